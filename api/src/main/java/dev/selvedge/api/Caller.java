@@ -1,0 +1,45 @@
+package dev.selvedge.api;
+
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Who is calling.
+ *
+ * @param id stable across connections; history and ratings belong to it
+ * @param connection names one conversation, within which "the last search" has a meaning
+ * @param local whether the caller is on this machine and may name its files
+ * @param allowWrite whether the operator has opted in to changes to outside systems
+ * @param toolsets the only toolsets that the caller may use; empty means all
+ */
+public record Caller(
+    String id,
+    Role role,
+    Surface surface,
+    String connection,
+    boolean local,
+    boolean allowWrite,
+    List<String> toolsets) {
+  /** The id of the home's owner, and of models that act for them. */
+  public static final String OWNER = "owner";
+
+  public Caller {
+    toolsets = List.copyOf(toolsets);
+  }
+
+  /** The home's owner at their own terminal. */
+  public static Caller owner() {
+    return new Caller(OWNER, Role.ADMIN, Surface.CLI, "cli", true, true, List.of());
+  }
+
+  /** A model that acts for the owner, on a connection of its own. */
+  public static Caller localModel(
+      Surface surface, Role role, boolean allowWrite, List<String> toolsets) {
+    String connection = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    return new Caller(OWNER, role, surface, connection, true, allowWrite, toolsets);
+  }
+
+  public boolean isModel() {
+    return surface.isModel();
+  }
+}

@@ -1,0 +1,15 @@
+package dev.selvedge.api;
+
+/** The way by which a call arrived. */
+public enum Surface {
+  CLI,
+  MCP,
+  REST,
+  PAGE,
+  AGENT;
+
+  /** Whether a model reads the result, which must then fit its budget. */
+  public boolean isModel() {
+    return this == MCP || this == AGENT;
+  }
+}

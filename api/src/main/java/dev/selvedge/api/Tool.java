@@ -1,0 +1,246 @@
+package dev.selvedge.api;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tool, declared once. Its schemas, MCP listing, command, help and reference page all derive from
+ * this declaration. Fields of the two records are named in snake case outside Java, and an input
+ * field is optional when it is nullable, a boolean, a list or a map.
+ *
+ * @param <I> the input record
+ * @param <O> the output record
+ */
+public final class Tool<I, O> {
+  /** Characters that a model is sent of one result, unless the tool sets its own budget. */
+  public static final int DEFAULT_BUDGET = 40_000;
+
+  private static final Pattern NAME = Pattern.compile("[a-zA-Z][a-zA-Z0-9_-]{0,63}");
+
+  /** The input of a tool that takes none. */
+  public record NoInput() {}
+
+  /** Does the tool's work. It may assume a valid input and an authorized caller. */
+  @FunctionalInterface
+  public interface Handler<I, O> {
+    O handle(I input, Call call);
+  }
+
+  /** What sets a tool apart from one that any caller with its role may use from anywhere. */
+  public enum Trait {
+    /** Works on this machine's files or processes, so it is never served. */
+    LOCAL_ONLY,
+    /** An operator's action, never offered to a model. */
+    NOT_FOR_MODELS,
+    /** Changes an outside system, so a model needs {@code --allow-write}. */
+    NEEDS_WRITE_OPT_IN,
+    /** Talks to systems outside Selvedge. */
+    OPEN_WORLD,
+    /** Repeating the call changes nothing more. */
+    IDEMPOTENT,
+    /** Should be in a model's view from the start, in hosts that defer tools. */
+    ALWAYS_LOADED,
+    /** Leaves no event, so that it works without a database. */
+    UNRECORDED
+  }
+
+  private final String name;
+  private final Class<I> input;
+  private final Class<O> output;
+  private final String description;
+  private final Effect effect;
+  private final Role role;
+  private final EnumSet<Trait> traits;
+  private final List<String> aliases;
+  private final @Nullable Command command;
+  private final int budget;
+  private final String onFailure;
+  private final @Nullable Function<O, String> text;
+  private final @Nullable Function<O, View> view;
+  private final Function<O, Optional<ToolError>> shortfall;
+  private final Handler<I, O> handler;
+
+  private Tool(Builder<I, O> builder, Handler<I, O> handler) {
+    if (!NAME.matcher(builder.name).matches()) {
+      throw new IllegalArgumentException("'" + builder.name + "' cannot name a tool");
+    }
+    name = builder.name;
+    input = builder.input;
+    output = builder.output;
+    description = requireNonNull(builder.description, name + " needs a description");
+    effect = requireNonNull(builder.effect, name + " needs an effect");
+    role = requireNonNull(builder.role, name + " needs a role");
+    traits = EnumSet.copyOf(builder.traits);
+    aliases = builder.aliases;
+    command = builder.command;
+    budget = builder.budget;
+    onFailure = builder.onFailure;
+    text = builder.text;
+    view = builder.view;
+    shortfall = builder.shortfall;
+    this.handler = handler;
+  }
+
+  public static <I, O> Builder<I, O> named(String name, Class<I> input, Class<O> output) {
+    return new Builder<>(name, input, output);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Class<I> input() {
+    return input;
+  }
+
+  public Class<O> output() {
+    return output;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  public Effect effect() {
+    return effect;
+  }
+
+  public Role role() {
+    return role;
+  }
+
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public List<String> aliases() {
+    return aliases;
+  }
+
+  public Optional<Command> command() {
+    return Optional.ofNullable(command);
+  }
+
+  public int budget() {
+    return budget;
+  }
+
+  public String onFailure() {
+    return onFailure;
+  }
+
+  public Optional<String> text(O result) {
+    return text == null ? Optional.empty() : Optional.of(text.apply(result));
+  }
+
+  public Optional<View> view(O result) {
+    return view == null ? Optional.empty() : Optional.of(view.apply(result));
+  }
+
+  public Optional<ToolError> shortfall(O result) {
+    return shortfall.apply(result);
+  }
+
+  public Handler<I, O> handler() {
+    return handler;
+  }
+
+  /** Collects a declaration; {@link #handler} ends it. */
+  public static final class Builder<I, O> {
+    private final String name;
+    private final Class<I> input;
+    private final Class<O> output;
+    private final EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
+    private @Nullable String description;
+    private @Nullable Effect effect;
+    private @Nullable Role role;
+    private List<String> aliases = List.of();
+    private @Nullable Command command;
+    private int budget = DEFAULT_BUDGET;
+    private String onFailure = "";
+    private @Nullable Function<O, String> text;
+    private @Nullable Function<O, View> view;
+    private Function<O, Optional<ToolError>> shortfall = _ -> Optional.empty();
+
+    private Builder(String name, Class<I> input, Class<O> output) {
+      this.name = name;
+      this.input = input;
+      this.output = output;
+    }
+
+    /** What the tool does and when to call it. A model reads this, and hosts cut it at 2 KB. */
+    public Builder<I, O> description(String description) {
+      this.description = description;
+      return this;
+    }
+
+    public Builder<I, O> effect(Effect effect) {
+      this.effect = effect;
+      return this;
+    }
+
+    /** The least role that may call the tool. */
+    public Builder<I, O> role(Role role) {
+      this.role = role;
+      return this;
+    }
+
+    public Builder<I, O> traits(Trait... traits) {
+      Collections.addAll(this.traits, traits);
+      return this;
+    }
+
+    /** Other names that the tool answers to. */
+    public Builder<I, O> aliases(String... aliases) {
+      this.aliases = List.of(aliases);
+      return this;
+    }
+
+    /** Gives the tool a command such as {@code "skills find"}; see {@link Command}. */
+    public Builder<I, O> command(String words, String summary, String... examples) {
+      this.command = new Command(List.of(words.split(" ", -1)), summary, List.of(examples));
+      return this;
+    }
+
+    /** The most characters that a model is sent of one result. */
+    public Builder<I, O> budget(int characters) {
+      this.budget = characters;
+      return this;
+    }
+
+    /** A sentence added to every failure that a model sees. */
+    public Builder<I, O> onFailure(String advice) {
+      this.onFailure = advice;
+      return this;
+    }
+
+    /** Says a result in text for a model. Without it the model reads the result as JSON. */
+    public Builder<I, O> text(Function<O, String> text) {
+      this.text = text;
+      return this;
+    }
+
+    /** Lays a result out for a person. Without it they read the model's text. */
+    public Builder<I, O> view(Function<O, View> view) {
+      this.view = view;
+      return this;
+    }
+
+    /** Finds in a result a reason for its command to print it and still exit with a failure. */
+    public Builder<I, O> shortfall(Function<O, Optional<ToolError>> shortfall) {
+      this.shortfall = shortfall;
+      return this;
+    }
+
+    public Tool<I, O> handler(Handler<I, O> handler) {
+      return new Tool<>(this, handler);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.selvedge.api;
+
+import dev.selvedge.api.db.Migration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One part of Selvedge. It is built from a {@link ToolsetContext} at every start, so neither its
+ * constructor nor its declarations may open a file, a database or a model.
+ */
+public interface Toolset extends AutoCloseable {
+  List<Tool<?, ?>> tools();
+
+  /** One line of help for each group of commands that the toolset starts, by its words. */
+  default Map<String, String> commandGroups() {
+    return Map.of();
+  }
+
+  /** Tells a model when to use these tools. Hosts cut all toolsets' instructions at 2 KB. */
+  default String instructions() {
+    return "";
+  }
+
+  /** Whether the user has set this part up, so that it is offered without being asked for. */
+  default boolean isConfigured() {
+    return true;
+  }
+
+  default List<Setting<?>> settings() {
+    return List.of();
+  }
+
+  /** The steps that build the toolset's tables. Append only: the position is the version. */
+  default List<Migration> migrations() {
+    return List.of();
+  }
+
+  /** Skills that ship with this part. */
+  default List<BuiltInSkill> builtInSkills() {
+    return List.of();
+  }
+
+  /** What {@code selvedge doctor} reports for this part. */
+  default List<Check> checks() {
+    return List.of();
+  }
+
+  @Override
+  default void close() {}
+}

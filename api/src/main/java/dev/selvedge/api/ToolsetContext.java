@@ -1,0 +1,27 @@
+package dev.selvedge.api;
+
+import dev.selvedge.api.db.Database;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+
+/** What the core lends a toolset. Each part is opened when it is first asked for. */
+public interface ToolsetContext {
+  /** The database, with every migration applied. */
+  Database database();
+
+  /** The value of a setting, from the environment, the settings file or its default. */
+  <T> T setting(Setting<T> setting);
+
+  /** The toolset's own folder in the home, which may not exist yet. */
+  Path folder();
+
+  Environment environment();
+
+  /** The built-in skills of all toolsets. */
+  List<BuiltInSkill> builtInSkills();
+
+  default Clock clock() {
+    return environment().clock();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.selvedge.formats.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.ToolError;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Replaces a file so that a reader, or a kill, sees the old content or the new and no mixture. */
+public final class AtomicFile {
+  /** Writes a file's new content. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private AtomicFile() {}
+
+  public static void write(Path file, String text) {
+    write(file, out -> out.write(text.getBytes(UTF_8)));
+  }
+
+  /** An existing file keeps its permissions and any link to it. A new one is its owner's alone. */
+  public static void write(Path file, Content content) {
+    try {
+      boolean exists = Files.exists(file);
+      Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+      Path folder = Files.createDirectories(requireNonNull(target.getParent()));
+      Path draft = Files.createTempFile(folder, ".draft-", "");
+      try {
+        try (FileOutputStream raw = new FileOutputStream(draft.toFile())) {
+          OutputStream out =
+              new BufferedOutputStream(raw) {
+                @Override
+                public void close() throws IOException {
+                  flush();
+                }
+              };
+          content.writeTo(out);
+          out.flush();
+          raw.getFD().sync();
+        }
+        if (exists && Folders.hasPosixPermissions(target)) {
+          Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+        }
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw ToolError.io("write " + file, e);
+    }
+  }
+}

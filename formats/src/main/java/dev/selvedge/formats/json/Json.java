@@ -1,0 +1,110 @@
+package dev.selvedge.formats.json;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Converts between JSON text, trees and records. */
+public final class Json {
+  public static final int MAX_DEPTH = 200;
+
+  private static final Pattern PARSER_JARGON =
+      Pattern.compile(
+          "\\s*\\((?:start marker|for \\w+ starting|not recognized|bound as|from `).*|: enable `.*",
+          Pattern.DOTALL);
+
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+                  .build())
+          .build();
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  public static ArrayNode array() {
+    return JsonNodeFactory.instance.arrayNode();
+  }
+
+  /** Parses text that messages call {@code name}. Comments and trailing commas are accepted. */
+  public static JsonNode parse(String text, String name) {
+    try {
+      JsonNode tree = MAPPER.readTree(text.startsWith("\ufeff") ? text.substring(1) : text);
+      if (tree.isMissingNode()) {
+        throw ToolError.invalid(name + " is empty, but JSON was expected.");
+      }
+      return tree;
+    } catch (StreamConstraintsException e) {
+      throw new ToolError(
+          ErrorCode.TOO_LARGE,
+          name + " is nested over " + MAX_DEPTH + " levels deep, or holds an overlong value.",
+          e);
+    } catch (JacksonException e) {
+      TokenStreamLocation at = e.getLocation();
+      String where =
+          at == null || at.getLineNr() < 1
+              ? ""
+              : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+      String why = PARSER_JARGON.matcher(e.getOriginalMessage()).replaceFirst("");
+      throw new ToolError(
+          ErrorCode.VALIDATION,
+          name + " is not valid JSON" + where + ": " + Texts.shorten(why, 160) + ".",
+          e);
+    }
+  }
+
+  /** A record as a tree, with fields in snake case and null ones left out. */
+  public static JsonNode tree(Object value) {
+    return Trees.of(value);
+  }
+
+  /** A record or a tree as JSON on one line. */
+  public static String compact(Object value) {
+    return MAPPER.writeValueAsString(tree(value));
+  }
+
+  public static String pretty(Object value) {
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("")
+            .withObjectEmptySeparator("");
+    DefaultIndenter lines = new DefaultIndenter("  ", "\n");
+    return MAPPER
+        .writer()
+        .with(
+            new DefaultPrettyPrinter(separators).withArrayIndenter(lines).withObjectIndenter(lines))
+        .writeValueAsString(tree(value));
+  }
+
+  /** Checks a tree against a type and builds the value. An unknown field is refused. */
+  public static <T> T bind(JsonNode tree, Class<T> type) {
+    return Binder.STRICT.bind(tree, type, "");
+  }
+
+  /** Reads what {@link #compact} stored, or someone else's document: unknown fields are ignored. */
+  public static <T> T read(String text, Class<T> type) {
+    return Binder.TOLERANT.bind(parse(text, "The document"), type, "");
+  }
+}

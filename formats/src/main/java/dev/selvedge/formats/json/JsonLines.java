@@ -1,0 +1,85 @@
+package dev.selvedge.formats.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.Compression;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Reads a file with one JSON value to a line, plain, gzip or xz, in which bad lines stop nothing.
+ */
+public final class JsonLines {
+  /** Hears of each line that is not blank, with its number from 1. */
+  public interface Listener {
+    void value(long line, JsonNode value);
+
+    void problem(long line, String reason);
+  }
+
+  private JsonLines() {}
+
+  /** Reads to the end. A line over {@code maxLine} characters is reported, never held. */
+  public static void read(Path file, int maxLine, Listener listener) throws IOException {
+    try (InputStream stream = Compression.open(file)) {
+      stream.mark(16);
+      Charset charset = Texts.wideCharsetOf(stream.readNBytes(16)).orElse(UTF_8);
+      stream.reset();
+      split(new InputStreamReader(stream, charset), maxLine, listener);
+    }
+  }
+
+  private static void split(Reader reader, int maxLine, Listener listener) throws IOException {
+    char[] buffer = new char[1 << 16];
+    StringBuilder line = new StringBuilder();
+    long number = 1;
+    char previous = 0;
+    for (int filled = reader.read(buffer); filled >= 0; filled = reader.read(buffer)) {
+      int start = 0;
+      for (int i = 0; i < filled; i++) {
+        char c = buffer[i];
+        if (c == '\n' || c == '\r') {
+          if (c == '\r' || previous != '\r') {
+            finish(line.append(buffer, start, i - start), number++, maxLine, listener);
+          }
+          start = i + 1;
+        }
+        previous = c;
+      }
+      if (line.length() <= maxLine) {
+        line.append(buffer, start, filled - start);
+      }
+    }
+    finish(line, number, maxLine, listener);
+  }
+
+  private static void finish(StringBuilder line, long number, int maxLine, Listener listener) {
+    if (line.length() > maxLine) {
+      line.setLength(0);
+      listener.problem(
+          number, "The line is over the limit of " + Units.number(maxLine) + " characters.");
+      return;
+    }
+    String text = line.substring(!line.isEmpty() && line.charAt(0) == '\ufeff' ? 1 : 0);
+    line.setLength(0);
+    if (text.isBlank()) {
+      return;
+    }
+    JsonNode value;
+    try {
+      value = Json.parse(text, "The line");
+    } catch (ToolError e) {
+      listener.problem(number, e.getMessage().replace("at line 1, column", "at column"));
+      return;
+    }
+    listener.value(number, value);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.selvedge.testkit;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The real {@code ./selvedge}, with a throwaway {@code $HOME}. */
+public final class Launcher {
+  private final Path userHome;
+
+  public Launcher(Path userHome) {
+    this.userHome = userHome;
+  }
+
+  public static Path script() {
+    return Checkout.root().resolve("selvedge");
+  }
+
+  /** The Selvedge home that the program will use. */
+  public Path home() {
+    return userHome.resolve(".selvedge");
+  }
+
+  public Run run(String... arguments) {
+    return Run.of(command(arguments), "");
+  }
+
+  public ProcessBuilder command(String... arguments) {
+    List<String> command = new ArrayList<>(List.of(script().toString()));
+    command.addAll(List.of(arguments));
+    return isolate(new ProcessBuilder(command));
+  }
+
+  /** Keeps a program, and any Selvedge that it starts, away from the real home. */
+  public ProcessBuilder isolate(ProcessBuilder program) {
+    Map<String, String> environment = program.environment();
+    environment.keySet().removeIf(name -> name.startsWith("SELVEDGE_") || name.startsWith("XDG_"));
+    environment.put("HOME", userHome.toString());
+    environment.put("SELVEDGE_JDK", System.getProperty("java.home"));
+    return program.directory(userHome.toFile());
+  }
+}
