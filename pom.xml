@@ -17,6 +17,7 @@
     <module>testkit</module>
     <module>api</module>
     <module>formats</module>
+    <module>audit</module>
   </modules>
 
   <properties>
