@@ -18,6 +18,8 @@
     <module>api</module>
     <module>formats</module>
     <module>audit</module>
+    <module>runtime</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -143,6 +145,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <build.folder>target/launcher</build.folder>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
     <profile>
       <!-- Lets a bare `mvn verify` work where Maven itself runs on an older Java. -->
       <id>older-java</id>

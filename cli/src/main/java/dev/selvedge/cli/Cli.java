@@ -1,0 +1,110 @@
+package dev.selvedge.cli;
+
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.dispatch.ErrorDocument;
+import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.runtime.home.Home;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one command line, and turns every way of failing into a message and an exit code. */
+public final class Cli {
+  private final Environment environment;
+  private final Terminal terminal;
+  private final List<Part> parts;
+  private final List<Handwritten> handwritten;
+
+  public Cli(
+      Environment environment, Terminal terminal, List<Part> parts, List<Handwritten> handwritten) {
+    this.environment = environment;
+    this.terminal = terminal;
+    this.parts = parts;
+    this.handwritten = handwritten;
+  }
+
+  public int run(List<String> arguments) {
+    Printer printer = new Printer(terminal, !terminal.isOutputShown());
+    try {
+      GlobalOptions options = GlobalOptions.takeFrom(arguments, environment);
+      printer = new Printer(terminal, options.json().orElse(printer.json()));
+      configureLogging(options.verbose());
+      try (Core core = new Core(environment, Home.locate(environment, options.profile()), parts)) {
+        Invocation invocation = new Invocation(core, terminal, printer, options);
+        return execute(
+            new CommandTree(invocation, handwritten).buildFor(options.rest()), options.rest());
+      }
+    } catch (Invocation.CallFailed failed) {
+      return printer.fail(failed.document());
+    } catch (ParameterException e) {
+      return printer.fail(ErrorDocument.of(misuse(e)));
+    } catch (Exception | StackOverflowError | OutOfMemoryError e) {
+      return printer.fail(ErrorDocument.of(Failures.explain(e)));
+    }
+  }
+
+  private int execute(CommandLine root, List<String> arguments) throws Exception {
+    ParseResult parsed = root.parseArgs(arguments.toArray(String[]::new));
+    List<CommandLine> path = parsed.asCommandLineList();
+    CommandLine command = path.getLast();
+    if (path.stream().noneMatch(CommandLine::isUsageHelpRequested)
+        && command.getCommandSpec().userObject() instanceof Callable<?> action) {
+      return (Integer) action.call();
+    }
+    CommandLine.Help.Ansi ansi =
+        terminal.colorsOutput() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF;
+    terminal
+        .out()
+        .print(
+            command
+                .setUsageHelpWidth(Math.clamp(terminal.columns(), 60, 110))
+                .getUsageMessage(ansi));
+    terminal.out().flush();
+    return 0;
+  }
+
+  private static ToolError misuse(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    String problem = e.getMessage() + ".";
+    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      String word = Texts.shorten(unmatched.getUnmatched().getFirst(), 80);
+      if (word.startsWith("-")) {
+        problem =
+            "There is no option '"
+                + word
+                + "'."
+                + Spelling.suggest(word, command.getCommandSpec().optionsMap().keySet());
+      } else if (command.getSubcommands().isEmpty()) {
+        problem = "'" + word + "' is one argument too many.";
+      } else {
+        problem =
+            "There is no command '"
+                + word
+                + "'."
+                + Spelling.suggest(word, command.getSubcommands().keySet());
+      }
+    }
+    return new ToolError(
+        ErrorCode.USAGE,
+        problem + " See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+  }
+
+  /** Must run before any class asks for a logger, since the settings are read once. */
+  private static void configureLogging(boolean verbose) {
+    String prefix = "org.slf4j.simpleLogger.";
+    System.setProperty(prefix + "defaultLogLevel", verbose ? "info" : "error");
+    System.setProperty(prefix + "log.dev.selvedge", verbose ? "debug" : "warn");
+    System.setProperty(prefix + "showThreadName", "false");
+    System.setProperty(prefix + "showLogName", String.valueOf(verbose));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.selvedge.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.Command;
+import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.Registry;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Arranges generated and hand-written commands into the tree that picocli parses. */
+final class CommandTree {
+  private record Leaf(Command command, Supplier<CommandSpec> spec) {}
+
+  private final Map<String, Leaf> leaves = new TreeMap<>();
+  private final Map<String, String> groups;
+
+  CommandTree(Invocation invocation, List<Handwritten> handwritten) {
+    Registry registry = invocation.core().dispatcher().registry();
+    groups = registry.commandGroups();
+    for (Listing listing : registry.all()) {
+      listing
+          .tool()
+          .command()
+          .ifPresent(
+              command -> add(command, () -> new ToolCommand(invocation, listing.tool()).spec()));
+    }
+    handwritten.forEach(
+        each ->
+            add(
+                each.command(),
+                () -> CommandSpec.forAnnotatedObject(each.factory().apply(invocation))));
+  }
+
+  private void add(Command command, Supplier<CommandSpec> spec) {
+    leaves.put(String.join(" ", command.words()), new Leaf(command, spec));
+  }
+
+  /** Only the command that these arguments name, which is quicker, or else the whole tree. */
+  CommandLine buildFor(List<String> arguments) {
+    for (int length = Math.min(arguments.size(), 4); length > 0; length--) {
+      String words = String.join(" ", arguments.subList(0, length));
+      Leaf leaf = leaves.get(words);
+      if (leaf != null
+          && leaves.keySet().stream().noneMatch(other -> other.startsWith(words + " "))) {
+        return build(List.of(leaf));
+      }
+    }
+    return buildAll();
+  }
+
+  CommandLine buildAll() {
+    return build(leaves.values());
+  }
+
+  private CommandLine build(Collection<Leaf> chosen) {
+    CommandSpec root =
+        describe(
+            CommandSpec.create().name("selvedge"),
+            "Guarded reach for AI agents: find, audit and load Agent Skills.",
+            List.of("skills find \"write a good agent skill\"", "skills add starter", "mcp"));
+    for (Leaf leaf : chosen) {
+      List<String> words = leaf.command().words();
+      CommandSpec parent = root;
+      for (int depth = 1; depth < words.size(); depth++) {
+        parent = group(parent, words.subList(0, depth));
+      }
+      parent.addSubcommand(
+          words.getLast(),
+          describe(leaf.spec().get(), leaf.command().summary(), leaf.command().examples()));
+    }
+    // "@name" is ordinary text in a query, and must never make picocli read a file.
+    return new CommandLine(root)
+        .setExpandAtFiles(false)
+        .setPosixClusteredShortOptionsAllowed(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setSeparator("=");
+  }
+
+  private CommandSpec group(CommandSpec parent, List<String> words) {
+    if (!parent.subcommands().containsKey(words.getLast())) {
+      parent.addSubcommand(
+          words.getLast(),
+          describe(
+              CommandSpec.create(), groups.getOrDefault(String.join(" ", words), ""), List.of()));
+    }
+    return requireNonNull(parent.subcommands().get(words.getLast())).getCommandSpec();
+  }
+
+  private static CommandSpec describe(CommandSpec command, String summary, List<String> examples) {
+    GlobalOptions.describeIn(command);
+    command
+        .usageMessage()
+        .description(literal(summary))
+        .abbreviateSynopsis(true)
+        .sortOptions(false)
+        .descriptionHeading("%n")
+        .parameterListHeading("%n")
+        .optionListHeading("%nOptions:%n")
+        .commandListHeading("%nCommands:%n");
+    if (!examples.isEmpty()) {
+      command
+          .usageMessage()
+          .footerHeading("%nExamples:%n")
+          .footer(
+              examples.stream()
+                  .map(example -> "  selvedge " + literal(example))
+                  .toArray(String[]::new));
+    }
+    return command;
+  }
+
+  /** Picocli treats help as a format string. */
+  static String literal(String text) {
+    return text.replace("%", "%%");
+  }
+}

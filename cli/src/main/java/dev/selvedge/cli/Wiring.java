@@ -1,0 +1,18 @@
+package dev.selvedge.cli;
+
+import dev.selvedge.runtime.Part;
+import java.util.List;
+
+/** The one class that knows every part. */
+public final class Wiring {
+  private Wiring() {}
+
+  public static List<Part> parts() {
+    return List.of();
+  }
+
+  public static List<Handwritten> commands() {
+    return List.of(
+        CallCommand.DECLARATION, EditSettingsCommand.DECLARATION, CompletionCommand.DECLARATION);
+  }
+}

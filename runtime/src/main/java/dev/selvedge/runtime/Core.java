@@ -1,0 +1,130 @@
+package dev.selvedge.runtime;
+
+import dev.selvedge.api.BuiltInSkill;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Database;
+import dev.selvedge.api.db.Migration;
+import dev.selvedge.runtime.admin.CoreToolset;
+import dev.selvedge.runtime.db.JdbcDatabase;
+import dev.selvedge.runtime.db.Migrator;
+import dev.selvedge.runtime.db.Sqlite;
+import dev.selvedge.runtime.dispatch.Dispatcher;
+import dev.selvedge.runtime.events.EventLog;
+import dev.selvedge.runtime.home.Home;
+import dev.selvedge.runtime.home.Settings;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.function.Function;
+
+/** A running Selvedge: one home and its toolsets. Starting it touches no file. */
+public final class Core implements AutoCloseable {
+  private final Environment environment;
+  private final Home home;
+  private final Settings settings;
+  private final Lazy<JdbcDatabase> database = new Lazy<>(this::openDatabase);
+  private final SequencedMap<String, Toolset> toolsets = new LinkedHashMap<>();
+  private final Dispatcher dispatcher;
+
+  public Core(Environment environment, Home home, List<Part> parts) {
+    this.environment = environment;
+    this.home = home;
+    this.settings = new Settings(home.settingsFile(), environment, () -> ofAll(Toolset::settings));
+    for (Part part : parts) {
+      toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
+    }
+    toolsets.put(
+        CoreToolset.NAME, new CoreToolset(home, settings, database, this::dispatcher, toolsets));
+    this.dispatcher = new Dispatcher(toolsets, new EventLog(database), environment.clock());
+  }
+
+  /** A core on the home that the environment names. */
+  public static Core start(Environment environment, Part... parts) {
+    return new Core(environment, Home.locate(environment, null), List.of(parts));
+  }
+
+  public Dispatcher dispatcher() {
+    return dispatcher;
+  }
+
+  public Home home() {
+    return home;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Environment environment() {
+    return environment;
+  }
+
+  public Database database() {
+    return database.get();
+  }
+
+  @Override
+  public void close() {
+    toolsets.sequencedValues().reversed().forEach(Toolset::close);
+    database.ifMade(JdbcDatabase::close);
+  }
+
+  private JdbcDatabase openDatabase() {
+    home.create();
+    JdbcDatabase opened = new JdbcDatabase(new Sqlite(home.databaseFile()));
+    try {
+      Map<String, List<Migration>> schemas = new LinkedHashMap<>();
+      toolsets.forEach((name, toolset) -> schemas.put(name, toolset.migrations()));
+      new Migrator(opened).migrate(schemas);
+      return opened;
+    } catch (RuntimeException e) {
+      opened.close();
+      throw e;
+    }
+  }
+
+  private <T> List<T> ofAll(Function<Toolset, List<T>> contribution) {
+    return toolsets.values().stream()
+        .flatMap(toolset -> contribution.apply(toolset).stream())
+        .toList();
+  }
+
+  private final class Context implements ToolsetContext {
+    private final String name;
+
+    Context(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public Database database() {
+      return database.get();
+    }
+
+    @Override
+    public <T> T setting(Setting<T> setting) {
+      return settings.get(setting);
+    }
+
+    @Override
+    public Path folder() {
+      return home.folder().resolve(name);
+    }
+
+    @Override
+    public Environment environment() {
+      return environment;
+    }
+
+    @Override
+    public List<BuiltInSkill> builtInSkills() {
+      return ofAll(Toolset::builtInSkills);
+    }
+  }
+}

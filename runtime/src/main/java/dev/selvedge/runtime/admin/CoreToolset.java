@@ -1,0 +1,110 @@
+package dev.selvedge.runtime.admin;
+
+import dev.selvedge.api.Check;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.db.Database;
+import dev.selvedge.api.db.Migration;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.dispatch.Dispatcher;
+import dev.selvedge.runtime.home.Home;
+import dev.selvedge.runtime.home.Settings;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The core as a toolset, so that its tables, settings and commands take the ordinary road. */
+public final class CoreToolset implements Toolset {
+  public static final String NAME = "core";
+
+  public static final Setting<Role> MODEL_ROLE =
+      new Setting<>(
+          "model_role",
+          Role.class,
+          Role.OPERATOR,
+          "The role of a model that acts for you on this machine");
+
+  private final Home home;
+  private final Settings settings;
+  private final Supplier<? extends Database> database;
+  private final Supplier<Dispatcher> dispatcher;
+  private final Map<String, Toolset> toolsets;
+
+  public CoreToolset(
+      Home home,
+      Settings settings,
+      Supplier<? extends Database> database,
+      Supplier<Dispatcher> dispatcher,
+      Map<String, Toolset> toolsets) {
+    this.home = home;
+    this.settings = settings;
+    this.database = database;
+    this.dispatcher = dispatcher;
+    this.toolsets = toolsets;
+  }
+
+  @Override
+  public List<Tool<?, ?>> tools() {
+    SettingTools config = new SettingTools(home, settings);
+    return List.of(
+        config.show(),
+        config.get(),
+        config.set(),
+        config.path(),
+        new ListTools(dispatcher).tool(),
+        new Doctor(toolsets).tool(),
+        ShowVersion.tool());
+  }
+
+  @Override
+  public Map<String, String> commandGroups() {
+    return Map.of("config", "Show and change settings.");
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(MODEL_ROLE);
+  }
+
+  @Override
+  public List<Migration> migrations() {
+    return List.of(new Migration(Core.class, "1-core.sql"));
+  }
+
+  @Override
+  public List<Check> checks() {
+    return List.of(
+        Check.ok("java", Runtime.version() + " in " + System.getProperty("java.home")),
+        Doctor.attempt("settings", this::checkSettings),
+        Doctor.attempt("database", this::checkDatabase));
+  }
+
+  private Check checkSettings() {
+    settings.all().forEach(settings::get);
+    List<String> unknown = settings.unknownKeys();
+    if (!unknown.isEmpty()) {
+      return Check.warning("settings", home.settingsFile() + ": " + String.join(" ", unknown));
+    }
+    return Check.ok(
+        "settings",
+        Files.exists(home.settingsFile())
+            ? home.settingsFile().toString()
+            : "all at their defaults");
+  }
+
+  private Check checkDatabase() {
+    database.get().update("UPDATE schema_version SET version = version");
+    return Check.ok(
+        "database",
+        home.databaseFile()
+            + ", "
+            + Units.bytes(home.databaseFile().toFile().length())
+            + ", with "
+            + Units.bytes(home.folder().toFile().getUsableSpace())
+            + " free");
+  }
+}

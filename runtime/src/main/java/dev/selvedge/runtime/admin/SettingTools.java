@@ -1,0 +1,137 @@
+package dev.selvedge.runtime.admin;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.runtime.home.Home;
+import dev.selvedge.runtime.home.Settings;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The {@code config} commands. They need no database, so that they can mend a home that is stuck.
+ */
+final class SettingTools {
+  record Key(@Doc("The setting's name, as `config show` lists it") @Positional("KEY") String key) {}
+
+  record Change(
+      @Doc("The setting's name, as `config show` lists it") @Positional("KEY") String key,
+      @Doc("Its new value") @Positional("VALUE") String value) {}
+
+  record Entry(
+      @Doc("The setting's name") String key,
+      @Doc("The value in force") @Outside JsonNode value,
+      @Doc("Where the value comes from") Settings.Origin origin,
+      @Doc("The environment variable that overrides the file") String variable,
+      @Doc("What the setting does") String description) {
+    String shown() {
+      return value.isString() ? value.asString() : Json.compact(value);
+    }
+  }
+
+  record All(
+      @Doc("The settings file") String path,
+      @Doc("Every setting") List<Entry> settings,
+      @Doc("Keys in the file that name no setting") List<String> warnings) {}
+
+  record Location(
+      @Doc("The settings file, which need not exist") String path,
+      @Doc("The home folder") String home) {}
+
+  private final Home home;
+  private final Settings settings;
+
+  SettingTools(Home home, Settings settings) {
+    this.home = home;
+    this.settings = settings;
+  }
+
+  Tool<Tool.NoInput, All> show() {
+    return declare("show_settings", Tool.NoInput.class, All.class, Effect.READ)
+        .description("Lists every setting with its value and where that comes from.")
+        .command("config show", "List every setting with its value.", "config show")
+        .view(SettingTools::table)
+        .handler(
+            (_, _) ->
+                new All(
+                    home.settingsFile().toString(),
+                    settings.all().stream().map(this::entry).toList(),
+                    settings.unknownKeys()));
+  }
+
+  Tool<Key, Entry> get() {
+    return declare("get_setting", Key.class, Entry.class, Effect.READ)
+        .description("Gives the value of one setting.")
+        .command("config get", "Print one setting.", "config get model_role")
+        .text(Entry::shown)
+        .handler((input, _) -> entry(settings.named(input.key())));
+  }
+
+  Tool<Change, Entry> set() {
+    return declare("set_setting", Change.class, Entry.class, Effect.WRITE)
+        .description(
+            "Checks a value and writes it to the settings file, keeping the file's comments.")
+        .command("config set", "Change one setting.", "config set model_role reader")
+        .text(
+            entry ->
+                entry.origin() == Settings.Origin.ENVIRONMENT
+                    ? "Saved, but " + entry.variable() + " overrides it with " + entry.shown() + "."
+                    : entry.key() + " is now " + entry.shown() + ".")
+        .handler(
+            (input, _) -> {
+              Setting<?> setting = settings.named(input.key());
+              settings.set(setting, input.value());
+              return entry(setting);
+            });
+  }
+
+  Tool<Tool.NoInput, Location> path() {
+    return declare("locate_settings", Tool.NoInput.class, Location.class, Effect.READ)
+        .description("Gives the path of the settings file and of the home.")
+        .command("config path", "Print the path of the settings file.", "config path")
+        .text(Location::path)
+        .handler((_, _) -> new Location(home.settingsFile().toString(), home.folder().toString()));
+  }
+
+  private static <I, O> Tool.Builder<I, O> declare(
+      String name, Class<I> input, Class<O> output, Effect effect) {
+    return Tool.named(name, input, output)
+        .effect(effect)
+        .role(Role.ADMIN)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.UNRECORDED, Trait.IDEMPOTENT);
+  }
+
+  private Entry entry(Setting<?> setting) {
+    return new Entry(
+        setting.key(),
+        Json.tree(settings.get(setting)),
+        settings.originOf(setting),
+        setting.variable(),
+        setting.description());
+  }
+
+  private static View table(All all) {
+    View view =
+        new View()
+            .table(
+                List.of("KEY", "FROM", "VALUE"),
+                all.settings(),
+                entry ->
+                    List.of(
+                        Tone.STRONG.of(entry.key()),
+                        (entry.origin() == Settings.Origin.DEFAULT ? Tone.FAINT : Tone.GOOD)
+                            .of(Shape.nameOf(entry.origin())),
+                        Tone.PLAIN.of(entry.shown())));
+    all.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
+    return view.blank().hint("Change one", "selvedge config set KEY VALUE");
+  }
+}

@@ -1,0 +1,27 @@
+package dev.selvedge.runtime.admin;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.runtime.Version;
+
+/** Says which Selvedge this is. */
+final class ShowVersion {
+  record Output(
+      @Doc("Selvedge's version") String version, @Doc("The Java that runs it") String java) {}
+
+  private ShowVersion() {}
+
+  static Tool<Tool.NoInput, Output> tool() {
+    return Tool.named("version", Tool.NoInput.class, Output.class)
+        .description("Gives the version of Selvedge.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Trait.NOT_FOR_MODELS, Trait.UNRECORDED)
+        .command("version", "Print the version.", "version")
+        .text(output -> "selvedge " + output.version() + " (Java " + output.java() + ")")
+        .handler((_, _) -> new Output(Version.CURRENT, Runtime.version().toString()));
+  }
+}

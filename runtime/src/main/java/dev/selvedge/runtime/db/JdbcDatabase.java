@@ -1,0 +1,115 @@
+package dev.selvedge.runtime.db;
+
+import dev.selvedge.api.db.Database;
+import dev.selvedge.api.db.Row;
+import dev.selvedge.api.db.Sql;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Lends connections and runs transactions. A call made inside a transaction joins it. */
+public final class JdbcDatabase implements Database, AutoCloseable {
+  private static final int MAX_IDLE = 8;
+
+  private record Transaction(Session session, boolean writes) {}
+
+  private final Dialect dialect;
+  private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
+  private final ScopedValue<Transaction> current = ScopedValue.newInstance();
+
+  /** Writers of one process queue here, which is quicker and fairer than the engine's polling. */
+  private final ReentrantLock writer = new ReentrantLock(true);
+
+  private volatile boolean closed;
+
+  public JdbcDatabase(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public void forEach(String query, Consumer<Row> action, @Nullable Object... parameters) {
+    withSession(
+        session -> {
+          session.forEach(query, action, parameters);
+          return true;
+        });
+  }
+
+  @Override
+  public int update(String statement, @Nullable Object... parameters) {
+    return write(sql -> sql.update(statement, parameters));
+  }
+
+  @Override
+  public <T> T write(Function<Sql, T> work) {
+    if (current.isBound()) {
+      if (!current.get().writes()) {
+        throw new IllegalStateException("A reading transaction cannot write");
+      }
+      return work.apply(current.get().session());
+    }
+    writer.lock();
+    try {
+      return transact(true, work);
+    } finally {
+      writer.unlock();
+    }
+  }
+
+  @Override
+  public <T> T read(Function<Sql, T> work) {
+    return current.isBound() ? work.apply(current.get().session()) : transact(false, work);
+  }
+
+  private <T> T transact(boolean writes, Function<Sql, T> work) {
+    return withSession(
+        session -> {
+          boolean committed = false;
+          try {
+            (writes ? dialect.beginWrite() : dialect.beginRead()).forEach(session::execute);
+            T result =
+                ScopedValue.where(current, new Transaction(session, writes))
+                    .call(() -> work.apply(session));
+            session.execute("COMMIT");
+            committed = true;
+            return result;
+          } finally {
+            if (!committed) {
+              session.rollBack();
+            }
+          }
+        });
+  }
+
+  private <T> T withSession(Function<Session, T> work) {
+    if (current.isBound()) {
+      return work.apply(current.get().session());
+    }
+    Session pooled = idle.pollFirst();
+    Session session = pooled != null ? pooled : new Session(dialect);
+    try {
+      return work.apply(session);
+    } finally {
+      if (closed || session.hasFailed() || idle.size() >= MAX_IDLE) {
+        session.close();
+      } else {
+        idle.addFirst(session);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    for (Session session = idle.poll(); session != null; session = idle.poll()) {
+      session.close();
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.selvedge.runtime.db;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteErrorCode;
+
+/** One SQLite file in WAL mode, which several processes may share. */
+public record Sqlite(Path file) implements Dialect {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  @Override
+  public Connection connect() throws SQLException {
+    Properties options = new Properties();
+    options.setProperty("busy_timeout", String.valueOf(PATIENCE.toMillis()));
+    options.setProperty("foreign_keys", "true");
+    options.setProperty("jdbc.get_generated_keys", "false");
+    Connection connection = JDBC.createConnection("jdbc:sqlite:" + file.toUri(), options);
+    try (Statement statement = connection.createStatement()) {
+      enterWalMode(statement);
+      // With WAL this survives any kill; only a power cut can cost the last moments' commits.
+      statement.execute("PRAGMA synchronous = NORMAL");
+      statement.execute("PRAGMA journal_size_limit = 33554432");
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  /** Processes that create the file together can be refused at once, whatever the busy timeout. */
+  private static void enterWalMode(Statement statement) throws SQLException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (true) {
+      try {
+        statement.execute("PRAGMA journal_mode = WAL");
+        return;
+      } catch (SQLException e) {
+        if (codeOf(e) != SQLiteErrorCode.SQLITE_BUSY || System.nanoTime() > deadline) {
+          throw e;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+      }
+    }
+  }
+
+  @Override
+  public List<String> beginWrite() {
+    return List.of("BEGIN IMMEDIATE");
+  }
+
+  @Override
+  public List<String> beginRead() {
+    return List.of("BEGIN");
+  }
+
+  @Override
+  public String idColumn() {
+    return "INTEGER PRIMARY KEY AUTOINCREMENT";
+  }
+
+  @Override
+  public String bytesColumn() {
+    return "BLOB";
+  }
+
+  @Override
+  public ToolError explain(SQLException failure) {
+    String database = "The database " + file;
+    return switch (codeOf(failure)) {
+      case SQLITE_BUSY, SQLITE_LOCKED ->
+          new ToolError(
+              ErrorCode.TIMEOUT,
+              database
+                  + " stayed locked by another process for "
+                  + PATIENCE.toSeconds()
+                  + " seconds. Try again.",
+              failure);
+      case SQLITE_FULL, SQLITE_IOERR ->
+          new ToolError(
+              ErrorCode.STORAGE,
+              database
+                  + " could not be written: the disk is full or failing. Free some space and try"
+                  + " again; nothing already stored is lost.",
+              failure);
+      case SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM ->
+          new ToolError(
+              ErrorCode.STORAGE,
+              database
+                  + " cannot be opened for writing. Make its folder writable, or set SELVEDGE_HOME"
+                  + " to another.",
+              failure);
+      case SQLITE_CORRUPT, SQLITE_NOTADB ->
+          new ToolError(
+              ErrorCode.STORAGE,
+              database + " is damaged. Restore it from a backup, or move it aside to start afresh.",
+              failure);
+      default ->
+          new ToolError(
+              ErrorCode.UNEXPECTED,
+              "The database refused a statement: " + failure.getMessage(),
+              failure);
+    };
+  }
+
+  private static SQLiteErrorCode codeOf(SQLException failure) {
+    return SQLiteErrorCode.getErrorCode(failure.getErrorCode() & 0xFF);
+  }
+}

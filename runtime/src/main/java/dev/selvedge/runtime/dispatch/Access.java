@@ -1,0 +1,81 @@
+package dev.selvedge.runtime.dispatch;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.LocalOnly;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides who may call what. Listings and calls both ask here, so they cannot disagree. */
+final class Access {
+  private Access() {}
+
+  static void check(Caller caller, Listing listing) {
+    refusal(caller, listing)
+        .ifPresent(
+            reason -> {
+              throw ToolError.forbidden(listing.tool().name() + " " + reason);
+            });
+  }
+
+  static Optional<String> refusal(Caller caller, Listing listing) {
+    Tool<?, ?> tool = listing.tool();
+    if (!caller.toolsets().isEmpty() && !caller.toolsets().contains(listing.toolset())) {
+      return Optional.of(
+          "belongs to the toolset '"
+              + listing.toolset()
+              + "', which is not enabled for this caller.");
+    }
+    if (tool.is(Tool.Trait.LOCAL_ONLY) && !caller.local()) {
+      return Optional.of("works only on your own machine. Run it there.");
+    }
+    if (tool.is(Tool.Trait.NOT_FOR_MODELS) && caller.isModel()) {
+      return Optional.of(
+          "is for the operator. Ask the user to run it"
+              + tool.command()
+                  .map(command -> " as `selvedge " + String.join(" ", command.words()) + "`.")
+                  .orElse("."));
+    }
+    if (!caller.role().includes(tool.role())) {
+      return Optional.of(
+          "needs the "
+              + tool.role().label()
+              + " role, and this caller has "
+              + caller.role().label()
+              + ". Ask the operator for it.");
+    }
+    if (tool.is(Tool.Trait.NEEDS_WRITE_OPT_IN) && !caller.allowWrite()) {
+      return Optional.of(
+          "changes things outside Selvedge, which is off. The operator can start Selvedge with"
+              + " --allow-write.");
+    }
+    return Optional.empty();
+  }
+
+  /** Checks the bound input, not the raw tree, so that no alias or spelling slips past. */
+  static void checkArguments(Caller caller, Object input) {
+    if (caller.local()) {
+      return;
+    }
+    for (Field field : Field.of(input.getClass())) {
+      if (field.has(LocalOnly.class) && isGiven(field.valueIn(input))) {
+        throw ToolError.forbidden(
+            "'"
+                + field.name()
+                + "' names something on your own machine, so a server cannot take it. Run the tool"
+                + " locally.");
+      }
+    }
+  }
+
+  private static boolean isGiven(@Nullable Object value) {
+    return value != null
+        && !value.equals(false)
+        && !value.equals(List.of())
+        && !value.equals(Map.of());
+  }
+}

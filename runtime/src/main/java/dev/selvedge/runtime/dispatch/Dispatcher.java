@@ -1,0 +1,132 @@
+package dev.selvedge.runtime.dispatch;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.View;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.runtime.events.Event;
+import dev.selvedge.runtime.events.EventLog;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/** Takes a call through the guards to its tool, and the result back through them. */
+public final class Dispatcher {
+  private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
+
+  private final Registry registry;
+  private final EventLog events;
+  private final Clock clock;
+
+  public Dispatcher(SequencedMap<String, Toolset> toolsets, EventLog events, Clock clock) {
+    this.registry = new Registry(toolsets);
+    this.events = events;
+    this.clock = clock;
+  }
+
+  /** What there is to call. Asking opens no database, index or model. */
+  public Registry registry() {
+    return registry;
+  }
+
+  public Result call(Caller caller, String tool, JsonNode arguments) {
+    return call(caller, tool, arguments, Progress.NONE);
+  }
+
+  /** Never throws: whatever goes wrong comes back as a {@link Result.Failure}. */
+  public Result call(Caller caller, String tool, JsonNode arguments, Progress progress) {
+    ActiveCall call = new ActiveCall(caller, progress);
+    Optional<Listing> listing = registry.find(tool);
+    if (listing.isEmpty()) {
+      return Failures.of(registry.unknown(tool, caller), call, "");
+    }
+    Tool<?, ?> declared = listing.get().tool();
+    Instant start = clock.instant();
+    Result result;
+    try {
+      Access.check(caller, listing.get());
+      result = run(declared, arguments, call);
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError e) {
+      result = Failures.of(e, call, declared.onFailure());
+    }
+    if (!declared.is(Tool.Trait.UNRECORDED)) {
+      record(declared, call, start, result);
+    }
+    return result;
+  }
+
+  /** Calls a tool with its input record, or a tree, and returns its output or throws its error. */
+  public <O> O invoke(Caller caller, String tool, Object input, Class<O> output) {
+    return output.cast(call(caller, tool, Json.tree(input)).orThrow().output());
+  }
+
+  private static <I, O> Result run(Tool<I, O> tool, JsonNode arguments, ActiveCall call) {
+    I input =
+        Json.bind(
+            arguments.isNull() || arguments.isMissingNode() ? Json.object() : arguments,
+            tool.input());
+    Access.checkArguments(call.caller(), input);
+    O output = Redactor.redact(tool.handler().handle(input, call), tool.output());
+    JsonNode structured = Json.tree(output);
+    Optional<ErrorDocument> shortfall =
+        tool.shortfall(output).map(error -> Failures.of(error, call, "").document());
+    Supplier<View> view =
+        () ->
+            tool.view(output)
+                .orElseGet(
+                    () ->
+                        new View()
+                            .verbatim(tool.text(output).orElseGet(() -> Json.pretty(structured))));
+    if (!call.caller().isModel()) {
+      return new Result.Success(
+          call.requestId(),
+          output,
+          structured,
+          () -> tool.text(output).orElseGet(() -> Json.compact(structured)),
+          view,
+          shortfall);
+    }
+    OutputBudget budget = new OutputBudget(tool.budget());
+    JsonNode fitted = budget.fit(structured);
+    String text =
+        tool.text(output)
+            .map(Controls::strip)
+            .map(budget::fit)
+            .orElseGet(() -> Json.compact(fitted));
+    return new Result.Success(call.requestId(), output, fitted, () -> text, view, shortfall);
+  }
+
+  /** The work is done by now, so a log that cannot be written must not make it look undone. */
+  private void record(Tool<?, ?> tool, ActiveCall call, Instant start, Result result) {
+    String outcome = result instanceof Result.Failure failure ? failure.code().name() : "ok";
+    long millis = Duration.between(start, clock.instant()).toMillis();
+    try {
+      events.append(
+          new Event(
+              start,
+              call.requestId(),
+              call.caller().id(),
+              call.caller().surface(),
+              tool.name(),
+              outcome,
+              millis,
+              call.facts()
+                  .map(facts -> Json.compact(Redactor.redactAll(Json.tree(facts))))
+                  .orElse(null)));
+    } catch (ToolError e) {
+      if (result instanceof Result.Success) {
+        log.warn("This call is missing from the event log. {}", e.getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.selvedge.runtime.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import java.io.UncheckedIOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns whatever was thrown into something that a caller can read. */
+public final class Failures {
+  private static final Logger log = LoggerFactory.getLogger(Failures.class);
+
+  private Failures() {}
+
+  static Result.Failure of(Throwable thrown, Call call, String adviceForModels) {
+    ToolError error =
+        thrown instanceof ToolError || call.caller().local()
+            ? explain(thrown)
+            : conceal(thrown, call.requestId());
+    return new Result.Failure(
+        ErrorDocument.of(error, call.requestId(), call.caller().isModel() ? adviceForModels : ""));
+  }
+
+  /** The failure in words for someone on this machine. Its stack trace waits for verbose mode. */
+  public static ToolError explain(Throwable thrown) {
+    log.debug("A call failed", thrown);
+    return switch (thrown) {
+      case ToolError error -> error;
+      case UncheckedIOException io -> ToolError.io("finish", requireNonNull(io.getCause()));
+      case OutOfMemoryError _ ->
+          new ToolError(
+              ErrorCode.UNEXPECTED,
+              "Selvedge ran out of memory. Allow it more, for example with"
+                  + " SELVEDGE_JAVA_OPTS=-Xmx4g.",
+              thrown);
+      default ->
+          new ToolError(
+              ErrorCode.UNEXPECTED,
+              "This is a fault in Selvedge ("
+                  + thrown
+                  + "). Run it again with --verbose and report what that prints.",
+              thrown);
+    };
+  }
+
+  private static ToolError conceal(Throwable thrown, String requestId) {
+    log.error("Request {} failed", requestId, thrown);
+    return new ToolError(
+        ErrorCode.UNEXPECTED,
+        "The server failed unexpectedly. Give its operator this request's id.",
+        thrown);
+  }
+}

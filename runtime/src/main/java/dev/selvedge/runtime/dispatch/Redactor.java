@@ -1,0 +1,74 @@
+package dev.selvedge.runtime.dispatch;
+
+import dev.selvedge.api.Outside;
+import dev.selvedge.formats.json.Field;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Cleans the fields of an output that are marked {@link Outside}, and no others. */
+final class Redactor {
+  private Redactor() {}
+
+  static <O> O redact(O output, Class<O> type) {
+    return type.cast(walk(output, false));
+  }
+
+  static JsonNode redactAll(JsonNode tree) {
+    return switch (tree) {
+      case ObjectNode object -> {
+        ObjectNode clean = Json.object();
+        object.forEachEntry((key, value) -> clean.set(key, redactAll(value)));
+        yield clean;
+      }
+      case ArrayNode array ->
+          Json.array().addAll(array.valueStream().map(Redactor::redactAll).toList());
+      default -> tree.isString() ? Json.tree(clean(tree.asString())) : tree;
+    };
+  }
+
+  private static Object walk(Object value, boolean outside) {
+    return switch (value) {
+      case String text when outside -> clean(text);
+      case JsonNode tree when outside -> redactAll(tree);
+      case List<?> items ->
+          items.stream().map(item -> item == null ? null : walk(item, outside)).toList();
+      case Map<?, ?> entries -> {
+        var clean = new LinkedHashMap<Object, @Nullable Object>();
+        entries.forEach(
+            (key, entry) -> clean.put(key, entry == null ? null : walk(entry, outside)));
+        yield clean;
+      }
+      case Record struct -> walkRecord(struct, outside);
+      default -> value;
+    };
+  }
+
+  private static Object walkRecord(Record struct, boolean outside) {
+    Shape.Struct shape = new Shape.Struct(struct.getClass());
+    List<@Nullable Object> values = new ArrayList<>();
+    boolean changed = false;
+    for (Field field : shape.fields()) {
+      Object value = field.valueIn(struct);
+      Object clean = value == null ? null : walk(value, outside || field.has(Outside.class));
+      changed |= !Objects.equals(value, clean);
+      values.add(clean);
+    }
+    return changed ? shape.create(values) : struct;
+  }
+
+  /** Codes go first, or one placed inside a credential would hide it. */
+  private static String clean(String text) {
+    return Credentials.redact(Controls.strip(text));
+  }
+}

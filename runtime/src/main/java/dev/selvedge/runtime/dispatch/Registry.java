@@ -1,0 +1,113 @@
+package dev.selvedge.runtime.dispatch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Surface;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Every tool by name, in a stable order, and which of them a caller is offered. */
+public final class Registry {
+  private final SequencedMap<String, Toolset> toolsets;
+  private final List<Listing> listings = new ArrayList<>();
+  private final Map<String, Listing> byName = new HashMap<>();
+
+  Registry(SequencedMap<String, Toolset> toolsets) {
+    this.toolsets = toolsets;
+    toolsets.forEach(
+        (name, toolset) -> toolset.tools().forEach(tool -> register(new Listing(name, tool))));
+  }
+
+  private void register(Listing listing) {
+    listings.add(listing);
+    Stream.concat(Stream.of(listing.tool().name()), listing.tool().aliases().stream())
+        .forEach(
+            name -> {
+              if (byName.putIfAbsent(name, listing) != null) {
+                throw new IllegalArgumentException("Two tools are named " + name);
+              }
+            });
+  }
+
+  public List<Listing> all() {
+    return Collections.unmodifiableList(listings);
+  }
+
+  public List<Listing> offeredTo(Caller caller) {
+    return listings.stream().filter(listing -> Access.refusal(caller, listing).isEmpty()).toList();
+  }
+
+  /** Finds a tool by its name or an alias. */
+  public Optional<Listing> find(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  /** The toolsets that were asked for, after checking their names, or else the configured ones. */
+  public List<String> chooseToolsets(List<String> asked) {
+    for (String name : asked) {
+      if (!toolsets.containsKey(name)) {
+        throw new ToolError(
+            ErrorCode.USAGE,
+            "There is no toolset '"
+                + name
+                + "'."
+                + Spelling.suggest(name, toolsets.keySet())
+                + " The toolsets are: "
+                + String.join(", ", toolsets.keySet())
+                + ".");
+      }
+    }
+    return toolsets.entrySet().stream()
+        .filter(
+            entry ->
+                asked.isEmpty() ? entry.getValue().isConfigured() : asked.contains(entry.getKey()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** What the toolsets that are offered to this caller have to tell a model. */
+  public String instructionsFor(Caller caller) {
+    return offeredTo(caller).stream()
+        .map(Listing::toolset)
+        .distinct()
+        .map(name -> requireNonNull(toolsets.get(name)).instructions().strip())
+        .filter(text -> !text.isEmpty())
+        .collect(joining("\n\n"));
+  }
+
+  /** One line of help for each group of commands, by its words. */
+  public Map<String, String> commandGroups() {
+    Map<String, String> groups = new TreeMap<>();
+    toolsets.values().forEach(toolset -> groups.putAll(toolset.commandGroups()));
+    return groups;
+  }
+
+  public ToolError unknown(String name, Caller caller) {
+    List<String> offered =
+        offeredTo(caller).stream().map(listing -> listing.tool().name()).toList();
+    String next =
+        caller.surface() == Surface.CLI
+            ? " `selvedge tools` lists them."
+            : " The tools are: " + String.join(", ", offered) + ".";
+    return ToolError.notFound(
+        "There is no tool '"
+            + Texts.shorten(name, 80)
+            + "'."
+            + Spelling.suggest(name, offered)
+            + next);
+  }
+}

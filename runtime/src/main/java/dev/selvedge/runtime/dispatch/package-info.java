@@ -1,0 +1,8 @@
+/**
+ * The one road from any surface to any tool. Read {@link dev.selvedge.runtime.dispatch.Dispatcher}
+ * first; each guard that it applies is a class of its own beside it.
+ */
+@NullMarked
+package dev.selvedge.runtime.dispatch;
+
+import org.jspecify.annotations.NullMarked;

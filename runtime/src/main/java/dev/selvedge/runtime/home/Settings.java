@@ -1,0 +1,194 @@
+package dev.selvedge.runtime.home;
+
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.yaml.Yaml;
+import dev.selvedge.formats.yaml.YamlEditor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads each setting from the environment, else the settings file, else its default. */
+public final class Settings {
+  /** What a new settings file holds. */
+  public static final String TEMPLATE =
+      "# Selvedge's settings. `selvedge config show` lists them all.\nversion: 1\n";
+
+  private static final int FORMAT_VERSION = 1;
+  private static final int MAX_BYTES = 1 << 20;
+
+  /** Where a value came from. */
+  public enum Origin {
+    ENVIRONMENT,
+    FILE,
+    DEFAULT
+  }
+
+  private record Snapshot(FileTime modified, long size, Yaml document) {}
+
+  private final Path file;
+  private final Environment environment;
+  private final Supplier<List<Setting<?>>> declared;
+  private volatile @Nullable Snapshot snapshot;
+
+  public Settings(Path file, Environment environment, Supplier<List<Setting<?>>> declared) {
+    this.file = file;
+    this.environment = environment;
+    this.declared = declared;
+  }
+
+  public List<Setting<?>> all() {
+    return declared.get().stream().sorted(Comparator.comparing(Setting::key)).toList();
+  }
+
+  public Setting<?> named(String key) {
+    return all().stream()
+        .filter(setting -> setting.key().equalsIgnoreCase(key))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    "There is no setting '"
+                        + Texts.shorten(key, 80)
+                        + "'."
+                        + Spelling.suggest(key, keys())
+                        + " `selvedge config show` lists them."));
+  }
+
+  public <T> T get(Setting<T> setting) {
+    Optional<String> variable = environment.variable(setting.variable());
+    if (variable.isPresent()) {
+      return parse(setting, variable.get(), setting.variable());
+    }
+    Optional<JsonNode> written = inFile(setting);
+    try {
+      return written
+          .map(node -> Binder.STRICT.bind(node, setting.type(), setting.key()))
+          .orElse(setting.fallback());
+    } catch (ToolError e) {
+      throw document().orElseThrow().locate(e);
+    }
+  }
+
+  public Origin originOf(Setting<?> setting) {
+    if (environment.variable(setting.variable()).isPresent()) {
+      return Origin.ENVIRONMENT;
+    }
+    return inFile(setting).isPresent() ? Origin.FILE : Origin.DEFAULT;
+  }
+
+  /** Checks a value as a person typed it and writes it to the file, keeping the rest as it is. */
+  public void set(Setting<?> setting, String typed) {
+    JsonNode value = Json.tree(parse(setting, typed, setting.key()));
+    try (ProcessLock _ =
+        ProcessLock.acquire(
+            file.resolveSibling("config.lock"), "Waiting for the settings", Progress.NONE)) {
+      Optional<Yaml> current = document();
+      String text = current.isPresent() ? Texts.read(file, MAX_BYTES) : TEMPLATE;
+      boolean flat = current.filter(document -> document.tree().has(setting.key())).isPresent();
+      List<String> path = flat ? List.of(setting.key()) : List.of(setting.key().split("\\.", -1));
+      AtomicFile.write(file, YamlEditor.set(text, file.toString(), path, value));
+      snapshot = null;
+    }
+  }
+
+  /** A sentence for each key in the file that names no setting, and so does nothing. */
+  public List<String> unknownKeys() {
+    List<String> found = new ArrayList<>();
+    document().ifPresent(document -> collectUnknown(document, document.tree(), "", found));
+    return found;
+  }
+
+  private void collectUnknown(Yaml document, JsonNode node, String prefix, List<String> found) {
+    List<String> keys = keys();
+    node.forEachEntry(
+        (name, value) -> {
+          String key = prefix + name;
+          if (key.equals("version") || keys.contains(key)) {
+            return;
+          }
+          if (value.isObject()) {
+            collectUnknown(document, value, key + ".", found);
+          } else if (!value.isNull()) {
+            found.add(
+                "Line "
+                    + document.lineOf(key)
+                    + ": '"
+                    + key
+                    + "' is no setting and is ignored."
+                    + Spelling.suggest(key, keys));
+          }
+        });
+  }
+
+  private List<String> keys() {
+    return all().stream().map(Setting::key).toList();
+  }
+
+  private static <T> T parse(Setting<T> setting, String typed, String name) {
+    JsonNode node = setting.type().isRecord() ? Yaml.parse(typed, name).tree() : Json.tree(typed);
+    return Binder.STRICT.bind(node, setting.type(), name);
+  }
+
+  /** A key may be written nested, or whole with its dots. */
+  private Optional<JsonNode> inFile(Setting<?> setting) {
+    return document()
+        .map(Yaml::tree)
+        .map(
+            tree ->
+                tree.has(setting.key())
+                    ? tree.path(setting.key())
+                    : tree.at("/" + setting.key().replace('.', '/')))
+        .filter(node -> !node.isMissingNode() && !node.isNull());
+  }
+
+  /** Read again whenever the file has changed, so that a running server follows it. */
+  private Optional<Yaml> document() {
+    if (!Files.exists(file)) {
+      return Optional.empty();
+    }
+    try {
+      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+      Snapshot known = snapshot;
+      if (known == null
+          || !known.modified().equals(now.lastModifiedTime())
+          || known.size() != now.size()) {
+        known = new Snapshot(now.lastModifiedTime(), now.size(), load());
+        snapshot = known;
+      }
+      return Optional.of(known.document());
+    } catch (IOException e) {
+      throw ToolError.io("read " + file, e);
+    }
+  }
+
+  private Yaml load() {
+    Yaml document = Yaml.parse(Texts.read(file, MAX_BYTES), file.toString());
+    document.refuseRepeats();
+    if (!document.tree().isObject() && !document.tree().isNull()) {
+      throw ToolError.invalid(
+          file + " must hold 'name: value' lines. Mend it with `selvedge config edit`.");
+    }
+    if (document.tree().path("version").asInt(FORMAT_VERSION) > FORMAT_VERSION) {
+      throw ToolError.conflict(file + " was written for a newer Selvedge. Upgrade this one.");
+    }
+    return document;
+  }
+}
