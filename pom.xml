@@ -19,6 +19,7 @@
     <module>formats</module>
     <module>audit</module>
     <module>runtime</module>
+    <module>mcp</module>
     <module>cli</module>
   </modules>
 

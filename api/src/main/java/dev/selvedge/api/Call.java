@@ -9,6 +9,11 @@ public interface Call {
 
   Progress progress();
 
+  /** Whoever can be asked a question during this call. */
+  default Person person() {
+    return Person.ABSENT;
+  }
+
   /** Stores these facts with the call's event. Arguments and results are never stored otherwise. */
   void describeEvent(Record facts);
 }

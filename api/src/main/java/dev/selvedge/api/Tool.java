@@ -60,6 +60,7 @@ public final class Tool<I, O> {
   private final EnumSet<Trait> traits;
   private final List<String> aliases;
   private final @Nullable Command command;
+  private final @Nullable Offer offer;
   private final int budget;
   private final String onFailure;
   private final @Nullable Function<O, String> text;
@@ -80,6 +81,7 @@ public final class Tool<I, O> {
     traits = EnumSet.copyOf(builder.traits);
     aliases = builder.aliases;
     command = builder.command;
+    offer = builder.offer;
     budget = builder.budget;
     onFailure = builder.onFailure;
     text = builder.text;
@@ -128,6 +130,10 @@ public final class Tool<I, O> {
     return Optional.ofNullable(command);
   }
 
+  public Optional<Offer> offer() {
+    return Optional.ofNullable(offer);
+  }
+
   public int budget() {
     return budget;
   }
@@ -163,6 +169,7 @@ public final class Tool<I, O> {
     private @Nullable Role role;
     private List<String> aliases = List.of();
     private @Nullable Command command;
+    private @Nullable Offer offer;
     private int budget = DEFAULT_BUDGET;
     private String onFailure = "";
     private @Nullable Function<O, String> text;
@@ -206,6 +213,16 @@ public final class Tool<I, O> {
     /** Gives the tool a command such as {@code "skills find"}; see {@link Command}. */
     public Builder<I, O> command(String words, String summary, String... examples) {
       this.command = new Command(List.of(words.split(" ", -1)), summary, List.of(examples));
+      return this;
+    }
+
+    /**
+     * Makes this a resource, a prompt or a method for MCP clients. A program reads those, so they
+     * are not cut to a model's budget.
+     */
+    public Builder<I, O> offeredAs(Offer offer) {
+      this.offer = offer;
+      this.budget = Integer.MAX_VALUE;
       return this;
     }
 

@@ -38,6 +38,11 @@ public record Invocation(Core core, Terminal terminal, Printer printer, GlobalOp
         case Result.Success success -> success;
         case Result.Failure failure -> throw new CallFailed(failure.document());
       };
+    } finally {
+      core.dispatcher()
+          .registry()
+          .find(tool)
+          .ifPresent(listing -> QuickOpening.forgetAfter(listing, core.home()));
     }
   }
 

@@ -2,7 +2,10 @@ package dev.selvedge.cli;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.mcp.stdio.Pipe;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The entry point, and the one place that exits. */
 public final class Main {
@@ -13,7 +16,13 @@ public final class Main {
     Terminal terminal = Terminal.ofThisProcess(environment);
     // Whatever a library prints must not end up among results or protocol messages.
     System.setOut(System.err);
-    System.exit(
-        new Cli(environment, terminal, Wiring.parts(), Wiring.commands()).run(List.of(arguments)));
+    System.exit(run(environment, terminal, List.of(arguments)));
+  }
+
+  static int run(Environment environment, Terminal terminal, List<String> arguments) {
+    Optional<Pipe> pipe = QuickOpening.begin(environment, terminal, arguments);
+    List<Handwritten> commands = new ArrayList<>(Wiring.commands());
+    pipe.map(McpCommand::on).ifPresent(commands::add);
+    return new Cli(environment, terminal, Wiring.parts(), commands).run(arguments);
   }
 }

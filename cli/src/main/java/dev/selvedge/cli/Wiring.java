@@ -13,6 +13,9 @@ public final class Wiring {
 
   public static List<Handwritten> commands() {
     return List.of(
-        CallCommand.DECLARATION, EditSettingsCommand.DECLARATION, CompletionCommand.DECLARATION);
+        CallCommand.DECLARATION,
+        McpCommand.DECLARATION,
+        EditSettingsCommand.DECLARATION,
+        CompletionCommand.DECLARATION);
   }
 }

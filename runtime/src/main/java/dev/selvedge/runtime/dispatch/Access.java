@@ -2,6 +2,7 @@ package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.LocalOnly;
+import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Field;
@@ -39,6 +40,9 @@ final class Access {
               + tool.command()
                   .map(command -> " as `selvedge " + String.join(" ", command.words()) + "`.")
                   .orElse("."));
+    }
+    if (tool.offer().isPresent() && caller.surface() == Surface.AGENT) {
+      return Optional.of("is a resource, prompt or method for MCP clients, not a tool.");
     }
     if (!caller.role().includes(tool.role())) {
       return Optional.of(

@@ -2,6 +2,7 @@ package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,11 @@ final class ActiveCall implements Call {
   private final String requestId = ErrorDocument.newRequestId();
   private final Caller caller;
   private final Progress progress;
+  private final Person person;
   private volatile @Nullable Record facts;
 
-  ActiveCall(Caller caller, Progress progress) {
+  ActiveCall(Caller caller, Progress progress, Person person) {
+    this.person = person;
     this.caller = caller;
     this.progress = progress;
   }
@@ -31,6 +34,11 @@ final class ActiveCall implements Call {
   @Override
   public Progress progress() {
     return progress;
+  }
+
+  @Override
+  public Person person() {
+    return person;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
@@ -43,9 +44,14 @@ public final class Dispatcher {
     return call(caller, tool, arguments, Progress.NONE);
   }
 
-  /** Never throws: whatever goes wrong comes back as a {@link Result.Failure}. */
   public Result call(Caller caller, String tool, JsonNode arguments, Progress progress) {
-    ActiveCall call = new ActiveCall(caller, progress);
+    return call(caller, tool, arguments, progress, Person.ABSENT);
+  }
+
+  /** Never throws: whatever goes wrong comes back as a {@link Result.Failure}. */
+  public Result call(
+      Caller caller, String tool, JsonNode arguments, Progress progress, Person person) {
+    ActiveCall call = new ActiveCall(caller, progress, person);
     Optional<Listing> listing = registry.find(tool);
     if (listing.isEmpty()) {
       return Failures.of(registry.unknown(tool, caller), call, "");

@@ -98,7 +98,10 @@ public final class Registry {
 
   public ToolError unknown(String name, Caller caller) {
     List<String> offered =
-        offeredTo(caller).stream().map(listing -> listing.tool().name()).toList();
+        offeredTo(caller).stream()
+            .filter(listing -> listing.tool().offer().isEmpty())
+            .map(listing -> listing.tool().name())
+            .toList();
     String next =
         caller.surface() == Surface.CLI
             ? " `selvedge tools` lists them."

@@ -1,0 +1,80 @@
+package dev.selvedge.cli;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Surface;
+import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.mcp.stdio.Pipe;
+import dev.selvedge.mcp.stdio.SavedOpening;
+import dev.selvedge.mcp.stdio.StdioServer;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.admin.CoreToolset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Option;
+
+/** Serves MCP on standard input and output. */
+final class McpCommand implements Callable<Integer> {
+  static final Handwritten DECLARATION =
+      Handwritten.of(
+          "mcp",
+          "Serve MCP on standard input and output, for an agent's host to start.",
+          invocation ->
+              new McpCommand(
+                  invocation,
+                  () ->
+                      Pipe.open(
+                          invocation.terminal().in(),
+                          invocation.terminal().out(),
+                          SavedOpening.none())),
+          "mcp",
+          "mcp --toolsets skills,apps --allow-write");
+
+  @Option(
+      names = "--toolsets",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Offer only these; by default skills, and whatever else is set up")
+  private List<String> toolsets = new ArrayList<>();
+
+  @Option(names = "--allow-write", description = "Let the model change things outside Selvedge")
+  private boolean allowWrite;
+
+  private final Invocation invocation;
+  private final Supplier<Pipe> pipe;
+
+  private McpCommand(Invocation invocation, Supplier<Pipe> pipe) {
+    this.invocation = invocation;
+    this.pipe = pipe;
+  }
+
+  /** The same command, on a pipe that is open already. */
+  static Handwritten on(Pipe pipe) {
+    return new Handwritten(
+        DECLARATION.command(), invocation -> new McpCommand(invocation, () -> pipe));
+  }
+
+  @Override
+  public Integer call() {
+    Core core = invocation.core();
+    List<String> asked =
+        toolsets.stream().map(String::strip).filter(name -> !name.isEmpty()).toList();
+    Caller caller =
+        Caller.localModel(
+            Surface.MCP,
+            core.settings().get(CoreToolset.MODEL_ROLE),
+            allowWrite,
+            core.dispatcher().registry().chooseToolsets(asked));
+    if (invocation.terminal().isInteractive()) {
+      invocation
+          .terminal()
+          .err()
+          .println(
+              "Waiting for MCP messages; Ctrl-D ends. An agent's host starts this command for"
+                  + " you.");
+    }
+    new StdioServer(pipe.get(), new Methods(core.dispatcher()), caller).run();
+    return 0;
+  }
+}

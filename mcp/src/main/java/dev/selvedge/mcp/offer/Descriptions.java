@@ -1,0 +1,98 @@
+package dev.selvedge.mcp.offer;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Offer;
+import dev.selvedge.api.Tool;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Schemas;
+import dev.selvedge.runtime.dispatch.ErrorDocument;
+import dev.selvedge.runtime.dispatch.Listing;
+import java.util.Locale;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The entries of MCP's lists, written from declarations. */
+final class Descriptions {
+  private Descriptions() {}
+
+  static ObjectNode tool(Listing listing, Caller caller) {
+    Tool<?, ?> tool = listing.tool();
+    ObjectNode entry = named(tool);
+    entry.set("inputSchema", listing.inputSchema(caller));
+    entry.set("outputSchema", orFailure(listing.outputSchema()));
+    boolean readOnly = !tool.effect().changesState();
+    entry
+        .putObject("annotations")
+        .put("readOnlyHint", readOnly)
+        .put("destructiveHint", tool.effect() == Effect.DESTRUCTIVE)
+        .put("idempotentHint", readOnly || tool.is(Tool.Trait.IDEMPOTENT))
+        .put("openWorldHint", tool.is(Tool.Trait.OPEN_WORLD));
+    if (tool.is(Tool.Trait.ALWAYS_LOADED)) {
+      entry.putObject("_meta").put("anthropic/alwaysLoad", true);
+    }
+    return entry;
+  }
+
+  static ObjectNode prompt(Listing listing, Caller caller) {
+    ObjectNode entry = named(listing.tool());
+    ArrayNode arguments = entry.putArray("arguments");
+    ObjectNode schema = listing.inputSchema(caller);
+    schema
+        .path("properties")
+        .forEachEntry(
+            (name, field) ->
+                arguments
+                    .addObject()
+                    .put("name", name)
+                    .put("description", field.path("description").asString(""))
+                    .put(
+                        "required",
+                        schema
+                            .path("required")
+                            .valueStream()
+                            .anyMatch(item -> item.asString().equals(name))));
+    return entry;
+  }
+
+  static ObjectNode resource(Listing listing) {
+    Offer.Resource resource = resourceOf(listing);
+    ObjectNode entry =
+        named(listing.tool()).put(resource.isTemplate() ? "uriTemplate" : "uri", resource.uri());
+    Optional.ofNullable(resource.mimeType()).ifPresent(type -> entry.put("mimeType", type));
+    return entry;
+  }
+
+  static Offer.Resource resourceOf(Listing listing) {
+    return (Offer.Resource) listing.tool().offer().orElseThrow();
+  }
+
+  private static ObjectNode named(Tool<?, ?> tool) {
+    String words = tool.name().replace('_', ' ');
+    return Json.object()
+        .put("name", tool.name())
+        .put("title", words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1))
+        .put("description", tool.description());
+  }
+
+  /** Some clients hold a failure's structured content to the output schema too. */
+  private static ObjectNode orFailure(ObjectNode output) {
+    ObjectNode failure = Schemas.output(ErrorDocument.class);
+    if (output.path("properties").has("error") || !output.has("properties")) {
+      ObjectNode either = Json.object().put("type", "object");
+      either.putArray("anyOf").add(output).add(failure);
+      return either;
+    }
+    ObjectNode widened = output.deepCopy();
+    widened.withObjectProperty("properties").set("error", failure.at("/properties/error"));
+    JsonNode required = widened.remove("required");
+    if (required != null) {
+      ArrayNode choices = widened.putArray("anyOf");
+      choices.addObject().set("required", required);
+      choices.addObject().set("required", failure.get("required"));
+    }
+    return widened;
+  }
+}

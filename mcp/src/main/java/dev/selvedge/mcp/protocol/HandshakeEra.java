@@ -1,0 +1,126 @@
+package dev.selvedge.mcp.protocol;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Person;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.mcp.offer.Exchange;
+import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.mcp.offer.Profile;
+import io.modelcontextprotocol.modern.McpException;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import io.modelcontextprotocol.spec.ProtocolVersions;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Answers clients that open with {@code initialize}: 2025-11-25 back to 2024-11-05.
+ *
+ * <p>The SDK's server for these versions is not used. It has no place for cancellation or for an
+ * extension's methods, and it keeps sessions in memory, where a second replica cannot find them.
+ * Here all that a session remembers is its {@link Terms}, which the transport carries.
+ */
+public final class HandshakeEra {
+  /** Newest first. */
+  public static final List<String> VERSIONS =
+      List.of(
+          ProtocolVersions.MCP_2025_11_25,
+          ProtocolVersions.MCP_2025_06_18,
+          ProtocolVersions.MCP_2025_03_26,
+          ProtocolVersions.MCP_2024_11_05);
+
+  private static final int RESOURCE_NOT_FOUND = -32002;
+
+  /** What a client said of itself in its handshake. */
+  public record Terms(boolean showsForms) {
+    public static final Terms NONE = new Terms(false);
+
+    public static Terms of(JsonNode initialize) {
+      return new Terms(Elicitation.showsForms(initialize.path("params").path("capabilities")));
+    }
+  }
+
+  private final Methods methods;
+  private final boolean announcesChanges;
+
+  /** {@code announcesChanges} says whether the transport tells clients when a list is outdated. */
+  public HandshakeEra(Methods methods, boolean announcesChanges) {
+    this.methods = methods;
+    this.announcesChanges = announcesChanges;
+  }
+
+  public ObjectNode answer(JsonNode request, Caller caller, Terms terms, Flights.Flight flight) {
+    JsonNode id = request.path("id");
+    String method = Wire.methodOf(request);
+    try {
+      if (request.hasNonNull("params") && !request.get("params").isObject()) {
+        throw McpException.invalidParams("params must be an object.");
+      }
+      ObjectNode params =
+          request.path("params") instanceof ObjectNode given ? given : Json.object();
+      Person person = terms.showsForms() ? new Interview(flight) : Person.ABSENT;
+      return Wire.result(
+          id,
+          switch (method) {
+            case "initialize" -> greet(params, methods.profile(caller));
+            case "ping", "logging/setLevel" -> Json.object();
+            default ->
+                methods.answer(
+                    method,
+                    params,
+                    new Exchange(caller, ProgressNotices.of(params, flight), person));
+          });
+    } catch (Methods.UnknownResource e) {
+      return Wire.error(
+          id, new McpException(RESOURCE_NOT_FOUND, e.error().message(), e.error().data()));
+    } catch (McpException e) {
+      return Wire.error(id, e);
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(HandshakeEra.class).error("{} failed", method, e);
+      return Wire.error(id, new McpException(ErrorCodes.INTERNAL_ERROR, "Internal error"));
+    }
+  }
+
+  private ObjectNode greet(ObjectNode params, Profile profile) {
+    String wanted = params.path("protocolVersion").asString("");
+    ObjectNode greeting =
+        Json.object()
+            .put("protocolVersion", VERSIONS.contains(wanted) ? wanted : VERSIONS.getFirst());
+    ObjectNode capabilities = greeting.putObject("capabilities");
+    capabilities.putObject("tools").put("listChanged", announcesChanges);
+    if (profile.hasPrompts()) {
+      capabilities.putObject("prompts").put("listChanged", announcesChanges);
+      capabilities.putObject("completions");
+    }
+    if (profile.hasResources()) {
+      capabilities.putObject("resources").put("listChanged", announcesChanges);
+    }
+    if (!profile.extensions().isEmpty()) {
+      capabilities.putObject("extensions").setAll(profile.extensions());
+    }
+    greeting
+        .putObject("serverInfo")
+        .put("name", Profile.NAME)
+        .put("title", Profile.TITLE)
+        .put("version", profile.version());
+    return profile.instructions().isEmpty()
+        ? greeting
+        : greeting.put("instructions", profile.instructions());
+  }
+
+  /** Asks while the call waits. */
+  private record Interview(Flights.Flight flight) implements Person {
+    @Override
+    public boolean canBeAsked() {
+      return true;
+    }
+
+    @Override
+    public Optional<ObjectNode> ask(String key, String message, ObjectNode form) {
+      return Elicitation.valuesIn(
+          flight.ask(Elicitation.METHOD, Elicitation.question(message, form)));
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * The two eras of MCP, free of any transport. {@link dev.selvedge.mcp.protocol.ModernEra} speaks
+ * 2026-07-28 and {@link dev.selvedge.mcp.protocol.HandshakeEra} everything before it; both leave
+ * the methods themselves to {@link dev.selvedge.mcp.offer.Methods}.
+ */
+@NullMarked
+package dev.selvedge.mcp.protocol;
+
+import org.jspecify.annotations.NullMarked;

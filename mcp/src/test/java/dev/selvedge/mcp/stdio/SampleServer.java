@@ -1,0 +1,42 @@
+package dev.selvedge.mcp.stdio;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Surface;
+import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Part;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Serves the sample toolset, in a test's process or in one of its own. */
+public final class SampleServer {
+  private SampleServer() {}
+
+  static void serve(Pipe pipe, Path folder, Role role) {
+    try (Core core =
+        Core.start(Environment.isolatedIn(folder), new Part("sample", _ -> new SampleToolset()))) {
+      Caller caller = Caller.localModel(Surface.MCP, role, false, List.of("sample"));
+      new StdioServer(pipe, new Methods(core.dispatcher()), caller).run();
+    }
+  }
+
+  static ProcessBuilder process(Path folder) {
+    return new ProcessBuilder(
+        System.getProperty("java.home") + "/bin/java",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-cp",
+        System.getProperty("java.class.path"),
+        SampleServer.class.getName(),
+        folder.toString());
+  }
+
+  public static void main(String[] arguments) {
+    serve(
+        Pipe.open(System.in, System.out, SavedOpening.none()),
+        Path.of(arguments[0]),
+        Role.OPERATOR);
+  }
+}
