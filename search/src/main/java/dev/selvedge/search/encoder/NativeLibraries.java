@@ -1,0 +1,89 @@
+package dev.selvedge.search.encoder;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.Folders;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Sets up ONNX Runtime and the tokenizer before either loads. By default the tokenizer asks a cloud
+ * metadata address and sends telemetry, and ONNX Runtime unpacks itself anew at every start.
+ */
+final class NativeLibraries {
+  private static final String RUNTIME_FOLDER = "onnxruntime-1.20.0";
+  private static final String RUNTIME_PATH = "onnxruntime.native.path";
+
+  private static boolean prepared;
+
+  private NativeLibraries() {}
+
+  /** Only the first call counts, since a process loads a native library once. */
+  static synchronized void prepare(Path cache) {
+    if (prepared) {
+      return;
+    }
+    System.setProperty("ai.djl.offline", "true");
+    System.setProperty("OPT_OUT_TRACKING", "true");
+    // Left to choose, the tokenizer may pick a CUDA build, which it would download.
+    System.setProperty("RUST_FLAVOR", "cpu");
+    refuseOverride("DJL_OFFLINE");
+    refuseOverride("OPT_OUT_TRACKING");
+    try {
+      Path folder = isUsable(cache) ? cache : Files.createTempDirectory("selvedge-native");
+      System.setProperty("DJL_CACHE_DIR", folder.toString());
+      if (System.getProperty(RUNTIME_PATH) == null) {
+        unpackRuntime(folder.resolve(RUNTIME_FOLDER + "-" + platform()));
+      }
+    } catch (IOException | ToolError e) {
+      throw new EncoderFailure("The encoder could not be unpacked: " + e.getMessage(), e);
+    }
+    prepared = true;
+  }
+
+  /** These variables beat the properties. */
+  private static void refuseOverride(String variable) {
+    String value = System.getenv(variable);
+    if (value != null && !Boolean.parseBoolean(value)) {
+      throw new EncoderFailure(
+          variable + " is set so that the tokenizer may use the network. Unset it.", null);
+    }
+  }
+
+  private static boolean isUsable(Path cache) {
+    try {
+      return Files.isWritable(Folders.createPrivate(cache));
+    } catch (ToolError _) {
+      return false;
+    }
+  }
+
+  private static void unpackRuntime(Path folder) throws IOException {
+    for (String library : List.of("onnxruntime", "onnxruntime4j_jni")) {
+      String name = System.mapLibraryName(library);
+      if (Files.exists(folder.resolve(name))) {
+        continue;
+      }
+      String resource = "/ai/onnxruntime/native/" + platform() + "/" + name;
+      try (InputStream packed = NativeLibraries.class.getResourceAsStream(resource)) {
+        if (packed == null) {
+          throw new EncoderFailure("The encoder does not run on " + platform() + ".", null);
+        }
+        AtomicFile.write(folder.resolve(name), packed::transferTo);
+      }
+    }
+    System.setProperty(RUNTIME_PATH, folder.toString());
+  }
+
+  private static String platform() {
+    String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
+    String processor = System.getProperty("os.arch", "");
+    return (system.contains("mac") ? "osx" : system.startsWith("windows") ? "win" : system)
+        + "-"
+        + (processor.equals("amd64") || processor.equals("x86_64") ? "x64" : processor);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.selvedge.search.index;
+
+import dev.selvedge.search.encoder.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Picks the best documents by one score, letting no family of copies fill the list. */
+final class Shortlist {
+  private static final int MAX_TWINS = 3;
+  private static final int BUCKETS = 1024;
+
+  private Shortlist() {}
+
+  /**
+   * Scores by how many signs a document's summary vector shares with the query's. A scan of 250,000
+   * takes about a millisecond, so there is no graph to build or to keep.
+   */
+  static float[] bySigns(Columns columns, Vector query) {
+    long[] wanted = query.signs();
+    long[] signs = columns.signs;
+    float[] scores = new float[columns.count];
+    for (int doc = 0, at = 0; doc < scores.length; doc++, at += wanted.length) {
+      int differing = 0;
+      for (int word = 0; word < wanted.length; word++) {
+        differing += Long.bitCount(signs[at + word] ^ wanted[word]);
+      }
+      scores[doc] = wanted.length * Long.SIZE + 1 - differing;
+    }
+    return scores;
+  }
+
+  /** Up to {@code size} of the eligible documents with a score above zero, best first. */
+  static int[] best(float[] scores, BitSet eligible, int[] twins, int size) {
+    float highest = 0;
+    for (float score : scores) {
+      if (score > highest) {
+        highest = score;
+      }
+    }
+    if (highest == 0) {
+      return new int[0];
+    }
+    // A histogram finds the score that lets just enough through, so only those are sorted.
+    float scale = (BUCKETS - 1) / highest;
+    int[] histogram = new int[BUCKETS];
+    for (float score : scores) {
+      histogram[(int) (score * scale)]++;
+    }
+    int bucket = BUCKETS;
+    int above = 0;
+    for (long wanted = size * 3L / 2; ; wanted = above * 4L) {
+      while (bucket > 0 && above < wanted) {
+        above += histogram[--bucket];
+      }
+      int[] picked = pick(scores, eligible, twins, size, scale, bucket, above);
+      if (picked.length == size || bucket == 0) {
+        return picked;
+      }
+    }
+  }
+
+  private static int[] pick(
+      float[] scores, BitSet eligible, int[] twins, int size, float scale, int bucket, int above) {
+    List<Integer> docs = new ArrayList<>(Math.min(above, 4 * size));
+    for (int doc = 0; doc < scores.length; doc++) {
+      if (scores[doc] * scale >= bucket && scores[doc] > 0 && eligible.get(doc)) {
+        docs.add(doc);
+      }
+    }
+    // Ties go by content, so that the order in which documents were added does not decide them.
+    docs.sort(
+        (a, b) ->
+            scores[a] != scores[b]
+                ? Float.compare(scores[b], scores[a])
+                : Integer.compare(twins[a], twins[b]));
+    Map<Integer, Integer> seen = new HashMap<>();
+    int[] picked = new int[size];
+    int count = 0;
+    for (int i = 0; i < docs.size() && count < size; i++) {
+      if (seen.merge(twins[docs.get(i)], 1, Integer::sum) <= MAX_TWINS) {
+        picked[count++] = docs.get(i);
+      }
+    }
+    return Arrays.copyOf(picked, count);
+  }
+}

@@ -1,0 +1,162 @@
+package dev.selvedge.search.index;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.selvedge.search.encoder.Embedding;
+import dev.selvedge.search.encoder.Vector;
+import dev.selvedge.search.text.Entry;
+import dev.selvedge.testkit.Property;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SnapshotTest {
+  @TempDir Path folder;
+
+  private static List<Long> find(Snapshot snapshot, String query, Vector vector)
+      throws IOException {
+    return snapshot.search(List.of(query), () -> Optional.ofNullable(vector), 10).matches().stream()
+        .map(Match::id)
+        .toList();
+  }
+
+  private static Embedding pointing(float... values) {
+    return new Embedding(Vector.of(values), Vector.of(values));
+  }
+
+  @Test
+  void wordsAreFoundAtOnceAndMeaningOnceItIsAttached() throws IOException {
+    try (EntryWriter writer = EntryWriter.open(folder)) {
+      writer.add(new Entry(1, "bread", "Bakes loaves", "Knead the dough", 0), null);
+      writer.add(new Entry(2, "taps", "Mends leaks", "Replace the washer", 0), null);
+      writer.commit(Map.of());
+      try (Snapshot before = Snapshot.open(folder)) {
+        assertThat(find(before, "kneading", null)).containsExactly(1L);
+        assertThat(find(before, "plumber", Vector.of(new float[] {0, 1}))).isEmpty();
+        assertThat(before.unembeddedIds()).containsExactly(1, 2);
+
+        writer.attach(1, pointing(1, 0));
+        writer.attach(2, pointing(0, 1));
+        writer.remove(1);
+        assertThat(before.newer()).isEmpty();
+        writer.commit(Map.of("by", "test"));
+
+        try (Snapshot after = before.newer().orElseThrow()) {
+          assertThat(find(after, "plumber kneading", Vector.of(new float[] {0, 1})))
+              .containsExactly(2L);
+          assertThat(after.notes()).containsEntry("by", "test");
+        }
+      }
+    }
+  }
+
+  @Test
+  void aPhraseCountsOnlyWhereItsWordsAreAdjacent() throws IOException {
+    try (EntryWriter writer = EntryWriter.inMemory()) {
+      writer.add(new Entry(1, "a", "b", "request review branch pull", 0), null);
+      writer.add(new Entry(2, "a", "b", "review branch pull request", 0), null);
+      writer.commit(Map.of());
+      try (Snapshot snapshot = writer.snapshot()) {
+        assertThat(snapshot.search(List.of("pull request"), Optional::empty, 10).matches())
+            .hasSize(2)
+            .allSatisfy(
+                match -> assertThat(match.signal(Signal.PHRASES) > 0).isEqualTo(match.id() == 2));
+      }
+    }
+  }
+
+  @Test
+  void aThousandCopiesDoNotHideAnotherDocument() throws IOException {
+    try (EntryWriter writer = EntryWriter.inMemory()) {
+      for (int id = 1; id <= 1000; id++) {
+        writer.add(new Entry(id, "invoice", "Writes an invoice", "Invoice the client", 0), null);
+      }
+      writer.add(new Entry(0, "billing", "Bills", "Send an invoice and then wait", 0), null);
+      writer.commit(Map.of());
+      try (Snapshot snapshot = writer.snapshot()) {
+        List<Match> matches = snapshot.search(List.of("an invoice"), Optional::empty, 10).matches();
+
+        assertThat(matches).extracting(Match::id).contains(0L);
+        assertThat(snapshot.lookalikes(matches.getFirst())).hasSize(999);
+      }
+    }
+  }
+
+  @Test
+  void anyTextIsAQueryAndAnyTitleIsFound() {
+    Property.check(
+        40,
+        random -> {
+          String title = "the " + Property.awkwardText(random, 30);
+          try (EntryWriter writer = EntryWriter.inMemory()) {
+            writer.add(new Entry(1, title, "", Property.awkwardText(random, 300), 0), null);
+            writer.add(new Entry(2, "other", title, title.repeat(3), 0), null);
+            writer.commit(Map.of());
+            try (Snapshot snapshot = writer.snapshot()) {
+              assertThat(find(snapshot, title, null)).startsWith(1L);
+              assertThat(find(snapshot, Property.awkwardText(random, 300), null))
+                  .isSubsetOf(1L, 2L);
+            }
+          }
+        });
+  }
+
+  @Test
+  void theShortlistIsTheTopOfAFullSort() {
+    Property.check(
+        200,
+        random -> {
+          float[] scores = new float[random.nextInt(2000)];
+          BitSet eligible = new BitSet();
+          for (int doc = 0; doc < scores.length; doc++) {
+            scores[doc] = random.nextInt(3) == 0 ? 0 : random.nextInt(500) / 7f;
+            eligible.set(doc, random.nextInt(4) > 0);
+          }
+          int size = 1 + random.nextInt(100);
+
+          assertThat(
+                  Shortlist.best(
+                      scores, eligible, IntStream.range(0, scores.length).toArray(), size))
+              .isEqualTo(
+                  eligible.stream()
+                      .filter(doc -> scores[doc] > 0)
+                      .boxed()
+                      .sorted(Comparator.comparingDouble(doc -> -scores[doc]))
+                      .limit(size)
+                      .mapToInt(doc -> doc)
+                      .toArray());
+        });
+  }
+
+  @Test
+  void threeGenerationsAreKeptAndAFlippedByteIsNoticed() throws IOException {
+    Generations generations = new Generations(folder);
+    for (int build = 0; build < 4; build++) {
+      try (EntryWriter writer = EntryWriter.open(generations.draft())) {
+        writer.add(new Entry(build, "title", "summary", "body", 0), null);
+        writer.commit(Map.of());
+      }
+      generations.promote();
+    }
+    assertThat(generations.kept()).containsExactly(4, 3, 2);
+    assertThat(generations.current()).hasValue(4);
+    Generations.verify(generations.folder(4));
+
+    Path file = generations.folder(4).resolve("_0.cfs");
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[bytes.length / 2] ^= 1;
+    Files.write(file, bytes);
+
+    assertThatThrownBy(() -> Generations.verify(generations.folder(4)))
+        .isInstanceOf(IOException.class);
+  }
+}
