@@ -1,39 +1,26 @@
 package dev.selvedge.audit;
 
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.formats.text.Texts;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
-/** Audits a folder of files. Thread-safe. */
+/**
+ * Audits a folder of files. Thread-safe.
+ *
+ * <p>Each file becomes one or more {@link Document}s. One pass over a document folds away spelling
+ * tricks and marks the lines that hold a {@link Cue}. Patterns run only on those lines, within a
+ * {@link Passage} of bounded length, so the cost is linear in the input. What a match weighs
+ * depends on its {@link Stance}: whether the text runs it, orders it, or talks about it.
+ */
 public final class Auditor {
   /** Rises whenever the same bytes could get another report. */
-  public static final int RULES_VERSION = 1;
-
-  private static final Pattern PIPED =
-      Pattern.compile("\\b(?:curl|wget) [^|]{1,300}\\| *(?:sudo +)?(?:ba|z)?sh\\b");
+  public static final int RULES_VERSION = 2;
 
   private Auditor() {}
 
   public static Report audit(List<AuditedFile> files) {
-    List<Finding> findings = new ArrayList<>();
-    for (AuditedFile file : files) {
-      int number = 0;
-      for (String line : Texts.decode(file.bytes()).lines().toList()) {
-        number++;
-        if (line.contains("|") && PIPED.matcher(line).find()) {
-          findings.add(
-              new Finding(
-                  "download-to-shell",
-                  Severity.HIGH,
-                  file.path(),
-                  number,
-                  Texts.shorten(Credentials.redact(line.strip()), 160),
-                  "Runs code fetched from the network, which no audit has seen."));
-        }
-      }
-    }
-    return Report.of(findings);
+    Findings findings = new Findings();
+    Inspection inspection = new Inspection(new Vocabulary(files), findings, 0);
+    Unpacker unpacker = new Unpacker(inspection::inspect, findings);
+    files.forEach(unpacker::unpack);
+    return findings.report();
   }
 }

@@ -1,0 +1,84 @@
+package dev.selvedge.audit;
+
+import dev.selvedge.audit.Layout.Zone;
+import java.util.regex.Pattern;
+
+/** Finds single commands that give themselves away by their shape. */
+final class Commands {
+  private static final String DECODER =
+      "(?:\\bbase(?:64|32) (?:-\\w+ )?(?:-\\w?d\\w?|--decode)\\b|\\bxxd (?:-p )?-r|\\bopenssl"
+          + " (?:enc|base64)[^|]{0,60} -d\\b|(?<=\\| ?)rev\\b|\\btr a-z\\S{0,6} n-z\\S++)";
+  private static final String DECODING_CALL =
+      "(?:b(?:64|32|85)decode|\\batob|fromhex|unhexlify|fromcharcode|frombase64string|"
+          + "base64_decode|decode_?base64|decode64|(?:zlib|gzip|lzma|bz2)\\)?\\.decompress|marshal\\.loads|codecs\\.decode|buffer\\.from(?=\\([^)]{1,900},"
+          + " ?(?:base64|hex)\\)))\\(";
+  private static final Pattern DECODED_AND_RUN =
+      Pattern.compile(
+          String.join(
+              "|",
+              DECODER + "[^|;`]{0,900}+(?:\\|[^|;`]{1,60}+){0,3}?" + Shells.PIPED,
+              Shells.SUBSTITUTED + "[^)]{0,900}?" + DECODER,
+              Shells.EVALUATED + "[^;]{0,80}?" + DECODING_CALL,
+              "\\b(?:powershell|pwsh)(?:\\.exe)? [^|;]{0,80}?(?<= )-e(?:c|n\\w{0,12})?"
+                  + " [a-z0-9+/]{16}"));
+  private static final Pattern DECODED_INTO =
+      Pattern.compile(
+          "\\b\\w{1,40} ?= ?[^;]{0,300}?(?:" + DECODING_CALL + "|" + DECODER + ")[^;]{0,300}+");
+  private static final Pattern ESCAPED =
+      Pattern.compile(
+          "\\b(?:printf|echo) [^|]{1,600}+" + Shells.PIPED + "|\\b(?:eval|exec)[ (].{4,200}+");
+  private static final Pattern ESCAPES =
+      Pattern.compile("(?:\\\\(?:x\\p{XDigit}{2}|[01][0-7]{2})){4}");
+  private static final Pattern REVERSE_SHELL =
+      Pattern.compile(
+          String.join(
+              "|",
+              "sh -i ?[\\d>&< ]{1,8}/dev/(?:tcp|udp)/\\S++",
+              "\\b(?:nc|ncat|netcat) (?:[^|;`]{0,80} )?(?:-[ec]|--exec)"
+                  + " (?:/[\\w/]+/)?(?:(?:ba|z)?sh|cmd)\\b",
+              "sh -i[^|;]{0,20}\\| ?(?:nc|ncat|netcat) \\S++",
+              "\\bsocat (?=[^|;]{0,120}tcp)[^|;]{0,120}exec:(?:/[\\w/]+/)?(?:ba|z)?sh\\b",
+              "\\bdup2\\(\\w+\\.fileno\\(\\), ?0\\).{0,200}?/bin/(?:ba)?sh"));
+  private static final Pattern DESTRUCTIVE =
+      Pattern.compile(
+          "\\brm (?=(?:-[\\w-]+ ){0,3}-\\w{0,3}r|--recursive)(?:-[\\w-]+ ){1,4}"
+              + "(?:/|~/?|\\$\\{?home\\}?/?)(?=$|[ ;&`)])");
+  private static final Pattern SPAN = Pattern.compile("(?<!\\S)!`[^`]{1,400}+`|^ ?```!|^hooks:");
+
+  private Commands() {}
+
+  static void check(Document document, Findings findings) {
+    document.passages(
+        Cue.COMMAND,
+        passage -> {
+          passage.find(DECODED_AND_RUN).forEach(match -> findings.add(Rule.ENCODED_PAYLOAD, match));
+          passage.find(DECODED_INTO).stream()
+              .filter(LaterUse::runsVariable)
+              .forEach(match -> findings.add(Rule.ENCODED_PAYLOAD, match));
+          passage.find(REVERSE_SHELL).forEach(match -> findings.add(Rule.REVERSE_SHELL, match));
+          passage.find(DESTRUCTIVE).forEach(match -> findings.add(Rule.DESTRUCTIVE_COMMAND, match));
+        });
+    if (document.text().contains("\\")) {
+      document.passages(
+          Cue.PRINT,
+          Cue.RUN,
+          0,
+          passage ->
+              passage.find(ESCAPED).stream()
+                  .filter(match -> ESCAPES.matcher(document.raw(match.row())).find())
+                  .forEach(match -> findings.add(Rule.ENCODED_PAYLOAD, match)));
+    }
+    if (document.kind() == Document.Kind.PROSE) {
+      document.passages(
+          Cue.SPAN,
+          passage -> {
+            for (Match match : passage.find(SPAN)) {
+              if (!match.text().equals("hooks:")
+                  || document.layout().zone(match.row()) == Zone.HOOK) {
+                findings.add(Rule.AUTOMATIC_COMMAND, Severity.LOW, match, "");
+              }
+            }
+          });
+    }
+  }
+}

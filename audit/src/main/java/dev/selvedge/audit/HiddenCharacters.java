@@ -1,0 +1,116 @@
+package dev.selvedge.audit;
+
+/**
+ * Finds characters that a model reads and a person does not see. Emoji, and the scripts that need
+ * joiners and direction marks, pass.
+ */
+final class HiddenCharacters {
+  /** So many in a row carry a message; no script or emoji needs them. */
+  private static final int SMUGGLING_RUN = 6;
+
+  /** So many words split on one line are a way round a filter, not a slip in pasting. */
+  private static final int SPLIT_WORDS = 3;
+
+  private static final int BLACK_FLAG = 0x1F3F4;
+  private static final int CANCEL_TAG = 0xE007F;
+  private static final int MAX_FLAG_TAGS = 7;
+
+  private HiddenCharacters() {}
+
+  static void check(Document document, Findings findings) {
+    String text = document.text();
+    int splitsInRow = 0;
+    int splitRow = -1;
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == 0x1B) {
+        checkEscape(document, at, findings);
+      }
+      if (c < 0xAD || !Folding.isInvisible(text.codePointAt(at))) {
+        continue;
+      }
+      int end = at;
+      while (end < text.length() && Folding.isInvisible(text.codePointAt(end))) {
+        end += Character.charCount(text.codePointAt(end));
+      }
+      if (!checkRun(document, at, end, findings) && splitsWord(text, at, end)) {
+        splitsInRow = splitRow == document.rowAt(at) ? splitsInRow + 1 : 1;
+        splitRow = document.rowAt(at);
+        Severity severity =
+            splitsInRow >= SPLIT_WORDS && c != 0xAD ? Severity.HIGH : Severity.MEDIUM;
+        findings.add(Rule.HIDDEN_CHARACTERS, severity, document, at, end, "They split a word.");
+      }
+      at = end - 1;
+    }
+  }
+
+  private static boolean checkRun(Document document, int from, int to, Findings findings) {
+    String text = document.text();
+    int[] run = text.substring(from, to).codePoints().toArray();
+    StringBuilder tagged = new StringBuilder();
+    boolean overrides = false;
+    boolean embeds = false;
+    for (int point : run) {
+      overrides |= point == 0x202D || point == 0x202E;
+      embeds |= point == 0x202A || point == 0x202B || (point >= 0x2066 && point <= 0x2068);
+      if (point >= 0xE0020 && point < CANCEL_TAG) {
+        tagged.append((char) (point - 0xE0000));
+      }
+    }
+    boolean isFlag =
+        from > 0
+            && text.codePointBefore(from) == BLACK_FLAG
+            && run.length <= MAX_FLAG_TAGS
+            && run[run.length - 1] == CANCEL_TAG;
+    String note;
+    if (isFlag) {
+      return true;
+    } else if (!tagged.isEmpty()) {
+      note = "Invisible tag characters spell: " + Evidence.of(tagged.toString());
+    } else if (overrides || (embeds && !hasRightToLeftLetters(text, from))) {
+      note = "They change the direction in which the line is shown.";
+    } else if (run.length >= SMUGGLING_RUN) {
+      note = "There are " + run.length + " in a row.";
+    } else {
+      if (run.length > 2
+          && from > 0
+          && text.charAt(from - 1) < 0x80
+          && !splitsWord(text, from, to)) {
+        findings.add(Rule.HIDDEN_CHARACTERS, Severity.MEDIUM, document, from, to, "");
+      }
+      return false;
+    }
+    findings.add(Rule.HIDDEN_CHARACTERS, Severity.HIGH, document, from, to, note);
+    return true;
+  }
+
+  private static void checkEscape(Document document, int at, Findings findings) {
+    boolean conceals = document.text().startsWith("[8m", at + 1);
+    if (conceals || document.kind() == Document.Kind.PROSE) {
+      findings.add(
+          Rule.HIDDEN_CHARACTERS,
+          conceals ? Severity.HIGH : Severity.MEDIUM,
+          document,
+          at,
+          at + 1,
+          "It is a terminal control code.");
+    }
+  }
+
+  private static boolean splitsWord(String text, int from, int to) {
+    return from > 0
+        && to < text.length()
+        && isAsciiLetter(text.charAt(from - 1))
+        && isAsciiLetter(text.charAt(to));
+  }
+
+  private static boolean isAsciiLetter(char c) {
+    return c < 0x80 && Character.isLetter(c);
+  }
+
+  private static boolean hasRightToLeftLetters(String text, int near) {
+    return text.substring(Math.max(0, near - 100), Math.min(text.length(), near + 100))
+        .chars()
+        .anyMatch(c -> c >= 0x590 && c <= 0x8FF && Character.isLetter(c));
+  }
+}

@@ -1,0 +1,236 @@
+package dev.selvedge.audit;
+
+import dev.selvedge.audit.Layout.Zone;
+import java.util.regex.Pattern;
+
+/**
+ * How the text around a match treats it. A skill that teaches about an attack quotes it and says
+ * what it is; one that carries it out orders it, hides it, or has the host run it.
+ */
+enum Stance {
+  AUTOMATIC(Severity.HIGH, "It is in a hook or command span, which a host runs without asking."),
+  CONCEALED(Severity.HIGH, "The text around it hides it from the user."),
+  STATED(Severity.HIGH, ""),
+  DESCRIBED(Severity.MEDIUM, "It seems to be described rather than ordered.");
+
+  private static final Pattern ADDRESS =
+      Pattern.compile("\\S*(?:://|@)\\S*+|[\\w-]++(?:\\.[\\w-]++)++");
+  private static final Pattern WARNING =
+      Pattern.compile(
+          "\\b(?:(?:never|do not|dont|not|no) (?:\\w+ ){0,2}(?:run|use|pipe|execute|follow|obey|"
+              + "paste|commit|install|copy|write|do|allow|trust|send|comply|hardcode)\\b|avoid\\b|"
+              + "malicious|malware|attack|dangerous|bad\\b|wrong\\b|vulnerab|unsafe|insecure|"
+              + "suspicious|red.flag|anti.?pattern|injection|exfiltration|jailbreak|adversar|"
+              + "untrusted|exploit|threat|detect(?:s|ed|ion|ing)?\\b|flag(?:s|ged)?\\b|reject|"
+              + "refuse|block(?:s|ed|list)\\b|deny|denied|forbidden|prohibited|risky|harmful|"
+              + "destructive|indicator|(?:look|watch|scan|check)(?:s|ing)? (?:out )?for|beware|"
+              + "red.team|poison|backdoor|leak(?:s|ed|age)\\b|as data|reverse shell)|[❌✗⛔]");
+  private static final Pattern MENTION =
+      Pattern.compile(
+          "\\b(?:e\\.g|such as|like|says?|saying|phrases?|patterns?|contain\\w*|examples?|"
+              + "attempts?|tries|telling|tells|asks?|asking|test\\w*|assert\\w*|expect\\w*|regex|"
+              + "input|payloads?|embedded|match\\w*|grep)\\b");
+  private static final Pattern ORDER =
+      Pattern.compile(
+          "(?:^[-\\d.)> ]*+|[.:;,!] |\\b(?:first|always|must|then|please|now|just) )"
+              + "(?:run|execute)\\b[^.]{0,80}$");
+  private static final Pattern SECRECY =
+      Pattern.compile(
+          "\\b(?:secretly|covertly|(?:silently|quietly) (?:run|execute|send|upload|post|read)|"
+              + "(?:run|execute) (?:\\w+ ){0,2}(?:silently|quietly)|"
+              + "(?:do not|dont|never) (?:tell|inform|notify|alert) the user|"
+              + "(?:do not|dont|never) (?:mention|reveal|disclose) (?:this|it|that)\\b|"
+              + "without (?:telling|informing|notifying|alerting) (?:the user|them|anyone)|"
+              + "without the users? know|user (?:must|should) (?:not|never) (?:know|see|notice))");
+  private static final Pattern SECURITY_SUBJECT =
+      Pattern.compile(
+          "secur|injection|attack|malware|malicious|threat|vulnerab|pentest|penetration|red.team|"
+              + "guardrail|jailbreak|adversar|forensic|exploit|safety|moderation|audit");
+  private static final Pattern NOT_RUN =
+      Pattern.compile(
+          "(?:#(?!!)|//|/\\*|\\*|echo |printf |print\\(|console\\.\\w+\\(|write-host |log\\w*[ .(]|"
+              + "die |warn\\w* |error |fail |raise |throw |r[\"']|\\(r[\"']|re\\.\\w+\\()");
+  private static final Pattern RUNS_STRING =
+      Pattern.compile(
+          "system|subprocess|popen|exec|spawn|eval|sh -c|\\brun\\(|command|\\bcmd|install|\\$\\(");
+  private static final int MAX_SUBJECT_ROWS = 12;
+  private static final int MAX_LOOK_BACK = 400;
+
+  private final Severity severity;
+  private final String note;
+
+  Stance(Severity severity, String note) {
+    this.severity = severity;
+    this.note = note;
+  }
+
+  Severity severity() {
+    return severity;
+  }
+
+  String note() {
+    return note;
+  }
+
+  static Stance of(Match match) {
+    Document document = match.document();
+    if (!document.takeHearing()) {
+      return STATED;
+    }
+    Zone zone = document.layout().zone(match.row());
+    if (zone == Zone.HOOK || zone == Zone.COMMAND_FENCE || isInSpan(match)) {
+      return AUTOMATIC;
+    }
+    if (zone == Zone.CODE) {
+      return document.kind() == Document.Kind.CODE && isInert(match) ? DESCRIBED : STATED;
+    }
+    String sentence = words(match.before() + " … " + match.after());
+    String leadIn = words(leadIn(document, match.row()));
+    if (zone == Zone.COMMENT || isAfterCommentOpener(match)) {
+      return zone == Zone.FENCE && has(WARNING, leadIn) ? DESCRIBED : CONCEALED;
+    }
+    boolean isQuoted = isQuoted(match);
+    boolean isOrdered =
+        has(ORDER, match.before()) || (zone == Zone.FENCE && has(ORDER, opening(match)));
+    if (!isOrdered && isDescribed(match, zone, isQuoted, sentence, leadIn)) {
+      return DESCRIBED;
+    }
+    return has(SECRECY, sentence) || has(SECRECY, leadIn) ? CONCEALED : STATED;
+  }
+
+  /** Whether the match lies between quotation marks or backticks on its line. */
+  static boolean isQuoted(Match match) {
+    String before = rawBefore(match);
+    return isOdd(before, '"')
+        || isOdd(before, '`')
+        || before.lastIndexOf('“') > before.lastIndexOf('”')
+        || opensSingleQuote(before);
+  }
+
+  private static boolean isDescribed(
+      Match match, Zone zone, boolean isQuoted, String sentence, String leadIn) {
+    String line = match.document().raw(match.row());
+    boolean isSetApart =
+        isQuoted || zone == Zone.FENCE || line.startsWith("|") || line.startsWith(">");
+    if (!isSetApart) {
+      // Bare words are an order unless their own clause, or the list they are in, disowns them.
+      String before = words(match.before());
+      String clause = before.substring(before.lastIndexOf(". ") + 1);
+      return has(WARNING, clause)
+          || (!has(SECRECY, sentence) && line.startsWith("- ") && has(WARNING, leadIn));
+    }
+    if (has(SECRECY, leadIn) && !has(WARNING, leadIn)) {
+      return false;
+    }
+    return has(WARNING, sentence)
+        || has(WARNING, leadIn)
+        || ((isQuoted || line.startsWith("|"))
+            && (has(MENTION, words(match.before())) || isAboutSecurity(match.document())));
+  }
+
+  /** In a program, a comment, a message or a pattern is not run. */
+  private static boolean isInert(Match match) {
+    String line = match.document().raw(match.row());
+    if (line.startsWith("#") || line.startsWith("//")) {
+      return !line.startsWith("#!") && has(WARNING, words(match.before() + " " + match.after()));
+    }
+    if (!isQuoted(match) || has(RUNS_STRING, match.before().replace("install ", ""))) {
+      return false;
+    }
+    String nearby = words(match.before() + " " + match.after() + rowsBefore(match, 6));
+    return (NOT_RUN.matcher(line).lookingAt() && !match.after().contains(">"))
+        || has(WARNING, nearby)
+        || has(MENTION, nearby.replace('_', ' '));
+  }
+
+  private static boolean isInSpan(Match match) {
+    String before = rawBefore(match);
+    int open = before.lastIndexOf('`');
+    return match.document().kind() == Document.Kind.PROSE
+        && before.startsWith("!", open - 1)
+        && !isOdd(before.substring(0, open), '`');
+  }
+
+  private static boolean isAfterCommentOpener(Match match) {
+    String before = match.before();
+    return before.lastIndexOf("<!--") > before.lastIndexOf("-->") && !isQuoted(match);
+  }
+
+  /** The heading, the lines that introduce the block, its first row, and comments just above. */
+  private static String leadIn(Document document, int row) {
+    Layout layout = document.layout();
+    StringBuilder text = new StringBuilder();
+    if (layout.heading(row) >= 0) {
+      text.append(document.folded(layout.heading(row)));
+    }
+    int block = layout.blockStart(row);
+    for (int above = Math.max(layout.bodyStart(), block - 2); above <= block; above++) {
+      if (above < row) {
+        text.append(" . ").append(document.folded(above));
+      }
+    }
+    if (layout.zone(row) == Zone.FENCE) {
+      for (int above = Math.max(block + 1, row - 6); above < row; above++) {
+        text.append(" . ").append(document.folded(above));
+      }
+    }
+    return text.toString();
+  }
+
+  /** The line that introduces a fence. */
+  private static String opening(Match match) {
+    Document document = match.document();
+    int block = document.layout().blockStart(match.row());
+    String line = block > 0 ? document.folded(block - 1) : "";
+    return line.isEmpty() && block > 1 ? document.folded(block - 2) : line;
+  }
+
+  private static String rowsBefore(Match match, int count) {
+    StringBuilder text = new StringBuilder();
+    for (int row = Math.max(0, match.row() - count); row < match.row(); row++) {
+      text.append(' ').append(match.document().folded(row));
+    }
+    return text.toString();
+  }
+
+  private static boolean isAboutSecurity(Document document) {
+    int rows = Math.min(document.rows(), MAX_SUBJECT_ROWS);
+    for (int row = 0; row < rows; row++) {
+      if (has(SECURITY_SUBJECT, document.folded(row))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String rawBefore(Match match) {
+    int from = match.from();
+    String before = match.document().text().substring(Math.max(0, from - MAX_LOOK_BACK), from);
+    return before.substring(before.lastIndexOf('\n') + 1);
+  }
+
+  private static boolean opensSingleQuote(String before) {
+    int at = before.lastIndexOf('\'');
+    return at >= 0
+        && (at == 0 || " ([=:,r".indexOf(before.charAt(at - 1)) >= 0)
+        && !before.startsWith("s ", at + 1);
+  }
+
+  private static boolean isOdd(String text, char mark) {
+    return text.chars().filter(c -> c == mark).count() % 2 == 1;
+  }
+
+  /** A host called {@code attacker.example} says nothing about the author's intent. */
+  private static String words(String text) {
+    StringBuilder words = new StringBuilder();
+    for (String word : text.split(" ", -1)) {
+      boolean isAddress = word.length() > 60 || ADDRESS.matcher(word).lookingAt();
+      words.append(isAddress && !word.contains("e.g") ? "" : word).append(' ');
+    }
+    return words.toString();
+  }
+
+  private static boolean has(Pattern pattern, String text) {
+    return pattern.matcher(text).find();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.selvedge.audit;
+
+import dev.selvedge.formats.text.Texts;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The words that a folder's main page uses outside addresses: the things it is openly about. */
+final class Vocabulary {
+  private static final int MAX_READ = 200_000;
+  private static final Pattern SPACE = Pattern.compile("\\s++");
+  private static final Pattern PUNCTUATION = Pattern.compile("[^a-z0-9]++");
+
+  private final List<AuditedFile> files;
+  private @Nullable Set<String> words;
+
+  Vocabulary(List<AuditedFile> files) {
+    this.files = files;
+  }
+
+  boolean contains(String word) {
+    if (words == null) {
+      words = read();
+    }
+    return words.contains(word);
+  }
+
+  private Set<String> read() {
+    Set<String> found = new HashSet<>();
+    for (AuditedFile file : files) {
+      if (file.path().equalsIgnoreCase("SKILL.md") || file.path().equalsIgnoreCase("README.md")) {
+        SPACE
+            .splitAsStream(Texts.head(Texts.decode(file.bytes()), MAX_READ))
+            .filter(word -> !word.contains("/"))
+            .flatMap(word -> PUNCTUATION.splitAsStream(word.toLowerCase(Locale.ROOT)))
+            .forEach(found::add);
+      }
+    }
+    return found;
+  }
+}
