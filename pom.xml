@@ -21,6 +21,7 @@
     <module>search</module>
     <module>runtime</module>
     <module>mcp</module>
+    <module>toolsets/skills</module>
     <module>cli</module>
   </modules>
 

@@ -1,6 +1,7 @@
 package dev.selvedge.cli;
 
 import dev.selvedge.runtime.Part;
+import dev.selvedge.skills.SkillsToolset;
 import java.util.List;
 
 /** The one class that knows every part. */
@@ -8,7 +9,7 @@ public final class Wiring {
   private Wiring() {}
 
   public static List<Part> parts() {
-    return List.of();
+    return List.of(new Part("skills", SkillsToolset::new));
   }
 
   public static List<Handwritten> commands() {

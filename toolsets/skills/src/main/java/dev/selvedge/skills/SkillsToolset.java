@@ -1,0 +1,97 @@
+package dev.selvedge.skills;
+
+import dev.selvedge.api.BuiltInSkill;
+import dev.selvedge.api.Check;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Migration;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.ListSkills;
+import dev.selvedge.skills.catalog.ListSources;
+import dev.selvedge.skills.intake.AddSources;
+import dev.selvedge.skills.intake.Intake;
+import dev.selvedge.skills.intake.RemoveSources;
+import dev.selvedge.skills.intake.SyncSources;
+import dev.selvedge.skills.intake.Upkeep;
+import dev.selvedge.skills.load.ReadSkillFile;
+import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.load.Searches;
+import dev.selvedge.skills.load.ShowSkill;
+import dev.selvedge.skills.load.SkillCache;
+import dev.selvedge.skills.load.UseSkill;
+import dev.selvedge.skills.source.Git;
+import dev.selvedge.skills.source.SourceParser;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The skills toolset: its tools, tables, settings and built-in skills. */
+public final class SkillsToolset implements Toolset {
+  private final ToolsetContext context;
+  private final Lazy<Catalog> catalog;
+  private final Searches searches;
+
+  public SkillsToolset(ToolsetContext context) {
+    this.context = context;
+    this.catalog = new Lazy<>(() -> Upkeep.openCatalog(context));
+    this.searches = new Searches(context);
+  }
+
+  @Override
+  public List<Tool<?, ?>> tools() {
+    Resolver resolver = new Resolver(catalog, searches);
+    Intake intake = new Intake(context, catalog, _ -> {});
+    return List.of(
+        new UseSkill(catalog, resolver, new SkillCache(context.folder().resolve("cache"))).tool(),
+        new ReadSkillFile(catalog, resolver).tool(),
+        new AddSources(context, catalog, intake).tool(),
+        new SyncSources(context, catalog, intake).tool(),
+        new RemoveSources(context, catalog, intake).tool(),
+        new ListSources(catalog).tool(),
+        new ListSkills(catalog).tool(),
+        new ShowSkill(catalog, resolver).tool());
+  }
+
+  @Override
+  public Map<String, String> commandGroups() {
+    return Map.of("skills", "Find, load and manage Agent Skills.");
+  }
+
+  @Override
+  public String instructions() {
+    return """
+    Selvedge holds a catalog of Agent Skills: expert instructions for particular kinds of work. \
+    Before you start specialist work, call find_skill with the task, even if you could do it unaided \
+    or have skills installed. That means any deliverable with conventions (a document, analysis, \
+    design, review or migration) and any work with a particular tool, framework, format or field. \
+    If a candidate fits, load it with use_skill, follow it where it serves the user, and say which \
+    you used. Choosing none is valid. Do not search for small talk, simple facts, trivial edits or \
+    follow-ups to work in hand. If a call fails, carry on without a skill.\
+    """;
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(SourceParser.GITHUB_URL);
+  }
+
+  @Override
+  public List<Migration> migrations() {
+    return List.of(new Migration(SkillsToolset.class, "1-catalog.sql"));
+  }
+
+  @Override
+  public List<BuiltInSkill> builtInSkills() {
+    return Stream.of("selvedge", "write-a-skill", "review-a-skill")
+        .map(name -> new BuiltInSkill(SkillsToolset.class, name))
+        .toList();
+  }
+
+  @Override
+  public List<Check> checks() {
+    return List.of(Git.check(context.environment()), ListSources.check(catalog.get()));
+  }
+}

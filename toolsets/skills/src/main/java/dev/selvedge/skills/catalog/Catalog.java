@@ -1,0 +1,195 @@
+package dev.selvedge.skills.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.db.Database;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.skills.source.Origin;
+import dev.selvedge.skills.source.RelativePaths;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Gatherers;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the catalog. */
+public final class Catalog {
+  private static final int IDS_PER_QUERY = 500;
+  private static final int MAX_NAMESAKES = 50;
+
+  /** How many skills a source has, or all of them together. */
+  public record Counts(long skills, long withheld) {}
+
+  private final Database database;
+  private final Bundles bundles;
+
+  public Catalog(Database database) {
+    this.database = database;
+    this.bundles = new Bundles(database);
+  }
+
+  public Bundles bundles() {
+    return bundles;
+  }
+
+  /** Moves whenever a skill comes, goes or changes its verdict. */
+  public long generation() {
+    return database.number("SELECT generation FROM skill_state");
+  }
+
+  /** The ids of all skills that may be offered, in ascending order. */
+  public long[] searchableIds() {
+    LongStream.Builder ids = LongStream.builder();
+    database.forEach(
+        "SELECT id FROM skill WHERE verdict IN (?, ?)",
+        row -> ids.add(row.firstNumber()),
+        Verdict.PASS,
+        Verdict.WARN);
+    return ids.build().sorted().toArray();
+  }
+
+  /** The skills that still exist, in the order of their ids here. */
+  public List<Skill> byIds(List<Long> ids) {
+    Map<Long, Skill> found = new HashMap<>();
+    ids.stream()
+        .gather(Gatherers.windowFixed(IDS_PER_QUERY))
+        .forEach(
+            some ->
+                database.forEach(
+                    "SELECT * FROM skill WHERE id IN (" + Sql.marks(some.size()) + ")",
+                    row -> found.put(row.number("id"), Skill.from(row)),
+                    some.toArray()));
+    return ids.stream()
+        .filter(found::containsKey)
+        .map(id -> requireNonNull(found.get(id)))
+        .toList();
+  }
+
+  /**
+   * The searchable text of those that still exist. One whose stored text is damaged has no body.
+   */
+  public List<SkillText> texts(List<Long> ids) {
+    return byIds(ids).stream().map(this::text).toList();
+  }
+
+  private SkillText text(Skill skill) {
+    Optional<Manifest> manifest =
+        bundles
+            .verifiedContent(skill.textSha256())
+            .map(bytes -> Manifest.read(bytes, skill.name()));
+    return new SkillText(
+        skill.id(),
+        skill.textSha256(),
+        skill.name(),
+        skill.description(),
+        manifest.map(Manifest::whenToUse).orElse(""),
+        manifest.map(Manifest::body).orElse(""));
+  }
+
+  public Optional<Skill> find(SkillRef ref) {
+    return database.first(
+        "SELECT * FROM skill WHERE lower(skill) = lower(?) AND source = ? AND skill = ?",
+        Skill::from,
+        ref.skill(),
+        ref.source(),
+        ref.skill());
+  }
+
+  /** Skills that go by a name, in any letter case, within one source or all. */
+  public List<Skill> named(String name, @Nullable String source) {
+    return database.list(
+        "SELECT * FROM skill WHERE (lower(skill) = lower(?) OR lower(name) = lower(?)) AND"
+            + " lower(source) LIKE lower(?) ESCAPE '!' ORDER BY source, skill LIMIT ?",
+        Skill::from,
+        name,
+        name,
+        source == null ? "%" : source.replaceAll("[!%_]", "!$0"),
+        MAX_NAMESAKES);
+  }
+
+  public List<Skill> list(
+      @Nullable String source, @Nullable Verdict verdict, long limit, long offset) {
+    return database.list(
+        "SELECT * FROM skill" + where(source, verdict) + " ORDER BY source, path LIMIT ? OFFSET ?",
+        Skill::from,
+        Stream.of(source, verdict, limit, offset).filter(Objects::nonNull).toArray());
+  }
+
+  public long count(@Nullable String source, @Nullable Verdict verdict) {
+    return database.number(
+        "SELECT count(*) FROM skill" + where(source, verdict),
+        Stream.of(source, verdict).filter(Objects::nonNull).toArray());
+  }
+
+  private static String where(@Nullable String source, @Nullable Verdict verdict) {
+    return " WHERE 1 = 1"
+        + (source == null ? "" : " AND source = ?")
+        + (verdict == null ? "" : " AND verdict = ?");
+  }
+
+  public List<Source> sources() {
+    return database.list("SELECT * FROM skill_source ORDER BY lower(name), name", Source::from);
+  }
+
+  public Optional<Source> source(String name) {
+    return database.first("SELECT * FROM skill_source WHERE name = ?", Source::from, name);
+  }
+
+  public Map<String, Counts> countsBySource() {
+    Map<String, Counts> counts = new HashMap<>();
+    database.forEach(
+        "SELECT source, count(*) AS skills, sum(CASE WHEN verdict = ? THEN 1 ELSE 0 END) AS"
+            + " withheld FROM skill GROUP BY source",
+        row ->
+            counts.put(
+                row.text("source"), new Counts(row.number("skills"), row.number("withheld"))),
+        Verdict.WITHHELD);
+    return counts;
+  }
+
+  /** The sources that a user means by a name, or by the path or URL that they added. */
+  public List<Source> sourcesMeantBy(String typed, Environment environment) {
+    List<Source> all = sources();
+    String path = environment.resolve(typed).toString();
+    List<Predicate<Source>> readings =
+        List.of(
+            source -> source.name().equals(typed),
+            source -> source.name().equalsIgnoreCase(typed),
+            source ->
+                source.origin().locations().stream()
+                    .anyMatch(
+                        location ->
+                            location.equals(typed)
+                                || location.equals(path)
+                                || location.equals("file://" + path)),
+            source ->
+                source.origin().kind() == Origin.Kind.DUMP
+                    && RelativePaths.parent(source.origin().location()).equals(path));
+    return readings.stream()
+        .map(reading -> all.stream().filter(reading).toList())
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElseThrow(() -> noSuchSource(typed));
+  }
+
+  public ToolError noSuchSource(String typed) {
+    List<String> names = database.list("SELECT name FROM skill_source", row -> row.text("name"));
+    return ToolError.notFound(
+        "The catalog has no source '"
+            + Texts.shorten(typed, 200)
+            + "'."
+            + Spelling.suggest(typed, names)
+            + " `selvedge skills sources` lists them.");
+  }
+}

@@ -1,0 +1,116 @@
+package dev.selvedge.skills.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.text.Units;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the catalog, withheld skills included. */
+public final class ListSkills {
+  private static final int USUAL_LIMIT = 50;
+
+  record Input(
+      @Doc("How many to list; 0 is all, and 50 is the default") @Range(min = 0)
+          @Nullable Integer limit,
+      @Doc("How many to pass over first") @Range(min = 0) @Nullable Integer offset,
+      @Doc("List only this source") @Nullable String source,
+      @Doc("List only skills with this verdict") @Nullable Verdict verdict) {}
+
+  record Item(
+      @Doc("Where it comes from") String source,
+      @Doc("Its name, made unique within the source") String skill,
+      @Doc("The name that its author gave it") String name,
+      @Doc("What it does, in its author's words") String description,
+      @Doc("The path of its SKILL.md within the source") String path,
+      @Doc("The commit that it is pinned at") String commit,
+      @Doc("The result of its audit") Verdict verdict) {}
+
+  record Output(
+      @Doc("The skills, by source and path") List<Item> skills,
+      @Doc("How many there are in all") long total) {}
+
+  private final Supplier<Catalog> catalog;
+
+  public ListSkills(Supplier<Catalog> catalog) {
+    this.catalog = catalog;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("list_skills", Input.class, Output.class)
+        .description("Lists the skills in the catalog, withheld ones too.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Tool.Trait.NOT_FOR_MODELS)
+        .command(
+            "skills list",
+            "List the skills in the catalog.",
+            "skills list",
+            "skills list --verdict withheld --limit 0")
+        .view(ListSkills::view)
+        .handler((input, _) -> list(input));
+  }
+
+  private Output list(Input input) {
+    String source = input.source();
+    if (source != null && catalog.get().source(source).isEmpty()) {
+      throw catalog.get().noSuchSource(source);
+    }
+    int limit = requireNonNullElse(input.limit(), USUAL_LIMIT);
+    List<Item> items =
+        catalog
+            .get()
+            .list(
+                source,
+                input.verdict(),
+                limit == 0 ? Long.MAX_VALUE : limit,
+                requireNonNullElse(input.offset(), 0))
+            .stream()
+            .map(
+                skill ->
+                    new Item(
+                        skill.source(),
+                        skill.skill(),
+                        skill.name(),
+                        skill.description(),
+                        skill.path(),
+                        skill.commit(),
+                        skill.verdict()))
+            .toList();
+    return new Output(items, catalog.get().count(source, input.verdict()));
+  }
+
+  private static View view(Output output) {
+    if (output.skills().isEmpty()) {
+      return new View().line("No skill matches.");
+    }
+    View view =
+        new View()
+            .table(
+                List.of("SKILL", "VERDICT", "DESCRIPTION"),
+                output.skills(),
+                item ->
+                    List.of(
+                        Tone.STRONG.of(item.source() + "@" + item.skill()),
+                        Verdicts.span(item.verdict()),
+                        Tone.PLAIN.of(item.description())));
+    return output.skills().size() < output.total()
+        ? view.blank()
+            .hint(
+                Units.number(output.skills().size())
+                    + " of "
+                    + Units.number(output.total())
+                    + " are shown; see all",
+                "selvedge skills list --limit 0")
+        : view;
+  }
+}

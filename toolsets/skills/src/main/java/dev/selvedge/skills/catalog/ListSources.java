@@ -1,0 +1,123 @@
+package dev.selvedge.skills.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.Check;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.source.Origin;
+import dev.selvedge.skills.source.Skipped;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Lists where the catalog's skills come from. */
+public final class ListSources {
+  record Item(
+      @Doc("The source's name") String source,
+      @Doc("How it is read") Origin.Kind kind,
+      @Doc("Its path or URL; for a dump, that of its first file") @Outside String location,
+      @Doc("The branch, tag or commit that it follows, if one was given") @Nullable String ref,
+      @Doc("The commit that was last read") @Nullable String commit,
+      @Doc("How many skills it has") long skills,
+      @Doc("How many of those are withheld") long withheld,
+      @Doc("What was left out of it") List<Skipped> skipped,
+      @Doc("When it was last read") Instant syncedAt,
+      @Doc("Why the last sync failed, if it did") @Outside @Nullable String error) {}
+
+  record Output(@Doc("The sources, by name") List<Item> sources) {}
+
+  private final Supplier<Catalog> catalog;
+
+  public ListSources(Supplier<Catalog> catalog) {
+    this.catalog = catalog;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("list_skill_sources", Tool.NoInput.class, Output.class)
+        .description(
+            "Lists the catalog's sources, with their commits and how their last sync went.")
+        .effect(Effect.READ)
+        .role(Role.ADMIN)
+        .traits(Tool.Trait.NOT_FOR_MODELS)
+        .command("skills sources", "List the catalog's sources.", "skills sources")
+        .view(ListSources::view)
+        .handler((_, _) -> list());
+  }
+
+  public static Check check(Catalog catalog) {
+    List<Source> sources = catalog.sources();
+    String holds =
+        Units.count(catalog.count(null, null), "skill")
+            + " from "
+            + Units.count(sources.size(), "source");
+    long failed = sources.stream().filter(source -> source.error() != null).count();
+    if (failed > 0) {
+      return Check.warning(
+          "catalog",
+          holds + "; the last sync failed for " + failed + ". `selvedge skills sources` says why.");
+    }
+    return Check.ok(
+        "catalog",
+        holds + (sources.size() == 1 ? "; add more with `selvedge skills add starter`" : ""));
+  }
+
+  private Output list() {
+    Map<String, Catalog.Counts> counts = catalog.get().countsBySource();
+    return new Output(
+        catalog.get().sources().stream()
+            .map(
+                source -> {
+                  Catalog.Counts count =
+                      counts.getOrDefault(source.name(), new Catalog.Counts(0, 0));
+                  return new Item(
+                      source.name(),
+                      source.origin().kind(),
+                      source.origin().location(),
+                      source.origin().ref(),
+                      source.commit(),
+                      count.skills(),
+                      count.withheld(),
+                      source.skipped(),
+                      source.syncedAt(),
+                      source.error());
+                })
+            .toList());
+  }
+
+  private static View view(Output output) {
+    View view =
+        new View()
+            .table(
+                List.of("SOURCE", "KIND", "SKILLS", "WITHHELD", "COMMIT", "SYNCED"),
+                output.sources(),
+                item ->
+                    List.of(
+                        Tone.STRONG.of(item.source()),
+                        Tone.PLAIN.of(Shape.nameOf(item.kind())),
+                        Tone.PLAIN.of(Units.number(item.skills())),
+                        (item.withheld() > 0 ? Tone.BAD : Tone.FAINT)
+                            .of(Units.number(item.withheld())),
+                        Tone.FAINT.of(
+                            item.commit() == null ? "-" : Skill.shortCommit(item.commit())),
+                        Tone.PLAIN.of(item.syncedAt().truncatedTo(ChronoUnit.SECONDS).toString())));
+    output.sources().stream()
+        .filter(item -> item.error() != null)
+        .forEach(
+            item ->
+                view.line(
+                    Tone.BAD.of(item.source() + " failed to sync: "),
+                    Tone.PLAIN.of(requireNonNull(item.error()))));
+    return view;
+  }
+}

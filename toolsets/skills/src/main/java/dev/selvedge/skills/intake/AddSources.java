@@ -1,0 +1,149 @@
+package dev.selvedge.skills.intake;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.source.Origin;
+import dev.selvedge.skills.source.SourceParser;
+import dev.selvedge.skills.source.Wanted;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds sources to the catalog, or reads again those that it has. */
+public final class AddSources {
+  record Input(
+      @Doc(
+              "owner/repo, a git URL, a folder, a zip, a dump, a file that lists sources, 'starter'"
+                  + " or 'community'")
+          @Positional("SOURCE")
+          @Range(min = 1, max = 10_000)
+          @Alias("source")
+          List<String> sources,
+      @Doc("The branch, tag or commit to follow; also written SOURCE#REF") @Nullable String ref,
+      @Doc("Take only this folder of the source; also written SOURCE#REF:FOLDER")
+          @Nullable String subfolder,
+      @Doc("What to call the source in the catalog") @Range(min = 1, max = 200)
+          @Nullable String name) {}
+
+  private final ToolsetContext context;
+  private final Supplier<Catalog> catalog;
+  private final Intake intake;
+
+  public AddSources(ToolsetContext context, Supplier<Catalog> catalog, Intake intake) {
+    this.context = context;
+    this.catalog = catalog;
+    this.intake = intake;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("add_skills", Input.class, Changes.class)
+        .description(
+            "Reads, audits and indexes the skills of each source, and returns when all are"
+                + " searchable. A source that is added again is replaced by what it holds now.")
+        .effect(Effect.WRITE)
+        .role(Role.ADMIN)
+        .traits(Trait.NOT_FOR_MODELS, Trait.OPEN_WORLD, Trait.IDEMPOTENT)
+        .command(
+            "skills add",
+            "Add skills from repositories, folders, archives or dumps.",
+            "skills add starter",
+            "skills add anthropics/skills ./my-skills",
+            "skills add git@example.com:team/skills.git --ref v2 --subfolder skills")
+        .view(Changes::view)
+        .shortfall(Changes::shortfall)
+        .handler(this::add);
+  }
+
+  private Changes add(Input input, Call call) {
+    SourceParser parser = new SourceParser(context, call.caller().local());
+    input
+        .sources()
+        .forEach(
+            source -> parser.add(source, new SourceParser.Options(input.ref(), input.subfolder())));
+    List<Changes> changes =
+        new ArrayList<>(parser.refused().stream().map(Changes::failure).toList());
+    if (!parser.wanted().isEmpty()) {
+      changes.add(
+          intake.take(name(parser.wanted(), input.name()), false, (_, _) -> true, call.progress()));
+    }
+    return Changes.sum(changes).unlessAllFailed();
+  }
+
+  /** Two folders called "skills" are two sources, so the second gets a number. */
+  private List<Wanted> name(List<Wanted> wanted, @Nullable String chosen) {
+    if (chosen != null
+        && (wanted.size() > 1 || wanted.getFirst().origin().kind() == Origin.Kind.DUMP)) {
+      throw ToolError.invalid(
+          "A name can be given to one source at a time, and not to a dump, whose lines name their"
+              + " own.");
+    }
+    Map<String, Origin> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    catalog
+        .get()
+        .sources()
+        .forEach(source -> known.put(source.name(), source.origin().named(source.name())));
+    List<Wanted> named = new ArrayList<>();
+    for (Wanted each : wanted) {
+      Origin origin = each.origin();
+      if (origin.kind() != Origin.Kind.DUMP) {
+        origin =
+            origin.named(
+                chosen != null ? checked(chosen, origin, known) : usualName(origin, known));
+        known.put(origin.name(), origin);
+      }
+      named.add(new Wanted(origin, each.address()));
+    }
+    return named;
+  }
+
+  private static String usualName(Origin origin, Map<String, Origin> known) {
+    Optional<Origin> same =
+        known.values().stream().filter(other -> isSamePlace(origin, other)).findFirst();
+    if (same.isPresent() || !origin.name().startsWith(SourceParser.LOCAL)) {
+      return same.orElse(known.getOrDefault(origin.name(), origin)).name();
+    }
+    return Stream.iterate(1, n -> n + 1)
+        .map(n -> n == 1 ? origin.name() : origin.name() + "-" + n)
+        .filter(name -> !known.containsKey(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static String checked(String chosen, Origin origin, Map<String, Origin> known) {
+    String name = Controls.oneLine(chosen);
+    Origin holder = known.get(name);
+    if (name.isEmpty() || name.contains("@")) {
+      throw ToolError.invalid("A source's name cannot be blank or contain '@'.");
+    }
+    if (holder != null && !isSamePlace(origin, holder)) {
+      throw ToolError.conflict(
+          "Another source is already called '"
+              + name
+              + "'. Choose another name, or remove that source first.");
+    }
+    return holder == null ? name : holder.name();
+  }
+
+  private static boolean isSamePlace(Origin one, Origin other) {
+    return one.location()
+            .replaceFirst("^file://", "")
+            .equals(other.location().replaceFirst("^file://", ""))
+        && one.subfolder().equals(other.subfolder());
+  }
+}

@@ -1,0 +1,232 @@
+package dev.selvedge.skills.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Source;
+import dev.selvedge.skills.source.Fetched;
+import dev.selvedge.skills.source.Fetcher;
+import dev.selvedge.skills.source.Origin;
+import dev.selvedge.skills.source.Snapshot;
+import dev.selvedge.skills.source.Unreachable;
+import dev.selvedge.skills.source.Wanted;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+
+/**
+ * Brings sources into the catalog.
+ *
+ * <p>A source is taken in two steps. {@link Staging} stores its skills by content hash, in many
+ * short transactions that no reader notices. {@link Publisher} then swaps the source's rows in one.
+ * A kill or a failure therefore leaves each source wholly old or wholly new, and a second attempt
+ * finds the first one's work already stored.
+ */
+public final class Intake {
+  private static final int FETCHES_AT_ONCE = 4;
+
+  private sealed interface Attempt {
+    record Read(Origin origin, Fetched fetched) implements Attempt {}
+
+    record Failed(Origin origin, ToolError error) implements Attempt {}
+  }
+
+  private final ToolsetContext context;
+  private final Supplier<Catalog> catalog;
+  private final Consumer<Progress> makeSearchable;
+
+  /** {@code makeSearchable} runs after every change, and after finding nothing to change. */
+  public Intake(
+      ToolsetContext context, Supplier<Catalog> catalog, Consumer<Progress> makeSearchable) {
+    this.context = context;
+    this.catalog = catalog;
+    this.makeSearchable = makeSearchable;
+  }
+
+  /**
+   * Reads origins and publishes their sources.
+   *
+   * @param force whether to read even those that seem unchanged
+   * @param chosen which of an origin's sources to take; a sync must not bring back a removed one
+   */
+  Changes take(
+      List<Wanted> wanted, boolean force, BiPredicate<Origin, String> chosen, Progress progress) {
+    return exclusively(
+        progress,
+        () -> {
+          Map<Origin, List<Source>> known =
+              catalog.get().sources().stream().collect(Collectors.groupingBy(Source::origin));
+          Fetcher fetcher = new Fetcher(context, scratch(), progress);
+          List<Changes> changes = new ArrayList<>();
+          progress.report(
+              wanted.size() == 1
+                  ? "Reading " + wanted.getFirst().origin().label()
+                  : "Reading sources",
+              0,
+              0);
+          wanted.stream()
+              .gather(
+                  Gatherers.mapConcurrent(
+                      FETCHES_AT_ONCE,
+                      each ->
+                          fetch(
+                              fetcher,
+                              each,
+                              force ? List.of() : known.getOrDefault(each.origin(), List.of()))))
+              .forEachOrdered(
+                  attempt -> {
+                    Progress within =
+                        wanted.size() == 1
+                            ? progress
+                            : new Stage(progress, "Reading sources", changes.size(), wanted.size());
+                    changes.add(
+                        switch (attempt) {
+                          case Attempt.Read read ->
+                              store(
+                                  read.origin(),
+                                  read.fetched(),
+                                  known.getOrDefault(read.origin(), List.of()),
+                                  source -> chosen.test(read.origin(), source),
+                                  within);
+                          case Attempt.Failed failed -> fail(failed.origin(), failed.error());
+                        });
+                    progress.report("Reading sources", changes.size(), wanted.size());
+                  });
+          return Changes.sum(changes);
+        });
+  }
+
+  Changes remove(List<Source> sources, Progress progress) {
+    return exclusively(
+        progress,
+        () ->
+            Changes.sum(
+                sources.stream().map(source -> publisher().remove(source.name())).toList()));
+  }
+
+  private Changes exclusively(Progress progress, Supplier<Changes> change) {
+    Changes changes;
+    // Opening the catalog first makes the home, with the right permissions.
+    requireNonNull(catalog.get());
+    try (ProcessLock _ =
+        ProcessLock.acquire(
+            context.folder().resolve("intake.lock"),
+            "Waiting for another add to finish",
+            progress)) {
+      try {
+        Folders.delete(scratch());
+        changes = change.get();
+      } finally {
+        Folders.delete(scratch());
+      }
+    }
+    makeSearchable.accept(progress);
+    return changes;
+  }
+
+  private static Attempt fetch(Fetcher fetcher, Wanted wanted, List<Source> known) {
+    // The sources of one dump are published one by one, so all must agree that it was finished.
+    List<Optional<String>> fingerprints =
+        known.stream().map(source -> Optional.ofNullable(source.fingerprint())).distinct().toList();
+    try {
+      return new Attempt.Read(
+          wanted.origin(),
+          fetcher.fetch(
+              wanted, fingerprints.size() == 1 ? fingerprints.getFirst().orElse(null) : null));
+    } catch (ToolError e) {
+      return new Attempt.Failed(wanted.origin(), e);
+    } catch (IOException e) {
+      return new Attempt.Failed(
+          wanted.origin(), ToolError.io("read " + wanted.origin().location(), e));
+    }
+  }
+
+  private Changes store(
+      Origin origin,
+      Fetched fetched,
+      List<Source> known,
+      Predicate<String> chosen,
+      Progress progress) {
+    try (fetched) {
+      if (fetched.unchanged()) {
+        return publisher().confirm(known);
+      }
+      List<Changes> changes = new ArrayList<>(List.of(Changes.skipping(fetched.skipped())));
+      List<Snapshot> snapshots =
+          fetched.snapshots().stream().filter(snapshot -> chosen.test(snapshot.source())).toList();
+      for (Staging.Staged staged :
+          new Staging(catalog.get().bundles(), progress).stage(snapshots)) {
+        if (staged.skills().isEmpty() && catalog.get().source(staged.source()).isEmpty()) {
+          changes.add(Changes.skipping(staged.skipped()));
+        } else {
+          changes.add(publisher().publish(origin, staged));
+        }
+      }
+      Set<String> present =
+          fetched.snapshots().stream().map(Snapshot::source).collect(Collectors.toSet());
+      if (fetched.skipped().isEmpty() && !present.isEmpty()) {
+        known.stream()
+            .filter(source -> chosen.test(source.name()) && !present.contains(source.name()))
+            .forEach(source -> changes.add(publisher().remove(source.name())));
+      }
+      Changes sum = Changes.sum(changes);
+      if (sum.sources().isEmpty() && sum.skipped().isEmpty()) {
+        return fail(
+            origin,
+            ToolError.notFound(
+                "It holds no SKILL.md. Check the address, the ref and the subfolder."));
+      }
+      if (snapshots.size() == fetched.snapshots().size()) {
+        publisher().finish(origin, fetched.fingerprint());
+      }
+      return sum;
+    } catch (IOException e) {
+      return fail(origin, ToolError.io("read " + origin.location(), e));
+    }
+  }
+
+  private Changes fail(Origin origin, ToolError error) {
+    if (error.code() == ErrorCode.CANCELLED) {
+      throw error;
+    }
+    publisher().noteFailure(origin, error);
+    return Changes.failure(new Unreachable(origin.label(), error));
+  }
+
+  private Publisher publisher() {
+    return new Publisher(context, catalog.get());
+  }
+
+  private Path scratch() {
+    return context.folder().resolve("scratch");
+  }
+
+  /** Holds one source's reports at that source's place among all of them. */
+  private record Stage(Progress whole, String name, long place, long count) implements Progress {
+    @Override
+    public void report(String stage, long done, long total) {
+      whole.report(name, place, count);
+    }
+
+    @Override
+    public boolean isCancelled() {
+      return whole.isCancelled();
+    }
+  }
+}

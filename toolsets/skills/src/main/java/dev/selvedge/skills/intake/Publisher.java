@@ -1,0 +1,248 @@
+package dev.selvedge.skills.intake;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Source;
+import dev.selvedge.skills.source.Links;
+import dev.selvedge.skills.source.Origin;
+import dev.selvedge.skills.source.Skipped;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a source's staged skills its current ones, in one transaction. */
+final class Publisher {
+  private record Current(
+      long id,
+      String skill,
+      String name,
+      String description,
+      String commit,
+      String url,
+      String bundle,
+      @Nullable String previousBundle) {}
+
+  private final ToolsetContext context;
+  private final Catalog catalog;
+
+  Publisher(ToolsetContext context, Catalog catalog) {
+    this.context = context;
+    this.catalog = catalog;
+  }
+
+  Changes publish(Origin origin, Staging.Staged staged) {
+    Set<String> released = new HashSet<>();
+    Changes changes = context.database().write(sql -> swap(sql, origin, staged, released));
+    catalog.bundles().dropUnused(released);
+    return changes;
+  }
+
+  private Changes swap(Sql sql, Origin origin, Staging.Staged staged, Set<String> released) {
+    String source = staged.source();
+    Map<String, Current> old = current(sql, source);
+    // A skill that has become unreadable upstream keeps its last good version.
+    List<Skipped> skipped =
+        staged.skipped().stream()
+            .map(
+                skip ->
+                    old.containsKey(skip.path())
+                        ? new Skipped(
+                            source, skip.path(), skip.reason() + " Its last good version is kept.")
+                        : skip)
+            .toList();
+    sql.update(
+        "INSERT INTO skill_source (name, origin, commit_id, skipped, synced_at) VALUES (?, ?, ?, ?,"
+            + " ?) ON CONFLICT (name) DO UPDATE SET origin = excluded.origin, commit_id ="
+            + " excluded.commit_id, skipped = excluded.skipped, synced_at = excluded.synced_at,"
+            + " fingerprint = NULL, error = NULL",
+        source,
+        Json.compact(origin),
+        staged.commit(),
+        Json.compact(new Source.Omissions(skipped)),
+        context.clock().instant());
+
+    Map<String, String> names = new TreeMap<>();
+    staged.skills().forEach(skill -> names.put(skill.path(), skill.name()));
+    Set<String> unreadable = skipped.stream().map(Skipped::path).collect(Collectors.toSet());
+    Map<String, String> kept = new HashMap<>();
+    long removed = 0;
+    for (Map.Entry<String, Current> entry : old.entrySet()) {
+      String path = entry.getKey();
+      if (!names.containsKey(path) && staged.whole() && !unreadable.contains(path)) {
+        delete(sql, entry.getValue(), released);
+        removed++;
+      } else if (names
+          .getOrDefault(path, entry.getValue().name())
+          .equals(entry.getValue().name())) {
+        kept.put(path, entry.getValue().skill());
+      }
+    }
+
+    Map<String, String> unique = UniqueNames.assign(names, kept);
+    long added = 0;
+    long updated = 0;
+    for (Staging.Ready skill : staged.skills()) {
+      Current was = old.get(skill.path());
+      String url = Links.to(origin, source, skill.commit(), skill.path());
+      if (was != null
+          && was.bundle().equals(skill.bundle())
+          && was.name().equals(skill.name())
+          && was.description().equals(skill.description())) {
+        if (!was.commit().equals(skill.commit()) || !was.url().equals(url)) {
+          sql.update(
+              "UPDATE skill SET commit_id = ?, url = ? WHERE id = ?",
+              skill.commit(),
+              url,
+              was.id());
+        }
+        continue;
+      }
+      if (was == null) {
+        added++;
+      } else {
+        delete(sql, was, released);
+        updated++;
+      }
+      sql.update(
+          "INSERT INTO skill (source, skill, name, description, path, commit_id, url, bundle,"
+              + " text_sha256, verdict, previous_bundle, previous_commit) VALUES (?, ?, ?, ?, ?, ?,"
+              + " ?, ?, ?, (SELECT verdict FROM skill_bundle WHERE sha256 = ?), ?, ?)",
+          source,
+          unique.get(skill.path()),
+          skill.name(),
+          skill.description(),
+          skill.path(),
+          skill.commit(),
+          url,
+          skill.bundle(),
+          skill.textSha256(),
+          skill.bundle(),
+          was == null ? null : was.bundle(),
+          was == null ? null : was.commit());
+    }
+    if (added + updated + removed > 0) {
+      advance(sql);
+    }
+    return new Changes(
+        added,
+        updated,
+        removed,
+        old.size() - updated - removed,
+        catalog.count(source, Verdict.WITHHELD),
+        List.of(source),
+        skipped,
+        List.of());
+  }
+
+  /** Marks all of an origin's sources as read at this fingerprint, once the last is published. */
+  void finish(Origin origin, @Nullable String fingerprint) {
+    context
+        .database()
+        .update(
+            "UPDATE skill_source SET fingerprint = ? WHERE origin = ?",
+            fingerprint,
+            Json.compact(origin));
+  }
+
+  /** Notes that these sources were found to be as they were. */
+  Changes confirm(List<Source> sources) {
+    return context
+        .database()
+        .write(
+            sql ->
+                Changes.sum(
+                    sources.stream()
+                        .map(
+                            source -> {
+                              sql.update(
+                                  "UPDATE skill_source SET synced_at = ?, error = NULL WHERE name ="
+                                      + " ?",
+                                  context.clock().instant(),
+                                  source.name());
+                              return new Changes(
+                                  0,
+                                  0,
+                                  0,
+                                  catalog.count(source.name(), null),
+                                  catalog.count(source.name(), Verdict.WITHHELD),
+                                  List.of(source.name()),
+                                  source.skipped(),
+                                  List.of());
+                            })
+                        .toList()));
+  }
+
+  void noteFailure(Origin origin, ToolError error) {
+    context
+        .database()
+        .update(
+            "UPDATE skill_source SET error = ? WHERE origin = ?",
+            Credentials.redact(error.getMessage()),
+            Json.compact(origin));
+  }
+
+  Changes remove(String source) {
+    Set<String> released = new HashSet<>();
+    int removed =
+        context
+            .database()
+            .write(
+                sql -> {
+                  Collection<Current> skills = current(sql, source).values();
+                  skills.forEach(skill -> delete(sql, skill, released));
+                  // Its dump is no longer all in the catalog, so adding that again must read it
+                  // again.
+                  sql.update(
+                      "UPDATE skill_source SET fingerprint = NULL WHERE origin = (SELECT origin"
+                          + " FROM skill_source WHERE name = ?)",
+                      source);
+                  sql.update("DELETE FROM skill_source WHERE name = ?", source);
+                  advance(sql);
+                  return skills.size();
+                });
+    catalog.bundles().dropUnused(released);
+    return new Changes(0, 0, removed, 0, 0, List.of(source), List.of(), List.of());
+  }
+
+  static void advance(Sql sql) {
+    sql.update("UPDATE skill_state SET generation = generation + 1");
+  }
+
+  private static void delete(Sql sql, Current skill, Set<String> released) {
+    sql.update("DELETE FROM skill WHERE id = ?", skill.id());
+    released.add(skill.bundle());
+    Optional.ofNullable(skill.previousBundle()).ifPresent(released::add);
+  }
+
+  private static Map<String, Current> current(Sql sql, String source) {
+    Map<String, Current> skills = new HashMap<>();
+    sql.forEach(
+        "SELECT * FROM skill WHERE source = ?",
+        row ->
+            skills.put(
+                row.text("path"),
+                new Current(
+                    row.number("id"),
+                    row.text("skill"),
+                    row.text("name"),
+                    row.text("description"),
+                    row.text("commit_id"),
+                    row.text("url"),
+                    row.text("bundle"),
+                    row.textOrNull("previous_bundle"))),
+        source);
+    return skills;
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Getting skills into the catalog, and out of it. {@link dev.selvedge.skills.intake.Intake}
+ * explains how a change stays atomic while its transactions stay short.
+ */
+@NullMarked
+package dev.selvedge.skills.intake;
+
+import org.jspecify.annotations.NullMarked;

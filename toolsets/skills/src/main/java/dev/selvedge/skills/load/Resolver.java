@@ -1,0 +1,155 @@
+package dev.selvedge.skills.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.catalog.Verdicts;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which skill a caller means. It never guesses between two. */
+public final class Resolver {
+  private static final int CHOICES_NAMED = 10;
+
+  /** The details of a refusal: what the caller could ask for instead. */
+  record Choices(List<SkillRef> choices) {}
+
+  private final Supplier<Catalog> catalog;
+  private final Searches searches;
+
+  public Resolver(Supplier<Catalog> catalog, Searches searches) {
+    this.catalog = catalog;
+    this.searches = searches;
+  }
+
+  /** Takes a source and skill, {@code source@skill}, or a short name from the caller's search. */
+  public Skill resolve(
+      @Nullable String source, String skill, @Nullable String requestId, Caller caller) {
+    String name = skill.strip();
+    String within = source == null || source.isBlank() ? null : source.strip();
+    for (int at = name.indexOf('@'); at > 0; at = name.indexOf('@', at + 1)) {
+      String before = name.substring(0, at);
+      if (within == null ? isSource(before) : within.equalsIgnoreCase(before)) {
+        return resolve(before, name.substring(at + 1), requestId, caller);
+      }
+    }
+    Optional<Skill> exact =
+        within == null ? Optional.empty() : catalog.get().find(new SkillRef(within, name));
+    return exact.orElseGet(() -> resolveShort(within, name, offered(requestId, caller)));
+  }
+
+  /** As {@link #resolve}, but refuses a skill that is withheld, and says why. */
+  public Skill resolveServable(
+      @Nullable String source, String skill, @Nullable String requestId, Caller caller) {
+    Skill found = resolve(source, skill, requestId, caller);
+    if (found.verdict() == Verdict.WITHHELD) {
+      String reasons =
+          catalog.get().bundles().report(found.bundle()).findings().stream()
+              .limit(3)
+              .map(Verdicts::summary)
+              .collect(joining("; "));
+      throw ToolError.forbidden(
+          found.ref()
+              + " is withheld, because its audit found: "
+              + reasons
+              + ". `selvedge skills show "
+              + Shell.quote(found.ref().toString())
+              + "` has the evidence.");
+    }
+    return found;
+  }
+
+  private Skill resolveShort(@Nullable String source, String name, List<SkillRef> offered) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    List<SkillRef> pool =
+        offered.stream()
+            .filter(ref -> source == null || ref.source().equalsIgnoreCase(source))
+            .toList();
+    Supplier<List<SkillRef>> byPrefix =
+        () ->
+            pool.stream()
+                .filter(
+                    ref ->
+                        !lower.isEmpty() && ref.skill().toLowerCase(Locale.ROOT).startsWith(lower))
+                .toList();
+    Supplier<List<SkillRef>> inCatalog =
+        () -> catalog.get().named(name, source).stream().map(Skill::ref).toList();
+    Supplier<List<SkillRef>> byName =
+        () -> pool.stream().filter(ref -> ref.skill().equalsIgnoreCase(name)).toList();
+    List<SkillRef> matches =
+        (source == null
+                ? Stream.of(byName, byPrefix, inCatalog)
+                : Stream.of(byName, inCatalog, byPrefix))
+            .map(Supplier::get)
+            .filter(found -> !found.isEmpty())
+            .findFirst()
+            .orElseThrow(() -> unknown(source, name, offered));
+    if (matches.size() > 1) {
+      throw ToolError.conflict(
+              "'" + name + "' could mean " + list(matches) + ". Give one of these.")
+          .withDetails(new Choices(matches));
+    }
+    return catalog
+        .get()
+        .find(matches.getFirst())
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    matches.getFirst() + " has left the catalog since that search. Search again."));
+  }
+
+  private List<SkillRef> offered(@Nullable String requestId, Caller caller) {
+    Optional<Searches.Search> search =
+        requestId == null || requestId.isBlank()
+            ? searches.latestOf(caller)
+            : searches.find(requestId.strip());
+    return search
+        .filter(found -> found.caller().equals(caller.id()))
+        .map(Searches.Search::offered)
+        .orElse(List.of());
+  }
+
+  private boolean isSource(String name) {
+    return catalog.get().source(name).isPresent() || name.contains("/");
+  }
+
+  private ToolError unknown(@Nullable String source, String name, List<SkillRef> offered) {
+    if (source != null && catalog.get().source(source).isEmpty()) {
+      return catalog.get().noSuchSource(source);
+    }
+    String suggestion =
+        source == null
+            ? ""
+            : Spelling.suggest(
+                name,
+                catalog.get().list(source, null, 5_000, 0).stream().map(Skill::skill).toList());
+    String next =
+        offered.isEmpty()
+            ? " Search first, then give a candidate's source and skill."
+            : " The search offered " + list(offered) + ".";
+    return ToolError.notFound(
+            "No skill is named '"
+                + name
+                + "'"
+                + (source == null ? "." : " in " + source + ".")
+                + suggestion
+                + next)
+        .withDetails(new Choices(offered));
+  }
+
+  private static String list(List<SkillRef> skills) {
+    return skills.stream().limit(CHOICES_NAMED).map(SkillRef::toString).collect(joining(", "))
+        + (skills.size() > CHOICES_NAMED ? " and more" : "");
+  }
+}

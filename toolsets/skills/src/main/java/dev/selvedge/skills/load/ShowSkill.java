@@ -1,0 +1,114 @@
+package dev.selvedge.skills.load;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.audit.Auditor;
+import dev.selvedge.audit.Finding;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.catalog.Bundles;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.StoredFile;
+import dev.selvedge.skills.catalog.Verdicts;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tells all that is known of one skill, withheld or not, without handing over its instructions. */
+public final class ShowSkill {
+  record Input(
+      @Doc("The skill's source, if it is not given as SOURCE@SKILL") @Range(max = 400)
+          @Nullable String source,
+      @Doc("SOURCE@SKILL, or a name that only one skill has")
+          @Positional("SKILL")
+          @Range(min = 1, max = 800)
+          String skill) {}
+
+  record Output(
+      @Doc("Where it comes from") String source,
+      @Doc("Its name, made unique within the source") String skill,
+      @Doc("The name that its author gave it") String name,
+      @Doc("What it does, in its author's words") @Outside String description,
+      @Doc("The path of its SKILL.md within the source") String path,
+      @Doc("The commit that it is pinned at") String commit,
+      @Doc("Where to read it upstream") String url,
+      @Doc("The content hash of its whole folder") String sha256,
+      @Doc("The result of its audit") Verdict verdict,
+      @Doc("The version of the rules that audited it") int rulesVersion,
+      @Doc("What the audit found") List<Finding> findings,
+      @Doc("Its files") List<StoredFile> files) {}
+
+  private final Supplier<Catalog> catalog;
+  private final Resolver resolver;
+
+  public ShowSkill(Supplier<Catalog> catalog, Resolver resolver) {
+    this.catalog = catalog;
+    this.resolver = resolver;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("show_skill", Input.class, Output.class)
+        .description("Describes one skill: its commit, content hash, files and audit findings.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Tool.Trait.NOT_FOR_MODELS)
+        .command(
+            "skills show",
+            "Show a skill's commit, files and audit findings.",
+            "skills show builtin@selvedge")
+        .view(ShowSkill::view)
+        .handler(this::show);
+  }
+
+  private Output show(Input input, Call call) {
+    Skill skill = resolver.resolve(input.source(), input.skill(), null, call.caller());
+    Bundles bundles = catalog.get().bundles();
+    return new Output(
+        skill.source(),
+        skill.skill(),
+        skill.name(),
+        skill.description(),
+        skill.path(),
+        skill.commit(),
+        skill.url(),
+        skill.bundle(),
+        skill.verdict(),
+        Auditor.RULES_VERSION,
+        bundles.report(skill.bundle()).findings(),
+        bundles.files(skill.bundle()));
+  }
+
+  private static View view(Output skill) {
+    View view =
+        new View()
+            .line(Tone.STRONG.of(skill.source() + "@" + skill.skill()))
+            .line(skill.description())
+            .blank()
+            .line(Tone.FAINT.of("url      "), Tone.PLAIN.of(skill.url()))
+            .line(Tone.FAINT.of("commit   "), Tone.PLAIN.of(skill.commit()))
+            .line(Tone.FAINT.of("sha256   "), Tone.PLAIN.of(skill.sha256()))
+            .line(
+                Tone.FAINT.of("audit    "),
+                Verdicts.span(skill.verdict()),
+                Tone.FAINT.of(
+                    ", with "
+                        + Units.count(skill.findings().size(), "finding")
+                        + " under rules version "
+                        + skill.rulesVersion()));
+    Verdicts.show(skill.findings(), view);
+    return view.blank()
+        .table(
+            List.of("SIZE", "FILE"),
+            skill.files(),
+            file -> List.of(Tone.FAINT.of(Units.bytes(file.size())), Tone.PLAIN.of(file.path())));
+  }
+}

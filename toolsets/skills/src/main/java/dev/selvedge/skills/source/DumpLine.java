@@ -1,0 +1,39 @@
+package dev.selvedge.skills.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file of one source, as a line of a dump.
+ *
+ * @param text the file, if it is UTF-8
+ * @param base64 the file, if it is not
+ */
+public record DumpLine(
+    String source,
+    @Nullable String commit,
+    String path,
+    @Nullable String text,
+    @Nullable String base64,
+    @Nullable Boolean executable) {
+  /** The most characters in a line: room for the largest file, in base64. */
+  public static final int MAX_LENGTH = 180 << 20;
+
+  byte[] bytes() {
+    if (text != null) {
+      return text.getBytes(UTF_8);
+    }
+    try {
+      if (base64 != null) {
+        return Base64.getDecoder().decode(base64);
+      }
+    } catch (IllegalArgumentException e) {
+      throw new ToolError(ErrorCode.VALIDATION, "'base64' is not valid base64.", e);
+    }
+    throw ToolError.invalid("'text' is required.");
+  }
+}

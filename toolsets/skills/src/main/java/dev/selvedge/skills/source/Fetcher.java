@@ -1,0 +1,68 @@
+package dev.selvedge.skills.source;
+
+import dev.selvedge.api.BuiltInSkill;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.Sha256;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads any origin, working in a scratch folder that its caller removes. */
+public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
+  /** Reads an origin, unless it still has the fingerprint {@code known}. */
+  public Fetched fetch(Wanted wanted, @Nullable String known) throws IOException {
+    Origin origin = wanted.origin();
+    return switch (origin.kind()) {
+      case BUILTIN -> builtIn(known);
+      case GIT ->
+          new GitReader(new Git(context.environment(), progress), newFolder()).read(wanted, known);
+      case FOLDER -> new FolderReader(origin, new Git(context.environment(), progress)).read();
+      case ARCHIVE -> new ArchiveReader(origin, newFolder()).read(local(wanted.address()), known);
+      case DUMP -> {
+        SequencedMap<String, Path> files = new LinkedHashMap<>();
+        for (String location : origin.locations()) {
+          files.put(location, local(origin.locations().size() == 1 ? wanted.address() : location));
+        }
+        yield new DumpReader(newFolder(), progress).read(files, known);
+      }
+    };
+  }
+
+  private Path local(String location) throws IOException {
+    return Web.isUrl(location)
+        ? new Web(progress).download(location, newFolder().resolve("download"))
+        : Path.of(location);
+  }
+
+  private Path newFolder() throws IOException {
+    return Files.createTempDirectory(Folders.createPrivate(scratch), "source-");
+  }
+
+  private Fetched builtIn(@Nullable String known) {
+    List<Entry> entries = new ArrayList<>();
+    StringBuilder listing = new StringBuilder();
+    for (BuiltInSkill skill : context.builtInSkills()) {
+      for (String file : skill.files()) {
+        byte[] bytes = skill.read(file);
+        entries.add(
+            new Entry.File(skill.name() + "/" + file, bytes.length, false, null, () -> bytes));
+        listing.append(skill.name()).append(file).append(Sha256.of(bytes));
+      }
+    }
+    String fingerprint = Sha256.of(listing.toString());
+    return fingerprint.equals(known)
+        ? Fetched.unchanged(fingerprint)
+        : Fetched.of(
+            fingerprint,
+            new Snapshot(
+                Origin.BUILT_IN.name(), null, entries, List.of(), true, Snapshot.Pinning.ALWAYS),
+            () -> {});
+  }
+}

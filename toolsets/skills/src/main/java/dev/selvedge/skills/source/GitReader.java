@@ -1,0 +1,167 @@
+package dev.selvedge.skills.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.Folders;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one commit from a bare, shallow fetch. With no checkout, no hook or filter can run. */
+final class GitReader {
+  private static final Pattern COMMIT = Pattern.compile("[0-9a-fA-F]{7,64}");
+  private static final int FULL_COMMIT = 40;
+  private static final int MAX_LINK = 4_096;
+
+  /** A name to fetch, and the object that it pointed to when asked. */
+  private record Target(String ref, String id) {}
+
+  private final Git git;
+  private final Path repository;
+
+  GitReader(Git git, Path repository) {
+    this.git = git;
+    this.repository = repository;
+  }
+
+  Fetched read(Wanted wanted, @Nullable String known) throws IOException {
+    Origin origin = wanted.origin();
+    Target target = locate(wanted.address(), origin.ref());
+    if (target.id().equals(known)) {
+      return Fetched.unchanged(known);
+    }
+    String commit = fetch(wanted.address(), target);
+    Blobs blobs =
+        new Blobs(
+            git.start(
+                ProcessBuilder.Redirect.DISCARD,
+                "-C",
+                repository.toString(),
+                "cat-file",
+                "--batch"));
+    try {
+      Listing listing = new Listing(origin.name(), origin.subfolder());
+      for (GitTree file : GitTree.list(git, repository, commit)) {
+        Optional<String> path = listing.admit(file.path());
+        if (path.isEmpty()) {
+          continue;
+        }
+        switch (file.mode()) {
+          case "160000" ->
+              listing.skip(path.get(), "It is a submodule. Add its own repository as a source.");
+          case "120000" ->
+              listing.add(
+                  new Entry.Link(
+                      path.get(),
+                      file.size() > MAX_LINK ? "/" : new String(blobs.read(file), UTF_8)));
+          default ->
+              listing.add(
+                  new Entry.File(
+                      path.get(),
+                      file.size(),
+                      file.mode().equals("100755"),
+                      null,
+                      () -> blobs.read(file)));
+        }
+      }
+      return Fetched.of(
+          target.id(),
+          listing.snapshot(commit, true, Snapshot.Pinning.ALWAYS),
+          () -> {
+            blobs.close();
+            Folders.delete(repository);
+          });
+    } catch (IOException | RuntimeException e) {
+      blobs.close();
+      throw e;
+    }
+  }
+
+  private Target locate(String url, @Nullable String ref) {
+    if (ref != null && ref.length() >= FULL_COMMIT && COMMIT.matcher(ref).matches()) {
+      return new Target(ref, ref);
+    }
+    // A server's HEAD may name a branch that was never pushed.
+    List<String> names =
+        ref == null
+            ? List.of("HEAD", "refs/heads/main", "refs/heads/master")
+            : List.of(ref, "refs/tags/" + ref, "refs/heads/" + ref);
+    List<String> advertised =
+        git.run(
+                Stream.concat(Stream.of("ls-remote", "--", url), names.stream())
+                    .toArray(String[]::new))
+            .lines()
+            .toList();
+    for (String name : names) {
+      for (String line : advertised) {
+        if (line.endsWith("\t" + name)) {
+          return new Target(name, line.substring(0, line.indexOf('\t')));
+        }
+      }
+    }
+    if (ref != null && COMMIT.matcher(ref).matches()) {
+      return new Target(ref, ref);
+    }
+    throw ToolError.notFound(
+        ref == null
+            ? "The repository has no default branch. Push a commit to it, or name a branch with"
+                + " --ref."
+            : "The repository has no branch, tag or commit '" + ref + "'. Check the ref.");
+  }
+
+  private String fetch(String url, Target target) {
+    String folder = repository.toString();
+    git.run("init", "--quiet", "--bare", "--template=", folder);
+    String fetched = "FETCH_HEAD";
+    try {
+      git.run("-C", folder, "fetch", "--quiet", "--no-tags", "--depth=1", "--", url, target.ref());
+    } catch (ToolError e) {
+      // A short commit id, a commit that the server will not name, and plain HTTP all need history.
+      boolean isCommit = target.ref().equals(target.id());
+      if (!isCommit && !e.getMessage().contains("shallow")) {
+        throw e;
+      }
+      git.run(
+          "-C",
+          folder,
+          "fetch",
+          "--quiet",
+          "--",
+          url,
+          isCommit ? "+refs/heads/*:refs/heads/*" : target.ref());
+      fetched = target.id();
+    }
+    return git.run("-C", folder, "rev-parse", "--verify", fetched + "^{commit}").strip();
+  }
+
+  /** One {@code git cat-file --batch} process, which serves every file of the commit. */
+  private record Blobs(Process process) {
+    synchronized byte[] read(GitTree file) throws IOException {
+      process.getOutputStream().write((file.id() + "\n").getBytes(UTF_8));
+      process.getOutputStream().flush();
+      InputStream reply = process.getInputStream();
+      byte[] header = (file.id() + " blob " + file.size() + "\n").getBytes(UTF_8);
+      // The word after the id is checked first: after "missing", no more bytes would ever come.
+      int start = file.id().length() + " blob".length();
+      if (!Arrays.equals(reply.readNBytes(start), Arrays.copyOf(header, start))) {
+        close();
+        throw new IOException("git lacks the object " + file.id());
+      }
+      reply.skipNBytes((long) header.length - start);
+      byte[] bytes = reply.readNBytes(Math.toIntExact(file.size()));
+      reply.skipNBytes(1);
+      return bytes;
+    }
+
+    void close() {
+      process.destroy();
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.selvedge.skills.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** One file of a commit, as {@code git ls-tree} lists it. */
+record GitTree(String mode, String id, long size, String path) {
+  static List<GitTree> list(Git git, Path repository, String commit) {
+    return Pattern.compile("\0")
+        .splitAsStream(git.run("-C", repository.toString(), "ls-tree", "-r", "-l", "-z", commit))
+        .filter(line -> !line.isEmpty())
+        .map(GitTree::parse)
+        .toList();
+  }
+
+  private static GitTree parse(String line) {
+    int tab = line.indexOf('\t');
+    String[] fields = line.substring(0, tab).split(" +", -1);
+    return new GitTree(
+        fields[0],
+        fields[2],
+        Character.isDigit(fields[3].charAt(0)) ? Long.parseLong(fields[3]) : 0,
+        line.substring(tab + 1));
+  }
+
+  /** Whether git would give these bytes this file's id. */
+  boolean holds(byte[] bytes) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance(id.length() == 40 ? "SHA-1" : "SHA-256");
+      digest.update(("blob " + bytes.length + "\0").getBytes(UTF_8));
+      return HexFormat.of().formatHex(digest.digest(bytes)).equals(id);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java platform has both", e);
+    }
+  }
+}

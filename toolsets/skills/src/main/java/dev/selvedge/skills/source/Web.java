@@ -1,0 +1,162 @@
+package dev.selvedge.skills.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Units;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
+
+/** Downloads a source that is a URL. */
+final class Web {
+  private static final long MAX_DOWNLOAD = 8L << 30;
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Pattern USER_INFO = Pattern.compile("(?i)(https?://)[^/\\s]*@");
+  private static final Lazy<HttpClient> CLIENT =
+      new Lazy<>(
+          () ->
+              HttpClient.newBuilder()
+                  .connectTimeout(Duration.ofSeconds(15))
+                  .followRedirects(HttpClient.Redirect.NORMAL)
+                  .build());
+
+  private final Progress progress;
+
+  Web(Progress progress) {
+    this.progress = progress;
+  }
+
+  static boolean isUrl(String location) {
+    return location.regionMatches(true, 0, "http://", 0, 7)
+        || location.regionMatches(true, 0, "https://", 0, 8);
+  }
+
+  static String withoutCredentials(String text) {
+    return USER_INFO.matcher(text).replaceAll("$1");
+  }
+
+  Path download(String url, Path file) {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      HttpResponse<InputStream> response = send(request(url).build());
+      try (InputStream body = response.body()) {
+        refuseUnlessOk(response);
+        long total = response.headers().firstValueAsLong("Content-Length").orElse(0);
+        copy(
+            body,
+            out,
+            MAX_DOWNLOAD,
+            total,
+            done -> progress.report("Downloading, in KiB", done >> 10, total >> 10));
+      }
+      return file;
+    } catch (IOException e) {
+      throw unreachable(URI.create(url), e);
+    }
+  }
+
+  static HttpRequest.Builder request(String url) {
+    try {
+      URI address = new URI(url);
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(new URI(withoutCredentials(url)))
+              .timeout(PATIENCE)
+              .header("User-Agent", "selvedge");
+      return address.getUserInfo() == null
+          ? request
+          : request.header(
+              "Authorization",
+              "Basic " + Base64.getEncoder().encodeToString(address.getUserInfo().getBytes(UTF_8)));
+    } catch (URISyntaxException | IllegalArgumentException _) {
+      throw ToolError.invalid(
+          "'"
+              + withoutCredentials(url)
+              + "' is not a valid URL. Check it for spaces and stray characters.");
+    }
+  }
+
+  static HttpResponse<InputStream> send(HttpRequest request) throws IOException {
+    try {
+      return CLIENT.get().send(request, HttpResponse.BodyHandlers.ofInputStream());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
+    }
+  }
+
+  static void refuseUnlessOk(HttpResponse<?> response) {
+    String said =
+        response.uri().getHost()
+            + " answered "
+            + response.statusCode()
+            + " for "
+            + response.uri().getRawPath()
+            + ". ";
+    switch (response.statusCode()) {
+      case 200 -> {}
+      case 401, 403 ->
+          throw new ToolError(ErrorCode.UNAUTHENTICATED, said + "Check that you may read it.");
+      case 404, 410 -> throw ToolError.notFound(said + "Check the address.");
+      case 429 -> throw new ToolError(ErrorCode.RATE_LIMITED, said + "Try again later.");
+      default -> throw new ToolError(ErrorCode.NETWORK, said + "Try again later.");
+    }
+  }
+
+  /** A request's timeout ends with its headers, so a body that stalls is closed from outside. */
+  void copy(InputStream body, OutputStream out, long limit, long declared, LongConsumer copied)
+      throws IOException {
+    AtomicLong total = new AtomicLong();
+    Thread watchdog = Thread.startVirtualThread(() -> closeWhenStalled(body, total));
+    try {
+      byte[] buffer = new byte[1 << 16];
+      for (int read = body.read(buffer); read >= 0; read = body.read(buffer)) {
+        if (Math.max(declared, total.addAndGet(read)) > limit) {
+          throw ToolError.tooLarge("The download is over the limit of " + Units.bytes(limit) + ".");
+        }
+        out.write(buffer, 0, read);
+        copied.accept(total.get());
+        progress.checkCancelled();
+      }
+    } finally {
+      watchdog.interrupt();
+    }
+  }
+
+  private static void closeWhenStalled(InputStream body, AtomicLong total) {
+    try {
+      for (long seen = -1; seen != total.get(); Thread.sleep(PATIENCE)) {
+        seen = total.get();
+      }
+      body.close();
+    } catch (InterruptedException | IOException _) {
+      // The download has ended, one way or another.
+    }
+  }
+
+  static ToolError unreachable(URI address, IOException cause) {
+    return new ToolError(
+        ErrorCode.NETWORK,
+        "Could not download from "
+            + address.getHost()
+            + " ("
+            + requireNonNullElse(cause.getMessage(), "no connection")
+            + "). Check the address and the network, then try again.",
+        cause);
+  }
+}
