@@ -38,6 +38,7 @@ public final class Launcher {
     environment.keySet().removeIf(name -> name.startsWith("SELVEDGE_") || name.startsWith("XDG_"));
     environment.put("HOME", userHome.toString());
     environment.put("SELVEDGE_JDK", System.getProperty("java.home"));
+    environment.put("SELVEDGE_AOT", "off");
     return program.directory(userHome.toFile());
   }
 }
