@@ -14,6 +14,14 @@ public interface Call {
     return Person.ABSENT;
   }
 
+  /**
+   * Uses one unit of a daily allowance, for a costly extra that the call can do without. False
+   * means that the caller has none left. Local callers have no allowances.
+   */
+  default boolean spend(Setting<Integer> allowance) {
+    return true;
+  }
+
   /** Stores these facts with the call's event. Arguments and results are never stored otherwise. */
   void describeEvent(Record facts);
 }

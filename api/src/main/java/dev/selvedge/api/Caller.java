@@ -23,6 +23,12 @@ public record Caller(
   /** The id of the home's owner, and of models that act for them. */
   public static final String OWNER = "owner";
 
+  /** Starts the id of a server's caller who has no key. */
+  public static final String ANONYMOUS = "anonymous:";
+
+  /** Starts the id of the team's own monitoring, tests and jobs, which statistics leave out. */
+  public static final String INTERNAL = "internal:";
+
   public Caller {
     toolsets = List.copyOf(toolsets);
   }
@@ -37,6 +43,10 @@ public record Caller(
       Surface surface, Role role, boolean allowWrite, List<String> toolsets) {
     String connection = Long.toHexString(ThreadLocalRandom.current().nextLong());
     return new Caller(OWNER, role, surface, connection, true, allowWrite, toolsets);
+  }
+
+  public boolean isAnonymous() {
+    return id.startsWith(ANONYMOUS);
   }
 
   public boolean isModel() {

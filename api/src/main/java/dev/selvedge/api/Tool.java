@@ -48,7 +48,11 @@ public final class Tool<I, O> {
     /** Should be in a model's view from the start, in hosts that defer tools. */
     ALWAYS_LOADED,
     /** Leaves no event, so that it works without a database. */
-    UNRECORDED
+    UNRECORDED,
+    /** May be called without a key, wherever a server lets such callers in. */
+    ANONYMOUS,
+    /** Concerns only the caller, so a key that is limited to other toolsets may still use it. */
+    UNSCOPED
   }
 
   private final String name;
@@ -66,6 +70,7 @@ public final class Tool<I, O> {
   private final @Nullable Function<O, String> text;
   private final @Nullable Function<O, View> view;
   private final Function<O, Optional<ToolError>> shortfall;
+  private final TeamServer.@Nullable Relay<I, O> relay;
   private final Handler<I, O> handler;
 
   private Tool(Builder<I, O> builder, Handler<I, O> handler) {
@@ -87,6 +92,7 @@ public final class Tool<I, O> {
     text = builder.text;
     view = builder.view;
     shortfall = builder.shortfall;
+    relay = builder.relay;
     this.handler = handler;
   }
 
@@ -154,6 +160,13 @@ public final class Tool<I, O> {
     return shortfall.apply(result);
   }
 
+  /** Makes the call as a thin client does. */
+  public O relay(I given, Call call, TeamServer server) {
+    return relay == null
+        ? server.call(name, given, output, call)
+        : relay.relay(given, call, server);
+  }
+
   public Handler<I, O> handler() {
     return handler;
   }
@@ -170,6 +183,7 @@ public final class Tool<I, O> {
     private List<String> aliases = List.of();
     private @Nullable Command command;
     private @Nullable Offer offer;
+    private TeamServer.@Nullable Relay<I, O> relay;
     private int budget = DEFAULT_BUDGET;
     private String onFailure = "";
     private @Nullable Function<O, String> text;
@@ -253,6 +267,12 @@ public final class Tool<I, O> {
     /** Finds in a result a reason for its command to print it and still exit with a failure. */
     public Builder<I, O> shortfall(Function<O, Optional<ToolError>> shortfall) {
       this.shortfall = shortfall;
+      return this;
+    }
+
+    /** Adds this machine's share of the work when the tool runs on a team server. */
+    public Builder<I, O> relay(TeamServer.Relay<I, O> relay) {
+      this.relay = relay;
       return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.selvedge.api;
 
 import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.web.Route;
 import java.util.List;
 import java.util.Map;
 
@@ -44,6 +45,19 @@ public interface Toolset extends AutoCloseable {
   default List<Check> checks() {
     return List.of();
   }
+
+  /** The pages and other addresses that this part answers on a server. */
+  default List<Route> routes() {
+    return List.of();
+  }
+
+  /** What a server does for this part on a schedule. It asks again before each round. */
+  default List<Job> jobs() {
+    return List.of();
+  }
+
+  /** Loads what first calls would otherwise wait for. Only a server calls this, as it starts. */
+  default void prepare() {}
 
   @Override
   default void close() {}

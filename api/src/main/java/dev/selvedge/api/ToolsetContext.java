@@ -1,6 +1,7 @@
 package dev.selvedge.api;
 
 import dev.selvedge.api.db.Database;
+import dev.selvedge.api.web.SignInLinks;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -20,6 +21,10 @@ public interface ToolsetContext {
 
   /** The built-in skills of all toolsets. */
   List<BuiltInSkill> builtInSkills();
+
+  default SignInLinks signInLinks() {
+    return SignInLinks.NONE;
+  }
 
   default Clock clock() {
     return environment().clock();

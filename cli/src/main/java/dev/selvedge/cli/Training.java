@@ -51,7 +51,14 @@ public final class Training {
 
   private static void run(Environment environment, String input, String... arguments) {
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
-    Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), nowhere, System.err, Set.of(), 100, false);
+    Terminal terminal =
+        new Terminal(
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            nowhere,
+            System.err,
+            Set.of(),
+            100,
+            false);
     Main.run(environment, terminal, List.of(arguments));
   }
 }

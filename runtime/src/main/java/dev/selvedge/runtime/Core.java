@@ -8,11 +8,14 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.runtime.admin.CoreToolset;
+import dev.selvedge.runtime.backup.Estate;
+import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.db.Migrator;
-import dev.selvedge.runtime.db.Sqlite;
 import dev.selvedge.runtime.dispatch.Dispatcher;
+import dev.selvedge.runtime.dispatch.Quotas;
 import dev.selvedge.runtime.events.EventLog;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
@@ -30,6 +33,8 @@ public final class Core implements AutoCloseable {
   private final Settings settings;
   private final Lazy<JdbcDatabase> database = new Lazy<>(this::openDatabase);
   private final SequencedMap<String, Toolset> toolsets = new LinkedHashMap<>();
+  private final EventLog events = new EventLog(database);
+  private final Quotas quotas;
   private final Dispatcher dispatcher;
 
   public Core(Environment environment, Home home, List<Part> parts) {
@@ -40,8 +45,13 @@ public final class Core implements AutoCloseable {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
     }
     toolsets.put(
-        CoreToolset.NAME, new CoreToolset(home, settings, database, this::dispatcher, toolsets));
-    this.dispatcher = new Dispatcher(toolsets, new EventLog(database), environment.clock());
+        CoreToolset.NAME,
+        new CoreToolset(
+            new Estate(environment, home, settings, database, this::schemas),
+            this::dispatcher,
+            toolsets));
+    this.quotas = new Quotas(database, settings, environment.clock());
+    this.dispatcher = new Dispatcher(toolsets, events, quotas, environment.clock());
   }
 
   /** A core on the home that the environment names. */
@@ -51,6 +61,14 @@ public final class Core implements AutoCloseable {
 
   public Dispatcher dispatcher() {
     return dispatcher;
+  }
+
+  public EventLog events() {
+    return events;
+  }
+
+  public Quotas quotas() {
+    return quotas;
   }
 
   public Home home() {
@@ -77,16 +95,20 @@ public final class Core implements AutoCloseable {
 
   private JdbcDatabase openDatabase() {
     home.create();
-    JdbcDatabase opened = new JdbcDatabase(new Sqlite(home.databaseFile()));
+    JdbcDatabase opened = new JdbcDatabase(Engines.of(home, settings, environment));
     try {
-      Map<String, List<Migration>> schemas = new LinkedHashMap<>();
-      toolsets.forEach((name, toolset) -> schemas.put(name, toolset.migrations()));
-      new Migrator(opened).migrate(schemas);
+      new Migrator(opened).migrate(schemas());
       return opened;
     } catch (RuntimeException e) {
       opened.close();
       throw e;
     }
+  }
+
+  private Map<String, List<Migration>> schemas() {
+    Map<String, List<Migration>> schemas = new LinkedHashMap<>();
+    toolsets.forEach((name, toolset) -> schemas.put(name, toolset.migrations()));
+    return schemas;
   }
 
   private <T> List<T> ofAll(Function<Toolset, List<T>> contribution) {
@@ -110,6 +132,15 @@ public final class Core implements AutoCloseable {
     @Override
     public <T> T setting(Setting<T> setting) {
       return settings.get(setting);
+    }
+
+    @Override
+    public SignInLinks signInLinks() {
+      return toolsets.values().stream()
+          .filter(SignInLinks.class::isInstance)
+          .map(SignInLinks.class::cast)
+          .findFirst()
+          .orElse(SignInLinks.NONE);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.selvedge.runtime.admin;
 
 import dev.selvedge.api.Check;
+import dev.selvedge.api.Job;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
@@ -9,7 +10,15 @@ import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.backup.Backup;
+import dev.selvedge.runtime.backup.Estate;
+import dev.selvedge.runtime.backup.MoveDatabase;
+import dev.selvedge.runtime.backup.Restore;
+import dev.selvedge.runtime.db.Dialect;
+import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.dispatch.Dispatcher;
+import dev.selvedge.runtime.dispatch.Quotas;
+import dev.selvedge.runtime.events.EventTools;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
 import java.nio.file.Files;
@@ -28,6 +37,7 @@ public final class CoreToolset implements Toolset {
           Role.OPERATOR,
           "The role of a model that acts for you on this machine");
 
+  private final Estate estate;
   private final Home home;
   private final Settings settings;
   private final Supplier<? extends Database> database;
@@ -35,14 +45,11 @@ public final class CoreToolset implements Toolset {
   private final Map<String, Toolset> toolsets;
 
   public CoreToolset(
-      Home home,
-      Settings settings,
-      Supplier<? extends Database> database,
-      Supplier<Dispatcher> dispatcher,
-      Map<String, Toolset> toolsets) {
-    this.home = home;
-    this.settings = settings;
-    this.database = database;
+      Estate estate, Supplier<Dispatcher> dispatcher, Map<String, Toolset> toolsets) {
+    this.estate = estate;
+    this.home = estate.home();
+    this.settings = estate.settings();
+    this.database = estate.database();
     this.dispatcher = dispatcher;
     this.toolsets = toolsets;
   }
@@ -50,6 +57,7 @@ public final class CoreToolset implements Toolset {
   @Override
   public List<Tool<?, ?>> tools() {
     SettingTools config = new SettingTools(home, settings);
+    EventTools events = new EventTools(database, settings, estate.environment());
     return List.of(
         config.show(),
         config.get(),
@@ -57,22 +65,40 @@ public final class CoreToolset implements Toolset {
         config.path(),
         new ListTools(dispatcher).tool(),
         new Doctor(toolsets).tool(),
+        new Backup(estate).tool(),
+        new Restore(estate).tool(),
+        new MoveDatabase(estate).tool(),
+        events.archive(),
+        events.export(),
         ShowVersion.tool());
   }
 
   @Override
   public Map<String, String> commandGroups() {
-    return Map.of("config", "Show and change settings.");
+    return Map.of(
+        "config",
+        "Show and change settings.",
+        "database",
+        "Move between database engines.",
+        "events",
+        "Archive and export the log of calls.");
   }
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(MODEL_ROLE);
+    return List.of(MODEL_ROLE, Engines.URL, EventTools.KEEP_DAYS, Quotas.METERED);
   }
 
   @Override
   public List<Migration> migrations() {
-    return List.of(new Migration(Core.class, "1-core.sql"));
+    return List.of(
+        new Migration(Core.class, "1-core.sql"),
+        new Migration(Core.class, "2-quotas-and-archive.sql"));
+  }
+
+  @Override
+  public List<Job> jobs() {
+    return List.of(EventTools.ROTATION);
   }
 
   @Override
@@ -98,6 +124,10 @@ public final class CoreToolset implements Toolset {
 
   private Check checkDatabase() {
     database.get().update("UPDATE schema_version SET version = version");
+    Dialect engine = estate.database().get().dialect();
+    if (engine.isRemote()) {
+      return Check.ok("database", engine.describe());
+    }
     return Check.ok(
         "database",
         home.databaseFile()

@@ -49,7 +49,7 @@ final class ListTools {
         .description("Lists the tools that the caller may use, or describes one with its schemas.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .traits(Trait.NOT_FOR_MODELS, Trait.UNRECORDED)
+        .traits(Trait.NOT_FOR_MODELS, Trait.UNRECORDED, Trait.UNSCOPED)
         .command(
             "tools", "List the tools that `call` and agents can use.", "tools", "tools find_skill")
         .view(ListTools::view)

@@ -19,7 +19,7 @@ final class ShowVersion {
         .description("Gives the version of Selvedge.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .traits(Trait.NOT_FOR_MODELS, Trait.UNRECORDED)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.UNRECORDED)
         .command("version", "Print the version.", "version")
         .text(output -> "selvedge " + output.version() + " (Java " + output.java() + ")")
         .handler((_, _) -> new Output(Version.CURRENT, Runtime.version().toString()));

@@ -4,6 +4,7 @@ import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.api.db.Sql;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lends connections and runs transactions. A call made inside a transaction joins it. */
 public final class JdbcDatabase implements Database, AutoCloseable {
-  private static final int MAX_IDLE = 8;
+  private static final int MAX_IDLE = 16;
 
   private record Transaction(Session session, boolean writes) {}
 
@@ -40,6 +41,11 @@ public final class JdbcDatabase implements Database, AutoCloseable {
           session.forEach(query, action, parameters);
           return true;
         });
+  }
+
+  @Override
+  public <T> List<T> list(String query, Function<Row, T> mapper, @Nullable Object... parameters) {
+    return withSession(session -> session.list(query, mapper, parameters));
   }
 
   @Override
@@ -73,11 +79,11 @@ public final class JdbcDatabase implements Database, AutoCloseable {
         session -> {
           boolean committed = false;
           try {
-            (writes ? dialect.beginWrite() : dialect.beginRead()).forEach(session::execute);
+            session.begin(writes ? dialect.beginWrite() : dialect.beginRead());
             T result =
                 ScopedValue.where(current, new Transaction(session, writes))
                     .call(() -> work.apply(session));
-            session.execute("COMMIT");
+            session.commit();
             committed = true;
             return result;
           } finally {
@@ -92,17 +98,27 @@ public final class JdbcDatabase implements Database, AutoCloseable {
     if (current.isBound()) {
       return work.apply(current.get().session());
     }
-    Session pooled = idle.pollFirst();
-    Session session = pooled != null ? pooled : new Session(dialect);
+    Session session = borrow();
     try {
       return work.apply(session);
     } finally {
       if (closed || session.hasFailed() || idle.size() >= MAX_IDLE) {
         session.close();
       } else {
+        session.rest();
         idle.addFirst(session);
       }
     }
+  }
+
+  private Session borrow() {
+    for (Session pooled = idle.pollFirst(); pooled != null; pooled = idle.pollFirst()) {
+      if (pooled.wake()) {
+        return pooled;
+      }
+      pooled.close();
+    }
+    return new Session(dialect);
   }
 
   @Override

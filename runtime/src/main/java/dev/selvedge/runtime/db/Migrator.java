@@ -24,9 +24,13 @@ public final class Migrator {
 
   /** Applies all missing steps in one transaction, and refuses a newer database untouched. */
   public void migrate(Map<String, List<Migration>> schemas) {
-    if (isCurrent(schemas)) {
-      return;
+    if (!isCurrent(schemas)) {
+      applyMissing(schemas);
     }
+  }
+
+  /** As {@link #migrate}, but fit to run inside a transaction, where no query may fail. */
+  public void applyMissing(Map<String, List<Migration>> schemas) {
     database.change(
         sql -> {
           sql.update(
@@ -92,7 +96,7 @@ public final class Migrator {
   private List<String> statements(Migration step) {
     String script =
         COMMENT
-            .matcher(step.script())
+            .matcher(database.dialect().adapt(step.script()))
             .replaceAll("")
             .replace("${id}", database.dialect().idColumn())
             .replace("${bytes}", database.dialect().bytesColumn());

@@ -9,10 +9,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +25,7 @@ import org.slf4j.LoggerFactory;
 final class Session implements Sql {
   private static final Logger log = LoggerFactory.getLogger(Session.class);
   private static final int MAX_PREPARED = 64;
+  private static final Duration TRUSTED_REST = Duration.ofMillis(250);
 
   @FunctionalInterface
   private interface Use<T> {
@@ -31,6 +36,8 @@ final class Session implements Sql {
   private final Connection connection;
   private final SequencedMap<String, PreparedStatement> prepared = new LinkedHashMap<>();
   private boolean failed;
+  private boolean inTransaction;
+  private long restingSince;
 
   Session(Dialect dialect) {
     this.dialect = dialect;
@@ -43,6 +50,27 @@ final class Session implements Sql {
 
   @Override
   public void forEach(String query, Consumer<Row> action, @Nullable Object... parameters) {
+    if (inTransaction || !dialect.isRemote()) {
+      visit(query, action, parameters);
+      return;
+    }
+    begin(List.of());
+    try {
+      visit(query, action, parameters);
+    } finally {
+      rollBack();
+    }
+  }
+
+  /** Needs no streaming, and so no transaction of its own. */
+  @Override
+  public <T> List<T> list(String query, Function<Row, T> mapper, @Nullable Object... parameters) {
+    List<T> rows = new ArrayList<>();
+    visit(query, row -> rows.add(mapper.apply(row)), parameters);
+    return rows;
+  }
+
+  private void visit(String query, Consumer<Row> action, @Nullable Object[] parameters) {
     run(
         query,
         parameters,
@@ -62,7 +90,52 @@ final class Session implements Sql {
     return run(statement, parameters, PreparedStatement::executeUpdate);
   }
 
-  void execute(String text) {
+  Connection connection() {
+    return connection;
+  }
+
+  void begin(List<String> statements) {
+    setInTransaction(true);
+    statements.forEach(this::execute);
+  }
+
+  void commit() {
+    if (dialect.isRemote() && failed) {
+      // PostgreSQL would answer the commit by rolling back without a word.
+      throw new IllegalStateException("A transaction went on after one of its statements failed");
+    }
+    execute("COMMIT");
+    setInTransaction(false);
+  }
+
+  private void setInTransaction(boolean now) {
+    inTransaction = now;
+    try {
+      if (dialect.isRemote()) {
+        connection.setAutoCommit(!now);
+      }
+    } catch (SQLException e) {
+      failed = true;
+      throw dialect.explain(e);
+    }
+  }
+
+  void rest() {
+    restingSince = System.nanoTime();
+  }
+
+  /** Whether it is still connected after resting, which a restart of the engine would undo. */
+  boolean wake() {
+    try {
+      return !dialect.isRemote()
+          || System.nanoTime() - restingSince < TRUSTED_REST.toNanos()
+          || connection.isValid(2);
+    } catch (SQLException _) {
+      return false;
+    }
+  }
+
+  private void execute(String text) {
     try (Statement statement = connection.createStatement()) {
       statement.execute(text);
     } catch (SQLException e) {
@@ -74,6 +147,7 @@ final class Session implements Sql {
   void rollBack() {
     try {
       execute("ROLLBACK");
+      setInTransaction(false);
     } catch (ToolError e) {
       // The session is now marked as failed, and closing it ends the transaction just as well.
       log.debug("Rolling back failed", e);

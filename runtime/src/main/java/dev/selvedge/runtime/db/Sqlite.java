@@ -2,6 +2,7 @@ package dev.selvedge.runtime.db;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.db.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -50,6 +51,27 @@ public record Sqlite(Path file) implements Dialect {
         LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
       }
     }
+  }
+
+  @Override
+  public String describe() {
+    return file.toString();
+  }
+
+  @Override
+  public boolean isRemote() {
+    return false;
+  }
+
+  @Override
+  public long lastId(Sql sql, String table) {
+    return sql.number("SELECT seq FROM sqlite_sequence WHERE name = ?", table);
+  }
+
+  @Override
+  public void continueIds(Sql sql, String table, long lastId) {
+    sql.update("DELETE FROM sqlite_sequence WHERE name = ?", table);
+    sql.update("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, lastId);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.LocalOnly;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
@@ -19,13 +20,20 @@ final class Access {
     refusal(caller, listing)
         .ifPresent(
             reason -> {
-              throw ToolError.forbidden(listing.tool().name() + " " + reason);
+              throw new ToolError(
+                  caller.isAnonymous() ? ErrorCode.UNAUTHENTICATED : ErrorCode.FORBIDDEN,
+                  listing.tool().name() + " " + reason);
             });
   }
 
   static Optional<String> refusal(Caller caller, Listing listing) {
     Tool<?, ?> tool = listing.tool();
-    if (!caller.toolsets().isEmpty() && !caller.toolsets().contains(listing.toolset())) {
+    if (caller.isAnonymous() && !tool.is(Tool.Trait.ANONYMOUS)) {
+      return Optional.of("needs a key. Ask the server's operator for one.");
+    }
+    if (!tool.is(Tool.Trait.UNSCOPED)
+        && !caller.toolsets().isEmpty()
+        && !caller.toolsets().contains(listing.toolset())) {
       return Optional.of(
           "belongs to the toolset '"
               + listing.toolset()
@@ -74,6 +82,13 @@ final class Access {
                 + " locally.");
       }
     }
+  }
+
+  /** Whether neither the tool nor this input of it is tied to this machine. */
+  static boolean mayRunElsewhere(Tool<?, ?> tool, Object input) {
+    return !tool.is(Tool.Trait.LOCAL_ONLY)
+        && Field.of(input.getClass()).stream()
+            .noneMatch(field -> field.has(LocalOnly.class) && isGiven(field.valueIn(input)));
   }
 
   private static boolean isGiven(@Nullable Object value) {

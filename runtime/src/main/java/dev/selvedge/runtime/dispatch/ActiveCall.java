@@ -4,6 +4,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
+import dev.selvedge.api.Setting;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,12 @@ final class ActiveCall implements Call {
   private final Caller caller;
   private final Progress progress;
   private final Person person;
+  private final Quotas quotas;
   private volatile @Nullable Record facts;
+  private boolean relayed;
 
-  ActiveCall(Caller caller, Progress progress, Person person) {
+  ActiveCall(Caller caller, Progress progress, Person person, Quotas quotas) {
+    this.quotas = quotas;
     this.person = person;
     this.caller = caller;
     this.progress = progress;
@@ -42,8 +46,22 @@ final class ActiveCall implements Call {
   }
 
   @Override
+  public boolean spend(Setting<Integer> allowance) {
+    return quotas.spend(caller, allowance);
+  }
+
+  @Override
   public void describeEvent(Record facts) {
     this.facts = facts;
+  }
+
+  /** Notes that a team server does the work, and keeps the event. */
+  void markRelayed() {
+    relayed = true;
+  }
+
+  boolean isRelayed() {
+    return relayed;
   }
 
   Optional<Record> facts() {

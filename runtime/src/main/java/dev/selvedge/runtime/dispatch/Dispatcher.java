@@ -1,8 +1,10 @@
 package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.Effect;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
+import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
@@ -27,12 +29,21 @@ public final class Dispatcher {
 
   private final Registry registry;
   private final EventLog events;
+  private final Quotas quotas;
   private final Clock clock;
+  private volatile Supplier<Optional<TeamServer>> teamServer = Optional::empty;
 
-  public Dispatcher(SequencedMap<String, Toolset> toolsets, EventLog events, Clock clock) {
+  public Dispatcher(
+      SequencedMap<String, Toolset> toolsets, EventLog events, Quotas quotas, Clock clock) {
+    this.quotas = quotas;
     this.registry = new Registry(toolsets);
     this.events = events;
     this.clock = clock;
+  }
+
+  /** Makes this a thin client, which sends all but local-only work to any server that is named. */
+  public void relayTo(Supplier<Optional<TeamServer>> server) {
+    this.teamServer = server;
   }
 
   /** What there is to call. Asking opens no database, index or model. */
@@ -51,7 +62,7 @@ public final class Dispatcher {
   /** Never throws: whatever goes wrong comes back as a {@link Result.Failure}. */
   public Result call(
       Caller caller, String tool, JsonNode arguments, Progress progress, Person person) {
-    ActiveCall call = new ActiveCall(caller, progress, person);
+    ActiveCall call = new ActiveCall(caller, progress, person, quotas);
     Optional<Listing> listing = registry.find(tool);
     if (listing.isEmpty()) {
       return Failures.of(registry.unknown(tool, caller), call, "");
@@ -65,7 +76,7 @@ public final class Dispatcher {
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError e) {
       result = Failures.of(e, call, declared.onFailure());
     }
-    if (!declared.is(Tool.Trait.UNRECORDED)) {
+    if (!declared.is(Tool.Trait.UNRECORDED) && !call.isRelayed()) {
       record(declared, call, start, result);
     }
     return result;
@@ -76,13 +87,13 @@ public final class Dispatcher {
     return output.cast(call(caller, tool, Json.tree(input)).orThrow().output());
   }
 
-  private static <I, O> Result run(Tool<I, O> tool, JsonNode arguments, ActiveCall call) {
+  private <I, O> Result run(Tool<I, O> tool, JsonNode arguments, ActiveCall call) {
     I input =
         Json.bind(
             arguments.isNull() || arguments.isMissingNode() ? Json.object() : arguments,
             tool.input());
     Access.checkArguments(call.caller(), input);
-    O output = Redactor.redact(tool.handler().handle(input, call), tool.output());
+    O output = Redactor.redact(handle(tool, input, call), tool.output());
     JsonNode structured = Json.tree(output);
     Optional<ErrorDocument> shortfall =
         tool.shortfall(output).map(error -> Failures.of(error, call, "").document());
@@ -110,6 +121,18 @@ public final class Dispatcher {
             .map(budget::fit)
             .orElseGet(() -> Json.compact(fitted));
     return new Result.Success(call.requestId(), output, fitted, () -> text, view, shortfall);
+  }
+
+  private <I, O> O handle(Tool<I, O> tool, I input, ActiveCall call) {
+    Optional<TeamServer> server =
+        Access.mayRunElsewhere(tool, input) ? teamServer.get() : Optional.empty();
+    if (server.isPresent()) {
+      call.markRelayed();
+      return tool.relay(input, call, server.get());
+    }
+    return tool.effect() == Effect.METERED
+        ? quotas.metered(call.caller(), () -> tool.handler().handle(input, call))
+        : tool.handler().handle(input, call);
   }
 
   /** The work is done by now, so a log that cannot be written must not make it look undone. */

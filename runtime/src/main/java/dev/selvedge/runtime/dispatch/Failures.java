@@ -16,6 +16,9 @@ public final class Failures {
   private Failures() {}
 
   static Result.Failure of(Throwable thrown, Call call, String adviceForModels) {
+    if (thrown instanceof RemoteFailure remote) {
+      return new Result.Failure(remote.document());
+    }
     ToolError error =
         thrown instanceof ToolError || call.caller().local()
             ? explain(thrown)

@@ -47,6 +47,11 @@ public final class Registry {
     return Collections.unmodifiableList(listings);
   }
 
+  /** The toolsets by name, for what they contribute besides tools. */
+  public SequencedMap<String, Toolset> toolsets() {
+    return Collections.unmodifiableSequencedMap(toolsets);
+  }
+
   public List<Listing> offeredTo(Caller caller) {
     return listings.stream().filter(listing -> Access.refusal(caller, listing).isEmpty()).toList();
   }

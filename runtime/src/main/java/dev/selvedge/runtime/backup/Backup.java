@@ -1,0 +1,133 @@
+package dev.selvedge.runtime.backup;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.db.JdbcDatabase;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.Deflater;
+import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a home to one file, from a single moment of its database, holding up no writer. */
+public final class Backup {
+  record Input(
+      @Doc("The file to write, or a folder to put a dated one in; by default the working folder")
+          @Positional("FILE")
+          @Nullable String file,
+      @Doc("Encrypt to this age public key (age1...); may be repeated") List<String> recipient,
+      @Doc("Write over FILE if it exists") boolean force) {}
+
+  record Output(
+      @Doc("The backup") String file,
+      @Doc("Its size") long bytes,
+      @Doc("Whether it is encrypted") boolean encrypted,
+      @Doc("Rows of the database in it") long rows,
+      @Doc("Files of the home in it") int files) {}
+
+  private final Estate estate;
+
+  public Backup(Estate estate) {
+    this.estate = estate;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("backup", Input.class, Output.class)
+        .description(
+            "Writes the database, settings and files of this home to one file. Safe while a server"
+                + " runs.")
+        .effect(Effect.READ)
+        .role(Role.ADMIN)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS)
+        .command(
+            "backup",
+            "Write everything in this home to one file.",
+            "backup",
+            "backup /var/backups --recipient age1...")
+        .view(Backup::view)
+        .handler(this::backUp);
+  }
+
+  private Output backUp(Input input, Call call) {
+    Instant now = estate.environment().clock().instant();
+    boolean encrypted = !input.recipient().isEmpty();
+    Path named = estate.environment().resolve(input.file() == null ? "." : input.file());
+    boolean folder =
+        Files.isDirectory(named) || (input.file() != null && input.file().endsWith("/"));
+    String dated =
+        "selvedge-"
+            + DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss").format(now.atOffset(ZoneOffset.UTC))
+            + (encrypted ? ".zip.age" : ".zip");
+    Path file = folder ? named.resolve(dated) : named;
+    if (Files.exists(file) && !input.force()) {
+      throw ToolError.conflict(
+          file + " exists. Choose another name, or pass --force to write over it.");
+    }
+    List<Output> written = new ArrayList<>();
+    AtomicFile.write(
+        file,
+        out ->
+            written.add(
+                write(encrypted ? Age.encrypting(out, input.recipient()) : out, file, now, call)));
+    return new Output(
+        file.toString(),
+        file.toFile().length(),
+        encrypted,
+        written.getFirst().rows(),
+        written.getFirst().files());
+  }
+
+  /** Files come after the database, so that whatever a row names is there. */
+  private Output write(OutputStream out, Path file, Instant now, Call call) throws IOException {
+    JdbcDatabase database = estate.database().get();
+    try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
+      zip.setLevel(Deflater.BEST_SPEED);
+      DatabaseCopy.Counts counts =
+          database.read(
+              sql -> {
+                try {
+                  return DatabaseCopy.write(database, sql, zip, now, call.progress());
+                } catch (IOException e) {
+                  throw ToolError.io("write " + file, e);
+                }
+              });
+      return new Output("", 0, false, counts.rows(), new HomeFiles(estate.home()).write(zip, file));
+    }
+  }
+
+  private static View view(Output output) {
+    View view =
+        new View()
+            .line(Tone.GOOD.of("Wrote "), Tone.STRONG.of(output.file()))
+            .line(
+                Units.count(output.rows(), "row")
+                    + " and "
+                    + Units.count(output.files(), "file")
+                    + " in "
+                    + Units.bytes(output.bytes())
+                    + ".");
+    return output.encrypted()
+        ? view
+        : view.line(
+            Tone.WARNING.of(
+                "It is not encrypted, and holds this home's secrets. --recipient encrypts it."));
+  }
+}

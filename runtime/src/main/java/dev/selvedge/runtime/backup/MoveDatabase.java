@@ -1,0 +1,132 @@
+package dev.selvedge.runtime.backup;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.db.JdbcDatabase;
+import dev.selvedge.runtime.db.Migrator;
+import dev.selvedge.runtime.db.Tables;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.Deflater;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+
+/** Moves a home from SQLite into PostgreSQL. */
+public final class MoveDatabase {
+  record Input(
+      @Doc("An empty database, as postgresql://USER@HOST/NAME; PGPASSWORD may give the password")
+          @Positional("URL")
+          String url) {}
+
+  record Output(
+      @Doc("The database that this home now uses") String database,
+      @Doc("Tables copied") int tables,
+      @Doc("Rows copied") long rows,
+      @Doc("The SQLite file, which is left as it was") String previous) {}
+
+  private final Estate estate;
+
+  public MoveDatabase(Estate estate) {
+    this.estate = estate;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("move_database", Input.class, Output.class)
+        .description(
+            "Copies this home's SQLite database into an empty PostgreSQL one, and sets database.url"
+                + " to it.")
+        .effect(Effect.WRITE)
+        .role(Role.ADMIN)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.UNRECORDED)
+        .command(
+            "database move",
+            "Move this home into PostgreSQL. Stop any server first.",
+            "database move postgresql://selvedge@localhost/selvedge")
+        .view(
+            output ->
+                new View()
+                    .line(
+                        Tone.GOOD.of("Moved "),
+                        Tone.PLAIN.of(
+                            Units.count(output.rows(), "row") + " to " + output.database() + "."))
+                    .line(
+                        Tone.FAINT.of(
+                            output.previous()
+                                + " is no longer used; delete it when you are content.")))
+        .handler(this::move);
+  }
+
+  private Output move(Input input, Call call) {
+    if (!estate.settings().get(Engines.URL).isBlank()) {
+      throw ToolError.conflict(
+          "This home is on PostgreSQL already. To change databases, use `selvedge backup` and"
+              + " `selvedge restore`; to move its SQLite file, first unset database.url.");
+    }
+    try (JdbcDatabase target =
+        new JdbcDatabase(Engines.postgres(input.url(), estate.environment()))) {
+      // Both are locked throughout, so that no write slips in between the copy and the switch.
+      return estate
+          .database()
+          .get()
+          .write(
+              source -> {
+                DatabaseCopy.Counts counts = target.write(sql -> copy(source, target, sql, call));
+                estate.settings().set(Engines.URL, input.url().strip());
+                return new Output(
+                    target.dialect().describe(),
+                    counts.tables(),
+                    counts.rows(),
+                    estate.home().databaseFile().toString());
+              });
+    }
+  }
+
+  private DatabaseCopy.Counts copy(Sql source, JdbcDatabase target, Sql sql, Call call) {
+    List<String> present = new Tables(target, sql).names();
+    if (!present.isEmpty()) {
+      new Migrator(target).applyMissing(estate.schemas().get());
+      if (!present.contains("event") || DatabaseCopy.isInUse(sql)) {
+        throw ToolError.conflict(
+            target.dialect().describe() + " is not empty. Name an empty one; nothing was changed.");
+      }
+    }
+    Path copy =
+        Folders.createPrivate(estate.home().folder().resolve("tmp")).resolve(call.requestId());
+    try {
+      try (ZipOutputStream zip =
+          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(copy)))) {
+        zip.setLevel(Deflater.NO_COMPRESSION);
+        DatabaseCopy.write(
+            estate.database().get(),
+            source,
+            zip,
+            estate.environment().clock().instant(),
+            call.progress());
+      }
+      try (ZipInputStream zip =
+          new ZipInputStream(new BufferedInputStream(Files.newInputStream(copy)))) {
+        return DatabaseCopy.load(target, sql, zip, estate.schemas().get(), call.progress());
+      }
+    } catch (IOException e) {
+      throw ToolError.io("copy the database", e);
+    } finally {
+      Folders.delete(copy);
+    }
+  }
+}

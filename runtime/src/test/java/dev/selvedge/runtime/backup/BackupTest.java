@@ -1,0 +1,191 @@
+package dev.selvedge.runtime.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Environment;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.testkit.Checkout;
+import dev.selvedge.testkit.PostgresServer;
+import dev.selvedge.testkit.Property;
+import dev.selvedge.testkit.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class BackupTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"SQLITE,SQLITE", "SQLITE,POSTGRESQL", "POSTGRESQL,SQLITE", "POSTGRESQL,POSTGRESQL"})
+  void anOlderHomeComesBackWholeOnEitherEngine(Engine from, Engine to) throws Exception {
+    try (Core old = Engine.open(from.home(folder.resolve("old")), 1);
+        Core fresh = Engine.open(to.home(folder.resolve("new")), 2)) {
+      fill(old);
+      String ownDatabase = fresh.settings().get(Engines.URL);
+      assertThat(call(old, "backup", Map.of("file", backup())).path("bytes").asLong()).isPositive();
+      assertThat(call(fresh, "restore", Map.of("file", backup())).path("rows").asLong())
+          .isGreaterThan(600);
+
+      assertThat(books(fresh)).isEqualTo(books(old));
+      assertThat(fresh.database().number("SELECT min(lent) FROM book")).isEqualTo(7);
+      assertThat(nextShelf(fresh)).isEqualTo(nextShelf(old));
+      assertThat(fresh.settings().get(Engines.URL)).isEqualTo(ownDatabase);
+      assertThat(fresh.home().folder().resolve("library/run.sh"))
+          .hasContent("echo é")
+          .isExecutable();
+      assertThat(fresh.home().folder().resolve("library/cache")).doesNotExist();
+    }
+  }
+
+  @Test
+  void aHomeInUseIsReplacedOnlyWhenAskedAndNeverByADamagedOrNewerBackup() throws Exception {
+    try (Core core = Engine.open(Environment.isolatedIn(folder), 2);
+        Core older = Engine.open(Environment.isolatedIn(folder.resolve("older")), 1)) {
+      fill(core);
+      call(core, "backup", Map.of("file", backup()));
+      assertThat(code(core, "backup", Map.of("file", backup()))).isEqualTo("CONFLICT");
+      assertThat(code(older, "restore", Map.of("file", backup()))).isEqualTo("CONFLICT");
+      List<String> before = books(core);
+      core.database().update("DELETE FROM book");
+      assertThat(code(core, "restore", Map.of("file", backup())))
+          .isEqualTo("CONFIRMATION_REQUIRED");
+
+      byte[] whole = Files.readAllBytes(Path.of(backup()));
+      Path damaged = folder.resolve("damaged.zip");
+      Property.check(
+          40,
+          random -> {
+            int at = random.nextInt(whole.length * 9 / 10);
+            byte[] bytes = random.nextBoolean() ? Arrays.copyOf(whole, at) : whole.clone();
+            if (bytes.length > at) {
+              bytes[at] ^= 0x55;
+            }
+            Files.write(damaged, bytes);
+            String code =
+                code(core, "restore", Map.of("file", damaged.toString(), "replace", true));
+            // A changed byte may be one that means nothing, such as an entry's time.
+            assertThat(code).isIn("VALIDATION", "");
+            assertThat(books(core)).isEqualTo(code.isEmpty() ? before : List.of());
+            core.database().update("DELETE FROM book");
+          });
+      call(core, "restore", Map.of("file", backup(), "replace", true));
+      assertThat(books(core)).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void anEncryptedBackupOpensWithItsKeyAloneHereAndInAge() throws Exception {
+    String keygen = Checkout.program("age-keygen").toString();
+    String key = folder.resolve("key.txt").toString();
+    String wrong = folder.resolve("wrong.txt").toString();
+    List.of(key, wrong)
+        .forEach(file -> Run.of(new ProcessBuilder(keygen, "-o", file), "").success());
+    String recipient = Run.of(new ProcessBuilder(keygen, "-y", key), "").success();
+    try (Core old = Engine.open(Environment.isolatedIn(folder.resolve("old")), 2);
+        Core fresh = Engine.open(Environment.isolatedIn(folder.resolve("new")), 2)) {
+      fill(old);
+      assertThat(code(old, "backup", Map.of("file", backup(), "recipient", "age1nonsense")))
+          .isEqualTo("VALIDATION");
+      call(old, "backup", Map.of("file", backup(), "recipient", recipient));
+      assertThat(code(fresh, "restore", Map.of("file", backup()))).isEqualTo("VALIDATION");
+      assertThat(code(fresh, "restore", Map.of("file", backup(), "identity", wrong)))
+          .isEqualTo("FORBIDDEN");
+      call(fresh, "restore", Map.of("file", backup(), "identity", key));
+      assertThat(books(fresh)).isEqualTo(books(old));
+
+      String plain = folder.resolve("plain.zip").toString();
+      Run.of(new ProcessBuilder("age", "-d", "-i", key, "-o", plain, backup()), "").success();
+      assertThat(code(fresh, "restore", Map.of("file", plain, "replace", true))).isEmpty();
+    }
+  }
+
+  @Test
+  void aHomeMovesIntoAnEmptyPostgresOnly() throws Exception {
+    String url = PostgresServer.get().newDatabase();
+    Environment home = Environment.isolatedIn(folder);
+    List<String> before;
+    try (Core core = Engine.open(home, 2)) {
+      fill(core);
+      before = books(core);
+      assertThat(call(core, "move_database", Map.of("url", url)).path("database").asString())
+          .startsWith("PostgreSQL at 127.0.0.1");
+      Files.delete(core.home().databaseFile());
+    }
+    try (Core core = Engine.open(home, 2);
+        Core second = Engine.open(Environment.isolatedIn(folder.resolve("second")), 2)) {
+      assertThat(code(second, "move_database", Map.of("url", url))).isEqualTo("CONFLICT");
+      assertThat(books(core)).isEqualTo(before);
+      assertThat(nextShelf(core)).isEqualTo(4);
+    }
+  }
+
+  private String backup() {
+    return folder.resolve("backup.zip").toString();
+  }
+
+  private static void fill(Core core) throws IOException {
+    call(core, "scan", Map.of());
+    core.database()
+        .change(
+            sql -> {
+              sql.update("INSERT INTO shelf (name) VALUES ('top'), ('gone')");
+              sql.update("DELETE FROM shelf WHERE name = 'gone'");
+              Property.check(
+                  600,
+                  random -> {
+                    byte[] scan = new byte[random.nextInt(300)];
+                    random.nextBytes(scan);
+                    sql.update(
+                        "INSERT INTO book (shelf, title, weight, scan) VALUES (2, ?, ?, ?)",
+                        random.nextInt(9) == 0 ? null : Property.awkwardText(random, 40),
+                        random.nextDouble(),
+                        random.nextInt(9) == 0 ? null : scan);
+                  });
+            });
+    Path own = Files.createDirectories(core.home().folder().resolve("library/cache"));
+    Files.writeString(own.resolve("derived"), "again");
+    assertThat(
+            Files.writeString(own.resolveSibling("run.sh"), "echo é").toFile().setExecutable(true))
+        .isTrue();
+  }
+
+  private static List<String> books(Core core) {
+    return core.database()
+        .list(
+            "SELECT name, title, weight, scan FROM book JOIN shelf ON shelf = id ORDER BY weight",
+            row ->
+                row.text("name")
+                    + row.textOrNull("title")
+                    + row.decimal("weight")
+                    + HexFormat.of().formatHex(row.bytes("scan")));
+  }
+
+  private static long nextShelf(Core core) {
+    return core.database()
+        .write(sql -> sql.number("INSERT INTO shelf (name) VALUES ('next') RETURNING id"));
+  }
+
+  private static JsonNode call(Core core, String tool, Map<String, ?> input) {
+    return core.dispatcher().call(Caller.owner(), tool, Json.tree(input)).orThrow().structured();
+  }
+
+  private static String code(Core core, String tool, Map<String, ?> input) {
+    return core.dispatcher()
+        .call(Caller.owner(), tool, Json.tree(input))
+        .structured()
+        .at("/error/code")
+        .asString("");
+  }
+}
