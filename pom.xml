@@ -31,7 +31,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- Each way of building has its own folder, so classes from one never pass for another's. -->
     <build.folder>target/plain</build.folder>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
+    <!-- The formatter splits long strings into just the form that StringConcatToTextBlock objects to. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
   </properties>
 
   <dependencyManagement>

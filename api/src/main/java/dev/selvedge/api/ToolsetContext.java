@@ -19,6 +19,10 @@ public interface ToolsetContext {
 
   Environment environment();
 
+  Secrets secrets();
+
+  Confirmations confirmations();
+
   /** The built-in skills of all toolsets. */
   List<BuiltInSkill> builtInSkills();
 

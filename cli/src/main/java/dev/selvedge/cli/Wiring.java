@@ -17,6 +17,7 @@ public final class Wiring {
         CallCommand.DECLARATION,
         McpCommand.DECLARATION,
         EditSettingsCommand.DECLARATION,
+        SetSecretCommand.DECLARATION,
         CompletionCommand.DECLARATION);
   }
 }

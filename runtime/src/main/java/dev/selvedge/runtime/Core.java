@@ -1,8 +1,10 @@
 package dev.selvedge.runtime;
 
 import dev.selvedge.api.BuiltInSkill;
+import dev.selvedge.api.Confirmations;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Secrets;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
@@ -19,6 +21,8 @@ import dev.selvedge.runtime.dispatch.Quotas;
 import dev.selvedge.runtime.events.EventLog;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
+import dev.selvedge.runtime.secrets.ConfirmationCodes;
+import dev.selvedge.runtime.secrets.SecretStore;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,21 +38,21 @@ public final class Core implements AutoCloseable {
   private final Lazy<JdbcDatabase> database = new Lazy<>(this::openDatabase);
   private final SequencedMap<String, Toolset> toolsets = new LinkedHashMap<>();
   private final EventLog events = new EventLog(database);
-  private final Quotas quotas;
+  private final Quotas quotas; private final SecretStore secrets;
   private final Dispatcher dispatcher;
 
   public Core(Environment environment, Home home, List<Part> parts) {
     this.environment = environment;
     this.home = home;
     this.settings = new Settings(home.settingsFile(), environment, () -> ofAll(Toolset::settings));
+    this.secrets = new SecretStore(home, environment, database);
     for (Part part : parts) {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
     }
     toolsets.put(
         CoreToolset.NAME,
         new CoreToolset(
-            new Estate(environment, home, settings, database, this::schemas),
-            this::dispatcher,
+            new Estate(environment, home, settings, database, this::schemas), secrets, this::dispatcher,
             toolsets));
     this.quotas = new Quotas(database, settings, environment.clock());
     this.dispatcher = new Dispatcher(toolsets, events, quotas, environment.clock());
@@ -85,6 +89,10 @@ public final class Core implements AutoCloseable {
 
   public Database database() {
     return database.get();
+  }
+
+  public Secrets secrets() {
+    return secrets;
   }
 
   @Override
@@ -151,6 +159,16 @@ public final class Core implements AutoCloseable {
     @Override
     public Environment environment() {
       return environment;
+    }
+
+    @Override
+    public Secrets secrets() {
+      return secrets;
+    }
+
+    @Override
+    public Confirmations confirmations() {
+      return new ConfirmationCodes(database, secrets, environment.clock());
     }
 
     @Override

@@ -12,3 +12,18 @@ CREATE TABLE event (
 );
 CREATE INDEX event_by_time ON event (at);
 CREATE INDEX event_by_caller ON event (caller, at);
+
+-- `sealed` is encrypted with the home's key, which is never in the database.
+CREATE TABLE secret (
+  name TEXT PRIMARY KEY,
+  sealed TEXT NOT NULL,
+  changed_at BIGINT NOT NULL
+);
+
+-- Codes and requests are kept only as keyed hashes.
+CREATE TABLE confirmation (
+  code TEXT PRIMARY KEY,
+  caller TEXT NOT NULL,
+  request TEXT NOT NULL,
+  expires_at BIGINT NOT NULL
+);

@@ -21,7 +21,9 @@ import dev.selvedge.runtime.dispatch.Quotas;
 import dev.selvedge.runtime.events.EventTools;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
+import dev.selvedge.runtime.secrets.SecretStore;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -41,28 +43,29 @@ public final class CoreToolset implements Toolset {
   private final Home home;
   private final Settings settings;
   private final Supplier<? extends Database> database;
+  private final SecretStore secrets;
   private final Supplier<Dispatcher> dispatcher;
   private final Map<String, Toolset> toolsets;
 
   public CoreToolset(
-      Estate estate, Supplier<Dispatcher> dispatcher, Map<String, Toolset> toolsets) {
+      Estate estate, SecretStore secrets, Supplier<Dispatcher> dispatcher, Map<String, Toolset> toolsets) {
     this.estate = estate;
     this.home = estate.home();
     this.settings = estate.settings();
     this.database = estate.database();
-    this.dispatcher = dispatcher;
+    this.secrets = secrets; this.dispatcher = dispatcher;
     this.toolsets = toolsets;
   }
 
   @Override
   public List<Tool<?, ?>> tools() {
     SettingTools config = new SettingTools(home, settings);
-    EventTools events = new EventTools(database, settings, estate.environment());
+    SecretTools secret = new SecretTools(secrets); EventTools events = new EventTools(database, settings, estate.environment());
     return List.of(
         config.show(),
         config.get(),
         config.set(),
-        config.path(),
+        config.path(), secret.set(), secret.list(), secret.delete(),
         new ListTools(dispatcher).tool(),
         new Doctor(toolsets).tool(),
         new Backup(estate).tool(),
@@ -81,7 +84,7 @@ public final class CoreToolset implements Toolset {
         "database",
         "Move between database engines.",
         "events",
-        "Archive and export the log of calls.");
+        "Archive and export the log of calls.", "secret", "Keep secrets, to be referred to by name.");
   }
 
   @Override

@@ -1,0 +1,69 @@
+package dev.selvedge.cli;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.formats.json.Json;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * Stores a secret that is typed unseen or piped in, so that it stays out of the shell's history.
+ */
+final class SetSecretCommand implements Callable<Integer> {
+  static final Handwritten DECLARATION =
+      Handwritten.of(
+          "secret set",
+          "Store a secret, typed at a prompt or piped in.",
+          SetSecretCommand::new,
+          "secret set gitea-token",
+          "secret set tls-key < key.pem");
+
+  @Parameters(
+      index = "0",
+      paramLabel = "NAME",
+      description = "The name by which it will be referred to")
+  private String name = "";
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "VALUE",
+      description = "The secret; other users of this machine can see arguments")
+  private @Nullable String argument;
+
+  @Option(names = "--value", paramLabel = "VALUE", hidden = true)
+  private @Nullable String flag;
+
+  private final Invocation invocation;
+
+  private SetSecretCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    String given = argument != null ? argument : flag;
+    return invocation.run(
+        "set_secret",
+        Json.object()
+            .put("name", name)
+            .put("value", given == null || given.equals("-") ? read() : given));
+  }
+
+  private String read() {
+    if (!invocation.terminal().attached().contains(Terminal.Channel.IN)) {
+      return invocation.readStandardInput().replaceFirst("\n\\z", "");
+    }
+    return Optional.ofNullable(System.console())
+        .filter(_ -> invocation.canAsk())
+        .map(console -> console.readPassword("Value of %s: ", name))
+        .map(String::new)
+        .orElseThrow(
+            () ->
+                new ToolError(ErrorCode.USAGE, "The value cannot be asked for here. Pipe it in."));
+  }
+}

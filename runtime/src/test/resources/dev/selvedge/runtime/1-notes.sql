@@ -1,0 +1,1 @@
+CREATE TABLE note (id ${id}, text TEXT NOT NULL, picture ${bytes});
