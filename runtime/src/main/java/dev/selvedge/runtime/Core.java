@@ -38,7 +38,8 @@ public final class Core implements AutoCloseable {
   private final Lazy<JdbcDatabase> database = new Lazy<>(this::openDatabase);
   private final SequencedMap<String, Toolset> toolsets = new LinkedHashMap<>();
   private final EventLog events = new EventLog(database);
-  private final Quotas quotas; private final SecretStore secrets;
+  private final Quotas quotas;
+  private final SecretStore secrets;
   private final Dispatcher dispatcher;
 
   public Core(Environment environment, Home home, List<Part> parts) {
@@ -52,7 +53,9 @@ public final class Core implements AutoCloseable {
     toolsets.put(
         CoreToolset.NAME,
         new CoreToolset(
-            new Estate(environment, home, settings, database, this::schemas), secrets, this::dispatcher,
+            new Estate(environment, home, settings, database, this::schemas),
+            secrets,
+            this::dispatcher,
             toolsets));
     this.quotas = new Quotas(database, settings, environment.clock());
     this.dispatcher = new Dispatcher(toolsets, events, quotas, environment.clock());

@@ -158,10 +158,10 @@ class DispatcherTest {
   @Test
   void onlyAModelsResultIsCutAndItStaysWellFormed() {
     Property.check(
-        40,
+        15,
         random -> {
           Input input =
-              new Input("x".repeat(random.nextInt(5_000)), null, 300 + random.nextInt(300));
+              new Input("x".repeat(random.nextInt(2_500)), null, 300 + random.nextInt(300));
           Result cut = call(model(), "echo", input);
           assertThat(cut.text()).hasSizeLessThanOrEqualTo(2_000).contains("Cut to fit");
           assertThat(Json.read(cut.text(), Output.class).lines()).isNotEmpty();

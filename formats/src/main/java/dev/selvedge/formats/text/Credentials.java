@@ -1,6 +1,7 @@
 package dev.selvedge.formats.text;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,6 +37,13 @@ public final class Credentials {
               "(?i)((?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_-]?key)[\"']?(?:=|\\s?[:=]\\s?[\"']|\\s?[:=]\\s?(?=[^\\s\"',;&]{0,32}\\d))[\"']?)"
                   + "(?![$<\\[{])[^\\s\"',;&]{4,}+"));
 
+  /** Every match holds one of these, and looking for them is far quicker than the patterns. */
+  private static final List<String> SIGNS =
+      List.of(
+          "key", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "akia", "asia", "aiza",
+          "xox", "sk-", "k_live_", "k_test_", "npm_", "hf_", "gsk_", "whsec_", "slv_", "eyj", "@",
+          "bearer ", "basic ", "pass", "secret", "token");
+
   private Credentials() {}
 
   public static String redact(String text) {
@@ -44,7 +52,7 @@ public final class Credentials {
 
   /** Puts {@code replacement}'s answer in the place of each credential. */
   public static String replace(String text, UnaryOperator<String> replacement) {
-    if (text.length() < 8) {
+    if (text.length() < 8 || !mayHoldOne(text.toLowerCase(Locale.ROOT))) {
       return text;
     }
     String clean =
@@ -63,5 +71,14 @@ public final class Credentials {
                   });
     }
     return clean;
+  }
+
+  private static boolean mayHoldOne(String lowerCase) {
+    for (String sign : SIGNS) {
+      if (lowerCase.contains(sign)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

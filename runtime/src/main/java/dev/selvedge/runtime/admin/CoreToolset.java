@@ -23,7 +23,6 @@ import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
 import dev.selvedge.runtime.secrets.SecretStore;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -48,24 +47,32 @@ public final class CoreToolset implements Toolset {
   private final Map<String, Toolset> toolsets;
 
   public CoreToolset(
-      Estate estate, SecretStore secrets, Supplier<Dispatcher> dispatcher, Map<String, Toolset> toolsets) {
+      Estate estate,
+      SecretStore secrets,
+      Supplier<Dispatcher> dispatcher,
+      Map<String, Toolset> toolsets) {
     this.estate = estate;
     this.home = estate.home();
     this.settings = estate.settings();
     this.database = estate.database();
-    this.secrets = secrets; this.dispatcher = dispatcher;
+    this.secrets = secrets;
+    this.dispatcher = dispatcher;
     this.toolsets = toolsets;
   }
 
   @Override
   public List<Tool<?, ?>> tools() {
     SettingTools config = new SettingTools(home, settings);
-    SecretTools secret = new SecretTools(secrets); EventTools events = new EventTools(database, settings, estate.environment());
+    SecretTools secret = new SecretTools(secrets);
+    EventTools events = new EventTools(database, settings, estate.environment());
     return List.of(
         config.show(),
         config.get(),
         config.set(),
-        config.path(), secret.set(), secret.list(), secret.delete(),
+        config.path(),
+        secret.set(),
+        secret.list(),
+        secret.delete(),
         new ListTools(dispatcher).tool(),
         new Doctor(toolsets).tool(),
         new Backup(estate).tool(),
@@ -84,7 +91,9 @@ public final class CoreToolset implements Toolset {
         "database",
         "Move between database engines.",
         "events",
-        "Archive and export the log of calls.", "secret", "Keep secrets, to be referred to by name.");
+        "Archive and export the log of calls.",
+        "secret",
+        "Keep secrets, to be referred to by name.");
   }
 
   @Override

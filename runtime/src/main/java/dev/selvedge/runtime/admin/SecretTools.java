@@ -29,8 +29,6 @@ final class SecretTools {
     this.secrets = secrets;
   }
 
-  
-
   Tool<Value, Name> set() {
     return Tool.named("set_secret", Value.class, Name.class)
         .description("Stores a secret under a name, encrypted with the home's key.")

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Credentials;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +32,9 @@ public final class Failures {
 
   /** The failure in words for someone on this machine. Its stack trace waits for verbose mode. */
   public static ToolError explain(Throwable thrown) {
-    log.debug("A call failed", thrown);
+    if (log.isDebugEnabled()) {
+      log.debug("A call failed: {}", trace(thrown));
+    }
     return switch (thrown) {
       case ToolError error -> error;
       case UncheckedIOException io -> ToolError.io("finish", requireNonNull(io.getCause()));
@@ -49,8 +54,15 @@ public final class Failures {
     };
   }
 
+  /** A library may quote a credential in its message, so no trace is logged as it comes. */
+  private static String trace(Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return Credentials.redact(trace.toString());
+  }
+
   private static ToolError conceal(Throwable thrown, String requestId) {
-    log.error("Request {} failed", requestId, thrown);
+    log.error("Request {} failed: {}", requestId, trace(thrown));
     return new ToolError(
         ErrorCode.UNEXPECTED,
         "The server failed unexpectedly. Give its operator this request's id.",

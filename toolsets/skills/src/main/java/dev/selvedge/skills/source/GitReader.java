@@ -35,7 +35,7 @@ final class GitReader {
     Origin origin = wanted.origin();
     Target target = locate(wanted.address(), origin.ref());
     if (target.id().equals(known)) {
-      return Fetched.unchanged(known);
+      return Fetched.unchanged(target.id());
     }
     String commit = fetch(wanted.address(), target);
     Blobs blobs =
