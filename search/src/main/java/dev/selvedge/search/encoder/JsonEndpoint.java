@@ -19,13 +19,13 @@ import tools.jackson.databind.JsonNode;
 public final class JsonEndpoint implements AutoCloseable {
   private static final int MAX_REPLY_BYTES = 32 << 20;
 
-  private final URI url;
+  private final String url;
   private final @Nullable String key;
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   /** Takes a bearer key, or null if none is needed. */
-  public JsonEndpoint(URI url, @Nullable String key) {
+  public JsonEndpoint(String url, @Nullable String key) {
     this.url = url;
     this.key = key;
   }
@@ -35,7 +35,7 @@ public final class JsonEndpoint implements AutoCloseable {
     CompletableFuture<HttpResponse<String>> pending;
     try {
       HttpRequest.Builder request =
-          HttpRequest.newBuilder(url)
+          HttpRequest.newBuilder(URI.create(url))
               .header("Content-Type", "application/json")
               .POST(HttpRequest.BodyPublishers.ofString(Json.compact(body)));
       if (key != null) {

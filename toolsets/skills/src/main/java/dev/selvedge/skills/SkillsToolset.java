@@ -11,6 +11,10 @@ import dev.selvedge.api.db.Migration;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSkills;
 import dev.selvedge.skills.catalog.ListSources;
+import dev.selvedge.skills.index.EncoderSettings;
+import dev.selvedge.skills.index.Encoders;
+import dev.selvedge.skills.index.IndexTools;
+import dev.selvedge.skills.index.SkillIndex;
 import dev.selvedge.skills.intake.AddSources;
 import dev.selvedge.skills.intake.Intake;
 import dev.selvedge.skills.intake.RemoveSources;
@@ -22,6 +26,11 @@ import dev.selvedge.skills.load.Searches;
 import dev.selvedge.skills.load.ShowSkill;
 import dev.selvedge.skills.load.SkillCache;
 import dev.selvedge.skills.load.UseSkill;
+import dev.selvedge.skills.rank.EvaluateSearch;
+import dev.selvedge.skills.rank.FindSkill;
+import dev.selvedge.skills.rank.Finder;
+import dev.selvedge.skills.rank.Reranker;
+import dev.selvedge.skills.rank.Weights;
 import dev.selvedge.skills.source.Git;
 import dev.selvedge.skills.source.SourceParser;
 import java.util.List;
@@ -33,23 +42,35 @@ public final class SkillsToolset implements Toolset {
   private final ToolsetContext context;
   private final Lazy<Catalog> catalog;
   private final Searches searches;
+  private final Encoders encoders;
+  private final SkillIndex index;
+  private final Lazy<Finder> finder;
 
   public SkillsToolset(ToolsetContext context) {
     this.context = context;
     this.catalog = new Lazy<>(() -> Upkeep.openCatalog(context));
     this.searches = new Searches(context);
+    this.encoders = new Encoders(context);
+    this.index = new SkillIndex(context, catalog, encoders, () -> Intake.isRunning(context));
+    this.finder = new Lazy<>(() -> new Finder(context, catalog, index, encoders, Weights::shipped));
   }
 
   @Override
   public List<Tool<?, ?>> tools() {
     Resolver resolver = new Resolver(catalog, searches);
-    Intake intake = new Intake(context, catalog, _ -> {});
+    Intake intake = new Intake(context, catalog, index::catchUp);
+    IndexTools indexTools = new IndexTools(catalog, index, encoders);
     return List.of(
+        new FindSkill(catalog, finder, searches).tool(),
         new UseSkill(catalog, resolver, new SkillCache(context.folder().resolve("cache"))).tool(),
         new ReadSkillFile(catalog, resolver).tool(),
         new AddSources(context, catalog, intake).tool(),
         new SyncSources(context, catalog, intake).tool(),
         new RemoveSources(context, catalog, intake).tool(),
+        new EvaluateSearch(context, catalog, finder).tool(),
+        indexTools.statusTool(),
+        indexTools.rebuildTool(),
+        indexTools.rollbackTool(),
         new ListSources(catalog).tool(),
         new ListSkills(catalog).tool(),
         new ShowSkill(catalog, resolver).tool());
@@ -57,7 +78,11 @@ public final class SkillsToolset implements Toolset {
 
   @Override
   public Map<String, String> commandGroups() {
-    return Map.of("skills", "Find, load and manage Agent Skills.");
+    return Map.of(
+        "skills",
+        "Find, load and manage Agent Skills.",
+        "skills index",
+        "Check, rebuild or roll back the search index.");
   }
 
   @Override
@@ -75,7 +100,10 @@ public final class SkillsToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(SourceParser.GITHUB_URL);
+    return Stream.of(
+            List.<Setting<?>>of(SourceParser.GITHUB_URL), EncoderSettings.ALL, Reranker.SETTINGS)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
@@ -92,6 +120,16 @@ public final class SkillsToolset implements Toolset {
 
   @Override
   public List<Check> checks() {
-    return List.of(Git.check(context.environment()), ListSources.check(catalog.get()));
+    return Stream.concat(
+            Stream.of(Git.check(context.environment()), ListSources.check(catalog.get())),
+            new IndexTools(catalog, index, encoders).checks().stream())
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    finder.ifMade(Finder::close);
+    index.close();
+    encoders.close();
   }
 }

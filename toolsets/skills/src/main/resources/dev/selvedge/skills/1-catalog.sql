@@ -77,3 +77,12 @@ CREATE TABLE skill_search (
   offered TEXT NOT NULL
 );
 CREATE INDEX skill_search_by_connection ON skill_search (caller, connection, id);
+
+-- Vectors by what they were made from. `space` names the encoder. `content` is the hash of a
+-- SKILL.md, a colon and the skill's name; or 'word:' and a word.
+CREATE TABLE skill_vector (
+  space TEXT NOT NULL,
+  content TEXT NOT NULL,
+  vector ${bytes} NOT NULL,
+  PRIMARY KEY (space, content)
+);

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
@@ -57,6 +58,20 @@ public final class Catalog {
         Verdict.PASS,
         Verdict.WARN);
     return ids.build().sorted().toArray();
+  }
+
+  /** Gives the hash of the SKILL.md, and the id, of each skill that may be offered. */
+  public void forEachSearchable(ObjLongConsumer<String> action) {
+    database.forEach(
+        "SELECT id, text_sha256 FROM skill WHERE verdict <> ?",
+        row -> action.accept(row.text("text_sha256"), row.number("id")),
+        Verdict.WITHHELD);
+  }
+
+  public boolean hasOnlyBuiltIns() {
+    return database.number(
+            "SELECT 1 FROM skill_source WHERE name <> ? LIMIT 1", Origin.BUILT_IN.name())
+        == 0;
   }
 
   /** The skills that still exist, in the order of their ids here. */

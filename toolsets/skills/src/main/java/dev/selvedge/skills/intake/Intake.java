@@ -125,10 +125,7 @@ public final class Intake {
     // Opening the catalog first makes the home, with the right permissions.
     requireNonNull(catalog.get());
     try (ProcessLock _ =
-        ProcessLock.acquire(
-            context.folder().resolve("intake.lock"),
-            "Waiting for another add to finish",
-            progress)) {
+        ProcessLock.acquire(lockFile(context), "Waiting for another add to finish", progress)) {
       try {
         Folders.delete(scratch());
         changes = change.get();
@@ -211,6 +208,17 @@ public final class Intake {
 
   private Publisher publisher() {
     return new Publisher(context, catalog.get());
+  }
+
+  /** Whether any process is changing the catalog now, and so will index it when it is done. */
+  public static boolean isRunning(ToolsetContext context) {
+    Optional<ProcessLock> lock = ProcessLock.tryAcquire(lockFile(context));
+    lock.ifPresent(ProcessLock::close);
+    return lock.isEmpty();
+  }
+
+  private static Path lockFile(ToolsetContext context) {
+    return context.folder().resolve("intake.lock");
   }
 
   private Path scratch() {

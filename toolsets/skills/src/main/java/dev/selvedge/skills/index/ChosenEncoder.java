@@ -1,0 +1,131 @@
+package dev.selvedge.skills.index;
+
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.search.encoder.CentredEncoder;
+import dev.selvedge.search.encoder.Encoder;
+import dev.selvedge.search.encoder.EncoderFailure;
+import dev.selvedge.search.encoder.EndpointEncoder;
+import dev.selvedge.search.encoder.JsonEndpoint;
+import dev.selvedge.search.encoder.OnnxEncoder;
+import dev.selvedge.search.encoder.Vector;
+import dev.selvedge.skills.load.Scrubber;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The encoder that some settings describe, which loads when it is first used. */
+public final class ChosenEncoder implements AutoCloseable {
+  /** After a failure, searches go without the encoder for this long instead of waiting on it. */
+  private static final Duration REST = Duration.ofSeconds(30);
+
+  /** What an endpoint is sent of a query, before scrubbing. */
+  private static final int MAX_SENT = 2_000;
+
+  private record Failed(Instant at, EncoderFailure failure) {}
+
+  private final EncoderSettings settings;
+  private final Environment environment;
+  private final Lazy<String> id = new Lazy<>(this::identify);
+  private final Lazy<Encoder> encoder = new Lazy<>(this::load);
+  private volatile @Nullable Failed failed;
+
+  ChosenEncoder(EncoderSettings settings, Environment environment) {
+    this.settings = settings;
+    this.environment = environment;
+  }
+
+  public boolean isBuiltIn() {
+    return settings.equals(EncoderSettings.BUILT_IN);
+  }
+
+  boolean isRemote() {
+    return !settings.url().isEmpty();
+  }
+
+  /** The name under which its vectors are cached and indexed. */
+  public String space() {
+    return VectorCache.spaceOf(id.get());
+  }
+
+  Encoder get() {
+    return encoder.get();
+  }
+
+  /** The vector of a query, which is scrubbed first if it leaves this machine. */
+  public Vector encodeQuery(String text) {
+    Failed last = failed;
+    Instant now = environment.clock().instant();
+    if (last != null && now.isBefore(last.at().plus(REST))) {
+      throw last.failure();
+    }
+    try {
+      return get().encodeQuery(isRemote() ? Scrubber.scrub(text, MAX_SENT) : text);
+    } catch (EncoderFailure e) {
+      failed = new Failed(now, e);
+      throw e;
+    }
+  }
+
+  private String identify() {
+    if (isBuiltIn()) {
+      return OnnxEncoder.BUILT_IN_ID;
+    }
+    String origin =
+        isRemote()
+            ? settings.url() + "\n" + settings.model()
+            : contentOf(modelFile()) + contentOf(tokenizerFile());
+    String hash =
+        Sha256.of(origin + "\n" + settings.queryPrefix() + "\n" + settings.documentPrefix());
+    return (isRemote() ? "endpoint-" : "onnx-") + hash.substring(0, 16);
+  }
+
+  /** A file that cannot be read will fail to load as well, and that failure is reported. */
+  private static String contentOf(Path file) {
+    try {
+      return Sha256.of(file);
+    } catch (IOException _) {
+      return "unreadable";
+    }
+  }
+
+  private Encoder load() {
+    if (isBuiltIn()) {
+      return OnnxEncoder.builtIn(cache());
+    }
+    Encoder raw =
+        isRemote()
+            ? new EndpointEncoder(
+                id.get(),
+                new JsonEndpoint(
+                    settings.url(), environment.variable(settings.keyVariable()).orElse(null)),
+                settings.model(),
+                Duration.ofMillis(settings.timeoutMillis()))
+            : OnnxEncoder.fromFiles(id.get(), modelFile(), tokenizerFile(), cache());
+    return new CentredEncoder(raw, settings.queryPrefix(), settings.documentPrefix());
+  }
+
+  private Path modelFile() {
+    return environment.resolve(settings.model());
+  }
+
+  private Path tokenizerFile() {
+    return settings.tokenizer().isEmpty()
+        ? modelFile().resolveSibling("tokenizer.json")
+        : environment.resolve(settings.tokenizer());
+  }
+
+  private Path cache() {
+    return environment
+        .resolve(environment.variable("XDG_CACHE_HOME").orElse("~/.cache"))
+        .resolve("selvedge/native");
+  }
+
+  @Override
+  public void close() {
+    encoder.ifMade(Encoder::close);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.selvedge.skills.index;
+
+import dev.selvedge.search.index.Snapshot;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * What each commit of the index says about itself.
+ *
+ * @param generation the catalog's generation whose skills it holds, or -1 while it holds only some
+ * @param space that of its vectors
+ */
+public record Notes(long generation, String space, Instant builtAt) {
+  static final long PARTIAL = -1;
+
+  public static Notes of(Snapshot snapshot) {
+    Map<String, String> notes = snapshot.notes();
+    return new Notes(
+        Long.parseLong(notes.getOrDefault("catalog", "-1")),
+        notes.getOrDefault("space", ""),
+        Instant.ofEpochMilli(Long.parseLong(notes.getOrDefault("built", "0"))));
+  }
+
+  Notes at(long other) {
+    return new Notes(other, space, builtAt);
+  }
+
+  Map<String, String> asMap() {
+    return Map.of("catalog", "" + generation, "space", space, "built", "" + builtAt.toEpochMilli());
+  }
+}

@@ -1,0 +1,52 @@
+package dev.selvedge.skills.rank;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.search.index.Match;
+import dev.selvedge.search.index.Snapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** Why a candidate stands where it does. */
+public record Explanation(
+    @Doc("The sum of the points, by which candidates are ordered") double score,
+    @Doc("What each factor gave, beside the average skill considered, the largest first")
+        List<Part> parts,
+    @Doc("The stems of the query's words that it has, the most telling first")
+        List<String> matched) {
+  private static final int MAX_MATCHED = 12;
+
+  public record Part(
+      @Doc("The factor's name") String factor,
+      @Doc("What it measures") String meaning,
+      @Doc("What it adds to the score") double points) {}
+
+  static Explanation of(Judge.Scored scored, Snapshot.Found found, Map<Factor, Double> weights) {
+    Match match = scored.match();
+    List<Part> parts = new ArrayList<>();
+    double byFactors = 0;
+    for (Map.Entry<Factor, Double> weight : weights.entrySet()) {
+      Factor factor = weight.getKey();
+      double average = found.matches().stream().mapToDouble(factor::of).average().orElse(0);
+      double points = weight.getValue() * (factor.of(match) - average);
+      byFactors += weight.getValue() * factor.of(match);
+      parts.add(new Part(factor.whenShort(), factor.meaning(), rounded(points)));
+    }
+    parts.add(
+        match.isExactTitle()
+            ? new Part("name", "the query is its name", rounded(scored.score() - byFactors))
+            : new Part(
+                "variety", "is much like a better candidate", rounded(scored.score() - byFactors)));
+    parts.removeIf(part -> part.points() == 0);
+    parts.sort(Comparator.comparingDouble(part -> -Math.abs(part.points())));
+    return new Explanation(
+        rounded(parts.stream().mapToDouble(Part::points).sum()),
+        parts,
+        match.terms().stream().limit(MAX_MATCHED).toList());
+  }
+
+  private static double rounded(double points) {
+    return Math.round(points * 100) / 100.0;
+  }
+}

@@ -1,0 +1,222 @@
+package dev.selvedge.skills.rank;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.search.index.Match;
+import dev.selvedge.search.index.Snapshot;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillText;
+import dev.selvedge.skills.index.ChosenEncoder;
+import dev.selvedge.skills.index.Encoders;
+import dev.selvedge.skills.index.Entries;
+import dev.selvedge.skills.index.Notes;
+import dev.selvedge.skills.index.SkillIndex;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Takes a task to the skills that are worth offering for it. */
+public final class Finder implements AutoCloseable {
+  /** Matches that are read closely and judged. */
+  public static final int POOL = 64;
+
+  /** Beside the best candidate, one with a lower fit than this is not worth a reader's time. */
+  private static final double MIN_FIT = 0.002;
+
+  /**
+   * A match that shares this much text with a better one is a fork of it, and gives way a little.
+   */
+  private static final double FORK_SIMILARITY = 0.25;
+
+  private static final double FORK_PENALTY = 1;
+
+  /** A skill on offer, with the copies that it stands for. */
+  public record Candidate(
+      Skill skill, List<Skill> copies, double fit, Supplier<Explanation> explanation) {}
+
+  /**
+   * What a search came to.
+   *
+   * @param candidates best first; empty when nothing fits
+   * @param notices what made this answer worse than it can be, as sentences
+   */
+  public record Answer(List<Candidate> candidates, Judge.Chances chances, List<String> notices) {}
+
+  private record Pick(Judge.Scored scored, Skill matched, Copies.Family family) {}
+
+  private final Supplier<Catalog> catalog;
+  private final SkillIndex index;
+  private final Encoders encoders;
+  private final Copies copies;
+  private final Reranker reranker;
+  private final Supplier<Weights> weights;
+
+  public Finder(
+      ToolsetContext context,
+      Supplier<Catalog> catalog,
+      SkillIndex index,
+      Encoders encoders,
+      Supplier<Weights> weights) {
+    this.catalog = catalog;
+    this.index = index;
+    this.encoders = encoders;
+    this.copies = new Copies(catalog);
+    this.reranker = new Reranker(context);
+    this.weights = weights;
+  }
+
+  public Answer find(String query, List<String> keywords, int limit, Progress progress) {
+    List<String> texts = Stream.concat(Stream.of(query), keywords.stream()).toList();
+    ChosenEncoder configured = encoders.configured();
+    // Started first, so that the encoder loads and works while the index opens and is searched.
+    Meaning meaning = new Meaning(configured, query, keywords);
+    try {
+      boolean rerank = reranker.isConfigured();
+      int depth = rerank ? Math.max(limit, Reranker.DEPTH) : limit;
+      Answer answer = index.read(progress, snapshot -> search(snapshot, texts, meaning, depth));
+      return rerank ? reranked(answer, String.join(" ", texts), limit) : answer;
+    } finally {
+      // The process must not end while native code is loading.
+      meaning.await();
+    }
+  }
+
+  private Answer search(Snapshot snapshot, List<String> texts, Meaning started, int limit)
+      throws IOException {
+    List<String> notices = new ArrayList<>();
+    Optional<Meaning> meaning = meaningFor(snapshot, started, notices);
+    Snapshot.Found found = snapshot.search(texts, () -> meaning.flatMap(Meaning::await), POOL);
+    Optional<String> failure = meaning.flatMap(Meaning::failure);
+    if (failure.isPresent()) {
+      notices.add(failure.get() + " This search is lexical: it matched words, not meaning.");
+    } else if (snapshot.unembedded() > 0) {
+      notices.add(
+          Units.number(snapshot.unembedded())
+              + " of "
+              + Units.count(snapshot.size(), "skill")
+              + " have no vectors yet and match by words alone. Unless an add is running, `selvedge"
+              + " skills sync` finishes them.");
+    }
+
+    Judge judge = new Judge(weights.get());
+    List<Judge.Scored> ordered = judge.order(found);
+    List<Pick> picks = pick(ordered, snapshot, limit);
+    if (picks.isEmpty()) {
+      return new Answer(List.of(), new Judge.Chances(0, 0), notices);
+    }
+    Judge.Chances chances =
+        judge.chances(
+            String.join(" ", texts),
+            meaning.filter(it -> it.encoder().isBuiltIn()).flatMap(Meaning::await).orElse(null),
+            picks.getFirst().scored().match(),
+            found.terms(),
+            snapshot.size());
+    List<Candidate> candidates = new ArrayList<>();
+    double ceiling = 1;
+    for (Pick pick : chances.warrantOffer() ? picks : List.<Pick>of()) {
+      Set<Long> keys = pick.family().members().map(Entries::key).collect(toSet());
+      double share =
+          ordered.stream()
+              .filter(scored -> keys.contains(scored.match().id()))
+              .mapToDouble(Judge.Scored::share)
+              .sum();
+      ceiling = Math.min(ceiling, judge.fit(chances, pick.scored().match(), share, found.terms()));
+      if (candidates.isEmpty() || ceiling >= MIN_FIT) {
+        candidates.add(
+            new Candidate(
+                pick.family().original(),
+                pick.family().copies(),
+                ceiling,
+                () -> Explanation.of(pick.scored(), found, judge.factors(found))));
+      }
+    }
+    return new Answer(candidates, chances, notices);
+  }
+
+  /** The query's vector in the space of this index, which may predate a change of encoder. */
+  private Optional<Meaning> meaningFor(Snapshot snapshot, Meaning started, List<String> notices) {
+    String space = Notes.of(snapshot).space();
+    if (space.equals(started.encoder().space())) {
+      return Optional.of(started);
+    }
+    Optional<Meaning> other = encoders.forSpace(space).map(started::by);
+    notices.add(
+        "The index was not made with the encoder that the settings name, so this search "
+            + (other.isPresent() ? "used the built-in one" : "is lexical")
+            + ". `selvedge skills index rebuild` makes it again.");
+    return other;
+  }
+
+  /** The best matches that are still in the catalog, each with its copies. */
+  private List<Pick> pick(List<Judge.Scored> ordered, Snapshot snapshot, int limit)
+      throws IOException {
+    List<Judge.Scored> left = new ArrayList<>(ordered);
+    List<Pick> picks = new ArrayList<>();
+    Set<Long> taken = new HashSet<>();
+    Set<Long> forks = new HashSet<>();
+    while (picks.size() < limit && !left.isEmpty()) {
+      Judge.Scored next = left.removeFirst();
+      Match match = next.match();
+      Skill skill =
+          taken.contains(match.id())
+              ? null
+              : offerable(catalog.get(), List.of(match.id())).stream().findFirst().orElse(null);
+      if (skill == null
+          || picks.stream()
+              .anyMatch(
+                  pick -> copies.areCopies(pick.matched(), pick.scored().match(), skill, match))) {
+        continue;
+      }
+      Copies.Family family = copies.of(skill, match, snapshot, taken);
+      family.members().map(Entries::key).forEach(taken::add);
+      picks.add(new Pick(next, skill, family));
+      left.replaceAll(
+          other ->
+              match.sketch().similarity(other.match().sketch()) >= FORK_SIMILARITY
+                      && forks.add(other.match().id())
+                  ? new Judge.Scored(other.match(), other.score() - FORK_PENALTY, other.share())
+                  : other);
+      left.sort(Comparator.comparingDouble(scored -> -scored.score()));
+    }
+    return picks;
+  }
+
+  /** The rows of indexed skills, less those that have since gone or been withheld. */
+  static List<Skill> offerable(Catalog catalog, List<Long> keys) {
+    Set<Long> wanted = Set.copyOf(keys);
+    return catalog.byIds(keys.stream().map(Entries::skillId).toList()).stream()
+        .filter(skill -> skill.verdict() != Verdict.WITHHELD && wanted.contains(Entries.key(skill)))
+        .toList();
+  }
+
+  private Answer reranked(Answer answer, String query, int limit) {
+    List<Candidate> candidates = answer.candidates();
+    List<String> notices = new ArrayList<>(answer.notices());
+    List<SkillText> texts =
+        catalog.get().texts(candidates.stream().map(candidate -> candidate.skill().id()).toList());
+    if (candidates.size() > 1 && texts.size() == candidates.size()) {
+      try {
+        candidates = reranker.order(query, texts).stream().map(candidates::get).toList();
+      } catch (IOException e) {
+        notices.add("The reranker " + e.getMessage() + ", so this is the built-in order.");
+      }
+    }
+    return new Answer(candidates.stream().limit(limit).toList(), answer.chances(), notices);
+  }
+
+  @Override
+  public void close() {
+    reranker.close();
+  }
+}
