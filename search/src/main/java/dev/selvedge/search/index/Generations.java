@@ -33,6 +33,10 @@ public final class Generations {
 
   private static final Pattern NUMBER = Pattern.compile("[0-9]{1,9}");
 
+  static {
+    Layout.quietLucene();
+  }
+
   private final Path root;
 
   public Generations(Path root) {
