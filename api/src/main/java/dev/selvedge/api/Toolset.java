@@ -1,6 +1,7 @@
 package dev.selvedge.api;
 
 import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,11 @@ public interface Toolset extends AutoCloseable {
 
   /** Loads what first calls would otherwise wait for. Only a server calls this, as it starts. */
   default void prepare() {}
+
+  /** Deletes what this part has stored about a caller, and counts it by kind. */
+  default Map<String, Integer> forget(Sql sql, String caller) {
+    return Map.of();
+  }
 
   @Override
   default void close() {}

@@ -12,6 +12,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (HookCommand.answers(List.of(arguments))) {
+      return;
+    }
     Environment environment = Environment.ofThisProcess();
     Terminal terminal = Terminal.ofThisProcess(environment);
     // Whatever a library prints must not end up among results or protocol messages.

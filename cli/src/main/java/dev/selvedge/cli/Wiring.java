@@ -14,6 +14,9 @@ public final class Wiring {
 
   public static List<Handwritten> commands() {
     return List.of(
+        SetupCommand.DECLARATION,
+        ScanCommand.DECLARATION,
+        HookCommand.DECLARATION,
         CallCommand.DECLARATION,
         McpCommand.DECLARATION,
         EditSettingsCommand.DECLARATION,

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import tools.jackson.databind.JsonNode;
 
@@ -29,7 +30,14 @@ public final class JsonLines {
 
   /** Reads to the end. A line over {@code maxLine} characters is reported, never held. */
   public static void read(Path file, int maxLine, Listener listener) throws IOException {
-    try (InputStream stream = Compression.open(file)) {
+    try (InputStream raw = Files.newInputStream(file)) {
+      read(raw, maxLine, listener);
+    }
+  }
+
+  /** As {@link #read(Path, int, Listener)}; it closes the stream. */
+  public static void read(InputStream raw, int maxLine, Listener listener) throws IOException {
+    try (InputStream stream = Compression.unpack(raw)) {
       stream.mark(16);
       Charset charset = Texts.wideCharsetOf(stream.readNBytes(16)).orElse(UTF_8);
       stream.reset();

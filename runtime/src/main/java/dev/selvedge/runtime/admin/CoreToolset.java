@@ -19,6 +19,7 @@ import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.Quotas;
 import dev.selvedge.runtime.events.EventTools;
+import dev.selvedge.runtime.events.Forget;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
 import dev.selvedge.runtime.secrets.SecretStore;
@@ -80,6 +81,7 @@ public final class CoreToolset implements Toolset {
         new MoveDatabase(estate).tool(),
         events.archive(),
         events.export(),
+        new Forget(database, toolsets).tool(),
         ShowVersion.tool());
   }
 

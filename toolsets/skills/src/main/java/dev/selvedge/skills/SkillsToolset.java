@@ -8,6 +8,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.db.Sql;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSkills;
 import dev.selvedge.skills.catalog.ListSources;
@@ -20,27 +21,33 @@ import dev.selvedge.skills.intake.Intake;
 import dev.selvedge.skills.intake.RemoveSources;
 import dev.selvedge.skills.intake.SyncSources;
 import dev.selvedge.skills.intake.Upkeep;
+import dev.selvedge.skills.learning.Activity;
+import dev.selvedge.skills.learning.Loads;
 import dev.selvedge.skills.load.ReadSkillFile;
 import dev.selvedge.skills.load.Resolver;
 import dev.selvedge.skills.load.Searches;
 import dev.selvedge.skills.load.ShowSkill;
 import dev.selvedge.skills.load.SkillCache;
 import dev.selvedge.skills.load.UseSkill;
+import dev.selvedge.skills.policy.Enforcement;
+import dev.selvedge.skills.policy.Policy;
 import dev.selvedge.skills.rank.EvaluateSearch;
 import dev.selvedge.skills.rank.FindSkill;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Reranker;
 import dev.selvedge.skills.rank.Weights;
+import dev.selvedge.skills.shortlist.Shortlist;
 import dev.selvedge.skills.source.Git;
 import dev.selvedge.skills.source.SourceParser;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The skills toolset: its tools, tables, settings and built-in skills. */
 public final class SkillsToolset implements Toolset {
   private final ToolsetContext context;
-  private final Lazy<Catalog> catalog;
+  private final Supplier<Catalog> catalog;
   private final Searches searches;
   private final Encoders encoders;
   private final SkillIndex index;
@@ -48,7 +55,8 @@ public final class SkillsToolset implements Toolset {
 
   public SkillsToolset(ToolsetContext context) {
     this.context = context;
-    this.catalog = new Lazy<>(() -> Upkeep.openCatalog(context));
+    Lazy<Catalog> opened = new Lazy<>(() -> Upkeep.openCatalog(context));
+    this.catalog = () -> Enforcement.on(opened.get(), context);
     this.searches = new Searches(context);
     this.encoders = new Encoders(context);
     this.index = new SkillIndex(context, catalog, encoders, () -> Intake.isRunning(context));
@@ -57,23 +65,37 @@ public final class SkillsToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
-    Resolver resolver = new Resolver(catalog, searches);
+    Resolver resolver =
+        new Resolver(
+            catalog, searches, skill -> new Policy(context).objections(skill, catalog.get()));
+    UseSkill use =
+        new UseSkill(
+            catalog,
+            resolver,
+            new SkillCache(context.folder().resolve("cache")),
+            new Loads(context, searches)::record);
     Intake intake = new Intake(context, catalog, index::catchUp);
     IndexTools indexTools = new IndexTools(catalog, index, encoders);
-    return List.of(
-        new FindSkill(catalog, finder, searches).tool(),
-        new UseSkill(catalog, resolver, new SkillCache(context.folder().resolve("cache"))).tool(),
-        new ReadSkillFile(catalog, resolver).tool(),
-        new AddSources(context, catalog, intake).tool(),
-        new SyncSources(context, catalog, intake).tool(),
-        new RemoveSources(context, catalog, intake).tool(),
-        new EvaluateSearch(context, catalog, finder).tool(),
-        indexTools.statusTool(),
-        indexTools.rebuildTool(),
-        indexTools.rollbackTool(),
-        new ListSources(catalog).tool(),
-        new ListSkills(catalog).tool(),
-        new ShowSkill(catalog, resolver).tool());
+    List<Tool<?, ?>> finding =
+        List.of(
+            new FindSkill(catalog, finder, searches, new Shortlist(context, encoders), use).tool(),
+            use.tool(),
+            new ReadSkillFile(catalog, resolver).tool(),
+            new AddSources(context, catalog, intake).tool(),
+            new SyncSources(context, catalog, intake).tool(),
+            new RemoveSources(context, catalog, intake).tool(),
+            new EvaluateSearch(context, catalog, finder).tool(),
+            indexTools.statusTool(),
+            indexTools.rebuildTool(),
+            indexTools.rollbackTool(),
+            new ListSources(catalog).tool(),
+            new ListSkills(catalog).tool(),
+            new ShowSkill(catalog, resolver).tool());
+    return Stream.concat(
+            finding.stream(),
+            new DailyUse(context, catalog, resolver, searches, finder, index::catchUp)
+                .tools().stream())
+        .toList();
   }
 
   @Override
@@ -81,6 +103,8 @@ public final class SkillsToolset implements Toolset {
     return Map.of(
         "skills",
         "Find, load and manage Agent Skills.",
+        "hook",
+        "Hooks that an agent's host runs.",
         "skills index",
         "Check, rebuild or roll back the search index.");
   }
@@ -101,14 +125,19 @@ public final class SkillsToolset implements Toolset {
   @Override
   public List<Setting<?>> settings() {
     return Stream.of(
-            List.<Setting<?>>of(SourceParser.GITHUB_URL), EncoderSettings.ALL, Reranker.SETTINGS)
+            List.<Setting<?>>of(SourceParser.GITHUB_URL),
+            EncoderSettings.ALL,
+            Reranker.SETTINGS,
+            DailyUse.SETTINGS)
         .flatMap(List::stream)
         .toList();
   }
 
   @Override
   public List<Migration> migrations() {
-    return List.of(new Migration(SkillsToolset.class, "1-catalog.sql"));
+    return List.of(
+        new Migration(SkillsToolset.class, "1-catalog.sql"),
+        new Migration(SkillsToolset.class, "2-daily-use.sql"));
   }
 
   @Override
@@ -124,6 +153,11 @@ public final class SkillsToolset implements Toolset {
             Stream.of(Git.check(context.environment()), ListSources.check(catalog.get())),
             new IndexTools(catalog, index, encoders).checks().stream())
         .toList();
+  }
+
+  @Override
+  public Map<String, Integer> forget(Sql sql, String caller) {
+    return Activity.forget(sql, caller);
   }
 
   @Override

@@ -25,10 +25,18 @@ public final class Resolver {
   /** The details of a refusal: what the caller could ask for instead. */
   record Choices(List<SkillRef> choices) {}
 
+  /** Says why the operator's policy withholds a skill; nothing if it does not. */
+  @FunctionalInterface
+  public interface Gate {
+    List<String> objections(Skill skill);
+  }
+
   private final Supplier<Catalog> catalog;
   private final Searches searches;
+  private final Gate gate;
 
-  public Resolver(Supplier<Catalog> catalog, Searches searches) {
+  public Resolver(Supplier<Catalog> catalog, Searches searches, Gate gate) {
+    this.gate = gate;
     this.catalog = catalog;
     this.searches = searches;
   }
@@ -53,6 +61,11 @@ public final class Resolver {
   public Skill resolveServable(
       @Nullable String source, String skill, @Nullable String requestId, Caller caller) {
     Skill found = resolve(source, skill, requestId, caller);
+    List<String> objections = gate.objections(found);
+    if (!objections.isEmpty()) {
+      throw ToolError.forbidden(
+          found.ref() + " is withheld, because " + String.join("; ", objections) + ".");
+    }
     if (found.verdict() == Verdict.WITHHELD) {
       String reasons =
           catalog.get().bundles().report(found.bundle()).findings().stream()

@@ -55,7 +55,8 @@ public final class SkillCache {
     }
   }
 
-  private static void write(Path folder, Bundle bundle) throws IOException {
+  /** Writes a bundle's files into a folder that holds none of them yet. */
+  public static void write(Path folder, Bundle bundle) throws IOException {
     for (Bundle.File file : bundle.files()) {
       Path target =
           folder.resolve(

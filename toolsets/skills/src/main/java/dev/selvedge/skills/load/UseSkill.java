@@ -3,6 +3,7 @@ package dev.selvedge.skills.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Call;
+import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Positional;
@@ -18,12 +19,14 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.Verdicts;
 import dev.selvedge.skills.manifest.Manifest;
 import dev.selvedge.skills.source.RelativePaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +35,7 @@ public final class UseSkill {
   static final String CARRY_ON = "Carry on with the task without this skill.";
 
   /** With its list of files, the largest result stays under what hosts accept of a tool. */
-  private static final int BUDGET = 90_000;
+  public static final int BUDGET = 90_000;
 
   private static final int MAX_INSTRUCTIONS = 56_000;
   private static final int MAX_INLINE_FILE = 8 << 10;
@@ -70,13 +73,23 @@ public final class UseSkill {
       @Doc("Its files") List<File> files,
       @Doc("How many files it has, which may be more than are listed") int fileCount,
       @Doc("A verified copy on this machine, from which its scripts can run")
-          @Nullable String folder) {}
+          @Nullable String folder,
+      @Doc("The search under which it can be rated") @Nullable String requestId) {}
+
+  /** Hears of each load, and names the search under which it can be rated. */
+  @FunctionalInterface
+  public interface Listener {
+    Optional<String> loaded(Caller caller, @Nullable String requestId, SkillRef skill);
+  }
 
   private final Supplier<Catalog> catalog;
   private final Resolver resolver;
   private final SkillCache cache;
+  private final Listener listener;
 
-  public UseSkill(Supplier<Catalog> catalog, Resolver resolver, SkillCache cache) {
+  public UseSkill(
+      Supplier<Catalog> catalog, Resolver resolver, SkillCache cache, Listener listener) {
+    this.listener = listener;
     this.catalog = catalog;
     this.resolver = resolver;
     this.cache = cache;
@@ -133,7 +146,8 @@ public final class UseSkill {
             MAX_WITH_INLINE_FILES - instructions.length(),
             forModel ? MAX_FILES_FOR_MODEL : Integer.MAX_VALUE),
         bundle.files().size(),
-        call.caller().local() ? cache.place(bundle).toString() : null);
+        call.caller().local() ? cache.place(bundle).toString() : null,
+        listener.loaded(call.caller(), input.requestId(), skill.ref()).orElse(null));
   }
 
   /** Files nearest the top come first, since those are what the instructions point to. */
@@ -175,6 +189,11 @@ public final class UseSkill {
         .forEach(warning -> text.append("Audit warning: ").append(warning).append('\n'));
     if (skill.folder() != null && skill.fileCount() > 1) {
       text.append("Paths in it are relative to ").append(skill.folder()).append('\n');
+    }
+    if (skill.requestId() != null) {
+      text.append("Once the outcome is known, you may call rate_skill with request_id ")
+          .append(skill.requestId())
+          .append(".\n");
     }
     text.append("\n===== SKILL.md =====\n")
         .append(skill.instructions().stripTrailing())

@@ -7,6 +7,7 @@ import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
+import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
@@ -22,6 +23,9 @@ import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.Verdicts;
 import dev.selvedge.skills.load.Searches;
 import dev.selvedge.skills.load.UseSkill;
+import dev.selvedge.skills.shortlist.LoadPolicy;
+import dev.selvedge.skills.shortlist.Shortlist;
+import dev.selvedge.skills.shortlist.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +49,15 @@ public final class FindSkill {
           String query,
       @Doc("A few words that a skill for this task would be named with") @Range(max = 64)
           List<String> keywords,
-      @Doc("Say why each candidate stands where it does") boolean explain) {}
+      @Doc("Say why each candidate stands where it does") boolean explain,
+      @Doc("Leave out: a team server's client fills it with the skills installed there")
+          @Range(max = Summary.MAX_SENT)
+          List<Summary> installed) {
+    /** The query with its keywords. */
+    String task() {
+      return (query + " " + String.join(" ", keywords)).strip();
+    }
+  }
 
   public record Copy(
       @Doc("Where the copy comes from") String source,
@@ -62,7 +74,12 @@ public final class FindSkill {
       @Doc("The chance, from 0 to 1, that it is the skill for the task") double fit,
       @Doc("The result of its audit") Verdict verdict,
       @Doc("Identical and near-identical skills") List<Copy> copies,
-      @Doc("Why it stands here, if that was asked") @Nullable Explanation explanation) {}
+      @Doc("Why it stands here, if that was asked") @Nullable Explanation explanation,
+      @Doc("Whether the caller has starred it") boolean starred) {
+    boolean isInstalled() {
+      return source.equals(Shortlist.INSTALLED) && commit.isEmpty();
+    }
+  }
 
   public record Output(
       @Doc("Names this search; pass it to use_skill") String requestId,
@@ -72,13 +89,25 @@ public final class FindSkill {
       @Doc("Present while only the built-in skills are there: how to add more")
           @Nullable String hint,
       @Doc("What decided whether to offer anything, if an explanation was asked for")
-          Judge.@Nullable Chances chances) {}
+          Judge.@Nullable Chances chances,
+      @Doc("How the result hands over to loading") LoadPolicy loadPolicy,
+      @Doc("The best candidate, loaded, if the policy is inline")
+          UseSkill.@Nullable Output loaded) {}
 
   private final Supplier<Catalog> catalog;
   private final Supplier<Finder> finder;
   private final Searches searches;
+  private final Shortlist shortlist;
+  private final UseSkill use;
 
-  public FindSkill(Supplier<Catalog> catalog, Supplier<Finder> finder, Searches searches) {
+  public FindSkill(
+      Supplier<Catalog> catalog,
+      Supplier<Finder> finder,
+      Searches searches,
+      Shortlist shortlist,
+      UseSkill use) {
+    this.shortlist = shortlist;
+    this.use = use;
     this.catalog = catalog;
     this.finder = finder;
     this.searches = searches;
@@ -102,6 +131,8 @@ public final class FindSkill {
             "skills find --explain \"review a pull request\"",
             "skills find - < task.md")
         .onFailure("Carry on with the task without a skill.")
+        .budget(UseSkill.BUDGET + Tool.DEFAULT_BUDGET / 4)
+        .relay(this::relay)
         .text(FindSkill::text)
         .view(FindSkill::view)
         .handler(this::find);
@@ -117,12 +148,27 @@ public final class FindSkill {
       throw ToolError.invalid("The query is empty. Describe the task in a few words or more.");
     }
     String query = input.query().isBlank() ? String.join(" ", keywords) : input.query();
-    Finder.Answer answer = finder.get().find(query, keywords, MAX_CANDIDATES, call.progress());
-    searches.record(
-        call, query, answer.candidates().stream().map(found -> found.skill().ref()).toList());
+    List<Shortlist.Own> own =
+        call.caller().local() ? shortlist.installedFor(input.task()) : List.of();
+    Shortlist.Result chosen =
+        shortlist.choose(
+            call.caller(),
+            query,
+            input.task(),
+            call.caller().local()
+                ? own.stream().map(Shortlist.Own::summary).toList()
+                : input.installed(),
+            MAX_CANDIDATES,
+            depth -> finder.get().find(query, keywords, depth, call.progress()));
+    Finder.Answer answer = chosen.answer();
+    searches.record(call, query, chosen.offered());
+    List<Candidate> candidates =
+        chosen.picks().stream()
+            .map(pick -> located(candidate(pick, input.explain()), own))
+            .toList();
     return new Output(
         call.requestId(),
-        answer.candidates().stream().map(found -> candidate(found, input.explain())).toList(),
+        candidates,
         !answer.notices().isEmpty(),
         answer.notices(),
         catalog.get().hasOnlyBuiltIns()
@@ -131,10 +177,87 @@ public final class FindSkill {
             : null,
         input.explain()
             ? new Judge.Chances(rounded(answer.chances().need()), rounded(answer.chances().cover()))
-            : null);
+            : null,
+        shortlist.loadPolicy(),
+        inlined(candidates, call));
   }
 
-  private static Candidate candidate(Finder.Candidate found, boolean explain) {
+  /** A team server is sent names and short descriptions; where the skills lie is filled in here. */
+  private Output relay(Input input, Call call, TeamServer server) {
+    List<Shortlist.Own> own = shortlist.installedFor(input.task());
+    Input sent =
+        new Input(
+            input.query(),
+            input.keywords(),
+            input.explain(),
+            own.stream().map(Shortlist.Own::summary).toList());
+    Output found = server.call("find_skill", sent, Output.class, call);
+    return new Output(
+        found.requestId(),
+        found.candidates().stream().map(candidate -> located(candidate, own)).toList(),
+        found.degraded(),
+        found.notices(),
+        found.hint(),
+        found.chances(),
+        found.loadPolicy(),
+        found.loaded());
+  }
+
+  private UseSkill.@Nullable Output inlined(List<Candidate> candidates, Call call) {
+    if (shortlist.loadPolicy() != LoadPolicy.INLINE
+        || !call.caller().isModel()
+        || candidates.isEmpty()) {
+      return null;
+    }
+    Candidate best = candidates.getFirst();
+    return best.isInstalled() || best.verdict() != Verdict.PASS
+        ? null
+        : use.use(new UseSkill.Input(best.source(), best.skill(), call.requestId()), call);
+  }
+
+  private static Candidate candidate(Shortlist.Pick pick, boolean explain) {
+    return switch (pick) {
+      case Shortlist.Listed listed -> candidate(listed.candidate(), explain, listed.starred());
+      // Its files have not been seen here, so it cannot be said to pass.
+      case Shortlist.Local local ->
+          new Candidate(
+              Shortlist.INSTALLED,
+              Controls.oneLine(local.summary().name()),
+              "",
+              local.summary().description(),
+              "",
+              "",
+              rounded(local.closeness()),
+              Verdict.WARN,
+              List.of(),
+              null,
+              false);
+    };
+  }
+
+  private static Candidate located(Candidate candidate, List<Shortlist.Own> own) {
+    return own.stream()
+        .filter(
+            skill -> candidate.isInstalled() && skill.summary().name().equals(candidate.skill()))
+        .findFirst()
+        .map(
+            skill ->
+                new Candidate(
+                    candidate.source(),
+                    candidate.skill(),
+                    skill.manifest().toString(),
+                    candidate.description(),
+                    "",
+                    skill.manifest().toUri().toString(),
+                    candidate.fit(),
+                    skill.verdict(),
+                    List.of(),
+                    null,
+                    false))
+        .orElse(candidate);
+  }
+
+  private static Candidate candidate(Finder.Candidate found, boolean explain, boolean starred) {
     Skill skill = found.skill();
     return new Candidate(
         skill.source(),
@@ -148,7 +271,8 @@ public final class FindSkill {
         found.copies().stream()
             .map(copy -> new Copy(copy.source(), copy.skill(), copy.path()))
             .toList(),
-        explain ? found.explanation().get() : null);
+        explain ? found.explanation().get() : null,
+        starred);
   }
 
   private static double rounded(double chance) {
@@ -177,16 +301,34 @@ public final class FindSkill {
                   candidate.skill(),
                   percent(candidate.fit()),
                   Shape.nameOf(candidate.verdict()),
-                  copies(candidate)));
+                  marks(candidate)));
       lines.add(
           "   " + Texts.shorten(Controls.oneLine(candidate.description()), DESCRIPTION_SHOWN));
     }
     Candidate best = output.candidates().getFirst();
-    lines.add("If none suits the task, choosing none is valid. To load the best:");
-    lines.add(
-        "use_skill("
-            + Json.compact(new UseSkill.Input(best.source(), best.skill(), output.requestId()))
-            + ")");
+    output.candidates().stream()
+        .filter(Candidate::isInstalled)
+        .forEach(
+            own ->
+                lines.add(
+                    own.skill()
+                        + " is installed already: use it through your host, not use_skill. "
+                        + own.path()));
+    if (output.loaded() != null) {
+      lines.add("If none suits the task, choosing none is valid. The best follows.\n");
+      lines.add(UseSkill.text(output.loaded()));
+    } else if (output.loadPolicy() == LoadPolicy.LIST || best.isInstalled()) {
+      lines.add(
+          "Choosing none is valid. use_skill loads one, with request_id "
+              + output.requestId()
+              + ".");
+    } else {
+      lines.add("If none suits the task, choosing none is valid. To load the best:");
+      lines.add(
+          "use_skill("
+              + Json.compact(new UseSkill.Input(best.source(), best.skill(), output.requestId()))
+              + ")");
+    }
     return String.join("\n", lines);
   }
 
@@ -200,7 +342,7 @@ public final class FindSkill {
       view.line(
               Tone.FAINT.of(++place + ". "),
               Tone.STRONG.of(candidate.source() + "@" + candidate.skill()),
-              Tone.FAINT.of("  fit " + percent(candidate.fit()) + copies(candidate) + ", audit "),
+              Tone.FAINT.of("  fit " + percent(candidate.fit()) + marks(candidate) + ", audit "),
               Verdicts.span(candidate.verdict()))
           .indented(
               3,
@@ -223,6 +365,8 @@ public final class FindSkill {
     }
     if (output.candidates().isEmpty()) {
       view.line("No skill fits. " + NONE_IS_VALID);
+    } else if (output.candidates().getFirst().isInstalled()) {
+      view.hint("The best is installed", output.candidates().getFirst().path());
     } else {
       Candidate best = output.candidates().getFirst();
       view.hint(
@@ -255,8 +399,9 @@ public final class FindSkill {
     return chance < 0.005 ? "<1%" : Math.round(chance * 100) + "%";
   }
 
-  private static String copies(Candidate candidate) {
+  private static String marks(Candidate candidate) {
     int count = candidate.copies().size();
-    return count == 0 ? "" : count == 1 ? ", 1 copy" : ", " + count + " copies";
+    return (candidate.starred() ? ", starred by you" : "")
+        + (count == 0 ? "" : count == 1 ? ", 1 copy" : ", " + count + " copies");
   }
 }

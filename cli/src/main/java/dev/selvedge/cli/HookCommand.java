@@ -1,0 +1,43 @@
+package dev.selvedge.cli;
+
+import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.skills.habits.PromptHook;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** The prompt hook. It runs before the core is built, and ends with 0 whatever happens. */
+final class HookCommand {
+  /** For help and completion, and for a call with global flags in front. */
+  static final Handwritten DECLARATION =
+      Handwritten.of(
+          "hook prompt",
+          "Remind an agent to look for a skill; its host runs this on each prompt.",
+          invocation -> new Action(invocation.terminal()),
+          "setup claude --hook");
+
+  private record Action(Terminal terminal) implements Callable<Integer> {
+    @Override
+    public Integer call() {
+      PromptHook.run(terminal.in(), terminal.out());
+      return 0;
+    }
+  }
+
+  private HookCommand() {}
+
+  /** Answers if the arguments call a hook, known or not. Exit 2 would erase the user's prompt. */
+  static boolean answers(List<String> arguments) {
+    if (arguments.isEmpty()
+        || !arguments.getFirst().equals("hook")
+        || arguments.contains("--help")
+        || arguments.contains("-h")) {
+      return false;
+    }
+    if (arguments.contains("prompt")) {
+      PromptHook.run(System.in, System.out);
+    } else {
+      System.err.println("selvedge: the only hook is `selvedge hook prompt`.");
+    }
+    return true;
+  }
+}

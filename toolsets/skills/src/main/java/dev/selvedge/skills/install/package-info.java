@@ -1,0 +1,8 @@
+/**
+ * Copies skills into hosts' folders to stay, under a lock file. {@link
+ * dev.selvedge.skills.install.Shelf} is one such folder.
+ */
+@NullMarked
+package dev.selvedge.skills.install;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,199 @@
+package dev.selvedge.skills.learning;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a caller what they searched for, loaded and rated, and forgets it on request. */
+public final class Activity {
+  private static final int DEFAULT_DAYS = 7;
+  private static final int DEFAULT_LIMIT = 20;
+
+  record Input(
+      @Doc("How far back to look; 7 by default") @Range(min = 1, max = 36_500)
+          @Nullable Integer days,
+      @Doc("The most entries of each kind; 20 by default") @Range(min = 1, max = 1000)
+          @Nullable Integer limit) {}
+
+  record Searched(
+      @Doc("When") Instant at,
+      @Doc("Names the search") String requestId,
+      @Doc("Its text as stored, with private details removed") @Outside String query) {}
+
+  record Loaded(
+      @Doc("When") Instant at,
+      @Doc("The search that offered it") @Nullable String requestId,
+      @Doc("Where the skill comes from") String source,
+      @Doc("Its name within that source") String skill) {}
+
+  record Rated(
+      @Doc("When") Instant at,
+      @Doc("The search that offered it") String requestId,
+      @Doc("Where the skill comes from") String source,
+      @Doc("Its name within that source") String skill,
+      @Doc("How it did") Outcome outcome,
+      @Doc("Why") @Outside @Nullable String note) {}
+
+  record Totals(
+      @Doc("Searches made") long searches,
+      @Doc("Skills loaded") long loads,
+      @Doc("Ratings given") long ratings,
+      @Doc("Ratings that said it helped") long helped) {}
+
+  record Output(
+      @Doc("Days covered") int days,
+      @Doc("Counts over those days") Totals totals,
+      @Doc("Newest first") List<Searched> searches,
+      @Doc("Newest first") List<Loaded> loads,
+      @Doc("Newest first") List<Rated> ratings) {}
+
+  private final ToolsetContext context;
+
+  public Activity(ToolsetContext context) {
+    this.context = context;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("my_activity", Input.class, Output.class)
+        .description("Shows what this user has searched for, loaded and rated lately.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .command(
+            "skills activity",
+            "Show what you searched for, loaded and rated.",
+            "skills activity --days 30")
+        .text(Activity::text)
+        .handler((input, call) -> context.database().read(sql -> read(sql, input, call.caller())));
+  }
+
+  /** Deletes the caller's records, and counts them by kind. An opt-out stays in force. */
+  public static Map<String, Integer> forget(Sql sql, String caller) {
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    counts.put("searches", sql.update("DELETE FROM skill_search WHERE caller = ?", caller));
+    counts.put("loads", sql.update("DELETE FROM skill_load WHERE caller = ?", caller));
+    counts.put("ratings", sql.update("DELETE FROM skill_rating WHERE caller = ?", caller));
+    counts.put("stars", sql.update("DELETE FROM skill_star WHERE caller = ?", caller));
+    counts.put("reports", sql.update("DELETE FROM skill_issue WHERE caller = ?", caller));
+    return counts;
+  }
+
+  private Output read(Sql sql, Input input, Caller caller) {
+    int days = requireNonNullElse(input.days(), DEFAULT_DAYS);
+    int limit = requireNonNullElse(input.limit(), DEFAULT_LIMIT);
+    Instant since = context.clock().instant().minus(Duration.ofDays(days));
+    String own = " WHERE caller = ? AND at >= ?";
+    String newest = own + " ORDER BY id DESC LIMIT ?";
+    return new Output(
+        days,
+        new Totals(
+            sql.number("SELECT count(*) FROM skill_search" + own, caller.id(), since),
+            sql.number("SELECT count(*) FROM skill_load" + own, caller.id(), since),
+            sql.number("SELECT count(*) FROM skill_rating" + own, caller.id(), since),
+            sql.number(
+                "SELECT count(*) FROM skill_rating" + own + " AND outcome = ?",
+                caller.id(),
+                since,
+                Outcome.HELPED)),
+        sql.list(
+            "SELECT * FROM skill_search" + newest,
+            row -> new Searched(row.instant("at"), row.text("request_id"), row.text("query")),
+            caller.id(),
+            since,
+            limit),
+        sql.list(
+            "SELECT * FROM skill_load" + newest,
+            row ->
+                new Loaded(
+                    row.instant("at"),
+                    row.textOrNull("request_id"),
+                    row.text("source"),
+                    row.text("skill")),
+            caller.id(),
+            since,
+            limit),
+        sql.list(
+            "SELECT * FROM skill_rating" + newest,
+            row ->
+                new Rated(
+                    row.instant("at"),
+                    row.text("request_id"),
+                    row.text("source"),
+                    row.text("skill"),
+                    row.choice("outcome", Outcome.class),
+                    row.textOrNull("note")),
+            caller.id(),
+            since,
+            limit));
+  }
+
+  private static String text(Output output) {
+    Totals totals = output.totals();
+    record Line(Instant at, String text) {}
+    List<Line> lines = new ArrayList<>();
+    output
+        .ratings()
+        .forEach(
+            each ->
+                lines.add(
+                    new Line(
+                        each.at(),
+                        "rated     "
+                            + each.source()
+                            + "@"
+                            + each.skill()
+                            + ": "
+                            + Shape.nameOf(each.outcome()))));
+    output
+        .loads()
+        .forEach(
+            each ->
+                lines.add(new Line(each.at(), "loaded    " + each.source() + "@" + each.skill())));
+    output
+        .searches()
+        .forEach(
+            each ->
+                lines.add(
+                    new Line(
+                        each.at(),
+                        "searched  "
+                            + Texts.shorten(each.query(), 100)
+                            + " ("
+                            + each.requestId()
+                            + ")")));
+    return "Last "
+        + Units.count(output.days(), "day")
+        + ": "
+        + totals.searches()
+        + " searched, "
+        + totals.loads()
+        + " loaded, "
+        + totals.ratings()
+        + " rated, "
+        + totals.helped()
+        + " helped."
+        + lines.stream()
+            .sorted(Comparator.comparing(Line::at).reversed())
+            .map(line -> "\n" + Texts.head(line.at().toString(), 16) + "Z  " + line.text())
+            .collect(joining());
+  }
+}

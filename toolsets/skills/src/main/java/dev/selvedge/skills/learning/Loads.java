@@ -1,0 +1,56 @@
+package dev.selvedge.skills.learning;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Row;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.load.Searches;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers each load, and binds it to the caller's search that offered the skill. */
+public final class Loads {
+  private final ToolsetContext context;
+  private final Searches searches;
+
+  public Loads(ToolsetContext context, Searches searches) {
+    this.context = context;
+    this.searches = searches;
+  }
+
+  /** Returns the search that the load is bound to: the one named, or else the connection's last. */
+  public Optional<String> record(Caller caller, @Nullable String requestId, SkillRef skill) {
+    Optional<String> bound =
+        (requestId == null || requestId.isBlank()
+                ? searches.latestOf(caller)
+                : searches.find(requestId.strip()))
+            .filter(
+                search -> search.caller().equals(caller.id()) && search.offered().contains(skill))
+            .map(Searches.Search::requestId);
+    context
+        .database()
+        .update(
+            "INSERT INTO skill_load (caller, request_id, source, skill, at) VALUES (?, ?, ?, ?, ?)",
+            caller.id(),
+            bound.orElse(null),
+            skill.source(),
+            skill.skill(),
+            context.clock().instant());
+    return bound;
+  }
+
+  static List<SkillRef> under(Sql sql, Caller caller, String requestId) {
+    return sql.list(
+        "SELECT DISTINCT source, skill FROM skill_load WHERE caller = ? AND request_id = ? ORDER BY"
+            + " source, skill",
+        Loads::skillOf,
+        caller.id(),
+        requestId);
+  }
+
+  static SkillRef skillOf(Row row) {
+    return new SkillRef(row.text("source"), row.text("skill"));
+  }
+}

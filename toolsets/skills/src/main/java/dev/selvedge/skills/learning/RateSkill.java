@@ -1,0 +1,154 @@
+package dev.selvedge.skills.learning;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.load.Scrubber;
+import dev.selvedge.skills.load.Searches;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Records how a loaded skill did, once, for the caller whose search offered it. */
+public final class RateSkill {
+  enum Reason {
+    MISSING_STEPS,
+    OUTDATED,
+    TOO_GENERIC,
+    WRONG_DOMAIN,
+    TOO_LONG,
+    OTHER
+  }
+
+  record Input(
+      @Doc("The request_id of the search that offered the skill")
+          @Positional("REQUEST_ID")
+          @Range(min = 1, max = 100)
+          String requestId,
+      @Doc("helped, hurt, no_difference or unclear") @Positional("OUTCOME") Outcome outcome,
+      @Doc("Needed with partly_helped and wrong_skill") @Nullable Reason reason,
+      @Doc("One short line on why, with nothing private in it") @Range(max = 280)
+          @Nullable String note,
+      @Doc("Only needed if several skills were loaded under the request") @Range(max = 800)
+          @Nullable String skill,
+      @Doc("That skill's source") @Range(max = 400) @Nullable String source) {}
+
+  record Output(
+      @Doc("Where the skill comes from") String source,
+      @Doc("The skill that was rated") String skill,
+      @Doc("The outcome") Outcome outcome,
+      @Doc("False if you have opted out of ratings") boolean recorded) {}
+
+  private final ToolsetContext context;
+  private final Searches searches;
+
+  public RateSkill(ToolsetContext context, Searches searches) {
+    this.context = context;
+    this.searches = searches;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("rate_skill", Input.class, Output.class)
+        .description(
+            "Once the task's outcome is known, says how a skill that you loaded and followed did."
+                + " It moves that skill up or down in this user's similar searches. Rate once for"
+                + " each search; faults of Selvedge itself go to report_issue.")
+        .effect(Effect.WRITE)
+        .role(Role.READER)
+        .command(
+            "skills rate", "Say how a skill that you loaded did.", "skills rate REQUEST_ID helped")
+        .onFailure("Rating is optional; carry on.")
+        .text(
+            output ->
+                output.recorded()
+                    ? "Rated "
+                        + output.source()
+                        + "@"
+                        + output.skill()
+                        + ": "
+                        + Shape.nameOf(output.outcome())
+                        + "."
+                    : "Ratings are switched off, so nothing was recorded.")
+        .handler(this::rate);
+  }
+
+  private Output rate(Input input, Call call) {
+    if (input.reason() == null
+        && (input.outcome() == Outcome.PARTLY_HELPED || input.outcome() == Outcome.WRONG_SKILL)) {
+      throw ToolError.invalid(
+          "This outcome needs a reason: missing_steps, outdated, too_generic, wrong_domain,"
+              + " too_long or other.");
+    }
+    Caller caller = call.caller();
+    Searches.Search search =
+        searches
+            .find(input.requestId().strip())
+            .orElseThrow(
+                () ->
+                    ToolError.notFound(
+                        "No search has that request_id. Give the one that find_skill returned."));
+    if (!search.caller().equals(caller.id())) {
+      throw ToolError.forbidden(
+          "That search was someone else's. Only the caller who searched can rate what it offered.");
+    }
+    SkillRef skill = choose(Loads.under(context.database(), caller, search.requestId()), input);
+    if (RatingChoices.hasOptedOut(context.database(), caller)) {
+      return new Output(skill.source(), skill.skill(), input.outcome(), false);
+    }
+    int stored =
+        context
+            .database()
+            .update(
+                "INSERT INTO skill_rating (caller, request_id, source, skill, query, outcome,"
+                    + " reason, note, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO"
+                    + " NOTHING",
+                caller.id(),
+                search.requestId(),
+                skill.source(),
+                skill.skill(),
+                search.query(),
+                input.outcome(),
+                input.reason(),
+                input.note() == null ? null : Scrubber.scrub(input.note()),
+                context.clock().instant());
+    if (stored == 0) {
+      throw ToolError.conflict(
+          skill + " has been rated for that search already, and the first rating stands.");
+    }
+    return new Output(skill.source(), skill.skill(), input.outcome(), true);
+  }
+
+  private static SkillRef choose(List<SkillRef> loaded, Input input) {
+    if (loaded.isEmpty()) {
+      throw ToolError.invalid(
+          "No skill from that search was loaded, so there is nothing to rate. Rate after"
+              + " use_skill.");
+    }
+    List<SkillRef> meant =
+        loaded.stream()
+            .filter(ref -> input.source() == null || ref.source().equalsIgnoreCase(input.source()))
+            .filter(
+                ref ->
+                    input.skill() == null
+                        || ref.skill().equalsIgnoreCase(input.skill())
+                        || ref.toString().equalsIgnoreCase(input.skill()))
+            .toList();
+    if (meant.size() != 1) {
+      throw ToolError.invalid(
+          "That search led to loading "
+              + loaded.stream().map(SkillRef::toString).collect(joining(" and "))
+              + ". Name the one you rate in 'skill'.");
+    }
+    return meant.getFirst();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.selvedge.skills.policy;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.skills.catalog.SkillRef;
+import java.util.List;
+
+/** One line of the allow list or the deny list. */
+public record PolicyEntry(
+    @Doc("Which list it is on") Kind kind,
+    @Doc("SOURCE or SOURCE@SKILL, with * and **") String pattern,
+    @Doc("Why") String reason,
+    @Doc("Who decided") String author) {
+  /** The two lists. */
+  public enum Kind {
+    ALLOW,
+    DENY
+  }
+
+  static List<PolicyEntry> all(Sql sql) {
+    return sql.list(
+        "SELECT * FROM skill_policy_entry ORDER BY kind, pattern",
+        row ->
+            new PolicyEntry(
+                row.choice("kind", Kind.class),
+                row.text("pattern"),
+                row.text("reason"),
+                row.text("author")));
+  }
+
+  boolean covers(SkillRef skill) {
+    // A lone star is what people write for "from any source".
+    Glob glob = new Glob(pattern.equals("*") || pattern.startsWith("*@") ? "*" + pattern : pattern);
+    return glob.matches(skill.source()) || glob.matches(skill.toString());
+  }
+}

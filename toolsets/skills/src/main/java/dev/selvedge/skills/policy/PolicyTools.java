@@ -1,0 +1,308 @@
+package dev.selvedge.skills.policy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.audit.Finding;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.load.Resolver;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The operator's commands for the lists and the waivers. Each answers with the whole policy. */
+public final class PolicyTools {
+  private static final Pattern DAYS = Pattern.compile("(\\d{1,4}) ?d(?:ays?)?");
+
+  record Listing(
+      @Doc("SOURCE or SOURCE@SKILL; * matches within a segment and ** across them")
+          @Positional("PATTERN")
+          @Range(min = 1, max = 400)
+          String pattern,
+      @Doc("Why; shown when a skill is refused") @Range(max = 500) @Nullable String reason,
+      @Doc("Who decides; by default you") @Range(max = 100) @Nullable String author) {}
+
+  record Waiving(
+      @Doc("SOURCE@SKILL; the waiver holds for its present content only") @Positional("SKILL")
+          String skill,
+      @Doc("Why the findings are acceptable") @Range(min = 1, max = 500) String reason,
+      @Doc("Waive only this rule") @Nullable String rule,
+      @Doc("Waive only findings in this file") @Nullable String file,
+      @Doc("When it ends: a date such as 2027-01-31 (UTC), or days such as 30d")
+          @Nullable String expires,
+      @Doc("Who decides; by default you") @Range(max = 100) @Nullable String author) {}
+
+  record Revoking(
+      @Doc("A pattern on either list, or a waiver's id") @Positional("ENTRY") String entry) {}
+
+  record Output(
+      @Doc("The allow and deny lists") List<PolicyEntry> entries,
+      @Doc("Waivers, ended ones too") List<Waiver> waivers,
+      @Doc("Skills in the catalog") long skills,
+      @Doc("How many of them are now withheld") long withheld) {}
+
+  private final ToolsetContext context;
+  private final Supplier<Catalog> catalog;
+  private final Resolver resolver;
+  private final Consumer<Progress> reindex;
+
+  public PolicyTools(
+      ToolsetContext context,
+      Supplier<Catalog> catalog,
+      Resolver resolver,
+      Consumer<Progress> reindex) {
+    this.context = context;
+    this.catalog = catalog;
+    this.resolver = resolver;
+    this.reindex = reindex;
+  }
+
+  public List<Tool<?, ?>> tools() {
+    return List.of(
+        declare(
+                "show_skill_policy",
+                Tool.NoInput.class,
+                "skills policy",
+                "Show the allow and deny lists and the waivers.")
+            .effect(Effect.READ)
+            .handler((_, _) -> describe()),
+        declare(
+                "allow_skills",
+                Listing.class,
+                "skills allow",
+                "Offer only skills on the allow list, and put a pattern on it.",
+                "skills allow 'acme/*'")
+            .handler((input, call) -> list(PolicyEntry.Kind.ALLOW, input, call)),
+        declare(
+                "deny_skills",
+                Listing.class,
+                "skills deny",
+                "Never offer or load skills that match a pattern.",
+                "skills deny '*@crypto-*' --reason 'not our business'")
+            .handler((input, call) -> list(PolicyEntry.Kind.DENY, input, call)),
+        declare(
+                "waive_findings",
+                Waiving.class,
+                "skills waive",
+                "Accept a skill's findings, for its present content.",
+                "skills waive acme/skills@deploy --reason 'our own installer' --expires 90d")
+            .handler(this::waive),
+        declare(
+                "revoke_skill_policy",
+                Revoking.class,
+                "skills revoke",
+                "Take back an allow or deny pattern, or a waiver.",
+                "skills revoke 'acme/*'",
+                "skills revoke 3")
+            .handler(this::revoke));
+  }
+
+  private static <I> Tool.Builder<I, Output> declare(
+      String name, Class<I> input, String command, String summary, String... examples) {
+    return Tool.named(name, input, Output.class)
+        .description(summary)
+        .effect(Effect.WRITE)
+        .role(Role.ADMIN)
+        .traits(Trait.NOT_FOR_MODELS)
+        .command(command, summary, examples)
+        .view(PolicyTools::view);
+  }
+
+  private Output list(PolicyEntry.Kind kind, Listing input, Call call) {
+    call.describeEvent(input);
+    return change(
+        call,
+        sql ->
+            sql.update(
+                "INSERT INTO skill_policy_entry (pattern, kind, reason, author, at) VALUES (?, ?,"
+                    + " ?, ?, ?) ON CONFLICT (pattern) DO UPDATE SET kind = excluded.kind, reason ="
+                    + " excluded.reason, author = excluded.author, at = excluded.at",
+                input.pattern().strip(),
+                kind,
+                Controls.oneLine(requireNonNullElse(input.reason(), "")),
+                author(input.author(), call),
+                context.clock().instant()));
+  }
+
+  private Output waive(Waiving input, Call call) {
+    Skill skill = resolver.resolve(null, input.skill(), null, call.caller());
+    Waiver waiver =
+        new Waiver(
+            0,
+            skill.bundle(),
+            skill.ref().toString(),
+            requireNonNullElse(input.rule(), ""),
+            requireNonNullElse(input.file(), ""),
+            Controls.oneLine(input.reason()),
+            author(input.author(), call),
+            input.expires() == null ? null : expiry(input.expires()));
+    List<Finding> findings =
+        new ArrayList<>(catalog.get().bundles().report(skill.bundle()).findings());
+    OutsideScan.of(context.database(), skill.bundle())
+        .forEach(scan -> findings.addAll(scan.report().findings()));
+    if (findings.stream().noneMatch(waiver::covers)) {
+      throw ToolError.invalid(
+          skill.ref()
+              + " has no such finding to waive. `selvedge skills scan "
+              + Shell.quote(skill.ref().toString())
+              + "` lists its findings.");
+    }
+    call.describeEvent(waiver);
+    return change(
+        call,
+        sql ->
+            sql.update(
+                "INSERT INTO skill_waiver (bundle, skill, rule, file, reason, author, at,"
+                    + " expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                waiver.sha256(),
+                waiver.skill(),
+                waiver.rule(),
+                waiver.file(),
+                waiver.reason(),
+                waiver.author(),
+                context.clock().instant(),
+                waiver.expires()));
+  }
+
+  private Output revoke(Revoking input, Call call) {
+    call.describeEvent(input);
+    String entry = input.entry().strip();
+    return change(
+        call,
+        sql -> {
+          if (sql.update("DELETE FROM skill_policy_entry WHERE pattern = ?", entry) == 0
+              && (!entry.matches("\\d{1,15}")
+                  || sql.update("DELETE FROM skill_waiver WHERE id = ?", Long.parseLong(entry))
+                      == 0)) {
+            throw ToolError.notFound(
+                "The policy has no pattern or waiver '"
+                    + entry
+                    + "'. `selvedge skills policy` lists them.");
+          }
+        });
+  }
+
+  private Output change(Call call, Consumer<Sql> change) {
+    context.database().change(change.andThen(Enforcement::invalidate));
+    reindex.accept(call.progress());
+    return describe();
+  }
+
+  private Output describe() {
+    Catalog skills = catalog.get();
+    return new Output(
+        PolicyEntry.all(context.database()),
+        Waiver.all(context.database()),
+        skills.count(null, null),
+        skills.count(null, Verdict.WITHHELD));
+  }
+
+  private String author(@Nullable String given, Call call) {
+    Optional<String> user =
+        call.caller().local() ? context.environment().variable("USER") : Optional.empty();
+    return Controls.oneLine(given != null ? given : user.orElse(call.caller().id()));
+  }
+
+  private Instant expiry(String typed) {
+    String text = typed.strip().toUpperCase(Locale.ROOT);
+    Instant now = context.clock().instant();
+    Matcher days = DAYS.matcher(text.toLowerCase(Locale.ROOT));
+    Instant expiry;
+    try {
+      expiry =
+          days.matches()
+              ? now.plus(Duration.ofDays(Long.parseLong(days.group(1))))
+              : text.contains("T")
+                  ? OffsetDateTime.parse(text).toInstant()
+                  : LocalDate.parse(text.replace('/', '-'))
+                      .plusDays(1)
+                      .atStartOfDay(ZoneOffset.UTC)
+                      .toInstant();
+    } catch (DateTimeParseException e) {
+      throw new ToolError(
+          ErrorCode.VALIDATION,
+          "'" + typed + "' is no expiry. Write a date such as 2027-01-31, or days such as 30d.",
+          e);
+    }
+    if (!expiry.isAfter(now) || expiry.isAfter(now.plus(Duration.ofDays(36_500)))) {
+      throw ToolError.invalid("The expiry '" + typed + "' must lie within the next hundred years.");
+    }
+    return expiry;
+  }
+
+  private static View view(Output policy) {
+    View view = new View();
+    if (!policy.entries().isEmpty()) {
+      view.table(
+              List.of("LIST", "PATTERN", "BY", "REASON"),
+              policy.entries(),
+              entry ->
+                  Stream.of(
+                          Shape.nameOf(entry.kind()),
+                          entry.pattern(),
+                          entry.author(),
+                          entry.reason())
+                      .map(Tone.PLAIN::of)
+                      .toList())
+          .blank();
+    }
+    if (!policy.waivers().isEmpty()) {
+      view.table(
+              List.of("WAIVER", "SKILL", "CONTENT", "RULE", "ENDS", "BY", "REASON"),
+              policy.waivers(),
+              waiver ->
+                  Stream.of(
+                          String.valueOf(waiver.id()),
+                          waiver.skill(),
+                          Texts.head(waiver.sha256(), 12),
+                          ((waiver.rule().isEmpty() ? "all" : waiver.rule()) + " " + waiver.file())
+                              .strip(),
+                          Texts.head(Objects.toString(waiver.expires(), "never"), 16),
+                          waiver.author(),
+                          waiver.reason())
+                      .map(Tone.PLAIN::of)
+                      .toList())
+          .blank();
+    }
+    return view.line(
+        Units.number(policy.withheld())
+            + " of "
+            + Units.count(policy.skills(), "skill")
+            + " withheld, by audit or policy.");
+  }
+}

@@ -1,0 +1,130 @@
+package dev.selvedge.skills.scan;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.audit.Finding;
+import dev.selvedge.audit.Rule;
+import dev.selvedge.audit.Severity;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.skills.manifest.Manifest;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** SARIF 2.1.0, the format in which CI systems and scanners exchange findings. */
+public final class Sarif {
+  private static final int MAX_READ = 100;
+  private static final int MAX_TEXT = 200;
+
+  private Sarif() {}
+
+  /** Files are named from {@code working}, which is how a CI system finds them in its checkout. */
+  public static ObjectNode of(Scan scan, Path working) {
+    ObjectNode log =
+        Json.object()
+            .put("$schema", "https://json.schemastore.org/sarif-2.1.0.json")
+            .put("version", "2.1.0");
+    ObjectNode run = log.putArray("runs").addObject();
+    ArrayNode rules =
+        run.putObject("tool")
+            .putObject("driver")
+            .put("name", "Selvedge")
+            .put("version", String.valueOf(scan.rulesVersion()))
+            .putArray("rules");
+    for (Rule rule : Rule.values()) {
+      rules
+          .addObject()
+          .put("id", rule.id())
+          .putObject("shortDescription")
+          .put("text", rule.description());
+    }
+    ArrayNode results = run.putArray("results");
+    for (Scan.Item item : scan.findings()) {
+      ObjectNode result =
+          results.addObject().put("ruleId", item.rule()).put("level", level(item.severity()));
+      result.putObject("message").put("text", item.message());
+      ObjectNode place = result.putArray("locations").addObject().putObject("physicalLocation");
+      place
+          .putObject("artifactLocation")
+          .put("uri", uri(item.file(), scan.skills().getFirst().folder(), working));
+      place
+          .putObject("region")
+          .put("startLine", item.line())
+          .putObject("snippet")
+          .put("text", item.evidence());
+      if (item.waiver() != null) {
+        result
+            .putArray("suppressions")
+            .addObject()
+            .put("kind", "external")
+            .put("status", "accepted")
+            .put("justification", item.waiver());
+      }
+    }
+    return log;
+  }
+
+  /** The findings in a scanner's output; none if it is not SARIF. */
+  static List<Finding> read(String output, String scanner, Path folder) {
+    JsonNode log;
+    try {
+      log = Json.parse(output, "The scanner's output");
+    } catch (ToolError _) {
+      return List.of();
+    }
+    return log.path("runs")
+        .valueStream()
+        .flatMap(run -> run.path("results").valueStream())
+        .map(
+            result -> {
+              JsonNode place = result.at("/locations/0/physicalLocation");
+              String file =
+                  place
+                      .at("/artifactLocation/uri")
+                      .stringValue(Manifest.FILE_NAME)
+                      .replace("file://", "")
+                      .replace(folder + "/", "");
+              return new Finding(
+                  scanner + "/" + clean(result.path("ruleId").stringValue("finding")),
+                  severity(result.path("level").stringValue("warning")),
+                  clean(file),
+                  Math.max(1, place.at("/region/startLine").asInt(1)),
+                  clean(place.at("/region/snippet/text").stringValue("")),
+                  clean(result.at("/message/text").stringValue("")));
+            })
+        .sorted(Comparator.comparing(Finding::severity).reversed())
+        .limit(MAX_READ)
+        .toList();
+  }
+
+  private static String uri(String file, @Nullable String folder, Path working) {
+    Path path = (folder == null ? working : Path.of(folder)).resolve(file);
+    return working.toUri().relativize(path.toUri()).toASCIIString();
+  }
+
+  private static String level(Severity severity) {
+    return switch (severity) {
+      case LOW -> "note";
+      case MEDIUM -> "warning";
+      case HIGH -> "error";
+    };
+  }
+
+  private static Severity severity(String level) {
+    return Arrays.stream(Severity.values())
+        .filter(each -> level(each).equals(level))
+        .findFirst()
+        .orElse(Severity.LOW);
+  }
+
+  private static String clean(String text) {
+    return Texts.shorten(Credentials.redact(Controls.oneLine(text)), MAX_TEXT);
+  }
+}

@@ -1,0 +1,283 @@
+package dev.selvedge.skills.scan;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.LocalOnly;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.audit.Finding;
+import dev.selvedge.audit.Report;
+import dev.selvedge.audit.Rule;
+import dev.selvedge.audit.Severity;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.local.InstalledSkills;
+import dev.selvedge.skills.local.LocalSkill;
+import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.skills.policy.OutsideScan;
+import dev.selvedge.skills.policy.Policy;
+import dev.selvedge.skills.policy.Waiver;
+import dev.selvedge.skills.source.RelativePaths;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Audits a catalog skill, something on this machine, or every installed skill. */
+public final class ScanSkill {
+  public static final String NAME = "scan_skill";
+
+  /** Exactly one of a catalog skill, a local one, or all that are installed. */
+  public record Input(
+      @Doc("A catalog skill's source") @Range(max = 400) @Nullable String source,
+      @Doc("A catalog skill, or SOURCE@SKILL") @Range(max = 800) @Nullable String skill,
+      @Doc("A folder, a file, or an installed skill's name") @LocalOnly @Nullable String local,
+      @Doc("Scan every installed skill") @LocalOnly boolean installed,
+      @Doc("Outside scanners to run too; only for the operator at the command line") @LocalOnly
+          List<String> scanners) {}
+
+  private final ToolsetContext context;
+  private final Supplier<Catalog> catalog;
+  private final Resolver resolver;
+
+  public ScanSkill(ToolsetContext context, Supplier<Catalog> catalog, Resolver resolver) {
+    this.context = context;
+    this.catalog = catalog;
+    this.resolver = resolver;
+  }
+
+  public Tool<Input, Scan> tool() {
+    return Tool.named(NAME, Input.class, Scan.class)
+        .description(
+            "Checks a skill with static security rules and lists each finding with its file, line"
+                + " and evidence. Give source and skill for one in the catalog, or local for one on"
+                + " this machine. Nothing is run or uploaded. A pass does not prove a skill safe.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Trait.IDEMPOTENT)
+        .view(Scan::view)
+        .handler(this::scan);
+  }
+
+  private Scan scan(Input input, Call call) {
+    if (Stream.of(input.skill() != null, input.local() != null, input.installed())
+            .filter(given -> given)
+            .count()
+        != 1) {
+      throw ToolError.invalid(
+          "Name one thing to scan: a catalog skill, a local path or name, or all that are"
+              + " installed.");
+    }
+    if (!input.scanners().isEmpty() && call.caller().isModel()) {
+      throw ToolError.forbidden(
+          "An outside scanner may upload a skill, so only the user can start one: `selvedge skills"
+              + " scan --with NAME`.");
+    }
+    Scanning scanning = new Scanning(input.scanners(), call.progress());
+    if (input.skill() != null) {
+      scanning.catalogSkill(resolver.resolve(input.source(), input.skill(), null, call.caller()));
+    } else if (input.local() != null) {
+      scanning.local(input.local());
+    } else {
+      InstalledSkills.all(context.environment())
+          .forEach(skill -> scanning.installed(skill.folder()));
+    }
+    return Scan.of(scanning.subjects, scanning.items);
+  }
+
+  /** One call's work. */
+  private final class Scanning {
+    final List<Scan.Subject> subjects = new ArrayList<>();
+    final List<Scan.Item> items = new ArrayList<>();
+    private final List<String> scanners;
+    private final Progress progress;
+    private final Policy policy = new Policy(context);
+
+    Scanning(List<String> scanners, Progress progress) {
+      this.scanners = scanners;
+      this.progress = progress;
+    }
+
+    void catalogSkill(Skill skill) {
+      Bundle bundle = catalog.get().bundles().load(skill.bundle());
+      outside(bundle)
+          .forEach(scan -> context.database().change(sql -> scan.store(sql, skill.bundle())));
+      Report report = bundle.audit();
+      Policy.Ruling ruling = policy.judge(skill, report);
+      List<OutsideScan> outside = OutsideScan.of(context.database(), skill.bundle());
+      addItems(skill.bundle(), withOutside(report.findings(), outside), "");
+      subjects.add(
+          new Scan.Subject(
+              skill.ref().toString(),
+              null,
+              skill.bundle(),
+              ruling.verdict(),
+              ruling.objections(),
+              summaries(outside)));
+    }
+
+    void local(String typed) {
+      Path path = context.environment().resolve(typed);
+      if (Files.exists(path)) {
+        folder(LocalSkill.read(path), "");
+        return;
+      }
+      List<InstalledSkills.Installed> installed = InstalledSkills.all(context.environment());
+      InstalledSkills.Installed named =
+          installed.stream()
+              .filter(skill -> skill.isCalled(typed))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      ToolError.notFound(
+                          "'"
+                              + typed
+                              + "' is neither a path nor an installed skill."
+                              + Spelling.suggest(
+                                  typed,
+                                  installed.stream().map(InstalledSkills.Installed::name).toList())
+                              + " Write a catalog skill as SOURCE@SKILL."));
+      folder(LocalSkill.read(named.folder()), "");
+    }
+
+    void installed(Path folder) {
+      try {
+        folder(LocalSkill.read(folder), folder + "/");
+      } catch (ToolError e) {
+        if (e.code() == ErrorCode.CANCELLED || !scanners.isEmpty()) {
+          throw e;
+        }
+        addItems("", List.of(unread(Manifest.FILE_NAME, e.getMessage())), folder + "/");
+        subjects.add(
+            new Scan.Subject(
+                folder.toString(), folder.toString(), "", Verdict.WARN, List.of(), List.of()));
+      }
+    }
+
+    private void folder(LocalSkill local, String prefix) {
+      progress.checkCancelled();
+      List<Finding> findings = new ArrayList<>();
+      skillsIn(local)
+          .forEach(
+              (inner, bundle) ->
+                  bundle
+                      .audit()
+                      .findings()
+                      .forEach(
+                          f ->
+                              findings.add(
+                                  new Finding(
+                                      f.rule(),
+                                      f.severity(),
+                                      inner + f.file(),
+                                      f.line(),
+                                      f.evidence(),
+                                      f.message()))));
+      local
+          .unread()
+          .forEach(
+              path ->
+                  findings.add(
+                      unread(
+                          path,
+                          "It is a link that leads out of the folder, or no ordinary file.")));
+      List<OutsideScan> outside = outside(local.bundle());
+      Report report = Report.of(withOutside(findings, outside));
+      String sha256 = local.bundle().sha256();
+      addItems(sha256, report.findings(), prefix);
+      String folder = local.folder().toString();
+      subjects.add(
+          new Scan.Subject(
+              folder,
+              folder,
+              sha256,
+              policy.afterWaivers(sha256, report),
+              List.of(),
+              summaries(outside)));
+    }
+
+    private List<OutsideScan> outside(Bundle bundle) {
+      return scanners.stream()
+          .map(name -> new Scanners(context).run(name, bundle, progress))
+          .toList();
+    }
+
+    private void addItems(String sha256, List<Finding> findings, String prefix) {
+      for (Finding finding : findings) {
+        String waiver = policy.waiverOf(sha256, finding).map(Waiver::summary).orElse(null);
+        items.add(
+            new Scan.Item(
+                finding.rule(),
+                finding.severity(),
+                prefix + finding.file(),
+                finding.line(),
+                finding.evidence(),
+                finding.message(),
+                waiver));
+      }
+    }
+  }
+
+  /**
+   * A collection is audited skill by skill, as the catalog would; what is in none goes together.
+   */
+  private static Map<String, Bundle> skillsIn(LocalSkill local) {
+    List<String> folders =
+        local.bundle().files().stream()
+            .map(Bundle.File::path)
+            .filter(path -> Manifest.isFileName(RelativePaths.lastPart(path)))
+            .map(path -> path.substring(0, path.lastIndexOf('/') + 1))
+            .sorted()
+            .toList();
+    Map<String, List<Bundle.File>> files = new TreeMap<>();
+    for (Bundle.File file : local.bundle().files()) {
+      String folder = folders.stream().filter(file.path()::startsWith).findFirst().orElse("");
+      files
+          .computeIfAbsent(folder, _ -> new ArrayList<>())
+          .add(
+              new Bundle.File(
+                  file.path().substring(folder.length()),
+                  file.sha256(),
+                  file.executable(),
+                  file.bytes()));
+    }
+    Map<String, Bundle> bundles = new TreeMap<>();
+    files.forEach((folder, own) -> bundles.put(folder, new Bundle(own)));
+    return bundles;
+  }
+
+  private static List<Finding> withOutside(List<Finding> ours, List<OutsideScan> outside) {
+    return Stream.concat(
+            ours.stream(), outside.stream().flatMap(scan -> scan.report().findings().stream()))
+        .toList();
+  }
+
+  private static List<String> summaries(List<OutsideScan> scans) {
+    return scans.stream()
+        .map(
+            scan ->
+                scan.scanner() + ": " + Shape.nameOf(scan.report().verdict()) + " at " + scan.at())
+        .toList();
+  }
+
+  private static Finding unread(String path, String why) {
+    return new Finding(Rule.UNREADABLE_CONTENT.id(), Severity.MEDIUM, path, 1, path, why);
+  }
+}

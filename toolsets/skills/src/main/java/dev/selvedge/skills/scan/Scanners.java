@@ -1,0 +1,111 @@
+package dev.selvedge.skills.scan;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.audit.Finding;
+import dev.selvedge.audit.Report;
+import dev.selvedge.audit.Severity;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.load.SkillCache;
+import dev.selvedge.skills.local.ShellRun;
+import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.skills.policy.OutsideScan;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the outside scanners that the operator has named, each on a throwaway copy of a skill. */
+public final class Scanners {
+  /** The operator's scanners. */
+  public record Commands(
+      @Doc("A shell command for each name; it gets the skill's folder as $1")
+          Map<String, String> commands) {}
+
+  public static final Setting<Commands> SETTING =
+      new Setting<>(
+          "skills.scanners",
+          Commands.class,
+          new Commands(Map.of()),
+          "Outside scanners. One runs only when you ask for it.");
+
+  private static final Duration LIMIT = Duration.ofMinutes(5);
+
+  private final ToolsetContext context;
+
+  Scanners(ToolsetContext context) {
+    this.context = context;
+  }
+
+  List<String> names() {
+    return context.setting(SETTING).commands().keySet().stream().sorted().toList();
+  }
+
+  String command(String name) {
+    String command = context.setting(SETTING).commands().get(name);
+    if (command == null) {
+      throw ToolError.notFound(
+          "No scanner is named '"
+              + name
+              + "'."
+              + Spelling.suggest(name, names())
+              + " Add it under "
+              + SETTING.key()
+              + ".commands with `selvedge config edit`.");
+    }
+    return command;
+  }
+
+  /** Exit 0 accepts and exit 1 objects. Any other end is no verdict, so it is an error. */
+  OutsideScan run(String name, Bundle bundle, Progress progress) {
+    String command = command(name);
+    Path scratch = ShellRun.temporaryFolder();
+    try {
+      Path copy = scratch.resolve("skill");
+      SkillCache.write(copy, bundle);
+      ShellRun run =
+          ShellRun.of(command, copy.toString(), scratch, context.environment(), LIMIT, progress);
+      if (run.timedOut() || run.exit() > 1) {
+        String how =
+            run.timedOut() ? "ran for over " + Units.duration(LIMIT) : "exited with " + run.exit();
+        throw new ToolError(
+            ErrorCode.UNAVAILABLE,
+            "The scanner " + name + " " + how + ", which is no verdict. Try its command by hand.");
+      }
+      List<Finding> findings = new ArrayList<>(Sarif.read(run.output(), name, copy));
+      if (run.exit() == 1 && Report.of(findings).verdict() != Verdict.WITHHELD) {
+        String said =
+            findings.isEmpty()
+                ? Texts.shorten(
+                    Credentials.redact(Controls.oneLine(Texts.head(run.output(), 2000))), 200)
+                : "";
+        findings.add(
+            new Finding(
+                name,
+                Severity.HIGH,
+                Manifest.FILE_NAME,
+                1,
+                said,
+                "The scanner " + name + " objects to the skill."));
+      }
+      return new OutsideScan(name, context.clock().instant(), Report.of(findings));
+    } catch (IOException e) {
+      throw ToolError.io("copy the skill for " + name, e);
+    } finally {
+      Folders.delete(scratch);
+    }
+  }
+}

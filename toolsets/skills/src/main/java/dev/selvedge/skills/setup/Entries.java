@@ -1,0 +1,198 @@
+package dev.selvedge.skills.setup;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Puts Selvedge's entries into the text of a host's file, or takes them out. */
+final class Entries {
+  static final String NAME = "selvedge";
+
+  private static final List<String> PROMPT_HOOKS = List.of("hooks", "UserPromptSubmit");
+  private static final String GRACE = "mcp_optional_startup_grace_ms";
+  private static final String OUR_GRACE = GRACE + " = 10000 # lets selvedge start";
+
+  /** What an entry for a remote server has, and one that is started as a command must not. */
+  private static final List<String> REMOTE_KEYS = List.of("url", "serverUrl", "httpUrl");
+
+  private Entries() {}
+
+  /** Keeps what the user added to an entry that is there already. */
+  static String addServer(String text, Host host, Launch launch) {
+    return host == Host.CODEX ? addToToml(text, host, launch) : addToJson(text, host, launch);
+  }
+
+  static String removeServer(String text, Host host) {
+    List<String> path = List.of(host.serversKey(), NAME);
+    if (host != Host.CODEX) {
+      String edited = text;
+      while (!at(json(edited), path).isMissingNode()) {
+        edited = JsonText.remove(edited, path);
+      }
+      return edited;
+    }
+    JsonNode before = TomlText.parse(text, "It");
+    String edited = TomlText.removeLine(TomlText.removeTable(text, path), OUR_GRACE);
+    if (!at(before, path).isMissingNode()
+        && !at(TomlText.parse(edited, "It"), path).isMissingNode()) {
+      throw notATable();
+    }
+    return edited;
+  }
+
+  static String addHook(String text, Launch launch) {
+    JsonNode groups = at(json(text), PROMPT_HOOKS);
+    if (!groups.isMissingNode() && !groups.isNull() && !groups.isArray()) {
+      throw ToolError.invalid("Its UserPromptSubmit hooks are not a list.");
+    }
+    Optional<List<String>> ours = findHook(groups);
+    if (ours.isPresent()) {
+      List<String> command = plus(ours.get(), "command");
+      boolean isCurrent = at(json(text), command).asString("").equals(launch.hook());
+      return isCurrent ? text : JsonText.set(text, command, Json.tree(launch.hook()));
+    }
+    ObjectNode group = Json.object();
+    group
+        .putArray("hooks")
+        .addObject()
+        .put("type", "command")
+        .put("command", launch.hook())
+        .put("timeout", 5);
+    return groups.isArray()
+        ? JsonText.set(text, plus(PROMPT_HOOKS, String.valueOf(groups.size())), group)
+        : JsonText.set(orEmptyObject(text), PROMPT_HOOKS, Json.array().add(group));
+  }
+
+  static String removeHook(String text) {
+    Optional<List<String>> ours = findHook(at(json(text), PROMPT_HOOKS));
+    if (ours.isEmpty()) {
+      return text;
+    }
+    // Whatever held nothing but our hook goes with it.
+    List<String> path = ours.get();
+    while (path.size() > 1 && at(json(text), path.subList(0, path.size() - 1)).size() == 1) {
+      path = path.subList(0, path.size() - 1);
+    }
+    return removeHook(JsonText.remove(text, path));
+  }
+
+  private static String addToJson(String text, Host host, Launch launch) {
+    List<String> path = List.of(host.serversKey(), NAME);
+    JsonNode old = at(json(text), path);
+    if (!old.isObject() || REMOTE_KEYS.stream().anyMatch(old::has)) {
+      return JsonText.set(orEmptyObject(text), path, host.entry(launch));
+    }
+    String edited = text;
+    for (Map.Entry<String, JsonNode> field : changes(old, host.entry(launch)).properties()) {
+      edited = JsonText.set(edited, plus(path, field.getKey()), field.getValue());
+    }
+    return edited;
+  }
+
+  private static String addToToml(String text, Host host, Launch launch) {
+    List<String> path = List.of(host.serversKey(), NAME);
+    JsonNode before = TomlText.parse(text, "It");
+    boolean isRemote = REMOTE_KEYS.stream().anyMatch(at(before, path)::has);
+    String edited = isRemote ? TomlText.removeTable(text, path) : text;
+    JsonNode old = isRemote ? Json.object() : at(before, path);
+    for (Map.Entry<String, JsonNode> field : changes(old, host.entry(launch)).properties()) {
+      if (field.getValue().isObject() && text.contains(NAME + "." + field.getKey() + "]")) {
+        for (Map.Entry<String, String> variable : launch.variables().entrySet()) {
+          edited =
+              TomlText.set(
+                  edited,
+                  plus(path, field.getKey()),
+                  variable.getKey(),
+                  Json.tree(variable.getValue()));
+        }
+      } else {
+        edited = TomlText.set(edited, path, field.getKey(), field.getValue());
+      }
+    }
+    if (!before.has(GRACE)) {
+      // Codex otherwise sends the first message after a second, without the server.
+      edited = OUR_GRACE + JsonText.lineEnd(text) + edited;
+    }
+    try {
+      TomlText.parse(edited, "It");
+    } catch (ToolError _) {
+      throw notATable();
+    }
+    return edited;
+  }
+
+  /** The wanted fields that differ, with the user's own variables and arguments kept. */
+  private static ObjectNode changes(JsonNode old, ObjectNode wanted) {
+    ObjectNode changes = Json.object();
+    for (Map.Entry<String, JsonNode> field : wanted.properties()) {
+      JsonNode present = old.path(field.getKey());
+      JsonNode value = field.getValue();
+      if (present instanceof ObjectNode theirs && value instanceof ObjectNode ours) {
+        value = theirs.deepCopy().setAll(ours);
+      } else if (present.isNumber() || startsWith(present, value)) {
+        value = present;
+      }
+      if (!value.equals(present)) {
+        changes.set(field.getKey(), value);
+      }
+    }
+    return changes;
+  }
+
+  private static boolean startsWith(JsonNode list, JsonNode start) {
+    return list.isArray()
+        && start.isArray()
+        && IntStream.range(0, start.size()).allMatch(i -> start.get(i).equals(list.path(i)));
+  }
+
+  private static Optional<List<String>> findHook(JsonNode groups) {
+    for (int group = 0; groups.isArray() && group < groups.size(); group++) {
+      JsonNode hooks = groups.get(group).path("hooks");
+      for (int hook = 0; hooks.isArray() && hook < hooks.size(); hook++) {
+        if (hooks
+            .get(hook)
+            .path("command")
+            .asString("")
+            .matches("(?s).*selvedge'?" + Launch.HOOK)) {
+          return Optional.of(
+              plus(PROMPT_HOOKS, String.valueOf(group), "hooks", String.valueOf(hook)));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static JsonNode json(String text) {
+    return Json.parse(orEmptyObject(text), "It");
+  }
+
+  private static String orEmptyObject(String text) {
+    return text.isBlank() ? "{}\n" : text;
+  }
+
+  private static JsonNode at(JsonNode root, List<String> path) {
+    JsonNode node = root;
+    for (String name : path) {
+      boolean isIndex = Character.isDigit(name.charAt(0));
+      if (!isIndex && !node.isObject() && !node.isMissingNode() && !node.isNull()) {
+        throw ToolError.invalid("The place for '" + name + "' in it is not an object.");
+      }
+      node = isIndex ? node.path(Integer.parseInt(name)) : node.path(name);
+    }
+    return node;
+  }
+
+  private static List<String> plus(List<String> path, String... more) {
+    return Stream.concat(path.stream(), Stream.of(more)).toList();
+  }
+
+  private static ToolError notATable() {
+    return ToolError.invalid("It lists its servers inline, not as [mcp_servers.NAME] tables.");
+  }
+}

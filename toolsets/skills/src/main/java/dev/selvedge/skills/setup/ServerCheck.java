@@ -1,0 +1,100 @@
+package dev.selvedge.skills.setup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.Units;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import tools.jackson.databind.JsonNode;
+
+/** The outcome of starting the server as a host would and running one search. */
+public record ServerCheck(
+    @Doc("Whether the server started and answered") boolean ok,
+    @Doc("What it found, or what went wrong") @Outside String detail) {
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final String OPENING =
+      """
+      {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",\
+      "capabilities":{},"clientInfo":{"name":"selvedge-setup","version":"1"}}}
+      """;
+  private static final String SEARCH =
+      """
+      {"jsonrpc":"2.0","method":"notifications/initialized"}
+      {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"find_skill",\
+      "arguments":{"query":"write a good agent skill"}}}
+      """;
+
+  static ServerCheck of(Launch launch, Environment environment) {
+    ProcessBuilder server =
+        new ProcessBuilder(launch.server()).redirectError(ProcessBuilder.Redirect.DISCARD);
+    server.directory(environment.workingFolder().toFile()).environment().clear();
+    server.environment().putAll(environment.variables());
+    server.environment().remove("SELVEDGE_PROFILE");
+    server.environment().putAll(launch.variables());
+    Process process = null;
+    try {
+      Process started = server.start();
+      process = started;
+      FutureTask<ServerCheck> search = new FutureTask<>(() -> search(started));
+      Thread.ofVirtual().start(search);
+      ServerCheck check = search.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      started.waitFor(Duration.ofSeconds(10));
+      return check;
+    } catch (IOException | ExecutionException | TimeoutException e) {
+      return new ServerCheck(
+          false,
+          "The server did not answer. Run `"
+              + Shell.quote(launch.program())
+              + " doctor` to see why.");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ToolError(ErrorCode.CANCELLED, "The check was cancelled.", e);
+    } finally {
+      if (process != null) {
+        process.destroyForcibly();
+      }
+    }
+  }
+
+  private static ServerCheck search(Process server) throws IOException {
+    try (Writer in = server.outputWriter(UTF_8)) {
+      BufferedReader out = server.inputReader(UTF_8);
+      in.append(OPENING).flush();
+      reply(out, 1);
+      in.append(SEARCH).flush();
+      JsonNode reply = reply(out, 2);
+      JsonNode found = reply.at("/result/structuredContent/candidates");
+      if (!found.isArray()) {
+        String why =
+            reply.at("/result/content/0/text").asString(reply.at("/error/message").asString(""));
+        return new ServerCheck(false, "The server started, but its search failed: " + why);
+      }
+      return new ServerCheck(
+          true,
+          "The server started, and a search found " + Units.count(found.size(), "skill") + ".");
+    }
+  }
+
+  private static JsonNode reply(BufferedReader out, int id) throws IOException {
+    for (String line = out.readLine(); line != null; line = out.readLine()) {
+      JsonNode message = Json.parse(line, "The server's answer");
+      if (message.path("id").asInt(0) == id) {
+        return message;
+      }
+    }
+    throw new IOException("The server ended without an answer");
+  }
+}

@@ -1,0 +1,211 @@
+package dev.selvedge.skills.setup;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.skills.change.Diffs;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Enters Selvedge into hosts' configuration, or takes it out. */
+public final class SetUpHosts {
+  public static final String NAME = "setup";
+
+  /** What to set up. Nothing is written without {@code yes}. */
+  public record Input(
+      @Doc(
+              "claude, claude-desktop, codex, cursor, vscode, gemini, windsurf or opencode; by"
+                  + " default all that are found")
+          @Positional("HOST")
+          @Range(max = 20)
+          List<String> hosts,
+      @Doc("Change this project's files, not the user's") boolean project,
+      @Doc("Also add the prompt hook, in Claude Code and Codex") boolean hook,
+      @Doc("Take the server and the hook out") boolean remove,
+      @Doc("Only show the changes") boolean dryRun,
+      @Doc("Make the changes") boolean yes) {}
+
+  /** An entry that the user has to paste. */
+  public record Manual(
+      @Doc("The host as it was named") String host, @Doc("What to paste") String entry) {}
+
+  /** What was done, or would be. */
+  public record Output(
+      @Doc("Whether the changes were made, not only shown") boolean applied,
+      @Doc("Whether they wait for --yes") boolean needsConfirmation,
+      @Doc("Each file that was looked at") List<ConfigChange> files,
+      @Doc("Entries for hosts that could not be set up") List<Manual> manual,
+      @Doc("A real start of the server and one search") @Nullable ServerCheck check) {}
+
+  private final ToolsetContext context;
+
+  public SetUpHosts(ToolsetContext context) {
+    this.context = context;
+  }
+
+  public Tool<Input, Output> tool() {
+    return Tool.named(NAME, Input.class, Output.class)
+        .description(
+            "Enters Selvedge as an MCP server in agent hosts' configuration files, keeping the rest"
+                + " of each file and a backup.")
+        .effect(Effect.WRITE)
+        .role(Role.ADMIN)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT, Trait.UNRECORDED)
+        .view(SetUpHosts::view)
+        .shortfall(SetUpHosts::shortfall)
+        .handler(this::setUp);
+  }
+
+  private Output setUp(Input input, Call call) {
+    Environment environment = context.environment();
+    Launch launch = Launch.of(context);
+    boolean write = input.yes() && !input.dryRun();
+    List<ConfigChange> files = new ArrayList<>();
+    List<Manual> manual = new ArrayList<>();
+    Set<Host> hosts = new LinkedHashSet<>();
+    for (String name : input.hosts()) {
+      Host.named(name)
+          .ifPresentOrElse(hosts::add, () -> manual.add(manual(name, Host.CURSOR, launch)));
+    }
+    if (input.hosts().isEmpty()) {
+      Arrays.stream(Host.values())
+          .filter(
+              host ->
+                  host.isInstalled(environment)
+                      && host.configFile(environment, input.project()).isPresent())
+          .forEach(hosts::add);
+      if (hosts.isEmpty()) {
+        manual.add(manual("your host", Host.CURSOR, launch));
+      }
+    }
+    for (Host host : hosts) {
+      List<ConfigChange> changes = change(host, input, launch, write);
+      files.addAll(changes);
+      if (changes.getFirst().action() == ConfigChange.Action.SKIPPED) {
+        manual.add(manual(host.label(), host, launch));
+      }
+    }
+    ServerCheck check = null;
+    if (write && !input.remove() && files.stream().anyMatch(file -> file.problem() == null)) {
+      call.progress().report("Starting the server", 0, 0);
+      check = ServerCheck.of(launch, environment);
+    }
+    boolean waits = !write && !input.dryRun() && files.stream().anyMatch(ConfigChange::changesFile);
+    return new Output(write, waits, files, input.remove() ? List.of() : manual, check);
+  }
+
+  private List<ConfigChange> change(Host host, Input input, Launch launch, boolean write) {
+    Optional<Path> config = host.configFile(context.environment(), input.project());
+    if (config.isEmpty()) {
+      return List.of(
+          ConfigChange.skipped(
+              host, "", host.label() + " has no file for a project. Leave out --project."));
+    }
+    Instant now = context.clock().instant();
+    List<ConfigChange> changes = new ArrayList<>();
+    UnaryOperator<String> server =
+        text ->
+            input.remove()
+                ? Entries.removeServer(text, host)
+                : Entries.addServer(text, host, launch);
+    changes.add(ConfigChange.of(host, config.get(), server, write, now));
+    UnaryOperator<String> hook =
+        text -> input.remove() ? Entries.removeHook(text) : Entries.addHook(text, launch);
+    host.hookFile(context.environment(), input.project())
+        .filter(file -> input.remove() ? Files.exists(file) : input.hook())
+        .ifPresent(file -> changes.add(ConfigChange.of(host, file, hook, write, now)));
+    return changes;
+  }
+
+  private static Manual manual(String name, Host format, Launch launch) {
+    return new Manual(name, Entries.addServer("", format, launch));
+  }
+
+  private static Optional<ToolError> shortfall(Output output) {
+    if (output.needsConfirmation()) {
+      return Optional.of(
+          new ToolError(
+              ErrorCode.CONFIRMATION_REQUIRED,
+              "Nothing was changed. Add --yes to make these changes."));
+    }
+    ServerCheck check = output.check();
+    if (check != null && !check.ok()) {
+      return Optional.of(new ToolError(ErrorCode.UNEXPECTED, check.detail()));
+    }
+    return output.files().stream()
+        .filter(file -> file.problem() != null)
+        .findFirst()
+        .map(
+            file ->
+                ToolError.invalid((file.path() + " was left alone. " + file.problem()).strip()));
+  }
+
+  private static View view(Output output) {
+    View view = new View();
+    for (ConfigChange file : output.files()) {
+      String done =
+          switch (file.action()) {
+            case CREATE -> output.applied() ? "created" : "would create";
+            case UPDATE -> output.applied() ? "changed" : "would change";
+            case UNCHANGED -> "nothing to change in";
+            case SKIPPED -> "left alone";
+          };
+      view.line(
+          Tone.STRONG.of(Host.named(file.host()).orElseThrow().label()),
+          Tone.PLAIN.of(": " + done + " " + file.path()));
+      if (file.diff() != null && !output.applied()) {
+        Diffs.show(file.diff(), view);
+      }
+      if (file.backup() != null) {
+        view.indented(2, Tone.FAINT.of("The old file is " + file.backup()));
+      }
+      if (file.problem() != null) {
+        view.indented(2, Tone.WARNING.of(file.problem()));
+      }
+    }
+    for (Manual entry : output.manual()) {
+      view.line(
+              "Paste this into the MCP configuration of "
+                  + entry.host()
+                  + "."
+                  + (Host.named(entry.host()).isPresent()
+                      ? ""
+                      : Spelling.suggest(entry.host(), Host.ids())))
+          .verbatim(entry.entry());
+    }
+    ServerCheck check = output.check();
+    if (check != null && check.ok()) {
+      view.line(Tone.GOOD.of(check.detail()), Tone.PLAIN.of(" Restart your host to use it."));
+    }
+    if (output.applied()
+        && check != null
+        && output.files().stream()
+            .anyMatch(file -> file.changesFile() && file.path().endsWith("hooks.json"))) {
+      view.line("Codex skips the hook until you trust it under /hooks.");
+    }
+    return output.files().isEmpty() && output.manual().isEmpty()
+        ? view.line("No host has an entry to remove.")
+        : view;
+  }
+}

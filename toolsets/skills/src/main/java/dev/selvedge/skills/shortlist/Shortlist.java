@@ -1,0 +1,200 @@
+package dev.selvedge.skills.shortlist;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.search.encoder.Vector;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.index.Encoders;
+import dev.selvedge.skills.learning.Preferences;
+import dev.selvedge.skills.local.InstalledSkills;
+import dev.selvedge.skills.local.LocalSkill;
+import dev.selvedge.skills.rank.Finder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses what one caller is offered, from what the catalog's search found. */
+public final class Shortlist {
+  /** The source under which installed skills are offered. */
+  public static final String INSTALLED = "installed";
+
+  private static final int MAX_INSTALLED = 3;
+  private static final int INSTALLED_MEASURED = 8;
+  private static final int DEPTH_FOR_PREFERENCES = 15;
+  private static final int MAX_VECTORS_KEPT = 2000;
+
+  /**
+   * What is installed is already trusted and costs no load, so it wins anything this near a tie.
+   */
+  private static final double TIE = 0.05;
+
+  /** A starred skill fits if it has this share of the best one's fit, or of its closeness. */
+  private static final double SHARE_OF_FIT = 0.1;
+
+  private static final double SHARE_OF_CLOSENESS = 0.75;
+
+  /** One place on the list. */
+  public sealed interface Pick {}
+
+  /** A catalog skill. */
+  public record Listed(Finder.Candidate candidate, boolean starred) implements Pick {}
+
+  /** An installed skill. */
+  public record Local(Summary summary, double closeness) implements Pick {}
+
+  /** The list, with the search that it was drawn from. */
+  public record Result(List<Pick> picks, Finder.Answer answer) {
+    /** What may be stored of it: nothing about installed skills. */
+    public List<SkillRef> offered() {
+      return picks.stream()
+          .filter(Listed.class::isInstance)
+          .map(pick -> ((Listed) pick).candidate().skill().ref())
+          .toList();
+    }
+  }
+
+  /** An installed skill that its audit does not withhold. */
+  public record Own(Summary summary, Path manifest, Verdict verdict) {}
+
+  private final ToolsetContext context;
+  private final Encoders encoders;
+  private final Map<String, Vector> vectors = new ConcurrentHashMap<>();
+
+  public Shortlist(ToolsetContext context, Encoders encoders) {
+    this.context = context;
+    this.encoders = encoders;
+  }
+
+  public LoadPolicy loadPolicy() {
+    return context.setting(LoadPolicy.SETTING);
+  }
+
+  /** This machine's skills that are worth ranking for a task; none without the user's consent. */
+  public List<Own> installedFor(String task) {
+    Map<Summary, InstalledSkills.Installed> skills = new LinkedHashMap<>();
+    InstalledSkills.rankable(context)
+        .forEach(skill -> skills.put(Summary.of(skill.name(), skill.description()), skill));
+    List<Own> own = new ArrayList<>();
+    for (Summary summary :
+        Summary.nearest(List.copyOf(skills.keySet()), task, INSTALLED_MEASURED)) {
+      Path manifest = requireNonNull(skills.get(summary)).manifest();
+      Verdict verdict = audit(manifest);
+      if (verdict != Verdict.WITHHELD) {
+        own.add(new Own(summary, manifest, verdict));
+      }
+    }
+    return own;
+  }
+
+  /** Runs {@code search} to the depth that the caller's preferences need, and applies them. */
+  public Result choose(
+      Caller caller,
+      String query,
+      String task,
+      List<Summary> installed,
+      int size,
+      IntFunction<Finder.Answer> search) {
+    Preferences preferences = Preferences.of(context.database(), caller, query);
+    Finder.Answer answer = search.apply(preferences.isEmpty() ? size : DEPTH_FOR_PREFERENCES);
+    Closeness closeness = new Closeness(task, this::vectorOf);
+    List<Pick> starred = new ArrayList<>();
+    List<Listed> others = new ArrayList<>();
+    for (Finder.Candidate candidate :
+        preferences.nudge(answer.candidates(), each -> each.skill().ref())) {
+      Optional<Finder.Candidate> star =
+          asStarred(candidate, preferences.starred())
+              .filter(_ -> fits(candidate, answer.candidates().getFirst(), closeness));
+      if (star.isPresent()) {
+        starred.add(new Listed(star.get(), true));
+      } else if (others.size() < size) {
+        others.add(new Listed(candidate, false));
+      }
+    }
+    return new Result(
+        Stream.concat(starred.stream(), merge(others, installed, task, closeness).stream())
+            .limit(size)
+            .toList(),
+        answer);
+  }
+
+  /** The candidate under the name of whichever of its copies is starred. */
+  private static Optional<Finder.Candidate> asStarred(
+      Finder.Candidate candidate, Set<SkillRef> stars) {
+    List<Skill> family =
+        Stream.concat(Stream.of(candidate.skill()), candidate.copies().stream()).toList();
+    return family.stream()
+        .filter(skill -> stars.contains(skill.ref()))
+        .findFirst()
+        .map(
+            star ->
+                new Finder.Candidate(
+                    star,
+                    family.stream().filter(skill -> !skill.equals(star)).toList(),
+                    candidate.fit(),
+                    candidate.explanation()));
+  }
+
+  private static boolean fits(
+      Finder.Candidate candidate, Finder.Candidate best, Closeness closeness) {
+    return candidate.fit() >= SHARE_OF_FIT * best.fit()
+        || closeness.to(summary(candidate))
+            >= Math.max(Closeness.FITS, SHARE_OF_CLOSENESS * closeness.to(summary(best)));
+  }
+
+  /** Each side keeps its own order; an installed skill goes above the first one that it equals. */
+  private static List<Pick> merge(
+      List<Listed> listed, List<Summary> installed, String task, Closeness closeness) {
+    List<Local> waiting =
+        Summary.nearest(installed, task, INSTALLED_MEASURED).stream()
+            .map(skill -> new Local(skill, closeness.to(skill)))
+            .filter(local -> local.closeness() >= Closeness.FITS)
+            .sorted(Comparator.comparingDouble(local -> -local.closeness()))
+            .limit(MAX_INSTALLED)
+            .collect(Collectors.toCollection(ArrayList::new));
+    List<Pick> merged = new ArrayList<>();
+    for (Listed next : listed) {
+      while (!waiting.isEmpty()
+          && waiting.getFirst().closeness() + TIE >= closeness.to(summary(next.candidate()))) {
+        merged.add(waiting.removeFirst());
+      }
+      merged.add(next);
+    }
+    merged.addAll(waiting);
+    return merged;
+  }
+
+  private static Summary summary(Finder.Candidate candidate) {
+    return Summary.of(candidate.skill().name(), candidate.skill().description());
+  }
+
+  private static Verdict audit(Path manifest) {
+    try {
+      return LocalSkill.read(manifest).bundle().audit().verdict();
+    } catch (ToolError _) {
+      return Verdict.WARN; // Too large or unreadable, which a scan also reports as a warning.
+    }
+  }
+
+  /** Always the built-in encoder, so that nothing about installed skills reaches a hosted one. */
+  private Vector vectorOf(String text) {
+    if (vectors.size() > MAX_VECTORS_KEPT) {
+      vectors.clear();
+    }
+    return vectors.computeIfAbsent(Sha256.of(text), _ -> encoders.builtIn().encodeQuery(text));
+  }
+}
