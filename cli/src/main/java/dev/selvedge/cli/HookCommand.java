@@ -4,6 +4,7 @@ import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.skills.habits.PromptHook;
 import java.util.List;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 
 /** The prompt hook. It runs before the core is built, and ends with 0 whatever happens. */
 final class HookCommand {
@@ -15,6 +16,7 @@ final class HookCommand {
           invocation -> new Action(invocation.terminal()),
           "setup claude --hook");
 
+  @Command
   private record Action(Terminal terminal) implements Callable<Integer> {
     @Override
     public Integer call() {

@@ -39,7 +39,7 @@ class DailyUseTest {
   @Test
   void theHookExitsWithZeroWhateverIsWrong() {
     Launcher launcher = new Launcher(folder);
-    launcher.run("version").success();
+    assertThat(launcher.run("hook", "--help").success()).contains("prompt");
     assertThat(
             Run.of(launcher.command("hook", "prompt"), "{\"prompt\":\"Create an investor deck\"}")
                 .success())

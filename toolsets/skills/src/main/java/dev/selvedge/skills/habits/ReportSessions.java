@@ -61,6 +61,7 @@ public final class ReportSessions {
       @Doc("Days that were read") int days,
       @Doc("Sessions with a typed prompt") int sessions,
       @Doc("Lines and files that could not be read") int damaged,
+      @Doc("Whether skills were searched for") boolean searched,
       @Doc("Most frequent first") List<Habit> habits) {}
 
   /** Finds skills for a query and records nothing. */
@@ -155,7 +156,7 @@ public final class ReportSessions {
                       List.copyOf(tally.words),
                       searches ? finder.find(entry.getKey().query(), call) : List.of()));
             });
-    return new Output(days, sessions.size(), logs.damaged(), habits);
+    return new Output(days, sessions.size(), logs.damaged(), input.search(), habits);
   }
 
   private static View view(Output output) {
@@ -193,6 +194,10 @@ public final class ReportSessions {
     for (Habit habit : helped) {
       view.line(Tone.STRONG.of(habit.kind()));
       habit.skills().forEach(skill -> view.indented(2, Tone.CODE.of(skill)));
+    }
+    if (helped.isEmpty() && output.searched()) {
+      return view.hint(
+          "No skill in the catalog fits these; add more", "selvedge skills add starter");
     }
     return helped.isEmpty()
         ? view.hint("Find skills for these in your catalog", "selvedge sessions --search")

@@ -172,7 +172,12 @@ public final class Shortlist {
           && waiting.getFirst().closeness() + TIE >= closeness.to(summary(next.candidate()))) {
         merged.add(waiting.removeFirst());
       }
-      merged.add(next);
+      Summary own = summary(next.candidate());
+      // The catalog's copy of what is installed would only take up a place.
+      if (merged.stream()
+          .noneMatch(pick -> pick instanceof Local local && local.summary().equals(own))) {
+        merged.add(next);
+      }
     }
     merged.addAll(waiting);
     return merged;
