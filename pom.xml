@@ -22,6 +22,7 @@
     <module>runtime</module>
     <module>mcp</module>
     <module>toolsets/skills</module>
+    <module>server</module>
     <module>cli</module>
   </modules>
 

@@ -26,6 +26,16 @@ public interface ToolsetContext {
   /** The built-in skills of all toolsets. */
   List<BuiltInSkill> builtInSkills();
 
+  /** The names of all toolsets in this program. */
+  default List<String> toolsetNames() {
+    return List.of();
+  }
+
+  /** The names of those that the user has set up. */
+  default List<String> configuredToolsets() {
+    return toolsetNames();
+  }
+
   default SignInLinks signInLinks() {
     return SignInLinks.NONE;
   }

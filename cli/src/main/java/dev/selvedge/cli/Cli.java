@@ -3,6 +3,7 @@ package dev.selvedge.cli;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.cli.team.Remote;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.formats.text.Texts;
@@ -10,7 +11,9 @@ import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.runtime.dispatch.RemoteFailure;
 import dev.selvedge.runtime.home.Home;
+import dev.selvedge.server.ServerSettings;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -39,12 +42,19 @@ public final class Cli {
       GlobalOptions options = GlobalOptions.takeFrom(arguments, environment);
       printer = new Printer(terminal, options.json().orElse(printer.json()));
       configureLogging(options.verbose());
-      try (Core core = new Core(environment, Home.locate(environment, options.profile()), parts)) {
+      Environment flagged =
+          options.server() == null
+              ? environment
+              : environment.with(ServerSettings.TEAM_SERVER.variable(), options.server());
+      try (Core core = new Core(flagged, Home.locate(environment, options.profile()), parts)) {
+        core.dispatcher().relayTo(new Remote(core)::server);
         Invocation invocation = new Invocation(core, terminal, printer, options);
         return execute(
             new CommandTree(invocation, handwritten).buildFor(options.rest()), options.rest());
       }
     } catch (Invocation.CallFailed failed) {
+      return printer.fail(failed.document());
+    } catch (RemoteFailure failed) {
       return printer.fail(failed.document());
     } catch (ParameterException e) {
       return printer.fail(ErrorDocument.of(misuse(e)));

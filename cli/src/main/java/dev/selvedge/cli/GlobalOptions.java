@@ -28,16 +28,18 @@ import picocli.CommandLine.Model.OptionSpec;
 public record GlobalOptions(
     Optional<Boolean> json,
     @Nullable String profile,
+    @Nullable String server,
     boolean verbose,
     boolean quiet,
     boolean nonInteractive,
     List<String> rest) {
   private static final Pattern JOINED =
-      Pattern.compile("(--output|--profile|-o)=(.*)|(-o)(json|text)");
+      Pattern.compile("(--output|--profile|--server|-o)=(.*)|(-o)(json|text)");
 
   static GlobalOptions takeFrom(List<String> arguments, Environment environment) {
     String output = environment.variable("SELVEDGE_OUTPUT").orElse(null);
     String profile = null;
+    String server = null;
     Set<String> switches = new HashSet<>();
     List<String> rest = new ArrayList<>();
     Deque<String> left = new ArrayDeque<>(arguments);
@@ -52,6 +54,7 @@ public record GlobalOptions(
       switch (word) {
         case "-o", "--output" -> output = valueOf(word, left);
         case "--json" -> output = "json";
+        case "--server" -> server = valueOf(word, left);
         case "--profile" -> profile = valueOf(word, left);
         case "--verbose", "--quiet", "--non-interactive" -> switches.add(word);
         default -> rest.add(word);
@@ -61,6 +64,7 @@ public record GlobalOptions(
     return new GlobalOptions(
         Optional.ofNullable(output).map(GlobalOptions::isJson),
         profile,
+        server,
         switches.contains("--verbose"),
         switches.contains("--quiet"),
         switches.contains("--non-interactive"),
@@ -80,6 +84,10 @@ public record GlobalOptions(
         command,
         OptionSpec.builder("--profile").type(String.class).paramLabel("NAME"),
         "Use a separate home with this name");
+    add(
+        command,
+        OptionSpec.builder("--server").type(String.class).paramLabel("URL"),
+        "Use this team server; `local` uses none");
     add(command, OptionSpec.builder("--quiet"), "Show no progress");
     add(command, OptionSpec.builder("--verbose"), "Log details, and the stack trace of a failure");
     add(command, OptionSpec.builder("--non-interactive"), "Never ask a question; fail instead");

@@ -2,6 +2,7 @@ package dev.selvedge.cli;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Surface;
+import dev.selvedge.cli.team.Remote;
 import dev.selvedge.mcp.offer.Methods;
 import dev.selvedge.mcp.stdio.Pipe;
 import dev.selvedge.mcp.stdio.SavedOpening;
@@ -65,7 +66,9 @@ final class McpCommand implements Callable<Integer> {
             Surface.MCP,
             core.settings().get(CoreToolset.MODEL_ROLE),
             allowWrite,
-            core.dispatcher().registry().chooseToolsets(asked));
+            asked.isEmpty()
+                ? new Remote(core).usualToolsets()
+                : core.dispatcher().registry().chooseToolsets(asked));
     if (invocation.terminal().isInteractive()) {
       invocation
           .terminal()

@@ -1,5 +1,6 @@
 package dev.selvedge.cli;
 
+import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.cli.terminal.Layout;
 import dev.selvedge.cli.terminal.Terminal;
@@ -17,6 +18,15 @@ public record Printer(Terminal terminal, boolean json) {
       terminal.show(result.view().get());
     }
     return result.shortfall().map(this::fail).orElse(0);
+  }
+
+  /** Prints what a hand-written command has to say. */
+  public void print(Record output, View view) {
+    if (json) {
+      terminal.printJson(Json.tree(output));
+    } else {
+      terminal.show(view);
+    }
   }
 
   /** Returns the exit code. */

@@ -1,6 +1,11 @@
 package dev.selvedge.cli;
 
+import dev.selvedge.cli.team.LoginCommand;
+import dev.selvedge.cli.team.LogoutCommand;
+import dev.selvedge.cli.team.PagesCommand;
+import dev.selvedge.cli.team.ServeCommand;
 import dev.selvedge.runtime.Part;
+import dev.selvedge.server.ServerToolset;
 import dev.selvedge.skills.SkillsToolset;
 import java.util.List;
 
@@ -9,7 +14,8 @@ public final class Wiring {
   private Wiring() {}
 
   public static List<Part> parts() {
-    return List.of(new Part("skills", SkillsToolset::new));
+    return List.of(
+        new Part("skills", SkillsToolset::new), new Part(ServerToolset.NAME, ServerToolset::new));
   }
 
   public static List<Handwritten> commands() {
@@ -19,6 +25,11 @@ public final class Wiring {
         HookCommand.DECLARATION,
         CallCommand.DECLARATION,
         McpCommand.DECLARATION,
+        ServeCommand.DECLARATION,
+        PagesCommand.UI,
+        PagesCommand.YOU,
+        LoginCommand.DECLARATION,
+        LogoutCommand.DECLARATION,
         EditSettingsCommand.DECLARATION,
         SetSecretCommand.DECLARATION,
         CompletionCommand.DECLARATION);

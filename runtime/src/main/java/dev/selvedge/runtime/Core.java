@@ -146,6 +146,16 @@ public final class Core implements AutoCloseable {
     }
 
     @Override
+    public List<String> toolsetNames() {
+      return List.copyOf(toolsets.keySet());
+    }
+
+    @Override
+    public List<String> configuredToolsets() {
+      return dispatcher.registry().chooseToolsets(List.of());
+    }
+
+    @Override
     public SignInLinks signInLinks() {
       return toolsets.values().stream()
           .filter(SignInLinks.class::isInstance)

@@ -9,6 +9,12 @@ public interface SignInLinks {
   SignInLinks NONE = (_, _) -> Optional.empty();
 
   /**
+   * A form posted here signs its sender out of every other browser, then leads to its field {@code
+   * next}.
+   */
+  String END_OTHER_SESSIONS = "/sign-out-others";
+
+  /**
    * A link that ends at {@code path}, or nothing when no server is running. A model may read it, so
    * the browser gets the reader's role and no more.
    */

@@ -28,10 +28,11 @@ import java.util.zip.ZipOutputStream;
 /**
  * The home's files as the last entries of a backup: {@code files/PATH} for each, then {@code
  * end.json}, whose absence shows that the backup was cut short. What Selvedge can make again, which
- * it keeps in folders named {@code cache}, {@code index} or {@code tmp}, is left out.
+ * it keeps in folders named {@code cache}, {@code index}, {@code scratch} or {@code tmp}, is left
+ * out.
  */
 record HomeFiles(Home home) {
-  private static final Set<String> DERIVED = Set.of("cache", "index", "tmp");
+  private static final Set<String> DERIVED = Set.of("cache", "index", "scratch", "tmp");
   private static final String PREFIX = "files/";
   private static final String END = "end.json";
 

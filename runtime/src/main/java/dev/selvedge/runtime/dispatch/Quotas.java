@@ -76,11 +76,6 @@ public final class Quotas {
             > 0;
   }
 
-  /** Removes the counts of periods that are over. */
-  public int prune() {
-    return database.get().update("DELETE FROM quota WHERE ends_at <= ?", clock.millis());
-  }
-
   boolean spend(Caller caller, Setting<Integer> allowance) {
     return caller.local() || tryTake(caller.id(), allowance, DAY);
   }

@@ -1,0 +1,159 @@
+package dev.selvedge.cli.team;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.TeamServer;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.Version;
+import dev.selvedge.runtime.dispatch.Registry;
+import dev.selvedge.runtime.dispatch.RemoteFailure;
+import dev.selvedge.server.http.Callers;
+import dev.selvedge.server.rest.RestApi;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+
+/** Calls a team server's tools over REST, and tries again where that cannot do anything twice. */
+final class RestClient implements TeamServer {
+  private static final int ATTEMPTS = 4;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+  private static final Duration TIME_TO_READ = Duration.ofSeconds(90);
+  private static final long MAX_RESPONSE = 512L << 20;
+
+  /** It follows no redirect, which could take the key elsewhere. */
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(5))
+          .build();
+
+  private final String address;
+  private final Optional<String> key;
+  private final Registry registry;
+
+  RestClient(String address, Optional<String> key, Registry registry) {
+    this.address = address;
+    this.key = key.map(String::strip);
+    this.registry = registry;
+    if (this.key.filter(given -> !given.matches("[!-~]+")).isPresent()) {
+      throw ToolError.invalid(
+          "A key is one word of letters, digits and punctuation. Copy it again, with nothing around"
+              + " it.");
+    }
+  }
+
+  @Override
+  public <O> O call(String tool, Object input, Class<O> output, Call call) {
+    return call(tool, input, output, call.caller(), call.progress());
+  }
+
+  <O> O call(String tool, Object input, Class<O> output, Caller caller, Progress progress) {
+    Optional<Tool<?, ?>> declared = registry.find(tool).map(listing -> listing.tool());
+    boolean reads = declared.filter(known -> known.effect() == Effect.READ).isPresent();
+    boolean repeatable =
+        reads
+            || declared
+                .filter(
+                    known -> known.is(Tool.Trait.IDEMPOTENT) && known.effect() != Effect.METERED)
+                .isPresent();
+    HttpRequest request = request(tool, input, caller, reads);
+    for (int attempt = 1; ; attempt++) {
+      Setback setback;
+      try {
+        HttpResponse<String> response = send(request, progress);
+        if (response.statusCode() == 200) {
+          return read(response.body(), output);
+        }
+        setback = Setback.of(response, address);
+      } catch (ExecutionException e) {
+        setback = Setback.of(e, address);
+      }
+      long backOff = FIRST_PAUSE.toMillis() << (attempt - 1);
+      Duration pause =
+          setback
+              .retryAfter()
+              .orElse(Duration.ofMillis(backOff))
+              .plusMillis(ThreadLocalRandom.current().nextLong(backOff));
+      boolean safe =
+          setback.kind() == Setback.Kind.NOT_STARTED
+              || (setback.kind() == Setback.Kind.UNCERTAIN && repeatable);
+      if (!safe || attempt == ATTEMPTS || pause.compareTo(LONGEST_PAUSE) > 0) {
+        throw new RemoteFailure(setback.explained(attempt, reads));
+      }
+      progress.report("Waiting for the server", attempt, ATTEMPTS);
+      for (long end = System.nanoTime() + pause.toNanos();
+          System.nanoTime() < end;
+          progress.checkCancelled()) {
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+      }
+    }
+  }
+
+  private HttpRequest request(String tool, Object input, Caller caller, boolean reads) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(address + RestApi.PREFIX + tool))
+            .header("Content-Type", "application/json")
+            .header("User-Agent", "selvedge/" + Version.CURRENT)
+            .header(Callers.CONNECTION_HEADER, caller.connection())
+            .header(RestApi.SURFACE_HEADER, caller.isModel() ? "mcp" : "cli")
+            .POST(HttpRequest.BodyPublishers.ofString(Json.compact(input)));
+    key.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
+    // Adding a large source rightly takes many minutes, so only reading has a time limit.
+    return (reads ? request.timeout(TIME_TO_READ) : request).build();
+  }
+
+  private static HttpResponse<String> send(HttpRequest request, Progress progress)
+      throws ExecutionException {
+    CompletableFuture<HttpResponse<String>> pending =
+        HTTP.sendAsync(
+            request,
+            HttpResponse.BodyHandlers.limiting(
+                HttpResponse.BodyHandlers.ofString(UTF_8), MAX_RESPONSE));
+    try {
+      while (true) {
+        try {
+          return pending.get(100, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException _) {
+          progress.checkCancelled();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
+    } finally {
+      pending.cancel(true);
+    }
+  }
+
+  private <O> O read(String body, Class<O> output) {
+    try {
+      return Json.read(body, output);
+    } catch (ToolError e) {
+      throw new ToolError(
+          ErrorCode.NETWORK,
+          address
+              + " gave an answer that this program cannot read. Check that it is a Selvedge server,"
+              + " and no older than this one ("
+              + Version.CURRENT
+              + ").",
+          e);
+    }
+  }
+}

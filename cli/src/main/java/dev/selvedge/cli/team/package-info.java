@@ -1,0 +1,8 @@
+/**
+ * The commands that run a server, and the thin client that talks to one. Read {@link
+ * dev.selvedge.cli.team.Remote} first.
+ */
+@NullMarked
+package dev.selvedge.cli.team;
+
+import org.jspecify.annotations.NullMarked;

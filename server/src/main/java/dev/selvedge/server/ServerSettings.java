@@ -1,0 +1,152 @@
+package dev.selvedge.server;
+
+import dev.selvedge.api.Setting;
+import dev.selvedge.formats.json.Json;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The server's settings. Those under {@code limits} apply at once, and the rest at its next start.
+ */
+public final class ServerSettings {
+  public static final Setting<String> TEAM_SERVER =
+      text(
+          "server",
+          "",
+          "The team server that commands and `selvedge mcp` use; `selvedge auth login` sets it");
+  public static final Setting<Boolean> PLAIN_HTTP =
+      new Setting<>(
+          "server_over_plain_http",
+          Boolean.class,
+          false,
+          "Allow a team server at an http:// address that is not on this machine");
+  public static final Setting<String> HOST =
+      text("serve.host", "127.0.0.1", "The address that the server listens on");
+  public static final Setting<Integer> PORT =
+      number("serve.port", 8737, "The port that the server listens on");
+  public static final Setting<String> PUBLIC_URL =
+      text(
+          "serve.public_url",
+          "",
+          "The server's address as its users know it, such as https://selvedge.example.com");
+  public static final Setting<Boolean> OPEN_CATALOG =
+      new Setting<>(
+          "serve.open_catalog",
+          Boolean.class,
+          false,
+          "Let callers without a key search and load skills");
+  public static final Setting<JsonNode> ALLOWED_HOSTS =
+      list(
+          "serve.allowed_hosts",
+          "Host names that the server answers to, besides localhost and that of its public URL");
+  public static final Setting<JsonNode> ALLOWED_ORIGINS =
+      list("serve.allowed_origins", "Other sites whose scripts may call the server");
+  public static final Setting<JsonNode> ALLOWED_CLIENTS =
+      list("serve.allowed_clients", "Addresses or CIDR ranges that may connect; empty allows all");
+  public static final Setting<JsonNode> TRUSTED_PROXIES =
+      list(
+          "serve.trusted_proxies",
+          "Addresses or CIDR ranges whose X-Forwarded-For and X-Forwarded-Proto are believed");
+  public static final Setting<Integer> MAX_BODY =
+      number("serve.max_body_bytes", 4 << 20, "The largest request body");
+  public static final Setting<Integer> MAX_RUNNING =
+      number("serve.max_running", 16, "Requests worked on at once");
+  public static final Setting<Integer> MAX_WAITING =
+      number(
+          "serve.max_waiting",
+          64,
+          "Requests that may wait for their turn; further ones get 503 at once");
+  public static final Setting<String> OIDC_ISSUER =
+      text("serve.oidc.issuer", "", "Also accept access tokens from this OpenID Connect provider");
+  public static final Setting<String> OIDC_AUDIENCE =
+      text(
+          "serve.oidc.audience",
+          "",
+          "The audience that those tokens must name; by default the public URL with /mcp");
+  public static final Setting<String> OIDC_CLAIM =
+      text(
+          "serve.oidc.groups_claim",
+          "groups",
+          "The claim that lists a user's groups; dots lead into nested claims");
+  public static final Setting<JsonNode> OIDC_READERS =
+      list(
+          "serve.oidc.readers",
+          "Groups whose members are readers; empty makes every user of the provider one");
+  public static final Setting<JsonNode> OIDC_OPERATORS =
+      list("serve.oidc.operators", "Groups whose members are operators");
+  public static final Setting<JsonNode> OIDC_ADMINS =
+      list("serve.oidc.admins", "Groups whose members are admins");
+  public static final Setting<Integer> RATE =
+      number(
+          "limits.requests_per_minute",
+          6_000,
+          "Requests that one signed-in caller may make in a minute");
+  public static final Setting<Integer> ANONYMOUS_RATE =
+      number(
+          "limits.anonymous_requests_per_minute",
+          300,
+          "Requests that one address may make in a minute without a key");
+  public static final Setting<Integer> ANONYMOUS_POSTS =
+      number(
+          "limits.anonymous_posts_per_minute",
+          30,
+          "Reports and OAuth registrations that one address may send in a minute without a key");
+
+  static final List<Setting<?>> ALL =
+      List.of(
+          TEAM_SERVER,
+          PLAIN_HTTP,
+          HOST,
+          PORT,
+          PUBLIC_URL,
+          OPEN_CATALOG,
+          ALLOWED_HOSTS,
+          ALLOWED_ORIGINS,
+          ALLOWED_CLIENTS,
+          TRUSTED_PROXIES,
+          MAX_BODY,
+          MAX_RUNNING,
+          MAX_WAITING,
+          OIDC_ISSUER,
+          OIDC_AUDIENCE,
+          OIDC_CLAIM,
+          OIDC_READERS,
+          OIDC_OPERATORS,
+          OIDC_ADMINS,
+          RATE,
+          ANONYMOUS_RATE,
+          ANONYMOUS_POSTS);
+
+  private static final Pattern SEPARATOR = Pattern.compile("[,;\"\\n]");
+
+  private ServerSettings() {}
+
+  /** The items of a list that was written in YAML, or as text with commas between them. */
+  public static List<String> items(JsonNode value) {
+    return (value.isArray()
+            ? value.valueStream().map(item -> item.asString(""))
+            : Stream.of(value.asString("")).flatMap(ServerSettings::split))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty())
+        .toList();
+  }
+
+  /** Brackets belong to an item, such as an IPv6 origin, unless they enclose the whole text. */
+  private static Stream<String> split(String text) {
+    return SEPARATOR.splitAsStream(text.strip().replaceFirst("(?s)^\\[(.*)]$", "$1"));
+  }
+
+  private static Setting<String> text(String key, String fallback, String description) {
+    return new Setting<>(key, String.class, fallback, description);
+  }
+
+  private static Setting<Integer> number(String key, int fallback, String description) {
+    return new Setting<>(key, Integer.class, fallback, description);
+  }
+
+  private static Setting<JsonNode> list(String key, String description) {
+    return new Setting<>(key, JsonNode.class, Json.array(), description);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.selvedge.server;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Job;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.web.Route;
+import dev.selvedge.api.web.SignInLinks;
+import dev.selvedge.server.access.CallerTools;
+import dev.selvedge.server.access.KeyTools;
+import dev.selvedge.server.access.Links;
+import dev.selvedge.server.http.ListRefusals;
+import dev.selvedge.server.jobs.JobTools;
+import dev.selvedge.server.pages.AdminPages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The server as a toolset, so that its keys, tables and settings take the ordinary road. */
+public final class ServerToolset implements Toolset, SignInLinks {
+  public static final String NAME = "server";
+
+  private final ToolsetContext context;
+
+  public ServerToolset(ToolsetContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public List<Tool<?, ?>> tools() {
+    List<Tool<?, ?>> tools = new ArrayList<>(new KeyTools(context).tools());
+    tools.addAll(new CallerTools(context).tools());
+    tools.addAll(new JobTools(context).tools());
+    tools.add(new ListRefusals(context).tool());
+    return tools;
+  }
+
+  @Override
+  public Map<String, String> commandGroups() {
+    return Map.of(
+        "key", "Manage the keys of a team server.", "auth", "Sign in to a team server, or out.");
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return ServerSettings.ALL;
+  }
+
+  @Override
+  public List<Migration> migrations() {
+    return List.of(new Migration(ServerToolset.class, "1-server.sql"));
+  }
+
+  @Override
+  public List<Route> routes() {
+    return AdminPages.routes();
+  }
+
+  @Override
+  public List<Job> jobs() {
+    return List.of(JobTools.PRUNING);
+  }
+
+  @Override
+  public Optional<String> to(String path, Caller caller) {
+    return new Links(context).to(path, caller);
+  }
+}

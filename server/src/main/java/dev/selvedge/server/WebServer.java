@@ -1,0 +1,236 @@
+package dev.selvedge.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.db.Database;
+import dev.selvedge.api.web.Route.Audience;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Version;
+import dev.selvedge.runtime.home.Settings;
+import dev.selvedge.server.access.Doorkeeper;
+import dev.selvedge.server.access.Grants;
+import dev.selvedge.server.access.Identity;
+import dev.selvedge.server.access.Links;
+import dev.selvedge.server.access.Oidc;
+import dev.selvedge.server.access.SharedValues;
+import dev.selvedge.server.http.Admission;
+import dev.selvedge.server.http.Callers;
+import dev.selvedge.server.http.Endpoint;
+import dev.selvedge.server.http.Exchange;
+import dev.selvedge.server.http.FrontDoor;
+import dev.selvedge.server.http.Guard;
+import dev.selvedge.server.http.Listener;
+import dev.selvedge.server.http.Metrics;
+import dev.selvedge.server.http.Perimeter;
+import dev.selvedge.server.http.Refusals;
+import dev.selvedge.server.jobs.Scheduler;
+import dev.selvedge.server.mcp.McpEndpoint;
+import dev.selvedge.server.oauth.Clients;
+import dev.selvedge.server.oauth.Consent;
+import dev.selvedge.server.oauth.Discovery;
+import dev.selvedge.server.oauth.TokenEndpoint;
+import dev.selvedge.server.pages.KeyPrompt;
+import dev.selvedge.server.pages.SignIn;
+import dev.selvedge.server.pages.Site;
+import dev.selvedge.server.rest.RestApi;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running server on one core. It keeps nothing in memory that another replica would need. */
+public final class WebServer implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(WebServer.class);
+  private static final Duration TICK = Duration.ofSeconds(15);
+
+  /**
+   * What the command line decides; a null leaves it to the settings.
+   *
+   * @param toolsets the only ones to serve; empty for all
+   * @param personal for the home's owner alone, so it runs no jobs and never opens the catalog
+   */
+  public record Options(
+      @Nullable String host,
+      @Nullable Integer port,
+      List<String> toolsets,
+      boolean allowWrite,
+      boolean personal) {}
+
+  private final Core core;
+  private final Options options;
+  private final Clock clock;
+  private final Database database;
+  private final Perimeter perimeter;
+  private final Callers callers;
+  private final McpEndpoint mcp;
+  private final Scheduler scheduler;
+  private final Listener listener;
+  private final List<Endpoint> endpoints = new ArrayList<>();
+  private final ScheduledExecutorService ticks =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().daemon().name("ticks").factory());
+
+  private WebServer(Core core, Options options) {
+    Settings settings = core.settings();
+    this.core = core;
+    this.options = options;
+    clock = core.environment().clock();
+    perimeter = new Perimeter(settings);
+    List<String> served =
+        options.toolsets().isEmpty()
+            ? List.of()
+            : core.dispatcher().registry().chooseToolsets(options.toolsets());
+    callers = new Callers(core.dispatcher().registry(), served, options.allowWrite());
+    database = core.database();
+    mcp =
+        new McpEndpoint(new Methods(core.dispatcher()), callers, new SharedValues(database, clock));
+    scheduler =
+        new Scheduler(
+            core.dispatcher(),
+            database,
+            clock,
+            job -> Thread.ofPlatform().daemon().name("job").start(job));
+    listener =
+        new Listener(
+            requireNonNullElse(options.host(), settings.get(ServerSettings.HOST)),
+            requireNonNullElse(options.port(), settings.get(ServerSettings.PORT)),
+            Math.max(
+                0,
+                settings.get(ServerSettings.MAX_RUNNING)
+                    + settings.get(ServerSettings.MAX_WAITING)));
+  }
+
+  /** Returns once the server answers. The core must have the {@link ServerToolset}. */
+  public static WebServer start(Core core, Options options) {
+    WebServer server = new WebServer(core, options);
+    try {
+      FrontDoor door = server.assemble();
+      core.dispatcher().registry().toolsets().forEach(server::prepare);
+      server.tick();
+      server.listener.start(door);
+      var _ =
+          server.ticks.scheduleWithFixedDelay(
+              server::tick, TICK.toSeconds(), TICK.toSeconds(), TimeUnit.SECONDS);
+      return server;
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  /** Where it listens. */
+  public String address() {
+    return listener.address();
+  }
+
+  /** Where its users find it. */
+  public String publicAddress() {
+    return options.personal() ? address() : perimeter.publicUrl().orElse(address());
+  }
+
+  public List<Endpoint> endpoints() {
+    return List.copyOf(endpoints);
+  }
+
+  /** A single-use link that signs a browser in as the home's owner, who is an admin. */
+  public String ownerLink(String path) {
+    return address()
+        + Links.PATH
+        + new Grants(database, clock)
+            .issue(Grants.Kind.LINK, Grants.Grant.to(Identity.OWNER, path));
+  }
+
+  private FrontDoor assemble() {
+    Settings settings = core.settings();
+    Optional<Oidc> oidc = Oidc.from(settings, perimeter.publicUrl());
+    Doorkeeper doorkeeper = new Doorkeeper(database, clock, oidc);
+    Guard guard =
+        new Guard(
+            doorkeeper,
+            core.quotas(),
+            !options.personal() && settings.get(ServerSettings.OPEN_CATALOG));
+    Admission admission =
+        new Admission(
+            settings.get(ServerSettings.MAX_RUNNING), settings.get(ServerSettings.MAX_WAITING));
+    Refusals refusals = new Refusals(core.events(), clock);
+    Metrics metrics = new Metrics(admission);
+    core.events().watch(metrics::count);
+
+    Site site = new Site(core.dispatcher(), callers, guard);
+    Grants grants = new Grants(database, clock);
+    Clients clients = new Clients(database, clock);
+    KeyPrompt prompt = new KeyPrompt(doorkeeper, refusals);
+    SignIn signIn = new SignIn(grants, prompt, site.layout());
+    endpoints.add(
+        new Endpoint(
+            "GET", FrontDoor.HEALTH, Endpoint.Style.FREE, Audience.ANYONE, this::reportHealth));
+    endpoints.add(metrics.endpoint());
+    endpoints.addAll(mcp.endpoints());
+    endpoints.addAll(new RestApi(core.dispatcher(), callers).endpoints());
+    endpoints.addAll(new Discovery(oidc.map(Oidc::issuer)).endpoints());
+    endpoints.add(clients.endpoint(guard, refusals));
+    endpoints.addAll(new Consent(clients, grants, prompt, site.layout()).endpoints());
+    endpoints.addAll(new TokenEndpoint(clients, grants).endpoints(refusals));
+    endpoints.addAll(signIn.endpoints());
+    endpoints.addAll(site.layout().endpoints());
+    endpoints.addAll(site.endpoints());
+    int maxBody = Math.clamp(settings.get(ServerSettings.MAX_BODY), 1_024, 1 << 30);
+    return new FrontDoor(
+        endpoints,
+        new FrontDoor.Guards(perimeter, maxBody, admission, guard, refusals, metrics),
+        signIn::showFailure);
+  }
+
+  /** A toolset that cannot prepare says so again at each call, and must not keep the rest down. */
+  private void prepare(String name, Toolset toolset) {
+    try {
+      if (callers.served().isEmpty() || callers.served().contains(name)) {
+        toolset.prepare();
+      }
+    } catch (ToolError e) {
+      log.warn("The toolset {} is not ready. {}", name, e.getMessage());
+    }
+  }
+
+  private void tick() {
+    try {
+      new SharedValues(database, clock).put(Links.ADDRESS, publicAddress(), TICK.multipliedBy(2));
+      if (!options.personal()) {
+        scheduler.tick();
+      }
+    } catch (RuntimeException e) {
+      log.warn("Scheduled jobs could not be checked. {}", e.getMessage());
+    }
+  }
+
+  private void reportHealth(Exchange exchange) {
+    try {
+      database.number("SELECT count(*) FROM schema_version");
+      exchange.sendJson(200, Json.object().put("status", "ok").put("version", Version.CURRENT));
+    } catch (ToolError _) {
+      exchange
+          .with("Retry-After", "1")
+          .sendJson(
+              503, Json.object().put("status", "no database").put("version", Version.CURRENT));
+    }
+  }
+
+  @Override
+  public void close() {
+    ticks.shutdown();
+    scheduler.stop();
+    mcp.stop();
+    listener.close();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.selvedge.server.access;
+
+import dev.selvedge.api.Role;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.db.Database;
+import dev.selvedge.api.db.Row;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.text.Texts;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The stored keys. Every use reads the database, so a revocation holds at once on all replicas. */
+public record Keys(Database database, Clock clock) {
+  private static final Duration USE_PRECISION = Duration.ofHours(1);
+
+  void add(String id, String secret, Identity identity, @Nullable Instant expiresAt) {
+    database.update(
+        "INSERT INTO server_key (id, sha256, caller, name, role, toolsets, created_at, expires_at)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        id,
+        Sha256.of(secret),
+        identity.caller(),
+        identity.name(),
+        identity.role(),
+        String.join(",", identity.toolsets()),
+        clock.instant(),
+        expiresAt);
+  }
+
+  /** The key that someone has presented, working or not. */
+  public Optional<Key> present(String secret) {
+    Optional<Key> key =
+        database.first(
+            "SELECT * FROM server_key WHERE sha256 = ?", this::read, Sha256.of(secret.strip()));
+    key.filter(Key::works).ifPresent(this::noteUse);
+    return key;
+  }
+
+  /** The key that a caller's id belongs to: the one not revoked, if there is one. */
+  Optional<Key> of(String caller) {
+    return database.first(
+        "SELECT * FROM server_key WHERE caller = ? ORDER BY CASE WHEN revoked_at IS NULL THEN 0"
+            + " ELSE 1 END",
+        this::read,
+        caller);
+  }
+
+  void noteUse(Key key) {
+    Instant now = clock.instant();
+    if (key.usedAt() == null || key.usedAt().plus(USE_PRECISION).isBefore(now)) {
+      database.update("UPDATE server_key SET used_at = ? WHERE id = ?", now, key.id());
+    }
+  }
+
+  public List<Key> all() {
+    return database.list("SELECT * FROM server_key ORDER BY created_at, id", this::read);
+  }
+
+  /** By its id, or by a name that only one working key has. */
+  Key named(String typed) {
+    List<Key> found =
+        all().stream()
+            .filter(key -> key.id().equals(typed) || (key.works() && key.name().equals(typed)))
+            .toList();
+    if (found.size() > 1) {
+      throw ToolError.conflict(
+          "Several keys are named '"
+              + typed
+              + "'. Give one's id: "
+              + String.join(", ", found.stream().map(Key::id).toList())
+              + ".");
+    }
+    return found.stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    "There is no key '"
+                        + Texts.shorten(typed, 80)
+                        + "'. `selvedge key list` shows their ids."));
+  }
+
+  /** Also ends every session and token that came from the key. */
+  void revoke(Key key) {
+    database.change(
+        sql -> {
+          if (sql.update(
+                  "UPDATE server_key SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL",
+                  clock.instant(),
+                  key.id())
+              > 0) {
+            sql.update("DELETE FROM server_grant WHERE caller = ?", key.caller());
+          }
+        });
+  }
+
+  private Key read(Row row) {
+    Instant expiresAt = row.instantOrNull("expires_at");
+    Key.Status status =
+        expiresAt != null && !expiresAt.isAfter(clock.instant())
+            ? Key.Status.EXPIRED
+            : Key.Status.ACTIVE;
+    String toolsets = row.text("toolsets");
+    return new Key(
+        row.text("id"),
+        row.text("name"),
+        row.choice("role", Role.class),
+        toolsets.isEmpty() ? List.of() : List.of(toolsets.split(",", -1)),
+        row.text("caller"),
+        row.instantOrNull("revoked_at") != null ? Key.Status.REVOKED : status,
+        row.instant("created_at"),
+        expiresAt,
+        row.instantOrNull("used_at"));
+  }
+}

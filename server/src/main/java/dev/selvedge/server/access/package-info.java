@@ -1,0 +1,8 @@
+/**
+ * Who is calling: keys, the tokens that derive from them, and those of an outside provider. Read
+ * {@link dev.selvedge.server.access.Doorkeeper} first.
+ */
+@NullMarked
+package dev.selvedge.server.access;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,241 @@
+package dev.selvedge.server.http;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Surface;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.web.Route.Audience;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.dispatch.ErrorDocument;
+import dev.selvedge.server.access.Links;
+import dev.selvedge.server.http.Endpoint.Style;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes every request the same way: perimeter, route, body, turn, guard, handler. Cheap refusals
+ * come first, and the body is read before the turn is taken, so that a slow client holds none.
+ */
+public final class FrontDoor {
+  public static final String HEALTH = "/health";
+  private static final Duration TIME_TO_SEND = Duration.ofMinutes(1);
+  private static final String NO_ROUTE = "(none)";
+
+  /** What the door asks at each step. */
+  public record Guards(
+      Perimeter perimeter,
+      int maxBody,
+      Admission admission,
+      Guard guard,
+      Refusals refusals,
+      Metrics metrics) {}
+
+  private final Router router;
+  private final Guards guards;
+  private final BiConsumer<Exchange, ErrorDocument> failurePage;
+
+  public FrontDoor(
+      List<Endpoint> endpoints, Guards guards, BiConsumer<Exchange, ErrorDocument> failurePage) {
+    this.router = new Router(endpoints);
+    this.guards = guards;
+    this.failurePage = failurePage;
+  }
+
+  public void serve(HttpServletRequest request, HttpServletResponse response) {
+    long start = System.nanoTime();
+    Exchange exchange =
+        new Exchange(request, response)
+            .with("Cache-Control", "no-store")
+            .with("X-Content-Type-Options", "nosniff")
+            .with("X-Robots-Tag", "noindex")
+            .with("Referrer-Policy", "same-origin")
+            .with("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox");
+    Endpoint endpoint = unknown(request, List.of());
+    boolean admitted = false;
+    try {
+      endpoint = route(exchange);
+      // Whoever watches over the server may be outside its perimeter, and learns nothing from this.
+      if (endpoint.path().equals(HEALTH)) {
+        endpoint.handler().accept(exchange);
+        return;
+      }
+      Perimeter.Arrival arrival = guards.perimeter().check(request);
+      exchange.origin = arrival.origin();
+      arrival.foreignSite().ifPresent(site -> shareWith(site, exchange));
+      if (request.getMethod().equals("OPTIONS") && arrival.foreignSite().isPresent()) {
+        exchange.send(204);
+      } else if (endpoint.style() == Style.FREE) {
+        endpoint.handler().accept(exchange);
+      } else {
+        exchange.body = readBody(request);
+        try (Admission.Turn turn = guards.admission().enter()) {
+          exchange.endTurn = turn::close;
+          guards.guard().check(exchange, endpoint, arrival.client());
+          admitted = true;
+          Endpoint chosen = endpoint;
+          ScopedValue.where(Links.ORIGIN, arrival.origin())
+              .run(() -> chosen.handler().accept(exchange));
+        }
+      }
+    } catch (RuntimeException | StackOverflowError e) {
+      fail(exchange, endpoint, e, admitted);
+    } finally {
+      guards
+          .metrics()
+          .count(
+              endpoint.path(), response.getStatus(), Duration.ofNanos(System.nanoTime() - start));
+    }
+  }
+
+  private Endpoint route(Exchange exchange) {
+    HttpServletRequest request = exchange.request();
+    List<Router.Match> matches = router.at(request.getRequestURI());
+    String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
+    for (Router.Match match : matches) {
+      if (match.endpoint().method().equals(method)) {
+        exchange.variables = match.variables();
+        return match.endpoint();
+      }
+    }
+    return unknown(request, matches.stream().map(Router.Match::endpoint).toList());
+  }
+
+  /** Is guarded like any other endpoint, so that a stranger learns nothing of what exists. */
+  private static Endpoint unknown(HttpServletRequest request, List<Endpoint> others) {
+    if (!others.isEmpty()) {
+      Endpoint near = others.getFirst();
+      String allowed = String.join(", ", others.stream().map(Endpoint::method).distinct().toList());
+      ErrorDocument refusal =
+          ErrorDocument.of(
+              new ToolError(ErrorCode.USAGE, "This address takes only " + allowed + "."));
+      return new Endpoint(
+          "*",
+          near.path(),
+          near.style(),
+          near.audience(),
+          exchange -> exchange.with("Allow", allowed).sendJson(405, refusal));
+    }
+    boolean browser = String.valueOf(request.getHeader("Accept")).contains("text/html");
+    // Clients probe for discovery documents, and take anything but 404 for a fault.
+    Audience audience =
+        request.getRequestURI().contains("/.well-known/") ? Audience.ANYONE : Audience.CATALOG;
+    return new Endpoint(
+        "*",
+        NO_ROUTE,
+        browser ? Style.PAGE : Style.API,
+        audience,
+        _ -> {
+          throw ToolError.notFound(
+              "There is nothing at this address. /openapi.json lists the API.");
+        });
+  }
+
+  private byte[] readBody(HttpServletRequest request) {
+    long deadline = System.nanoTime() + TIME_TO_SEND.toNanos();
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    byte[] part = new byte[8_192];
+    try {
+      checkSize(request.getContentLengthLong());
+      InputStream in = request.getInputStream();
+      for (int length = in.read(part); length >= 0; length = in.read(part)) {
+        body.write(part, 0, length);
+        checkSize(body.size());
+        if (System.nanoTime() > deadline) {
+          throw new IOException("too slow");
+        }
+      }
+      return body.toByteArray();
+    } catch (IOException e) {
+      throw new ToolError(
+          ErrorCode.VALIDATION,
+          "The request's body ended early, or took over a minute. Send it again.",
+          e);
+    }
+  }
+
+  private void checkSize(long bytes) {
+    if (bytes > guards.maxBody()) {
+      throw ToolError.tooLarge(
+          "A request's body may be "
+              + Units.bytes(guards.maxBody())
+              + " at most. Send less, or ask the operator to raise serve.max_body_bytes.");
+    }
+  }
+
+  private static void shareWith(String site, Exchange exchange) {
+    exchange
+        .with("Access-Control-Allow-Origin", site)
+        .with("Vary", "Origin")
+        .with(
+            "Access-Control-Allow-Headers",
+            exchange.header("Access-Control-Request-Headers").orElse("Authorization"))
+        .with(
+            "Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate, Retry-After, ETag");
+  }
+
+  private void fail(Exchange exchange, Endpoint endpoint, Throwable thrown, boolean admitted) {
+    ErrorDocument failure = documentOf(thrown);
+    if (exchange.response().isCommitted()) {
+      return;
+    }
+    if (failure.code() == ErrorCode.UNAUTHENTICATED && endpoint.style() == Style.MCP) {
+      String invalid =
+          exchange.header("Authorization").isPresent() ? "error=\"invalid_token\", " : "";
+      exchange.with(
+          "WWW-Authenticate",
+          "Bearer "
+              + invalid
+              + "resource_metadata=\""
+              + exchange.origin()
+              + "/.well-known/oauth-protected-resource"
+              + endpoint.path()
+              + "\"");
+    }
+    int status = exchange.prepareFailure(failure);
+    if (status < 500 && (!admitted || status == 429)) {
+      Surface surface =
+          endpoint.style() == Style.MCP
+              ? Surface.MCP
+              : endpoint.style() == Style.PAGE ? Surface.PAGE : Surface.REST;
+      guards.refusals().record(exchange, endpoint.path(), surface, failure);
+    }
+    if (endpoint.style() == Style.PAGE && exchange.identity().isPresent()) {
+      failurePage.accept(exchange, failure);
+    } else {
+      exchange.sendJson(status, failure);
+    }
+  }
+
+  private static ErrorDocument documentOf(Throwable thrown) {
+    if (thrown instanceof ToolError error
+        && (error.code().httpStatus() < 500 || error.details().isPresent())) {
+      return ErrorDocument.of(error);
+    }
+    // What is wrong with the database or the provider is for the operator, not for a stranger.
+    boolean passing =
+        thrown instanceof ToolError error
+            && error.code().exitCode() == ErrorCode.UNAVAILABLE.exitCode();
+    ErrorDocument concealed =
+        ErrorDocument.of(
+            passing
+                ? new ToolError(
+                    ErrorCode.UNAVAILABLE,
+                    "Something that the server depends on is not answering. Try again shortly.")
+                : new ToolError(
+                    ErrorCode.UNEXPECTED,
+                    "The server failed unexpectedly. Give its operator this request's id."));
+    LoggerFactory.getLogger(FrontDoor.class)
+        .error(
+            "Request {} failed: {}",
+            concealed.error().requestId(),
+            thrown.getMessage(),
+            passing ? null : thrown);
+    return concealed;
+  }
+}

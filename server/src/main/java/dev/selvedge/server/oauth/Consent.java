@@ -1,0 +1,158 @@
+package dev.selvedge.server.oauth;
+
+import static dev.selvedge.api.web.Html.tag;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Html;
+import dev.selvedge.api.web.Route.Audience;
+import dev.selvedge.api.web.Ui;
+import dev.selvedge.server.access.Grants;
+import dev.selvedge.server.access.Identity;
+import dev.selvedge.server.access.Tokens;
+import dev.selvedge.server.http.Endpoint;
+import dev.selvedge.server.http.Exchange;
+import dev.selvedge.server.pages.KeyPrompt;
+import dev.selvedge.server.pages.Layout;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+
+/** The page on which a user enters their key, once, to let a program act for them. */
+public record Consent(Clients clients, Grants grants, KeyPrompt prompt, Layout layout) {
+  static final String PATH = "/oauth/authorize";
+  private static final List<String> CARRIED =
+      List.of(
+          "client_id",
+          "redirect_uri",
+          "response_type",
+          "code_challenge",
+          "code_challenge_method",
+          "state",
+          "resource");
+
+  public List<Endpoint> endpoints() {
+    return List.of(
+        new Endpoint(
+            "GET", PATH, Endpoint.Style.PAGE, Audience.ANYONE, exchange -> serve(exchange, false)),
+        new Endpoint(
+            "POST", PATH, Endpoint.Style.PAGE, Audience.ANYONE, exchange -> serve(exchange, true)));
+  }
+
+  private void serve(Exchange exchange, boolean answered) {
+    Clients.Client client =
+        clients
+            .find(exchange.parameter("client_id"))
+            .orElseThrow(
+                () ->
+                    ToolError.invalid(
+                        "This server does not know the program that sent you here. Remove the"
+                            + " connector there, and add it again."));
+    String given = exchange.parameter("redirect_uri");
+    String redirect =
+        given.isEmpty() && client.redirectUris().size() == 1
+            ? client.redirectUris().getFirst()
+            : given;
+    if (!client.mayReturnTo(redirect)) {
+      throw ToolError.invalid(
+          "The program that sent you here asks to be answered at an address that it never"
+              + " registered, so nothing was sent.");
+    }
+    try {
+      checkRequest(exchange);
+      if (!answered) {
+        show(exchange, client, redirect, Optional.empty());
+      } else if (!exchange.parameter("deny").isEmpty()) {
+        throw new OAuthError("access_denied", "The user declined.");
+      } else {
+        prompt.check(
+            exchange,
+            PATH,
+            identity -> approve(exchange, client, redirect, identity),
+            problem -> show(exchange, client, redirect, Optional.of(problem)));
+      }
+    } catch (OAuthError e) {
+      sendBack(
+          exchange,
+          redirect,
+          "error=" + e.code() + "&error_description=" + Html.encode(e.description()));
+    }
+  }
+
+  private static void checkRequest(Exchange exchange) {
+    if (!exchange.parameter("response_type").equals("code")) {
+      throw new OAuthError("unsupported_response_type", "response_type must be code.");
+    }
+    if (!exchange.parameter("code_challenge_method").equals("S256")
+        || !exchange.parameter("code_challenge").matches("[\\w-]{43}")) {
+      throw new OAuthError("invalid_request", "PKCE with S256 is required.");
+    }
+    Discovery.checkResource(exchange);
+  }
+
+  private void approve(
+      Exchange exchange, Clients.Client client, String redirect, Identity identity) {
+    clients.keep(client);
+    Grants.Grant grant =
+        new Grants.Grant(
+            identity,
+            Tokens.name(""),
+            client.clientId(),
+            redirect,
+            exchange.parameter("code_challenge"));
+    sendBack(exchange, redirect, "code=" + grants.issue(Grants.Kind.CODE, grant));
+  }
+
+  private static void sendBack(Exchange exchange, String redirect, String outcome) {
+    String state = exchange.parameter("state");
+    exchange.redirect(
+        redirect
+            + (redirect.contains("?") ? "&" : "?")
+            + outcome
+            + (state.isEmpty() ? "" : "&state=" + Html.encode(state))
+            + "&iss="
+            + Html.encode(exchange.origin()));
+  }
+
+  private void show(
+      Exchange exchange, Clients.Client client, String redirect, Optional<String> problem) {
+    URI target = URI.create(redirect);
+    String place = target.getScheme() + "://" + target.getRawAuthority();
+    Html content =
+        tag(
+            "section.card.narrow",
+            tag("h1", "Connect to Selvedge"),
+            tag(
+                "p",
+                "A program that calls itself ",
+                tag("strong", client.clientName()),
+                " asks to use this server as you. You will be sent back to ",
+                tag("code", place),
+                "."),
+            tag(
+                "p.faint",
+                "Go on only if you have just added Selvedge to that program. It gets a token with"
+                    + " your key's role, never the key, and loses it when the key is revoked."),
+            tag(
+                    "form",
+                    CARRIED.stream().map(name -> Ui.hidden(name, exchange.parameter(name))),
+                    KeyPrompt.field(problem),
+                    tag(
+                        "div.row",
+                        Ui.button(Tone.STRONG, "Connect"),
+                        Ui.button(Tone.PLAIN, "Cancel")
+                            .with("name", "deny")
+                            .with("value", "yes")
+                            .flag("formnovalidate", true)))
+                .with("method", "post")
+                .with("action", PATH));
+    // A browser applies the form's policy to the redirect that follows it, and cannot name an IPv6
+    // host there.
+    layout.send(
+        exchange,
+        problem.isPresent() ? 401 : 200,
+        "Connect",
+        content,
+        place.contains("[") ? target.getScheme() + ":" : place);
+  }
+}

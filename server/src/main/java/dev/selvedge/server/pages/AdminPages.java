@@ -1,0 +1,168 @@
+package dev.selvedge.server.pages;
+
+import static dev.selvedge.api.web.Html.tag;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Html;
+import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.Route;
+import dev.selvedge.api.web.Route.Audience;
+import dev.selvedge.api.web.Ui;
+import dev.selvedge.api.web.Visit;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.server.access.Key;
+import dev.selvedge.server.access.KeyTools;
+import dev.selvedge.server.http.ListRefusals;
+import dev.selvedge.server.jobs.JobTools;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The server's own pages: keys, and how it is running. */
+public final class AdminPages {
+  private static final String KEYS = "/admin/keys";
+
+  private AdminPages() {}
+
+  public static List<Route> routes() {
+    return List.of(
+        Route.page(KEYS, Audience.ADMIN, visit -> keys(visit, Html.group())).inMenu("Keys"),
+        Route.form(KEYS, Audience.ADMIN, AdminPages::create),
+        Route.form(
+            KEYS + "/revoke",
+            Audience.ADMIN,
+            visit -> {
+              visit.call(KeyTools.REVOKE, new KeyTools.Named(visit.parameter("id")), Key.class);
+              return new Reply.Redirect(KEYS);
+            }),
+        Route.page("/admin/server", Audience.ADMIN, AdminPages::running).inMenu("Server"));
+  }
+
+  private static Reply create(Visit visit) {
+    ObjectNode wanted = Json.object();
+    List.of("name", "role", "toolsets", "expires", "internal")
+        .forEach(field -> visit.given(field).ifPresent(value -> wanted.put(field, value)));
+    try {
+      KeyTools.Made made = visit.call(KeyTools.CREATE, wanted, KeyTools.Made.class);
+      return keys(
+          visit,
+          Ui.notice(
+              Tone.GOOD,
+              tag("p", "The key for ", tag("strong", made.name()), " is shown only now."),
+              Ui.copyable(made.key())));
+    } catch (ToolError e) {
+      return keys(visit, Ui.notice(Tone.BAD, e.getMessage()));
+    }
+  }
+
+  private static Reply keys(Visit visit, Html notice) {
+    List<Key> keys =
+        visit.call(KeyTools.LIST, new Tool.NoInput(), KeyTools.All.class).keys().reversed().stream()
+            .sorted(Comparator.comparing(Key::status))
+            .toList();
+    Html form =
+        visit.form(
+            KEYS,
+            tag(
+                "div.row",
+                Ui.field("Name", Ui.input("name").flag("required", true)),
+                Ui.field("Role", Ui.choice("role", List.of("reader", "operator", "admin"))),
+                Ui.field("Toolsets", Ui.input("toolsets").with("placeholder", "all")),
+                Ui.field("Expires", Ui.input("expires").with("placeholder", "never, or 90d"))),
+            tag(
+                "div.row",
+                Ui.button(Tone.STRONG, "Make the key"),
+                tag(
+                    "label",
+                    Ui.input("internal").with("type", "checkbox"),
+                    " Leave its calls out of statistics")));
+    return new Reply.Page(
+        "Keys",
+        Html.group(
+            Ui.heading("Keys", "A key's role caps what its holder may do, on every surface."),
+            notice,
+            Ui.card("New key", form),
+            Ui.card(
+                "All keys",
+                Ui.table(
+                    List.of("Name", "Role", "Toolsets", "Last used", "Expires", "Status"),
+                    keys,
+                    key -> row(visit, key),
+                    "There are no keys yet."))));
+  }
+
+  private static List<Object> row(Visit visit, Key key) {
+    return List.of(
+        Html.group(
+            tag("strong", key.name()),
+            " ",
+            key.caller().startsWith(Caller.INTERNAL) ? Ui.badge(Tone.FAINT, "internal") : null,
+            tag("div.faint", key.id())),
+        key.role().label(),
+        key.toolsets().isEmpty() ? "all" : String.join(", ", key.toolsets()),
+        Ui.time(key.usedAt()),
+        Ui.time(key.expiresAt()),
+        key.works()
+            ? Ui.twoStep(
+                "Revoke",
+                "This also ends its sessions and tokens.",
+                visit.form(
+                    KEYS + "/revoke",
+                    Ui.hidden("id", key.id()),
+                    Ui.button(Tone.BAD, "Revoke " + key.name())))
+            : Ui.badge(Tone.FAINT, Shape.nameOf(key.status())));
+  }
+
+  private static Reply running(Visit visit) {
+    JobTools.All jobs = visit.call(JobTools.LIST, new Tool.NoInput(), JobTools.All.class);
+    ListRefusals.Output refused =
+        visit.call(ListRefusals.NAME, new ListRefusals.Input(25), ListRefusals.Output.class);
+    return new Reply.Page(
+        "Server",
+        Html.group(
+            Ui.heading("Server", "What it does on a schedule, and whom it has turned away."),
+            Ui.card(
+                "Connect an agent",
+                Ui.copyable(visit.origin() + "/mcp"),
+                tag(
+                    "p.faint",
+                    "The REST API is described in ",
+                    Ui.link("/openapi.json", "openapi.json"),
+                    ".")),
+            Ui.card(
+                "Scheduled jobs",
+                Ui.table(
+                    List.of("Job", "Every", "Last finished", "Outcome", "Next"),
+                    jobs.jobs(),
+                    job ->
+                        List.of(
+                            tag("code", job.name()),
+                            Units.duration(Duration.ofSeconds(job.everySeconds())),
+                            Ui.time(job.finishedAt()),
+                            job.outcome() == null
+                                ? ""
+                                : Ui.badge(
+                                    job.outcome().equals("ok") ? Tone.GOOD : Tone.BAD,
+                                    job.outcome()),
+                            job.running() ? "running now" : Ui.time(job.dueAt())),
+                    "No job is scheduled. Only `selvedge serve` runs them.")),
+            Ui.card(
+                "Latest refusals",
+                Ui.table(
+                    List.of("When", "Caller", "Target", "Why"),
+                    refused.refusals(),
+                    item ->
+                        List.of(
+                            Ui.time(item.at()),
+                            item.caller(),
+                            tag("code", item.target()),
+                            item.reason().isEmpty() ? item.code() : item.reason()),
+                    "Nothing has been refused."))));
+  }
+}
