@@ -24,6 +24,7 @@
     <module>toolsets/skills</module>
     <module>server</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -70,7 +70,8 @@ public final class Embedder {
         .toList();
   }
 
-  private static String summaryText(Entry entry) {
+  /** What the encoder reads of an entry as one text. */
+  public static String summaryText(Entry entry) {
     return entry.title().replace('-', ' ').replace('_', ' ') + ". " + entry.summary();
   }
 

@@ -66,7 +66,7 @@ public final class Features {
                 features.put(signal.name().toLowerCase(Locale.ROOT), (double) best.signal(signal)));
     features.put("terms_in_text", Math.log1p(best.signal(Signal.QUERY_IN_TEXT) * terms));
     features.put("terms_in_headline", Math.log1p(best.signal(Signal.QUERY_IN_HEADLINE) * terms));
-    features.put("catalog_size", Math.log1p(Math.min(catalogSize, 20_000)));
+    features.put("catalog_size", size(catalogSize));
     return features;
   }
 
@@ -78,7 +78,7 @@ public final class Features {
   }
 
   /** How one candidate stands among the others; {@code share} is its softmax of their scores. */
-  public static Map<String, Double> choice(Match match, double share, int terms) {
+  public static Map<String, Double> choice(Match match, double share, int terms, int catalogSize) {
     double bounded = Math.clamp(share, 1e-9, 0.99);
     return Map.of(
         "share",
@@ -88,6 +88,13 @@ public final class Features {
         "query_in_headline",
         (double) match.signal(Signal.QUERY_IN_HEADLINE),
         "length",
-        length(terms));
+        length(terms),
+        "catalog_size",
+        size(catalogSize));
+  }
+
+  /** The models were fitted on catalogs up to about this size, and are not stretched past it. */
+  private static double size(int catalogSize) {
+    return Math.log1p(Math.min(catalogSize, 20_000));
   }
 }

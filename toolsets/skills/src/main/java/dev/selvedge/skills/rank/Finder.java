@@ -131,7 +131,10 @@ public final class Finder implements AutoCloseable {
               .filter(scored -> keys.contains(scored.match().id()))
               .mapToDouble(Judge.Scored::share)
               .sum();
-      ceiling = Math.min(ceiling, judge.fit(chances, pick.scored().match(), share, found.terms()));
+      ceiling =
+          Math.min(
+              ceiling,
+              judge.fit(chances, pick.scored().match(), share, found.terms(), snapshot.size()));
       if (candidates.isEmpty() || ceiling >= MIN_FIT) {
         candidates.add(
             new Candidate(

@@ -95,10 +95,10 @@ public final class Judge {
   }
 
   /** The chance that this very skill is one that the message calls for. */
-  public double fit(Chances chances, Match match, double share, int terms) {
+  public double fit(Chances chances, Match match, double share, int terms, int catalogSize) {
     return chances.need()
         * chances.cover()
-        * chance(match, "choice", Features.choice(match, share, terms));
+        * chance(match, "choice", Features.choice(match, share, terms, catalogSize));
   }
 
   private double chance(Match match, String purpose, Map<String, Double> features) {

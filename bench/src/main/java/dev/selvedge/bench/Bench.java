@@ -1,0 +1,42 @@
+package dev.selvedge.bench;
+
+import dev.selvedge.bench.skills.AddBench;
+import dev.selvedge.bench.skills.Fitting;
+import dev.selvedge.bench.skills.Homes;
+import dev.selvedge.bench.skills.RankingBench;
+import dev.selvedge.bench.skills.SearchBench;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs the suites that are named, or the usual ones. Reports are Markdown on standard output. */
+public final class Bench {
+  private static final List<Suite> SUITES =
+      List.of(RankingBench.SUITE, SearchBench.SUITE, AddBench.SUITE, Homes.SUITE, Fitting.SUITE);
+
+  private Bench() {}
+
+  public static void main(String[] names) throws Exception {
+    List<Suite> chosen = new ArrayList<>();
+    for (String name : names) {
+      Optional<Suite> suite = SUITES.stream().filter(it -> it.name().equals(name)).findFirst();
+      if (suite.isEmpty()) {
+        System.err.println("Usage: ./dev bench [SUITE...]   (* runs when none is named)");
+        SUITES.forEach(
+            it ->
+                System.err.printf(
+                    "  %-12s %s %s%n", it.name(), it.usual() ? "*" : " ", it.summary()));
+        System.exit(2);
+      }
+      chosen.add(suite.orElseThrow());
+    }
+    for (Suite suite : chosen.isEmpty() ? SUITES.stream().filter(Suite::usual).toList() : chosen) {
+      System.out.printf("%n## %s: %s%n", suite.name(), suite.summary());
+      try (Workbench bench = new Workbench()) {
+        suite.body().run(bench);
+      } catch (Workbench.MissingData e) {
+        System.out.println("\nSkipped: " + e.getMessage());
+      }
+    }
+  }
+}
