@@ -35,6 +35,13 @@
       <groupId>ai.djl.huggingface</groupId>
       <artifactId>tokenizers</artifactId>
       <version>0.36.0</version>
+      <exclusions>
+        <!-- Used only to look for CUDA, which slows every start. -->
+        <exclusion>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>jna</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Only its model and tokenizer files are used. -->
     <dependency>

@@ -1,7 +1,5 @@
 package dev.selvedge.bench.skills;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
 import dev.selvedge.bench.Workbench;
@@ -9,7 +7,9 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.search.encoder.Embedder;
 import dev.selvedge.search.encoder.Encoder;
 import dev.selvedge.search.encoder.OnnxEncoder;
-import java.io.BufferedReader;
+import dev.selvedge.search.index.Generations;
+import dev.selvedge.search.index.Snapshot;
+import dev.selvedge.skills.index.Notes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -35,16 +36,12 @@ public final class AddBench {
     bench.time(bench.selvedge(home, "skills", "find", "unpack the native libraries first"));
     long start = System.nanoTime();
     Process add =
-        Homes.addCorpus(bench, home).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
-    // The add reports that it is embedding once every skill's words are committed.
-    double searchable = Double.NaN;
-    try (BufferedReader progress = add.errorReader(UTF_8)) {
-      for (String line = progress.readLine(); line != null; line = progress.readLine()) {
-        if (line.startsWith("Embedding") && Double.isNaN(searchable)) {
-          searchable = Timings.secondsSince(start);
-        }
-      }
-    }
+        Homes.addCorpus(bench, home)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    awaitWords(new Generations(home.resolve("skills/index")), add);
+    double searchable = Timings.secondsSince(start);
     if (add.waitFor() != 0) {
       throw new IOException("The add failed with exit code " + add.exitValue());
     }
@@ -72,6 +69,21 @@ public final class AddBench {
           "The synthetic skills in a 1 GiB heap, vectors cached (timed when the fixture was made)",
           rate(Homes.SYNTHETIC_SIZE - skills.size(), synthetic),
           "completes");
+    }
+  }
+
+  /** Returns when the index has a new commit that holds all of the catalog's skills. */
+  private static void awaitWords(Generations index, Process add)
+      throws IOException, InterruptedException {
+    Path folder = index.folder(index.current().orElseThrow());
+    try (Snapshot before = Snapshot.open(folder)) {
+      while (!add.waitFor(100, TimeUnit.MILLISECONDS)) {
+        try (Snapshot after = before.newer().orElse(null)) {
+          if (after != null && Notes.of(after).generation() > Notes.of(before).generation()) {
+            return;
+          }
+        }
+      }
     }
   }
 

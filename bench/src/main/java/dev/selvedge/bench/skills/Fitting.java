@@ -80,7 +80,7 @@ public final class Fitting {
         for (Match match : trial.found().matches()) {
           Map<String, Double> features = new HashMap<>();
           for (Factor factor : factors) {
-            features.put(factor.whenShort(), factor.of(match));
+            features.put(factor.whenShort(), factor.of(match) * (1 - length));
             features.put(factor.whenLong(), factor.of(match) * length);
           }
           options.add(new Regression.Option(features, trial.isRelevant(match)));
@@ -88,7 +88,7 @@ public final class Fitting {
         regression.addChoice(options, trial.example().kind().orderWeight);
       }
     }
-    return regression.fit(ORDER_PENALTY, true);
+    return regression.fit(ORDER_PENALTY, Regression.Form.SCALED_AND_POSITIVE);
   }
 
   private Map<String, Double> wording(boolean byMeaning, int fold, int otherFold) {
@@ -111,7 +111,7 @@ public final class Fitting {
             regression.addQuestion(
                 features, example.kind().needsSkill(), example.kind().wordingWeight);
           }
-          return regression.fit(WORDING_PENALTY, false);
+          return regression.fit(WORDING_PENALTY, Regression.Form.PLAIN);
         });
   }
 
@@ -152,9 +152,10 @@ public final class Fitting {
             1);
       }
     }
-    weights.put(Judge.model(byMeaning, "need"), need.fit(CHANCE_PENALTY, true));
-    weights.put(Judge.model(byMeaning, "cover"), cover.fit(CHANCE_PENALTY, true));
-    weights.put(Judge.model(byMeaning, "choice"), choice.fit(CHANCE_PENALTY, true));
+    weights.put(Judge.model(byMeaning, "need"), need.fit(CHANCE_PENALTY, Regression.Form.SCALED));
+    weights.put(Judge.model(byMeaning, "cover"), cover.fit(CHANCE_PENALTY, Regression.Form.SCALED));
+    weights.put(
+        Judge.model(byMeaning, "choice"), choice.fit(CHANCE_PENALTY, Regression.Form.SCALED));
   }
 
   private List<Trial> learned(boolean byMeaning, int fold) {

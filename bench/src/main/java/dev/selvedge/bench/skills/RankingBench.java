@@ -9,7 +9,6 @@ import dev.selvedge.bench.Workbench;
 import dev.selvedge.bench.skills.QuerySets.Example;
 import dev.selvedge.bench.skills.QuerySets.Kind;
 import dev.selvedge.bench.skills.Trials.Trial;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.rank.Factor;
 import dev.selvedge.skills.rank.Finder;
@@ -63,7 +62,7 @@ public final class RankingBench {
       List<Answered> answers = ranking.answer(home);
       ranking.reportQuality(answers, skills);
       ranking.reportCalibration(answers);
-      ranking.reportOffers(answers);
+      ranking.reportOffers();
       ranking.reportStages();
     }
   }
@@ -169,7 +168,7 @@ public final class RankingBench {
     }
   }
 
-  private void reportOffers(List<Answered> answers) {
+  private void reportOffers() {
     bench.table(
         "The share of messages that get an empty answer",
         "Catalog",
@@ -188,17 +187,6 @@ public final class RankingBench {
     offers(
         "Corpus, without the encoder",
         fitting.trials.wordsOnly.stream().filter(Trial::whole).toList());
-    if (System.getenv("RANK_DEBUG") != null)
-      answers.stream()
-          .filter(it -> it.example().kind().needsSkill() == it.answer().candidates().isEmpty())
-          .forEach(
-              it ->
-                  bench.note(
-                      it.example().kind()
-                          + " "
-                          + Texts.head(it.example().query().query(), 70)
-                          + " "
-                          + it.answer().chances()));
   }
 
   private void offers(String catalog, List<Trial> trials) {
@@ -248,7 +236,7 @@ public final class RankingBench {
             List.of(Factor.GIST, Factor.CONSENSUS),
             List.of(Factor.CRAFT))) {
       factors.addAll(added);
-      stage("+ " + added.stream().map(Factor::whenShort).collect(joining(", ")), true, factors);
+      stage("+ " + added.stream().map(Factor::label).collect(joining(", ")), true, factors);
     }
     stage("All, without the encoder", false, factors);
   }

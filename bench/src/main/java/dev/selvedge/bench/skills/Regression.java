@@ -16,6 +16,16 @@ import java.util.TreeMap;
 final class Regression {
   private static final int STEPS = 250;
 
+  /** How weights are penalized and bounded. */
+  enum Form {
+    /** For features that share a scale. */
+    PLAIN,
+    /** Each weight is penalized on the scale of its feature's spread. */
+    SCALED,
+    /** And none is negative, so that more of a good thing never counts against an option. */
+    SCALED_AND_POSITIVE
+  }
+
   /** One option of a case, and whether picking it is right. */
   record Option(Map<String, Double> features, boolean right) {}
 
@@ -59,16 +69,12 @@ final class Regression {
     return row;
   }
 
-  /**
-   * Minimizes the mean log loss plus {@code penalty} times the squared weights, by Adam.
-   *
-   * @param standardize whether to penalize each feature on the scale of its own spread
-   */
-  Map<String, Double> fit(double penalty, boolean standardize) {
+  /** Minimizes the mean log loss plus {@code penalty} times the squared weights, by Adam. */
+  Map<String, Double> fit(double penalty, Form form) {
     int size = columns.size();
     double[] spread = new double[size];
     Arrays.fill(spread, 1);
-    if (standardize) {
+    if (form != Form.PLAIN) {
       measureSpread(spread);
     }
     int bias = columns.getOrDefault(Weights.BIAS, -1);
@@ -85,6 +91,7 @@ final class Regression {
         energy[i] = 0.95 * energy[i] + 0.05 * slope * slope;
         double typical = Math.sqrt(energy[i] / (1 - Math.pow(0.95, step))) + 1e-9;
         weights[i] -= rate * momentum[i] / typical / spread[i];
+        weights[i] = form == Form.SCALED_AND_POSITIVE ? Math.max(0, weights[i]) : weights[i];
       }
     }
     Map<String, Double> named = new HashMap<>();

@@ -5,7 +5,6 @@ import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
 import dev.selvedge.bench.Workbench;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.rank.FindSkill;
 import dev.selvedge.skills.rank.LabelledQuery;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,6 +22,8 @@ public final class SearchBench {
   private static final int STARTS = 5;
   private static final int MAX_SENTENCE = 200;
   private static final String TASK = "write a postmortem for last night's outage";
+
+  record Query(String query) {}
 
   private SearchBench() {}
 
@@ -129,7 +130,7 @@ public final class SearchBench {
 
   private static double find(StdioSession session, String task) throws IOException {
     long start = System.nanoTime();
-    JsonNode answer = session.call("find_skill", new FindSkill.Input(task, List.of(), false));
+    JsonNode answer = session.call("find_skill", new Query(task));
     double seconds = Timings.secondsSince(start);
     if (answer.path("degraded").asBoolean(true)) {
       throw new IOException("A degraded search is not worth timing: " + answer.path("notices"));

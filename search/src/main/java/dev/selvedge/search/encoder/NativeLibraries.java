@@ -31,6 +31,8 @@ final class NativeLibraries {
     System.setProperty("OPT_OUT_TRACKING", "true");
     // Left to choose, the tokenizer may pick a CUDA build, which it would download.
     System.setProperty("RUST_FLAVOR", "cpu");
+    // It warns of the graphics cards that it did not find.
+    System.setProperty("org.slf4j.simpleLogger.log.ai.djl", "error");
     refuseOverride("DJL_OFFLINE");
     refuseOverride("OPT_OUT_TRACKING");
     try {

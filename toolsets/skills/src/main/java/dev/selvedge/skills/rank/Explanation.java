@@ -31,7 +31,7 @@ public record Explanation(
       double average = found.matches().stream().mapToDouble(factor::of).average().orElse(0);
       double points = weight.getValue() * (factor.of(match) - average);
       byFactors += weight.getValue() * factor.of(match);
-      parts.add(new Part(factor.whenShort(), factor.meaning(), rounded(points)));
+      parts.add(new Part(factor.label(), factor.meaning(), rounded(points)));
     }
     parts.add(
         match.isExactTitle()

@@ -26,12 +26,16 @@ public enum Factor {
   Factor(@Nullable Signal signal, String meaning) {
     this.signal = signal;
     this.meaning = meaning;
-    this.whenShort = name().toLowerCase(Locale.ROOT);
-    this.whenLong = whenShort + ".long";
+    this.whenShort = label() + ".short";
+    this.whenLong = label() + ".long";
   }
 
   public double of(Match match) {
     return signal == null ? Integer.bitCount(match.marks()) : match.signal(signal);
+  }
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   String meaning() {
@@ -43,7 +47,7 @@ public enum Factor {
     return whenShort;
   }
 
-  /** The name of what a long query adds to that weight. */
+  /** The name of its weight in a long one. Between the two, the weights are blended. */
   public String whenLong() {
     return whenLong;
   }

@@ -21,7 +21,7 @@ public final class Judge {
   public static final double MIN_NEED = 0.35;
 
   /** Below this chance that the catalog has a skill for it, nothing is offered. */
-  public static final double MIN_COVER = 0.17;
+  public static final double MIN_COVER = 0.07;
 
   /** A match and its score; {@code share} is its part of all matches' softmax. */
   public record Scored(Match match, double score, double share) {}
@@ -75,7 +75,7 @@ public final class Judge {
     for (Factor factor : Factor.values()) {
       factors.put(
           factor,
-          weights.weight(model, factor.whenShort())
+          (1 - length) * weights.weight(model, factor.whenShort())
               + length * weights.weight(model, factor.whenLong()));
     }
     return factors;
