@@ -1,5 +1,9 @@
 package dev.selvedge.api;
 
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
 /** Where slow work says how far it is, and learns that it is no longer wanted. */
 @FunctionalInterface
 public interface Progress {
@@ -14,6 +18,23 @@ public interface Progress {
 
   default boolean isCancelled() {
     return false;
+  }
+
+  /** Waits, showing how long is left, unless the caller gives up first. */
+  default void pause(String stage, Duration length) {
+    long start = System.nanoTime();
+    for (Duration spent = Duration.ZERO;
+        spent.compareTo(length) < 0;
+        spent = Duration.ofNanos(System.nanoTime() - start)) {
+      checkCancelled();
+      report(stage, spent.toSeconds(), length.toSeconds());
+      try {
+        Thread.sleep(Collections.min(List.of(length.minus(spent), Duration.ofMillis(100))));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
+      }
+    }
   }
 
   /** Ends the work if the caller has given up. Call it between steps that are safe to stop at. */

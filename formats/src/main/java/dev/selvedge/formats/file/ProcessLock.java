@@ -2,7 +2,6 @@ package dev.selvedge.formats.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import java.io.IOException;
@@ -36,14 +35,7 @@ public final class ProcessLock implements AutoCloseable {
       if (lock.isPresent()) {
         return lock.get();
       }
-      progress.report(waitingFor, 0, 0);
-      progress.checkCancelled();
-      try {
-        Thread.sleep(POLL);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
-      }
+      progress.pause(waitingFor, POLL);
     }
   }
 

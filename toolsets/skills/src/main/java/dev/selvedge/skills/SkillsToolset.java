@@ -12,15 +12,18 @@ import dev.selvedge.api.db.Sql;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSkills;
 import dev.selvedge.skills.catalog.ListSources;
+import dev.selvedge.skills.crawl.Crawler;
 import dev.selvedge.skills.index.EncoderSettings;
 import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.IndexTools;
 import dev.selvedge.skills.index.SkillIndex;
 import dev.selvedge.skills.intake.AddSources;
+import dev.selvedge.skills.intake.ExportSkills;
 import dev.selvedge.skills.intake.Intake;
 import dev.selvedge.skills.intake.RemoveSources;
 import dev.selvedge.skills.intake.SyncSources;
 import dev.selvedge.skills.intake.Upkeep;
+import dev.selvedge.skills.intake.VectorImport;
 import dev.selvedge.skills.learning.Activity;
 import dev.selvedge.skills.learning.Loads;
 import dev.selvedge.skills.load.ReadSkillFile;
@@ -74,7 +77,8 @@ public final class SkillsToolset implements Toolset {
             resolver,
             new SkillCache(context.folder().resolve("cache")),
             new Loads(context, searches)::record);
-    Intake intake = new Intake(context, catalog, index::catchUp);
+    Intake intake =
+        new Intake(context, catalog, new VectorImport(context, encoders), index::catchUp);
     IndexTools indexTools = new IndexTools(catalog, index, encoders);
     List<Tool<?, ?>> finding =
         List.of(
@@ -84,6 +88,7 @@ public final class SkillsToolset implements Toolset {
             new AddSources(context, catalog, intake).tool(),
             new SyncSources(context, catalog, intake).tool(),
             new RemoveSources(context, catalog, intake).tool(),
+            new ExportSkills(context, catalog, encoders).tool(),
             new EvaluateSearch(context, catalog, finder).tool(),
             indexTools.statusTool(),
             indexTools.rebuildTool(),
@@ -125,7 +130,7 @@ public final class SkillsToolset implements Toolset {
   @Override
   public List<Setting<?>> settings() {
     return Stream.of(
-            List.<Setting<?>>of(SourceParser.GITHUB_URL),
+            List.<Setting<?>>of(SourceParser.GITHUB_URL, Crawler.GITHUB_API_URL),
             EncoderSettings.ALL,
             Reranker.SETTINGS,
             DailyUse.SETTINGS)

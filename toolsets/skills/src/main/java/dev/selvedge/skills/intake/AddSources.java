@@ -13,6 +13,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.crawl.Crawler;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.skills.source.SourceParser;
 import dev.selvedge.skills.source.Wanted;
@@ -30,7 +31,8 @@ public final class AddSources {
   record Input(
       @Doc(
               "owner/repo, a git URL, a folder, a zip, a dump, a file that lists sources, 'starter'"
-                  + " or 'community'")
+                  + " or 'community'; or owner:NAME, topic:NAME, marketplace:OWNER/REPO or a site's"
+                  + " URL")
           @Positional("SOURCE")
           @Range(min = 1, max = 10_000)
           @Alias("source")
@@ -63,6 +65,7 @@ public final class AddSources {
             "skills add",
             "Add skills from repositories, folders, archives or dumps.",
             "skills add starter",
+            "skills add topic:agent-skills",
             "skills add anthropics/skills ./my-skills",
             "skills add git@example.com:team/skills.git --ref v2 --subfolder skills")
         .view(Changes::view)
@@ -71,7 +74,11 @@ public final class AddSources {
   }
 
   private Changes add(Input input, Call call) {
-    SourceParser parser = new SourceParser(context, call.caller().local());
+    SourceParser parser =
+        new SourceParser(
+            context,
+            call.caller().local(),
+            new Crawler(context, call.caller().local(), call.progress()));
     input
         .sources()
         .forEach(
@@ -107,7 +114,7 @@ public final class AddSources {
                 chosen != null ? checked(chosen, origin, known) : usualName(origin, known));
         known.put(origin.name(), origin);
       }
-      named.add(new Wanted(origin, each.address()));
+      named.add(new Wanted(origin, each.address(), each.crawled()));
     }
     return named;
   }
@@ -141,9 +148,6 @@ public final class AddSources {
   }
 
   private static boolean isSamePlace(Origin one, Origin other) {
-    return one.location()
-            .replaceFirst("^file://", "")
-            .equals(other.location().replaceFirst("^file://", ""))
-        && one.subfolder().equals(other.subfolder());
+    return one.location().equals(other.location()) && one.subfolder().equals(other.subfolder());
   }
 }

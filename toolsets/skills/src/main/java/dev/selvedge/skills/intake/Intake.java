@@ -12,6 +12,7 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.source.Fetched;
 import dev.selvedge.skills.source.Fetcher;
+import dev.selvedge.skills.source.Git;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.skills.source.Snapshot;
 import dev.selvedge.skills.source.Unreachable;
@@ -42,18 +43,26 @@ public final class Intake {
   private static final int FETCHES_AT_ONCE = 4;
 
   private sealed interface Attempt {
-    record Read(Origin origin, Fetched fetched) implements Attempt {}
+    record Read(Wanted wanted, Fetched fetched) implements Attempt {}
 
     record Failed(Origin origin, ToolError error) implements Attempt {}
+
+    /** A repository that a crawl came upon, and that has nothing in it. */
+    record Empty() implements Attempt {}
   }
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
+  private final VectorImport vectors;
   private final Consumer<Progress> makeSearchable;
 
   /** {@code makeSearchable} runs after every change, and after finding nothing to change. */
   public Intake(
-      ToolsetContext context, Supplier<Catalog> catalog, Consumer<Progress> makeSearchable) {
+      ToolsetContext context,
+      Supplier<Catalog> catalog,
+      VectorImport vectors,
+      Consumer<Progress> makeSearchable) {
+    this.vectors = vectors;
     this.context = context;
     this.catalog = catalog;
     this.makeSearchable = makeSearchable;
@@ -99,11 +108,12 @@ public final class Intake {
                         switch (attempt) {
                           case Attempt.Read read ->
                               store(
-                                  read.origin(),
+                                  read.wanted(),
                                   read.fetched(),
-                                  known.getOrDefault(read.origin(), List.of()),
-                                  source -> chosen.test(read.origin(), source),
+                                  known.getOrDefault(read.wanted().origin(), List.of()),
+                                  source -> chosen.test(read.wanted().origin(), source),
                                   within);
+                          case Attempt.Empty _ -> Changes.skipping(List.of());
                           case Attempt.Failed failed -> fail(failed.origin(), failed.error());
                         });
                     progress.report("Reading sources", changes.size(), wanted.size());
@@ -143,11 +153,13 @@ public final class Intake {
         known.stream().map(source -> Optional.ofNullable(source.fingerprint())).distinct().toList();
     try {
       return new Attempt.Read(
-          wanted.origin(),
+          wanted,
           fetcher.fetch(
               wanted, fingerprints.size() == 1 ? fingerprints.getFirst().orElse(null) : null));
     } catch (ToolError e) {
-      return new Attempt.Failed(wanted.origin(), e);
+      return wanted.crawled() && known.isEmpty() && e.getMessage().equals(Git.NO_BRANCH)
+          ? new Attempt.Empty()
+          : new Attempt.Failed(wanted.origin(), e);
     } catch (IOException e) {
       return new Attempt.Failed(
           wanted.origin(), ToolError.io("read " + wanted.origin().location(), e));
@@ -155,11 +167,12 @@ public final class Intake {
   }
 
   private Changes store(
-      Origin origin,
+      Wanted wanted,
       Fetched fetched,
       List<Source> known,
       Predicate<String> chosen,
       Progress progress) {
+    Origin origin = wanted.origin();
     try (fetched) {
       if (fetched.unchanged()) {
         return publisher().confirm(known);
@@ -172,6 +185,7 @@ public final class Intake {
         if (staged.skills().isEmpty() && catalog.get().source(staged.source()).isEmpty()) {
           changes.add(Changes.skipping(staged.skipped()));
         } else {
+          vectors.adopt(staged.skills());
           changes.add(publisher().publish(origin, staged));
         }
       }
@@ -183,7 +197,7 @@ public final class Intake {
             .forEach(source -> changes.add(publisher().remove(source.name())));
       }
       Changes sum = Changes.sum(changes);
-      if (sum.sources().isEmpty() && sum.skipped().isEmpty()) {
+      if (sum.sources().isEmpty() && sum.skipped().isEmpty() && !wanted.crawled()) {
         return fail(
             origin,
             ToolError.notFound(

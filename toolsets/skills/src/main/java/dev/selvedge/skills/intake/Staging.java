@@ -31,7 +31,8 @@ final class Staging {
       String description,
       String commit,
       String bundle,
-      String textSha256) {}
+      String textSha256,
+      Entry.@Nullable Extras extras) {}
 
   /** One source, ready to be published. */
   record Staged(
@@ -127,14 +128,14 @@ final class Staging {
 
   private Outcome read(Snapshot snapshot, SkillFolder folder) throws IOException {
     List<Bundle.File> files = new ArrayList<>();
-    String commit = snapshot.commit();
+    Entry.Extras extras = null;
     boolean committed = true;
     for (Entry.File entry : folder.files()) {
       byte[] bytes = entry.content().read();
       files.add(new Bundle.File(folder.relative(entry), entry.executable(), bytes));
       committed &= snapshot.pinning().isCommitted(entry.path(), bytes);
-      if (entry.path().equals(folder.path()) && entry.commit() != null) {
-        commit = entry.commit();
+      if (entry.path().equals(folder.path())) {
+        extras = entry.extras();
       }
     }
     Bundle bundle = new Bundle(files);
@@ -144,6 +145,7 @@ final class Staging {
             text.bytes(),
             RelativePaths.lastPart(RelativePaths.parent(snapshot.source() + "/" + folder.path())));
     String hash = bundle.sha256();
+    String commit = extras == null ? snapshot.commit() : extras.commit();
     Ready skill =
         new Ready(
             folder.path(),
@@ -151,7 +153,8 @@ final class Staging {
             manifest.description(),
             committed && commit != null ? commit : "sha256:" + hash,
             hash,
-            text.sha256());
+            text.sha256(),
+            extras);
     return new Outcome.Read(skill, bundles.holds(bundle) ? null : new Bundles.Prepared(bundle));
   }
 }

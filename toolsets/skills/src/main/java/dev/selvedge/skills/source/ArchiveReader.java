@@ -23,15 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a zip or tar archive. Its names never reach the file system. */
 final class ArchiveReader {
-  private static final long MAX_UNPACKED = 2L << 30;
+  static final long MAX_UNPACKED = 2L << 30;
   private static final int MAX_LINK = 4_096;
   private static final int EXECUTABLE = 0b001_000_000;
 
   private final Path scratch;
   private final Listing listing;
+  private final long limit;
   private long unpacked;
 
-  ArchiveReader(Origin origin, Path scratch) {
+  ArchiveReader(Origin origin, Path scratch, long limit) {
+    this.limit = limit;
     this.scratch = scratch;
     this.listing = new Listing(origin.name(), origin.subfolder());
   }
@@ -145,11 +147,11 @@ final class ArchiveReader {
   }
 
   private void count(long size) {
-    unpacked += Math.min(size, MAX_UNPACKED + 1);
-    if (size < 0 || unpacked > MAX_UNPACKED) {
+    unpacked += Math.min(size, limit + 1);
+    if (size < 0 || unpacked > limit) {
       throw ToolError.tooLarge(
           "The archive unpacks to over "
-              + Units.bytes(MAX_UNPACKED)
+              + Units.bytes(limit)
               + ". Unpack it and add the folder that holds its skills.");
     }
   }

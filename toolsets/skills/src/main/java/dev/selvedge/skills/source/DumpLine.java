@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the file, if it is UTF-8
  * @param base64 the file, if it is not
+ * @param vector on the line of a SKILL.md, that skill's embedding
+ * @param format the version of this layout; absent means 1
  */
 public record DumpLine(
     String source,
@@ -19,21 +21,35 @@ public record DumpLine(
     String path,
     @Nullable String text,
     @Nullable String base64,
-    @Nullable Boolean executable) {
+    @Nullable Boolean executable,
+    @Nullable Vector vector,
+    @Nullable Integer format) {
+  public static final int FORMAT = 1;
+
+  /** An embedding, with the name of the encoder and method that made it. */
+  public record Vector(String space, String base64) {}
+
   /** The most characters in a line: room for the largest file, in base64. */
   public static final int MAX_LENGTH = 180 << 20;
 
   byte[] bytes() {
+    if (format != null && format > FORMAT) {
+      throw ToolError.invalid("The line was written by a newer Selvedge. Upgrade this one.");
+    }
     if (text != null) {
       return text.getBytes(UTF_8);
     }
+    if (base64 == null) {
+      throw ToolError.invalid("'text' is required.");
+    }
+    return decode(base64);
+  }
+
+  static byte[] decode(String base64) {
     try {
-      if (base64 != null) {
-        return Base64.getDecoder().decode(base64);
-      }
+      return Base64.getDecoder().decode(base64);
     } catch (IllegalArgumentException e) {
       throw new ToolError(ErrorCode.VALIDATION, "'base64' is not valid base64.", e);
     }
-    throw ToolError.invalid("'text' is required.");
   }
 }

@@ -86,7 +86,11 @@ final class DumpReader {
           Listing listing = new Listing(source, "");
           files.forEach(
               file -> listing.admit(file.path()).ifPresent(path -> listing.add(file.at(path))));
-          snapshots.add(listing.snapshot(files.getLast().commit(), whole, Snapshot.Pinning.ALWAYS));
+          snapshots.add(
+              listing.snapshot(
+                  requireNonNull(files.getLast().extras()).commit(),
+                  whole,
+                  Snapshot.Pinning.ALWAYS));
         });
     return snapshots;
   }
@@ -135,9 +139,11 @@ final class DumpReader {
       progress.report("Reading the dump", linesRead.incrementAndGet(), 0);
       DumpLine line;
       byte[] bytes;
+      byte[] vector;
       try {
         line = Binder.TOLERANT.bind(value, DumpLine.class, "");
         bytes = line.bytes();
+        vector = line.vector() == null ? new byte[0] : DumpLine.decode(line.vector().base64());
       } catch (ToolError e) {
         problem(number, e.getMessage());
         return;
@@ -167,7 +173,10 @@ final class DumpReader {
                     line.path(),
                     bytes.length,
                     Boolean.TRUE.equals(line.executable()),
-                    commit,
+                    new Entry.Extras(
+                        commit,
+                        line.vector() == null ? null : line.vector().space().intern(),
+                        spool.keep(vector)),
                     spool.keep(bytes)));
       } catch (IOException e) {
         throw ToolError.io("unpack " + location, e);

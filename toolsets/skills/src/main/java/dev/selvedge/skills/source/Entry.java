@@ -7,24 +7,36 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Entry {
   String path();
 
+  /** The same thing under another path. */
+  Entry at(String other);
+
   /** Reads a file's bytes when they are needed. */
   @FunctionalInterface
   interface Content {
     byte[] read() throws IOException;
   }
 
+  /** The commit of one file, and the embedding of a skill in the vector space that is named. */
+  record Extras(@Nullable String commit, @Nullable String space, Content vector) {}
+
   /**
    * An ordinary file.
    *
-   * @param commit the commit that a dump gives for this file
+   * @param extras what a dump gives beside the file
    */
-  record File(String path, long size, boolean executable, @Nullable String commit, Content content)
+  record File(String path, long size, boolean executable, @Nullable Extras extras, Content content)
       implements Entry {
-    File at(String other) {
-      return new File(other, size, executable, commit, content);
+    @Override
+    public File at(String other) {
+      return new File(other, size, executable, extras, content);
     }
   }
 
   /** A symbolic link, which is only ever followed within the source's own listing. */
-  record Link(String path, String target) implements Entry {}
+  record Link(String path, String target) implements Entry {
+    @Override
+    public Link at(String other) {
+      return new Link(other, target);
+    }
+  }
 }

@@ -24,7 +24,10 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
       case GIT ->
           new GitReader(new Git(context.environment(), progress), newFolder()).read(wanted, known);
       case FOLDER -> new FolderReader(origin, new Git(context.environment(), progress)).read();
-      case ARCHIVE -> new ArchiveReader(origin, newFolder()).read(local(wanted.address()), known);
+      case ARCHIVE ->
+          new ArchiveReader(origin, newFolder(), ArchiveReader.MAX_UNPACKED)
+              .read(local(wanted.address()), known);
+      case SITE -> new SiteReader(wanted, newFolder(), progress).read(known);
       case DUMP -> {
         SequencedMap<String, Path> files = new LinkedHashMap<>();
         for (String location : origin.locations()) {

@@ -22,6 +22,9 @@ import java.util.regex.Pattern;
 
 /** Runs the user's own git, so that their credentials, proxies and SSH settings all apply. */
 public final class Git {
+  public static final String NO_BRANCH =
+      "The repository has no default branch. Push a commit to it, or name a branch with --ref.";
+
   private static final Duration PATIENCE = Duration.ofMinutes(15);
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Pattern REFUSED =

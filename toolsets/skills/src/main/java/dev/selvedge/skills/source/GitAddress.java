@@ -1,10 +1,11 @@
 package dev.selvedge.skills.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
-import java.net.URI;
+import java.net.URLDecoder;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,14 +48,10 @@ record GitAddress(String url, @Nullable String ref, String subfolder) {
   private static Optional<GitAddress> withoutFragment(String typed, String github) {
     Matcher page = BROWSER.matcher(typed);
     if (page.matches()) {
+      String written = requireNonNullElse(page.group(3), "").replaceFirst("\\?.*", "");
       String path =
-          page.group(3) == null
-              ? ""
-              : URI.create(
-                      "x:"
-                          + page.group(3)
-                              .replaceAll("[^\\p{L}\\p{N}/._~%?=-]|%(?!\\p{XDigit}{2})", ""))
-                  .getPath();
+          URLDecoder.decode(
+              written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
       return Optional.of(new GitAddress(page.group(1), page.group(2), path));
     }
     if (URL.matcher(typed).matches()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Folders;
+import dev.selvedge.skills.manifest.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -36,6 +37,12 @@ final class GitReader {
     Target target = locate(wanted.address(), origin.ref());
     if (target.id().equals(known)) {
       return Fetched.unchanged(target.id());
+    }
+    if (wanted.crawled() && !mayHoldSkills(wanted.address(), target)) {
+      return Fetched.of(
+          target.id(),
+          new Listing(origin.name(), "").snapshot(null, true, Snapshot.Pinning.ALWAYS),
+          () -> {});
     }
     String commit = fetch(wanted.address(), target);
     Blobs blobs =
@@ -111,9 +118,36 @@ final class GitReader {
     }
     throw ToolError.notFound(
         ref == null
-            ? "The repository has no default branch. Push a commit to it, or name a branch with"
-                + " --ref."
+            ? Git.NO_BRANCH
             : "The repository has no branch, tag or commit '" + ref + "'. Check the ref.");
+  }
+
+  /** Most repositories of an owner hold no skill, and their names alone are enough to tell. */
+  private boolean mayHoldSkills(String url, Target target) {
+    String peek = repository.resolve("peek").toString();
+    try {
+      git.run("init", "--quiet", "--bare", "--template=", peek);
+      git.run(
+          "-C",
+          peek,
+          "fetch",
+          "--quiet",
+          "--no-tags",
+          "--depth=1",
+          "--filter=blob:none",
+          "--",
+          url,
+          target.ref());
+      return Pattern.compile("\0")
+          .splitAsStream(git.run("-C", peek, "ls-tree", "-r", "--name-only", "-z", "FETCH_HEAD"))
+          .map(RelativePaths::lastPart)
+          .anyMatch(Manifest::isFileName);
+    } catch (ToolError _) {
+      // The full fetch has more ways to succeed, and reports whatever is really wrong.
+      return true;
+    } finally {
+      Folders.delete(Path.of(peek));
+    }
   }
 
   private String fetch(String url, Target target) {

@@ -25,6 +25,9 @@ public final class Links {
     if (origin.kind() == Origin.Kind.GIT && Web.isUrl(origin.location())) {
       return origin.location().replaceFirst("\\.git$", "") + file;
     }
+    if (origin.kind() == Origin.Kind.SITE) {
+      return origin.location();
+    }
     if (origin.kind() == Origin.Kind.DUMP
         && !source.startsWith(SourceParser.LOCAL)
         && OWNER_AND_REPO.matcher(source).matches()
@@ -34,7 +37,7 @@ public final class Links {
     return "selvedge:" + encode(source + "/" + path);
   }
 
-  private static String encode(String path) {
+  static String encode(String path) {
     return URLEncoder.encode(path, UTF_8).replace("%2F", "/").replace("+", "%20");
   }
 }

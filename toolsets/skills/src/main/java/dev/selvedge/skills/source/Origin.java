@@ -22,6 +22,7 @@ public record Origin(
     GIT,
     FOLDER,
     ARCHIVE,
+    SITE,
     DUMP
   }
 

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -52,12 +53,14 @@ public final class SourceParser {
   private final Environment environment;
   private final String github;
   private final boolean local;
+  private final Lead.Finder crawler;
   private final List<Wanted> wanted = new ArrayList<>();
   private final SortedMap<String, String> dumps = new TreeMap<>();
   private final List<Unreachable> refused = new ArrayList<>();
 
   /** Unless the caller is {@code local}, nothing that they name is looked for on this machine. */
-  public SourceParser(ToolsetContext context, boolean local) {
+  public SourceParser(ToolsetContext context, boolean local, Lead.Finder crawler) {
+    this.crawler = crawler;
     this.local = local;
     this.environment = context.environment();
     this.github = context.setting(GITHUB_URL).replaceFirst("/+$", "");
@@ -83,6 +86,12 @@ public final class SourceParser {
     return Stream.concat(dump, wanted.stream().distinct()).toList();
   }
 
+  /** The one origin that {@code typed} names. */
+  public Wanted one(String typed, Environment where) {
+    interpret(typed, where, new Options(null, null), false);
+    return wanted().getFirst();
+  }
+
   public List<Unreachable> refused() {
     return List.copyOf(refused);
   }
@@ -95,19 +104,22 @@ public final class SourceParser {
     String urlPath = Web.isUrl(typed) ? plain.replaceFirst("[?#].*", "") : "";
     Path path = where.resolve(typed);
     Path beforeRef = where.resolve(typed.replaceFirst("#.*", ""));
-    if (SHIPPED_LISTS.contains(typed)) {
+    Optional<List<Lead>> leads = crawler.follow(typed, where, refused::add);
+    if (leads.isPresent()) {
+      leads.get().forEach(lead -> addLead(lead, where));
+    } else if (SHIPPED_LISTS.contains(typed)) {
       addList(typed, Resources.text(SourceParser.class, typed + ".txt"), where);
     } else if (DUMP.matcher(urlPath).find()) {
       dumps.put(Credentials.redact(plain), typed);
     } else if (ARCHIVE.matcher(urlPath).find()) {
       addArchive(
           urlPath.substring(urlPath.indexOf("//") + 2), Credentials.redact(plain), typed, options);
+    } else if (Web.isUrl(typed)) {
+      addSiteOrGit(typed, options);
     } else if (!local) {
       if (typed.toLowerCase(Locale.ROOT).contains("file:")
           || GitAddress.parse(typed, github).isEmpty()) {
-        throw ToolError.forbidden(
-            "A server takes only owner/repo and URLs from a remote caller. Add a path on the server"
-                + " itself.");
+        throw notForRemoteCallers();
       }
       addGit(typed, options);
     } else if (Files.isDirectory(path)) {
@@ -125,7 +137,47 @@ public final class SourceParser {
     }
   }
 
+  private void addLead(Lead lead, Environment where) {
+    try {
+      if (local && Files.isDirectory(where.resolve(lead.typed()))) {
+        addFolder(where.resolve(lead.typed()), new Options(null, null));
+      } else {
+        addGit(lead.typed(), new Options(lead.ref(), lead.subfolder()), true);
+      }
+    } catch (ToolError e) {
+      refused.add(new Unreachable(lead.typed(), e));
+    }
+  }
+
+  /** A URL that does not look like a repository may be a site that publishes an index. */
+  private void addSiteOrGit(String url, Options options) {
+    boolean isRepository =
+        url.startsWith(github + "/")
+            || url.matches(".*(#.*|\\.git/?|/(tree|blob)/.*)")
+            || !options.equals(new Options(null, null));
+    Optional<String> index = isRepository ? Optional.empty() : SiteReader.discover(url);
+    if (index.isPresent()) {
+      String location = Web.withoutCredentials(index.get());
+      String name =
+          location.substring(location.indexOf("//") + 2, location.lastIndexOf("/.well-known/"));
+      wanted.add(
+          new Wanted(new Origin(Origin.Kind.SITE, name, List.of(location), null, ""), index.get()));
+    } else {
+      addGit(url, options);
+    }
+  }
+
+  public static ToolError notForRemoteCallers() {
+    return ToolError.forbidden(
+        "A server takes only owner/repo and URLs from a remote caller. Add a path on the server"
+            + " itself.");
+  }
+
   private void addGit(String typed, Options options) {
+    addGit(typed, options, false);
+  }
+
+  private void addGit(String typed, Options options, boolean crawled) {
     GitAddress address =
         GitAddress.parse(typed, github)
             .orElseThrow(
@@ -146,7 +198,8 @@ public final class SourceParser {
                 List.of(Web.withoutCredentials(address.url())),
                 address.ref(),
                 address.subfolder()),
-            address.url()));
+            address.url(),
+            crawled));
   }
 
   private void addFolder(Path given, Options options) {

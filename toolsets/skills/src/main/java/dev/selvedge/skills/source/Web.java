@@ -7,7 +7,9 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,8 +26,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 
-/** Downloads a source that is a URL. */
-final class Web {
+/** Downloads what a source is made of, within limits of size and patience. */
+public final class Web {
   private static final long MAX_DOWNLOAD = 8L << 30;
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Pattern USER_INFO = Pattern.compile("(?i)(https?://)[^/\\s]*@");
@@ -37,13 +39,16 @@ final class Web {
                   .followRedirects(HttpClient.Redirect.NORMAL)
                   .build());
 
+  /** A reply of any status, with its body as text. */
+  public record Reply(HttpResponse<?> response, String text) {}
+
   private final Progress progress;
 
-  Web(Progress progress) {
+  public Web(Progress progress) {
     this.progress = progress;
   }
 
-  static boolean isUrl(String location) {
+  public static boolean isUrl(String location) {
     return location.regionMatches(true, 0, "http://", 0, 7)
         || location.regionMatches(true, 0, "https://", 0, 8);
   }
@@ -52,26 +57,50 @@ final class Web {
     return USER_INFO.matcher(text).replaceAll("$1");
   }
 
-  Path download(String url, Path file) {
-    try (OutputStream out = Files.newOutputStream(file)) {
-      HttpResponse<InputStream> response = send(request(url).build());
+  public byte[] read(String url, long limit) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    refuseUnlessOk(receive(request(url).build(), body, limit, _ -> {}));
+    return body.toByteArray();
+  }
+
+  public Reply exchange(HttpRequest request, long limit) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    return new Reply(receive(request, body, limit, _ -> {}), Texts.decode(body.toByteArray()));
+  }
+
+  private HttpResponse<?> receive(
+      HttpRequest request, OutputStream out, long limit, LongConsumer copied) {
+    try {
+      HttpResponse<InputStream> response = send(request);
       try (InputStream body = response.body()) {
-        refuseUnlessOk(response);
-        long total = response.headers().firstValueAsLong("Content-Length").orElse(0);
         copy(
             body,
             out,
-            MAX_DOWNLOAD,
-            total,
-            done -> progress.report("Downloading, in KiB", done >> 10, total >> 10));
+            limit,
+            response.headers().firstValueAsLong("Content-Length").orElse(0),
+            copied);
       }
-      return file;
+      return response;
     } catch (IOException e) {
-      throw unreachable(URI.create(url), e);
+      throw unreachable(request.uri(), e);
     }
   }
 
-  static HttpRequest.Builder request(String url) {
+  Path download(String url, Path file) {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      refuseUnlessOk(
+          receive(
+              request(url).build(),
+              out,
+              MAX_DOWNLOAD,
+              done -> progress.report("Downloading, in MiB", done >> 20, 0)));
+      return file;
+    } catch (IOException e) {
+      throw ToolError.io("write " + file, e);
+    }
+  }
+
+  public static HttpRequest.Builder request(String url) {
     try {
       URI address = new URI(url);
       HttpRequest.Builder request =
@@ -91,7 +120,7 @@ final class Web {
     }
   }
 
-  static HttpResponse<InputStream> send(HttpRequest request) throws IOException {
+  private static HttpResponse<InputStream> send(HttpRequest request) throws IOException {
     try {
       return CLIENT.get().send(request, HttpResponse.BodyHandlers.ofInputStream());
     } catch (InterruptedException e) {
@@ -100,7 +129,7 @@ final class Web {
     }
   }
 
-  static void refuseUnlessOk(HttpResponse<?> response) {
+  public static void refuseUnlessOk(HttpResponse<?> response) {
     String said =
         response.uri().getHost()
             + " answered "
@@ -119,7 +148,8 @@ final class Web {
   }
 
   /** A request's timeout ends with its headers, so a body that stalls is closed from outside. */
-  void copy(InputStream body, OutputStream out, long limit, long declared, LongConsumer copied)
+  private void copy(
+      InputStream body, OutputStream out, long limit, long declared, LongConsumer copied)
       throws IOException {
     AtomicLong total = new AtomicLong();
     Thread watchdog = Thread.startVirtualThread(() -> closeWhenStalled(body, total));
@@ -149,7 +179,7 @@ final class Web {
     }
   }
 
-  static ToolError unreachable(URI address, IOException cause) {
+  private static ToolError unreachable(URI address, IOException cause) {
     return new ToolError(
         ErrorCode.NETWORK,
         "Could not download from "

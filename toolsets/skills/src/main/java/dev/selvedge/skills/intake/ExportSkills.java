@@ -1,0 +1,213 @@
+package dev.selvedge.skills.intake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.Source;
+import dev.selvedge.skills.index.Encoders;
+import dev.selvedge.skills.index.VectorCache;
+import dev.selvedge.skills.source.DumpLine;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZOutputStream;
+
+/** Writes the catalog as a dump that another machine can add. */
+public final class ExportSkills {
+  private static final int PAGE = 500;
+
+  record Input(
+      @Doc("The dump to write: .jsonl, .jsonl.gz or .jsonl.xz") @Positional("FILE") @Alias("out")
+          String file,
+      @Doc("Export only these sources") @Alias("source") List<String> sources,
+      @Doc("Replace the file if it exists") boolean force) {}
+
+  record Output(
+      @Doc("The dump") String file,
+      @Doc("How many skills it holds") long skills,
+      @Doc("How many of them have their vectors") long vectors,
+      @Doc("Its size in bytes") long bytes) {}
+
+  private final ToolsetContext context;
+  private final Supplier<Catalog> catalog;
+  private final Encoders encoders;
+
+  public ExportSkills(ToolsetContext context, Supplier<Catalog> catalog, Encoders encoders) {
+    this.context = context;
+    this.catalog = catalog;
+    this.encoders = encoders;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("export_skills", Input.class, Output.class)
+        .description(
+            "Writes the catalog's skills, with all their files and their vectors, as a dump that"
+                + " `skills add` takes on another machine without embedding again.")
+        .effect(Effect.WRITE)
+        .role(Role.ADMIN)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS)
+        .command(
+            "skills export",
+            "Write the catalog as a dump for another machine.",
+            "skills export catalog.jsonl.gz")
+        .text(
+            output ->
+                "Wrote "
+                    + Units.count(output.skills(), "skill")
+                    + " to "
+                    + output.file()
+                    + " ("
+                    + Units.bytes(output.bytes())
+                    + ").")
+        .handler(this::export);
+  }
+
+  private Output export(Input input, Call call) {
+    Path file = context.environment().resolve(input.file());
+    if (!file.toString().matches(".*\\.jsonl(\\.gz|\\.xz)?")) {
+      throw ToolError.invalid(
+          "A dump's name must end in .jsonl, .jsonl.gz or .jsonl.xz, by which `skills add` knows"
+              + " it.");
+    }
+    if (Files.exists(file) && !input.force()) {
+      throw ToolError.conflict(file + " exists. Choose another name, or replace it with --force.");
+    }
+    List<Source> sources =
+        (input.sources().isEmpty()
+                ? catalog.get().sources().stream()
+                : input.sources().stream()
+                    .flatMap(
+                        typed ->
+                            catalog.get().sourcesMeantBy(typed, context.environment()).stream()))
+            .filter(source -> !source.isBuiltIn())
+            .distinct()
+            .toList();
+    if (sources.isEmpty()) {
+      throw ToolError.notFound(
+          "There is nothing to export but the built-in skills, which every Selvedge has. Add a"
+              + " source first.");
+    }
+    Dump dump =
+        new Dump(
+            call.progress(),
+            sources.stream().mapToLong(source -> catalog.get().count(source.name(), null)).sum());
+    AtomicFile.write(
+        file,
+        out -> {
+          try (OutputStream packed = pack(out, file.toString())) {
+            // One reading transaction, so that a sync meanwhile cannot mix two versions of a
+            // source.
+            context
+                .database()
+                .read(_ -> sources.stream().map(source -> dump.write(source, packed)).toList());
+          }
+        });
+    return new Output(file.toString(), dump.skills, dump.vectors, file.toFile().length());
+  }
+
+  private static OutputStream pack(OutputStream out, String name) throws IOException {
+    if (name.endsWith(".xz")) {
+      return new XZOutputStream(out, new LZMA2Options(2));
+    }
+    return name.endsWith(".gz") ? new GZIPOutputStream(out, 1 << 16) : out;
+  }
+
+  private final class Dump {
+    private final VectorCache cache =
+        new VectorCache(context.database(), encoders.configured().space());
+    private final Progress progress;
+    private final long total;
+    private long skills;
+    private long vectors;
+
+    Dump(Progress progress, long total) {
+      this.progress = progress;
+      this.total = total;
+    }
+
+    Source write(Source source, OutputStream out) {
+      List<Skill> all = catalog.get().list(source.name(), null, Long.MAX_VALUE, 0);
+      // A skill inside another is among that one's files too, and is written once, as itself.
+      Set<String> written =
+          all.stream().map(Skill::path).collect(Collectors.toCollection(HashSet::new));
+      try {
+        for (List<Skill> page : all.stream().gather(Gatherers.windowFixed(PAGE)).toList()) {
+          Map<String, byte[]> cached = cache.read(page.stream().map(ExportSkills::key).toList());
+          for (Skill skill : page) {
+            write(skill, cached.get(key(skill)), written, out);
+          }
+          progress.checkCancelled();
+          progress.report("Exporting", skills, total);
+        }
+      } catch (IOException e) {
+        throw ToolError.io("write the dump", e);
+      }
+      return source;
+    }
+
+    private void write(Skill skill, byte @Nullable [] vector, Set<String> written, OutputStream out)
+        throws IOException {
+      String folder =
+          skill.path().substring(0, skill.path().length() - skill.manifestFile().length());
+      for (Bundle.File file : catalog.get().bundles().load(skill.bundle()).files()) {
+        String path = folder + file.path();
+        boolean isManifest = path.equals(skill.path());
+        if (isManifest || written.add(path)) {
+          String text = new String(file.bytes(), UTF_8);
+          boolean isText =
+              text.indexOf('\0') < 0 && Arrays.equals(text.getBytes(UTF_8), file.bytes());
+          DumpLine.Vector carried =
+              isManifest && vector != null
+                  ? new DumpLine.Vector(cache.space(), Base64.getEncoder().encodeToString(vector))
+                  : null;
+          DumpLine line =
+              new DumpLine(
+                  skill.source(),
+                  skill.commit(),
+                  path,
+                  isText ? text : null,
+                  isText ? null : Base64.getEncoder().encodeToString(file.bytes()),
+                  file.executable() ? true : null,
+                  carried,
+                  DumpLine.FORMAT);
+          out.write((Json.compact(line) + "\n").getBytes(UTF_8));
+        }
+      }
+      skills++;
+      vectors += vector == null ? 0 : 1;
+    }
+  }
+
+  private static String key(Skill skill) {
+    return VectorCache.key(skill.textSha256(), skill.name());
+  }
+}

@@ -1,0 +1,208 @@
+package dev.selvedge.skills.source;
+
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.manifest.Manifest;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Reads the skills that a site lists under {@code .well-known}, in the current form or the older.
+ */
+final class SiteReader {
+  private static final int MAX_INDEX = 32 << 20;
+  private static final int DOWNLOADS_AT_ONCE = 6;
+  private static final List<String> INDEXES =
+      List.of("/.well-known/agent-skills/index.json", "/.well-known/skills/index.json");
+
+  private record Index(List<JsonNode> skills) {}
+
+  private record Item(
+      String name,
+      @Nullable String type,
+      @Nullable String url,
+      @Nullable String digest,
+      List<String> files) {}
+
+  private record Download(
+      String name, List<Entry> entries, List<Skipped> skipped, @Nullable String failure) {}
+
+  private final Wanted wanted;
+  private final Web web;
+  private final Path scratch;
+  private final Progress progress;
+
+  SiteReader(Wanted wanted, Path scratch, Progress progress) {
+    this.wanted = wanted;
+    this.web = new Web(progress);
+    this.scratch = scratch;
+    this.progress = progress;
+  }
+
+  /** The address of a site's index, if the site has one. */
+  static Optional<String> discover(String url) {
+    if (url.matches(".*/\\.well-known/[^/]+/index\\.json")) {
+      return Optional.of(url);
+    }
+    String site = url.replaceFirst("/\\.well-known(/.*)?$|/+$", "");
+    return INDEXES.stream().map(site::concat).filter(SiteReader::isIndex).findFirst();
+  }
+
+  private static boolean isIndex(String url) {
+    try {
+      return Json.parse(Texts.decode(new Web(Progress.NONE).read(url, MAX_INDEX)), url)
+          .path("skills")
+          .isArray();
+    } catch (ToolError _) {
+      return false;
+    }
+  }
+
+  Fetched read(@Nullable String known) throws IOException {
+    byte[] bytes = web.read(wanted.address(), MAX_INDEX);
+    JsonNode tree = Json.parse(Texts.decode(bytes), "The site's index");
+    if (!tree.path("skills").isArray()) {
+      throw ToolError.invalid("The site's index has no list of skills. Check the address.");
+    }
+    List<JsonNode> items = Binder.TOLERANT.bind(tree, Index.class, "").skills();
+    // Only digests make an unchanged index mean unchanged skills.
+    String fingerprint =
+        items.stream().allMatch(item -> item.has("digest")) ? Sha256.of(bytes) : null;
+    if (fingerprint != null && fingerprint.equals(known)) {
+      return Fetched.unchanged(fingerprint);
+    }
+    Spool spool = new Spool(scratch);
+    try {
+      Listing listing = new Listing(wanted.origin().name(), "");
+      int done = 0;
+      boolean whole = true;
+      for (Download download :
+          (Iterable<Download>)
+              items.stream()
+                      .gather(
+                          Gatherers.mapConcurrent(
+                              DOWNLOADS_AT_ONCE, (JsonNode item) -> attempt(item, spool)))
+                  ::iterator) {
+        progress.report("Downloading skills", ++done, items.size());
+        download
+            .entries()
+            .forEach(
+                entry ->
+                    listing.admit(entry.path()).ifPresent(path -> listing.add(entry.at(path))));
+        download
+            .skipped()
+            .forEach(skip -> listing.skip(download.name() + "/" + skip.path(), skip.reason()));
+        if (download.failure() != null) {
+          whole = false;
+          listing.skip(download.name() + "/" + Manifest.FILE_NAME, download.failure());
+        }
+      }
+      return Fetched.of(
+          whole ? fingerprint : null,
+          listing.snapshot(null, whole, Snapshot.Pinning.ALWAYS),
+          spool);
+    } catch (RuntimeException e) {
+      spool.close();
+      throw e;
+    }
+  }
+
+  private Download attempt(JsonNode listed, Spool spool) {
+    String name = listed.path("name").asString("");
+    try {
+      Item item = Binder.TOLERANT.bind(listed, Item.class, "");
+      if (!RelativePaths.clean(name).map(RelativePaths::lastPart).equals(Optional.of(name))) {
+        throw ToolError.invalid("Its name cannot name a folder.");
+      }
+      return item.url() == null ? listedFiles(item, spool) : oneDownload(item, item.url(), spool);
+    } catch (IOException e) {
+      return new Download(
+          name, List.of(), List.of(), ToolError.io("keep the download", e).getMessage());
+    } catch (ToolError e) {
+      progress.checkCancelled();
+      return new Download(name, List.of(), List.of(), e.getMessage());
+    }
+  }
+
+  private Download listedFiles(Item item, Spool spool) throws IOException {
+    if (item.files().isEmpty() || item.files().size() > SkillFolder.MAX_FILES) {
+      throw ToolError.invalid(
+          "The index gives it neither a url nor 1 to "
+              + Units.number(SkillFolder.MAX_FILES)
+              + " files.");
+    }
+    List<Entry> entries = new ArrayList<>();
+    for (String file : item.files()) {
+      String path =
+          item.name()
+              + "/"
+              + RelativePaths.clean(file)
+                  .orElseThrow(() -> ToolError.invalid(RelativePaths.UNSAFE));
+      entries.add(
+          keep(
+              path,
+              false,
+              web.read(resolve("./" + Links.encode(path)), SkillFolder.MAX_BYTES),
+              spool));
+    }
+    return new Download(item.name(), entries, List.of(), null);
+  }
+
+  private Download oneDownload(Item item, String url, Spool spool) throws IOException {
+    byte[] bytes = web.read(resolve(url), SkillFolder.MAX_BYTES);
+    if (!("sha256:" + Sha256.of(bytes)).equalsIgnoreCase(item.digest())) {
+      throw ToolError.invalid("The download does not match the digest in the site's index.");
+    }
+    if (!"archive".equals(item.type())) {
+      return new Download(
+          item.name(),
+          List.of(keep(item.name() + "/" + Manifest.FILE_NAME, false, bytes, spool)),
+          List.of(),
+          null);
+    }
+    Path folder = Files.createTempDirectory(scratch, "item-");
+    try (Fetched archive =
+        new ArchiveReader(wanted.origin(), folder, SkillFolder.MAX_BYTES)
+            .read(Files.write(folder.resolve("archive"), bytes), null)) {
+      Snapshot inside = archive.snapshots().getFirst();
+      List<Entry> entries = new ArrayList<>();
+      for (Entry entry : inside.entries()) {
+        String path = item.name() + "/" + entry.path();
+        entries.add(
+            entry instanceof Entry.File file
+                ? keep(path, file.executable(), file.content().read(), spool)
+                : entry.at(path));
+      }
+      return new Download(item.name(), entries, inside.skipped(), null);
+    } finally {
+      Folders.delete(folder);
+    }
+  }
+
+  private static Entry keep(String path, boolean executable, byte[] bytes, Spool spool)
+      throws IOException {
+    return new Entry.File(path, bytes.length, executable, null, spool.keep(bytes));
+  }
+
+  private String resolve(String reference) {
+    try {
+      return URI.create(wanted.address()).resolve(reference).toString();
+    } catch (IllegalArgumentException _) {
+      throw ToolError.invalid("The index gives it a url that is not valid.");
+    }
+  }
+}
