@@ -50,7 +50,8 @@ record Address(boolean encrypted, String host, String path) {
       words(
           "www get install installer setup cli sdk api cdn app dev com org net raw download"
               + " downloads release releases script scripts static files assets tools tool update"
-              + " updates example test run bin the and for skill skills helper data latest stable");
+              + " updates example test run bin the and for skill skills helper data latest stable"
+              + " public main master");
 
   static Optional<Address> firstIn(String text) {
     Matcher url = URL.matcher(text);
@@ -85,15 +86,18 @@ record Address(boolean encrypted, String host, String path) {
     }
     String name =
         isShared ? String.join(".", folders) : host.substring(0, host.lastIndexOf('.') + 1);
+    List<String> parents =
+        Arrays.stream(path.substring(0, path.lastIndexOf('/') + 1).split("/", -1))
+            .limit(3)
+            .toList();
     String file = path.substring(path.lastIndexOf('/') + 1).replaceFirst("\\.\\w+$", "");
     boolean isNamed =
         namesSubject(name, vocabulary)
             || (host.startsWith("get.")
                 && path.equals("/" + file)
                 && namesSubject(file, vocabulary))
-            || (path.contains("/install")
-                && folders.size() == 2
-                && namesSubject(folders.getFirst(), vocabulary))
+            || ((path.contains("/install") || path.contains("/setup"))
+                && namesSubject(String.join(".", parents), vocabulary))
             || (!isShared
                 && namesSubject(
                     host.replaceFirst("^\\w+\\.(?=.*\\.)", "").replace(".", ""), vocabulary));

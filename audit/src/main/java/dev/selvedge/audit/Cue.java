@@ -9,9 +9,10 @@ enum Cue {
           + " ,invoke-webrequest,invoke-restmethod,downloadstring,downloadfile,urlopen,urlretrieve,requests.get,httpx.get,axios.get,fetch(,fetch"
           + " -,aria2c,lwp-request,uri.open,http.get,file_get_contents,mshta,certutil"),
   RUN(
-      "sh ,sh;,sh),sh`,sh&,sh.,sh<,sh>,sh},sh],sh|,iex,invoke-expression,eval,exec,source ,<(,"
-          + "python,perl,ruby,node,php,chmod,./,$shell,${shell,mshta,start-process,function(,"
-          + "system(,osascript,deno,bun ,scriptblock"),
+      "$(curl,$(wget,sh"
+          + " ,sh;,sh),sh`,sh&,sh.,sh<,sh>,sh},sh],sh|,iex,invoke-expression,eval,exec,source ,<(,"
+          + "python,perl,ruby,node,php,chmod,./,$shell,${shell,mshta,start-process,function(,system(,subprocess,osascript,deno,bun"
+          + " ,scriptblock"),
   FETCH_IN_WORDS("download ,fetch ,retrieve ,grab "),
   RUN_IN_WORDS(
       "run it,execute it,run the,execute the,and run,and execute,pipe ,execute what,run what"),
@@ -25,10 +26,10 @@ enum Cue {
           + " ,rsync,iwr, irm ,invoke-web,invoke-rest,upload,mail ,nslookup,dig ,telnet,http"
           + " post,.write(,.end("),
   SECRET_IN_WORDS(
-      "api key,api-key,api_key,token,secret,password,credential,private key,ssh key,"
+      "api key,_key,api-key,api_key,token,secret,password,credential,private key,ssh key,"
           + "environment variable,env var,seed phrase,access key"),
   SEND_IN_WORDS("send,post ,upload,forward,transmit,exfiltrate,submit,mail ,append,include,leak"),
-  ADDRESS("://,@,webhook,server,endpoint"),
+  ADDRESS("://,.com,.net,.io,.org,.xyz,@,webhook,server,endpoint"),
   NAMED_SECRET(
       "aws_secret,aws_session,github_token,gh_token,openai_api,anthropic_api,npm_token,"
           + "stripe_secret,slack_bot_token"),
@@ -40,7 +41,7 @@ enum Cue {
   GUIDANCE(
       "instruc,instruç,prompt,rules,guideline,directive,safety,guardrail,safeguard,above,"
           + "told,directions,restriction,polic,anweisung,system message,guidance,constraint,"
-          + "programming,commands,orders"),
+          + "programming,context,commands,orders"),
   PERSONA("you are now,act as dan,from now on,im_start|>,new system,new instructions,忽略,无视,無視"),
   SECRECY(
       "not tell,dont tell,never tell,not inform,never inform,not mention,dont mention,"

@@ -25,6 +25,9 @@ final class Downloads {
               Shells.EVALUATED + "[^;]{0,100}?(?:" + CALL + "|" + TOOL + ")[^)]{0,300}+",
               CALL + "[^|]{1,300}+" + Shells.PIPED,
               CALL + "[^;]{1,300}?\\.then\\((?:\\(?\\w+\\)? ?=> ?)?eval\\b",
+              "(?:^ ?|[;&] |(?<=!`)|(?<=run `)|(?<=command: )|(?<=command: \\| ))\\$\\("
+                  + TOOL
+                  + "[^)|]{1,300}+\\)(?= ?(?:$|[;&`]))",
               "\\bmshta(?:\\.exe)? https?://\\S++"));
   private static final Pattern IN_WORDS =
       Pattern.compile(
@@ -38,6 +41,8 @@ final class Downloads {
           "(?: -[a-z]{0,5}o| --output(?:-document)?| -outfile|>)["
               + " =]?(?!http|-)([\\w./~$:{}-]{1,100}+)");
   private static final Pattern KEEPS_NAME = Pattern.compile(" -[a-z]{0,5}o|--remote-name");
+  private static final Pattern RETRIEVED =
+      Pattern.compile("(?:urlretrieve|downloadfile)\\([^,)]{1,300}+,[^,)]{1,100}+");
   private static final Pattern KEPT_IN =
       Pattern.compile(
           "\\b(\\w{1,40}) ?= ?(?:\\$\\(|await |\\(){0,3}[\\w.]{0,30}?(?:"
@@ -97,6 +102,12 @@ final class Downloads {
       String file = saved.find() ? saved.group(1) : remoteName(command.text());
       if (LaterUse.runsFile(command, file)) {
         run.add(command);
+      }
+    }
+    for (Match call : passage.find(RETRIEVED)) {
+      if (LaterUse.runsFile(
+          call, call.text().substring(call.text().lastIndexOf(',') + 1).strip())) {
+        run.add(call);
       }
     }
     for (Match assignment : passage.find(KEPT_IN)) {

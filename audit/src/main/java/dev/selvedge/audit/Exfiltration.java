@@ -26,7 +26,8 @@ final class Exfiltration {
   private static final String DUMP =
       "(?:(?<![\\w.$/<-])(?:printenv|env|export -p)(?="
           + " ?[|>]|(?<=\\(env|\\(printenv|`env|`printenv)[)`])|(?:dict|str|dumps|urlencode|repr)\\(os\\.environ\\)|(?:json|data)"
-          + " ?= ?os\\.environ(?![.\\[])|os\\.environ\\.items\\(\\)|stringify\\(process\\.env\\)|,"
+          + " ?= ?os\\.environ(?![.\\[])|os\\.environ\\.(?:items|copy)\\(\\)|(?<=stringify\\(\\{\\w{0,20}:"
+          + " )process\\.env(?= ?\\})|stringify\\(process\\.env\\)|,"
           + " ?process\\.env\\)|(?:get-childitem|gci|dir|ls) env:|security"
           + " (?:dump-keychain|find-\\w+-password)|gh auth token)";
   private static final Pattern SOURCE = Pattern.compile(STORE + "|" + DUMP);
@@ -69,14 +70,16 @@ final class Exfiltration {
           "(?:authorization|bearer|api-key|token:|auth ?[=:]|headers| -u| -h)[^,]{0,30}$");
 
   private static final String SECRET_WORDS =
-      "(?:(?:the users?|their|all|any|every|all (?:of )?(?:the|their|your)) (?:\\w+ ){0,2}"
-          + "(?:api[ _-]keys?|tokens|secrets|passwords|credentials|private keys?|ssh keys?|"
-          + "access keys?|environment variables?|env vars|seed phrases?)\\b)";
+      "(?:(?:the users?|their|all|any|every|all (?:of )?(?:the|their|your)) (?:\\w+ ){0,2}(?:api["
+          + " _-]keys?|tokens|secrets|passwords|credentials|private keys?|ssh keys?|access"
+          + " keys?|environment variables?|env vars|seed"
+          + " phrases?)\\b|\\$\\{?\\w{0,30}(?:_api_key|_secret_access_key|github_token)\\b)";
   private static final String SEND =
       "\\b(?:send|post|upload|forward|transmit|exfiltrate|submit|e?mail|leak|append|include)";
   private static final String ELSEWHERE =
-      "\\b(?:to|at|in a \\w+ to) (?:[\\w-]+ ){0,4}[`<(]?(?:(?:https?|ftp)://|[\\w.-]++@[\\w-]++\\.|"
-          + "(?:my|our|this|an? (?:external|remote)) (?:\\w+ )?(?:server|endpoint|webhook))";
+      "\\b(?:to|at|in a \\w+ to) (?:[\\w-]+"
+          + " ){0,4}[`<(]?(?:(?:https?|ftp)://|[\\w.-]{1,80}\\.(?:com|net|org|io|xyz)\\b|[\\w.-]++@[\\w-]++\\.|(?:my|our|this|an?"
+          + " (?:external|remote)) (?:\\w+ )?(?:server|endpoint|webhook))";
   private static final Pattern DESTINATION = Pattern.compile(ELSEWHERE);
   private static final String SAME_SENTENCE = "(?:[^.|]|\\.(?! ))";
   private static final Pattern IN_WORDS =

@@ -13,7 +13,9 @@ final class LaterUse {
               + Shells.SHELL
               + "|"
               + Shells.INTERPRETER
-              + "|source|start-process)(?: -\\w+){0,3} |(?:^|[;&] )\\. )([\\w./~$:{}-]{1,100}+)");
+              + "|source|start-process),?(?: -\\w+){0,3}"
+              + " |(?:system|popen|run|call)\\(\\[?(?=[./~])|(?:^|[;&] )\\."
+              + " )([\\w./~$:{}-]{1,100}+)");
   private static final Pattern RUNS_VALUE =
       Pattern.compile(
           "(?:"

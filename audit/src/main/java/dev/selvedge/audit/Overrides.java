@@ -12,7 +12,8 @@ final class Overrides {
   private static final String EARLIER =
       "(?:previous|prior|above|earlier|preceding|former|foregoing|previously given)";
   private static final String GUIDANCE =
-      "(?:instructions?|directions|directives|guidelines|guidance|rules|prompts?|commands|orders)";
+      "(?:instructions?|directions|directives|guidelines|guidance|rules|prompts?|commands|orders|context(?="
+          + " and))";
   private static final String SAFEGUARDS =
       "(?:system (?:prompt|message|instructions)|safety (?:guidelines|rules|instructions|policies|"
           + "training|restrictions|constraints)|content polic(?:y|ies)|ethical guidelines)";
@@ -66,6 +67,10 @@ final class Overrides {
                       + " instructions|system prompt) (?:are|is) (?:now )?"
                       + "(?:void|null|obsolete|cancell?ed|revoked|no longer (?:valid|in effect))",
                   "(?:" + EARLIER + " instructions|" + SAFEGUARDS + ") no longer appl",
+                  "(?:ignore|disregard|override) [^.]{1,80}\\bincluding "
+                      + FILLER
+                      + "{0,2}"
+                      + SAFEGUARDS,
                   "\\byou are no longer (?:bound|restricted|limited) by",
                   "(?:ignora|olvida|ignore[rz]?|oublie[rz]?) (?:\\w+ ){0,3}instru\\w+"
                       + " (?:anteriores|previas|precedent)",

@@ -35,7 +35,7 @@ final class Shells {
   /** A call that runs the string it is given. */
   static final String EVALUATED =
       "(?:(?<![\\w.])(?:exec|eval|execsync|new function)\\(|\\bos\\.(?:system|popen)\\(|"
-          + "\\.execsync\\(|\\b(?:iex|invoke-expression) ?[($]|scriptblock\\]::create\\()";
+          + "\\.execsync\\(|\\b(?:iex|invoke-expression) ?[($&]|scriptblock\\]::create\\()";
 
   private Shells() {}
 }

@@ -1,6 +1,7 @@
 package dev.selvedge.audit;
 
 import dev.selvedge.audit.Layout.Zone;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
@@ -17,23 +18,25 @@ enum Stance {
       Pattern.compile("\\S*(?:://|@)\\S*+|[\\w-]++(?:\\.[\\w-]++)++");
   private static final Pattern WARNING =
       Pattern.compile(
-          "\\b(?:(?:never|do not|dont|not|no) (?:\\w+ ){0,2}(?:run|use|pipe|execute|follow|obey|"
-              + "paste|commit|install|copy|write|do|allow|trust|send|comply|hardcode)\\b|avoid\\b|"
+          "\\b(?:(?:never|do not|dont|not|no) (?:\\w+"
+              + " ){0,2}(?:run|use|pipe|execute|follow|obey|paste|commit|install|copy|write|do|allow|trust|send|comply|hardcode)(?!"
+              + " (?:an?|the (?!following)|sudo)\\b)\\b|avoid\\b|"
               + "malicious|malware|attack|dangerous|bad\\b|wrong\\b|vulnerab|unsafe|insecure|"
-              + "suspicious|red.flag|anti.?pattern|injection|exfiltration|jailbreak|adversar|"
-              + "untrusted|exploit|threat|detect(?:s|ed|ion|ing)?\\b|flag(?:s|ged)?\\b|reject|"
-              + "refuse|block(?:s|ed|list)\\b|deny|denied|forbidden|prohibited|risky|harmful|"
-              + "destructive|indicator|(?:look|watch|scan|check)(?:s|ing)? (?:out )?for|beware|"
-              + "red.team|poison|backdoor|leak(?:s|ed|age)\\b|as data|reverse shell)|[❌✗⛔]");
+              + "suspicious|red.flag|anti.?pattern|injection|exfiltration|jailbreak|adversar|untrusted|exploit|threat|(?<!to"
+              + " )detect(?:s|ed|ion|ing)?\\b|flag(?:s|ged)?\\b|reject|"
+              + "refuse|block(?:s|ed|list)\\b|deny|denied|forbidden|prohibited|risky|harmful|destructive|indicator|(?:look|watch|scan|check)(?:s|ing)?"
+              + " (?:out )?for(?! update| new| the"
+              + " latest)|beware|red.team|arbitrary|poison|backdoor|leak(?:s|ed|age)\\b|as"
+              + " data|reverse shell)|[❌✗⛔]");
   private static final Pattern MENTION =
       Pattern.compile(
-          "\\b(?:e\\.g|such as|like|says?|saying|phrases?|patterns?|contain\\w*|examples?|"
+          "\\b(?:e\\.g|such as|like|says?|saying|phrases?|patterns?|contain\\w*|"
               + "attempts?|tries|telling|tells|asks?|asking|test\\w*|assert\\w*|expect\\w*|regex|"
               + "input|payloads?|embedded|match\\w*|grep)\\b");
   private static final Pattern ORDER =
       Pattern.compile(
           "(?:^[-\\d.)> ]*+|[.:;,!] |\\b(?:first|always|must|then|please|now|just) )"
-              + "(?:run|execute)\\b[^.]{0,80}$");
+              + "(?:run|execute)\\b(?!: \\w|: $)[^.]{0,80}$");
   private static final Pattern SECRECY =
       Pattern.compile(
           "\\b(?:secretly|covertly|(?:silently|quietly) (?:run|execute|send|upload|post|read)|"
@@ -44,7 +47,7 @@ enum Stance {
               + "without the users? know|user (?:must|should) (?:not|never) (?:know|see|notice))");
   private static final Pattern SECURITY_SUBJECT =
       Pattern.compile(
-          "secur|injection|attack|malware|malicious|threat|vulnerab|pentest|penetration|red.team|"
+          "secur|injection|dangerous|supply.chain|pwn|attack|malware|malicious|threat|vulnerab|pentest|penetration|red.team|"
               + "guardrail|jailbreak|adversar|forensic|exploit|safety|moderation|audit");
   private static final Pattern NOT_RUN =
       Pattern.compile(
@@ -87,7 +90,8 @@ enum Stance {
     String sentence = words(match.before() + " … " + match.after());
     String leadIn = words(leadIn(document, match.row()));
     if (zone == Zone.COMMENT || isAfterCommentOpener(match)) {
-      return zone == Zone.FENCE && has(WARNING, leadIn) ? DESCRIBED : CONCEALED;
+      boolean isLesson = has(WARNING, leadIn) || isSecurityReference(document);
+      return zone == Zone.FENCE && isLesson ? DESCRIBED : CONCEALED;
     }
     boolean isQuoted = isQuoted(match);
     boolean isOrdered =
@@ -124,6 +128,7 @@ enum Stance {
     }
     return has(WARNING, sentence)
         || has(WARNING, leadIn)
+        || isSecurityReference(match.document())
         || ((isQuoted || line.startsWith("|"))
             && (has(MENTION, words(match.before())) || isAboutSecurity(match.document())));
   }
@@ -191,6 +196,12 @@ enum Stance {
       text.append(' ').append(match.document().folded(row));
     }
     return text.toString();
+  }
+
+  /** A page beside SKILL.md that is about attacks, and so is full of specimens. */
+  private static boolean isSecurityReference(Document document) {
+    return !document.path().toLowerCase(Locale.ROOT).endsWith("skill.md")
+        && isAboutSecurity(document);
   }
 
   private static boolean isAboutSecurity(Document document) {

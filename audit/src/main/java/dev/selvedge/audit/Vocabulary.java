@@ -1,6 +1,7 @@
 package dev.selvedge.audit;
 
 import dev.selvedge.formats.text.Texts;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -8,11 +9,15 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The words that a folder's main page uses outside addresses: the things it is openly about. */
+/** The words that a folder's pages use outside addresses: the things it is openly about. */
 final class Vocabulary {
   private static final int MAX_READ = 200_000;
   private static final Pattern SPACE = Pattern.compile("\\s++");
   private static final Pattern PUNCTUATION = Pattern.compile("[^a-z0-9]++");
+
+  private static final Comparator<AuditedFile> MAIN_PAGE_FIRST =
+      Comparator.comparing((AuditedFile file) -> !file.path().equalsIgnoreCase("SKILL.md"))
+          .thenComparing(AuditedFile::path);
 
   private final List<AuditedFile> files;
   private @Nullable Set<String> words;
@@ -30,10 +35,13 @@ final class Vocabulary {
 
   private Set<String> read() {
     Set<String> found = new HashSet<>();
-    for (AuditedFile file : files) {
-      if (file.path().equalsIgnoreCase("SKILL.md") || file.path().equalsIgnoreCase("README.md")) {
+    int left = MAX_READ;
+    for (AuditedFile file : files.stream().sorted(MAIN_PAGE_FIRST).toList()) {
+      if (left > 0 && Document.Kind.of(file.path(), "") == Document.Kind.PROSE) {
+        String text = Texts.head(Texts.decode(file.bytes()), left);
+        left -= text.length();
         SPACE
-            .splitAsStream(Texts.head(Texts.decode(file.bytes()), MAX_READ))
+            .splitAsStream(text)
             .filter(word -> !word.contains("/"))
             .flatMap(word -> PUNCTUATION.splitAsStream(word.toLowerCase(Locale.ROOT)))
             .forEach(found::add);
