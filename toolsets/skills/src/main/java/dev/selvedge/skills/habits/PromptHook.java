@@ -22,19 +22,22 @@ public final class PromptHook {
           + " none is valid.\"}}";
 
   private static final int LEAST_WORDS = 3;
+  private static final int CLAUSE = 8;
   private static final int SENTENCE = 14;
-  private static final int BRIEF = 22;
+  private static final int BRIEF = 40;
 
   private static final Set<String> MAKING =
       set(
           "create build write draft design make generate develop implement set prepare produce plan"
               + " analyze analyse audit review optimize optimise convert migrate configure automate"
-              + " evaluate integrate");
+              + " evaluate integrate predict provision");
   private static final Set<String> WORKING =
       set(
           "add fix debug improve help how need want extract fill merge edit deploy test investigate"
               + " diagnose refactor tune speed scrape translate turn summarize summarise compare"
               + " assess train transcribe visualize why update run draw find check");
+  private static final Set<String> ASKING =
+      set("what whats who when where which define is does did ok okay yes no");
   private static final Set<String> TRIFLES =
       set("typo typos rename whitespace indentation semicolon thanks thank undo revert");
 
@@ -70,9 +73,9 @@ public final class PromptHook {
     boolean makes = !Collections.disjoint(MAKING, words);
     boolean works = makes || !Collections.disjoint(WORKING, words);
     if (new TaskKinds().in(words).isEmpty()) {
-      return words.size() >= (makes ? SENTENCE : works ? BRIEF : 3 * BRIEF);
+      return words.size() >= (makes ? CLAUSE : works ? SENTENCE : BRIEF);
     }
-    return works || words.size() >= SENTENCE;
+    return works || words.size() >= SENTENCE || !ASKING.contains(words.getFirst());
   }
 
   private static Set<String> set(String words) {

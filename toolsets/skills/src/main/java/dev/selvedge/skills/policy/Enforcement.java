@@ -44,8 +44,8 @@ public final class Enforcement {
     return catalog;
   }
 
-  /** Call it in the transaction that changes the policy's tables. */
-  static void invalidate(Sql sql) {
+  /** Has every ruling made again; call it when the policy's tables change. */
+  public static void invalidate(Sql sql) {
     sql.update("UPDATE skill_policy_state SET fingerprint = ''");
   }
 

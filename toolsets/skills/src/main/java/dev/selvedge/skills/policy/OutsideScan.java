@@ -24,6 +24,7 @@ public record OutsideScan(
         bundle);
   }
 
+  /** The catalog follows once {@link Enforcement#invalidate} is called. */
   public void store(Sql sql, String bundle) {
     sql.update(
         "INSERT INTO skill_outside_scan (bundle, scanner, verdict, findings, at) VALUES (?, ?, ?,"
@@ -34,6 +35,5 @@ public record OutsideScan(
         report.verdict(),
         Json.compact(report),
         at);
-    Enforcement.invalidate(sql);
   }
 }

@@ -17,6 +17,7 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.policy.Enforcement;
 import dev.selvedge.skills.policy.OutsideScan;
 import dev.selvedge.skills.policy.Policy;
 import dev.selvedge.skills.source.Origin;
@@ -119,6 +120,8 @@ public final class Rescan {
         }
       }
     }
+    // Once, since each time has every process rule on the whole catalog again.
+    Enforcement.invalidate(context.database());
     reindex.accept(call.progress());
     return new Output(scanned, objected, failures);
   }

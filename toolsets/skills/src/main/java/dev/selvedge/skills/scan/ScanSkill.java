@@ -26,6 +26,7 @@ import dev.selvedge.skills.load.Resolver;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.local.LocalSkill;
 import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.skills.policy.Enforcement;
 import dev.selvedge.skills.policy.OutsideScan;
 import dev.selvedge.skills.policy.Policy;
 import dev.selvedge.skills.policy.Waiver;
@@ -118,7 +119,15 @@ public final class ScanSkill {
     void catalogSkill(Skill skill) {
       Bundle bundle = catalog.get().bundles().load(skill.bundle());
       outside(bundle)
-          .forEach(scan -> context.database().change(sql -> scan.store(sql, skill.bundle())));
+          .forEach(
+              scan ->
+                  context
+                      .database()
+                      .change(
+                          sql -> {
+                            scan.store(sql, skill.bundle());
+                            Enforcement.invalidate(sql);
+                          }));
       Report report = bundle.audit();
       Policy.Ruling ruling = policy.judge(skill, report);
       List<OutsideScan> outside = OutsideScan.of(context.database(), skill.bundle());
