@@ -1,5 +1,8 @@
 package dev.selvedge.bench;
 
+import dev.selvedge.bench.server.KillBench;
+import dev.selvedge.bench.server.LoadBench;
+import dev.selvedge.bench.server.StartBench;
 import dev.selvedge.bench.skills.AddBench;
 import dev.selvedge.bench.skills.Fitting;
 import dev.selvedge.bench.skills.Homes;
@@ -12,7 +15,15 @@ import java.util.Optional;
 /** Runs the suites that are named, or the usual ones. Reports are Markdown on standard output. */
 public final class Bench {
   private static final List<Suite> SUITES =
-      List.of(RankingBench.SUITE, SearchBench.SUITE, AddBench.SUITE, Homes.SUITE, Fitting.SUITE);
+      List.of(
+          RankingBench.SUITE,
+          SearchBench.SUITE,
+          AddBench.SUITE,
+          StartBench.SUITE,
+          LoadBench.SUITE,
+          KillBench.SUITE,
+          Homes.SUITE,
+          Fitting.SUITE);
 
   private Bench() {}
 

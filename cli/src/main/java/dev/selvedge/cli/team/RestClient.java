@@ -73,7 +73,10 @@ final class RestClient implements TeamServer {
                 .filter(
                     known -> known.is(Tool.Trait.IDEMPOTENT) && known.effect() != Effect.METERED)
                 .isPresent();
-    HttpRequest request = request(tool, input, caller, reads);
+    // A tool that is not for models gets here only as a relay's own step.
+    boolean forModel =
+        caller.isModel() && declared.filter(known -> known.is(Tool.Trait.NOT_FOR_MODELS)).isEmpty();
+    HttpRequest request = request(tool, input, caller, reads, forModel);
     for (int attempt = 1; ; attempt++) {
       Setback setback;
       try {
@@ -106,13 +109,14 @@ final class RestClient implements TeamServer {
     }
   }
 
-  private HttpRequest request(String tool, Object input, Caller caller, boolean reads) {
+  private HttpRequest request(
+      String tool, Object input, Caller caller, boolean reads, boolean forModel) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(address + RestApi.PREFIX + tool))
             .header("Content-Type", "application/json")
             .header("User-Agent", "selvedge/" + Version.CURRENT)
             .header(Callers.CONNECTION_HEADER, caller.connection())
-            .header(RestApi.SURFACE_HEADER, caller.isModel() ? "mcp" : "cli")
+            .header(RestApi.SURFACE_HEADER, forModel ? "mcp" : "cli")
             .POST(HttpRequest.BodyPublishers.ofString(Json.compact(input)));
     key.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
     // Adding a large source rightly takes many minutes, so only reading has a time limit.

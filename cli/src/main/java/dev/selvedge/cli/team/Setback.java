@@ -82,14 +82,14 @@ record Setback(ErrorDocument document, Setback.Kind kind, Optional<Duration> ret
 
   /** The failure, with what was done about it and what is left to the user. */
   ErrorDocument explained(int attempts, boolean onlyReads) {
-    if (attempts > 1) {
-      return adding(document, "It was tried " + attempts + " times.");
-    }
     if (kind == Kind.UNCERTAIN && !onlyReads) {
       return adding(
           document,
           "It may have been done all the same, so it was not sent again. Check before you repeat"
               + " it.");
+    }
+    if (attempts > 1) {
+      return adding(document, "It was tried " + attempts + " times.");
     }
     return retryAfter
         .filter(_ -> document.error().details() == null)

@@ -1,6 +1,7 @@
 package dev.selvedge.runtime.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
@@ -107,12 +109,24 @@ final class DatabaseCopy {
     return new Counts(manifest.madeAt(), manifest.tables().size(), rows);
   }
 
-  /** Every change leaves an event, so a database without any holds nothing of a user's. */
-  static boolean isInUse(Sql sql) {
-    return sql.number(
-            "SELECT count(*) FROM (SELECT 1 FROM event UNION ALL SELECT 1 FROM event_archive LIMIT"
-                + " 1) AS found")
-        > 0;
+  /**
+   * Whether the database holds anything that a user would miss: an event, since every change leaves
+   * one, or a table that is not among those that our migrations make.
+   */
+  static boolean isInUse(
+      JdbcDatabase database, Sql transaction, Map<String, List<Migration>> schemas) {
+    List<String> present = new Tables(database, transaction).names();
+    String scripts =
+        schemas.values().stream().flatMap(List::stream).map(Migration::script).collect(joining());
+    return present.stream()
+        .filter(table -> !table.equals(VERSIONS))
+        .anyMatch(
+            table ->
+                !Pattern.compile("\\b(?:TABLE|EXISTS|TO) " + Pattern.quote(table) + "\\b")
+                        .matcher(scripts)
+                        .find()
+                    || (List.of("event", "event_archive").contains(table)
+                        && transaction.number("SELECT 1 FROM " + table + " LIMIT 1") > 0));
   }
 
   private static String entryOf(String table) {

@@ -15,14 +15,11 @@ import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.db.JdbcDatabase;
-import dev.selvedge.runtime.db.Migrator;
-import dev.selvedge.runtime.db.Tables;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
@@ -98,13 +95,9 @@ public final class MoveDatabase {
   }
 
   private DatabaseCopy.Counts copy(Sql source, JdbcDatabase target, Sql sql, Call call) {
-    List<String> present = new Tables(target, sql).names();
-    if (!present.isEmpty()) {
-      new Migrator(target).applyMissing(estate.schemas().get());
-      if (!present.contains("event") || DatabaseCopy.isInUse(sql)) {
-        throw ToolError.conflict(
-            target.dialect().describe() + " is not empty. Name an empty one; nothing was changed.");
-      }
+    if (DatabaseCopy.isInUse(target, sql, estate.schemas().get())) {
+      throw ToolError.conflict(
+          target.dialect().describe() + " is not empty. Name an empty one; nothing was changed.");
     }
     Path copy =
         Folders.createPrivate(estate.home().folder().resolve("tmp")).resolve(call.requestId());

@@ -78,12 +78,16 @@ public final class Restore {
     Path file = estate.environment().resolve(input.file());
     Path staging = estate.home().folder().resolve("tmp").resolve(call.requestId());
     try (BufferedInputStream raw = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
-        ZipInputStream zip = new ZipInputStream(opened(raw, input))) {
-      JdbcDatabase database = estate.database().get();
+        ZipInputStream zip = new ZipInputStream(opened(raw, input));
+        // Opened without migrating, so that an older release can undo a newer one's migrations.
+        JdbcDatabase database =
+            new JdbcDatabase(Engines.of(estate.home(), estate.settings(), estate.environment()))) {
+      estate.home().create();
       DatabaseCopy.Counts counts =
           database.write(
               sql -> {
-                if (!input.replace() && DatabaseCopy.isInUse(sql)) {
+                if (!input.replace()
+                    && DatabaseCopy.isInUse(database, sql, estate.schemas().get())) {
                   throw new ToolError(
                       ErrorCode.CONFIRMATION_REQUIRED,
                       "This home is in use, and restoring replaces all that it holds. Pass"

@@ -46,7 +46,7 @@ public final class Forget {
                 + " included.")
         .effect(Effect.DESTRUCTIVE)
         .role(Role.READER)
-        .traits(Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT, Trait.UNRECORDED)
+        .traits(Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT, Trait.UNRECORDED, Trait.UNSCOPED)
         .command("forget", "Delete everything that is recorded about your use.")
         .view(
             output ->

@@ -7,6 +7,8 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.db.JdbcDatabase;
+import dev.selvedge.runtime.db.Postgres;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.PostgresServer;
 import dev.selvedge.testkit.Property;
@@ -18,10 +20,12 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
 class BackupTest {
@@ -82,6 +86,34 @@ class BackupTest {
           });
       call(core, "restore", Map.of("file", backup(), "replace", true));
       assertThat(books(core)).isEqualTo(before);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anOlderReleaseRestoresOverANewerOnesSchema(Engine engine) throws Exception {
+    Environment home = engine.home(folder);
+    try (Core old = Engine.open(home, 1)) {
+      fill(old);
+      call(old, "backup", Map.of("file", backup()));
+    }
+    try (Core upgraded = Engine.open(home, 2)) {
+      upgraded.database().update("DELETE FROM book WHERE lent = 7");
+    }
+    try (Core old = Engine.open(home, 1)) {
+      call(old, "restore", Map.of("file", backup(), "replace", true));
+      assertThat(books(old)).hasSize(600);
+    }
+  }
+
+  @Test
+  void anotherProgramsTablesAreNeverDroppedByAMove() {
+    String url = PostgresServer.get().newDatabase();
+    try (JdbcDatabase theirs = new JdbcDatabase(new Postgres(url, Optional.empty()));
+        Core core = Engine.open(Environment.isolatedIn(folder), 2)) {
+      theirs.update("CREATE TABLE invoice (total BIGINT)");
+      assertThat(code(core, "move_database", Map.of("url", url))).isEqualTo("CONFLICT");
+      assertThat(theirs.number("SELECT count(*) FROM invoice")).isZero();
     }
   }
 

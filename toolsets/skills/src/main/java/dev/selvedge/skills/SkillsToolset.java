@@ -2,13 +2,16 @@ package dev.selvedge.skills;
 
 import dev.selvedge.api.BuiltInSkill;
 import dev.selvedge.api.Check;
+import dev.selvedge.api.Job;
 import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
+import dev.selvedge.api.web.Route;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSkills;
 import dev.selvedge.skills.catalog.ListSources;
@@ -42,6 +45,7 @@ import dev.selvedge.skills.rank.Weights;
 import dev.selvedge.skills.shortlist.Shortlist;
 import dev.selvedge.skills.source.Git;
 import dev.selvedge.skills.source.SourceParser;
+import dev.selvedge.skills.web.Served;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -96,10 +100,11 @@ public final class SkillsToolset implements Toolset {
             new ListSources(catalog).tool(),
             new ListSkills(catalog).tool(),
             new ShowSkill(catalog, resolver).tool());
-    return Stream.concat(
-            finding.stream(),
-            new DailyUse(context, catalog, resolver, searches, finder, index::catchUp)
-                .tools().stream())
+    return Stream.of(
+            finding,
+            new DailyUse(context, catalog, resolver, searches, finder, index::catchUp).tools(),
+            Served.tools(context, catalog, resolver, finder))
+        .flatMap(List::stream)
         .toList();
   }
 
@@ -133,7 +138,8 @@ public final class SkillsToolset implements Toolset {
             List.<Setting<?>>of(SourceParser.GITHUB_URL, Crawler.GITHUB_API_URL),
             EncoderSettings.ALL,
             Reranker.SETTINGS,
-            DailyUse.SETTINGS)
+            DailyUse.SETTINGS,
+            Served.SETTINGS)
         .flatMap(List::stream)
         .toList();
   }
@@ -163,6 +169,21 @@ public final class SkillsToolset implements Toolset {
   @Override
   public Map<String, Integer> forget(Sql sql, String caller) {
     return Activity.forget(sql, caller);
+  }
+
+  @Override
+  public List<Route> routes() {
+    return Served.routes();
+  }
+
+  @Override
+  public List<Job> jobs() {
+    return Served.jobs(context);
+  }
+
+  @Override
+  public void prepare() {
+    finder.get().find("write a good agent skill", List.of(), 1, Progress.NONE, () -> false);
   }
 
   @Override

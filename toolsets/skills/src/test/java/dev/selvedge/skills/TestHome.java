@@ -9,6 +9,7 @@ import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.intake.Changes;
+import dev.selvedge.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,10 @@ public final class TestHome implements AutoCloseable {
 
   public TestHome(Environment environment) {
     this.folder = environment.workingFolder();
-    this.core = Core.start(environment, new Part("skills", SkillsToolset::new));
+    this.core =
+        Core.start(
+            environment.with(TestDatabase.VARIABLE, TestDatabase.urlFor(folder)),
+            new Part("skills", SkillsToolset::new));
   }
 
   public static String skill(String name, String description) {

@@ -50,7 +50,7 @@ public final class ListSkills {
         .description("Lists the skills in the catalog, withheld ones too.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .traits(Tool.Trait.NOT_FOR_MODELS)
+        .traits(Tool.Trait.NOT_FOR_MODELS, Tool.Trait.ANONYMOUS)
         .command(
             "skills list",
             "List the skills in the catalog.",

@@ -14,7 +14,7 @@ public record StoredFile(
     @Doc("Its size in bytes") long size,
     @Doc("Whether it is marked as a program") boolean executable) {
   /** The content hash of a folder: of one line for each file, with its hash, mode and path. */
-  static String hashOf(List<StoredFile> files) {
+  public static String hashOf(List<StoredFile> files) {
     return Sha256.of(
         files.stream()
             .sorted(Comparator.comparing(StoredFile::path))

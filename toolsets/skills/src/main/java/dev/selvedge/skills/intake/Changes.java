@@ -71,7 +71,7 @@ public record Changes(
         .withDetails(this);
   }
 
-  Optional<ToolError> shortfall() {
+  public Optional<ToolError> shortfall() {
     return failed.stream()
         .findFirst()
         .map(

@@ -9,6 +9,7 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Outside;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
+import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Sql;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a caller what they searched for, loaded and rated, and forgets it on request. */
 public final class Activity {
+  /** Where a server shows the same in a browser. */
+  public static final String PAGE = "/you";
+
   private static final int DEFAULT_DAYS = 7;
   private static final int DEFAULT_LIMIT = 20;
 
@@ -65,7 +69,9 @@ public final class Activity {
       @Doc("Counts over those days") Totals totals,
       @Doc("Newest first") List<Searched> searches,
       @Doc("Newest first") List<Loaded> loads,
-      @Doc("Newest first") List<Rated> ratings) {}
+      @Doc("Newest first") List<Rated> ratings,
+      @Doc("Where a server runs: opens this as a page, once, within ten minutes")
+          @Nullable String url) {}
 
   private final ToolsetContext context;
 
@@ -75,7 +81,10 @@ public final class Activity {
 
   public Tool<?, ?> tool() {
     return Tool.named("my_activity", Input.class, Output.class)
-        .description("Shows what this user has searched for, loaded and rated lately.")
+        .description(
+            "Shows what this user has searched for, loaded and rated lately. On a team server it"
+                + " also gives a single-use link to their page; hand that to the user and do not"
+                + " open it.")
         .effect(Effect.READ)
         .role(Role.READER)
         .command(
@@ -83,7 +92,15 @@ public final class Activity {
             "Show what you searched for, loaded and rated.",
             "skills activity --days 30")
         .text(Activity::text)
-        .handler((input, call) -> context.database().read(sql -> read(sql, input, call.caller())));
+        .handler(
+            (input, call) -> {
+              Caller caller = call.caller();
+              String url =
+                  caller.surface() == Surface.PAGE
+                      ? null
+                      : context.signInLinks().to(PAGE, caller).orElse(null);
+              return context.database().read(sql -> read(sql, input, caller, url));
+            });
   }
 
   /** Deletes the caller's records, and counts them by kind. An opt-out stays in force. */
@@ -97,7 +114,7 @@ public final class Activity {
     return counts;
   }
 
-  private Output read(Sql sql, Input input, Caller caller) {
+  private Output read(Sql sql, Input input, Caller caller, @Nullable String url) {
     int days = requireNonNullElse(input.days(), DEFAULT_DAYS);
     int limit = requireNonNullElse(input.limit(), DEFAULT_LIMIT);
     Instant since = context.clock().instant().minus(Duration.ofDays(days));
@@ -143,7 +160,8 @@ public final class Activity {
                     row.textOrNull("note")),
             caller.id(),
             since,
-            limit));
+            limit),
+        url);
   }
 
   private static String text(Output output) {
@@ -191,6 +209,9 @@ public final class Activity {
         + " rated, "
         + totals.helped()
         + " helped."
+        + (output.url() == null
+            ? ""
+            : "\nAs a page (opens once, within ten minutes): " + output.url())
         + lines.stream()
             .sorted(Comparator.comparing(Line::at).reversed())
             .map(line -> "\n" + Texts.head(line.at().toString(), 16) + "Z  " + line.text())

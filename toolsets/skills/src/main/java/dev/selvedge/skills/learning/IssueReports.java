@@ -84,6 +84,7 @@ public final class IssueReports {
             .aliases("feedback")
             .effect(Effect.WRITE)
             .role(Role.READER)
+            .traits(Trait.ANONYMOUS)
             .command(
                 "skills report",
                 "Leave a report for this Selvedge's operator.",

@@ -60,7 +60,7 @@ public final class ShowSkill {
         .description("Describes one skill: its commit, content hash, files and audit findings.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .traits(Tool.Trait.NOT_FOR_MODELS)
+        .traits(Tool.Trait.NOT_FOR_MODELS, Tool.Trait.ANONYMOUS)
         .command(
             "skills show",
             "Show a skill's commit, files and audit findings.",

@@ -9,6 +9,7 @@ import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.source.RelativePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Keeps verified copies of skills on disk, by content hash, so that their scripts can run. */
@@ -29,15 +32,22 @@ public final class SkillCache {
     this.root = root;
   }
 
+  /** The folder that holds exactly these files, if there is one. */
+  Optional<Path> find(List<StoredFile> files) {
+    return Optional.of(root.resolve(StoredFile.hashOf(files)))
+        .filter(folder -> holds(folder, files));
+  }
+
   /** Returns a folder that holds exactly this bundle, replacing one that has been changed. */
   public Path place(Bundle bundle) {
     Path folder = root.resolve(bundle.sha256());
-    if (holds(folder, bundle)) {
+    List<StoredFile> files = bundle.files().stream().map(Bundle.File::stored).toList();
+    if (holds(folder, files)) {
       return folder;
     }
     try (ProcessLock _ =
         ProcessLock.acquire(root.resolve("lock"), "Waiting for the cache", Progress.NONE)) {
-      if (!holds(folder, bundle)) {
+      if (!holds(folder, files)) {
         Path draft = root.resolve("draft");
         Folders.delete(draft);
         write(draft, bundle);
@@ -74,9 +84,9 @@ public final class SkillCache {
   }
 
   /** What a script's own tools leave behind, such as installed packages, does not count. */
-  private static boolean holds(Path folder, Bundle bundle) {
+  private static boolean holds(Path folder, List<StoredFile> files) {
     try (Stream<Path> tree = Files.walk(folder)) {
-      for (Bundle.File file : bundle.files()) {
+      for (StoredFile file : files) {
         Path copy = folder.resolve(file.path());
         if (!Files.isRegularFile(copy, LinkOption.NOFOLLOW_LINKS)
             || !Sha256.of(copy).equals(file.sha256())) {
@@ -88,7 +98,7 @@ public final class SkillCache {
                       !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
                           && !RelativePaths.isClutter(folder.relativize(path).toString()))
               .count()
-          == bundle.files().size();
+          == files.size();
     } catch (IOException | UncheckedIOException | InvalidPathException _) {
       return false;
     }

@@ -9,6 +9,7 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
+import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
@@ -103,7 +104,7 @@ public final class UseSkill {
                 + " instructions where they serve the user's task.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .traits(Tool.Trait.ALWAYS_LOADED, Tool.Trait.IDEMPOTENT)
+        .traits(Tool.Trait.ALWAYS_LOADED, Tool.Trait.IDEMPOTENT, Tool.Trait.ANONYMOUS)
         .command(
             "skills use",
             "Load a skill and print its instructions.",
@@ -113,7 +114,29 @@ public final class UseSkill {
         .onFailure(CARRY_ON)
         .text(UseSkill::text)
         .view(UseSkill::view)
+        .relay(
+            (input, call, server) ->
+                withFolder(server.call("use_skill", input, Output.class, call), call, server))
         .handler(this::use);
+  }
+
+  /** What a team server loaded, with its files in this machine's cache. */
+  public Output withFolder(Output loaded, Call call, TeamServer server) {
+    return new Output(
+        loaded.source(),
+        loaded.skill(),
+        loaded.commit(),
+        loaded.sha256(),
+        loaded.verdict(),
+        loaded.warnings(),
+        loaded.instructions(),
+        loaded.nextOffset(),
+        loaded.files(),
+        loaded.fileCount(),
+        new RemoteCopy(cache, server, call)
+            .place(new SkillRef(loaded.source(), loaded.skill()), loaded.sha256())
+            .toString(),
+        loaded.requestId());
   }
 
   public Output use(Input input, Call call) {

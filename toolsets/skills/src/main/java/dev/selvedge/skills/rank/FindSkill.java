@@ -7,6 +7,7 @@ import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
+import dev.selvedge.api.Surface;
 import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
@@ -123,7 +124,7 @@ public final class FindSkill {
                 + " talk, simple facts or trivial edits.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .traits(Tool.Trait.ALWAYS_LOADED, Tool.Trait.IDEMPOTENT)
+        .traits(Tool.Trait.ALWAYS_LOADED, Tool.Trait.IDEMPOTENT, Tool.Trait.ANONYMOUS)
         .command(
             "skills find",
             "Find the skills that fit a task.",
@@ -159,9 +160,20 @@ public final class FindSkill {
                 ? own.stream().map(Shortlist.Own::summary).toList()
                 : input.installed(),
             MAX_CANDIDATES,
-            depth -> finder.get().find(query, keywords, depth, call.progress()));
+            depth ->
+                finder
+                    .get()
+                    .find(
+                        query,
+                        keywords,
+                        depth,
+                        call.progress(),
+                        () -> call.spend(Reranker.ALLOWANCE)));
     Finder.Answer answer = chosen.answer();
-    searches.record(call, query, chosen.offered());
+    // The search page asks at every pause in the typing, and half a sentence is no task.
+    if (call.caller().surface() != Surface.PAGE) {
+      searches.record(call, query, chosen.offered());
+    }
     List<Candidate> candidates =
         chosen.picks().stream()
             .map(pick -> located(candidate(pick, input.explain()), own))
@@ -200,7 +212,7 @@ public final class FindSkill {
         found.hint(),
         found.chances(),
         found.loadPolicy(),
-        found.loaded());
+        found.loaded() == null ? null : use.withFolder(found.loaded(), call, server));
   }
 
   private UseSkill.@Nullable Output inlined(List<Candidate> candidates, Call call) {

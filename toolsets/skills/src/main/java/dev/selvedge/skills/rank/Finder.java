@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -77,6 +78,16 @@ public final class Finder implements AutoCloseable {
   }
 
   public Answer find(String query, List<String> keywords, int limit, Progress progress) {
+    return find(query, keywords, limit, progress, () -> true);
+  }
+
+  /** {@code mayRerank} is asked only when a reranker is about to be paid for. */
+  public Answer find(
+      String query,
+      List<String> keywords,
+      int limit,
+      Progress progress,
+      BooleanSupplier mayRerank) {
     List<String> texts = Stream.concat(Stream.of(query), keywords.stream()).toList();
     ChosenEncoder configured = encoders.configured();
     // Started first, so that the encoder loads and works while the index opens and is searched.
@@ -85,7 +96,7 @@ public final class Finder implements AutoCloseable {
       boolean rerank = reranker.isConfigured();
       int depth = rerank ? Math.max(limit, Reranker.DEPTH) : limit;
       Answer answer = index.read(progress, snapshot -> search(snapshot, texts, meaning, depth));
-      return rerank ? reranked(answer, String.join(" ", texts), limit) : answer;
+      return rerank ? reranked(answer, String.join(" ", texts), limit, mayRerank) : answer;
     } finally {
       // The process must not end while native code is loading.
       meaning.await();
@@ -203,12 +214,14 @@ public final class Finder implements AutoCloseable {
         .toList();
   }
 
-  private Answer reranked(Answer answer, String query, int limit) {
+  private Answer reranked(Answer answer, String query, int limit, BooleanSupplier mayRerank) {
     List<Candidate> candidates = answer.candidates();
     List<String> notices = new ArrayList<>(answer.notices());
     List<SkillText> texts =
         catalog.get().texts(candidates.stream().map(candidate -> candidate.skill().id()).toList());
-    if (candidates.size() > 1 && texts.size() == candidates.size()) {
+    if (candidates.size() > 1 && !mayRerank.getAsBoolean()) {
+      notices.add("Today's allowance for reranking is used up, so this is the built-in order.");
+    } else if (candidates.size() > 1 && texts.size() == candidates.size()) {
       try {
         candidates = reranker.order(query, texts).stream().map(candidates::get).toList();
       } catch (IOException e) {

@@ -69,7 +69,16 @@ public final class Reranker implements AutoCloseable {
           3_000,
           "How long a search waits for the reranker before it serves the built-in order");
 
-  public static final List<Setting<?>> SETTINGS = List.of(URL, KIND, MODEL, KEY_VARIABLE, TIMEOUT);
+  static final Setting<Integer> ALLOWANCE =
+      new Setting<>(
+          "limits.reranked_searches_per_day",
+          Integer.class,
+          1_000,
+          "Searches by one caller of a server that go to the reranker in a UTC day; later ones get"
+              + " the built-in order");
+
+  public static final List<Setting<?>> SETTINGS =
+      List.of(ALLOWANCE, URL, KIND, MODEL, KEY_VARIABLE, TIMEOUT);
 
   record RerankRequest(String model, String query, List<String> documents) {}
 

@@ -1,0 +1,72 @@
+package dev.selvedge.skills.load;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.manifest.Manifest;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.LocalDateTime;
+import java.util.Base64;
+import java.util.function.Supplier;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** Packs a skill's verified files as a zip, whose bytes are the same every time. */
+public record PackSkill(Supplier<Catalog> catalog, Resolver resolver) {
+  public static final String NAME = "pack_skill";
+  private static final LocalDateTime ALWAYS = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+  /** A zip whose entries are in the order of their paths. */
+  public record Output(
+      @Doc("Its name within its source") String skill,
+      @Doc("What it does, in its author's words") @Outside String description,
+      @Doc("The SHA-256 of the zip") String sha256,
+      @Doc("The zip") String base64) {}
+
+  public Tool<?, ?> tool() {
+    return Tool.named(NAME, SkillRef.class, Output.class)
+        .description("Gives a skill's whole folder as a zip. A withheld skill is refused.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Trait.NOT_FOR_MODELS, Trait.ANONYMOUS)
+        .handler(this::pack);
+  }
+
+  private Output pack(SkillRef named, Call call) {
+    Skill skill = resolver.resolveServable(named.source(), named.skill(), null, call.caller());
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      Bundle bundle = catalog.get().bundles().load(skill.bundle());
+      boolean rename = bundle.file(Manifest.FILE_NAME).isEmpty();
+      for (Bundle.File file : bundle.files()) {
+        ZipEntry entry =
+            new ZipEntry(
+                rename && file.path().equals(skill.manifestFile())
+                    ? Manifest.FILE_NAME
+                    : file.path());
+        entry.setTimeLocal(ALWAYS);
+        zip.putNextEntry(entry);
+        zip.write(file.bytes());
+      }
+    } catch (IOException e) {
+      throw ToolError.io("pack " + skill.ref(), e);
+    }
+    byte[] packed = bytes.toByteArray();
+    return new Output(
+        skill.skill(),
+        skill.description(),
+        Sha256.of(packed),
+        Base64.getEncoder().encodeToString(packed));
+  }
+}

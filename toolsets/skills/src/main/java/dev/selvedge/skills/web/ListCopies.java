@@ -1,0 +1,53 @@
+package dev.selvedge.skills.web;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.rank.Finder;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Finds a skill's copies by searching for its own description, which gathers them as one candidate.
+ */
+record ListCopies(Resolver resolver, Supplier<Finder> finder) {
+  static final String NAME = "list_skill_copies";
+  private static final int DEPTH = 10;
+
+  record Output(@Doc("The others, the likeliest original first") List<SkillRef> skills) {}
+
+  Tool<?, ?> tool() {
+    return Tool.named(NAME, SkillRef.class, Output.class)
+        .description("Lists the skills that are identical or nearly identical to one.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Trait.NOT_FOR_MODELS, Trait.ANONYMOUS)
+        .handler(this::list);
+  }
+
+  private Output list(SkillRef named, Call call) {
+    Skill skill = resolver.resolve(named.source(), named.skill(), null, call.caller());
+    return new Output(
+        finder
+            .get()
+            .find(skill.description(), List.of(skill.name()), DEPTH, call.progress(), () -> false)
+            .candidates()
+            .stream()
+            .map(
+                candidate ->
+                    Stream.concat(Stream.of(candidate.skill()), candidate.copies().stream())
+                        .map(Skill::ref)
+                        .toList())
+            .filter(family -> family.contains(skill.ref()))
+            .flatMap(List::stream)
+            .filter(other -> !other.equals(skill.ref()))
+            .toList());
+  }
+}

@@ -1,0 +1,113 @@
+package dev.selvedge.skills.web;
+
+import static dev.selvedge.api.web.Html.tag;
+
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Html;
+import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.Ui;
+import dev.selvedge.api.web.Visit;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.rank.FindSkill;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Searches as the visitor types, and lists the catalog until they do. */
+final class SearchPage {
+  private static final int PAGE = 24;
+
+  record Listed(String source, String skill, String description, Verdict verdict) {}
+
+  record Listing(List<Listed> skills, long total) {}
+
+  private SearchPage() {}
+
+  static Reply show(Visit visit) {
+    Html results =
+        Pieces.attempt(
+            () ->
+                visit.given("q").map(query -> found(visit, query)).orElseGet(() -> listed(visit)));
+    if (visit.given("fragment").isPresent()) {
+      return new Reply.Fragment(results);
+    }
+    return new Reply.Page(
+        "Find a skill",
+        Html.group(
+            Ui.heading(
+                "Find a skill",
+                "This is the search that your agent makes. Every skill is pinned at a commit, and"
+                    + " audited."),
+            Ui.liveSearch("/", "Describe the task", visit.parameter("q"), results)));
+  }
+
+  private static Html found(Visit visit, String query) {
+    FindSkill.Output found =
+        visit.call("find_skill", Json.object().put("query", query), FindSkill.Output.class);
+    return Html.group(
+        found.notices().stream().map(notice -> Ui.notice(Tone.WARNING, notice)),
+        found.candidates().isEmpty()
+            ? Ui.card(
+                "No skill fits",
+                Ui.empty(
+                    "An agent would carry on without one. Say more about the task, or name its"
+                        + " tools."))
+            : null,
+        found.candidates().stream().map(SearchPage::candidate));
+  }
+
+  private static Html candidate(FindSkill.Candidate candidate) {
+    int copies = candidate.copies().size();
+    return tag(
+        "article.card.result",
+        tag(
+            "div.row.spread",
+            tag(
+                "div.row",
+                tag("h2", Pieces.link(candidate.source(), candidate.skill())),
+                tag("span.faint", candidate.source())),
+            tag(
+                "div.row",
+                candidate.starred() ? Ui.badge(Tone.WARNING, "★ starred") : null,
+                copies == 0
+                    ? null
+                    : Ui.badge(Tone.FAINT, copies == 1 ? "1 copy" : copies + " copies"),
+                Pieces.badge(candidate.verdict()),
+                tag("progress").with("value", candidate.fit()).with("aria-hidden", true),
+                tag("span.faint.fit", "fit " + Math.round(candidate.fit() * 100) + "%"))),
+        tag("p", Texts.shorten(candidate.description(), 320)));
+  }
+
+  private static Html listed(Visit visit) {
+    ObjectNode input = Pieces.input(visit, "source", "offset").put("limit", PAGE);
+    Listing listing = visit.call("list_skills", input, Listing.class);
+    long offset = input.path("offset").asLong(0);
+    String pageAt = "/?source=" + Html.encode(visit.parameter("source")) + "&offset=";
+    return Html.group(
+        tag(
+            "p.faint",
+            Units.count(listing.total(), "skill"),
+            visit.given("source").map(source -> " from " + source).orElse(" in the catalog")),
+        tag(
+            "div.columns",
+            listing.skills().stream()
+                .map(
+                    skill ->
+                        tag(
+                            "article.card.result",
+                            tag(
+                                "div.row",
+                                tag("h2", Pieces.link(skill.source(), skill.skill())),
+                                tag("span.faint", skill.source()),
+                                skill.verdict() == Verdict.PASS
+                                    ? null
+                                    : Pieces.badge(skill.verdict())),
+                            tag("p.faint", Texts.shorten(skill.description(), 150))))),
+        tag(
+            "p.row",
+            offset > 0 ? Ui.link(pageAt + Math.max(0, offset - PAGE), "Previous") : null,
+            offset + PAGE < listing.total() ? Ui.link(pageAt + (offset + PAGE), "Next") : null));
+  }
+}
