@@ -134,6 +134,10 @@ public final class WebServer implements AutoCloseable {
     return listener.address();
   }
 
+  public boolean isOnLoopback() {
+    return listener.isOnLoopback();
+  }
+
   /** Where its users find it. */
   public String publicAddress() {
     return options.personal() ? address() : perimeter.publicUrl().orElse(address());

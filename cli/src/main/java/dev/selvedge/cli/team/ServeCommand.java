@@ -67,6 +67,12 @@ public final class ServeCommand implements Callable<Integer> {
         new View()
             .line(Tone.GOOD.of("Serving "), Tone.STRONG.of(url), Tone.FAINT.of("  (Ctrl-C stops)"))
             .hint("Agents connect to", url + "/mcp");
+    if (!server.isOnLoopback() && !url.startsWith("https")) {
+      view.line(
+          Tone.WARNING.of(
+              "Other machines can connect, and keys would cross the network unencrypted. Put a TLS"
+                  + " proxy in front, and set serve.public_url."));
+    }
     KeyTools.All keys = (KeyTools.All) invocation.call(KeyTools.LIST, new Tool.NoInput()).output();
     if (keys.keys().stream().noneMatch(Key::works)) {
       view.hint("Nobody has a key yet; make one", "selvedge key create NAME --role admin");

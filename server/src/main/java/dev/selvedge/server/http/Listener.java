@@ -90,6 +90,11 @@ public final class Listener implements AutoCloseable {
         + connector.getLocalPort();
   }
 
+  public boolean isOnLoopback() {
+    return host.equals("localhost")
+        || Networks.address(host).filter(InetAddress::isLoopbackAddress).isPresent();
+  }
+
   public void start(FrontDoor door) {
     ServletContextHandler context = new ServletContextHandler();
     context.getServletHandler().setDecodeAmbiguousURIs(true);

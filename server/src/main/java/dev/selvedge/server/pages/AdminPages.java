@@ -91,7 +91,7 @@ public final class AdminPages {
             Ui.card(
                 "All keys",
                 Ui.table(
-                    List.of("Name", "Role", "Toolsets", "Last used", "Expires", "Status"),
+                    List.of("Name", "Role", "Toolsets", "Last used", "Expires", "Action"),
                     keys,
                     key -> row(visit, key),
                     "There are no keys yet."))));

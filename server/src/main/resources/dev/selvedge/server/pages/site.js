@@ -17,6 +17,7 @@ if (form) {
   const box = form.elements.q;
   const results = document.getElementById("results");
   let pause, pending;
+  box.setSelectionRange(box.value.length, box.value.length);
 
   box.addEventListener("input", () => {
     clearTimeout(pause);

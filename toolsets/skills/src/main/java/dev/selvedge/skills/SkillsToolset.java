@@ -67,7 +67,8 @@ public final class SkillsToolset implements Toolset {
     this.searches = new Searches(context);
     this.encoders = new Encoders(context);
     this.index = new SkillIndex(context, catalog, encoders, () -> Intake.isRunning(context));
-    this.finder = new Lazy<>(() -> new Finder(context, catalog, index, encoders, Weights::shipped));
+    // The index enforces the policy as a search begins, so the search need not ask at every row.
+    this.finder = new Lazy<>(() -> new Finder(context, opened, index, encoders, Weights::shipped));
   }
 
   @Override

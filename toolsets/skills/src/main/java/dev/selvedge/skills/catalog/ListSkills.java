@@ -2,11 +2,13 @@ package dev.selvedge.skills.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Verdict;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Lists the catalog, withheld skills included. */
 public final class ListSkills {
   private static final int USUAL_LIMIT = 50;
+  private static final int MAX_WITHOUT_KEY = 500;
 
   record Input(
       @Doc("How many to list; 0 is all, and 50 is the default") @Range(min = 0)
@@ -57,15 +60,19 @@ public final class ListSkills {
             "skills list",
             "skills list --verdict withheld --limit 0")
         .view(ListSkills::view)
-        .handler((input, _) -> list(input));
+        .handler((input, call) -> list(input, call.caller()));
   }
 
-  private Output list(Input input) {
+  private Output list(Input input, Caller caller) {
     String source = input.source();
     if (source != null && catalog.get().source(source).isEmpty()) {
       throw catalog.get().noSuchSource(source);
     }
     int limit = requireNonNullElse(input.limit(), USUAL_LIMIT);
+    if (caller.isAnonymous() && (limit == 0 || limit > MAX_WITHOUT_KEY)) {
+      throw ToolError.invalid(
+          "Without a key, 'limit' must be from 1 to " + MAX_WITHOUT_KEY + ". Go on with 'offset'.");
+    }
     List<Item> items =
         catalog
             .get()
