@@ -4,7 +4,6 @@ import dev.selvedge.bench.server.KillBench;
 import dev.selvedge.bench.server.LoadBench;
 import dev.selvedge.bench.server.StartBench;
 import dev.selvedge.bench.skills.AddBench;
-import dev.selvedge.bench.skills.Fitting;
 import dev.selvedge.bench.skills.Homes;
 import dev.selvedge.bench.skills.RankingBench;
 import dev.selvedge.bench.skills.SearchBench;
@@ -23,7 +22,7 @@ public final class Bench {
           LoadBench.SUITE,
           KillBench.SUITE,
           Homes.SUITE,
-          Fitting.SUITE);
+          RankingBench.FIT);
 
   private Bench() {}
 

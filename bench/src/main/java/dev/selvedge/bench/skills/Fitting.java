@@ -1,6 +1,5 @@
 package dev.selvedge.bench.skills;
 
-import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Workbench;
 import dev.selvedge.bench.skills.QuerySets.Example;
 import dev.selvedge.bench.skills.Trials.Trial;
@@ -9,9 +8,7 @@ import dev.selvedge.skills.rank.Factor;
 import dev.selvedge.skills.rank.Features;
 import dev.selvedge.skills.rank.Judge;
 import dev.selvedge.skills.rank.Weights;
-import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -21,16 +18,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Fits every model of the ranking, on all examples or with one fold held out. */
-public final class Fitting {
-  public static final Suite SUITE =
-      new Suite(
-          "fit", "fit the ranking's weights and write them into the source", false, Fitting::run);
+final class Fitting {
 
   /** Holds no fold out. */
   static final int NO_FOLD = QuerySets.FOLDS;
 
-  private static final String WEIGHTS_FILE =
-      "toolsets/skills/src/main/resources/dev/selvedge/skills/rank/" + Weights.FILE;
   private static final double ORDER_PENALTY = 3e-3;
   private static final double WORDING_PENALTY = 3e-4;
   private static final double CHANCE_PENALTY = 2e-5;
@@ -39,6 +31,11 @@ public final class Fitting {
   private static final int MIN_MESSAGES = 4;
 
   private static final int CHOICES = 5;
+
+  /** The order also learns a little from catalogs up to this size, where words match less often. */
+  private static final int SMALL = 10;
+
+  private static final double SMALL_WEIGHT = 0.25;
 
   private record WordingKey(boolean byMeaning, int fold, int otherFold) {}
 
@@ -50,14 +47,6 @@ public final class Fitting {
     bench.note("Encoding and searching the labelled messages");
     examples = QuerySets.all(bench, home, skills);
     trials = new Trials(home, skills, examples);
-  }
-
-  private static void run(Workbench bench) throws Exception {
-    try (OpenHome home = new OpenHome(bench, Homes.corpus(bench))) {
-      Weights weights = new Fitting(bench, home, home.skills()).weightsWithout(NO_FOLD);
-      Files.writeString(Checkout.root().resolve(WEIGHTS_FILE), weights.format());
-      bench.note("Wrote " + WEIGHTS_FILE);
-    }
   }
 
   Weights weightsWithout(int fold) {
@@ -74,7 +63,7 @@ public final class Fitting {
   Map<String, Double> order(boolean byMeaning, int fold, Set<Factor> factors) {
     Regression regression = new Regression();
     for (Trial trial : learned(byMeaning, fold)) {
-      if (trial.whole() && !trial.example().relevant().isEmpty()) {
+      if ((trial.whole() || trial.catalogSize() <= SMALL) && trial.covered()) {
         double length = Features.length(trial.found().terms());
         List<Regression.Option> options = new ArrayList<>();
         for (Match match : trial.found().matches()) {
@@ -85,7 +74,8 @@ public final class Fitting {
           }
           options.add(new Regression.Option(features, trial.isRelevant(match)));
         }
-        regression.addChoice(options, trial.example().kind().orderWeight);
+        regression.addChoice(
+            options, trial.example().kind().orderWeight * (trial.whole() ? 1 : SMALL_WEIGHT));
       }
     }
     return regression.fit(ORDER_PENALTY, Regression.Form.SCALED_AND_POSITIVE);

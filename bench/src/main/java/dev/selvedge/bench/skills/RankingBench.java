@@ -15,6 +15,8 @@ import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Judge;
 import dev.selvedge.skills.rank.Scores;
 import dev.selvedge.skills.rank.Weights;
+import dev.selvedge.testkit.Checkout;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -32,7 +34,20 @@ import org.jspecify.annotations.Nullable;
 public final class RankingBench {
   public static final Suite SUITE =
       new Suite(
-          "ranking", "quality of the ranking and of fit, cross-validated", true, RankingBench::run);
+          "ranking",
+          "quality of the ranking and of fit, cross-validated",
+          true,
+          bench -> run(bench, false));
+
+  public static final Suite FIT =
+      new Suite(
+          "fit",
+          "as ranking, and write the weights into the source",
+          false,
+          bench -> run(bench, true));
+
+  private static final String WEIGHTS_FILE =
+      "toolsets/skills/src/main/resources/dev/selvedge/skills/rank/" + Weights.FILE;
 
   private record Answered(Example example, Finder.Answer answer) {
     Scores.Outcome outcome() {
@@ -55,14 +70,24 @@ public final class RankingBench {
             .toList();
   }
 
-  private static void run(Workbench bench) throws Exception {
+  private static void run(Workbench bench, boolean write) throws Exception {
     try (OpenHome home = new OpenHome(bench, Homes.corpus(bench))) {
       List<OpenHome.Indexed> skills = home.skills();
       RankingBench ranking = new RankingBench(bench, new Fitting(bench, home, skills));
+      if (write) {
+        Files.writeString(
+            Checkout.root().resolve(WEIGHTS_FILE), ranking.weights.get(Fitting.NO_FOLD).format());
+        bench.note("Wrote " + WEIGHTS_FILE);
+      }
       List<Answered> answers = ranking.answer(home);
       ranking.reportQuality(answers, skills);
       ranking.reportCalibration(answers);
       ranking.reportOffers();
+      if (!write) {
+        try (OpenHome synthetic = new OpenHome(bench, Homes.synthetic(bench))) {
+          ranking.offers("250,000, synthetic", ranking.fitting.trials.repeatOn(synthetic));
+        }
+      }
       ranking.reportStages();
     }
   }

@@ -83,6 +83,25 @@ final class Trials {
     }
   }
 
+  /** The hybrid trials again, on a catalog that holds the corpus and more. */
+  List<Trial> repeatOn(OpenHome larger) {
+    return larger.index.read(
+        Progress.NONE,
+        snapshot -> {
+          List<Trial> trials = new ArrayList<>();
+          for (Trial trial : hybrid.stream().filter(Trial::whole).toList()) {
+            Example example = trial.example();
+            Snapshot.Found found =
+                snapshot.search(
+                    List.of(example.query().query()),
+                    () -> Optional.of(example.vector()),
+                    Finder.POOL);
+            trials.add(new Trial(example, snapshot.size(), true, trial.covered(), found));
+          }
+          return trials;
+        });
+  }
+
   private void searchAmong(Map<Long, OpenHome.Indexed> held, List<Example> asked)
       throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {

@@ -165,8 +165,7 @@ public final class EntryWriter implements Closeable {
       if (!terms.hasNext()) {
         return false;
       }
-      clearAttributes();
-      term.append(terms.next());
+      term.setEmpty().append(terms.next());
       return true;
     }
   }

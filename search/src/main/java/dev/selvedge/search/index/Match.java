@@ -63,6 +63,14 @@ public final class Match {
     return requireNonNull(sketch);
   }
 
+  /** How alike two matches are in meaning or in wording, where one is the same. */
+  public double similarity(Match other) {
+    double wording = sketch().similarity(other.sketch());
+    return summary == null || other.summary == null
+        ? wording
+        : Math.max(wording, summary.cosine(other.summary));
+  }
+
   /** Words and meaning fused by score, which orders a search's matches. */
   public float score() {
     return signal(Signal.WORDS)

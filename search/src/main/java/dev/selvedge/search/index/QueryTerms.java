@@ -50,6 +50,7 @@ final class QueryTerms {
   final int[] nearPairs;
 
   final int adjacentCount;
+  private final float fairScore;
 
   /** For each near pair, the rarity of its commoner term. */
   final List<Float> nearRarities = new ArrayList<>();
@@ -66,6 +67,10 @@ final class QueryTerms {
             .sorted(Comparator.comparingDouble(word -> -word.emphasis() * word.rarity()))
             .limit(MAX_TERMS)
             .toList();
+
+    double all =
+        known.stream().mapToDouble(Word::rarity).sum() + unknown * rarity(reader.maxDoc() + 1L, 1);
+    fairScore = (float) Math.max(1e-6, 0.8 * all / Math.sqrt(counts.size() + 1.0));
 
     int size = words.size();
     Map<String, Integer> numbers = new HashMap<>();
@@ -96,6 +101,14 @@ final class QueryTerms {
       }
     }
     adjacentCount = adjacent;
+  }
+
+  /**
+   * The BM25F score of a document that answers the query fairly well. Where even the best scores
+   * less, as when a small collection shares one common word with the query, signals stay small.
+   */
+  float fairScore() {
+    return fairScore;
   }
 
   static float rarity(long documents, long holding) {

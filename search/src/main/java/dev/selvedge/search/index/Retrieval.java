@@ -43,7 +43,7 @@ final class Retrieval {
     QueryTerms query = new QueryTerms(reader, texts);
     float[] scores = WordScores.of(reader, columns, query);
     int[] byWords = Shortlist.best(scores, columns.live, columns.twins, Math.max(limit, BY_WORDS));
-    float scale = byWords.length == 0 ? 1 : scores[byWords[0]];
+    float scale = Math.max(byWords.length == 0 ? 0 : scores[byWords[0]], query.fairScore());
     Set<Integer> titled = titled(texts, scores);
 
     // Asked for last, so that the encoder works while the words are scored.

@@ -30,6 +30,14 @@ public final class Words {
           """
               .split("\\s+", -1));
 
+  private static final boolean[] ASCII_LETTERS_AND_DIGITS = new boolean[128];
+
+  static {
+    for (int point = 0; point < 128; point++) {
+      ASCII_LETTERS_AND_DIGITS[point] = Character.isLetterOrDigit(point);
+    }
+  }
+
   private Words() {}
 
   /**
@@ -41,7 +49,7 @@ public final class Words {
     int at = 0;
     while (at < text.length()) {
       int first = text.codePointAt(at);
-      if (!Character.isLetterOrDigit(first)) {
+      if (!isLetterOrDigit(first)) {
         at += Character.charCount(first);
         continue;
       }
@@ -70,8 +78,9 @@ public final class Words {
   public static List<String> terms(List<String> words) {
     List<String> terms = new ArrayList<>(words.size());
     for (String word : words) {
-      if (!isFiller(word)) {
-        terms.add(stem(word));
+      String stem = stem(word);
+      if (!stem.isEmpty()) {
+        terms.add(stem);
       }
     }
     return terms;
@@ -81,8 +90,12 @@ public final class Words {
     return FILLER.contains(word);
   }
 
+  private static boolean isLetterOrDigit(int point) {
+    return point < 128 ? ASCII_LETTERS_AND_DIGITS[point] : Character.isLetterOrDigit(point);
+  }
+
   private static boolean continuesWord(int point) {
-    if (Character.isLetterOrDigit(point)) {
+    if (isLetterOrDigit(point)) {
       return true;
     }
     return point >= 0x300
@@ -128,6 +141,7 @@ public final class Words {
         folded, 0, ASCIIFoldingFilter.foldToASCII(composed, 0, folded, 0, composed.length));
   }
 
+  /** Empty for a filler word. */
   private static String stem(String word) {
     String known = STEMS.get(word);
     if (known != null) {
@@ -136,7 +150,7 @@ public final class Words {
     EnglishStemmer stemmer = new EnglishStemmer();
     stemmer.setCurrent(word);
     stemmer.stem();
-    String stem = stemmer.getCurrent();
+    String stem = isFiller(word) ? "" : stemmer.getCurrent();
     if (STEMS.size() >= MAX_REMEMBERED_STEMS) {
       STEMS.clear();
     }

@@ -40,6 +40,7 @@ public final class SkillIndex implements AutoCloseable {
   /** How often a search looks again for vectors that were missing. */
   private static final Duration RETRY = Duration.ofSeconds(30);
 
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Duration POLL = Duration.ofMillis(50);
 
   /** Work on one snapshot. It may be run a second time, after a repair. */
@@ -96,8 +97,11 @@ public final class SkillIndex implements AutoCloseable {
 
   private Snapshot snapshot(Progress progress) throws IOException {
     long generation = catalog.get().generation();
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
     for (boolean mended = false; ; ) {
       Optional<Snapshot> last = latest.get().share();
+      boolean worthWaiting =
+          last.isEmpty() || (isAlmostReady(last.get()) && System.nanoTime() < deadline);
       if (last.isPresent()) {
         if (mended || !needsWork(last.get(), generation)) {
           return last.get();
@@ -112,13 +116,19 @@ public final class SkillIndex implements AutoCloseable {
         if (state().isEmpty()) {
           throw new IOException("an index that was just built does not open");
         }
-      } else if (last.isEmpty()) {
+      } else if (worthWaiting) {
         progress.report("Waiting for the search index", 0, 0);
         progress.checkCancelled();
         LockSupport.parkNanos(POLL.toNanos());
+        continue;
       }
       mended = true;
     }
+  }
+
+  /** As on a new home, where another search is giving the built-in skills their vectors. */
+  private static boolean isAlmostReady(Snapshot snapshot) {
+    return snapshot.unembedded() > 0 && snapshot.size() <= MAX_EMBEDDED_BY_SEARCH;
   }
 
   private boolean needsWork(Snapshot snapshot, long generation) {
@@ -133,7 +143,7 @@ public final class SkillIndex implements AutoCloseable {
   }
 
   private void mendQuickly(Progress progress) throws IOException {
-    nextRetry = context.clock().instant().plus(RETRY);
+
     if (state().isEmpty()) {
       recover(progress);
     }
@@ -156,6 +166,7 @@ public final class SkillIndex implements AutoCloseable {
     } catch (EncoderFailure e) {
       log.debug("The search will say that it went without the encoder", e);
     }
+    nextRetry = context.clock().instant().plus(RETRY);
   }
 
   /** Returns when every skill is searchable by words and, if the encoder works, by meaning. */

@@ -31,7 +31,12 @@ public enum Factor {
   }
 
   public double of(Match match) {
-    return signal == null ? Integer.bitCount(match.marks()) : match.signal(signal);
+    if (signal != null) {
+      return match.signal(signal);
+    }
+    // Craft settles which of the skills on a topic comes first, and lifts none that is off it.
+    return Integer.bitCount(match.marks())
+        * (match.signal(Signal.WORDS) + 2 * Math.max(0, match.signal(Signal.MEANING)));
   }
 
   public String label() {

@@ -22,6 +22,9 @@ public final class Features {
   /** Of a longer message, the wording of its start and its end is read. */
   private static final int WORDS_READ = 80;
 
+  /** A line of up to this many words may name a task without asking for it. */
+  private static final int ONE_LINE = 14;
+
   private Features() {}
 
   /** From zero for a query of a few words to one for a task that is spelled out. */
@@ -44,6 +47,8 @@ public final class Features {
     Stream.of("?", "!").filter(message::contains).forEach(marks::add);
     Map<String, Double> features = new HashMap<>();
     marks.forEach(mark -> features.put(mark, 1.5 / Math.sqrt(marks.size() + 2.0)));
+    String mood = Asking.asks(message) ? "asks" : message.contains("?") ? "wonders" : "tells";
+    features.put(mood + (words.size() > ONE_LINE ? ".long" : ".short"), 0.5);
     for (int i = 0; vector != null && i < vector.dimensions(); i++) {
       features.put("v" + i, (double) vector.get(i));
     }

@@ -1,5 +1,6 @@
 package dev.selvedge.skills.rank;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.selvedge.api.Progress;
@@ -19,8 +20,10 @@ import dev.selvedge.skills.index.SkillIndex;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -36,11 +39,13 @@ public final class Finder implements AutoCloseable {
   private static final double MIN_FIT = 0.002;
 
   /**
-   * A match that shares this much text with a better one is a fork of it, and gives way a little.
+   * A match that is more like a better one than this gives way, so that the list covers a second
+   * reading of a short request, or a second need of a long task, before a fifth take on the first.
    */
-  private static final double FORK_SIMILARITY = 0.25;
+  private static final double ALIKE = 0.3;
 
-  private static final double FORK_PENALTY = 1;
+  private static final double SHORT_REPEAT_COST = 4;
+  private static final double LONG_REPEAT_COST = 2;
 
   /** A skill on offer, with the copies that it stands for. */
   public record Candidate(
@@ -122,7 +127,7 @@ public final class Finder implements AutoCloseable {
 
     Judge judge = new Judge(weights.get());
     List<Judge.Scored> ordered = judge.order(found);
-    List<Pick> picks = pick(ordered, snapshot, limit);
+    List<Pick> picks = pick(ordered, found.terms(), snapshot, limit);
     if (picks.isEmpty()) {
       return new Answer(List.of(), new Judge.Chances(0, 0), notices);
     }
@@ -173,12 +178,14 @@ public final class Finder implements AutoCloseable {
   }
 
   /** The best matches that are still in the catalog, each with its copies. */
-  private List<Pick> pick(List<Judge.Scored> ordered, Snapshot snapshot, int limit)
+  private List<Pick> pick(List<Judge.Scored> ordered, int terms, Snapshot snapshot, int limit)
       throws IOException {
     List<Judge.Scored> left = new ArrayList<>(ordered);
     List<Pick> picks = new ArrayList<>();
     Set<Long> taken = new HashSet<>();
-    Set<Long> forks = new HashSet<>();
+    Map<Long, Double> costs = new HashMap<>();
+    double repeatCost =
+        SHORT_REPEAT_COST + Features.length(terms) * (LONG_REPEAT_COST - SHORT_REPEAT_COST);
     while (picks.size() < limit && !left.isEmpty()) {
       Judge.Scored next = left.removeFirst();
       Match match = next.match();
@@ -196,11 +203,13 @@ public final class Finder implements AutoCloseable {
       family.members().map(Entries::key).forEach(taken::add);
       picks.add(new Pick(next, skill, family));
       left.replaceAll(
-          other ->
-              match.sketch().similarity(other.match().sketch()) >= FORK_SIMILARITY
-                      && forks.add(other.match().id())
-                  ? new Judge.Scored(other.match(), other.score() - FORK_PENALTY, other.share())
-                  : other);
+          other -> {
+            double cost = repeatCost * Math.max(0, match.similarity(other.match()) - ALIKE);
+            double paid = requireNonNullElse(costs.get(other.match().id()), 0.0);
+            costs.put(other.match().id(), Math.max(cost, paid));
+            return new Judge.Scored(
+                other.match(), other.score() - Math.max(0, cost - paid), other.share());
+          });
       left.sort(Comparator.comparingDouble(scored -> -scored.score()));
     }
     return picks;

@@ -262,6 +262,18 @@ class SkillIndexTest {
   }
 
   @Test
+  void firstSearchesAtOnceBothAnswer(@TempDir Path fresh) {
+    try (SearchHome one = new SearchHome(fresh);
+        SearchHome other = new SearchHome(fresh)) {
+      assertThat(
+              Stream.of(one, other).parallel().map(each -> each.find("write a good agent skill")))
+          .allSatisfy(
+              found ->
+                  assertThat(found.candidates().getFirst().skill()).isEqualTo("write-a-skill"));
+    }
+  }
+
+  @Test
   void anEndpointIsSentOnlyAScrubbedQuery() {
     home.find("send the contract to ada@example.org");
 
@@ -276,7 +288,7 @@ class SkillIndexTest {
       }
     }
     try (SearchHome local = new SearchHome(folder, "skills.encoder.model", "model.onnx")) {
-      FindSkill.Output found = local.find("is my site usable with a screen reader");
+      FindSkill.Output found = local.find("make our website usable for blind people");
 
       assertThat(found.candidates().getFirst().skill()).isEqualTo("accessibility-audit");
       assertThat(found.degraded()).isFalse();

@@ -34,7 +34,7 @@ class FindSkillTest {
   @Test
   void tasksFindTheirSkillByWordsOrByMeaning() {
     assertThat(home.names("why is this PostgreSQL query slow")).startsWith("postgres-tuning");
-    assertThat(home.names("is my site usable with a screen reader"))
+    assertThat(home.names("make our website usable for blind people"))
         .startsWith("accessibility-audit");
     assertThat(home.names("merge PDFs")).startsWith("pdf-forms");
     assertThat(home.names("帮我写小红书文案")).startsWith("xiaohongshu");
