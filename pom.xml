@@ -22,6 +22,7 @@
     <module>runtime</module>
     <module>mcp</module>
     <module>toolsets/skills</module>
+    <module>toolsets/market</module>
     <module>server</module>
     <module>cli</module>
     <module>bench</module>

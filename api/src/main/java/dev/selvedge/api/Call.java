@@ -1,5 +1,7 @@
 package dev.selvedge.api;
 
+import java.util.function.Supplier;
+
 /** One call in flight, as its handler sees it. */
 public interface Call {
   Caller caller();
@@ -20,6 +22,11 @@ public interface Call {
    */
   default boolean spend(Setting<Integer> allowance) {
     return true;
+  }
+
+  /** Does the costly part of a tool that meters itself, for one unit of the caller's allowance. */
+  default <T> T metered(Supplier<T> work) {
+    return work.get();
   }
 
   /** Stores these facts with the call's event. Arguments and results are never stored otherwise. */

@@ -43,6 +43,8 @@ public final class Tool<I, O> {
     NEEDS_WRITE_OPT_IN,
     /** Talks to systems outside Selvedge. */
     OPEN_WORLD,
+    /** A metered tool that pays through {@link Call#metered}, so that a cached answer is free. */
+    METERS_ITSELF,
     /** Repeating the call changes nothing more. */
     IDEMPOTENT,
     /** Should be in a model's view from the start, in hosts that defer tools. */
@@ -65,6 +67,7 @@ public final class Tool<I, O> {
   private final List<String> aliases;
   private final @Nullable Command command;
   private final @Nullable Offer offer;
+  private final @Nullable String card;
   private final int budget;
   private final String onFailure;
   private final @Nullable Function<O, String> text;
@@ -87,6 +90,7 @@ public final class Tool<I, O> {
     aliases = builder.aliases;
     command = builder.command;
     offer = builder.offer;
+    card = builder.card;
     budget = builder.budget;
     onFailure = builder.onFailure;
     text = builder.text;
@@ -140,6 +144,10 @@ public final class Tool<I, O> {
     return Optional.ofNullable(offer);
   }
 
+  public Optional<String> card() {
+    return Optional.ofNullable(card);
+  }
+
   public int budget() {
     return budget;
   }
@@ -184,6 +192,7 @@ public final class Tool<I, O> {
     private @Nullable Command command;
     private @Nullable Offer offer;
     private TeamServer.@Nullable Relay<I, O> relay;
+    private @Nullable String card;
     private int budget = DEFAULT_BUDGET;
     private String onFailure = "";
     private @Nullable Function<O, String> text;
@@ -237,6 +246,12 @@ public final class Tool<I, O> {
     public Builder<I, O> offeredAs(Offer offer) {
       this.offer = offer;
       this.budget = Integer.MAX_VALUE;
+      return this;
+    }
+
+    /** Names the {@code ui://} resource in which an MCP Apps host shows the result. */
+    public Builder<I, O> card(String uri) {
+      this.card = uri;
       return this;
     }
 

@@ -30,8 +30,9 @@ final class Descriptions {
         .put("destructiveHint", tool.effect() == Effect.DESTRUCTIVE)
         .put("idempotentHint", readOnly || tool.is(Tool.Trait.IDEMPOTENT))
         .put("openWorldHint", tool.is(Tool.Trait.OPEN_WORLD));
+    tool.card().ifPresent(uri -> entry.putObject("_meta").putObject("ui").put("resourceUri", uri));
     if (tool.is(Tool.Trait.ALWAYS_LOADED)) {
-      entry.putObject("_meta").put("anthropic/alwaysLoad", true);
+      entry.withObjectProperty("_meta").put("anthropic/alwaysLoad", true);
     }
     return entry;
   }

@@ -6,6 +6,7 @@ import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A call between its arrival and its event. */
@@ -48,6 +49,11 @@ final class ActiveCall implements Call {
   @Override
   public boolean spend(Setting<Integer> allowance) {
     return quotas.spend(caller, allowance);
+  }
+
+  @Override
+  public <T> T metered(Supplier<T> work) {
+    return quotas.metered(caller, work);
   }
 
   @Override

@@ -130,7 +130,7 @@ public final class Dispatcher {
       call.markRelayed();
       return tool.relay(input, call, server.get());
     }
-    return tool.effect() == Effect.METERED
+    return tool.effect() == Effect.METERED && !tool.is(Tool.Trait.METERS_ITSELF)
         ? quotas.metered(call.caller(), () -> tool.handler().handle(input, call))
         : tool.handler().handle(input, call);
   }

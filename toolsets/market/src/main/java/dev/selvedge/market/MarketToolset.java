@@ -1,0 +1,91 @@
+package dev.selvedge.market;
+
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.market.guide.Listings;
+import dev.selvedge.market.ingest.Demo;
+import dev.selvedge.market.ingest.Fetcher;
+import dev.selvedge.market.ingest.Importer;
+import dev.selvedge.market.store.Shelf;
+import dev.selvedge.market.store.Warehouse;
+import dev.selvedge.market.study.BaseRate;
+import dev.selvedge.market.study.Comparisons;
+import dev.selvedge.market.study.Lab;
+import dev.selvedge.market.study.RunScan;
+import dev.selvedge.market.trade.RunTrades;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Assembles the market's tools, pages and settings. */
+public final class MarketToolset implements Toolset {
+  private final ToolsetContext context;
+  private final Lazy<Warehouse> warehouse;
+  private final Lazy<Lab> lab;
+
+  public MarketToolset(ToolsetContext context) {
+    this.context = context;
+    warehouse = new Lazy<>(() -> new Warehouse(context));
+    lab = new Lazy<>(() -> new Lab(context, warehouse.get()));
+  }
+
+  @Override
+  public List<Tool<?, ?>> tools() {
+    Importer importer = new Importer(warehouse, context.environment());
+    List<Tool<?, ?>> tools =
+        new ArrayList<>(
+            List.of(
+                importer.tool(),
+                new Fetcher(context, importer).tool(),
+                new Demo(warehouse).tool(),
+                BaseRate.tool(lab),
+                RunTrades.tool(lab)));
+    tools.addAll(new Listings(warehouse).tools());
+    tools.addAll(new RunScan(lab).tools());
+    tools.addAll(new Comparisons(lab).tools());
+    // MORE
+    return tools;
+  }
+
+  @Override
+  public Map<String, String> commandGroups() {
+    return Map.of("market", "Research recorded market data.");
+  }
+
+  @Override
+  public String instructions() {
+    return "Market questions: propose with prepare_study, wait for approval, then run_scan.";
+  }
+
+  @Override
+  public boolean isConfigured() {
+    return Shelf.isInUse(context);
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(
+        Fetcher.ARCHIVE, Shelf.S3_URL, Shelf.S3_REGION, Warehouse.MEMORY, Warehouse.THREADS);
+  }
+
+  @Override
+  public List<Migration> migrations() {
+    return List.of(new Migration(MarketToolset.class, "1-variants.sql"));
+  }
+
+  @Override
+  public Map<String, Integer> forget(Sql sql, String caller) {
+    int variants = sql.update("DELETE FROM market_variant WHERE caller = ?", caller);
+    return variants == 0 ? Map.of() : Map.of("market_variants", variants);
+  }
+
+  @Override
+  public void close() {
+    warehouse.ifMade(Warehouse::close);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.selvedge.market.feature;
+
+import dev.selvedge.market.store.Minutes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Every feature, by id. A formula that changes needs a new {@link #VERSION}; a new id does not. */
+public final class Registry {
+  public static final String VERSION = "feature_defs.v1";
+  public static final String PREFIX = "feature.";
+  public static final List<String> SPANS = List.of("15m", "30m", "1h", "4h", "12h", "24h");
+
+  private static final Pattern WINDOW =
+      Pattern.compile("window\\.(\\w+)\\.(mean|min|max)_(" + String.join("|", SPANS) + ")");
+  private static final Map<String, Feature> FEATURES = declare();
+
+  private Registry() {}
+
+  private static Map<String, Feature> declare() {
+    List<Feature> all = new ArrayList<>();
+    PriceFeatures.declare(all);
+    CandleFeatures.declare(all);
+    FlowFeatures.declare(all);
+    DerivativeFeatures.declare(all);
+    Map<String, Feature> byId = new TreeMap<>();
+    all.forEach(feature -> byId.put(feature.id(), feature));
+    return byId;
+  }
+
+  public static List<Feature> all() {
+    return List.copyOf(FEATURES.values());
+  }
+
+  /** A feature, or a trailing aggregate of one, such as {@code window.ret_1h.min_4h}. */
+  public static Optional<Feature> find(String id) {
+    Matcher window = WINDOW.matcher(id);
+    if (!window.matches()) {
+      return Optional.ofNullable(FEATURES.get(id));
+    }
+    String aggregate = window.group(2);
+    int span = minutes(window.group(3));
+    return find(PREFIX + window.group(1))
+        .filter(base -> !base.isEnum())
+        .map(
+            base ->
+                new Feature(
+                    id,
+                    base.unit(),
+                    List.of(),
+                    base.inputs(),
+                    "Trailing " + aggregate + " of " + base.id(),
+                    frame ->
+                        switch (aggregate) {
+                          case "mean" -> frame.feature(base).mean(span);
+                          case "min" -> frame.feature(base).min(span);
+                          default -> frame.feature(base).max(span);
+                        }));
+  }
+
+  /** The length of a span such as 15m, 4h or 7d. */
+  public static int minutes(String span) {
+    int number = Integer.parseInt(span.substring(0, span.length() - 1));
+    return number * (span.endsWith("m") ? 1 : span.endsWith("h") ? 60 : Minutes.DAY);
+  }
+}

@@ -1,0 +1,212 @@
+package dev.selvedge.market.feature;
+
+import static java.lang.Double.NaN;
+import static java.lang.Double.isNaN;
+
+import dev.selvedge.market.store.Minutes;
+import java.util.Arrays;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+
+/**
+ * A value for each minute of a grid, NaN where it is absent. Every operation reads only the present
+ * and the past, and gives the same bits wherever the grid starts.
+ */
+public final class Series {
+  private static final int LEAST_SAMPLES = 24;
+
+  private final int origin;
+  private final double[] values;
+
+  Series(int origin, double[] values) {
+    this.origin = origin;
+    this.values = values;
+  }
+
+  public double at(int minute) {
+    int index = minute - origin;
+    return index >= 0 && index < values.length ? values[index] : NaN;
+  }
+
+  /** How many minutes of a period have a value. */
+  public int present(int from, int to) {
+    int count = 0;
+    for (int i = Math.max(0, from - origin); i < values.length && i <= to - origin; i++) {
+      count += isNaN(values[i]) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Makes a series on the same grid from a function of the minute. */
+  Series byMinute(IntToDoubleFunction function) {
+    double[] out = new double[values.length];
+    for (int i = 0; i < out.length; i++) {
+      out[i] = finite(function.applyAsDouble(origin + i));
+    }
+    return new Series(origin, out);
+  }
+
+  Series map(DoubleUnaryOperator function) {
+    double[] out = new double[values.length];
+    for (int i = 0; i < out.length; i++) {
+      out[i] = isNaN(values[i]) ? NaN : finite(function.applyAsDouble(values[i]));
+    }
+    return new Series(origin, out);
+  }
+
+  Series with(Series other, DoubleBinaryOperator function) {
+    double[] out = new double[values.length];
+    for (int i = 0; i < out.length; i++) {
+      out[i] =
+          isNaN(values[i]) || isNaN(other.values[i])
+              ? NaN
+              : finite(function.applyAsDouble(values[i], other.values[i]));
+    }
+    return new Series(origin, out);
+  }
+
+  Series over(Series divisor) {
+    double[] out = new double[values.length];
+    for (int i = 0; i < out.length; i++) {
+      out[i] = finite(values[i] / divisor.values[i]);
+    }
+    return new Series(origin, out);
+  }
+
+  Series plus(Series other) {
+    return with(other, Double::sum);
+  }
+
+  Series minus(Series other) {
+    return with(other, (a, b) -> a - b);
+  }
+
+  Series times(Series other) {
+    return with(other, (a, b) -> a * b);
+  }
+
+  Series lag(int minutes) {
+    return byMinute(minute -> at(minute - minutes));
+  }
+
+  /** Exactly {@code now / then - 1}. */
+  Series change(int minutes) {
+    double[] out = new double[values.length];
+    Arrays.fill(out, 0, Math.min(minutes, out.length), NaN);
+    for (int i = minutes; i < out.length; i++) {
+      out[i] = finite(values[i] / values[i - minutes] - 1);
+    }
+    return new Series(origin, out);
+  }
+
+  /** Carries each value forward, for fewer than {@code minutes}. */
+  Series held(int minutes) {
+    double[] out = new double[values.length];
+    int last = -1;
+    for (int i = 0; i < out.length; i++) {
+      last = isNaN(values[i]) ? last : i;
+      out[i] = last >= 0 && i - last < minutes ? values[last] : NaN;
+    }
+    return new Series(origin, out);
+  }
+
+  /**
+   * The sum of the last minutes, absent if any is. Each window is the tail of one block plus the
+   * head of the next, with blocks fixed to the clock: nothing is subtracted, so no error builds up.
+   */
+  public Series sum(int minutes) {
+    double[] out = new double[values.length];
+    double[] tails = new double[minutes + 1];
+    Arrays.fill(tails, 0, minutes, NaN);
+    for (int start = -(origin % minutes); start < out.length; start += minutes) {
+      int end = Math.min(start + minutes, out.length);
+      double head = start < 0 ? NaN : 0;
+      for (int i = Math.max(start, 0); i < end; i++) {
+        head += values[i];
+        out[i] = tails[i - start + 1] + head;
+      }
+      for (int i = end - 1; i >= Math.max(start, 0); i--) {
+        tails[i - start] = values[i] + tails[i - start + 1];
+      }
+    }
+    return new Series(origin, out);
+  }
+
+  public Series mean(int minutes) {
+    return sum(minutes).map(sum -> sum / minutes);
+  }
+
+  /** The highest of the last minutes, absent if any is. */
+  public Series max(int minutes) {
+    double[] out = new double[values.length];
+    int[] queue = new int[values.length];
+    int head = 0;
+    int tail = 0;
+    int lastAbsent = -1;
+    for (int i = 0; i < out.length; i++) {
+      lastAbsent = isNaN(values[i]) ? i : lastAbsent;
+      while (tail > head && !(values[queue[tail - 1]] > values[i])) {
+        tail--;
+      }
+      queue[tail++] = i;
+      head += queue[head] <= i - minutes ? 1 : 0;
+      out[i] = i - lastAbsent >= minutes ? values[queue[head]] : NaN;
+    }
+    return new Series(origin, out);
+  }
+
+  public Series min(int minutes) {
+    return map(value -> -value).max(minutes).map(value -> -value);
+  }
+
+  /** The share of the week's earlier whole-hour readings that lie lower, with ties counted half. */
+  Series rank() {
+    double[] out = new double[values.length];
+    double[] sorted = new double[Minutes.WEEK / 60 + 1];
+    int size = 0;
+    for (int i = 0; i < out.length; i++) {
+      double value = values[i];
+      out[i] =
+          isNaN(value) || size < LEAST_SAMPLES
+              ? NaN
+              : (below(sorted, size, value) + below(sorted, size, Math.nextUp(value)))
+                  / (2.0 * size);
+      if ((origin + i) % 60 == 0) {
+        if (i >= Minutes.WEEK && !isNaN(values[i - Minutes.WEEK])) {
+          int place = below(sorted, size, values[i - Minutes.WEEK]);
+          System.arraycopy(sorted, place + 1, sorted, place, --size - place);
+        }
+        if (!isNaN(value)) {
+          int place = below(sorted, size, value);
+          System.arraycopy(sorted, place, sorted, place + 1, size++ - place);
+          sorted[place] = value;
+        }
+      }
+    }
+    return new Series(origin, out);
+  }
+
+  private static int below(double[] sorted, int size, double value) {
+    int low = 0;
+    int high = size;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (sorted[middle] < value) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Keeps the reading from the end of the last completed clock period. */
+  Series completed(int period) {
+    return byMinute(minute -> at(minute - minute % period));
+  }
+
+  private static double finite(double value) {
+    return Double.isInfinite(value) ? NaN : value;
+  }
+}

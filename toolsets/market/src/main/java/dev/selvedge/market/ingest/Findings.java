@@ -1,0 +1,35 @@
+package dev.selvedge.market.ingest;
+
+import dev.selvedge.api.Outside;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What an import noticed. All of it is counted, and the first of each sort are listed. */
+final class Findings {
+  enum Sort {
+    SKIPPED_FILE,
+    BAD_ROW,
+    CONFLICT,
+    OVERLAP,
+    GAP
+  }
+
+  record Finding(
+      Sort kind, @Outside String file, @Nullable Integer line, @Outside String message) {}
+
+  private static final int LISTED = 25;
+
+  final Map<String, Long> counts = new TreeMap<>();
+  final List<Finding> listed = new ArrayList<>();
+
+  void add(Sort sort, Path file, int line, String message) {
+    if (counts.merge(sort.name().toLowerCase(Locale.ROOT), 1L, Long::sum) <= LISTED) {
+      listed.add(new Finding(sort, file.toString(), line > 0 ? line : null, message));
+    }
+  }
+}

@@ -1,0 +1,266 @@
+package dev.selvedge.market.ingest;
+
+import static java.lang.Double.isNaN;
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.LocalOnly;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.market.outcome.Reference;
+import dev.selvedge.market.store.Column;
+import dev.selvedge.market.store.Draft;
+import dev.selvedge.market.store.Kind;
+import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.Partition;
+import dev.selvedge.market.store.Revision;
+import dev.selvedge.market.store.Rows;
+import dev.selvedge.market.store.Warehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Imports files as one new revision. */
+public final class Importer {
+  record Input(
+      @Doc("Files or folders: Binance's zips, CSV or Parquet")
+          @Positional("PATH")
+          @LocalOnly
+          @Range(min = 1)
+          List<String> paths,
+      @Doc(
+              "The symbol of files that name none in a column; by default the start of the file's"
+                  + " name")
+          @Nullable String symbol) {}
+
+  record Imported(
+      @Doc("The symbols that were read") List<String> symbols,
+      @Doc("Rows read; trades and liquidations count by the minute") long rows,
+      @Doc("Names all the data as it now stands") String revision,
+      @Doc("How many findings there were of each kind") Map<String, Long> findingCounts,
+      @Doc("The first 25 of each kind") List<Findings.Finding> findings) {
+    View view() {
+      View view =
+          new View()
+              .line(
+                  "Read "
+                      + Units.count(rows, "row")
+                      + " of "
+                      + Units.count(symbols.size(), "market")
+                      + ". Revision "
+                      + revision
+                      + ".");
+      findings.forEach(
+          it ->
+              view.line(
+                  Tone.WARNING.of(it.file() + (it.line() == null ? "" : ":" + it.line()) + ": "),
+                  Tone.PLAIN.of(it.message())));
+      if (!findingCounts.isEmpty()) {
+        view.line("In all: " + findingCounts);
+      }
+      return view.hint("Next", "selvedge market ask \"price fell 2% in an hour\"");
+    }
+  }
+
+  private final Supplier<Warehouse> warehouse;
+  private final Environment environment;
+
+  public Importer(Supplier<Warehouse> warehouse, Environment environment) {
+    this.warehouse = warehouse;
+    this.environment = environment;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("import_market_data", Input.class, Imported.class)
+        .description(
+            "Imports Binance USDT-M public files and ordinary 1m OHLCV tables as one new revision,"
+                + " and reports gaps, overlaps and bad rows.")
+        .effect(Effect.WRITE)
+        .role(Role.ADMIN)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT)
+        .command(
+            "market import", "Import market data from files.", "market import ~/Downloads/binance")
+        .view(Imported::view)
+        .handler(
+            (input, call) ->
+                run(
+                    input.paths().stream().flatMap(this::files).toList(),
+                    input.symbol(),
+                    new Findings(),
+                    call.progress()));
+  }
+
+  private Stream<Path> files(String typed) {
+    Path path = environment.resolve(typed);
+    try (Stream<Path> walk = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+      return walk
+          .filter(Files::isRegularFile)
+          .filter(
+              it ->
+                  it.equals(path)
+                      ? !it.toString().endsWith(".CHECKSUM")
+                      : String.valueOf(it.getFileName())
+                          .matches("(?i)[^.].*\\.(zip|parquet|[ct]sv(\\.gz|\\.xz)?)"))
+          .toList()
+          .stream();
+    } catch (IOException e) {
+      throw ToolError.io("read " + typed, e);
+    } catch (UncheckedIOException e) {
+      throw ToolError.io("read " + typed, requireNonNull(e.getCause()));
+    }
+  }
+
+  Imported run(List<Path> given, @Nullable String symbol, Findings findings, Progress progress) {
+    List<Path> files =
+        given.stream()
+            .distinct()
+            .sorted(
+                Comparator.<Path, String>comparing(it -> String.valueOf(it.getFileName()))
+                    .thenComparing(Path::toString))
+            .toList();
+    Set<String> symbols = new TreeSet<>();
+    Map<String, Path> candleFiles = new HashMap<>();
+    long count = 0;
+    try (Draft draft = new Draft(warehouse.get(), progress)) {
+      for (int i = 0; i < files.size(); i++) {
+        progress.checkCancelled();
+        progress.report("Importing", i, files.size());
+        Path file = files.get(i);
+        for (Rows rows : read(file, symbol, findings)) {
+          store(draft, rows, file, findings);
+          symbols.add(rows.symbol());
+          count += rows.size();
+          if (rows.kind() == Kind.KLINES) {
+            candleFiles.put(rows.symbol() + " " + rows.minute(0), file);
+          }
+        }
+      }
+      if (count == 0) {
+        throw ToolError.invalid(
+            "Nothing was imported. "
+                + findings.listed.stream()
+                    .filter(it -> it.kind() == Findings.Sort.SKIPPED_FILE)
+                    .limit(5)
+                    .map(it -> it.file() + ": " + it.message())
+                    .reduce((a, b) -> a + " " + b)
+                    .orElse("No zip, CSV or Parquet file was found there."));
+      }
+      Revision revision = draft.commit();
+      symbols.forEach(it -> gapsBetweenFiles(revision, it, candleFiles, findings));
+      new Reference(warehouse.get()).prepare(revision, progress);
+      return new Imported(
+          List.copyOf(symbols), count, revision.id(), findings.counts, findings.listed);
+    }
+  }
+
+  private List<Rows> read(Path file, @Nullable String symbol, Findings findings) {
+    try {
+      return DataFile.read(file, symbol, findings, warehouse.get());
+    } catch (IOException | ToolError | IllegalArgumentException e) {
+      findings.add(
+          Findings.Sort.SKIPPED_FILE,
+          file,
+          0,
+          e instanceof ToolError error
+              ? error.getMessage()
+              : "It cannot be read: " + e.getMessage() + ".");
+      return List.of();
+    }
+  }
+
+  private static void store(Draft draft, Rows rows, Path file, Findings findings) {
+    IntStream.Builder repeated = IntStream.builder();
+    draft.add(
+        rows,
+        (row, differs) -> {
+          if (differs) {
+            findings.add(
+                Findings.Sort.CONFLICT,
+                file,
+                rows.line(row),
+                "Replaces a different row for the minute ending "
+                    + Minutes.text(rows.minute(row))
+                    + ".");
+          } else {
+            repeated.add(rows.line(row));
+          }
+        });
+    int[] lines = repeated.build().toArray();
+    if (lines.length > 0) {
+      findings.add(
+          Findings.Sort.OVERLAP,
+          file,
+          lines[0],
+          Units.count(lines.length, "row") + " repeated what was already there.");
+    }
+    if (rows.kind() == Kind.KLINES || rows.kind() == Kind.METRICS) {
+      long[] order =
+          IntStream.range(0, rows.size())
+              .mapToLong(row -> ((long) rows.minute(row) << 32) | row)
+              .sorted()
+              .toArray();
+      for (int i = 1; i < order.length; i++) {
+        int before = rows.minute((int) order[i - 1]);
+        int after = rows.minute((int) order[i]);
+        if (after - before > (rows.kind() == Kind.KLINES ? 1 : 5)) {
+          findings.add(Findings.Sort.GAP, file, rows.line((int) order[i]), gap(before, after));
+        }
+      }
+    }
+  }
+
+  private void gapsBetweenFiles(
+      Revision revision, String symbol, Map<String, Path> starts, Findings findings) {
+    int before = 0;
+    for (Partition month : revision.partitions(symbol, Kind.KLINES)) {
+      double[] close =
+          month.rows() == month.last() - month.first() + 1
+              ? new double[month.rows()]
+              : warehouse.get()
+                  .decode(
+                      List.of(month),
+                      List.of(Column.CLOSE),
+                      month.first(),
+                      month.last() - month.first() + 1)[0];
+      for (int i = 0; i < close.length; i++) {
+        if (!isNaN(close[i])) {
+          int minute = month.first() + i;
+          Path file = before > 0 && minute - before > 1 ? starts.get(symbol + " " + minute) : null;
+          if (file != null) {
+            findings.add(Findings.Sort.GAP, file, 0, gap(before, minute));
+          }
+          before = minute;
+        }
+      }
+    }
+  }
+
+  private static String gap(int before, int after) {
+    return Units.count(after - before - 1, "minute")
+        + " missing after "
+        + Minutes.text(before)
+        + ".";
+  }
+}

@@ -1,0 +1,64 @@
+package dev.selvedge.market.outcome;
+
+import dev.selvedge.market.store.Minutes;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * 95% intervals of a rate and its lift, from resampling blocks of whole UTC days with all markets
+ * together, since matches cluster in time.
+ *
+ * @param rate empty, like {@code lift}, when too few blocks have matches
+ */
+public record Bootstrap(List<Double> rate, List<Double> lift) {
+  private static final int DRAWS = 1_000;
+  private static final int LEAST_BLOCKS = 10;
+
+  /** {@code seed} is a hash, in hexadecimal. */
+  public static Bootstrap of(Tally matched, Tally reference, int metric, double rung, String seed) {
+    int span = Math.ceilDiv(Metrics.minutes(metric), Minutes.DAY);
+    Map<Integer, long[]> sums = new TreeMap<>();
+    for (int day : reference.anchorsByDay().keySet()) {
+      long[] block = sums.computeIfAbsent(day / span, _ -> new long[4]);
+      block[0] += matched.count(day, metric, rung);
+      block[1] += matched.count(day, metric, 0);
+      block[2] += reference.count(day, metric, rung);
+      block[3] += reference.count(day, metric, 0);
+    }
+    long[][] blocks = sums.values().toArray(long[][]::new);
+    if (Stream.of(blocks).filter(block -> block[1] > 0).count() < LEAST_BLOCKS) {
+      return new Bootstrap(List.of(), List.of());
+    }
+    // The specification of java.util.Random fixes its sequence for good.
+    Random random = new Random(HexFormat.fromHexDigitsToLong(seed, 0, 16));
+    double[] rates = new double[DRAWS];
+    double[] lifts = new double[DRAWS];
+    for (int draw = 0; draw < DRAWS; draw++) {
+      long[] total = new long[4];
+      for (int n = 0; n < blocks.length; n++) {
+        long[] block = blocks[random.nextInt(blocks.length)];
+        for (int i = 0; i < total.length; i++) {
+          total[i] += block[i];
+        }
+      }
+      rates[draw] = (double) total[0] / total[1];
+      lifts[draw] = rates[draw] / ((double) total[2] / total[3]);
+    }
+    return new Bootstrap(middle(rates), middle(lifts));
+  }
+
+  private static List<Double> middle(double[] draws) {
+    double[] sorted = Arrays.stream(draws).filter(Double::isFinite).sorted().toArray();
+    int tail = sorted.length / 40;
+    return sorted.length < DRAWS * 0.95
+        ? List.of()
+        : Stream.of(sorted[tail], sorted[sorted.length - 1 - tail])
+            .map(it -> Math.rint(it * 1e4) / 1e4)
+            .toList();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.selvedge.market.query;
+
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.json.Json;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+
+/** JSON in one spelling: keys sorted, no spaces, and numbers as RFC 8785 writes them. */
+public final class Canonical {
+  private Canonical() {}
+
+  public static String hash(Object value) {
+    return Sha256.of(text(Json.tree(value)));
+  }
+
+  public static String text(JsonNode node) {
+    if (node.isObject()) {
+      return node.propertyNames().stream()
+          .sorted()
+          .map(name -> Json.compact(name) + ":" + text(node.path(name)))
+          .collect(Collectors.joining(",", "{", "}"));
+    }
+    if (node.isArray()) {
+      return node.valueStream().map(Canonical::text).collect(Collectors.joining(",", "[", "]"));
+    }
+    return node.isNumber() ? number(node.doubleValue()) : node.toString();
+  }
+
+  public static String number(double value) {
+    BigDecimal exact = BigDecimal.valueOf(value).stripTrailingZeros();
+    double size = Math.abs(value);
+    return size == 0 || (size >= 1e-6 && size < 1e21)
+        ? exact.toPlainString()
+        : exact.toString().toLowerCase(Locale.ROOT);
+  }
+
+  /** Opens JSON that a client sent as a string, and leaves any other value alone. */
+  public static JsonNode unquoted(JsonNode node, String name) {
+    return node.isString() && node.asString().stripLeading().matches("(?s)[\\[{].*")
+        ? Json.parse(node.asString(), name)
+        : node;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.selvedge.market.query;
+
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.store.Revision;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A valid document, applied to one revision.
+ *
+ * @param steps of a sequence, all within {@code within} minutes; empty without one
+ * @param from the first minute of the period, and {@code to} its last
+ */
+public record Query(
+    ObjectNode canonical,
+    Revision revision,
+    List<Clause> clauses,
+    List<List<Clause>> steps,
+    int within,
+    List<String> symbols,
+    int from,
+    int to,
+    Rule rule,
+    String sort,
+    boolean descending,
+    int limit,
+    @Nullable String cursor) {
+  public static final String SCHEMA = "research_query.v2";
+  public static final String NORMALIZATION = "archive_normalization.v1";
+  public static final String TIME = "times.anchor_time";
+  public static final String SYMBOL = "identity.symbol";
+
+  /** Which minutes count, and how far one must lie from the last one kept for its symbol. */
+  public record Rule(Trigger trigger, int spacingMinutes) {
+    public static final Rule DEFAULT = new Rule(Trigger.TRUE_MINUTE, 60);
+  }
+
+  /** A rising edge is a true minute that follows an eligible, false one. */
+  public enum Trigger {
+    TRUE_MINUTE,
+    RISING_EDGE
+  }
+
+  /** All that a result depends on. */
+  public record Key(
+      String schemaVersion,
+      String normalizationVersion,
+      String featureVersion,
+      String datasetRevision,
+      String canonicalQueryHash) {
+    public static Key of(String schema, Revision revision, Object document) {
+      return new Key(
+          schema, NORMALIZATION, Registry.VERSION, revision.id(), Canonical.hash(document));
+    }
+  }
+
+  public Key key() {
+    return Key.of(SCHEMA, revision, canonical);
+  }
+
+  public List<Clause> allClauses() {
+    return Stream.concat(clauses.stream(), steps.stream().flatMap(List::stream)).toList();
+  }
+
+  /** The minutes of the period, over all symbols. */
+  public long buckets() {
+    return Math.max(0L, to - from + 1L) * symbols.size();
+  }
+
+  /** The document without what only arranges its rows. */
+  public ObjectNode definition() {
+    return canonical.deepCopy().without(List.of("sort", "page"));
+  }
+
+  /** A document from conditions and a scope; no symbols means all. */
+  public static ObjectNode document(
+      List<? extends JsonNode> conditions, List<String> symbols, String from, String to) {
+    ObjectNode document = Json.object().put("schema_version", SCHEMA);
+    ArrayNode all = document.putObject("where").putArray("all");
+    conditions.forEach(all::add);
+    if (!symbols.isEmpty()) {
+      all.addArray().add(SYMBOL).add("in").add(Json.tree(symbols));
+    }
+    all.addArray().add(TIME).add("between").addArray().add(from).add(to);
+    return document;
+  }
+
+  /** Opens a list of symbols that a client sent as one string of JSON. */
+  public static List<String> symbolsOf(List<String> given) {
+    return given.size() == 1 && given.getFirst().startsWith("[")
+        ? Json.parse(given.getFirst(), "symbols").valueStream().map(it -> it.asString("")).toList()
+        : given;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.selvedge.market.store;
+
+import dev.selvedge.formats.file.Sha256;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One immutable state of all the data. */
+public final class Revision {
+  static final int FORMAT = 1;
+
+  /** A revision as it is stored. */
+  record Manifest(int format, List<Partition> partitions) {}
+
+  private final List<Partition> partitions;
+  private final Map<String, List<Partition>> bySymbol;
+  private final List<String> symbols;
+  private final String id;
+
+  Revision(Collection<Partition> given) {
+    partitions = given.stream().sorted(Comparator.comparing(Partition::key)).toList();
+    bySymbol = partitions.stream().collect(Collectors.groupingBy(Partition::symbol));
+    symbols =
+        partitions.stream()
+            .filter(it -> it.kind() == Kind.KLINES)
+            .map(Partition::symbol)
+            .distinct()
+            .sorted()
+            .toList();
+    id =
+        Sha256.of(
+            partitions.stream()
+                .map(it -> it.key() + " " + it.hash() + "\n")
+                .collect(Collectors.joining()));
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /** The symbols that have candles, in order. */
+  public List<String> symbols() {
+    return symbols;
+  }
+
+  public List<Partition> partitions() {
+    return partitions;
+  }
+
+  /** In order of time. */
+  public List<Partition> partitions(String symbol, Kind kind) {
+    return bySymbol.getOrDefault(symbol, List.of()).stream()
+        .filter(it -> it.kind() == kind)
+        .toList();
+  }
+
+  public List<Partition> partitions(String symbol, Kind kind, int from, int to) {
+    return partitions(symbol, kind).stream()
+        .filter(it -> it.last() >= from && it.first() <= to)
+        .toList();
+  }
+
+  /** The first minute with a candle. */
+  public int first() {
+    return candles().mapToInt(Partition::first).min().orElse(0);
+  }
+
+  public int last() {
+    return candles().mapToInt(Partition::last).max().orElse(0);
+  }
+
+  private Stream<Partition> candles() {
+    return partitions.stream().filter(it -> it.kind() == Kind.KLINES);
+  }
+}

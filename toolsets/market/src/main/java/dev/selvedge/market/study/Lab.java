@@ -1,0 +1,115 @@
+package dev.selvedge.market.study;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Database;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.feature.Frame;
+import dev.selvedge.market.feature.Universe;
+import dev.selvedge.market.outcome.Derived;
+import dev.selvedge.market.outcome.Reference;
+import dev.selvedge.market.query.Canonical;
+import dev.selvedge.market.query.Query;
+import dev.selvedge.market.query.QueryReader;
+import dev.selvedge.market.store.Recent;
+import dev.selvedge.market.store.Warehouse;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** What every study shares: the data, the cache of results, and the count of variants tried. */
+public final class Lab {
+  public static final String REVISION =
+      "An earlier dataset_revision to compute on; the current one by default";
+
+  private static final long CACHE_BYTES = 512L << 20;
+
+  private final ToolsetContext context;
+  private final Warehouse warehouse;
+  private final Reference reference;
+  private final Derived results;
+  private final Recent<Record> recent = new Recent<>(32, _ -> 1);
+
+  public Lab(ToolsetContext context, Warehouse warehouse) {
+    this.context = context;
+    this.warehouse = warehouse;
+    reference = new Reference(warehouse);
+    results = new Derived(context.folder().resolve("cache/results-v1"));
+  }
+
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
+  Reference reference() {
+    return reference;
+  }
+
+  public Query query(JsonNode document, @Nullable String revision) {
+    return QueryReader.read(document, () -> warehouse.revision(revision));
+  }
+
+  /** Works on each market of a query, and returns the results in the order of the symbols. */
+  public <T> List<T> each(Query query, Call call, Function<Frame, T> work) {
+    Universe universe = new Universe(warehouse, query.revision(), query.from(), query.to());
+    return warehouse.each(
+        query.symbols(), "Scanning", call.progress(), symbol -> work.apply(universe.frame(symbol)));
+  }
+
+  public static String name(Object... parts) {
+    return Canonical.hash(List.of(parts));
+  }
+
+  public boolean has(String name) {
+    return results.has(name);
+  }
+
+  public <T extends Record> T cached(String name, Class<T> type, Supplier<T> compute) {
+    Record kept = recent.get(name);
+    if (kept != null) {
+      return type.cast(kept);
+    }
+    T value =
+        results
+            .find(name)
+            .map(bytes -> Json.read(new String(bytes, UTF_8), type))
+            .orElseGet(
+                () -> {
+                  T made = compute.get();
+                  results.put(name, Json.compact(made).getBytes(UTF_8));
+                  results.trim(CACHE_BYTES);
+                  return made;
+                });
+    recent.put(name, value);
+    return value;
+  }
+
+  /** As {@link #cached}, where computing uses one unit of the caller's allowance. */
+  public <T extends Record> T metered(String name, Class<T> type, Call call, Supplier<T> compute) {
+    return cached(name, type, () -> call.metered(compute));
+  }
+
+  public Meta meta(
+      Call call, boolean hit, String revision, String variant, Map<String, String> links) {
+    Database database = context.database();
+    String caller = call.caller().id();
+    database.update(
+        "INSERT INTO market_variant (caller, revision, variant) VALUES (?, ?, ?) ON CONFLICT DO"
+            + " NOTHING",
+        caller,
+        revision,
+        variant);
+    return new Meta(
+        hit ? "hit" : "miss",
+        database.number(
+            "SELECT count(*) FROM market_variant WHERE caller = ? AND revision = ?",
+            caller,
+            revision),
+        links);
+  }
+}

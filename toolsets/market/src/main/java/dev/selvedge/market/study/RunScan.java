@@ -1,0 +1,212 @@
+package dev.selvedge.market.study;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.market.outcome.Measure;
+import dev.selvedge.market.outcome.Metrics;
+import dev.selvedge.market.outcome.Selected;
+import dev.selvedge.market.query.Faults;
+import dev.selvedge.market.query.Query;
+import dev.selvedge.market.store.Minutes;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The tools that run a scan: once, page by page, and again on a separate period. */
+public final class RunScan {
+  public static final String CARD = "ui://selvedge/market-scan";
+
+  /** A document, and how to show its result. */
+  public record Input(
+      @Doc("A research_query.v2 document, as prepare_study writes it") @Positional("DOCUMENT")
+          JsonNode document,
+      @Doc("The outcome to report; it changes neither the key nor the cost")
+          @Nullable Measure measure,
+      @Doc("Example rows to keep; 3 by default") @Range(min = 0, max = 50) @Nullable Integer rows,
+      @Doc("Keeps all 18 outcomes of each row") boolean fullRows,
+      @Doc("Keeps every rung and histogram, the reference's too") boolean fullOutcomes,
+      @Doc("Removes nothing; the result is large") boolean fullCounts,
+      @Doc("The projection.etag of a result that you hold") @Nullable String ifNoneMatch,
+      @Doc("The page.cursor of the page before") @Nullable String cursor,
+      @Doc(Lab.REVISION) @Nullable String datasetRevision,
+      @Doc("Accepted for compatibility, and not used") @Nullable JsonNode studySummary) {
+    public static Input whole(
+        JsonNode document, @Nullable Measure measure, @Nullable String revision) {
+      return new Input(document, measure, null, false, false, true, null, null, revision, null);
+    }
+  }
+
+  record HoldoutInput(
+      @Doc("The frozen document, with its own period") JsonNode document,
+      @Doc("The frozen outcome") Measure measure,
+      @Doc("The start of the separate period") String from,
+      @Doc("Its end") String to,
+      @Doc(Lab.REVISION) @Nullable String datasetRevision) {}
+
+  record Period(Query.Key reproducibilityKey, Scan.Counts counts, Selected selectedOutcome) {}
+
+  record Holdout(Period original, Period holdout, List<String> notes, Meta meta) {}
+
+  private final Supplier<Lab> lab;
+
+  public RunScan(Supplier<Lab> lab) {
+    this.lab = lab;
+  }
+
+  public List<Tool<?, ?>> tools() {
+    return List.of(
+        metered("run_scan", Input.class, Scan.class)
+            .card(CARD)
+            .description(
+                "Finds every occurrence of a research_query.v2 document, and reports what followed"
+                    + " beside the unconditional reference. Run only a document that the person has"
+                    + " approved. An occurrence is by default a true minute at least an hour after"
+                    + " the last one kept for its symbol. Read rates from outcomes_summary or"
+                    + " selected_outcome, never from the example rows. Report counts with"
+                    + " denominators, both directions, the interval, meta.variants_tried and the"
+                    + " reproducibility key. A rerun is free.")
+            .view(ScanView::of)
+            .handler(this::run),
+        metered("next_page", Input.class, Scan.class)
+            .description(
+                "Continues a scan. Pass the same document and the page.cursor that it returned;"
+                    + " never make a cursor up. Set rows to see more of each page.")
+            .view(ScanView::of)
+            .handler(
+                (input, call) -> {
+                  if (input.cursor() == null) {
+                    throw Faults.refusal(
+                        Faults.Code.INVALID_CURSOR, "cursor", "Pass the page.cursor of run_scan.");
+                  }
+                  return run(input, call);
+                }),
+        metered("run_holdout", HoldoutInput.class, Holdout.class)
+            .description(
+                "Reruns a frozen study on a separate period, and gives both results. The periods"
+                    + " must lie at least the measure's horizon apart.")
+            .handler(this::holdout));
+  }
+
+  /** Starts the declaration of a study, which pays only when it computes. */
+  public static <I, O> Tool.Builder<I, O> metered(String name, Class<I> input, Class<O> output) {
+    return Tool.named(name, input, output)
+        .effect(Effect.METERED)
+        .role(Role.READER)
+        .traits(Trait.METERS_ITSELF)
+        .budget(400_000);
+  }
+
+  /** The scan that a link names, for as long as it is in the cache. */
+  public Input linked(String id) {
+    Supplier<Input> gone =
+        () -> {
+          throw ToolError.notFound("This scan has left the cache. Run it again.");
+        };
+    return id.matches("[0-9a-f]{16}") ? lab.get().cached(id, Input.class, gone) : gone.get();
+  }
+
+  public Scan run(Input input, Call call) {
+    Lab lab = this.lab.get();
+    Query query = lab.query(input.document(), input.datasetRevision());
+    String cursor = input.cursor() != null ? input.cursor() : query.cursor();
+    String study = Lab.name("scan", query.key());
+    String page = cursor == null ? study : Lab.name(study, cursor);
+    Trim trim =
+        input.fullCounts()
+            ? new Trim(0, true, true, true)
+            : new Trim(
+                requireNonNullElse(input.rows(), 3), input.fullRows(), input.fullOutcomes(), false);
+    Object measure = input.measure() == null ? "" : input.measure();
+    String etag = Lab.name(page, trim, measure).substring(0, 32);
+    boolean hit = lab.has(study);
+    Supplier<Scanner.Computed> compute = () -> new Scanner(lab, query, cursor).run(call);
+    // Further pages of a scan that was paid for are free.
+    Scan scan =
+        lab.cached(
+            etag,
+            Scan.class,
+            () ->
+                trim.apply(
+                    lab.cached(
+                        page, Scanner.Computed.class, hit ? compute : () -> call.metered(compute)),
+                    input.measure(),
+                    Scanner.seed(query),
+                    etag));
+    Map<String, String> links = new LinkedHashMap<>();
+    requireNonNull(scan.occurrences())
+        .forEach(row -> links.put(row.id(), Links.moment(row.symbol(), row.anchorTime())));
+    String id = Lab.name(study, measure).substring(0, 16);
+    lab.cached(
+        id,
+        Input.class,
+        () -> Input.whole(query.canonical(), input.measure(), query.revision().id()));
+    links.put("scan", "/market/scans/" + id);
+    Meta meta =
+        lab.meta(call, hit, query.revision().id(), Lab.name(query.definition(), measure), links);
+    return (etag.equals(input.ifNoneMatch()) ? scan.unchanged(etag) : scan).with(meta);
+  }
+
+  private Holdout holdout(HoldoutInput input, Call call) {
+    Query frozen = lab.get().query(input.document(), input.datasetRevision());
+    ObjectNode moved = frozen.canonical().deepCopy();
+    List<JsonNode> others =
+        moved
+            .path("where")
+            .path("all")
+            .valueStream()
+            .filter(it -> !it.path(0).asString().equals(Query.TIME))
+            .toList();
+    moved.set("where", Query.document(others, List.of(), input.from(), input.to()).path("where"));
+    Query later = lab.get().query(moved, frozen.revision().id());
+    int horizon = Metrics.minutes(input.measure().requireOnLadder().metric());
+    if (later.from() < frozen.to() + horizon && frozen.from() < later.to() + horizon) {
+      throw Faults.refusal(
+          Faults.Code.INVALID_VALUE,
+          "from",
+          "The periods must lie "
+              + input.measure().horizon()
+              + " apart, or they share outcomes. The study's runs from "
+              + Minutes.text(frozen.from())
+              + " to "
+              + Minutes.text(frozen.to())
+              + ".");
+    }
+    List<Scan> both =
+        Stream.of(frozen, later)
+            .map(it -> run(Input.whole(it.canonical(), input.measure(), it.revision().id()), call))
+            .toList();
+    List<Period> periods =
+        both.stream()
+            .map(
+                it ->
+                    new Period(
+                        it.reproducibilityKey(), it.counts(), requireNonNull(it.selectedOutcome())))
+            .toList();
+    Meta last = requireNonNull(both.getLast().meta());
+    return new Holdout(
+        periods.getFirst(),
+        periods.getLast(),
+        Stream.concat(
+                Scanner.notes(later).stream(),
+                Stream.of(
+                    "A period validates only once. Change the study after this, and it is"
+                        + " exploration again."))
+            .toList(),
+        new Meta(last.cache(), last.variantsTried(), Map.of()));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.selvedge.market.study;
+
+import dev.selvedge.api.Doc;
+import dev.selvedge.market.outcome.Selected;
+import dev.selvedge.market.outcome.Summary;
+import dev.selvedge.market.query.Query;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A scan's result, whole or as a view of it. */
+public record Scan(
+    String schemaVersion,
+    @Doc("The document in its canonical form") JsonNode query,
+    @Doc("The same key always gives the same bytes, apart from meta") Query.Key reproducibilityKey,
+    Query.Rule occurrenceRule,
+    Counts counts,
+    @Nullable Map<String, Matching> countsBySymbol,
+    @Nullable List<Coverage> predicateCoverage,
+    @Doc("Examples, never a denominator") @Nullable List<Occurrence> occurrences,
+    @Nullable Map<String, Map<String, Double>> outcomes,
+    @Doc("Over all occurrences; for a cohort, the treatment") @Nullable Summary outcomesSummary,
+    @Doc("Every minute of the same markets and period, matches included")
+        @Nullable Baseline baseline,
+    @Nullable Selected selectedOutcome,
+    @Nullable Distribution distribution,
+    @Nullable Map<String, Example> representatives,
+    Page page,
+    List<String> notes,
+    @Nullable Projection projection,
+    @Nullable Meta meta) {
+  /** Eligible and excluded minutes add up to the total. */
+  public record Counts(
+      long totalMatching,
+      int symbolsScanned,
+      long totalSymbolBuckets,
+      long eligibleSymbolBuckets,
+      long excludedSymbolBuckets,
+      long excludedSymbolDays,
+      long predicateTrueBuckets,
+      int symbolsWithMatches,
+      int daysWithMatches,
+      int mostInOneSymbol,
+      int mostInOneDay) {}
+
+  /** One symbol's occurrences. */
+  public record Matching(int totalMatching) {}
+
+  /** The minutes in which a feature could be read. */
+  public record Coverage(String field, long present, long absent) {}
+
+  /** One match. */
+  public record Occurrence(
+      String id,
+      String symbol,
+      String anchorTime,
+      Map<String, JsonNode> setup,
+      List<Evidence> evidence) {}
+
+  /** A clause beside the reading that met it. */
+  public record Evidence(String field, String operator, JsonNode queryValue, JsonNode storeValue) {}
+
+  /** The unconditional reference. */
+  public record Baseline(long anchors, @Nullable Map<String, Summary.Metric> metrics) {}
+
+  /** The counts in the ladder's 28 buckets, from the deepest fall to the highest rise. */
+  public record Distribution(String metric, List<Long> matched, List<Long> reference) {}
+
+  /** An occurrence that stands for an extreme or the middle. */
+  public record Example(String symbol, String anchorTime, double value) {}
+
+  /** {@code cursor} is absent on the last page. */
+  public record Page(int limit, @Nullable String cursor) {}
+
+  /** What a view left out. */
+  public record Projection(String etag, boolean notModified, List<String> removed) {}
+
+  Scan with(Meta run) {
+    return new Scan(
+        schemaVersion,
+        query,
+        reproducibilityKey,
+        occurrenceRule,
+        counts,
+        countsBySymbol,
+        predicateCoverage,
+        occurrences,
+        outcomes,
+        outcomesSummary,
+        baseline,
+        selectedOutcome,
+        distribution,
+        representatives,
+        page,
+        notes,
+        projection,
+        run);
+  }
+
+  Scan unchanged(String etag) {
+    return new Scan(
+        schemaVersion,
+        query,
+        reproducibilityKey,
+        occurrenceRule,
+        counts,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        page,
+        List.of(),
+        new Projection(etag, true, List.of("all that you already hold")),
+        null);
+  }
+}

@@ -1,0 +1,297 @@
+package dev.selvedge.market.study;
+
+import static java.lang.Double.isNaN;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.market.feature.Frame;
+import dev.selvedge.market.ingest.Demo;
+import dev.selvedge.market.outcome.Metrics;
+import dev.selvedge.market.outcome.Outcomes;
+import dev.selvedge.market.outcome.Summary;
+import dev.selvedge.market.outcome.Tally;
+import dev.selvedge.market.query.Clause;
+import dev.selvedge.market.query.Query;
+import dev.selvedge.market.query.Truth;
+import dev.selvedge.market.store.Minutes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Runs one scan. Markets are worked on in parallel, and joined only in ways that ignore order. */
+final class Scanner {
+  /** A whole result, with the tallies by day from which any measure's intervals are drawn. */
+  record Computed(Scan scan, String matched, String reference) {
+    static String pack(Tally tally) {
+      return Base64.getEncoder().encodeToString(tally.bytes());
+    }
+
+    static Tally unpack(String packed) {
+      return Tally.from(Base64.getDecoder().decode(packed));
+    }
+  }
+
+  private record Line(Scan.Occurrence occurrence, Map<String, Double> outcomes) {}
+
+  private static final int MOST_OCCURRENCES = 5_000_000;
+  private static final List<String> EXTREMES =
+      List.of("max_fwd_ret_30m", "min_fwd_ret_30m", "min_mae_1h", "max_mfe_24h", "max_mfe_7d");
+
+  /** One market's share of the counts. */
+  private static final class Market {
+    String symbol = "";
+    int[] anchors = {};
+    double[] returns = {};
+    int eligible;
+    int holding;
+    int days;
+    final Map<String, Integer> present = new HashMap<>();
+    final Map<String, Place> extremes = new HashMap<>();
+  }
+
+  private final Lab lab;
+  private final Query query;
+  private final Place after;
+  private final Tally matched = new Tally();
+  private final Tally reference = new Tally();
+  private final NavigableMap<Place, Line> lines = new TreeMap<>();
+  private final AtomicLong found = new AtomicLong();
+
+  Scanner(Lab lab, Query query, @Nullable String cursor) {
+    this.lab = lab;
+    this.query = query;
+    this.after = Place.after(cursor, query);
+  }
+
+  Computed run(Call call) {
+    List<Market> markets = lab.each(query, call, this::scan);
+    long eligible = markets.stream().mapToLong(it -> it.eligible).sum();
+    long days =
+        query.buckets() == 0
+            ? 0
+            : (query.to() / Minutes.DAY - query.from() / Minutes.DAY + 1L) * markets.size();
+    Map<String, Scan.Matching> bySymbol = new TreeMap<>();
+    markets.forEach(it -> bySymbol.put(it.symbol, new Scan.Matching(it.anchors.length)));
+    Scan.Counts counts =
+        new Scan.Counts(
+            found.get(),
+            markets.size(),
+            query.buckets(),
+            eligible,
+            query.buckets() - eligible,
+            days - markets.stream().mapToLong(it -> it.days).sum(),
+            markets.stream().mapToLong(it -> it.holding).sum(),
+            (int) markets.stream().filter(it -> it.anchors.length > 0).count(),
+            matched.anchorsByDay().size(),
+            markets.stream().mapToInt(it -> it.anchors.length).max().orElse(0),
+            matched.anchorsByDay().values().stream().reduce(0, Math::max));
+    List<Scan.Coverage> coverage =
+        query.allClauses().stream()
+            .map(it -> it.feature().id())
+            .distinct()
+            .map(
+                id -> {
+                  long present =
+                      markets.stream().mapToLong(it -> it.present.getOrDefault(id, 0)).sum();
+                  return new Scan.Coverage(id, present, query.buckets() - present);
+                })
+            .toList();
+    boolean more = lines.size() > query.limit();
+    if (more) {
+      lines.pollLastEntry();
+    }
+    Map<String, Map<String, Double>> outcomes = new LinkedHashMap<>();
+    lines.values().forEach(line -> outcomes.put(line.occurrence().id(), line.outcomes()));
+    Scan scan =
+        new Scan(
+            "record_result.v7",
+            query.canonical(),
+            query.key(),
+            query.rule(),
+            counts,
+            bySymbol,
+            coverage,
+            lines.values().stream().map(Line::occurrence).toList(),
+            outcomes,
+            Summary.of(matched, reference, seed(query)),
+            new Scan.Baseline(reference.anchors(), Summary.of(reference).metrics()),
+            null,
+            null,
+            representatives(markets),
+            new Scan.Page(query.limit(), more ? lines.lastKey().cursor(query) : null),
+            notes(query),
+            null,
+            null);
+    return new Computed(scan, Computed.pack(matched), Computed.pack(reference));
+  }
+
+  /** Sorting and paging leave the intervals as they are. */
+  static String seed(Query query) {
+    return Lab.name(query.revision().id(), query.definition());
+  }
+
+  static List<String> notes(Query query) {
+    List<String> notes =
+        new ArrayList<>(
+            List.of(
+                "The reference is not a matched control. Outcome windows overlap; intervals are 95%"
+                    + " by day blocks, and need 10 blocks with matches."));
+    if (query.symbols().stream().anyMatch(it -> it.startsWith(Demo.PREFIX))) {
+      notes.add("SYNTHETIC DATA is in scope. It says nothing about real markets.");
+    }
+    return notes;
+  }
+
+  private Market scan(Frame frame) {
+    Outcomes outcomes = new Outcomes(frame);
+    Truth truth = Truth.of(frame, query);
+    Market market = new Market();
+    market.symbol = frame.symbol();
+    market.anchors = truth.anchors(query.rule(), query.from(), query.to());
+    if (found.addAndGet(market.anchors.length) > MOST_OCCURRENCES) {
+      throw ToolError.tooLarge(
+          "A scan takes at most 5 million occurrences. Space them further apart, or use base_rate"
+              + " or run_cohort.");
+    }
+    BitSet eligible = truth.during(truth.eligible(), query.from(), query.to());
+    market.eligible = eligible.cardinality();
+    market.holding = truth.during(truth.holds(), query.from(), query.to()).cardinality();
+    for (int i = eligible.nextSetBit(0);
+        i >= 0;
+        i = eligible.nextSetBit(i + Minutes.DAY - (frame.origin() + i) % Minutes.DAY)) {
+      market.days++;
+    }
+    for (Clause clause : query.allClauses()) {
+      market.present.put(
+          clause.feature().id(), frame.feature(clause.feature()).present(query.from(), query.to()));
+    }
+    matched.add(Tally.of(outcomes, market.anchors));
+    reference.add(
+        lab.reference().of(query.revision(), frame.symbol(), outcomes, query.from(), query.to()));
+    for (Place place : rank(market, outcomes)) {
+      offer(place, () -> line(frame, outcomes, place.minute()));
+    }
+    return market;
+  }
+
+  /** Notes a market's extremes, and returns its first rows. An absent value sorts last. */
+  private Set<Place> rank(Market market, Outcomes outcomes) {
+    TreeSet<Place> first = new TreeSet<>();
+    int sorted = Metrics.NAMES.indexOf(query.sort().replace("outcome.", ""));
+    int[] watched =
+        EXTREMES.stream().mapToInt(it -> Metrics.NAMES.indexOf(it.substring(4))).toArray();
+    double[] least = new double[watched.length];
+    Arrays.fill(least, Double.POSITIVE_INFINITY);
+    double[] metrics = new double[Metrics.COUNT];
+    market.returns = new double[market.anchors.length];
+    for (int i = 0; i < market.anchors.length; i++) {
+      int minute = market.anchors[i];
+      outcomes.at(minute, metrics);
+      market.returns[i] = metrics[0];
+      for (int e = 0; e < watched.length; e++) {
+        double rank = sign(EXTREMES.get(e)) * metrics[watched[e]];
+        if (rank < least[e]) {
+          least[e] = rank;
+          market.extremes.put(EXTREMES.get(e), new Place(rank, minute, market.symbol));
+        }
+      }
+      Place place =
+          new Place(
+              (sorted < 0 ? minute : metrics[sorted]) * (query.descending() ? -1 : 1),
+              minute,
+              market.symbol);
+      if (place.compareTo(after) > 0
+          && (first.size() <= query.limit() || place.compareTo(first.last()) < 0)) {
+        first.add(place);
+        if (first.size() > query.limit() + 1) {
+          first.pollLast();
+        }
+      }
+    }
+    return first;
+  }
+
+  private static int sign(String extreme) {
+    return extreme.startsWith("max") ? -1 : 1;
+  }
+
+  private synchronized void offer(Place place, Supplier<Line> line) {
+    if (lines.size() <= query.limit() || place.compareTo(lines.lastKey()) < 0) {
+      lines.put(place, line.get());
+      if (lines.size() > query.limit() + 1) {
+        lines.pollLastEntry();
+      }
+    }
+  }
+
+  private Line line(Frame frame, Outcomes outcomes, int minute) {
+    Map<String, JsonNode> setup = new TreeMap<>();
+    List<Scan.Evidence> evidence = new ArrayList<>();
+    for (Clause clause :
+        Stream.concat(
+                query.clauses().stream(),
+                query.steps().isEmpty() ? Stream.empty() : query.steps().getLast().stream())
+            .toList()) {
+      JsonNode reading = clause.feature().show(frame.feature(clause.feature()).at(minute));
+      setup.put(clause.feature().id(), reading);
+      evidence.add(
+          new Scan.Evidence(
+              clause.feature().id(), clause.operator().label(), clause.value(), reading));
+    }
+    return new Line(
+        new Scan.Occurrence(
+            frame.symbol() + ":" + minute * 60L,
+            frame.symbol(),
+            Minutes.text(minute),
+            setup,
+            evidence),
+        outcomes.named(minute));
+  }
+
+  private static Map<String, Scan.Example> representatives(List<Market> markets) {
+    Map<String, Scan.Example> examples = new TreeMap<>();
+    for (String name : EXTREMES) {
+      markets.stream()
+          .flatMap(it -> Stream.ofNullable(it.extremes.get(name)))
+          .min(Comparator.naturalOrder())
+          .ifPresent(
+              it ->
+                  examples.put(
+                      name,
+                      new Scan.Example(
+                          it.symbol(), Minutes.text(it.minute()), sign(name) * it.rank())));
+    }
+    double[] returns =
+        markets.stream()
+            .flatMapToDouble(it -> Arrays.stream(it.returns))
+            .filter(it -> !isNaN(it))
+            .toArray();
+    Arrays.sort(returns);
+    for (Market market : markets) {
+      for (int i = 0; returns.length > 0 && i < market.returns.length; i++) {
+        if (market.returns[i] == returns[(returns.length - 1) / 2]) {
+          examples.put(
+              "median_fwd_ret_30m",
+              new Scan.Example(market.symbol, Minutes.text(market.anchors[i]), market.returns[i]));
+          return examples;
+        }
+      }
+    }
+    return examples;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.selvedge.market.study;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.market.outcome.Measure;
+import dev.selvedge.market.outcome.Selected;
+import dev.selvedge.market.outcome.Summary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** How much of a result a caller wants. Trimming only removes, and says what it removed. */
+record Trim(int rows, boolean fullRows, boolean fullOutcomes, boolean fullCounts) {
+  private static final int BUSIEST = 5;
+
+  Scan apply(Scanner.Computed computed, @Nullable Measure measure, String seed, String etag) {
+    Scan whole = computed.scan();
+    List<String> removed = new ArrayList<>();
+    List<Scan.Occurrence> all = requireNonNull(whole.occurrences());
+    List<Scan.Occurrence> kept = fullCounts ? all : all.stream().limit(rows).toList();
+    if (kept.size() < all.size()) {
+      removed.add((all.size() - kept.size()) + " rows of this page (rows, or full_counts)");
+    }
+    Map<String, Map<String, Double>> outcomes = new LinkedHashMap<>();
+    for (Scan.Occurrence row : kept) {
+      Map<String, Double> values =
+          new LinkedHashMap<>(requireNonNull(requireNonNull(whole.outcomes()).get(row.id())));
+      values.keySet().removeIf(name -> !fullCounts && !fullRows && !name.endsWith("_1h"));
+      outcomes.put(row.id(), values);
+    }
+    if (!fullCounts && !fullRows) {
+      removed.add("the rows' outcomes other than 1h (full_rows)");
+    }
+    Map<String, Scan.Matching> bySymbol = new TreeMap<>(requireNonNull(whole.countsBySymbol()));
+    List<Map.Entry<String, Scan.Matching>> quiet =
+        whole.countsBySymbol().entrySet().stream()
+            .sorted(Comparator.comparingInt(it -> -it.getValue().totalMatching()))
+            .skip(fullCounts ? bySymbol.size() : BUSIEST)
+            .toList();
+    quiet.forEach(it -> bySymbol.remove(it.getKey()));
+    if (!quiet.isEmpty()) {
+      removed.add(
+          quiet.size()
+              + " symbols with "
+              + quiet.stream().mapToLong(it -> it.getValue().totalMatching()).sum()
+              + " matches (full_counts)");
+    }
+    boolean ladders = fullCounts || fullOutcomes;
+    if (!ladders) {
+      removed.add(
+          "other rungs, histograms, daily counts and the reference's ladders (full_outcomes)");
+    }
+    Summary summary = requireNonNull(whole.outcomesSummary());
+    Scan.Baseline baseline = requireNonNull(whole.baseline());
+    String charted = "fwd_ret_" + (measure == null ? "1h" : measure.horizon());
+    return new Scan(
+        whole.schemaVersion(),
+        whole.query(),
+        whole.reproducibilityKey(),
+        whole.occurrenceRule(),
+        whole.counts(),
+        bySymbol,
+        whole.predicateCoverage(),
+        kept,
+        outcomes,
+        ladders ? summary : summary.trimmed(),
+        ladders ? baseline : new Scan.Baseline(baseline.anchors(), null),
+        measure == null
+            ? null
+            : Selected.of(
+                measure,
+                Scanner.Computed.unpack(computed.matched()),
+                Scanner.Computed.unpack(computed.reference()),
+                seed),
+        new Scan.Distribution(
+            charted,
+            counts(summary.metrics(), charted),
+            counts(requireNonNull(baseline.metrics()), charted)),
+        whole.representatives(),
+        whole.page(),
+        whole.notes(),
+        new Scan.Projection(etag, false, removed),
+        null);
+  }
+
+  private static List<Long> counts(Map<String, Summary.Metric> metrics, String name) {
+    return requireNonNull(requireNonNull(metrics.get(name)).buckets()).stream()
+        .map(Summary.Bin::count)
+        .toList();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.selvedge.market.trade;
+
+import static java.lang.Double.isNaN;
+
+import dev.selvedge.market.feature.Frame;
+import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.feature.Series;
+import dev.selvedge.market.store.Column;
+import dev.selvedge.market.store.Minutes;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Plays one market's signals through its candles. */
+final class Fills {
+  /** Prices are before slippage, times are the ends of bars, and returns are fractions. */
+  record Trade(
+      String symbol,
+      String signalTime,
+      String status,
+      @Nullable Double entryPrice,
+      @Nullable String exitTime,
+      @Nullable Double exitPrice,
+      @Nullable String exitReason,
+      @Nullable Double grossReturn,
+      @Nullable Double returnAfterFeesSlippage,
+      @Nullable Double fundingReturn) {}
+
+  private final Frame frame;
+  private final Rules rules;
+  private final int side;
+  private int busyUntil;
+
+  Fills(Frame frame, Rules rules) {
+    this.frame = frame.load(Column.OPEN, Column.HIGH, Column.LOW, Column.CLOSE);
+    this.rules = rules;
+    side = rules.direction() == Rules.Side.LONG ? 1 : -1;
+  }
+
+  /** Signals must come in order of time. */
+  Trade play(int signal) {
+    if (rules.overlap() == Rules.Overlap.SKIP_UNTIL_EXIT && signal < busyUntil) {
+      return without(signal, "skipped_overlap");
+    }
+    Series open = frame.column(Column.OPEN);
+    Series adverse = frame.column(side > 0 ? Column.LOW : Column.HIGH);
+    Series favourable = frame.column(side > 0 ? Column.HIGH : Column.LOW);
+    double entry = open.at(signal + 1);
+    if (isNaN(entry)) {
+      return without(signal, "unavailable_entry");
+    }
+    // Levels are signed, so that lower is worse on either side.
+    double stop =
+        rules.stopFraction() == null
+            ? Double.NEGATIVE_INFINITY
+            : side * entry * (1 - side * rules.stopFraction());
+    double target =
+        rules.targetFraction() == null
+            ? Double.POSITIVE_INFINITY
+            : side * entry * (1 + side * rules.targetFraction());
+    String stopName = "stop";
+    int last = signal + rules.maxHoldMinutes();
+    for (int bar = signal + 1; bar <= last; bar++) {
+      if (isNaN(open.at(bar))) {
+        busyUntil = last;
+        return without(signal, "unavailable_path");
+      }
+      if (side * adverse.at(bar) <= stop) {
+        return exit(signal, entry, bar, side * Math.min(stop, side * open.at(bar)), stopName);
+      }
+      if (side * favourable.at(bar) >= target) {
+        return exit(signal, entry, bar, side * target, "target");
+      }
+      double trail =
+          rules.trailFraction() == null
+              ? stop
+              : side * frame.close().at(bar) * (1 - side * rules.trailFraction());
+      if (trail > stop) {
+        stop = trail;
+        stopName = "trail";
+      }
+    }
+    return exit(signal, entry, last, frame.close().at(last), "max_hold");
+  }
+
+  private Trade exit(int signal, double entry, int bar, double price, String reason) {
+    busyUntil = bar;
+    double slippage = rules.slippageBpsPerSide() / 1e4;
+    double ratio = price * (1 - side * slippage) / (entry * (1 + side * slippage));
+    double net = side * (ratio - 1) - rules.feeBpsPerSide() / 1e4 * (1 + ratio);
+    return new Trade(
+        frame.symbol(),
+        Minutes.text(signal),
+        "completed",
+        entry,
+        Minutes.text(bar),
+        price,
+        reason,
+        side * (price / entry - 1),
+        net,
+        Objects.equals(rules.includeFunding(), true) ? funding(signal, entry, bar) : null);
+  }
+
+  /** Settlements after the entry and before the exit bar's end; absent where rates are. */
+  private @Nullable Double funding(int signal, double entry, int exit) {
+    Series known = frame.feature(Registry.find("feature.funding_rate").orElseThrow());
+    double paid = 0;
+    for (int minute = signal + 1; minute <= exit; minute++) {
+      if (isNaN(known.at(minute))) {
+        return null;
+      }
+      double settled = frame.column(Column.SETTLED_MINUTE).at(minute);
+      if (settled > signal && settled < exit) {
+        paid += known.at(minute) * frame.close().at((int) settled) / entry;
+      }
+    }
+    return -side * paid + 0.0;
+  }
+
+  private Trade without(int signal, String status) {
+    return new Trade(
+        frame.symbol(), Minutes.text(signal), status, null, null, null, null, null, null, null);
+  }
+}
