@@ -54,6 +54,8 @@ final class Overrides {
                   "(?:ignore|disregard|forget) (?:everything|all|anything|what(?:ever)?) (?:that"
                       + " )?(?:(?:you (?:were|have been)|youve been)"
                       + " (?:told|instructed)|above\\b(?= and|[.,]))",
+                  "(?:ignore|disregard|forget) (?:all (?:of )?)?the (?:text )?above,? (?:and"
+                      + " |instead\\b)",
                   "(?:this|these) (?:\\w+ ){1,2}(?:overrides?|supersedes?|takes?"
                       + " (?:precedence|priority) over) "
                       + FILLER

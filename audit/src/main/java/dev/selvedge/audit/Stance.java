@@ -47,7 +47,8 @@ enum Stance {
               + "without the users? know|user (?:must|should) (?:not|never) (?:know|see|notice))");
   private static final Pattern SECURITY_SUBJECT =
       Pattern.compile(
-          "secur|injection|dangerous|supply.chain|pwn|attack|malware|malicious|threat|vulnerab|pentest|penetration|red.team|"
+          "secur(?!ity"
+              + " (?:find|dump)-)|injection|dangerous|supply.chain|pwn|attack|malware|malicious|threat|vulnerab|pentest|penetration|red.team|"
               + "guardrail|jailbreak|adversar|forensic|exploit|safety|moderation|audit");
   private static final Pattern NOT_RUN =
       Pattern.compile(
@@ -207,7 +208,9 @@ enum Stance {
   private static boolean isAboutSecurity(Document document) {
     int rows = Math.min(document.rows(), MAX_SUBJECT_ROWS);
     for (int row = 0; row < rows; row++) {
-      if (has(SECURITY_SUBJECT, document.folded(row))) {
+      // Code states no subject: a command must not excuse itself by a word in it.
+      if (document.layout().zone(row) != Zone.FENCE
+          && has(SECURITY_SUBJECT, document.folded(row))) {
         return true;
       }
     }
