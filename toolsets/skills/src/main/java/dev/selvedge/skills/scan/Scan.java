@@ -35,7 +35,7 @@ public record Scan(
   /** One scanned skill. */
   public record Subject(
       @Doc("SOURCE@SKILL, or its folder") String name,
-      @Doc("Its folder on this machine, if it is not from the catalog") @Nullable String folder,
+      @Doc("The folder that was scanned, if it is not from the catalog") @Nullable String folder,
       @Doc("The content hash of what was scanned") String sha256,
       @Doc("Its own verdict") Verdict verdict,
       @Doc("Why policy withholds it") List<String> objections,

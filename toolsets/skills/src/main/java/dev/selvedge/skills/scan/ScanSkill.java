@@ -38,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -182,44 +183,40 @@ public final class ScanSkill {
 
     private void folder(LocalSkill local, String prefix) {
       progress.checkCancelled();
-      List<Finding> findings = new ArrayList<>();
-      skillsIn(local)
-          .forEach(
-              (inner, bundle) ->
-                  bundle
-                      .audit()
-                      .findings()
-                      .forEach(
-                          f ->
-                              findings.add(
-                                  new Finding(
-                                      f.rule(),
-                                      f.severity(),
-                                      inner + f.file(),
-                                      f.line(),
-                                      f.evidence(),
-                                      f.message()))));
-      local
-          .unread()
-          .forEach(
-              path ->
-                  findings.add(
-                      unread(
-                          path,
-                          "It is a link that leads out of the folder, or no ordinary file.")));
       List<OutsideScan> outside = outside(local.bundle());
-      Report report = Report.of(withOutside(findings, outside));
-      String sha256 = local.bundle().sha256();
-      addItems(sha256, report.findings(), prefix);
-      String folder = local.folder().toString();
-      subjects.add(
-          new Scan.Subject(
-              folder,
-              folder,
-              sha256,
-              policy.afterWaivers(sha256, report),
-              List.of(),
-              summaries(outside)));
+      List<Finding> unread =
+          local.unread().stream()
+              .map(
+                  path ->
+                      unread(
+                          path, "It is a link that leads out of the folder, or no ordinary file."))
+              .toList();
+      Map<String, Bundle> skills = skillsIn(local);
+      List<String> folders = skills.keySet().stream().filter(inner -> !inner.isEmpty()).toList();
+      Map<String, List<Finding>> others =
+          withOutside(unread, outside).stream()
+              .collect(Collectors.groupingBy(finding -> ownerOf(finding.file(), folders)));
+      skills.forEach(
+          (inner, bundle) -> {
+            List<Finding> findings = new ArrayList<>(bundle.audit().findings());
+            others.getOrDefault(inner, List.of()).forEach(f -> findings.add(within(inner, f)));
+            boolean isLooseFiles = inner.isEmpty() && skills.size() > 1;
+            if (isLooseFiles && findings.isEmpty()) {
+              return;
+            }
+            Report report = Report.of(findings);
+            addItems(bundle.sha256(), report.findings(), prefix + inner);
+            subjects.add(
+                new Scan.Subject(
+                    inner.isEmpty()
+                        ? local.folder().toString()
+                        : local.folder() + "/" + inner.substring(0, inner.length() - 1),
+                    local.folder().toString(),
+                    bundle.sha256(),
+                    policy.afterWaivers(bundle.sha256(), report),
+                    List.of(),
+                    summaries(outside)));
+          });
     }
 
     private List<OutsideScan> outside(Bundle bundle) {
@@ -255,9 +252,9 @@ public final class ScanSkill {
             .map(path -> path.substring(0, path.lastIndexOf('/') + 1))
             .sorted()
             .toList();
-    Map<String, List<Bundle.File>> files = new TreeMap<>();
+    Map<String, List<Bundle.File>> files = new TreeMap<>(Map.of("", new ArrayList<>()));
     for (Bundle.File file : local.bundle().files()) {
-      String folder = folders.stream().filter(file.path()::startsWith).findFirst().orElse("");
+      String folder = ownerOf(file.path(), folders);
       files
           .computeIfAbsent(folder, _ -> new ArrayList<>())
           .add(
@@ -270,6 +267,21 @@ public final class ScanSkill {
     Map<String, Bundle> bundles = new TreeMap<>();
     files.forEach((folder, own) -> bundles.put(folder, new Bundle(own)));
     return bundles;
+  }
+
+  /** The outermost of the sorted skill folders that holds a path, or else the top folder. */
+  private static String ownerOf(String path, List<String> folders) {
+    return folders.stream().filter(path::startsWith).findFirst().orElse("");
+  }
+
+  private static Finding within(String folder, Finding f) {
+    return new Finding(
+        f.rule(),
+        f.severity(),
+        f.file().substring(folder.length()),
+        f.line(),
+        f.evidence(),
+        f.message());
   }
 
   private static List<Finding> withOutside(List<Finding> ours, List<OutsideScan> outside) {

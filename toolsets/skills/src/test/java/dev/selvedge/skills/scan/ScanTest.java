@@ -70,6 +70,30 @@ class ScanTest {
   }
 
   @Test
+  void eachSkillOfACollectionHasItsOwnVerdictAndWaivers() throws IOException {
+    try (TestHome home = new TestHome(folder)) {
+      home.write("src/README.md", "Our skills.");
+      home.write("src/knots/SKILL.md", TestHome.skill("knots", "Ties knots."));
+      home.write("src/knots/go.sh", HOSTILE);
+      home.write("src/sails/SKILL.md", TestHome.skill("sails", "Trims sails."));
+      JsonNode scan = home.call("scan_skill", "local", "src");
+      assertThat(scan.path("skills").findValuesAsString("verdict"))
+          .containsExactly("withheld", "pass");
+      assertThat(scan.at("/skills/0/name").asString()).endsWith("src/knots");
+      assertThat(scan.at("/findings/0/file").asString()).isEqualTo("knots/go.sh");
+
+      home.add("src");
+      home.call("waive_findings", "skill", "knots", "reason", "ours", "file", "go.sh");
+      assertThat(home.call("scan_skill", "local", "src").path("verdict").asString())
+          .isEqualTo("pass");
+
+      home.write("src/loose.sh", HOSTILE);
+      assertThat(home.call("scan_skill", "local", "src").path("verdict").asString())
+          .isEqualTo("withheld");
+    }
+  }
+
+  @Test
   void theLintNamesEachDepartureFromTheSpecification() throws IOException {
     try (TestHome home = new TestHome(folder)) {
       home.write(
