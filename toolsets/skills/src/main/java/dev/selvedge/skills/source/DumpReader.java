@@ -112,6 +112,9 @@ final class DumpReader {
     void run() {
       try {
         JsonLines.read(file, DumpLine.MAX_LENGTH, this);
+        if (found.isEmpty() && !skipped.isEmpty()) {
+          refuse();
+        }
       } catch (IOException e) {
         failure =
             e instanceof FileSystemException
@@ -123,14 +126,22 @@ final class DumpReader {
                         + "). Get it again.");
         skipped.add(new Skipped("", location, failure.getMessage()));
       } catch (NotADump e) {
-        failure =
-            ToolError.invalid(
-                location
-                    + " is not a dump: each line should be JSON with source, commit, path and"
-                    + " text.");
-        skipped.clear();
-        skipped.add(new Skipped("", location, failure.getMessage()));
+        refuse();
       }
+    }
+
+    private void refuse() {
+      Skipped first = skipped.getFirst();
+      failure =
+          ToolError.invalid(
+              location
+                  + " is not a dump: each line should be JSON with source, commit, path and text"
+                  + " (`jq -c '.[]'` makes such lines from an array). At "
+                  + first.path()
+                  + ": "
+                  + first.reason());
+      skipped.clear();
+      skipped.add(new Skipped("", location, failure.getMessage()));
     }
 
     @Override

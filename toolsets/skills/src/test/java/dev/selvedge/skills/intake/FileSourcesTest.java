@@ -11,6 +11,7 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.skills.source.DumpLine;
 import dev.selvedge.skills.source.Skipped;
@@ -238,6 +239,17 @@ class FileSourcesTest {
     for (String source : List.of("./mine", folder + "/mine", "file://" + folder + "/mine")) {
       assertThat(home.attempt(remote, "add_skills", "sources", source).text())
           .contains("only owner/repo and URLs");
+    }
+  }
+
+  @Test
+  void aShortDumpWithNoUsableLineFails(@TempDir Path other) throws IOException {
+    try (TestHome fresh = new TestHome(other)) {
+      Path dump = fresh.write("array.jsonl", "[\n  {\"source\": \"a/b\"}\n]\n");
+      Result result =
+          fresh.attempt(Caller.owner(), "add_skills", "sources", List.of(dump.toString()));
+      assertThat(result).isInstanceOf(Result.Failure.class);
+      assertThat(result.text()).contains("not a dump", "array.jsonl:1");
     }
   }
 }
