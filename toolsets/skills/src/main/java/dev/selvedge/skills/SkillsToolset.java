@@ -73,9 +73,8 @@ public final class SkillsToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
-    Resolver resolver =
-        new Resolver(
-            catalog, searches, skill -> new Policy(context).objections(skill, catalog.get()));
+    Resolver.Gate gate = skill -> new Policy(context).objections(skill, catalog.get());
+    Resolver resolver = new Resolver(catalog, searches, gate);
     UseSkill use =
         new UseSkill(
             catalog,
@@ -100,7 +99,7 @@ public final class SkillsToolset implements Toolset {
             indexTools.rollbackTool(),
             new ListSources(catalog).tool(),
             new ListSkills(catalog).tool(),
-            new ShowSkill(catalog, resolver).tool());
+            new ShowSkill(catalog, resolver, gate).tool());
     return Stream.of(
             finding,
             new DailyUse(context, catalog, resolver, searches, finder, index::catchUp).tools(),

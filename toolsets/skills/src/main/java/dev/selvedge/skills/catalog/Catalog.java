@@ -74,6 +74,15 @@ public final class Catalog {
         == 0;
   }
 
+  /** Whether any skill but the built-in ones may be offered. */
+  public boolean offersAddedSkills() {
+    return database.number(
+            "SELECT 1 FROM skill WHERE source <> ? AND verdict <> ? LIMIT 1",
+            Origin.BUILT_IN.name(),
+            Verdict.WITHHELD)
+        != 0;
+  }
+
   /** The skills that still exist, in the order of their ids here. */
   public List<Skill> byIds(List<Long> ids) {
     Map<Long, Skill> found = new HashMap<>();

@@ -45,12 +45,15 @@ public final class ShowSkill {
       @Doc("The result of its audit") Verdict verdict,
       @Doc("The version of the rules that audited it") int rulesVersion,
       @Doc("What the audit found") List<Finding> findings,
+      @Doc("Why policy withholds it") List<String> objections,
       @Doc("Its files") List<StoredFile> files) {}
 
   private final Supplier<Catalog> catalog;
   private final Resolver resolver;
+  private final Resolver.Gate gate;
 
-  public ShowSkill(Supplier<Catalog> catalog, Resolver resolver) {
+  public ShowSkill(Supplier<Catalog> catalog, Resolver resolver, Resolver.Gate gate) {
+    this.gate = gate;
     this.catalog = catalog;
     this.resolver = resolver;
   }
@@ -84,6 +87,7 @@ public final class ShowSkill {
         skill.verdict(),
         Auditor.RULES_VERSION,
         bundles.report(skill.bundle()).findings(),
+        gate.objections(skill),
         bundles.files(skill.bundle()));
   }
 
@@ -104,6 +108,7 @@ public final class ShowSkill {
                         + Units.count(skill.findings().size(), "finding")
                         + " under rules version "
                         + skill.rulesVersion()));
+    skill.objections().forEach(why -> view.line(Tone.FAINT.of("policy   "), Tone.BAD.of(why)));
     Verdicts.show(skill.findings(), view);
     return view.blank()
         .table(

@@ -31,6 +31,15 @@ public record PolicyEntry(
   boolean covers(SkillRef skill) {
     // A lone star is what people write for "from any source".
     Glob glob = new Glob(pattern.equals("*") || pattern.startsWith("*@") ? "*" + pattern : pattern);
-    return glob.matches(skill.source()) || glob.matches(skill.toString());
+    // A source added by a subfolder is named owner/repo/folder, and is still that repository.
+    String source = skill.source();
+    while (!glob.matches(source) && !glob.matches(source + "@" + skill.skill())) {
+      int last = source.lastIndexOf('/');
+      if (last == source.indexOf('/')) {
+        return false;
+      }
+      source = source.substring(0, last);
+    }
+    return true;
   }
 }

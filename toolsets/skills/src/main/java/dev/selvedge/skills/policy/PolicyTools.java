@@ -26,6 +26,7 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.load.Resolver;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 /** The operator's commands for the lists and the waivers. Each answers with the whole policy. */
 public final class PolicyTools {
   private static final Pattern DAYS = Pattern.compile("(\\d{1,4}) ?d(?:ays?)?");
+  private static final Pattern ADDRESS = Pattern.compile("://|^git@[^/]*:|^(?:~|\\.{0,2})/");
 
   record Listing(
       @Doc("SOURCE or SOURCE@SKILL; * matches within a segment and ** across them")
@@ -74,7 +76,8 @@ public final class PolicyTools {
       @Doc("The allow and deny lists") List<PolicyEntry> entries,
       @Doc("Waivers, ended ones too") List<Waiver> waivers,
       @Doc("Skills in the catalog") long skills,
-      @Doc("How many of them are now withheld") long withheld) {}
+      @Doc("How many of them are now withheld") long withheld,
+      @Doc("What about this change may not be as you meant") List<String> notices) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
@@ -100,7 +103,7 @@ public final class PolicyTools {
                 "skills policy",
                 "Show the allow and deny lists and the waivers.")
             .effect(Effect.READ)
-            .handler((_, _) -> describe()),
+            .handler((_, _) -> describe(List.of())),
         declare(
                 "allow_skills",
                 Listing.class,
@@ -145,18 +148,67 @@ public final class PolicyTools {
 
   private Output list(PolicyEntry.Kind kind, Listing input, Call call) {
     call.describeEvent(input);
+    PolicyEntry entry =
+        new PolicyEntry(
+            kind,
+            pattern(input.pattern()),
+            Controls.oneLine(requireNonNullElse(input.reason(), "")),
+            author(input.author(), call));
     return change(
         call,
+        noticesOn(entry),
         sql ->
             sql.update(
                 "INSERT INTO skill_policy_entry (pattern, kind, reason, author, at) VALUES (?, ?,"
                     + " ?, ?, ?) ON CONFLICT (pattern) DO UPDATE SET kind = excluded.kind, reason ="
                     + " excluded.reason, author = excluded.author, at = excluded.at",
-                input.pattern().strip(),
-                kind,
-                Controls.oneLine(requireNonNullElse(input.reason(), "")),
-                author(input.author(), call),
+                entry.pattern(),
+                entry.kind(),
+                entry.reason(),
+                entry.author(),
                 context.clock().instant()));
+  }
+
+  /** Refuses what reads like a pattern but would cover nothing that its author has in mind. */
+  private String pattern(String typed) {
+    String pattern = typed.strip().replaceFirst("(?<!/)/$", "");
+    if (pattern.isEmpty() || ADDRESS.matcher(pattern).find()) {
+      throw ToolError.invalid(
+          "A pattern is a source's name, such as owner/repo, or SOURCE@SKILL; a URL or path matches"
+              + " nothing. `selvedge skills sources` lists the names.");
+    }
+    if (pattern.chars().noneMatch(c -> "/@*?".indexOf(c) >= 0)
+        && catalog.get().sources().stream().noneMatch(s -> s.name().equalsIgnoreCase(pattern))) {
+      throw ToolError.invalid(
+          ("No source is named '%1$s'. Write '*@%1$s' for a skill of that name, '%1$s/*' for an"
+                  + " owner, or '%1$s@*' for a source that you will add later.")
+              .formatted(pattern));
+    }
+    return pattern;
+  }
+
+  private List<String> noticesOn(PolicyEntry entry) {
+    List<String> notices = new ArrayList<>();
+    for (PolicyEntry old : PolicyEntry.all(context.database())) {
+      if (old.pattern().equals(entry.pattern()) && old.kind() != entry.kind()) {
+        notices.add(
+            "'" + old.pattern() + "' was taken off the " + Shape.nameOf(old.kind()) + " list.");
+      }
+    }
+    List<SkillRef> skills =
+        context
+            .database()
+            .list(
+                "SELECT source, skill FROM skill",
+                row -> new SkillRef(row.text("source"), row.text("skill")));
+    if (skills.stream().noneMatch(entry::covers)) {
+      notices.add(
+          "'"
+              + entry.pattern()
+              + "' matches no skill in the catalog now. If it is mistyped: selvedge skills revoke "
+              + Shell.quote(entry.pattern()));
+    }
+    return notices;
   }
 
   private Output waive(Waiving input, Call call) {
@@ -185,6 +237,7 @@ public final class PolicyTools {
     call.describeEvent(waiver);
     return change(
         call,
+        List.of(),
         sql ->
             sql.update(
                 "INSERT INTO skill_waiver (bundle, skill, rule, file, reason, author, at,"
@@ -204,8 +257,10 @@ public final class PolicyTools {
     String entry = input.entry().strip();
     return change(
         call,
+        List.of(),
         sql -> {
-          if (sql.update("DELETE FROM skill_policy_entry WHERE pattern = ?", entry) == 0
+          if (sql.update("DELETE FROM skill_policy_entry WHERE lower(pattern) = lower(?)", entry)
+                  == 0
               && (!entry.matches("\\d{1,15}")
                   || sql.update("DELETE FROM skill_waiver WHERE id = ?", Long.parseLong(entry))
                       == 0)) {
@@ -217,19 +272,20 @@ public final class PolicyTools {
         });
   }
 
-  private Output change(Call call, Consumer<Sql> change) {
+  private Output change(Call call, List<String> notices, Consumer<Sql> change) {
     context.database().change(change.andThen(Enforcement::invalidate));
     reindex.accept(call.progress());
-    return describe();
+    return describe(notices);
   }
 
-  private Output describe() {
+  private Output describe(List<String> notices) {
     Catalog skills = catalog.get();
     return new Output(
         PolicyEntry.all(context.database()),
         Waiver.all(context.database()),
         skills.count(null, null),
-        skills.count(null, Verdict.WITHHELD));
+        skills.count(null, Verdict.WITHHELD),
+        notices);
   }
 
   private String author(@Nullable String given, Call call) {
@@ -299,6 +355,7 @@ public final class PolicyTools {
                       .toList())
           .blank();
     }
+    policy.notices().forEach(notice -> view.line(Tone.WARNING.of(notice)));
     return view.line(
         Units.number(policy.withheld())
             + " of "

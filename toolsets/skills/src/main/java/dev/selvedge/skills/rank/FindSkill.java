@@ -42,6 +42,9 @@ public final class FindSkill {
   private static final int DESCRIPTION_SHOWN = 420;
   private static final String NONE_IS_VALID =
       "Choosing none is valid: carry on with the task without a skill.";
+  private static final String ADD_MORE =
+      "Only the built-in skills are in the catalog. `selvedge skills add starter` adds a dozen"
+          + " reputable repositories.";
 
   public record Input(
       @Doc("The task in full: a phrase, a sentence or several pages")
@@ -87,7 +90,7 @@ public final class FindSkill {
       @Doc("At most five, the best first; empty when nothing fits") List<Candidate> candidates,
       @Doc("Whether a part of the search was missing or failed") boolean degraded,
       @Doc("What was missing or failed") List<String> notices,
-      @Doc("Present while only the built-in skills are there: how to add more")
+      @Doc("Present while only the built-in skills can be offered: what to do")
           @Nullable String hint,
       @Doc("What decided whether to offer anything, if an explanation was asked for")
           Judge.@Nullable Chances chances,
@@ -183,15 +186,24 @@ public final class FindSkill {
         candidates,
         !answer.notices().isEmpty(),
         answer.notices(),
-        catalog.get().hasOnlyBuiltIns()
-            ? "Only the built-in skills are in the catalog. `selvedge skills add starter` adds a"
-                + " dozen reputable repositories."
-            : null,
+        hint(),
         input.explain()
             ? new Judge.Chances(rounded(answer.chances().need()), rounded(answer.chances().cover()))
             : null,
         shortlist.loadPolicy(),
         inlined(candidates, call));
+  }
+
+  private @Nullable String hint() {
+    Catalog skills = catalog.get();
+    if (skills.hasOnlyBuiltIns()) {
+      return ADD_MORE;
+    }
+    return skills.offersAddedSkills()
+        ? null
+        : "Only the built-in skills were searched: the other sources are empty or withheld."
+            + " `selvedge skills sources` counts their skills, and `selvedge skills show"
+            + " SOURCE@SKILL` says why one is withheld.";
   }
 
   /** A team server is sent names and short descriptions; where the skills lie is filled in here. */
@@ -385,9 +397,10 @@ public final class FindSkill {
           "Load the best",
           "selvedge skills use " + Shell.quote(best.source() + "@" + best.skill()));
     }
-    return output.hint() == null
-        ? view
-        : view.hint("Only built-in skills are here; add more", "selvedge skills add starter");
+    if (ADD_MORE.equals(output.hint())) {
+      return view.hint("Only built-in skills are here; add more", "selvedge skills add starter");
+    }
+    return output.hint() == null ? view : view.line(Tone.FAINT.of(output.hint()));
   }
 
   private static void explain(Explanation explanation, View view) {

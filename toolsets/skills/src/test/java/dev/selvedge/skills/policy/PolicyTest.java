@@ -9,6 +9,7 @@ import dev.selvedge.api.Surface;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
+import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.testkit.ManualClock;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
@@ -64,9 +65,50 @@ class PolicyTest {
     home.write("src/knives/SKILL.md", TestHome.skill("knives", "Sharpens knives."));
     home.sync();
     assertThat(use("knives")).contains("too salty");
+    assertThat(home.call("show_skill", "skill", "knives").at("/objections/0").asString())
+        .contains("too salty");
     assertThat(isFound("knives")).isFalse();
     home.call("revoke_skill_policy", "entry", "*@KN*");
     assertThat(isFound("knives")).isTrue();
+  }
+
+  @Test
+  void aPatternThatMissesIsRefusedOrPointedOut() {
+    for (String typed :
+        List.of(" ", "https://example.invalid/a/b", "git@example.invalid:a/b", "./src")) {
+      assertThat(home.attempt(Caller.owner(), "deny_skills", "pattern", typed))
+          .as(typed)
+          .isInstanceOf(Result.Failure.class);
+    }
+    assertThat(home.attempt(Caller.owner(), "deny_skills", "pattern", "knots").text())
+        .contains("'*@knots'");
+    assertThat(home.call("deny_skills", "pattern", "local/src/").path("notices")).isEmpty();
+    assertThat(home.call("allow_skills", "pattern", "local/src").at("/notices/0").asString())
+        .contains("off the deny list");
+    assertThat(home.call("revoke_skill_policy", "entry", "LOCAL/src").path("entries")).isEmpty();
+    assertThat(home.call("find_skill", "query", "knots").has("hint")).isFalse();
+    assertThat(home.call("allow_skills", "pattern", "locl/src").at("/notices/0").asString())
+        .contains("matches no skill");
+    assertThat(home.call("find_skill", "query", "knots").path("hint").asString())
+        .contains("withheld");
+  }
+
+  @Test
+  void aRepositorysPatternCoversItsSubfolders() {
+    SkillRef skill = new SkillRef("acme/tools/skills/ops", "deploy");
+    assertThat(
+            List.of(
+                "acme/tools",
+                "acme/*",
+                "acme/tools@deploy",
+                "acme/tools/skills",
+                "acme/tool",
+                "acme",
+                "acme/tools@other",
+                "tools/skills"))
+        .filteredOn(
+            pattern -> new PolicyEntry(PolicyEntry.Kind.DENY, pattern, "", "").covers(skill))
+        .containsExactly("acme/tools", "acme/*", "acme/tools@deploy", "acme/tools/skills");
   }
 
   @Test
