@@ -1,5 +1,6 @@
 package dev.selvedge.bench;
 
+import dev.selvedge.bench.market.MarketBench;
 import dev.selvedge.bench.server.KillBench;
 import dev.selvedge.bench.server.LoadBench;
 import dev.selvedge.bench.server.StartBench;
@@ -21,6 +22,7 @@ public final class Bench {
           StartBench.SUITE,
           LoadBench.SUITE,
           KillBench.SUITE,
+          MarketBench.SUITE,
           Homes.SUITE,
           RankingBench.FIT);
 

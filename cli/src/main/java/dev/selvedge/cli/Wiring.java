@@ -4,6 +4,7 @@ import dev.selvedge.cli.team.LoginCommand;
 import dev.selvedge.cli.team.LogoutCommand;
 import dev.selvedge.cli.team.PagesCommand;
 import dev.selvedge.cli.team.ServeCommand;
+import dev.selvedge.market.MarketToolset;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.server.ServerToolset;
 import dev.selvedge.skills.SkillsToolset;
@@ -15,7 +16,9 @@ public final class Wiring {
 
   public static List<Part> parts() {
     return List.of(
-        new Part("skills", SkillsToolset::new), new Part(ServerToolset.NAME, ServerToolset::new));
+        new Part("skills", SkillsToolset::new),
+        new Part("market", MarketToolset::new),
+        new Part(ServerToolset.NAME, ServerToolset::new));
   }
 
   public static List<Handwritten> commands() {

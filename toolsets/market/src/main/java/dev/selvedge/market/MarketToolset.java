@@ -1,5 +1,6 @@
 package dev.selvedge.market;
 
+import dev.selvedge.api.BuiltInSkill;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
@@ -7,10 +8,17 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
+import dev.selvedge.api.web.Route;
 import dev.selvedge.market.guide.Listings;
+import dev.selvedge.market.guide.Prompts;
+import dev.selvedge.market.guide.Proposals;
 import dev.selvedge.market.ingest.Demo;
 import dev.selvedge.market.ingest.Fetcher;
 import dev.selvedge.market.ingest.Importer;
+import dev.selvedge.market.moment.Moments;
+import dev.selvedge.market.moment.OutcomeFirst;
+import dev.selvedge.market.report.Pages;
+import dev.selvedge.market.report.Reports;
 import dev.selvedge.market.store.Shelf;
 import dev.selvedge.market.store.Warehouse;
 import dev.selvedge.market.study.BaseRate;
@@ -48,7 +56,11 @@ public final class MarketToolset implements Toolset {
     tools.addAll(new Listings(warehouse).tools());
     tools.addAll(new RunScan(lab).tools());
     tools.addAll(new Comparisons(lab).tools());
-    // MORE
+    tools.addAll(new Proposals(lab).tools());
+    tools.addAll(new Moments(warehouse).tools());
+    tools.add(OutcomeFirst.tool(lab));
+    tools.addAll(new Reports(context, new RunScan(lab)).tools());
+    tools.addAll(Prompts.tools());
     return tools;
   }
 
@@ -82,6 +94,16 @@ public final class MarketToolset implements Toolset {
   public Map<String, Integer> forget(Sql sql, String caller) {
     int variants = sql.update("DELETE FROM market_variant WHERE caller = ?", caller);
     return variants == 0 ? Map.of() : Map.of("market_variants", variants);
+  }
+
+  @Override
+  public List<Route> routes() {
+    return Pages.routes(new RunScan(lab));
+  }
+
+  @Override
+  public List<BuiltInSkill> builtInSkills() {
+    return List.of(new BuiltInSkill(MarketToolset.class, "market-study"));
   }
 
   @Override
