@@ -23,6 +23,7 @@
     <module>mcp</module>
     <module>toolsets/skills</module>
     <module>toolsets/market</module>
+    <module>toolsets/gateway</module>
     <module>server</module>
     <module>cli</module>
     <module>bench</module>

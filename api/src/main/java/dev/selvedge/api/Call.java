@@ -31,4 +31,12 @@ public interface Call {
 
   /** Stores these facts with the call's event. Arguments and results are never stored otherwise. */
   void describeEvent(Record facts);
+
+  /** Puts a finished step of this call on the audit trail. */
+  void audit(Record facts);
+
+  /**
+   * Puts a change on the audit trail, durably, before it is made. If this throws, do not make it.
+   */
+  void auditBeforeActing(Record facts);
 }

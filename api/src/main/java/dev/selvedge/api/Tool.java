@@ -49,6 +49,8 @@ public final class Tool<I, O> {
     IDEMPOTENT,
     /** Should be in a model's view from the start, in hosts that defer tools. */
     ALWAYS_LOADED,
+    /** Every call goes on the audit trail too, refused ones included. */
+    AUDITED,
     /** Leaves no event, so that it works without a database. */
     UNRECORDED,
     /** May be called without a key, wherever a server lets such callers in. */

@@ -23,6 +23,8 @@ public interface ToolsetContext {
 
   Confirmations confirmations();
 
+  Pacer pacer();
+
   /** The built-in skills of all toolsets. */
   List<BuiltInSkill> builtInSkills();
 

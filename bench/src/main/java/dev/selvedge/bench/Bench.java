@@ -1,6 +1,7 @@
 package dev.selvedge.bench;
 
 import dev.selvedge.bench.market.MarketBench;
+import dev.selvedge.bench.gateway.GatewayBench;
 import dev.selvedge.bench.server.KillBench;
 import dev.selvedge.bench.server.LoadBench;
 import dev.selvedge.bench.server.StartBench;
@@ -19,6 +20,7 @@ public final class Bench {
           RankingBench.SUITE,
           SearchBench.SUITE,
           AddBench.SUITE,
+          GatewayBench.SUITE,
           StartBench.SUITE,
           LoadBench.SUITE,
           KillBench.SUITE,

@@ -13,7 +13,6 @@ import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.runtime.dispatch.Failures;
 import dev.selvedge.runtime.dispatch.RemoteFailure;
 import dev.selvedge.runtime.home.Home;
-import dev.selvedge.server.ServerSettings;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -42,11 +41,10 @@ public final class Cli {
       GlobalOptions options = GlobalOptions.takeFrom(arguments, environment);
       printer = new Printer(terminal, options.json().orElse(printer.json()));
       configureLogging(options.verbose());
-      Environment flagged =
-          options.server() == null
-              ? environment
-              : environment.with(ServerSettings.TEAM_SERVER.variable(), options.server());
-      try (Core core = new Core(flagged, Home.locate(environment, options.profile()), parts)) {
+
+      try (Core core =
+          new Core(
+              options.applyTo(environment), Home.locate(environment, options.profile()), parts)) {
         core.dispatcher().relayTo(new Remote(core)::server);
         Invocation invocation = new Invocation(core, terminal, printer, options);
         return execute(

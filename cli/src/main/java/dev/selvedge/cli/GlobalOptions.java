@@ -3,6 +3,8 @@ package dev.selvedge.cli;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.gateway.apis.Dotenv;
+import dev.selvedge.server.ServerSettings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,17 +31,19 @@ public record GlobalOptions(
     Optional<Boolean> json,
     @Nullable String profile,
     @Nullable String server,
+    @Nullable String dotenv,
     boolean verbose,
     boolean quiet,
     boolean nonInteractive,
     List<String> rest) {
   private static final Pattern JOINED =
-      Pattern.compile("(--output|--profile|--server|-o)=(.*)|(-o)(json|text)");
+      Pattern.compile("(--output|--profile|--server|--dotenv|-o)=(.*)|(-o)(json|text)");
 
   static GlobalOptions takeFrom(List<String> arguments, Environment environment) {
     String output = environment.variable("SELVEDGE_OUTPUT").orElse(null);
     String profile = null;
     String server = null;
+    String dotenv = null;
     Set<String> switches = new HashSet<>();
     List<String> rest = new ArrayList<>();
     Deque<String> left = new ArrayDeque<>(arguments);
@@ -55,6 +59,7 @@ public record GlobalOptions(
         case "-o", "--output" -> output = valueOf(word, left);
         case "--json" -> output = "json";
         case "--server" -> server = valueOf(word, left);
+        case "--dotenv" -> dotenv = valueOf(word, left);
         case "--profile" -> profile = valueOf(word, left);
         case "--verbose", "--quiet", "--non-interactive" -> switches.add(word);
         default -> rest.add(word);
@@ -65,10 +70,22 @@ public record GlobalOptions(
         Optional.ofNullable(output).map(GlobalOptions::isJson),
         profile,
         server,
+        dotenv,
         switches.contains("--verbose"),
         switches.contains("--quiet"),
         switches.contains("--non-interactive"),
         usualSpelling(rest));
+  }
+
+  /** The environment with the settings that these flags stand for. */
+  Environment applyTo(Environment environment) {
+    Environment flagged =
+        server == null
+            ? environment
+            : environment.with(ServerSettings.TEAM_SERVER.variable(), server);
+    return dotenv == null
+        ? flagged
+        : new Dotenv(environment.resolve(dotenv), environment).applyTo(flagged);
   }
 
   /** Lists the flags in a command's help and completion. */
@@ -88,6 +105,10 @@ public record GlobalOptions(
         command,
         OptionSpec.builder("--server").type(String.class).paramLabel("URL"),
         "Use this team server; `local` uses none");
+    add(
+        command,
+        OptionSpec.builder("--dotenv").type(String.class).paramLabel("FILE"),
+        "Also use the Orchestrators in this .env file");
     add(command, OptionSpec.builder("--quiet"), "Show no progress");
     add(command, OptionSpec.builder("--verbose"), "Log details, and the stack trace of a failure");
     add(command, OptionSpec.builder("--non-interactive"), "Never ask a question; fail instead");

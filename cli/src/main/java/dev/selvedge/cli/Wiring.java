@@ -5,6 +5,7 @@ import dev.selvedge.cli.team.LogoutCommand;
 import dev.selvedge.cli.team.PagesCommand;
 import dev.selvedge.cli.team.ServeCommand;
 import dev.selvedge.market.MarketToolset;
+import dev.selvedge.gateway.GatewayToolset;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.server.ServerToolset;
 import dev.selvedge.skills.SkillsToolset;
@@ -18,6 +19,7 @@ public final class Wiring {
     return List.of(
         new Part("skills", SkillsToolset::new),
         new Part("market", MarketToolset::new),
+        new Part("gateway", GatewayToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
   }
 
@@ -35,6 +37,7 @@ public final class Wiring {
         LogoutCommand.DECLARATION,
         EditSettingsCommand.DECLARATION,
         SetSecretCommand.DECLARATION,
+        ApiDemoCommand.DECLARATION,
         CompletionCommand.DECLARATION);
   }
 }

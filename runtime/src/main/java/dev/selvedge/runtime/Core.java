@@ -4,6 +4,7 @@ import dev.selvedge.api.BuiltInSkill;
 import dev.selvedge.api.Confirmations;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Pacer;
 import dev.selvedge.api.Secrets;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Toolset;
@@ -18,11 +19,13 @@ import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.db.Migrator;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.Quotas;
+import dev.selvedge.runtime.dispatch.SharedPacer;
 import dev.selvedge.runtime.events.EventLog;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
 import dev.selvedge.runtime.secrets.ConfirmationCodes;
 import dev.selvedge.runtime.secrets.SecretStore;
+import dev.selvedge.runtime.trail.AuditTrail;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,15 +53,17 @@ public final class Core implements AutoCloseable {
     for (Part part : parts) {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
     }
+    AuditTrail trail = new AuditTrail(home, settings, database, environment);
     toolsets.put(
         CoreToolset.NAME,
         new CoreToolset(
             new Estate(environment, home, settings, database, this::schemas),
             secrets,
+            trail,
             this::dispatcher,
             toolsets));
     this.quotas = new Quotas(database, settings, environment.clock());
-    this.dispatcher = new Dispatcher(toolsets, events, quotas, environment.clock());
+    this.dispatcher = new Dispatcher(toolsets, events, trail, quotas, environment.clock());
   }
 
   /** A core on the home that the environment names. */
@@ -177,6 +182,11 @@ public final class Core implements AutoCloseable {
     @Override
     public Secrets secrets() {
       return secrets;
+    }
+
+    @Override
+    public Pacer pacer() {
+      return new SharedPacer(database, environment.clock());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.selvedge.formats.json;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
@@ -27,6 +29,9 @@ public final class Json {
       Pattern.compile(
           "\\s*\\((?:start marker|for \\w+ starting|not recognized|bound as|from `).*|: enable `.*",
           Pattern.DOTALL);
+
+  private static final Pattern INVISIBLE =
+      Pattern.compile("[\\p{Cf}\\x7F-\\x9F\\x{2028}\\x{2029}\\x{E0000}-\\x{E01EF}]");
 
   private static final JsonMapper MAPPER =
       JsonMapper.builder(
@@ -81,7 +86,7 @@ public final class Json {
 
   /** A record or a tree as JSON on one line. */
   public static String compact(Object value) {
-    return MAPPER.writeValueAsString(tree(value));
+    return visible(MAPPER.writeValueAsString(tree(value)));
   }
 
   public static String pretty(Object value) {
@@ -91,11 +96,41 @@ public final class Json {
             .withArrayEmptySeparator("")
             .withObjectEmptySeparator("");
     DefaultIndenter lines = new DefaultIndenter("  ", "\n");
-    return MAPPER
-        .writer()
-        .with(
-            new DefaultPrettyPrinter(separators).withArrayIndenter(lines).withObjectIndenter(lines))
-        .writeValueAsString(tree(value));
+    return visible(
+        MAPPER
+            .writer()
+            .with(
+                new DefaultPrettyPrinter(separators)
+                    .withArrayIndenter(lines)
+                    .withObjectIndenter(lines))
+            .writeValueAsString(tree(value)));
+  }
+
+  /** Writes invisible characters as escapes, which a reader can see and a parser reads the same. */
+  private static String visible(String json) {
+    for (int i = 0; i < json.length(); i++) {
+      if (mayBeEscaped(json.charAt(i))) {
+        return INVISIBLE
+            .matcher(json)
+            .replaceAll(
+                found ->
+                    found
+                        .group()
+                        .chars()
+                        .mapToObj(unit -> "\\\\u%04x".formatted(unit))
+                        .collect(joining()));
+      }
+    }
+    return json;
+  }
+
+  static boolean mayBeEscaped(char c) {
+    return c >= 0x7F
+        && (c <= 0x9F
+            || Character.isSurrogate(c)
+            || Character.getType(c) == Character.FORMAT
+            || c == 0x2028
+            || c == 0x2029);
   }
 
   /** Checks a tree against a type and builds the value. An unknown field is refused. */

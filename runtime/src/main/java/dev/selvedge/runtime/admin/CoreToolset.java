@@ -23,6 +23,8 @@ import dev.selvedge.runtime.events.Forget;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
 import dev.selvedge.runtime.secrets.SecretStore;
+import dev.selvedge.runtime.trail.AuditTrail;
+import dev.selvedge.runtime.trail.QueryAudit;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -44,12 +46,14 @@ public final class CoreToolset implements Toolset {
   private final Settings settings;
   private final Supplier<? extends Database> database;
   private final SecretStore secrets;
+  private final AuditTrail trail;
   private final Supplier<Dispatcher> dispatcher;
   private final Map<String, Toolset> toolsets;
 
   public CoreToolset(
       Estate estate,
       SecretStore secrets,
+      AuditTrail trail,
       Supplier<Dispatcher> dispatcher,
       Map<String, Toolset> toolsets) {
     this.estate = estate;
@@ -57,6 +61,7 @@ public final class CoreToolset implements Toolset {
     this.settings = estate.settings();
     this.database = estate.database();
     this.secrets = secrets;
+    this.trail = trail;
     this.dispatcher = dispatcher;
     this.toolsets = toolsets;
   }
@@ -81,6 +86,7 @@ public final class CoreToolset implements Toolset {
         new MoveDatabase(estate).tool(),
         events.archive(),
         events.export(),
+        new QueryAudit(trail).tool(),
         new Forget(database, toolsets).tool(),
         ShowVersion.tool());
   }
@@ -100,14 +106,22 @@ public final class CoreToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(MODEL_ROLE, Engines.URL, EventTools.KEEP_DAYS, Quotas.METERED);
+    return List.of(
+        MODEL_ROLE,
+        Engines.URL,
+        EventTools.KEEP_DAYS,
+        Quotas.METERED,
+        AuditTrail.FILE,
+        AuditTrail.SYSLOG,
+        AuditTrail.DATABASE);
   }
 
   @Override
   public List<Migration> migrations() {
     return List.of(
         new Migration(Core.class, "1-core.sql"),
-        new Migration(Core.class, "2-quotas-and-archive.sql"));
+        new Migration(Core.class, "2-quotas-and-archive.sql"),
+        new Migration(Core.class, "3-pace-and-audit.sql"));
   }
 
   @Override

@@ -2,24 +2,49 @@ package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.runtime.trail.AuditRecord;
+import dev.selvedge.runtime.trail.AuditTrail;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A call between its arrival and its event. */
 final class ActiveCall implements Call {
+  private static final Logger log = LoggerFactory.getLogger(ActiveCall.class);
+
   private final String requestId = ErrorDocument.newRequestId();
   private final Caller caller;
   private final Progress progress;
   private final Person person;
   private final Quotas quotas;
+  private final String tool;
+  private final AuditTrail trail;
+  private final Clock clock;
   private volatile @Nullable Record facts;
   private boolean relayed;
 
-  ActiveCall(Caller caller, Progress progress, Person person, Quotas quotas) {
+  ActiveCall(
+      String tool,
+      Caller caller,
+      Progress progress,
+      Person person,
+      Quotas quotas,
+      AuditTrail trail,
+      Clock clock) {
+    this.tool = tool;
+    this.trail = trail;
+    this.clock = clock;
     this.quotas = quotas;
     this.person = person;
     this.caller = caller;
@@ -59,6 +84,58 @@ final class ActiveCall implements Call {
   @Override
   public void describeEvent(Record facts) {
     this.facts = facts;
+  }
+
+  @Override
+  public void audit(Record step) {
+    auditIfPossible(auditRecord("step", null, null, step));
+  }
+
+  @Override
+  public void auditBeforeActing(Record change) {
+    try {
+      trail.write(auditRecord("step", null, null, change), true);
+    } catch (ToolError e) {
+      throw new ToolError(
+          ErrorCode.STORAGE,
+          "The change cannot be audited, so it was not made. " + e.getMessage(),
+          e);
+    }
+  }
+
+  void auditEnd(Result result, Duration taken) {
+    auditIfPossible(
+        result instanceof Result.Failure failure
+            ? auditRecord(
+                failure.code().name(), Texts.shorten(failure.text(), 500), taken.toMillis(), facts)
+            : auditRecord("ok", null, taken.toMillis(), facts));
+  }
+
+  /** What is recorded here has been done, and must not be made to look undone. */
+  private void auditIfPossible(AuditRecord entry) {
+    try {
+      trail.write(entry, false);
+    } catch (ToolError e) {
+      if (entry.error() == null) {
+        log.warn("This call is missing from the audit trail. {}", e.getMessage());
+      }
+    }
+  }
+
+  private AuditRecord auditRecord(
+      String outcome, @Nullable String error, @Nullable Long millis, @Nullable Record known) {
+    return new AuditRecord(
+        AuditRecord.VERSION,
+        clock.instant(),
+        requestId,
+        caller.id(),
+        caller.connection(),
+        caller.surface(),
+        tool,
+        outcome,
+        error,
+        millis,
+        known == null ? null : Redactor.redactAll(Json.tree(known)));
   }
 
   /** Notes that a team server does the work, and keeps the event. */

@@ -13,6 +13,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.runtime.events.Event;
 import dev.selvedge.runtime.events.EventLog;
+import dev.selvedge.runtime.trail.AuditTrail;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,15 +30,21 @@ public final class Dispatcher {
 
   private final Registry registry;
   private final EventLog events;
+  private final AuditTrail trail;
   private final Quotas quotas;
   private final Clock clock;
   private volatile Supplier<Optional<TeamServer>> teamServer = Optional::empty;
 
   public Dispatcher(
-      SequencedMap<String, Toolset> toolsets, EventLog events, Quotas quotas, Clock clock) {
+      SequencedMap<String, Toolset> toolsets,
+      EventLog events,
+      AuditTrail trail,
+      Quotas quotas,
+      Clock clock) {
     this.quotas = quotas;
     this.registry = new Registry(toolsets);
     this.events = events;
+    this.trail = trail;
     this.clock = clock;
   }
 
@@ -62,7 +69,7 @@ public final class Dispatcher {
   /** Never throws: whatever goes wrong comes back as a {@link Result.Failure}. */
   public Result call(
       Caller caller, String tool, JsonNode arguments, Progress progress, Person person) {
-    ActiveCall call = new ActiveCall(caller, progress, person, quotas);
+    ActiveCall call = new ActiveCall(tool, caller, progress, person, quotas, trail, clock);
     Optional<Listing> listing = registry.find(tool);
     if (listing.isEmpty()) {
       return Failures.of(registry.unknown(tool, caller), call, "");
@@ -78,6 +85,9 @@ public final class Dispatcher {
     }
     if (!declared.is(Tool.Trait.UNRECORDED) && !call.isRelayed()) {
       record(declared, call, start, result);
+    }
+    if (declared.is(Tool.Trait.AUDITED) && !call.isRelayed()) {
+      call.auditEnd(result, Duration.between(start, clock.instant()));
     }
     return result;
   }

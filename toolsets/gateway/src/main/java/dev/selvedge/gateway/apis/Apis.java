@@ -1,0 +1,284 @@
+package dev.selvedge.gateway.apis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.Compression;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.gateway.call.Clients;
+import dev.selvedge.gateway.call.Transport;
+import dev.selvedge.gateway.guard.Profile;
+import dev.selvedge.gateway.spec.Spec;
+import dev.selvedge.gateway.spec.SpecCompiler;
+import dev.selvedge.gateway.spec.Specs;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every API that a caller can name. One from a {@code .env} file hides a stored one of its name.
+ */
+public final class Apis implements AutoCloseable {
+  public static final Setting<String> DEFAULT =
+      new Setting<>(
+          "gateway.default_api",
+          String.class,
+          "",
+          "The API of a call that names none, when there are several");
+
+  private static final List<String> USUAL_SPEC_PATHS =
+      List.of(
+          "/openapi.json",
+          "/openapi.yaml",
+          "/swagger.json",
+          "/swagger.v1.json",
+          "/v3/api-docs",
+          "/openapi/v2",
+          "/api/schema/");
+
+  private final ToolsetContext context;
+  private final Specs specs;
+  private final Clients clients = new Clients();
+
+  public Apis(ToolsetContext context) {
+    this.context = context;
+    this.specs = new Specs(context);
+  }
+
+  public Specs specs() {
+    return specs;
+  }
+
+  /** Answers without the database, which listing tools must not open. */
+  public boolean anyAreSetUp() {
+    return Files.exists(marker())
+        || !context.setting(Dotenv.FILE).isEmpty()
+        || context.environment().variable("EDGECONNECT_DOTENV").isPresent();
+  }
+
+  public List<String> names() {
+    return Stream.concat(
+            Dotenv.of(context).stream().flatMap(file -> file.names().stream()),
+            context
+                .database()
+                .list("SELECT name FROM gateway_api ORDER BY name", row -> row.text("name"))
+                .stream())
+        .distinct()
+        .toList();
+  }
+
+  public Optional<String> defaultName() {
+    List<String> names = names();
+    return Dotenv.of(context)
+        .flatMap(Dotenv::defaultName)
+        .or(() -> Optional.of(context.setting(DEFAULT)))
+        .filter(name -> !name.isEmpty())
+        .or(() -> names.size() == 1 ? Optional.of(names.getFirst()) : Optional.empty());
+  }
+
+  /** The API of a name in any letter case, or the default one. */
+  public Api get(@Nullable String asked) {
+    List<String> names = names();
+    if (names.isEmpty()) {
+      throw ToolError.notFound(
+          "No API has been added. The operator can add one with `selvedge api add NAME --url URL"
+              + " --spec FILE`.");
+    }
+    String wanted =
+        asked != null && !asked.isBlank()
+            ? asked.strip()
+            : defaultName()
+                .orElseThrow(
+                    () ->
+                        ToolError.invalid(
+                            "Say which API with 'api': " + String.join(", ", names) + "."));
+    String name =
+        names.stream()
+            .filter(wanted::equalsIgnoreCase)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ToolError.notFound(
+                        "There is no API '"
+                            + Texts.shorten(wanted, 80)
+                            + "'. The APIs are: "
+                            + String.join(", ", names)
+                            + "."));
+    return fileOf(name)
+        .map(file -> file.api(name))
+        .or(() -> stored(name))
+        .orElseThrow(() -> ToolError.conflict("The API '" + name + "' has just been removed."));
+  }
+
+  public Optional<Api> stored(String name) {
+    return context
+        .database()
+        .first(
+            "SELECT config FROM gateway_api WHERE lower(name) = lower(?)",
+            row -> Json.read(row.text("config"), Api.class),
+            name);
+  }
+
+  /** An API from a {@code .env} file has its spec read at first use, and stored like any other. */
+  public Service open(@Nullable String name) {
+    Api api = get(name);
+    return service(api, specs.find(specOwner(api)).orElseGet(() -> readSpec(api, _ -> {})));
+  }
+
+  public Optional<Spec> knownSpec(Api api) {
+    return specs.find(specOwner(api));
+  }
+
+  public Service refresh(Api api) {
+    return service(api, readSpec(api, _ -> {}));
+  }
+
+  /** Stores an API with its spec, or leaves what was there if the spec cannot be read. */
+  public Service save(Api api, boolean keepSpec) {
+    if (fileOf(api.name()).isPresent()) {
+      throw ToolError.conflict(
+          "'"
+              + api.name()
+              + "' comes from the .env file. Change it there, or choose another name.");
+    }
+    Consumer<Sql> row =
+        sql ->
+            sql.update(
+                "INSERT INTO gateway_api (name, config) VALUES (?, ?) ON CONFLICT (name) DO UPDATE"
+                    + " SET config = excluded.config",
+                api.name(),
+                Json.compact(api));
+    Optional<Spec> kept = knownSpec(api).filter(_ -> keepSpec);
+    kept.ifPresent(_ -> context.database().change(row));
+    Service service = service(api, kept.orElseGet(() -> readSpec(api, row)));
+    updateMarker();
+    return service;
+  }
+
+  public void remove(String name) {
+    Api api =
+        stored(name)
+            .orElseThrow(
+                () ->
+                    ToolError.notFound(
+                        "No stored API is named '"
+                            + Texts.shorten(name, 80)
+                            + "'. `selvedge api list` names them."));
+    context
+        .database()
+        .change(
+            sql -> {
+              sql.update("DELETE FROM gateway_api WHERE name = ?", api.name());
+              specs.remove(api.name());
+            });
+    updateMarker();
+  }
+
+  private Service service(Api api, Spec spec) {
+    Profile profile = Profile.of(api.kind());
+    return new Service(
+        api,
+        specOwner(api),
+        spec,
+        profile,
+        api.basePath(requireNonNullElse(profile.basePath(), spec.facts().basePath())),
+        transport(api));
+  }
+
+  private Transport transport(Api api) {
+    return new Transport(
+        api,
+        () ->
+            fileOf(api.name())
+                .map(file -> file.key(api.name()))
+                .orElseGet(() -> context.secrets().require(api.auth().secret())),
+        clients,
+        context.clock());
+  }
+
+  private Spec readSpec(Api api, Consumer<Sql> also) {
+    String served = Profile.of(api.kind()).specPath();
+    String location =
+        api.spec() != null ? api.spec() : served == null ? null : api.origin() + served;
+    if (location != null) {
+      return specs.store(
+          specOwner(api),
+          location.matches("(?i)https?://.*")
+              ? unpack(transport(api).download(location), location)
+              : readFile(Path.of(location)),
+          location,
+          also);
+    }
+    for (String path : USUAL_SPEC_PATHS) {
+      for (String url : new LinkedHashSet<>(List.of(api.url() + path, api.origin() + path))) {
+        try {
+          return specs.store(specOwner(api), unpack(transport(api).download(url), url), url, also);
+        } catch (ToolError e) {
+          if (e.code() != ErrorCode.NOT_FOUND && e.code() != ErrorCode.VALIDATION) {
+            throw e;
+          }
+        }
+      }
+    }
+    throw ToolError.notFound(
+        api.url()
+            + " serves no OpenAPI document at the usual paths. Give its file or URL with --spec.");
+  }
+
+  private static String readFile(Path file) {
+    try (InputStream stream = Compression.open(file)) {
+      return Texts.read(stream, SpecCompiler.MAX_BYTES, file.toString());
+    } catch (IOException e) {
+      throw ToolError.io("read " + file, e);
+    }
+  }
+
+  private static String unpack(byte[] bytes, String name) {
+    try (InputStream stream = Compression.unpack(new ByteArrayInputStream(bytes))) {
+      return Texts.read(stream, SpecCompiler.MAX_BYTES, name);
+    } catch (IOException e) {
+      throw ToolError.io("unpack " + name, e);
+    }
+  }
+
+  private String specOwner(Api api) {
+    return fileOf(api.name()).isPresent() ? ".env " + api.url() + " " + api.spec() : api.name();
+  }
+
+  private Optional<Dotenv> fileOf(String name) {
+    return Dotenv.of(context).filter(file -> file.names().contains(name));
+  }
+
+  private void updateMarker() {
+    if (context.database().number("SELECT count(*) FROM gateway_api") == 0) {
+      Folders.delete(marker());
+    } else {
+      AtomicFile.write(
+          marker(), "This file says that the gateway has APIs, so that its tools are offered.\n");
+    }
+  }
+
+  private Path marker() {
+    return context.folder().resolve("in-use");
+  }
+
+  @Override
+  public void close() {
+    clients.close();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.selvedge.gateway.call;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.View;
+import dev.selvedge.gateway.apis.Apis;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The two tools that read from an API. They are apart from writing, so a host can approve them
+ * once.
+ */
+public final class ReadTools {
+  record Get(
+      @Doc("May be left out if there is one API") @Alias("orchestrator") @Nullable String api,
+      @Doc("Such as /items/7, or a template with path_params") @Positional("PATH") String path,
+      @Doc("Query parameters") @Alias("params") @Nullable ObjectNode query,
+      @Doc("Values for {names} in path") @Nullable ObjectNode pathParams,
+      @Doc("Documented headers") @Nullable ObjectNode headers,
+      @Doc("JMESPath to narrow the body") @Range(max = 1_000) @Nullable String select,
+      @Doc("Pages to follow and join") @Alias("max_pages") @Range(min = 1, max = Gateway.MAX_PAGES)
+          @Nullable Integer pages,
+      @Doc("Cut the body to this size") @Range(min = 200) @Nullable Integer maxChars) {}
+
+  record Post(
+      @Doc("As for api_get") @Alias("orchestrator") @Nullable String api,
+      @Doc("As for api_get") @Positional("PATH") String path,
+      @Doc("Query parameters") @Nullable ObjectNode query,
+      @Doc("The request's body") @Nullable JsonNode body,
+      @Doc("JMESPath to narrow the reply") @Range(max = 1_000) @Nullable String select,
+      @Doc("Cut the reply to this size") @Range(min = 200) @Nullable Integer maxChars) {}
+
+  record Reply(
+      Outcome.Status status,
+      int httpStatus,
+      @Nullable JsonNode body,
+      @Nullable String truncated,
+      @Nullable Integer pages,
+      @Nullable ObjectNode nextQuery,
+      String note) {
+    static Reply of(Outcome outcome) {
+      return new Reply(
+          outcome.status(),
+          requireNonNull(outcome.httpStatus()),
+          outcome.body(),
+          outcome.truncated(),
+          outcome.pages(),
+          outcome.nextQuery(),
+          outcome.note());
+    }
+
+    View view() {
+      return new Outcome(
+              status, httpStatus, body, truncated, pages, nextQuery, null, null, null, note)
+          .view();
+    }
+  }
+
+  private final Apis apis;
+  private final Gateway gateway;
+
+  public ReadTools(Apis apis, Gateway gateway) {
+    this.apis = apis;
+    this.gateway = gateway;
+  }
+
+  public Tool<?, ?> get() {
+    return declare("api_get", Get.class)
+        .description("Sends a documented GET. Secrets come back as <REDACTED:...> tokens.")
+        .command(
+            "api get",
+            "Send a documented GET.",
+            "api get /user/repos --pages 5 --select '[].full_name'",
+            "api get /appliance --query '{\"nePk\": \"1.NE\"}'")
+        .handler(
+            (input, call) ->
+                read(
+                    input.api(),
+                    Ask.of(
+                        "GET",
+                        input.path(),
+                        input.pathParams(),
+                        input.query(),
+                        input.headers(),
+                        null),
+                    requireNonNullElse(input.pages(), 1),
+                    input.select(),
+                    input.maxChars(),
+                    call));
+  }
+
+  public Tool<?, ?> post() {
+    return declare("api_read_post", Post.class)
+        .description("Sends one of the few POSTs that are known only to read.")
+        .command(
+            "api read-post",
+            "Send a POST that only reads.",
+            "api read-post /alarm/appliance --body '{\"nePks\": [\"1.NE\"]}'")
+        .handler(
+            (input, call) ->
+                read(
+                    input.api(),
+                    Ask.of("POST", input.path(), null, input.query(), null, input.body()),
+                    1,
+                    input.select(),
+                    input.maxChars(),
+                    call));
+  }
+
+  private static <I> Tool.Builder<I, Reply> declare(String name, Class<I> input) {
+    return Tool.named(name, input, Reply.class)
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Trait.OPEN_WORLD, Trait.AUDITED)
+        .budget(Outcome.BUDGET)
+        .view(Reply::view);
+  }
+
+  private Reply read(
+      @Nullable String api,
+      Ask ask,
+      int pages,
+      @Nullable String expression,
+      @Nullable Integer maxChars,
+      Call call) {
+    Select select = expression == null || expression.isBlank() ? null : new Select(expression);
+    return Reply.of(
+        Outcome.done(
+            gateway.read(apis.open(api), ask, pages, call), select, maxChars, call.caller()));
+  }
+}

@@ -1,0 +1,353 @@
+package dev.selvedge.gateway.call;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.gateway.apis.Api;
+import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.call.Request.Pair;
+import dev.selvedge.gateway.guard.Tokens;
+import dev.selvedge.gateway.spec.Operation;
+import dev.selvedge.gateway.spec.Operation.Parameter;
+import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.spec.Routes;
+import dev.selvedge.gateway.spec.SchemaCheck;
+import dev.selvedge.gateway.spec.Spec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Checks what a caller asked against the spec, and names every problem at once. */
+final class RequestBuilder {
+  private static final Set<String> OURS =
+      Set.of(
+          "authorization",
+          "host",
+          "connection",
+          "content-length",
+          "expect",
+          "upgrade",
+          "transfer-encoding",
+          "cookie",
+          "proxy-authorization",
+          "x-http-method-override");
+  private static final Pattern HEADER_VALUE = Pattern.compile("[ -~]{0,8192}");
+
+  private final Service service;
+  private final Ask ask;
+  private final Routes.Match match;
+  private final Operation operation;
+  private final SchemaCheck textCheck;
+  private final List<String> problems = new ArrayList<>();
+
+  private RequestBuilder(Service service, Ask ask) {
+    this.service = service;
+    this.ask = ask;
+    this.match = RequestPath.match(service, ask.method(), ask.path().replaceFirst("(?s)\\?.*", ""));
+    this.operation = service.spec().operation(match.route());
+    this.textCheck = new SchemaCheck(service.spec(), true);
+  }
+
+  static Request build(Service service, Ask ask) {
+    return new RequestBuilder(service, ask).build();
+  }
+
+  private Request build() {
+    if (operation.otherServer() != null) {
+      throw ToolError.forbidden(
+          operation.label()
+              + " is served by "
+              + operation.otherServer()
+              + ", and requests never leave the API's own host. Add that host as an API of its"
+              + " own.");
+    }
+    Tokens.refuseIn(
+        Percent.decodePath(ask.path()) + ask.pathParams() + ask.query() + ask.headers(),
+        "a path, query or header");
+    Map<String, JsonNode> values = pathValues();
+    List<Pair> query = query();
+    List<Pair> headers = headers();
+    Operation.Media media = ask.body() == null ? null : media(ask.body());
+    JsonNode body = body(media);
+    if (!problems.isEmpty()) {
+      throw ToolError.invalid(
+          "The request does not fit "
+              + operation.label()
+              + ", so nothing was sent: "
+              + String.join("; ", problems)
+              + ". describe_operation shows what it takes.");
+    }
+    String path = fill(values, part -> part, value -> value);
+    RequestPath.checkStaysWithin(service, match.route(), path);
+    return new Request(
+        operation,
+        path,
+        fill(
+            values,
+            part ->
+                part.replaceAll("#.*", "")
+                    .codePoints()
+                    .mapToObj(Character::toString)
+                    .map(one -> one.matches("[\\w/.~!$&'()*+,;=:@-]") ? one : Percent.encode(one))
+                    .collect(joining()),
+            Percent::encode),
+        query,
+        headers,
+        media,
+        body);
+  }
+
+  private String fill(
+      Map<String, JsonNode> values, UnaryOperator<String> literal, UnaryOperator<String> escape) {
+    return Route.fill(
+        operation.path(),
+        literal,
+        name ->
+            Styles.inline(
+                named(Operation.Place.PATH, name).orElseThrow(),
+                requireNonNull(values.get(name)),
+                value -> escape.apply(RequestPath.checkValue(name, value))));
+  }
+
+  private Map<String, JsonNode> pathValues() {
+    Map<String, JsonNode> values = new HashMap<>();
+    match.values().forEach((name, value) -> values.put(name, Json.tree(value)));
+    ask.pathParams()
+        .forEachEntry(
+            (name, value) -> {
+              if (named(Operation.Place.PATH, name).isEmpty()) {
+                problems.add(unknown("path_params", name, Operation.Place.PATH));
+              } else if (!value.isNull()
+                  && values.containsKey(name)
+                  && !values.get(name).asString().equals(Styles.text(value))) {
+                problems.add("'" + name + "' has one value in the path and another in path_params");
+              } else if (!value.isNull()) {
+                values.put(name, value);
+              }
+            });
+    for (Parameter parameter : operation.parametersIn(Operation.Place.PATH)) {
+      JsonNode value = values.get(parameter.name());
+      problems.addAll(
+          value == null
+              ? List.of("the path needs a value for {" + parameter.name() + "}")
+              : textCheck.problems(value, parameter.schema(), "path." + parameter.name()));
+    }
+    return values;
+  }
+
+  private List<Pair> query() {
+    int mark = ask.path().indexOf('?');
+    ObjectNode given =
+        requireNonNullElse(
+                Request.asTree(Percent.parseQuery(mark < 0 ? "" : ask.path().substring(mark + 1))),
+                Json.object())
+            .setAll(ask.query())
+            .removeNulls();
+    List<Pair> pairs = new ArrayList<>();
+    given.forEachEntry(
+        (name, value) -> {
+          Optional<Parameter> declared = named(Operation.Place.QUERY, name);
+          if (declared.isPresent()) {
+            boolean single =
+                value.isContainer()
+                    && Spec.typesOf(service.spec().flatten(declared.get().schema())).isEmpty()
+                    && service.profile().passthroughs().stream()
+                        .anyMatch(each -> name.equals(each.target()));
+            problems.addAll(
+                single
+                    ? List.of("query." + name + " must be one value")
+                    : textCheck.problems(value, declared.get().schema(), "query." + name));
+            pairs.addAll(
+                Styles.pairs(name, value, declared.get().style(), declared.get().explode()));
+          } else if (named(Operation.Place.QUERY, name.replaceFirst("\\[.*", "")).isPresent()) {
+            pairs.addAll(Styles.pairs(name, value, "form", true));
+          } else {
+            problems.add(unknown("query", name, Operation.Place.QUERY));
+          }
+        });
+    pairs.stream()
+        .map(Pair::name)
+        .filter(this::isCredential)
+        .distinct()
+        .forEach(
+            name ->
+                problems.add(
+                    "query." + name + " is the API's credential, which only Selvedge sets"));
+    missing(
+        Operation.Place.QUERY,
+        name ->
+            given.propertyNames().stream()
+                .anyMatch(key -> key.equals(name) || key.startsWith(name + "[")));
+    return pairs;
+  }
+
+  private List<Pair> headers() {
+    List<Pair> headers = new ArrayList<>();
+    List<String> cookies = new ArrayList<>();
+    ask.headers()
+        .forEachEntry(
+            (name, value) -> {
+              Optional<Parameter> cookie = named(Operation.Place.COOKIE, name);
+              Optional<Parameter> declared = named(Operation.Place.HEADER, name);
+              String text =
+                  declared
+                      .map(parameter -> Styles.inline(parameter, value, part -> part))
+                      .orElseGet(() -> Styles.text(value));
+              if (OURS.contains(name.toLowerCase(Locale.ROOT)) || isCredential(name)) {
+                problems.add("the header " + name + " is set only by Selvedge");
+              } else if (cookie.isPresent()) {
+                cookies.add(name + "=" + Percent.encode(text));
+              } else if (declared.isEmpty()
+                  && !name.equalsIgnoreCase("Accept")
+                  && !name.equalsIgnoreCase("Content-Type")) {
+                problems.add(unknown("headers", name, Operation.Place.HEADER));
+              } else if (!HEADER_VALUE.matcher(text).matches()) {
+                problems.add("headers." + name + " must be one line of ASCII");
+              } else if (!name.equalsIgnoreCase("Content-Type")) {
+                headers.add(new Pair(name, text));
+              }
+            });
+    missing(
+        Operation.Place.HEADER,
+        name ->
+            OURS.contains(name.toLowerCase(Locale.ROOT))
+                || name.matches("(?i)accept|content-type")
+                || header(name).isPresent());
+    if (!cookies.isEmpty()) {
+      headers.add(new Pair("Cookie", String.join("; ", cookies)));
+    }
+    return headers;
+  }
+
+  private Operation.@Nullable Media media(JsonNode body) {
+    if (operation.bodies().isEmpty() && Set.of("GET", "HEAD").contains(operation.method())) {
+      problems.add("it takes no body");
+      return null;
+    }
+    // Specs often leave a body undocumented, so one is passed on as JSON.
+    List<Operation.Media> offered =
+        operation.bodies().isEmpty()
+            ? List.of(new Operation.Media("application/json", Json.object(), Json.object(), null))
+            : operation.bodies();
+    Optional<String> asked = header("Content-Type").map(type -> type.toLowerCase(Locale.ROOT));
+    Optional<Operation.Media> chosen =
+        offered.stream()
+            .filter(media -> asked.isEmpty() || media.type().equals(asked.get()))
+            .min(Comparator.comparingInt(media -> unfitness(media, body)));
+    if (chosen.isEmpty()) {
+      problems.add(
+          "Content-Type must be one of " + offered.stream().map(Operation.Media::type).toList());
+    }
+    return chosen.orElse(null);
+  }
+
+  private static int unfitness(Operation.Media media, JsonNode body) {
+    if (body.valueStream().anyMatch(Payload::isFile) && media.type().startsWith("multipart/")) {
+      return 0;
+    }
+    if (media.type().contains("json-patch")) {
+      return body.isArray() ? 0 : 5;
+    }
+    if (media.isJson()) {
+      return body.isString()
+          ? 4
+          : media.type().startsWith("application/json")
+                  || media.type().startsWith("application/merge-patch")
+              ? 1
+              : 2;
+    }
+    return Payload.isForm(media) == body.isObject() ? 3 : 6;
+  }
+
+  private @Nullable JsonNode body(Operation.@Nullable Media media) {
+    JsonNode body = ask.body();
+    if (media == null || body == null) {
+      if (operation.bodyRequired() && body == null) {
+        problems.add("'body' is required");
+      }
+      return null;
+    }
+    // Models often send a JSON body as a string of JSON.
+    if (body.isString()
+        && body.asString().matches("(?s)\\s*[{\\[].*")
+        && (media.isJson() || Payload.isForm(media))
+        && !Spec.typesOf(service.spec().flatten(media.schema())).contains("string")) {
+      body = Json.parse(body.asString(), "'body'");
+    }
+    if (Payload.isForm(media) || (media.isJson() && !media.type().contains("json-patch"))) {
+      problems.addAll(
+          (media.isJson() ? new SchemaCheck(service.spec(), false) : textCheck)
+              .problems(body, media.schema(), "body"));
+    }
+    return body;
+  }
+
+  private Optional<String> header(String name) {
+    return ask.headers()
+        .propertyStream()
+        .filter(entry -> entry.getKey().equalsIgnoreCase(name))
+        .map(entry -> Styles.text(entry.getValue()))
+        .findFirst();
+  }
+
+  private boolean isCredential(String name) {
+    Api.Auth auth = service.api().auth();
+    return service.profile().refusedParameters().stream().anyMatch(name::equalsIgnoreCase)
+        || (Set.of(Api.Scheme.QUERY, Api.Scheme.HEADER).contains(auth.scheme())
+            && auth.name().equalsIgnoreCase(name));
+  }
+
+  private void missing(Operation.Place place, Predicate<String> given) {
+    operation.parametersIn(place).stream()
+        .filter(
+            parameter ->
+                parameter.required()
+                    && !given.test(parameter.name())
+                    && !isCredential(parameter.name()))
+        .forEach(
+            parameter ->
+                problems.add(Shape.nameOf(place) + "." + parameter.name() + " is required"));
+  }
+
+  private Optional<Parameter> named(Operation.Place place, String name) {
+    return operation.parametersIn(place).stream()
+        .filter(
+            parameter ->
+                place == Operation.Place.HEADER
+                    ? parameter.name().equalsIgnoreCase(name)
+                    : parameter.name().equals(name))
+        .findFirst();
+  }
+
+  private String unknown(String where, String name, Operation.Place place) {
+    List<String> known = operation.parametersIn(place).stream().map(Parameter::name).toList();
+    return where
+        + "."
+        + Texts.shorten(name, 80)
+        + " is not documented ("
+        + Spelling.closest(name, known)
+            .map(meant -> "did you mean '" + meant + "'?")
+            .orElse(
+                known.isEmpty()
+                    ? "it takes none"
+                    : "it takes " + Texts.shorten(String.join(", ", known), 500))
+        + ")";
+  }
+}

@@ -1,0 +1,208 @@
+package dev.selvedge.gateway.call;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Trim;
+import dev.selvedge.gateway.apis.Apis;
+import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.guard.Policy;
+import dev.selvedge.gateway.spec.Operation;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Changes something through an API, in two steps. */
+public final class WriteTool {
+  private static final int MAX_SHOWN = 60_000;
+
+  record Input(
+      @Doc("As for api_get") @Alias("orchestrator") @Nullable String api,
+      @Doc("POST, PUT, PATCH or DELETE") @Positional("METHOD") String method,
+      @Doc("As for api_get") @Positional("PATH") String path,
+      @Doc("Query parameters") @Nullable ObjectNode query,
+      @Doc("Values for {names} in path") @Nullable ObjectNode pathParams,
+      @Doc("Documented headers") @Nullable ObjectNode headers,
+      @Doc("JSON, or a form's fields; a file is {filename, content or base64}")
+          @Nullable JsonNode body,
+      @Doc("The code from the first call") @Nullable String confirmation) {}
+
+  private record Change(
+      String api,
+      String method,
+      String path,
+      String operation,
+      @Nullable JsonNode query,
+      @Nullable JsonNode headers,
+      @Nullable JsonNode body,
+      @Nullable List<Diff.Entry> diff) {}
+
+  private final ToolsetContext context;
+  private final Apis apis;
+  private final Gateway gateway;
+
+  public WriteTool(ToolsetContext context, Apis apis, Gateway gateway) {
+    this.context = context;
+    this.apis = apis;
+    this.gateway = gateway;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("api_write", Input.class, Outcome.class)
+        .description(
+            "Changes something, if the API allows writes. The first call sends nothing and returns"
+                + " the change with a code. Show the user the change; only after their yes, repeat"
+                + " the call with the code. Send <REDACTED:...> tokens back unchanged.")
+        .effect(Effect.DESTRUCTIVE)
+        .role(Role.OPERATOR)
+        .traits(Trait.OPEN_WORLD, Trait.AUDITED)
+        .command(
+            "api write",
+            "Preview a write, then send it with the code.",
+            "api write POST /user/repos --body '{\"name\": \"notes\"}'")
+        .budget(Outcome.BUDGET)
+        .view(Outcome::view)
+        .shortfall(Outcome::shortfall)
+        .handler(this::write);
+  }
+
+  private Outcome write(Input input, Call call) {
+    Service service = apis.open(input.api());
+    Ask ask =
+        Ask.of(
+            input.method(),
+            input.path(),
+            input.pathParams(),
+            input.query(),
+            input.headers(),
+            input.body());
+    Policy policy = new Policy(service);
+    gateway.note(service, ask, call);
+    policy.checkWritesAreOn();
+    Request request = gateway.check(service, ask, call);
+    if (request.method().equals("GET") && policy.isRead(request)) {
+      throw ToolError.invalid(request.operation().label() + " only reads. Use api_get.");
+    }
+    gateway.prepareWrite(service, request);
+    if (input.confirmation() != null && !input.confirmation().isBlank()) {
+      context
+          .confirmations()
+          .consume(call.caller(), identity(service, request), input.confirmation());
+    } else if (!service.api().rules().unconfirmedWrites()) {
+      ObjectNode change = describe(service, ask, request, call);
+      call.describeEvent(gateway.facts(service, request).at("awaiting_confirmation"));
+      switch (call.person().confirm("Send this change?\n" + Json.pretty(change))) {
+        case NOT_ASKED -> {
+          return Outcome.awaiting(
+              context.confirmations().issue(call.caller(), identity(service, request)), change);
+        }
+        case NO -> {
+          call.describeEvent(gateway.facts(service, request).at("declined"));
+          return Outcome.declined(change);
+        }
+        case YES -> {}
+      }
+    }
+    return Outcome.done(gateway.write(service, request, call), null, null, call.caller());
+  }
+
+  /** The same for two calls only if they would send the same thing, whatever the order of keys. */
+  private static String identity(Service service, Request request) {
+    return Json.compact(
+        sorted(
+            Json.tree(
+                new Change(
+                    service.name() + " " + service.api().url(),
+                    request.method(),
+                    request.encodedPath(),
+                    request.media() == null ? "" : request.media().type(),
+                    Request.asTree(request.query()),
+                    Request.asTree(request.headers()),
+                    request.body(),
+                    null))));
+  }
+
+  private static JsonNode sorted(JsonNode node) {
+    if (node.isObject()) {
+      ObjectNode sorted = Json.object();
+      new TreeSet<>(node.propertyNames()).forEach(name -> sorted.set(name, sorted(node.get(name))));
+      return sorted;
+    }
+    return node.isArray()
+        ? Json.array().addAll(node.valueStream().map(WriteTool::sorted).toList())
+        : node;
+  }
+
+  private ObjectNode describe(Service service, Ask ask, Request request, Call call) {
+    JsonNode body = gateway.masked(service, request, request.body());
+    List<Diff.Entry> diff =
+        currentState(service, ask, request, call)
+            .map(
+                current ->
+                    Diff.between(request.method(), current, body, service.profile().postsReplace()))
+            .orElse(null);
+    ObjectNode change =
+        (ObjectNode)
+            Json.tree(
+                new Change(
+                    service.name(),
+                    request.method(),
+                    request.path(),
+                    request.operation().summary(),
+                    gateway.masked(service, request, Request.asTree(request.query())),
+                    gateway.masked(service, request, Request.asTree(request.headers())),
+                    body,
+                    diff));
+    JsonNode shown = Trim.within(change, MAX_SHOWN);
+    return shown.equals(change)
+        ? change
+        : ((ObjectNode) shown)
+            .put("not_shown", Trim.describe(change, shown) + " All of it would be sent.");
+  }
+
+  /** What a GET of the same path shows, where there is one and the write replaces that. */
+  private Optional<JsonNode> currentState(Service service, Ask ask, Request request, Call call) {
+    JsonNode body = requireNonNullElse(request.body(), Json.object());
+    if (request.method().equals("GET")
+        || (request.method().equals("POST") && !service.profile().postsReplace())) {
+      return Optional.empty();
+    }
+    try {
+      String path = ask.path().replaceFirst("(?s)\\?.*", "");
+      ObjectNode query = Json.object();
+      for (Operation.Parameter parameter :
+          service
+              .spec()
+              .operation(RequestPath.match(service, "GET", path).route())
+              .parametersIn(Operation.Place.QUERY)) {
+        request
+            .queryValue(parameter.name())
+            .or(
+                () ->
+                    Optional.of(body.path(parameter.name()))
+                        .filter(value -> value.isValueNode() && parameter.name().matches("name|id"))
+                        .map(Styles::text))
+            .ifPresent(value -> query.put(parameter.name(), value));
+      }
+      Gateway.Answer answer =
+          gateway.read(service, Ask.of("GET", path, ask.pathParams(), query, null, null), 1, call);
+      return Optional.ofNullable(answer.body()).filter(JsonNode::isContainer);
+    } catch (ToolError e) {
+      call.progress().checkCancelled();
+      return Optional.empty();
+    }
+  }
+}

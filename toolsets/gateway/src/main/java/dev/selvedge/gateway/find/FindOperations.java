@@ -1,0 +1,177 @@
+package dev.selvedge.gateway.find;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.gateway.apis.Apis;
+import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.spec.Route;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the operations that a request in plain words needs. */
+public final class FindOperations {
+  private static final Pattern NEXT_STEP =
+      Pattern.compile("(?i)[,;.]? (?:and then|then|and) (?=\\w+ \\w+)|[;.] ");
+  private static final Pattern CHANGING =
+      Pattern.compile(
+          "(?i)\\b(add|append|create|make|new|set|change|update|edit|rename|modify|put|post|patch|delete|remove|clear|cancel|enable|disable|turn|start|stop|pause|resume|play|skip|save|follow|unfollow|send|upload|assign|merge|close|reopen|invite|refund|scale|reboot|restart|configure|apply|move|switch|increase|decrease)\\b");
+  private static final int MAX_STEPS = 3;
+
+  /** A write ranks this much lower for words that ask for no change. */
+  private static final double UNASKED_WRITE = 0.7;
+
+  /**
+   * How many of the best operations have their suppliers offered, and at what share of their score.
+   */
+  private static final int SUPPLIED = 5;
+
+  private static final double SUPPLIER_SHARE = 0.9;
+
+  record Input(
+      @Doc("May be left out if there is one API") @Alias("orchestrator") @Nullable String api,
+      @Doc("What you want to do, in words")
+          @Positional(value = "TEXT", words = true)
+          @Range(min = 1, max = 4_000)
+          String query,
+      @Doc("10 by default") @Range(min = 1, max = 50) @Nullable Integer limit) {}
+
+  record Found(
+      String method,
+      String path,
+      @Outside String summary,
+      @Doc("An id that it yields for another result") @Nullable String supplies) {}
+
+  record Output(List<Found> operations) {}
+
+  private final Apis apis;
+  private final OperationIndex index;
+  private final Map<String, Suppliers> suppliers = new ConcurrentHashMap<>();
+
+  public FindOperations(Apis apis, OperationIndex index) {
+    this.apis = apis;
+    this.index = index;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("find_operations", Input.class, Output.class)
+        .description(
+            "Searches an API's spec for the operations that a task needs, with those that supply"
+                + " their ids. Start here.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Tool.Trait.AUDITED)
+        .command("api find", "Search an API's operations.", "api find create a repository")
+        .text(
+            output ->
+                output.operations().isEmpty()
+                    ? "No operation matches. Try other words."
+                    : output.operations().stream()
+                        .map(found -> found.method() + " " + found.path() + ": " + explain(found))
+                        .collect(joining("\n")))
+        .view(
+            output ->
+                new View()
+                    .table(
+                        List.of("METHOD", "PATH", "SUMMARY"),
+                        output.operations(),
+                        found ->
+                            List.of(
+                                (found.method().equals("GET") ? Tone.GOOD : Tone.WARNING)
+                                    .of(found.method()),
+                                Tone.STRONG.of(found.path()),
+                                Tone.PLAIN.of(explain(found)))))
+        .handler(this::find);
+  }
+
+  private static String explain(Found found) {
+    return found.summary() + (found.supplies() == null ? "" : " (gives " + found.supplies() + ")");
+  }
+
+  private Output find(Input input, Call call) {
+    Service service = apis.open(input.api());
+    List<Route> routes = service.spec().routes().all();
+    Map<Route, Double> scores = new HashMap<>();
+    List<String> steps =
+        NEXT_STEP.splitAsStream(input.query()).filter(step -> !step.isBlank()).toList();
+    for (String step :
+        steps.size() > 1 && steps.size() <= MAX_STEPS
+            ? Stream.concat(Stream.of(input.query()), steps.stream()).toList()
+            : List.of(input.query())) {
+      Map<Route, Double> found = new HashMap<>();
+      boolean changes = CHANGING.matcher(step).find();
+      index
+          .search(service.spec(), step, call.progress())
+          .forEach(
+              (number, score) ->
+                  found.put(
+                      routes.get(number),
+                      score
+                          * (changes || routes.get(number).method().equals("GET")
+                              ? 1
+                              : UNASKED_WRITE)));
+      double best = found.values().stream().mapToDouble(score -> score).max().orElse(0);
+      found.forEach((route, score) -> scores.merge(route, score / Math.max(best, 1e-6), Math::max));
+    }
+    String typed = input.query().strip();
+    routes.stream()
+        .filter(
+            route ->
+                typed.equalsIgnoreCase(route.path().strip())
+                    || typed.equalsIgnoreCase(route.label().strip()))
+        .forEach(route -> scores.put(route, 2.0));
+    Map<Route, String> supplies = addSuppliers(service, scores);
+    return new Output(
+        bestFirst(scores)
+            .limit(requireNonNullElse(input.limit(), 10))
+            .map(
+                route ->
+                    new Found(route.method(), route.path(), route.summary(), supplies.get(route)))
+            .toList());
+  }
+
+  private Map<Route, String> addSuppliers(Service service, Map<Route, Double> scores) {
+    Suppliers known =
+        suppliers.computeIfAbsent(
+            service.spec().id() + service.api().kind(), _ -> new Suppliers(service));
+    Map<Route, Double> own = Map.copyOf(scores);
+    Map<Route, String> supplies = new HashMap<>();
+    for (Route route : bestFirst(own).limit(SUPPLIED).toList()) {
+      for (List<Suppliers.Supplier> need : known.of(route)) {
+        double share = requireNonNull(own.get(route));
+        for (Suppliers.Supplier supplier : need) {
+          share *= SUPPLIER_SHARE;
+          scores.merge(supplier.route(), share, Math::max);
+          supplies.putIfAbsent(supplier.route(), supplier.parameter());
+        }
+      }
+    }
+    return supplies;
+  }
+
+  private static Stream<Route> bestFirst(Map<Route, Double> scores) {
+    return scores.entrySet().stream()
+        .sorted(
+            Map.Entry.<Route, Double>comparingByValue()
+                .reversed()
+                .thenComparingInt(entry -> entry.getKey().number()))
+        .map(Map.Entry::getKey);
+  }
+}

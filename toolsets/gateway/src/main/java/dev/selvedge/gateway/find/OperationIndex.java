@@ -1,0 +1,261 @@
+package dev.selvedge.gateway.find;
+
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.gateway.spec.Operation;
+import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.spec.Spec;
+import dev.selvedge.gateway.spec.Specs;
+import dev.selvedge.search.encoder.Embedder;
+import dev.selvedge.search.encoder.Embedding;
+import dev.selvedge.search.encoder.Encoder;
+import dev.selvedge.search.encoder.EncoderFailure;
+import dev.selvedge.search.encoder.OnnxEncoder;
+import dev.selvedge.search.index.EntryWriter;
+import dev.selvedge.search.index.Snapshot;
+import dev.selvedge.search.text.Entry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A hybrid index for each spec, on disk. It is made again from the database if it is missing. */
+public final class OperationIndex implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(OperationIndex.class);
+  private static final Pattern WORD_BOUNDARY =
+      Pattern.compile("(?<=[a-z])(?=[A-Z])|[^\\p{L}\\p{N}]+");
+  private static final int ROUND = 200;
+  private static final int CANDIDATES = 60;
+
+  private final ToolsetContext context;
+  private final Specs specs;
+  private final Map<String, Snapshot> open = new ConcurrentHashMap<>();
+  private final Lazy<Optional<Encoder>> encoder = new Lazy<>(this::loadEncoder);
+
+  public OperationIndex(ToolsetContext context, Specs specs) {
+    this.context = context;
+    this.specs = specs;
+  }
+
+  static String words(String identifier) {
+    return WORD_BOUNDARY.matcher(identifier).replaceAll(" ").strip();
+  }
+
+  public void prepare(Spec spec, Progress progress) {
+    snapshot(spec, progress);
+  }
+
+  /** Each candidate's score, by its route's number. */
+  Map<Integer, Double> search(Spec spec, String query, Progress progress) {
+    try {
+      Snapshot.Found found =
+          snapshot(spec, progress)
+              .search(
+                  List.of(words(query)),
+                  () -> encoder.get().map(loaded -> loaded.encodeQuery(query)),
+                  CANDIDATES);
+      return found.matches().stream()
+          .collect(
+              Collectors.toMap(
+                  match -> (int) match.id(),
+                  match -> (double) (match.score() - (match.isExactTitle() ? 9 : 0))));
+    } catch (IOException e) {
+      throw ToolError.io("read the index of operations", e);
+    }
+  }
+
+  private Snapshot snapshot(Spec spec, Progress progress) {
+    Snapshot known = open.get(spec.id());
+    if (known != null) {
+      return known;
+    }
+    Path root = context.folder().resolve("index");
+    Path folder = root.resolve(spec.id());
+    try (ProcessLock _ =
+        ProcessLock.acquire(
+            context.folder().resolve("index.lock"), "Waiting for the index", progress)) {
+      Optional<Snapshot> usable =
+          Optional.ofNullable(open.get(spec.id())).or(() -> openIfWhole(folder));
+      if (usable.isEmpty()) {
+        build(spec, root, progress);
+      }
+      Snapshot snapshot = usable.isPresent() ? usable.get() : Snapshot.open(folder);
+      open.put(spec.id(), snapshot);
+      return snapshot;
+    } catch (IOException e) {
+      throw ToolError.io("write the index of operations", e);
+    }
+  }
+
+  private Optional<Snapshot> openIfWhole(Path folder) {
+    try {
+      Snapshot snapshot = Files.isDirectory(folder) ? Snapshot.open(folder) : null;
+      if (snapshot != null && snapshot.unembedded() > 0 && encoder.get().isPresent()) {
+        snapshot.close();
+        return Optional.empty();
+      }
+      return Optional.ofNullable(snapshot);
+    } catch (IOException e) {
+      log.debug("The index in {} is made again", folder, e);
+      return Optional.empty();
+    }
+  }
+
+  private void build(Spec spec, Path root, Progress progress) throws IOException {
+    Set<String> current = specs.ids();
+    try (Stream<Path> folders = Files.list(Folders.createPrivate(root))) {
+      folders
+          .filter(
+              folder ->
+                  folder.endsWith(spec.id()) || !current.contains(folder.getFileName().toString()))
+          .toList()
+          .forEach(Folders::delete);
+    }
+    List<Route> routes = spec.routes().all();
+    Optional<Embedder> embedder =
+        encoder.get().map(loaded -> new Embedder(loaded, Embedder.WordStore.NONE));
+    try (EntryWriter writer = EntryWriter.open(root.resolve(spec.id()))) {
+      for (List<Route> round : routes.stream().gather(Gatherers.windowFixed(ROUND)).toList()) {
+        progress.checkCancelled();
+        progress.report("Indexing operations", round.getFirst().number(), routes.size());
+        List<Entry> entries = round.stream().map(route -> entry(spec, route)).toList();
+        Map<Entry, Embedding> embeddings =
+            embedder.map(loaded -> embed(entries, loaded)).orElse(Map.of());
+        for (Entry entry : entries) {
+          writer.add(entry, embeddings.get(entry));
+        }
+      }
+      writer.commit(Map.of());
+    }
+  }
+
+  private Map<Entry, Embedding> embed(List<Entry> entries, Embedder embedder) {
+    Map<Entry, Embedding> embeddings = new HashMap<>();
+    entries.forEach(
+        entry ->
+            context
+                .database()
+                .first(
+                    "SELECT vector FROM gateway_vector WHERE content = ?",
+                    row -> Embedding.read(row.bytes("vector")),
+                    key(entry))
+                .ifPresent(cached -> embeddings.put(entry, cached)));
+    List<Entry> missing = entries.stream().filter(entry -> !embeddings.containsKey(entry)).toList();
+    List<Embedding> made = missing.isEmpty() ? List.of() : embedder.embed(missing);
+    context
+        .database()
+        .change(
+            sql ->
+                IntStream.range(0, made.size())
+                    .forEach(
+                        i -> {
+                          embeddings.put(missing.get(i), made.get(i));
+                          sql.update(
+                              "INSERT INTO gateway_vector (content, vector) VALUES (?, ?) ON"
+                                  + " CONFLICT DO NOTHING",
+                              key(missing.get(i)),
+                              made.get(i).bytes());
+                        }));
+    return embeddings;
+  }
+
+  private static String key(Entry entry) {
+    return Sha256.of(
+        String.join(
+            "\n",
+            OnnxEncoder.BUILT_IN_ID,
+            String.valueOf(Embedder.VERSION),
+            entry.title(),
+            entry.summary(),
+            entry.body()));
+  }
+
+  /**
+   * The names of a reply's fields say what an operation can tell, which its summary often omits.
+   */
+  private static Entry entry(Spec spec, Route route) {
+    Operation operation = spec.operation(route);
+    String path = words(Route.fill(route.path(), part -> part, _ -> ""));
+    String description = Controls.oneLine(Texts.head(operation.description(), 1_500));
+    Set<String> fields = new LinkedHashSet<>();
+    operation.parameters().stream().limit(40).forEach(parameter -> fields.add(parameter.name()));
+    operation.bodies().stream()
+        .limit(1)
+        .forEach(media -> addFields(spec, media.schema(), 1, fields));
+    operation.replies().stream()
+        .map(Operation.Reply::schema)
+        .filter(Objects::nonNull)
+        .limit(1)
+        .forEach(schema -> addFields(spec, schema, 2, fields));
+    String firstSentence = Texts.head(description.replaceFirst("(?<=\\.) .*", ""), 160);
+    return new Entry(
+        route.number(),
+        route.summary().isEmpty() ? words(operation.operationId()) : route.summary(),
+        path + ". " + (firstSentence.equals(route.summary()) ? "" : firstSentence),
+        String.join(
+            " ",
+            route.method(),
+            description,
+            words(
+                String.join(" ", operation.tags())
+                    + " "
+                    + operation.operationId()
+                    + " "
+                    + String.join(" ", fields))),
+        0);
+  }
+
+  private static void addFields(Spec spec, JsonNode schema, int depth, Set<String> fields) {
+    ObjectNode flat = spec.flatten(schema);
+    JsonNode properties =
+        (flat.has("items") ? spec.flatten(flat.get("items")) : flat).path("properties");
+    fields.addAll(
+        properties.propertyNames().stream().limit(Math.max(0, 80 - fields.size())).toList());
+    if (depth > 1 && properties.size() < 8) {
+      properties.forEach(property -> addFields(spec, property, depth - 1, fields));
+    }
+  }
+
+  private Optional<Encoder> loadEncoder() {
+    try {
+      return Optional.of(OnnxEncoder.builtIn(OnnxEncoder.cacheIn(context.environment())));
+    } catch (EncoderFailure e) {
+      log.warn("Operations are found by their words alone. {}", e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Snapshot snapshot : open.values()) {
+      try {
+        snapshot.close();
+      } catch (IOException e) {
+        log.debug("Closing an index failed", e);
+      }
+    }
+  }
+}

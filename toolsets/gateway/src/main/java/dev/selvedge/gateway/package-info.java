@@ -1,0 +1,9 @@
+/**
+ * Guarded access to any OpenAPI service. {@link dev.selvedge.gateway.GatewayToolset} assembles the
+ * packages below it; {@link dev.selvedge.gateway.call.Gateway} is the one road that a request
+ * takes.
+ */
+@NullMarked
+package dev.selvedge.gateway;
+
+import org.jspecify.annotations.NullMarked;

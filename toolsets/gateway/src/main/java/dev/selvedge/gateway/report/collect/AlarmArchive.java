@@ -1,0 +1,92 @@
+package dev.selvedge.gateway.report.collect;
+
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.db.Database;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.gateway.report.Alarm;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Alarms kept beyond the Orchestrator's own seven days. */
+public sealed interface AlarmArchive {
+  /** A time for which every alarm was read. */
+  record Span(Instant from, Instant to) {}
+
+  /** All that is kept for one Orchestrator. */
+  record Contents(int format, List<Alarm> alarms, List<Span> spans) {}
+
+  Contents read();
+
+  /** A later sighting of an alarm replaces the earlier, since it may have cleared since. */
+  void add(List<Alarm> alarms, Span span);
+
+  /** The usual place, which backups and replicas share. */
+  record InDatabase(Database database, String api) implements AlarmArchive {
+    @Override
+    public Contents read() {
+      return new Contents(
+          1,
+          database.list(
+              "SELECT alarm FROM gateway_alarm WHERE api = ? ORDER BY raised_at",
+              row -> Json.read(row.text("alarm"), Alarm.class),
+              api),
+          database.list(
+              "SELECT * FROM gateway_alarm_span WHERE api = ?",
+              row -> new Span(row.instant("from_at"), row.instant("to_at")),
+              api));
+    }
+
+    @Override
+    public void add(List<Alarm> alarms, Span span) {
+      database.change(
+          sql -> {
+            alarms.forEach(
+                alarm ->
+                    sql.update(
+                        "INSERT INTO gateway_alarm (api, id, raised_at, alarm) VALUES (?, ?, ?, ?)"
+                            + " ON CONFLICT (api, id) DO UPDATE SET alarm = excluded.alarm",
+                        api,
+                        alarm.key(),
+                        alarm.raised(),
+                        Json.compact(alarm)));
+            sql.update(
+                "INSERT INTO gateway_alarm_span (api, from_at, to_at) VALUES (?, ?, ?)",
+                api,
+                span.from(),
+                span.to());
+          });
+    }
+  }
+
+  /** A file of the user's choosing. */
+  record InFile(Path file) implements AlarmArchive {
+    @Override
+    public Contents read() {
+      return Files.exists(file)
+          ? Json.read(Texts.read(file, 512 << 20), Contents.class)
+          : new Contents(1, List.of(), List.of());
+    }
+
+    @Override
+    public void add(List<Alarm> alarms, Span span) {
+      try (ProcessLock _ =
+          ProcessLock.acquire(
+              file.resolveSibling("lock"), "Waiting for the archive", Progress.NONE)) {
+        Contents old = read();
+        AtomicFile.write(
+            file,
+            Json.compact(
+                new Contents(
+                    1,
+                    Alarms.merge(old.alarms(), alarms),
+                    Stream.concat(old.spans().stream(), Stream.of(span)).toList())));
+      }
+    }
+  }
+}

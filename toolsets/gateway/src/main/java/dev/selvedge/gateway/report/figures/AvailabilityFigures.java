@@ -1,0 +1,228 @@
+package dev.selvedge.gateway.report.figures;
+
+import static dev.selvedge.gateway.report.figures.Draft.cell;
+
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.gateway.report.Alarm;
+import dev.selvedge.gateway.report.Bundle;
+import dev.selvedge.gateway.report.Metrics;
+import dev.selvedge.gateway.report.Metrics.Section;
+import dev.selvedge.gateway.report.Metrics.Status;
+import dev.selvedge.gateway.report.Rows;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Service level and path quality over a month. */
+record AvailabilityFigures(Bundle bundle) {
+  /** Minutes observed, down and impaired, for one appliance or all. */
+  private record Tally(String name, double observed, double down, double impaired, long neverUp) {
+    Optional<Double> share() {
+      return observed > 0 ? Optional.of(100 * (1 - down / observed)) : Optional.empty();
+    }
+
+    Optional<Double> ifObserved(double minutes) {
+      return share().map(_ -> minutes);
+    }
+
+    Tally plus(Tally other) {
+      return new Tally(
+          name,
+          observed + other.observed,
+          down + other.down,
+          impaired + other.impaired,
+          neverUp + other.neverUp);
+    }
+  }
+
+  /** At or above {@code good} is good; below {@code least} needs action. */
+  private record Limits(double least, double good) {
+    Status judge(Optional<Double> share) {
+      return share
+          .map(
+              value ->
+                  value + 1e-9 >= good
+                      ? Status.GOOD
+                      : value + 1e-9 >= least ? Status.WATCH : Status.BAD)
+          .orElse(Status.NO_DATA);
+    }
+  }
+
+  List<Section> sections() {
+    return List.of(
+        section("reachability", "Appliance reachability", "reachability", this::reachability),
+        section(
+            "underlay",
+            "Underlay tunnels",
+            "underlayAvailability",
+            one -> tunnels("underlay", one)),
+        section(
+            "overlay", "Overlay tunnels", "overlayAvailability", one -> tunnels("overlay", one)),
+        alarms());
+  }
+
+  private Tally reachability(Bundle.Appliance one) {
+    Optional<JsonNode> row =
+        bundle
+            .rows("reachability/" + one.nePk(), "samplecount")
+            .flatMap(rows -> rows.stream().findFirst());
+    Optional<Double> reachable = row.flatMap(first -> Rows.number(first, "appliancereachability"));
+    double observed =
+        reachable.flatMap(_ -> Rows.number(row.orElseThrow(), "samplecount")).orElse(0.0);
+    return new Tally(one.name(), observed, Math.max(0, observed - reachable.orElse(0.0)), 0, 0);
+  }
+
+  /** {@code tunnel_state} and {@code blackout} are the same downtime, so only one is counted. */
+  private Tally tunnels(String layer, Bundle.Appliance one) {
+    Tally sum = new Tally(one.name(), 0, 0, 0, 0);
+    for (JsonNode row : bundle.rows(layer + "/" + one.nePk(), "count").orElse(List.of())) {
+      double observed = Rows.number(row, "count").orElse(0.0);
+      Optional<Double> down =
+          Rows.number(row, "tunnel_state")
+              .or(() -> Rows.number(row, "blackout"))
+              .map(seconds -> Math.min(observed, seconds / 60));
+      if (observed > 0 && down.isPresent()) {
+        boolean neverUp = down.get() >= observed;
+        sum =
+            sum.plus(
+                neverUp && bundle.separateDownTunnels()
+                    ? new Tally("", 0, 0, 0, 1)
+                    : new Tally(
+                        "",
+                        observed,
+                        down.get(),
+                        Rows.number(row, "brownout").orElse(0.0) / 60,
+                        neverUp ? 1 : 0));
+      }
+    }
+    return sum;
+  }
+
+  private Limits limits(String key) {
+    if (bundle.target() != null) {
+      return new Limits(bundle.target(), bundle.target());
+    }
+    JsonNode set = bundle.read("thresholds").orElseGet(Json::object).path(key);
+    double one = Rows.number(set, "goodLimit").orElse(99.0);
+    double other = Rows.number(set, "okLimit").orElse(99.99);
+    return new Limits(Math.min(one, other), Math.max(one, other));
+  }
+
+  private Section section(
+      String id, String title, String thresholdKey, Function<Bundle.Appliance, Tally> measure) {
+    Limits limits = limits(thresholdKey);
+    List<Tally> each =
+        bundle.appliances().stream()
+            .map(measure)
+            .sorted(Comparator.comparingDouble(tally -> tally.share().orElse(200.0)))
+            .toList();
+    Tally all = each.stream().reduce(new Tally("", 0, 0, 0, 0), Tally::plus);
+    boolean tunnels = !id.equals("reachability");
+    long unobserved = each.stream().filter(tally -> tally.share().isEmpty()).count();
+    Draft draft =
+        new Draft(id, title)
+            .figure("share", title, all.share(), Draft::availability)
+            .figure(
+                "target",
+                "Target",
+                Optional.of(limits.good()),
+                target -> BigDecimal.valueOf(target).stripTrailingZeros().toPlainString() + "%")
+            .figure(
+                "downtime",
+                tunnels ? "Downtime, all tunnels" : "Downtime, all appliances",
+                all.ifObserved(all.down()),
+                Draft::minutes)
+            .count(
+                "short",
+                "Appliances short of it",
+                all.share()
+                    .map(
+                        _ ->
+                            each.stream()
+                                .filter(
+                                    tally ->
+                                        tally.share().isPresent()
+                                            && limits.judge(tally.share()) != Status.GOOD)
+                                .count()))
+            .count("unobserved", "Appliances with no data", unobserved);
+    if (tunnels) {
+      draft
+          .figure(
+              "impaired",
+              "Impaired by loss or delay",
+              all.ifObserved(all.impaired()),
+              Draft::minutes)
+          .count(
+              "never_up",
+              bundle.separateDownTunnels() ? "Never up, left out" : "Never up, included",
+              all.share().map(_ -> all.neverUp()));
+    }
+    draft
+        .chart(
+            "Downtime by appliance",
+            each.stream()
+                .map(
+                    tally ->
+                        new Metrics.Bar(
+                            tally.name(),
+                            tally.ifObserved(tally.down()).orElse(null),
+                            tally
+                                .ifObserved(tally.down())
+                                .map(Draft::minutes)
+                                .orElse(Draft.NO_DATA),
+                            limits.judge(tally.share()))),
+            null,
+            null)
+        .table(
+            "By appliance",
+            List.of("Appliance", "Availability", "Down", "Observed"),
+            each,
+            tally ->
+                List.of(
+                    cell(tally.name()),
+                    cell(tally.share(), Draft::availability, limits.judge(tally.share())),
+                    cell(tally.ifObserved(tally.down()).map(Draft::minutes).orElse(Draft.NO_DATA)),
+                    cell(Draft.minutes(tally.observed()))),
+            "No appliance is in scope.");
+    Status status =
+        Status.worst(
+            Stream.of(limits.judge(all.share()), unobserved > 0 ? Status.NO_DATA : Status.GOOD));
+    return draft.finish(
+        status,
+        "Availability was {share} against a target of {target}, with {downtime} of downtime in all."
+            + (unobserved > 0 ? " Appliances that gave no data are left out of that figure." : ""));
+  }
+
+  private Section alarms() {
+    AlarmFigures alarms = new AlarmFigures(bundle);
+    boolean complete = alarms.isCompleteFrom(bundle.from());
+    Optional<List<Alarm>> affecting =
+        alarms
+            .where(alarm -> alarm.serviceAffecting() && alarm.overlaps(bundle.from(), bundle.to()))
+            .filter(found -> complete || !found.isEmpty());
+    Draft draft =
+        new Draft("outages", "Service-affecting alarms")
+            .count(
+                "count",
+                complete ? "Service-affecting alarms" : "Service-affecting alarms, at least",
+                affecting.map(found -> (long) found.size()))
+            .text(
+                "since",
+                "Record is complete since",
+                alarms.history().map(history -> Draft.moment(history.completeFrom())));
+    Status status =
+        affecting.map(found -> found.isEmpty() ? Status.GOOD : Status.WATCH).orElse(Status.NO_DATA);
+    return alarms
+        .list(draft, "Alarms in the period", affecting)
+        .finish(
+            status,
+            "Service-affecting alarms on record for the period: {count}."
+                + (complete
+                    ? ""
+                    : " The record is complete only since {since}, so there may have been more."));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.selvedge.gateway.report.figures;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.gateway.report.Advisories;
+import dev.selvedge.gateway.report.Bundle;
+import dev.selvedge.gateway.report.Metrics;
+import dev.selvedge.gateway.report.Metrics.Section;
+import dev.selvedge.gateway.report.Metrics.Status;
+import dev.selvedge.gateway.report.ReportKind;
+import dev.selvedge.gateway.spec.Route;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Computes a report from its bundle. */
+public final class Figures {
+  private Figures() {}
+
+  public static Metrics compute(Bundle bundle, @Nullable Advisories advisories) {
+    List<Section> sections =
+        bundle.report() == ReportKind.EXECUTIVE
+            ? bundle.report().parts().stream()
+                .map(part -> summarize(part, sectionsOf(part, bundle, advisories)))
+                .toList()
+            : sectionsOf(bundle.report(), bundle, advisories);
+    String period =
+        switch (bundle.report()) {
+          case NOC, LIFECYCLE -> "As of " + Draft.moment(bundle.collectedAt()) + " UTC";
+          case AVAILABILITY, CAPACITY, INCIDENT, EXECUTIVE ->
+              Draft.moment(bundle.from()) + " to " + Draft.moment(bundle.to()) + " UTC";
+        };
+    return new Metrics(
+        Metrics.FORMAT,
+        bundle.report(),
+        bundle.api(),
+        period,
+        bundle.collectedAt(),
+        Status.worst(sections.stream().map(Section::status)),
+        sections,
+        gaps(bundle));
+  }
+
+  public static List<Metrics.Gap> gaps(Bundle bundle) {
+    return bundle.missing().entrySet().stream()
+        .map(
+            gap ->
+                new Metrics.Gap(
+                    Route.segmentsOf(gap.getKey()).stream()
+                        .map(bundle::nameOf)
+                        .collect(joining(" of ")),
+                    gap.getValue()))
+        .toList();
+  }
+
+  private static List<Section> sectionsOf(
+      ReportKind report, Bundle bundle, @Nullable Advisories advisories) {
+    return switch (report) {
+      case AVAILABILITY -> new AvailabilityFigures(bundle).sections();
+      case NOC -> new OperationsFigures(bundle).sections();
+      case CAPACITY -> CapacityFigures.sections(bundle);
+      case LIFECYCLE -> new LifecycleFigures(bundle, advisories).sections();
+      case INCIDENT -> new IncidentFigures(bundle).sections();
+      case EXECUTIVE ->
+          throw new IllegalArgumentException("A summary is made of the other reports");
+    };
+  }
+
+  /** A whole report as one section: its gravest status, and the leading figure of each part. */
+  private static Section summarize(ReportKind report, List<Section> sections) {
+    List<Metrics.Metric> leading =
+        sections.stream()
+            .flatMap(section -> section.metrics().stream().limit(Math.max(1, 4 / sections.size())))
+            .toList();
+    Status status = Status.worst(sections.stream().map(Section::status));
+    List<String> grave =
+        sections.stream()
+            .filter(section -> section.status() == status)
+            .map(section -> section.title().toLowerCase(Locale.ROOT).replace("wan", "WAN"))
+            .toList();
+    String prose =
+        switch (status) {
+          case GOOD -> "Everything measured is as it should be.";
+          case NO_DATA -> "Data is lacking for: " + String.join("; ", grave) + ".";
+          case WATCH -> "To keep an eye on: " + String.join("; ", grave) + ".";
+          case BAD -> "Needs attention: " + String.join("; ", grave) + ".";
+        };
+    return new Section(
+        Shape.nameOf(report),
+        report.title().replaceFirst(" (report|digest)$", ""),
+        status,
+        prose,
+        leading,
+        List.of(),
+        List.of());
+  }
+}

@@ -1,0 +1,240 @@
+package dev.selvedge.gateway.report.figures;
+
+import static dev.selvedge.gateway.report.figures.Draft.cell;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.gateway.report.Advisories;
+import dev.selvedge.gateway.report.Bundle;
+import dev.selvedge.gateway.report.Metrics;
+import dev.selvedge.gateway.report.Metrics.Cell;
+import dev.selvedge.gateway.report.Metrics.Section;
+import dev.selvedge.gateway.report.Metrics.Status;
+import dev.selvedge.gateway.report.Rows;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Software, licences, backups and advisories. */
+record LifecycleFigures(Bundle bundle, @Nullable Advisories advisories) {
+  private static final int LICENCE_NOTICE_DAYS = 90;
+  private static final int STALE_BACKUP_DAYS = 30;
+  private static final int STALE_LIST_DAYS = 90;
+  private static final double NEVER_EXPIRES = -999_999;
+
+  private record Standing(String name, String text, Status status) {
+    List<Cell> row() {
+      return List.of(cell(name), new Cell(text, status));
+    }
+  }
+
+  private record Exposure(Advisories.Advisory advisory, List<String> systems) {}
+
+  List<Section> sections() {
+    return List.of(software(), licences(), backups(), exposure());
+  }
+
+  private Optional<String> orchestratorVersion() {
+    return bundle.read("version").flatMap(reply -> Rows.text(reply, "current"));
+  }
+
+  private Section software() {
+    Map<String, Long> byVersion =
+        bundle.appliances().stream()
+            .filter(one -> !one.version().isEmpty())
+            .collect(
+                Collectors.groupingBy(
+                    one -> one.version().replaceFirst("_.*", ""),
+                    TreeMap::new,
+                    Collectors.counting()));
+    long waiting = bundle.appliances().stream().filter(Bundle.Appliance::rebootRequired).count();
+    return new Draft("software", "Software")
+        .count(
+            "releases",
+            "Appliance releases in use",
+            byVersion.isEmpty() ? Optional.empty() : Optional.of((long) byVersion.size()))
+        .text("orchestrator", "Orchestrator release", orchestratorVersion())
+        .count("reboots", "Waiting for a reboot", waiting)
+        .chart(
+            "Appliances by release",
+            byVersion.entrySet().stream()
+                .map(
+                    release ->
+                        new Metrics.Bar(
+                            release.getKey(),
+                            release.getValue().doubleValue(),
+                            Units.number(release.getValue()),
+                            Status.NO_DATA)),
+            null,
+            null)
+        .table(
+            "Appliances",
+            List.of("Appliance", "Site", "Model", "Release", "Reboot"),
+            bundle.appliances(),
+            one ->
+                List.of(
+                    cell(one.name()),
+                    cell(one.site()),
+                    cell(one.model()),
+                    cell(one.version().isEmpty() ? Draft.NO_DATA : one.version()),
+                    one.rebootRequired() ? new Cell("required", Status.WATCH) : cell("no")),
+            "No appliance is in scope.")
+        .finish(
+            byVersion.isEmpty() ? Status.NO_DATA : waiting > 0 ? Status.WATCH : Status.GOOD,
+            "The Orchestrator runs {orchestrator}. Appliance releases in use: {releases}."
+                + " Appliances waiting for a reboot: {reboots}.");
+  }
+
+  private Section licences() {
+    JsonNode own = bundle.read("licence").orElseGet(Json::object);
+    Optional<Double> days = Rows.number(own, "daysToExpiration");
+    List<Standing> all = new ArrayList<>();
+    all.add(
+        Rows.number(own, "code").orElse(0.0) == -1
+            ? new Standing("Orchestrator", "unlicensed", Status.BAD)
+            : days.equals(Optional.of(NEVER_EXPIRES))
+                ? new Standing("Orchestrator", "never expires", Status.GOOD)
+                : licence("Orchestrator", days.map(Double::longValue)));
+    List<JsonNode> rows = bundle.rows("appliance licences", "applianceId").orElse(List.of());
+    bundle
+        .appliances()
+        .forEach(
+            one ->
+                all.add(
+                    licence(
+                        one.name(),
+                        rows.stream()
+                            .filter(
+                                row -> Rows.text(row, "applianceId").orElse("").equals(one.nePk()))
+                            .flatMap(row -> Rows.instant(row, "expirationDate").stream())
+                            .findFirst()
+                            .map(
+                                end ->
+                                    Math.floorDiv(
+                                        Duration.between(bundle.collectedAt(), end).toSeconds(),
+                                        86_400)))));
+    return new Draft("licences", "Licences")
+        .count("expired", "Licences expired", count(all, Status.BAD))
+        .count("expiring", "Expiring within 90 days", count(all, Status.WATCH))
+        .table("Licences", List.of("System", "Licence"), all, Standing::row, "")
+        .finish(
+            Status.worst(all.stream().map(Standing::status)),
+            "Licences that have expired: {expired}. Expiring soon: {expiring}.");
+  }
+
+  private static Standing licence(String name, Optional<Long> daysLeft) {
+    return daysLeft
+        .map(
+            days ->
+                days < 0
+                    ? new Standing(name, "expired", Status.BAD)
+                    : new Standing(
+                        name,
+                        Units.count(days, "day") + " left",
+                        days <= LICENCE_NOTICE_DAYS ? Status.WATCH : Status.GOOD))
+        .orElse(new Standing(name, Draft.NO_DATA, Status.NO_DATA));
+  }
+
+  private Section backups() {
+    List<Standing> all =
+        bundle.appliances().stream()
+            .map(
+                one ->
+                    bundle
+                        .rows("backups/" + one.nePk(), "backupTime")
+                        .map(
+                            rows ->
+                                rows.stream()
+                                    .flatMap(row -> Rows.number(row, "backupTime").stream())
+                                    .max(Double::compare)
+                                    .map(
+                                        seconds ->
+                                            (bundle.collectedAt().getEpochSecond()
+                                                    - seconds.longValue())
+                                                / 86_400)
+                                    .map(
+                                        days ->
+                                            new Standing(
+                                                one.name(),
+                                                Units.count(days, "day") + " old",
+                                                days > STALE_BACKUP_DAYS
+                                                    ? Status.WATCH
+                                                    : Status.GOOD))
+                                    .orElse(
+                                        new Standing(one.name(), "never backed up", Status.BAD)))
+                        .orElse(new Standing(one.name(), Draft.NO_DATA, Status.NO_DATA)))
+            .toList();
+    return new Draft("backups", "Backups")
+        .count("never", "Never backed up", count(all, Status.BAD))
+        .count("stale", "Backups over 30 days old", count(all, Status.WATCH))
+        .table(
+            "Latest backups",
+            List.of("Appliance", "Latest backup"),
+            all,
+            Standing::row,
+            "No appliance is in scope.")
+        .finish(
+            Status.worst(all.stream().map(Standing::status)),
+            "Appliances that were never backed up: {never}. With only an old backup: {stale}.");
+  }
+
+  private static Optional<Long> count(List<Standing> all, Status status) {
+    return all.stream().allMatch(one -> one.status() == Status.NO_DATA)
+        ? Optional.empty()
+        : Optional.of(all.stream().filter(one -> one.status() == status).count());
+  }
+
+  private Section exposure() {
+    Optional<Advisories> list = Optional.ofNullable(advisories);
+    List<Exposure> found =
+        list.map(Advisories::advisories).orElse(List.of()).stream()
+            .map(
+                advisory ->
+                    new Exposure(
+                        advisory,
+                        advisory.product() == Advisories.Product.ECOS
+                            ? bundle.appliances().stream()
+                                .filter(one -> advisory.affects(one.version()))
+                                .map(Bundle.Appliance::name)
+                                .toList()
+                            : orchestratorVersion()
+                                .filter(advisory::affects)
+                                .map(_ -> "Orchestrator")
+                                .stream()
+                                .toList()))
+            .filter(exposure -> !exposure.systems().isEmpty())
+            .toList();
+    Optional<Long> age =
+        list.map(dated -> Duration.between(dated.updated(), bundle.collectedAt()).toDays());
+    return new Draft("advisories", "Security advisories")
+        .count("applying", "Advisories that apply", list.map(_ -> (long) found.size()))
+        .count("age", "Age of the list, in days", age)
+        .table(
+            "Advisories that apply",
+            List.of("Advisory", "Severity", "Subject", "Affects"),
+            found,
+            each ->
+                List.of(
+                    cell(each.advisory().id()),
+                    new Cell(
+                        requireNonNullElse(each.advisory().severity(), Draft.NO_DATA), Status.BAD),
+                    cell(each.advisory().title()),
+                    cell(String.join(", ", each.systems()))),
+            list.isEmpty()
+                ? "No list of advisories has been supplied, so none was checked."
+                : "None on the list applies.")
+        .finish(
+            !found.isEmpty()
+                ? Status.BAD
+                : age.map(days -> days > STALE_LIST_DAYS ? Status.WATCH : Status.GOOD)
+                    .orElse(Status.NO_DATA),
+            "Advisories that apply: {applying}, going by a list that is {age} days old.");
+  }
+}

@@ -1,0 +1,274 @@
+package dev.selvedge.gateway.report.figures;
+
+import static dev.selvedge.gateway.report.figures.Draft.cell;
+
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.gateway.report.Alarm;
+import dev.selvedge.gateway.report.Bundle;
+import dev.selvedge.gateway.report.Metrics;
+import dev.selvedge.gateway.report.Metrics.Cell;
+import dev.selvedge.gateway.report.Metrics.Section;
+import dev.selvedge.gateway.report.Metrics.Status;
+import dev.selvedge.gateway.report.Rows;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What is broken now, and what broke in the last day and week. */
+record OperationsFigures(Bundle bundle) {
+  private static final List<String> STATES =
+      List.of(
+          "unknown",
+          "normal",
+          "unreachable",
+          "unsupported",
+          "out of sync",
+          "syncing",
+          "partly connected",
+          "connected",
+          "not connected");
+
+  private record Tunnel(String appliance, String layer, String name, String state) {}
+
+  private record Health(String name, long hours, long poor) {}
+
+  List<Section> sections() {
+    return List.of(appliances(), alarms(), tunnels(), health());
+  }
+
+  private static Status statusOf(Bundle.Appliance one) {
+    return switch (one.state()) {
+      case 1, 7 -> Status.GOOD;
+      case 2, 8 -> Status.BAD;
+      case 3, 4, 5, 6 -> Status.WATCH;
+      default -> Status.NO_DATA;
+    };
+  }
+
+  private Section appliances() {
+    Optional<List<String>> paused =
+        bundle
+            .read("maintenance")
+            .map(
+                reply ->
+                    reply
+                        .path("pauseOrchestration")
+                        .valueStream()
+                        .map(nePk -> nePk.asString(""))
+                        .toList());
+    Predicate<Bundle.Appliance> inMaintenance =
+        one -> paused.orElse(List.of()).contains(one.nePk());
+    return new Draft("appliances", "Appliances")
+        .count(
+            "unreachable",
+            "Unreachable appliances",
+            bundle.appliances().stream().filter(one -> statusOf(one) == Status.BAD).count())
+        .count("total", "Appliances", bundle.appliances().size())
+        .count(
+            "maintenance",
+            "In maintenance",
+            paused.map(_ -> bundle.appliances().stream().filter(inMaintenance).count()))
+        .table(
+            "Not in their normal state",
+            List.of("Appliance", "Site", "State", "Maintenance"),
+            bundle.appliances().stream()
+                .filter(one -> statusOf(one) != Status.GOOD || inMaintenance.test(one))
+                .toList(),
+            one ->
+                List.of(
+                    cell(one.name()),
+                    cell(one.site()),
+                    new Cell(
+                        one.state() >= 0 && one.state() < STATES.size()
+                            ? STATES.get(one.state())
+                            : Draft.NO_DATA,
+                        statusOf(one)),
+                    cell(inMaintenance.test(one) ? "yes" : "no")),
+            "Every appliance is in its normal state.")
+        .finish(
+            Status.worst(bundle.appliances().stream().map(OperationsFigures::statusOf)),
+            "Unreachable appliances: {unreachable} of {total}.");
+  }
+
+  private Section alarms() {
+    AlarmFigures alarms = new AlarmFigures(bundle);
+    Instant now = bundle.collectedAt();
+    Optional<List<Alarm>> active =
+        alarms
+            .where(alarm -> !alarm.closed())
+            .map(
+                found ->
+                    found.stream()
+                        .sorted(
+                            Comparator.comparingInt(
+                                alarm -> AlarmFigures.SEVERITIES.indexOf(alarm.severity())))
+                        .toList());
+    Optional<Long> critical =
+        AlarmFigures.count(active, "critical").or(() -> counted("numOfCriticalAlarms"));
+    Optional<Long> major =
+        AlarmFigures.count(active, "major").or(() -> counted("numOfMajorAlarms"));
+    Draft draft =
+        new Draft("alarms", "Alarms")
+            .count("critical", "Active critical alarms", critical)
+            .count("major", "Active major alarms", major)
+            .count(
+                "day",
+                "Raised in the last 24 hours",
+                raised(alarms, now.minus(Duration.ofDays(1)), now))
+            .count(
+                "week",
+                "Raised in the last 7 days",
+                raised(alarms, now.minus(Duration.ofDays(7)), now).or(() -> alarms.total("")))
+            .chart(
+                "Alarms raised, by day",
+                IntStream.range(0, 7)
+                    .mapToObj(
+                        back -> now.truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(6L - back)))
+                    .map(
+                        day -> {
+                          Optional<Long> count =
+                              raised(alarms, day, day.plus(Duration.ofDays(1)).minusMillis(1));
+                          return new Metrics.Bar(
+                              Draft.moment(day).replaceFirst(" \\d{4} .*", ""),
+                              count.map(Long::doubleValue).orElse(null),
+                              count.map(Units::number).orElse(Draft.NO_DATA),
+                              Status.NO_DATA);
+                        }),
+                null,
+                null);
+    return alarms
+        .list(draft, "Active alarms", active)
+        .finish(
+            AlarmFigures.statusOf(critical, major),
+            "Active alarms: {critical} critical and {major} major. Raised in the last day: {day};"
+                + " in the last week: {week}.");
+  }
+
+  private static Optional<Long> raised(AlarmFigures alarms, Instant from, Instant to) {
+    return AlarmFigures.count(
+        alarms.where(alarm -> !alarm.raised().isBefore(from) && !alarm.raised().isAfter(to)), "");
+  }
+
+  private Optional<Long> counted(String field) {
+    Set<String> scope =
+        bundle.appliances().stream().map(Bundle.Appliance::nePk).collect(Collectors.toSet());
+    return bundle
+        .rows("alarm counts", "applianceId")
+        .map(
+            rows ->
+                rows.stream()
+                    .filter(row -> scope.contains(Rows.text(row, "applianceId").orElse("")))
+                    .mapToLong(row -> Rows.number(row, field).orElse(0.0).longValue())
+                    .sum());
+  }
+
+  private Section tunnels() {
+    List<Tunnel> all = new ArrayList<>();
+    for (String layer : List.of("physical", "bonded")) {
+      bundle
+          .read(layer + " tunnels")
+          .ifPresent(
+              reply ->
+                  bundle
+                      .appliances()
+                      .forEach(
+                          one ->
+                              reply
+                                  .path(one.nePk())
+                                  .forEachEntry(
+                                      (id, row) ->
+                                          Rows.text(row, "operStatus")
+                                              .ifPresent(
+                                                  state ->
+                                                      all.add(
+                                                          new Tunnel(
+                                                              one.name(),
+                                                              layer,
+                                                              Rows.text(row, "alias").orElse(id),
+                                                              state))))));
+    }
+    List<Tunnel> down =
+        all.stream().filter(tunnel -> !tunnel.state().regionMatches(true, 0, "up", 0, 2)).toList();
+    Status status =
+        all.isEmpty()
+            ? Status.NO_DATA
+            : down.isEmpty()
+                ? Status.GOOD
+                : down.stream().anyMatch(tunnel -> tunnel.layer().equals("bonded"))
+                    ? Status.BAD
+                    : Status.WATCH;
+    return new Draft("tunnels", "Tunnels")
+        .count(
+            "down",
+            "Tunnels down",
+            all.isEmpty() ? Optional.empty() : Optional.of((long) down.size()))
+        .count(
+            "total", "Tunnels", all.isEmpty() ? Optional.empty() : Optional.of((long) all.size()))
+        .table(
+            "Tunnels that are down",
+            List.of("Appliance", "Layer", "Tunnel", "State"),
+            down,
+            tunnel ->
+                List.of(
+                    cell(tunnel.appliance()),
+                    cell(tunnel.layer()),
+                    cell(tunnel.name()),
+                    new Cell(tunnel.state(), Status.BAD)),
+            all.isEmpty() ? "The tunnels could not be listed." : "Every tunnel is up.")
+        .finish(status, "Tunnels that are down: {down} of {total}.");
+  }
+
+  private Section health() {
+    List<Health> each =
+        bundle.appliances().stream()
+            .map(
+                one -> {
+                  List<String> hours =
+                      Rows.with(
+                              bundle.read("health").orElseGet(Json::object).path(one.nePk()),
+                              "status")
+                          .stream()
+                          .filter(hour -> !hour.path("blank").asBoolean(false))
+                          .map(hour -> Rows.text(hour, "status").orElse(""))
+                          .toList();
+                  return new Health(
+                      one.name(),
+                      hours.size(),
+                      hours.stream()
+                          .filter(status -> status.matches("(?i)major|critical"))
+                          .count());
+                })
+            .sorted(Comparator.comparingLong(Health::poor).reversed())
+            .toList();
+    Optional<Long> troubled =
+        each.stream().anyMatch(one -> one.hours() > 0)
+            ? Optional.of(each.stream().filter(one -> one.poor() > 0).count())
+            : Optional.empty();
+    return new Draft("health", "Health over the last day")
+        .count("troubled", "Appliances with a bad hour", troubled)
+        .chart(
+            "Hours in major or critical health",
+            each.stream()
+                .map(
+                    one ->
+                        new Metrics.Bar(
+                            one.name(),
+                            one.hours() == 0 ? null : (double) one.poor(),
+                            one.hours() == 0 ? Draft.NO_DATA : one.poor() + " of " + one.hours(),
+                            one.poor() > 0 ? Status.WATCH : Status.GOOD)),
+            null,
+            24.0)
+        .finish(
+            troubled.map(count -> count > 0 ? Status.WATCH : Status.GOOD).orElse(Status.NO_DATA),
+            "Appliances with an hour of major or critical health in the last day: {troubled}.");
+  }
+}

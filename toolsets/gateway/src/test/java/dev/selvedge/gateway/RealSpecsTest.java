@@ -1,0 +1,171 @@
+package dev.selvedge.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.selvedge.api.Environment;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.yaml.Yaml;
+import dev.selvedge.gateway.apis.Api;
+import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.spec.Specs;
+import dev.selvedge.runtime.dispatch.Result;
+import dev.selvedge.testkit.Checkout;
+import dev.selvedge.testkit.Property;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class RealSpecsTest {
+  @TempDir Path folder;
+
+  private static void add(TestGateway gateway, String name, Api.Kind kind) {
+    gateway.add(
+        name,
+        kind,
+        "https://api.invalid",
+        Checkout.shared("data/openapi/" + name + ".json.xz").toString(),
+        new Api.Auth(Api.Scheme.NONE, "", "", "", null),
+        new Api.Tls(null, null),
+        "{}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "github,1234",
+    "netbox,1124",
+    "kubernetes,1123",
+    "stripe,468",
+    "gitea,467",
+    "discord,242",
+    "tmdb,54",
+    "spotify,40",
+    "edgeconnect,1216"
+  })
+  void everyOperationIsDescribedWithinTheBudget(String name, int operations) {
+    try (TestGateway gateway =
+        new TestGateway(Environment.isolatedIn(folder).with("SELVEDGE_AUDIT_FILE", "off"))) {
+      add(gateway, name, Api.Kind.GENERIC);
+      assertThat(new Specs(gateway.context).find(name).orElseThrow().routes().all())
+          .hasSize(operations)
+          .allSatisfy(
+              route -> {
+                Result described =
+                    gateway
+                        .core
+                        .dispatcher()
+                        .call(
+                            gateway.model,
+                            "describe_operation",
+                            Json.object().put("method", route.method()).put("path", route.path()));
+                assertThat(described.orThrow().structured().has("cut_to_fit"))
+                    .as(route.label())
+                    .isFalse();
+              });
+    }
+  }
+
+  @Test
+  void theBlocklistAndTheGuideFitTheOrchestratorsOperations() {
+    try (TestGateway gateway = new TestGateway(Environment.isolatedIn(folder))) {
+      add(gateway, "edgeconnect", Api.Kind.EDGECONNECT);
+      JsonNode blocked = gateway.asOwner("list_high_risk", "{'name': 'edgeconnect'}");
+      assertThat(Set.copyOf(blocked.findValuesAsString("category"))).hasSize(15);
+      assertThat(blocked.findValuesAsString("path"))
+          .contains(
+              "/haGroups", "/gmsRemoteAuth/TACACS+", "/debugFiles/proxyConfig ", "/users/password")
+          .doesNotContain(
+              "/customCert/verify",
+              "/validateApplianceUpgrade",
+              "/ipObjects/addressGroup",
+              "/zones");
+
+      List<String> documented =
+          new Specs(gateway.context)
+              .find("edgeconnect").orElseThrow().routes().all().stream().map(Route::label).toList();
+      String guide =
+          gateway.context.builtInSkills().stream()
+              .flatMap(
+                  skill -> skill.files().stream().map(file -> new String(skill.read(file), UTF_8)))
+              .collect(joining());
+      assertThat(
+              Pattern.compile("`((?:GET|POST|PUT|DELETE) /[^`]*)`")
+                  .matcher(guide)
+                  .results()
+                  .map(found -> found.group(1)))
+          .hasSizeGreaterThan(30)
+          .isSubsetOf(documented);
+    }
+  }
+
+  @Test
+  void aDocumentWithPartsOfAnyShapeIsReadOrClearlyRefused() throws Exception {
+    JsonNode whole = Yaml.parse(Files.readString(Path.of(Shop.spec())), "shop").tree();
+    List<JsonNode> oddities =
+        TestGateway.json(
+                "[null, 7, 'text', [], {}, [null], {'$ref': '#/paths'}, {'$ref':"
+                    + " '#/components/schemas/Item/properties/parts'}, {'$ref': 7}]")
+            .valueStream()
+            .toList();
+    try (TestGateway gateway =
+        new TestGateway(Environment.isolatedIn(folder).with("SELVEDGE_AUDIT_FILE", "off"))) {
+      Property.check(
+          120,
+          random -> {
+            JsonNode mutated = whole.deepCopy();
+            for (int change = 0; change < 4; change++) {
+              List<ObjectNode> objects = new ArrayList<>();
+              collect(mutated.path(random.nextBoolean() ? "paths" : "components"), objects);
+              ObjectNode target =
+                  Property.oneOf(
+                      random,
+                      objects.subList(1, objects.size()).isEmpty()
+                          ? objects
+                          : objects.subList(1, objects.size()));
+              target.set(
+                  Property.oneOf(random, List.copyOf(target.propertyNames())),
+                  Property.oneOf(random, oddities).deepCopy());
+            }
+            gateway.add(
+                "odd",
+                Api.Kind.GENERIC,
+                "https://api.invalid",
+                Files.writeString(folder.resolve("odd.json"), Json.compact(mutated)).toString(),
+                new Api.Auth(Api.Scheme.NONE, "", "", "", null),
+                new Api.Tls(null, null),
+                "{}");
+            for (Route route :
+                new Specs(gateway.context).find("odd").orElseThrow().routes().all()) {
+              assertThat(
+                      gateway
+                          .call(
+                              "describe_operation",
+                              "{'method': '"
+                                  + route.method()
+                                  + "', 'path': '"
+                                  + route.path()
+                                  + "'}")
+                          .has("parameters"))
+                  .isTrue();
+            }
+          });
+    }
+  }
+
+  private static void collect(JsonNode node, List<ObjectNode> objects) {
+    if (node instanceof ObjectNode object && !object.isEmpty()) {
+      objects.add(object);
+    }
+    node.forEach(inner -> collect(inner, objects));
+  }
+}

@@ -1,0 +1,236 @@
+package dev.selvedge.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.selvedge.api.Environment;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.gateway.demo.Simulator;
+import dev.selvedge.gateway.report.Metrics;
+import dev.selvedge.testkit.ManualClock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The clock stands at 2 March 2026, 10:00, so last month is a February of 40,320 minutes. */
+class ReportsTest {
+  private final ManualClock clock = new ManualClock();
+  @TempDir Path folder;
+  private Simulator simulator;
+  private TestGateway gateway;
+
+  @BeforeEach
+  void start() {
+    simulator = new Simulator(0, clock);
+    gateway = new TestGateway(Environment.isolatedIn(folder).withClock(clock));
+    gateway.add(simulator, "{}");
+  }
+
+  @AfterEach
+  void stop() {
+    gateway.close();
+    simulator.close();
+  }
+
+  /** Each figure as it is printed, and each section's status, by id. */
+  private Map<String, String> run(String order) throws IOException {
+    gateway.asOwner("run_report", order);
+    Metrics metrics =
+        Json.read(Files.readString(folder.resolve("report/metrics.json")), Metrics.class);
+    Map<String, String> figures = new HashMap<>();
+    metrics.byId().forEach((id, metric) -> figures.put(id, metric.text()));
+    metrics.sections().forEach(section -> figures.put(section.id(), section.status().name()));
+    return figures;
+  }
+
+  @Test
+  void availabilityCountsPlantedOutagesOnceAndSilenceAsMissing() throws IOException {
+    // Four appliances report. Reachability: 1 - (180 + 12) / (4 x 40,320).
+    // Underlay: 1 - (2 x 180 + 12 + 40,320) / (8 x 40,320); without the dead tunnel, 1 - 372 / (7 x
+    // 40,320).
+    assertThat(run("{'report': 'availability'}"))
+        .containsAllEntriesOf(
+            Map.of(
+                "reachability.share",
+                "99.880%",
+                "reachability.downtime",
+                "3 h 12 min",
+                "reachability.unobserved",
+                "1",
+                "reachability",
+                "WATCH",
+                "underlay.share",
+                "87.384%",
+                "underlay",
+                "BAD",
+                "overlay.share",
+                "99.880%"));
+    assertThat(Files.readString(folder.resolve("report/report.html")))
+        .contains("<svg", "branch-lima", "no data")
+        .doesNotContain("<script", "{{", "simulated-");
+    assertThat(run("{'report': 'availability', 'down_tunnels': 'separate', 'target': '99.9'}"))
+        .containsAllEntriesOf(
+            Map.of("underlay.share", "99.868%", "underlay.never_up", "1", "reachability", "BAD"));
+    assertThat(run("{'report': 'availability', 'scope': 'HQ-London, 2.NE'}"))
+        .containsAllEntriesOf(Map.of("reachability.share", "100.000%", "reachability", "GOOD"));
+    assertThat(run("{'report': 'availability', 'scope': 'branch-lima'}"))
+        .containsAllEntriesOf(Map.of("reachability.share", "no data", "reachability", "NO_DATA"));
+    assertThat(Files.readString(folder.resolve("report/bundle.json")) + gateway.auditTrail())
+        .doesNotContain("simulated-")
+        .contains("/stats/aggregate/availability/tunnel");
+  }
+
+  @Test
+  void theOtherReportsFindWhatWasPlanted() throws IOException {
+    assertThat(run("{'report': 'noc'}"))
+        .containsAllEntriesOf(
+            Map.of(
+                "appliances.unreachable",
+                "1",
+                "alarms.critical",
+                "1",
+                "alarms.major",
+                "1",
+                "alarms.day",
+                "1",
+                "alarms.week",
+                "4",
+                "tunnels.down",
+                "4",
+                "tunnels.total",
+                "15",
+                "health.troubled",
+                "1"));
+    // A third of all hours are at the peak, so the P95 is the peak.
+    assertThat(run("{'report': 'capacity', 'top': 3}"))
+        .containsAllEntriesOf(
+            Map.of(
+                "links.highest",
+                "92.0%",
+                "links.busiest",
+                "branch-oslo wan0",
+                "links.full",
+                "1",
+                "links.filling",
+                "1",
+                "links.measured",
+                "3",
+                "links.total",
+                "8"));
+    assertThat(run("{'report': 'lifecycle'}"))
+        .containsAllEntriesOf(
+            Map.of(
+                "licences.expired",
+                "1",
+                "licences.expiring",
+                "1",
+                "backups.never",
+                "1",
+                "backups.stale",
+                "1",
+                "software.releases",
+                "3",
+                "advisories",
+                "NO_DATA"));
+    assertThat(run("{'report': 'incident', 'alarm_id': '4711'}"))
+        .containsAllEntriesOf(
+            Map.of(
+                "impact.window",
+                "45 min",
+                "impact.alarms",
+                "3",
+                "impact.sites",
+                "2",
+                "changes.before",
+                "1",
+                "changes.during",
+                "0"));
+    assertThat(run("{'report': 'executive'}"))
+        .containsKeys("availability", "noc", "capacity", "lifecycle")
+        .containsEntry("links.highest", "92.0%");
+
+    Files.writeString(
+        gateway.core.home().folder().resolve("advisories.yaml"),
+        "updated: 2026-02-20\n"
+            + "advisories:\n"
+            + "- {id: TEST-1, title: <b>Made up</b>, product: ecos, affected: {from: 9.5, fixed:"
+            + " 9.6.2.1}}\n"
+            + "- {id: TEST-2, title: Made up, product: orchestrator, affected: {from: 9.10}}\n");
+    assertThat(run("{'report': 'lifecycle'}"))
+        .containsAllEntriesOf(Map.of("advisories.applying", "1", "advisories.age", "10"));
+    assertThat(Files.readString(folder.resolve("report/report.html"))).contains("&lt;b&gt;Made up");
+  }
+
+  @Test
+  void withGetOnlyTheSameFiguresComeByOtherReadsAndTheRestIsMissing() throws IOException {
+    gateway.add(simulator, "{'get_only': true}");
+    assertThat(run("{'report': 'capacity', 'top': 1}")).containsEntry("links.highest", "92.0%");
+    assertThat(run("{'report': 'noc'}"))
+        .containsAllEntriesOf(
+            Map.of(
+                "alarms.critical",
+                "1",
+                "alarms.week",
+                "4",
+                "alarms.day",
+                "no data",
+                "health",
+                "NO_DATA"));
+    assertThat(Files.readString(folder.resolve("report/report.html")))
+        .contains("What could not be read", "get_only");
+  }
+
+  @Test
+  void storedAlarmsOutliveTheOrchestratorsWeek() throws IOException {
+    gateway.asOwner("store_report", "{}");
+    gateway.asOwner("store_report", "{'history': 'kept'}");
+    clock.advance(Duration.ofDays(6));
+    String window =
+        "{'report': 'incident', 'from': '2026-02-28 11:00+01:00', 'to': '2026-02-28T11:00',"
+            + " 'scope': '3.NE'";
+    assertThat(run(window + "}")).containsEntry("impact.alarms", "2");
+    assertThat(run(window + ", 'history': 'kept'}")).containsEntry("impact.alarms", "2");
+    assertThat(run(window + ", 'history': 'empty'}")).containsEntry("impact.alarms", "no data");
+  }
+
+  @Test
+  void proseMayNeitherTypeANumberNorContradictAStatus() throws IOException {
+    run("{'report': 'availability'}");
+    String files = "{'metrics': 'report/metrics.json', 'narrative': 'prose.json'}";
+    Map<String, String> refused =
+        Map.of(
+            "It was 87% up.",
+            "typed number",
+            "Two tunnels fell.",
+            "typed number",
+            "It was {{underlay.shar}}.",
+            "Did you mean",
+            "The underlay is healthy.",
+            "contradicts",
+            "The target was not breached.",
+            "contradicts");
+    for (Map.Entry<String, String> prose : refused.entrySet()) {
+      Files.writeString(
+          folder.resolve("prose.json"),
+          "{\"sections\": [{\"id\": \"underlay\", \"text\": \"" + prose.getKey() + "\"}]}");
+      assertThat(gateway.asOwner("validate_report", files).path("problems").toString())
+          .contains(prose.getValue());
+      assertThatThrownBy(() -> gateway.asOwner("render_report", files))
+          .hasMessageContaining("nothing was rendered");
+    }
+    Files.writeString(
+        folder.resolve("prose.json"),
+        "{\"sections\": [{\"id\": \"underlay\", \"text\": \"At {{underlay.share}} it was not"
+            + " healthy <yet>.\"}]}");
+    gateway.asOwner("render_report", files);
+    assertThat(Files.readString(folder.resolve("report/report.html")))
+        .contains("At 87.384% it was not healthy &lt;yet&gt;.");
+  }
+}
