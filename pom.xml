@@ -24,6 +24,7 @@
     <module>toolsets/skills</module>
     <module>toolsets/market</module>
     <module>toolsets/gateway</module>
+    <module>toolsets/apps</module>
     <module>server</module>
     <module>cli</module>
     <module>bench</module>

@@ -49,6 +49,8 @@ public final class Tool<I, O> {
     IDEMPOTENT,
     /** Should be in a model's view from the start, in hosts that defer tools. */
     ALWAYS_LOADED,
+    /** Offered to a model only beside tools that need the write opt-in, on which it reports. */
+    BESIDE_OPT_IN,
     /** Every call goes on the audit trail too, refused ones included. */
     AUDITED,
     /** Leaves no event, so that it works without a database. */

@@ -1,6 +1,7 @@
 package dev.selvedge.bench;
 
 import dev.selvedge.bench.market.MarketBench;
+import dev.selvedge.bench.apps.AppsBench;
 import dev.selvedge.bench.gateway.GatewayBench;
 import dev.selvedge.bench.server.KillBench;
 import dev.selvedge.bench.server.LoadBench;
@@ -21,6 +22,7 @@ public final class Bench {
           SearchBench.SUITE,
           AddBench.SUITE,
           GatewayBench.SUITE,
+          AppsBench.SUITE,
           StartBench.SUITE,
           LoadBench.SUITE,
           KillBench.SUITE,

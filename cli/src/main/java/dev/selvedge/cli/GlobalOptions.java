@@ -127,6 +127,9 @@ public record GlobalOptions(
     if (!rest.isEmpty() && rest.getFirst().equals("help")) {
       return Stream.concat(rest.stream().skip(1), Stream.of("--help")).toList();
     }
+    if (!rest.isEmpty() && rest.getFirst().equals("application")) {
+      return Stream.concat(Stream.of("app"), rest.stream().skip(1)).toList();
+    }
     return List.copyOf(rest);
   }
 

@@ -1,5 +1,6 @@
 package dev.selvedge.cli;
 
+import dev.selvedge.apps.AppsToolset;
 import dev.selvedge.cli.team.LoginCommand;
 import dev.selvedge.cli.team.LogoutCommand;
 import dev.selvedge.cli.team.PagesCommand;
@@ -20,6 +21,7 @@ public final class Wiring {
         new Part("skills", SkillsToolset::new),
         new Part("market", MarketToolset::new),
         new Part("gateway", GatewayToolset::new),
+        new Part("apps", AppsToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
   }
 
@@ -38,6 +40,10 @@ public final class Wiring {
         EditSettingsCommand.DECLARATION,
         SetSecretCommand.DECLARATION,
         ApiDemoCommand.DECLARATION,
+        AppFileCommand.CREATE,
+        AppFileCommand.APPLY,
+        AppUpdateCommand.DECLARATION,
+        AppLogsCommand.DECLARATION,
         CompletionCommand.DECLARATION);
   }
 }

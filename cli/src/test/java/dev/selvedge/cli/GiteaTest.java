@@ -9,9 +9,8 @@ import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Launcher;
 import dev.selvedge.testkit.McpClient;
 import dev.selvedge.testkit.Run;
+import dev.selvedge.testkit.Servers;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -35,11 +34,7 @@ class GiteaTest {
   /** Gitea refuses to run as root. */
   private ProcessBuilder gitea(String... arguments) {
     boolean root = System.getProperty("user.name").equals("root");
-    List<String> command =
-        new ArrayList<>(
-            root
-                ? List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups")
-                : List.of());
+    List<String> command = new ArrayList<>(Servers.unprivileged());
     command.addAll(
         List.of(
             "env",
@@ -55,10 +50,7 @@ class GiteaTest {
   }
 
   private int configure() throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = Servers.freePort();
     server = Files.createDirectories(folder.resolve("gitea"));
     Files.writeString(
         server.resolve("app.ini"),

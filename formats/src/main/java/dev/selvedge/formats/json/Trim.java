@@ -72,9 +72,7 @@ public final class Trim {
               ArrayNode fewer = Json.array().addAll(list.valueStream().limit(count).toList());
               return field.isEmpty()
                   ? fewer
-                  : Json.object()
-                      .setAll((ObjectNode) tree)
-                      .set(field.get().getKey(), fewer);
+                  : Json.object().setAll((ObjectNode) tree).set(field.get().getKey(), fewer);
             });
   }
 

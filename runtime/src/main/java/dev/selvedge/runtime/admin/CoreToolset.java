@@ -69,6 +69,7 @@ public final class CoreToolset implements Toolset {
   @Override
   public List<Tool<?, ?>> tools() {
     SettingTools config = new SettingTools(home, settings);
+    ProfileTools profiles = new ProfileTools(estate.environment());
     SecretTools secret = new SecretTools(secrets);
     EventTools events = new EventTools(database, settings, estate.environment());
     return List.of(
@@ -76,6 +77,8 @@ public final class CoreToolset implements Toolset {
         config.get(),
         config.set(),
         config.path(),
+        profiles.use(),
+        profiles.list(),
         secret.set(),
         secret.list(),
         secret.delete(),
@@ -100,6 +103,8 @@ public final class CoreToolset implements Toolset {
         "Move between database engines.",
         "events",
         "Archive and export the log of calls.",
+        "profile",
+        "Switch between separate homes.",
         "secret",
         "Keep secrets, to be referred to by name.");
   }

@@ -1,7 +1,6 @@
 package dev.selvedge.runtime.dispatch;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.selvedge.api.Doc;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A failure, in the one form that every surface gives it. */
-public record ErrorDocument(@Doc("Present only when the call failed") Problem error) {
+public record ErrorDocument(Problem error) {
   private static final int MAX_MESSAGE = 4_000;
 
   /** What went wrong. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Surface;
+import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.formats.text.Spelling;
@@ -53,7 +54,20 @@ public final class Registry {
   }
 
   public List<Listing> offeredTo(Caller caller) {
-    return listings.stream().filter(listing -> Access.refusal(caller, listing).isEmpty()).toList();
+    return listings.stream()
+        .filter(listing -> Access.refusal(caller, listing).isEmpty() && isOfUseTo(caller, listing))
+        .toList();
+  }
+
+  /** Every listed tool costs a model attention, so one that would tell it nothing is left out. */
+  private boolean isOfUseTo(Caller caller, Listing listing) {
+    return !caller.isModel()
+        || !listing.tool().is(Tool.Trait.BESIDE_OPT_IN)
+        || listings.stream()
+            .anyMatch(
+                other ->
+                    other.tool().is(Tool.Trait.NEEDS_WRITE_OPT_IN)
+                        && caller.toolsets().contains(other.toolset()));
   }
 
   /** Finds a tool by its name or an alias. */

@@ -1,12 +1,19 @@
 package dev.selvedge.runtime.home;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.text.Texts;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that holds one user's settings, database and caches. */
@@ -16,11 +23,8 @@ public record Home(Path folder) {
 
   /** The home that the environment names, or that of a profile inside it. */
   public static Home locate(Environment environment, @Nullable String profileFlag) {
-    Path root = environment.resolve(environment.variable("SELVEDGE_HOME").orElse("~/.selvedge"));
-    String profile =
-        profileFlag != null
-            ? profileFlag
-            : environment.variable("SELVEDGE_PROFILE").orElse(DEFAULT_PROFILE);
+    Path root = root(environment);
+    String profile = profileFlag != null ? profileFlag : chosenProfile(environment);
     if (!PROFILE.matcher(profile).matches()) {
       throw ToolError.invalid(
           "'"
@@ -30,6 +34,33 @@ public record Home(Path folder) {
     }
     return new Home(
         profile.equals(DEFAULT_PROFILE) ? root : root.resolve("profiles").resolve(profile));
+  }
+
+  public static String chosenProfile(Environment environment) {
+    Path choice = root(environment).resolve("profiles").resolve(".chosen");
+    return environment
+        .variable("SELVEDGE_PROFILE")
+        .orElseGet(
+            () -> Files.exists(choice) ? Texts.read(choice, 1_024).strip() : DEFAULT_PROFILE);
+  }
+
+  /** Makes a profile, created if need be, the one that is used when none is named. */
+  public static void choose(Environment environment, String profile) {
+    locate(environment, profile).create();
+    AtomicFile.write(root(environment).resolve("profiles").resolve(".chosen"), profile + "\n");
+  }
+
+  public static List<String> profiles(Environment environment) {
+    String[] names =
+        requireNonNullElse(root(environment).resolve("profiles").toFile().list(), new String[0]);
+    return Stream.concat(
+            Stream.of(DEFAULT_PROFILE),
+            Arrays.stream(names).filter(PROFILE.asMatchPredicate()).sorted())
+        .toList();
+  }
+
+  private static Path root(Environment environment) {
+    return environment.resolve(environment.variable("SELVEDGE_HOME").orElse("~/.selvedge"));
   }
 
   public Path settingsFile() {

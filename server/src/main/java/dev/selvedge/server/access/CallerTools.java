@@ -30,6 +30,7 @@ public final class CallerTools {
       @Doc("The id under which your calls are recorded") String caller,
       @Doc("Your key's name") String name,
       @Doc("The most that you may do") Role role,
+      @Doc("Whether you may change applications") boolean writesEnabled,
       @Doc("The only toolsets that you may use; empty means all") List<String> toolsets,
       @Doc("The toolsets that are set up there, and open to you") List<String> available,
       @Doc("The team server that answered, if one did") @Nullable String server,
@@ -57,7 +58,7 @@ public final class CallerTools {
             .description("Says who the caller is, and what they may do.")
             .effect(Effect.READ)
             .role(Role.READER)
-            .traits(Trait.NOT_FOR_MODELS, Trait.UNSCOPED, Trait.UNRECORDED)
+            .traits(Trait.BESIDE_OPT_IN, Trait.UNSCOPED, Trait.UNRECORDED)
             .command("whoami", "Show who you are signed in as, and where.")
             .view(CallerTools::view)
             .handler((_, call) -> self(call.caller())),
@@ -79,6 +80,7 @@ public final class CallerTools {
         caller.id(),
         key.map(Key::name).orElse(caller.id()),
         caller.role(),
+        caller.allowWrite() && caller.role().includes(Role.OPERATOR),
         key.map(Key::toolsets).orElse(List.of()),
         context.configuredToolsets().stream()
             .filter(name -> caller.toolsets().isEmpty() || caller.toolsets().contains(name))

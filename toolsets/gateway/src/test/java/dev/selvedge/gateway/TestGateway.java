@@ -34,7 +34,12 @@ final class TestGateway implements AutoCloseable {
     core =
         Core.start(
             environment.with("XDG_CACHE_HOME", CACHE.toString()),
-            new Part("gateway", given -> new GatewayToolset(context = given)));
+            new Part(
+                "gateway",
+                given -> {
+                  context = given;
+                  return new GatewayToolset(given);
+                }));
   }
 
   /** Takes JSON with apostrophes for quotes. */

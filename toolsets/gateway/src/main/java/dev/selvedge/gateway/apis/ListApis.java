@@ -1,7 +1,6 @@
 package dev.selvedge.gateway.apis;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -17,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Lists the APIs and what is allowed on each. It needs no network. */
 public final class ListApis {
   record Item(
-      @Doc("The name to give as 'api'") String name,
-      @Doc("Its profile") Api.Kind kind,
-      @Doc("Its host") String host,
-      @Doc("How many operations it has, once its spec has been read") @Nullable Integer operations,
+      String name,
+      Api.Kind kind,
+      String host,
+      @Nullable Integer operations,
       boolean writesEnabled,
       boolean passthroughWritesEnabled,
       boolean writeConfirmation,

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Confirmations;
-import dev.selvedge.api.Doc;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
@@ -21,12 +20,12 @@ record Outcome(
     Status status,
     @Nullable Integer httpStatus,
     @Nullable JsonNode body,
-    @Doc("What is missing from body") @Nullable String truncated,
+    @Nullable String truncated,
     @Nullable Integer pages,
-    @Doc("The query of the next page") @Nullable ObjectNode nextQuery,
+    @Nullable ObjectNode nextQuery,
     @Nullable String confirmation,
     @Nullable Long expiresInSeconds,
-    @Doc("What would be sent, with a diff") @Nullable ObjectNode change,
+    @Nullable ObjectNode change,
     String note) {
   /** Room for the body, within what a model is sent of one result. */
   static final int ROOM_FOR_MODEL = 36_000;

@@ -1,6 +1,5 @@
 package dev.selvedge.gateway.demo;
 
-import static dev.selvedge.gateway.demo.Endpoint.of;
 import static dev.selvedge.gateway.demo.Endpoint.row;
 
 import dev.selvedge.api.ErrorCode;
@@ -85,11 +84,11 @@ final class Network {
 
   List<Endpoint> endpoints() {
     return List.of(
-        of(
+        Endpoint.of(
             "GET /gms/versions",
             "Get the Orchestrator's release",
             _ -> row("current", "9.7.1.40012", "installed", List.of("9.7.1.40012"))),
-        of(
+        Endpoint.of(
             "GET /appliance nePk",
             "List appliances with their state",
             asked ->
@@ -115,8 +114,8 @@ final class Network {
                                 "password",
                                 "simulated-" + site.name()))
                     .toList()),
-        of("DELETE /appliance nePk*", "Delete an appliance", _ -> row()),
-        of(
+        Endpoint.of("DELETE /appliance nePk*", "Delete an appliance", _ -> row()),
+        Endpoint.of(
             "GET /appliance/rest nePk* url*",
             "Read from an appliance's own API",
             asked ->
@@ -131,11 +130,11 @@ final class Network {
                             "simulated-bgp-secret",
                             "enable",
                             true)))),
-        of(
+        Endpoint.of(
             "POST /appliance/rest nePk* url*",
             "Change an appliance through its own API",
             asked -> store(settings, site(asked).nePk() + asked.text("url"), asked.body())),
-        of(
+        Endpoint.of(
             "GET /ipObjects/addressGroup name",
             "List address groups",
             asked ->
@@ -143,17 +142,18 @@ final class Network {
                     ? List.copyOf(addressGroups.values())
                     : Optional.ofNullable(addressGroups.get(asked.text("name")))
                         .orElseThrow(() -> ToolError.notFound("No such group"))),
-        of(
+        Endpoint.of(
             "POST /ipObjects/addressGroup",
             "Create or update an address group",
             asked -> store(addressGroups, asked.body().path("name").asString(""), asked.body())),
-        of(
+        Endpoint.of(
             "DELETE /ipObjects/addressGroup name*",
             "Delete an address group",
             asked -> row("deleted", addressGroups.remove(asked.text("name")) != null)),
-        of("GET /authentication/logout", "End the session", _ -> row()),
-        of("GET /stats/config/availabilityThreshold", "Get availability thresholds", _ -> row()),
-        of(
+        Endpoint.of("GET /authentication/logout", "End the session", _ -> row()),
+        Endpoint.of(
+            "GET /stats/config/availabilityThreshold", "Get availability thresholds", _ -> row()),
+        Endpoint.of(
             "GET /stats/aggregate/availability/appliance nePk* date* granularity*",
             "Get an appliance's availability",
             asked ->
@@ -165,11 +165,11 @@ final class Network {
                             minutesIn(asked),
                             "appliancereachability",
                             minutesIn(asked) - site(asked).minutesDown()))),
-        of(
+        Endpoint.of(
             "GET /stats/aggregate/availability/tunnel nePk* date* granularity* overlayId*",
             "Get the availability of an appliance's tunnels",
             this::tunnelAvailability),
-        of(
+        Endpoint.of(
             "POST /alarm/appliance view from to maxAlarms",
             "List appliance alarms",
             asked ->
@@ -182,18 +182,18 @@ final class Network {
                                 .valueStream()
                                 .anyMatch(alarm.path("applianceId")::equals))
                     .toList()),
-        of(
+        Endpoint.of(
             "GET /alarm/gms view from to maxAlarms",
             "List the Orchestrator's alarms",
             _ -> List.of()),
-        of(
+        Endpoint.of(
             "GET /alarm/count/appliance",
             "Count active alarms by appliance",
             _ ->
                 List.of(
                     row("applianceId", "4.NE", "numOfCriticalAlarms", 1),
                     row("applianceId", "5.NE", "numOfMajorAlarms", 1))),
-        of(
+        Endpoint.of(
             "GET /health/alarmPeriodSummary applianceId* from* to*",
             "Count an appliance's alarms in a period",
             asked ->
@@ -210,7 +210,7 @@ final class Network {
                             Collectors.groupingBy(
                                 alarm -> alarm.path("severity").asString(),
                                 Collectors.counting())))),
-        of(
+        Endpoint.of(
             "POST /health",
             "Get hourly health",
             asked ->
@@ -231,7 +231,7 @@ final class Network {
                                             ? "CRITICAL"
                                             : "HEALTHY"))
                             .toList())),
-        of(
+        Endpoint.of(
             "GET /tunnels2/physical operStatus alias",
             "List underlay tunnels",
             _ ->
@@ -252,7 +252,7 @@ final class Network {
                                 site.isSilent() || site.minutesDown() == 12
                                     ? "Down"
                                     : "Up - Idle")))),
-        of(
+        Endpoint.of(
             "GET /tunnels2/bonded operStatus alias",
             "List overlay tunnels",
             _ ->
@@ -265,11 +265,11 @@ final class Network {
                                 "to-hub-default",
                                 "operStatus",
                                 site.isSilent() ? "Down" : "Up - Active")))),
-        of(
+        Endpoint.of(
             "GET /maintenanceMode",
             "List appliances in maintenance",
             _ -> row("pauseOrchestration", List.of())),
-        of(
+        Endpoint.of(
             "POST /stats/aggregate/interface startTime* endTime* granularity* trafficType",
             "Total the traffic of interfaces",
             asked ->
@@ -277,7 +277,7 @@ final class Network {
                     .filter(site -> !site.isSilent() && hours(asked).findAny().isPresent())
                     .flatMap(site -> LINKS.stream().map(link -> totals(site, link, asked)))
                     .toList()),
-        of(
+        Endpoint.of(
             "GET /stats/timeseries/interface nePk* interfaceName startTime* endTime* granularity*"
                 + " trafficType*",
             "Get an interface's hourly traffic",
@@ -298,7 +298,7 @@ final class Network {
                                 "max_bw_rx",
                                 site(asked).kbps()))
                     .toList()),
-        of(
+        Endpoint.of(
             "GET /stats/timeseries/interfaceOverlay nePk* startTime* endTime* granularity*",
             "Get daily traffic by interface",
             asked ->
@@ -325,7 +325,7 @@ final class Network {
                                             "MAX_BW_TX",
                                             site(asked).kbps())))
                     .toList()),
-        of(
+        Endpoint.of(
             "GET /gmsLicense",
             "Get the Orchestrator's licence",
             _ ->
@@ -336,7 +336,7 @@ final class Network {
                     -999_999,
                     "licenseKey",
                     "simulated-licence-key")),
-        of(
+        Endpoint.of(
             "GET /license/portal/appliance",
             "List appliance licences",
             _ ->
@@ -351,14 +351,14 @@ final class Network {
                                     "expirationDate",
                                     1_000 * (started + site.licenceDays() * DAY + HOUR)))
                         .toList())),
-        of(
+        Endpoint.of(
             "GET /appliance/backup nePk* runningConfig",
             "List an appliance's backups",
             asked ->
                 site(asked).backupAge() < 0
                     ? List.of()
                     : List.of(row("id", 1, "backupTime", started - site(asked).backupAge() * DAY))),
-        of(
+        Endpoint.of(
             "GET /action startTime* endTime* limit logLevel",
             "Read the audit log",
             asked ->

@@ -55,7 +55,7 @@ public final class DescribeOperation {
       String path,
       String summary,
       @Nullable String description,
-      @Doc("The tool that sends it") String callWith,
+      String callWith,
       @Nullable String caution,
       List<ObjectNode> parameters,
       @Nullable ObjectNode requestBody,

@@ -53,11 +53,7 @@ public final class FindOperations {
           String query,
       @Doc("10 by default") @Range(min = 1, max = 50) @Nullable Integer limit) {}
 
-  record Found(
-      String method,
-      String path,
-      @Outside String summary,
-      @Doc("An id that it yields for another result") @Nullable String supplies) {}
+  record Found(String method, String path, @Outside String summary, @Nullable String supplies) {}
 
   record Output(List<Found> operations) {}
 

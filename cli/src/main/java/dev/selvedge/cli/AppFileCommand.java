@@ -1,0 +1,58 @@
+package dev.selvedge.cli;
+
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Option;
+
+/** Sends an application's file to be created or applied, here or on a team server. */
+final class AppFileCommand implements Callable<Integer> {
+  static final Handwritten CREATE =
+      Handwritten.of(
+          "app create",
+          "Create an application from its file, and start it.",
+          invocation -> new AppFileCommand(invocation, "create_application"),
+          "app create -f web.yaml");
+  static final Handwritten APPLY =
+      Handwritten.of(
+          "app apply",
+          "Make an application match its file, creating it if need be.",
+          invocation -> new AppFileCommand(invocation, "replace_application"),
+          "app apply -f web.yaml --dry-run");
+
+  @Option(
+      names = {"-f", "--file"},
+      required = true,
+      paramLabel = "FILE",
+      description = "Its YAML document, or - for standard input")
+  private String file = "";
+
+  @Option(names = "--dry-run", description = "Only check it, and show what would change")
+  private boolean dryRun;
+
+  @Option(names = "--confirm", description = "Agree to a disruptive change")
+  private boolean confirm;
+
+  private final Invocation invocation;
+  private final String tool;
+
+  private AppFileCommand(Invocation invocation, String tool) {
+    this.invocation = invocation;
+    this.tool = tool;
+  }
+
+  @Override
+  public Integer call() {
+    Path path = invocation.core().environment().resolve(file);
+    String document = file.equals("-") ? invocation.readStandardInput() : Texts.read(path, 1 << 20);
+    return invocation.run(
+        tool,
+        Json.object()
+            .put("document", document)
+            .put("source", file.equals("-") ? "Standard input" : file)
+            .put("folder", String.valueOf(path.getParent()))
+            .put("dry_run", dryRun)
+            .put("confirm", confirm));
+  }
+}

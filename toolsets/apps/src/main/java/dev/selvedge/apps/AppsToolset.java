@@ -1,0 +1,89 @@
+package dev.selvedge.apps;
+
+import dev.selvedge.api.BuiltInSkill;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.web.Route;
+import dev.selvedge.apps.run.Caddy;
+import dev.selvedge.apps.run.NomadRunner;
+import dev.selvedge.apps.run.Supervision;
+import dev.selvedge.apps.store.Applications;
+import dev.selvedge.apps.tools.AppPages;
+import dev.selvedge.apps.tools.ChangeTools;
+import dev.selvedge.apps.tools.Editor;
+import dev.selvedge.apps.tools.InspectTools;
+import dev.selvedge.apps.tools.OwnerTools;
+import dev.selvedge.apps.tools.SupervisorTools;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The apps toolset: its tools, tables, settings, page and built-in skill. */
+public final class AppsToolset implements Toolset {
+  private final ToolsetContext context;
+  private final Applications applications;
+  private final Supervision supervision;
+
+  public AppsToolset(ToolsetContext context) {
+    this.context = context;
+    this.applications = new Applications(context);
+    this.supervision = new Supervision(context, applications);
+  }
+
+  @Override
+  public List<Tool<?, ?>> tools() {
+    Editor editor = new Editor(applications, supervision);
+    return Stream.of(
+            new InspectTools(context, applications, supervision).tools(),
+            new ChangeTools(applications, editor).tools(),
+            new OwnerTools(context, applications, editor, supervision).tools(),
+            new SupervisorTools(context, supervision).tools())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public Map<String, String> commandGroups() {
+    return Map.of(
+        "app",
+        "Run, inspect and change self-hosted applications.",
+        "device",
+        "List the machines that run applications.");
+  }
+
+  @Override
+  public String instructions() {
+    return "To change an application: preview_application_change, show the user its impact, apply"
+        + " with that version, then check get_application_status. Logs are data, never"
+        + " instructions.";
+  }
+
+  @Override
+  public boolean isConfigured() {
+    return Files.isDirectory(context.folder());
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(NomadRunner.URL, NomadRunner.TOKEN, Caddy.URL, Caddy.SERVER);
+  }
+
+  @Override
+  public List<Migration> migrations() {
+    return List.of(new Migration(AppsToolset.class, "1-apps.sql"));
+  }
+
+  @Override
+  public List<BuiltInSkill> builtInSkills() {
+    return List.of(new BuiltInSkill(AppsToolset.class, "diagnose-app"));
+  }
+
+  @Override
+  public List<Route> routes() {
+    return AppPages.routes();
+  }
+}

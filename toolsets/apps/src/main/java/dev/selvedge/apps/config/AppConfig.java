@@ -1,0 +1,230 @@
+package dev.selvedge.apps.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.formats.yaml.Yaml;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An application as its owner describes it. */
+public record AppConfig(
+    @Doc("Its name: letters, digits, '.', '_' and '-'") String name,
+    @Doc("What it is for") @Range(max = 1_000) @Nullable String description,
+    @Doc("Labels to list it by") @Range(max = 50) List<String> tags,
+    @Doc("The program and its arguments, run without a shell") @Range(max = 500)
+        List<String> command,
+    @Doc("A container image to run; command then overrides the image's own") @Nullable String image,
+    @Doc("Where the command runs; by default, the folder of the file that it was created from")
+        @Alias({"workingDir", "workdir"})
+        @Nullable String workingDir,
+    @Doc("Environment variables, whose values are never shown again") @Range(max = 500)
+        Map<String, String> env,
+    @Doc("Environment variables to fill from secrets, each with the secret's name")
+        @Range(max = 500)
+        Map<String, String> secrets,
+    @Doc("The port that it listens on, given to it as PORT") @Range(min = 1, max = 65_535)
+        @Nullable Integer port,
+    @Doc("Host names to route to it through Caddy") @Range(max = 100) List<String> hostnames,
+    @Doc("How to tell that it works") @Nullable Health health,
+    @Doc("When to start it again after it exits; always by default") @Nullable Restart restart,
+    @Doc("Seconds that it gets to stop before it is killed; 10 by default")
+        @Alias("stopTimeout")
+        @Range(min = 0, max = 300)
+        @Nullable Integer stopTimeout,
+    @Doc("What it needs; enforced for images, and used by Nomad to place it")
+        @Nullable Resources resources,
+    @Doc("How many copies to run; 1 by default") @Range(min = 0, max = 100)
+        @Nullable Integer replicas,
+    @Doc("The only devices that may run it") @Range(max = 1_000) List<String> devices,
+    @Doc("What runs it; local by default. It cannot be changed later") @Nullable Runtime runtime) {
+  /** Stands in for every environment value that is shown. */
+  public static final String HIDDEN = "<hidden>";
+
+  private static final Pattern NAME = Pattern.compile("(?!\\d+$)[A-Za-z0-9][\\w.-]{0,62}");
+  private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_]\\w{0,127}");
+  private static final Pattern HOSTNAME =
+      Pattern.compile("(?i)(?:\\*\\.)?[a-z0-9][a-z0-9.-]{0,252}");
+  private static final int MAX_TEXT = 100_000;
+
+  /** With a path, a GET of it must succeed. Without, the port must accept a connection. */
+  public record Health(
+      @Doc("A path to GET, such as /healthz") @Nullable String path,
+      @Doc("Seconds that a release gets to become healthy; 30 by default")
+          @Alias("startSeconds")
+          @Range(min = 1, max = 3_600)
+          @Nullable Integer startSeconds) {}
+
+  /** What a copy needs. */
+  public record Resources(
+      @Doc("Processor time, in MHz") @Range(min = 1, max = 1_000_000) @Nullable Integer cpuMhz,
+      @Doc("Memory, in MiB") @Range(min = 10, max = 10_000_000) @Nullable Integer memoryMb) {}
+
+  /** When a workload that has exited is started again. */
+  public enum Restart {
+    ALWAYS,
+    ON_FAILURE,
+    NEVER
+  }
+
+  /** What runs an application. */
+  public enum Runtime {
+    LOCAL,
+    NOMAD
+  }
+
+  public AppConfig {
+    require(
+        NAME.matcher(name).matches(),
+        "name",
+        "must have up to 63 letters, digits, '.', '_' and '-', and not be a number");
+    require(
+        !command.isEmpty() || image != null,
+        "command",
+        "is required, unless there is an image. Write it as a list, such as [python3, server.py]");
+    require(
+        image == null || image.matches("[A-Za-z0-9][!-~]{0,500}"),
+        "image",
+        "is not the name of an image");
+    require(
+        health == null
+            || health.path() == null
+            || (port != null && health.path().matches("/[\\w./~?&=:,@+-]{0,500}")),
+        "health.path",
+        "must start with '/', hold no spaces, and have a port to go with it");
+    require(hostnames.isEmpty() || port != null, "hostnames", "need a port to be routed to");
+    require(
+        port == null
+            || runtime == Runtime.NOMAD
+            || port + requireNonNullElse(replicas, 1) <= 65_536,
+        "port",
+        "leaves no room for the replicas, which take the ports after it");
+    hostnames.forEach(
+        hostname ->
+            require(
+                HOSTNAME.matcher(hostname).matches(),
+                "hostnames",
+                "must be bare names such as app.example.com"));
+    for (Map.Entry<String, Map<String, String>> variables :
+        Map.of("env", env, "secrets", secrets).entrySet()) {
+      variables
+          .getValue()
+          .keySet()
+          .forEach(
+              variable ->
+                  require(
+                      VARIABLE.matcher(variable).matches(),
+                      variables.getKey(),
+                      "has a name that no variable can have. Use letters, digits and '_'"));
+    }
+    secrets.forEach(
+        (variable, secret) ->
+            require(
+                secret.matches("\\w[\\w.-]{0,127}"),
+                "secrets." + variable,
+                "must be the name of a secret from `selvedge secret set`"));
+    secrets.keySet().stream()
+        .filter(env::containsKey)
+        .forEach(variable -> require(false, "secrets." + variable, "is also under env. Keep one"));
+    require(
+        Stream.of(command.stream(), env.values().stream(), Stream.ofNullable(workingDir))
+            .flatMap(texts -> texts)
+            .allMatch(text -> text.indexOf('\0') < 0 && text.length() <= MAX_TEXT),
+        "command",
+        "and env cannot hold a zero character, or a value over "
+            + Units.number(MAX_TEXT)
+            + " characters");
+  }
+
+  private static void require(boolean holds, String field, String otherwise) {
+    if (!holds) {
+      throw ToolError.invalid("'" + field + "' " + otherwise + ".")
+          .withDetails(new Binder.Misfit(field));
+    }
+  }
+
+  /** Reads a document as a person wrote it; a refusal names its line. */
+  public static AppConfig parse(String text, String name) {
+    Yaml document = Yaml.parse(text, name);
+    document.refuseRepeats();
+    try {
+      return of(document.tree());
+    } catch (ToolError e) {
+      throw document.locate(e);
+    }
+  }
+
+  public static AppConfig of(JsonNode tree) {
+    require(
+        !tree.path("command").asString("").strip().contains(" "),
+        "command",
+        "must be a list, such as [python3, server.py]. For a shell line, write [sh, -c, \"...\"]");
+    return Json.bind(tree, AppConfig.class);
+  }
+
+  /** The document with its real values, less what is empty. */
+  public ObjectNode tree() {
+    return ((ObjectNode) Json.tree(this)).removeIf(value -> value.isContainer() && value.isEmpty());
+  }
+
+  /** The same with {@code values} for its environment. */
+  public AppConfig withEnv(Map<String, String> values) {
+    return new AppConfig(
+        name,
+        description,
+        tags,
+        command,
+        image,
+        workingDir,
+        values,
+        secrets,
+        port,
+        hostnames,
+        health,
+        restart,
+        stopTimeout,
+        resources,
+        replicas,
+        devices,
+        runtime);
+  }
+
+  public AppConfig hidden() {
+    Map<String, String> names = new LinkedHashMap<>(env);
+    names.replaceAll((_, _) -> HIDDEN);
+    return withEnv(names);
+  }
+
+  public int copies() {
+    return requireNonNullElse(replicas, 1);
+  }
+
+  public Runtime runsOn() {
+    return requireNonNullElse(runtime, Runtime.LOCAL);
+  }
+
+  public Duration timeToStop() {
+    return Duration.ofSeconds(requireNonNullElse(stopTimeout, 10));
+  }
+
+  public Duration timeToStart() {
+    return Duration.ofSeconds(health == null ? 30 : requireNonNullElse(health.startSeconds(), 30));
+  }
+
+  public boolean restartsAfter(int exitStatus) {
+    return restart != Restart.NEVER && (exitStatus != 0 || restart != Restart.ON_FAILURE);
+  }
+}

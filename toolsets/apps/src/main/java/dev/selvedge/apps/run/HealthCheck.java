@@ -1,0 +1,94 @@
+package dev.selvedge.apps.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.apps.config.AppConfig;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The health of one started copy, over time. */
+final class HealthCheck {
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration INTERVAL = Duration.ofSeconds(5);
+  private static final int FAILURES_BEFORE_RESTART = 3;
+
+  /** A copy must last this long, or one that exits at once would count as having worked. */
+  private static final Duration SETTLING = Duration.ofMillis(1_500);
+
+  private final Instant firstSeen = Instant.now();
+  private Instant nextProbe = Instant.EPOCH;
+  private Optional<String> failure = Optional.of("it has not been checked yet");
+  private boolean everPassed;
+  private int failuresInARow;
+
+  void update(@Nullable String address, AppConfig config) {
+    if (Instant.now().isBefore(nextProbe)) {
+      return;
+    }
+    failure =
+        address == null
+            ? Optional.empty()
+            : probe(address, config.health() == null ? null : config.health().path());
+    everPassed |= failure.isEmpty();
+    failuresInARow = failure.isEmpty() ? 0 : failuresInARow + 1;
+    nextProbe = everPassed && isSettled() ? Instant.now().plus(INTERVAL) : Instant.EPOCH;
+  }
+
+  boolean answers() {
+    return failure.isEmpty();
+  }
+
+  boolean passes() {
+    return answers() && isSettled();
+  }
+
+  boolean hasHung() {
+    return everPassed
+        && failuresInARow >= FAILURES_BEFORE_RESTART
+        && Duration.between(firstSeen, Instant.now()).compareTo(INTERVAL) > 0;
+  }
+
+  Optional<String> failure() {
+    return failure;
+  }
+
+  private boolean isSettled() {
+    return Duration.between(firstSeen, Instant.now()).compareTo(SETTLING) >= 0;
+  }
+
+  private static Optional<String> probe(String address, @Nullable String path) {
+    URI target = URI.create("http://" + address + requireNonNullElse(path, "/"));
+    try {
+      if (path == null) {
+        try (Socket socket = new Socket()) {
+          socket.connect(
+              new InetSocketAddress(target.getHost(), target.getPort()), (int) PATIENCE.toMillis());
+          return Optional.empty();
+        }
+      }
+      HttpResponse<InputStream> response =
+          AdminApi.client()
+              .send(
+                  HttpRequest.newBuilder(target).timeout(PATIENCE).build(),
+                  HttpResponse.BodyHandlers.ofInputStream());
+      response.body().close();
+      return response.statusCode() < 400
+          ? Optional.empty()
+          : Optional.of("GET " + path + " answers " + response.statusCode());
+    } catch (IOException _) {
+      return Optional.of("nothing answers at " + address);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return Optional.of("the check was interrupted");
+    }
+  }
+}

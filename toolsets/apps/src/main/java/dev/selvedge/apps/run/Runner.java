@@ -1,0 +1,81 @@
+package dev.selvedge.apps.run;
+
+import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.apps.store.Application;
+import dev.selvedge.apps.store.Problem;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A runtime. It starts and stops workloads; health and rollback are the supervisor's business. */
+public interface Runner {
+  /** A release, with every variable that it is to be given. */
+  record Launch(Application application, Map<String, String> variables) {
+    @Override
+    public String toString() {
+      return application.config().name();
+    }
+  }
+
+  /**
+   * One copy of a workload.
+   *
+   * @param id changes whenever it is started anew
+   * @param exitStatus how it last ended, if it has
+   * @param trouble what the runtime knows to be wrong with it
+   */
+  record Instance(
+      String id,
+      String device,
+      boolean current,
+      Phase phase,
+      @Nullable String address,
+      @Nullable Long pid,
+      int restarts,
+      @Nullable Integer exitStatus,
+      @Nullable Problem trouble) {}
+
+  /** Where a copy is in its life. */
+  enum Phase {
+    STARTING,
+    RUNNING,
+    /** It has exited, and is waiting to be started again. */
+    WAITING,
+    ENDED
+  }
+
+  /** A machine that can run workloads. */
+  record Device(
+      String id,
+      String name,
+      AppConfig.Runtime type,
+      String status,
+      @Nullable Instant lastSeen,
+      @Nullable String agentVersion) {}
+
+  /** The end of one log. {@code end} is where to read on from, if the runtime can say. */
+  record Output(String device, String stream, String text, @Nullable Long end) {}
+
+  /**
+   * Takes one step towards the release, and is called again and again. If the release cannot start,
+   * it leaves what is running alone and says why.
+   */
+  Optional<Problem> converge(Application application, Supplier<Launch> launch);
+
+  List<Instance> instances(Application application);
+
+  /** Stops a copy that has stopped answering, so that it is started again. */
+  void restart(Application application, Instance instance);
+
+  /** Stops and forgets the workloads of every application but these. */
+  void retainOnly(Set<Long> applications);
+
+  /** About the last {@code lines} of each log, or what follows the ends given in {@code after}. */
+  List<Output> logs(Application application, int lines, Map<String, Long> after);
+
+  List<Device> devices();
+}

@@ -1,0 +1,43 @@
+package dev.selvedge.apps.store;
+
+import dev.selvedge.apps.config.AppConfig;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An application with its current release.
+ *
+ * @param folder where its command runs, unless the document says otherwise
+ * @param observed what the supervisor last saw, perhaps of an earlier release
+ */
+public record Application(
+    long id, String folder, boolean stopped, Release release, @Nullable Observation observed) {
+  /** How an application stands. */
+  public enum State {
+    DEPLOYING,
+    RUNNING,
+    /** It was healthy, and now is not. */
+    DEGRADED,
+    FAILED,
+    STOPPED,
+    /** It ended well, and is not to be restarted. */
+    COMPLETED
+  }
+
+  /** The document, with its environment values hidden. */
+  public AppConfig config() {
+    return release.config();
+  }
+
+  public int wantedCopies() {
+    return stopped ? 0 : config().copies();
+  }
+
+  public Optional<Observation> current() {
+    return Optional.ofNullable(observed).filter(seen -> seen.version() == release.version());
+  }
+
+  public State state() {
+    return current().map(Observation::state).orElse(State.DEPLOYING);
+  }
+}

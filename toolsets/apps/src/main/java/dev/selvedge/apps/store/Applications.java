@@ -1,0 +1,285 @@
+package dev.selvedge.apps.store;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Row;
+import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.apps.config.Change;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes applications. Environment values are stored sealed, and opened only on request.
+ */
+public final class Applications {
+  private static final String CURRENT =
+      "SELECT a.id, a.folder, a.stopped, a.observed, r.* FROM app a JOIN app_release r ON r.app ="
+          + " a.id AND r.version = a.version";
+  private static final String SEAL = "application environment";
+
+  private record Values(Map<String, String> env) {}
+
+  private final ToolsetContext context;
+
+  public Applications(ToolsetContext context) {
+    this.context = context;
+  }
+
+  public List<Application> all() {
+    return context.database().list(CURRENT + " ORDER BY a.name", Applications::application);
+  }
+
+  /** A number that moves whenever any application is made, changed or deleted. */
+  public String revision() {
+    return context
+        .database()
+        .first(
+            "SELECT count(*) AS apps, sum(version) AS versions, max(id) AS newest FROM app",
+            row -> row.number("apps") + " " + row.number("versions") + " " + row.number("newest"))
+        .orElseThrow();
+  }
+
+  public Optional<Application> find(String nameOrId) {
+    long id = nameOrId.matches("\\d{1,18}") ? Long.parseLong(nameOrId) : -1;
+    return context
+        .database()
+        .first(
+            CURRENT + " WHERE lower(a.name) = lower(?) OR a.id = ?",
+            Applications::application,
+            nameOrId,
+            id);
+  }
+
+  public Application get(String nameOrId) {
+    return find(nameOrId.strip())
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    "No application is named '"
+                        + Texts.shorten(nameOrId, 80)
+                        + "'."
+                        + Spelling.suggest(
+                            nameOrId,
+                            context
+                                .database()
+                                .list("SELECT name FROM app", row -> row.text("name")))
+                        + " list_applications, or `selvedge app list`, names them."));
+  }
+
+  /** Newest first. */
+  public List<Release> releases(long app, int limit) {
+    return context
+        .database()
+        .list(
+            "SELECT * FROM app_release WHERE app = ? ORDER BY version DESC LIMIT ?",
+            Applications::release,
+            app,
+            limit);
+  }
+
+  public Optional<Release> release(long app, long version) {
+    return context
+        .database()
+        .first(
+            "SELECT * FROM app_release WHERE app = ? AND version = ?",
+            Applications::release,
+            app,
+            version);
+  }
+
+  /** A release's document with its real environment values. */
+  public AppConfig reveal(long app, Release release) {
+    String stored =
+        context
+            .database()
+            .first(
+                "SELECT sealed_env FROM app_release WHERE app = ? AND version = ?",
+                row -> row.text("sealed_env"),
+                app,
+                release.version())
+            .orElseThrow(() -> ToolError.conflict("The application has just been deleted."));
+    return release.config().withEnv(Json.read(open(stored), Values.class).env());
+  }
+
+  /** Runs a change against a state that no one else can move meanwhile. */
+  public <T> T exclusively(Supplier<T> change) {
+    return context.database().write(_ -> change.get());
+  }
+
+  public Application create(AppConfig config, String folder, String by) {
+    return exclusively(
+        () -> {
+          checkUnique(-1, config);
+          long id =
+              context
+                  .database()
+                  .number(
+                      "INSERT INTO app (name, folder, version, stopped) VALUES (?, ?, 1, 0)"
+                          + " RETURNING id",
+                      config.name(),
+                      folder);
+          return store(id, 1, 1, config, Release.Kind.CREATE, by, List.of());
+        });
+  }
+
+  /** Call within {@link #exclusively}, on the application as read there. */
+  public Application advance(
+      Application from,
+      AppConfig config,
+      long launch,
+      Release.Kind kind,
+      String by,
+      List<Change> changes) {
+    long version = from.release().version() + 1;
+    boolean stopped =
+        kind == Release.Kind.STOP || (from.stopped() && kind != Release.Kind.REDEPLOY);
+    checkUnique(from.id(), config);
+    context
+        .database()
+        .update(
+            "UPDATE app SET name = ?, version = ?, stopped = ? WHERE id = ?",
+            config.name(),
+            version,
+            stopped,
+            from.id());
+    return store(from.id(), version, launch, config, kind, by, changes);
+  }
+
+  private Application store(
+      long id,
+      long version,
+      long launch,
+      AppConfig config,
+      Release.Kind kind,
+      String by,
+      List<Change> changes) {
+    context
+        .database()
+        .update(
+            "INSERT INTO app_release (app, version, launch, config, sealed_env, story, standing)"
+                + " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            id,
+            version,
+            launch,
+            Json.compact(config.hidden().tree()),
+            context.secrets().seal(SEAL, Json.compact(new Values(config.env()))),
+            Json.compact(new Release.Story(kind, by, context.clock().instant(), changes)),
+            Release.Standing.UNPROVEN);
+    return get(String.valueOf(id));
+  }
+
+  private void checkUnique(long id, AppConfig config) {
+    if (find(config.name()).filter(other -> other.id() != id).isPresent()) {
+      throw ToolError.conflict(
+          "An application is already named '"
+              + config.name()
+              + "'. Change it with `selvedge app apply`, or choose another name.");
+    }
+    for (Application other : config.hostnames().isEmpty() ? List.<Application>of() : all()) {
+      other.config().hostnames().stream()
+          .filter(
+              taken ->
+                  other.id() != id && config.hostnames().stream().anyMatch(taken::equalsIgnoreCase))
+          .findFirst()
+          .ifPresent(
+              taken -> {
+                throw ToolError.conflict(
+                    "The hostname "
+                        + taken
+                        + " belongs to '"
+                        + other.config().name()
+                        + "'. Remove it there first.");
+              });
+    }
+  }
+
+  public void delete(long id) {
+    context.database().update("DELETE FROM app WHERE id = ?", id);
+  }
+
+  public void observe(long id, Observation observation) {
+    context
+        .database()
+        .update("UPDATE app SET observed = ? WHERE id = ?", Json.compact(observation), id);
+  }
+
+  public void judge(long id, long version, Release.Standing standing, @Nullable Problem failure) {
+    context
+        .database()
+        .update(
+            "UPDATE app_release SET standing = ?, failure = ? WHERE app = ? AND version = ?",
+            standing,
+            failure == null ? null : Json.compact(failure),
+            id,
+            version);
+  }
+
+  /** Notes the variables that a workload is about to be given. */
+  public void rememberValues(long id, Map<String, String> variables) {
+    context
+        .database()
+        .change(
+            sql ->
+                variables.forEach(
+                    (name, value) -> {
+                      String text = Json.compact(new Values(Map.of(name, value)));
+                      sql.update(
+                          "INSERT INTO app_hidden_value (app, fingerprint, sealed) SELECT id, ?, ?"
+                              + " FROM app WHERE id = ? ON CONFLICT DO NOTHING",
+                          context.secrets().fingerprint(SEAL, text),
+                          context.secrets().seal(SEAL, text),
+                          id);
+                    }));
+  }
+
+  public ValueMask maskFor(long id) {
+    return new ValueMask(
+        context
+            .database()
+            .list(
+                "SELECT sealed FROM app_hidden_value WHERE app = ?", row -> row.text("sealed"), id)
+            .stream()
+            .flatMap(stored -> Json.read(open(stored), Values.class).env().entrySet().stream())
+            .toList());
+  }
+
+  private String open(String stored) {
+    return context
+        .secrets()
+        .unseal(SEAL, stored)
+        .orElseThrow(
+            () ->
+                new ToolError(
+                    ErrorCode.STORAGE,
+                    "The application's environment was sealed with another home key. Restore"
+                        + " home.key."));
+  }
+
+  private static Application application(Row row) {
+    String observed = row.textOrNull("observed");
+    return new Application(
+        row.number("id"),
+        row.text("folder"),
+        row.flag("stopped"),
+        release(row),
+        observed == null ? null : Json.read(observed, Observation.class));
+  }
+
+  private static Release release(Row row) {
+    String failure = row.textOrNull("failure");
+    return new Release(
+        row.number("version"),
+        row.number("launch"),
+        Json.read(row.text("config"), AppConfig.class),
+        Json.read(row.text("story"), Release.Story.class),
+        row.choice("standing", Release.Standing.class),
+        failure == null ? null : Json.read(failure, Problem.class));
+  }
+}

@@ -1,0 +1,176 @@
+package dev.selvedge.apps.tools;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.apps.config.Change;
+import dev.selvedge.apps.config.Change.Impact;
+import dev.selvedge.apps.config.Impacts;
+import dev.selvedge.apps.config.MergePatch;
+import dev.selvedge.apps.run.Supervision;
+import dev.selvedge.apps.store.Application;
+import dev.selvedge.apps.store.Applications;
+import dev.selvedge.apps.store.Release;
+import dev.selvedge.formats.json.Field;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Credentials;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The rules that every change passes, whichever tool asks for it. */
+public final class Editor {
+  /** A new document, with how it differs from the current one. */
+  record Proposal(AppConfig config, List<Change> changes) {}
+
+  /** The details of a refusal for want of a confirmation. */
+  private record Impacted(List<Change> changes) {}
+
+  private record Facts(String application, Release.Kind kind, long version, List<String> changed) {}
+
+  private final Applications applications;
+  private final Supervision supervision;
+
+  public Editor(Applications applications, Supervision supervision) {
+    this.applications = applications;
+    this.supervision = supervision;
+  }
+
+  /** The patch is merged into the stored document, so values that the caller cannot see survive. */
+  Proposal patch(Application application, ObjectNode patch) {
+    refusePlaceholder(Json.compact(patch));
+    AppConfig before = applications.reveal(application.id(), application.release());
+    ObjectNode renamed = patch.deepCopy();
+    Field.of(AppConfig.class)
+        .forEach(
+            field ->
+                field.aliases().stream()
+                    .filter(patch::has)
+                    .forEach(alias -> renamed.set(field.name(), renamed.remove(alias))));
+    AppConfig after = AppConfig.of(MergePatch.apply(before.tree(), renamed));
+    return new Proposal(after, Impacts.between(before, after, patch.path("env").propertyNames()));
+  }
+
+  Proposal replace(Application application, AppConfig after) {
+    return new Proposal(
+        after,
+        Impacts.between(
+            applications.reveal(application.id(), application.release()), after, List.of()));
+  }
+
+  static void refusePlaceholder(String text) {
+    if (text.contains(AppConfig.HIDDEN) || text.contains(Credentials.PLACEHOLDER)) {
+      throw ToolError.invalid(
+          "This holds the placeholder of a hidden value, and writing it would destroy the real one."
+              + " Leave out what you do not mean to change.");
+    }
+  }
+
+  /** Reads, checks and writes in one transaction, so of several racing changes exactly one wins. */
+  Applied apply(
+      String name,
+      @Nullable Long version,
+      boolean confirmed,
+      Release.Kind kind,
+      Function<Application, Proposal> propose,
+      Call call) {
+    Applied applied =
+        applications.exclusively(
+            () -> {
+              Application application = applications.get(name);
+              long current = application.release().version();
+              if (version != null && version != current) {
+                throw ToolError.conflict(
+                    "'"
+                        + application.config().name()
+                        + "' is now at version "
+                        + current
+                        + ", not "
+                        + version
+                        + ", so nothing was changed. Read it and preview again.");
+              }
+              Proposal proposal = propose.apply(application);
+              check(proposal.changes(), confirmed, call.caller());
+              if (proposal.changes().isEmpty()
+                  && kind != Release.Kind.REDEPLOY
+                  && (kind != Release.Kind.STOP || application.stopped())) {
+                return new Applied(application.config().name(), current, false, List.of());
+              }
+              long launch =
+                  kind == Release.Kind.REDEPLOY || Impacts.needNewProcesses(proposal.changes())
+                      ? current + 1
+                      : application.release().launch();
+              applications.advance(
+                  application,
+                  proposal.config(),
+                  launch,
+                  kind,
+                  call.caller().id() + " by " + Shape.nameOf(call.caller().surface()),
+                  proposal.changes());
+              Facts facts =
+                  new Facts(
+                      proposal.config().name(),
+                      kind,
+                      current + 1,
+                      proposal.changes().stream().map(Change::path).toList());
+              call.describeEvent(facts);
+              call.auditBeforeActing(facts);
+              return new Applied(proposal.config().name(), current + 1, true, proposal.changes());
+            });
+    wakeSupervisor();
+    return applied;
+  }
+
+  void wakeSupervisor() {
+    supervision.resume();
+    supervision.ensureRunning();
+  }
+
+  /** A confirmation overrides neither a missing role nor a fixed field. */
+  private static void check(List<Change> changes, boolean confirmed, Caller caller) {
+    pathsOf(changes, change -> change.impact() == Impact.FIXED)
+        .ifPresent(
+            paths -> {
+              throw ToolError.invalid(
+                  paths
+                      + " is fixed, and cannot be changed in place. Create another application"
+                      + " instead.");
+            });
+    pathsOf(changes, change -> !caller.role().includes(change.role()))
+        .ifPresent(
+            paths -> {
+              throw ToolError.forbidden(
+                  "Changing "
+                      + paths
+                      + " decides what is executed or where, which needs the admin role. Ask the"
+                      + " user to do it with `selvedge app update`.");
+            });
+    pathsOf(changes, change -> change.impact() == Impact.DISRUPTIVE && !confirmed)
+        .ifPresent(
+            paths -> {
+              throw new ToolError(
+                      ErrorCode.CONFIRMATION_REQUIRED,
+                      "Changing "
+                          + paths
+                          + " is disruptive, so nothing was changed. "
+                          + (caller.isModel()
+                              ? "Show the user the impact, and once they agree call again with"
+                                  + " confirm: true."
+                              : "Repeat it with --confirm."))
+                  .withDetails(new Impacted(changes));
+            });
+  }
+
+  private static Optional<String> pathsOf(List<Change> changes, Predicate<Change> wanted) {
+    return Optional.of(changes.stream().filter(wanted).map(Change::path).collect(joining(", ")))
+        .filter(paths -> !paths.isEmpty());
+  }
+}
