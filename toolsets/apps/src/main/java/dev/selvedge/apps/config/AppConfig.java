@@ -50,7 +50,7 @@ public record AppConfig(
     @Doc("How many copies to run; 1 by default") @Range(min = 0, max = 100)
         @Nullable Integer replicas,
     @Doc("The only devices that may run it") @Range(max = 1_000) List<String> devices,
-    @Doc("What runs it; local by default. It cannot be changed later") @Nullable Runtime runtime) {
+    @Doc("What runs it; local by default. It cannot be changed later") @Nullable RunsOn runtime) {
   /** Stands in for every environment value that is shown. */
   public static final String HIDDEN = "<hidden>";
 
@@ -81,7 +81,7 @@ public record AppConfig(
   }
 
   /** What runs an application. */
-  public enum Runtime {
+  public enum RunsOn {
     LOCAL,
     NOMAD
   }
@@ -107,9 +107,7 @@ public record AppConfig(
         "must start with '/', hold no spaces, and have a port to go with it");
     require(hostnames.isEmpty() || port != null, "hostnames", "need a port to be routed to");
     require(
-        port == null
-            || runtime == Runtime.NOMAD
-            || port + requireNonNullElse(replicas, 1) <= 65_536,
+        port == null || runtime == RunsOn.NOMAD || port + requireNonNullElse(replicas, 1) <= 65_536,
         "port",
         "leaves no room for the replicas, which take the ports after it");
     hostnames.forEach(
@@ -212,8 +210,8 @@ public record AppConfig(
     return requireNonNullElse(replicas, 1);
   }
 
-  public Runtime runsOn() {
-    return requireNonNullElse(runtime, Runtime.LOCAL);
+  public RunsOn runsOn() {
+    return requireNonNullElse(runtime, RunsOn.LOCAL);
   }
 
   public Duration timeToStop() {

@@ -303,7 +303,7 @@ public final class LocalRunner implements Runner {
 
   @Override
   public List<Device> devices() {
-    return List.of(new Device(DEVICE, DEVICE, AppConfig.Runtime.LOCAL, "ready", now(), null));
+    return List.of(new Device(DEVICE, DEVICE, AppConfig.RunsOn.LOCAL, "ready", now(), null));
   }
 
   private List<Group> of(long app) {

@@ -257,7 +257,7 @@ public final class NomadRunner implements Runner {
                     new Device(
                         text(node, "ID"),
                         text(node, "Name"),
-                        AppConfig.Runtime.NOMAD,
+                        AppConfig.RunsOn.NOMAD,
                         text(node, "Status"),
                         Instant.ofEpochSecond(
                             nomad()

@@ -52,7 +52,7 @@ public interface Runner {
   record Device(
       String id,
       String name,
-      AppConfig.Runtime type,
+      AppConfig.RunsOn type,
       String status,
       @Nullable Instant lastSeen,
       @Nullable String agentVersion) {}

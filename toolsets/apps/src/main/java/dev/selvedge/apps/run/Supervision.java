@@ -134,7 +134,7 @@ public final class Supervision {
                           .map(application -> application.config().timeToStop())
                           .orElse(Duration.ofSeconds(10)));
       applications.all().stream()
-          .filter(application -> application.config().runsOn() == AppConfig.Runtime.LOCAL)
+          .filter(application -> application.config().runsOn() == AppConfig.RunsOn.LOCAL)
           .forEach(
               application ->
                   applications.observe(
@@ -147,7 +147,7 @@ public final class Supervision {
   /** How an application stands, given that a shutdown stops everything local. */
   public Application.State stateOf(Application application) {
     return application.current().isEmpty()
-            && application.config().runsOn() == AppConfig.Runtime.LOCAL
+            && application.config().runsOn() == AppConfig.RunsOn.LOCAL
             && isShutDown()
         ? Application.State.STOPPED
         : application.state();

@@ -35,7 +35,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -245,7 +244,7 @@ public final class InspectTools {
                         application.release().version(),
                         application.config().tags(),
                         application.config().hostnames(),
-                        Stream.ofNullable(application.observed())
+                        Optional.ofNullable(application.observed()).stream()
                             .flatMap(seen -> seen.copies().stream())
                             .filter(Observation.Copy::running)
                             .map(Observation.Copy::device)

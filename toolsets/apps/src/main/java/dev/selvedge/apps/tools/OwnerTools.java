@@ -31,10 +31,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What only a person may do with applications: create, replace, stop and delete them. */
 public final class OwnerTools {
-  private static final int MAX_DOCUMENT = 1 << 20;
 
   record Document(
-      @Doc("The application's YAML") @Range(max = MAX_DOCUMENT) String document,
+      @Doc("The application's YAML") @Range(max = 1 << 20) String document,
       @Doc("What to call the document in messages") @Nullable String source,
       @Doc("Where its command runs, unless it says otherwise") @Nullable String folder,
       @Doc("Only check it, and show what would change") boolean dryRun,
