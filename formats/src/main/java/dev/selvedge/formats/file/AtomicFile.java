@@ -30,6 +30,13 @@ public final class AtomicFile {
   public static void write(Path file, Content content) {
     try {
       boolean exists = Files.exists(file);
+      if (exists && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
+        // A pipe or a device, such as /dev/stdout, is written to and must never be replaced.
+        try (OutputStream out = Files.newOutputStream(file)) {
+          content.writeTo(out);
+        }
+        return;
+      }
       Path target = exists ? file.toRealPath() : file.toAbsolutePath();
       Path folder = Files.createDirectories(requireNonNull(target.getParent()));
       Path draft = Files.createTempFile(folder, ".draft-", "");

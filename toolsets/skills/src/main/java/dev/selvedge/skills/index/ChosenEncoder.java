@@ -94,7 +94,7 @@ public final class ChosenEncoder implements AutoCloseable {
 
   private Encoder load() {
     if (isBuiltIn()) {
-      return OnnxEncoder.builtIn(cache());
+      return OnnxEncoder.builtIn(OnnxEncoder.cacheIn(environment));
     }
     Encoder raw =
         isRemote()
@@ -104,7 +104,7 @@ public final class ChosenEncoder implements AutoCloseable {
                     settings.url(), environment.variable(settings.keyVariable()).orElse(null)),
                 settings.model(),
                 Duration.ofMillis(settings.timeoutMillis()))
-            : OnnxEncoder.fromFiles(id.get(), modelFile(), tokenizerFile(), cache());
+            : OnnxEncoder.fromFiles(id.get(), modelFile(), tokenizerFile(), OnnxEncoder.cacheIn(environment));
     return new CentredEncoder(raw, settings.queryPrefix(), settings.documentPrefix());
   }
 
@@ -116,12 +116,6 @@ public final class ChosenEncoder implements AutoCloseable {
     return settings.tokenizer().isEmpty()
         ? modelFile().resolveSibling("tokenizer.json")
         : environment.resolve(settings.tokenizer());
-  }
-
-  private Path cache() {
-    return environment
-        .resolve(environment.variable("XDG_CACHE_HOME").orElse("~/.cache"))
-        .resolve("selvedge/native");
   }
 
   @Override
