@@ -1,8 +1,8 @@
 package dev.selvedge.bench;
 
-import dev.selvedge.bench.market.MarketBench;
 import dev.selvedge.bench.apps.AppsBench;
 import dev.selvedge.bench.gateway.GatewayBench;
+import dev.selvedge.bench.market.MarketBench;
 import dev.selvedge.bench.server.KillBench;
 import dev.selvedge.bench.server.LoadBench;
 import dev.selvedge.bench.server.StartBench;

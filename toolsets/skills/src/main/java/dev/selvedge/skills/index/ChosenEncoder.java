@@ -104,7 +104,8 @@ public final class ChosenEncoder implements AutoCloseable {
                     settings.url(), environment.variable(settings.keyVariable()).orElse(null)),
                 settings.model(),
                 Duration.ofMillis(settings.timeoutMillis()))
-            : OnnxEncoder.fromFiles(id.get(), modelFile(), tokenizerFile(), OnnxEncoder.cacheIn(environment));
+            : OnnxEncoder.fromFiles(
+                id.get(), modelFile(), tokenizerFile(), OnnxEncoder.cacheIn(environment));
     return new CentredEncoder(raw, settings.queryPrefix(), settings.documentPrefix());
   }
 
