@@ -56,6 +56,16 @@ public final class Texts {
     return text.indexOf('\r') < 0 ? text : text.replace("\r\n", "\n").replace('\r', '\n');
   }
 
+  /** Drops the Markdown fence around text that was copied from a page; lines keep their numbers. */
+  public static String unfenced(String text) {
+    String bare = text.strip();
+    int firstLineEnd = bare.indexOf('\n');
+    if (!bare.startsWith("```") || !bare.endsWith("\n```")) {
+      return text;
+    }
+    return text.substring(0, text.indexOf('`')) + bare.substring(firstLineEnd, bare.length() - 3);
+  }
+
   /** UTF-16 or UTF-32 where the start shows it, else UTF-8, else Windows-1252. */
   public static Charset charsetOf(byte[] bytes) {
     return wideCharsetOf(bytes)

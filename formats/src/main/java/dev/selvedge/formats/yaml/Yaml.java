@@ -156,7 +156,10 @@ public final class Yaml {
               + line
               + ": not valid YAML ("
               + e.getProblem()
-              + "). Check the indentation and quotes there.",
+              + "). "
+              + (text.contains(":\u00a0")
+                  ? "A colon is followed by a non-breaking space; retype it as a plain one."
+                  : "Check the indentation and quotes there."),
           e);
     } catch (YamlEngineException | IllegalArgumentException e) {
       throw new ToolError(

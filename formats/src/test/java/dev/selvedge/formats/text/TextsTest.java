@@ -12,6 +12,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TextsTest {
   @Test
+  void aFenceAroundTheWholeTextIsDroppedAndLinesKeepTheirNumbers() {
+    assertThat(Texts.unfenced("\n```yaml\na: 1\n```\n")).isEqualTo("\n\na: 1\n");
+    assertThat(Texts.unfenced("```\n```")).isEqualTo("\n");
+    assertThat(Texts.unfenced("a: |\n  ```\n```")).isEqualTo("a: |\n  ```\n```");
+  }
+
+  @Test
   void everyWayOfSavingGivesTheSameText() {
     Property.check(
         300,

@@ -29,6 +29,8 @@ class YamlTest {
         .hasMessageContaining("'port'?");
     assertThatThrownBy(() -> Yaml.parse("name: a\nname: b\n", "app.yaml").bind(App.class))
         .hasMessageContaining("line 2: 'name' is given twice");
+    assertThatThrownBy(() -> Yaml.parse("name:\u00a0a\nport: 1\n", "app.yaml"))
+        .hasMessageContaining("non-breaking space");
   }
 
   @Test

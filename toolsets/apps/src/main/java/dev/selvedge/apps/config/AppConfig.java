@@ -8,6 +8,7 @@ import dev.selvedge.api.Range;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.formats.yaml.Yaml;
 import java.time.Duration;
@@ -156,7 +157,7 @@ public record AppConfig(
 
   /** Reads a document as a person wrote it; a refusal names its line. */
   public static AppConfig parse(String text, String name) {
-    Yaml document = Yaml.parse(text, name);
+    Yaml document = Yaml.parse(Texts.unfenced(text), name);
     document.refuseRepeats();
     try {
       return of(document.tree());

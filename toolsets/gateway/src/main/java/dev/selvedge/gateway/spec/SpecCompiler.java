@@ -62,7 +62,8 @@ public final class SpecCompiler {
   }
 
   /** Takes JSON or YAML that messages call {@code name}. */
-  public static Compiled compile(String text, String name) {
+  public static Compiled compile(String given, String name) {
+    String text = Texts.unfenced(given);
     String start = text.stripLeading();
     if (start.startsWith("<")) {
       throw ToolError.invalid(

@@ -246,7 +246,7 @@ public final class SourceParser {
     } else if (mayBeList) {
       addList(
           file.toString(),
-          Texts.read(file, SourceList.MAX_BYTES),
+          Texts.unfenced(Texts.read(file, SourceList.MAX_BYTES)),
           new Environment(environment.variables(), folder, environment.clock()));
     } else {
       throw ToolError.invalid(
