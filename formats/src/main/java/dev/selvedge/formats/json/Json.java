@@ -1,7 +1,5 @@
 package dev.selvedge.formats.json;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
@@ -29,9 +27,6 @@ public final class Json {
       Pattern.compile(
           "\\s*\\((?:start marker|for \\w+ starting|not recognized|bound as|from `).*|: enable `.*",
           Pattern.DOTALL);
-
-  private static final Pattern INVISIBLE =
-      Pattern.compile("[\\p{Cf}\\x7F-\\x9F\\x{2028}\\x{2029}\\x{E0000}-\\x{E01EF}]");
 
   private static final JsonMapper MAPPER =
       JsonMapper.builder(
@@ -108,29 +103,25 @@ public final class Json {
 
   /** Writes invisible characters as escapes, which a reader can see and a parser reads the same. */
   private static String visible(String json) {
-    for (int i = 0; i < json.length(); i++) {
-      if (mayBeEscaped(json.charAt(i))) {
-        return INVISIBLE
-            .matcher(json)
-            .replaceAll(
-                found ->
-                    found
-                        .group()
-                        .chars()
-                        .mapToObj(unit -> "\\\\u%04x".formatted(unit))
-                        .collect(joining()));
+    if (json.codePoints().noneMatch(Json::isInvisible)) {
+      return json;
+    }
+    StringBuilder shown = new StringBuilder();
+    for (int point : json.codePoints().toArray()) {
+      for (char unit : Character.toChars(point)) {
+        shown.append(isInvisible(point) ? "\\u%04x".formatted((int) unit) : unit);
       }
     }
-    return json;
+    return shown.toString();
   }
 
-  static boolean mayBeEscaped(char c) {
-    return c >= 0x7F
-        && (c <= 0x9F
-            || Character.isSurrogate(c)
-            || Character.getType(c) == Character.FORMAT
-            || c == 0x2028
-            || c == 0x2029);
+  static boolean isInvisible(int point) {
+    return point >= 0x7F
+        && (point <= 0x9F
+            || Character.getType(point) == Character.FORMAT
+            || point == 0x2028
+            || point == 0x2029
+            || (point >= 0xE0000 && point <= 0xE01EF));
   }
 
   /** Checks a tree against a type and builds the value. An unknown field is refused. */

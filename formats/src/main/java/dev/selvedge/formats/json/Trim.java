@@ -111,12 +111,14 @@ public final class Trim {
 
   private static long quotedLength(String text) {
     long length = text.length() + 2L;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
+    for (int i = 0; i < text.length(); ) {
+      int c = text.codePointAt(i);
+      int units = Character.charCount(c);
       length +=
           c == '"' || c == '\\' || c == '\n' || c == '\t'
               ? 1
-              : c < ' ' || Json.mayBeEscaped(c) ? 5 : 0;
+              : c < ' ' || Json.isInvisible(c) ? 5 * units : 0;
+      i += units;
     }
     return length;
   }
