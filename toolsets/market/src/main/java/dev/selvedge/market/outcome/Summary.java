@@ -22,7 +22,7 @@ import tools.jackson.databind.node.NullNode;
 public record Summary(Map<String, Metric> metrics, @Nullable List<Day> occurrencesPerDay) {
   /** The metrics whose rungs at 1% and 2% carry intervals, and stay in a trimmed result. */
   public static final List<String> HEADLINE =
-      List.of("fwd_ret_1h", "mfe_1h", "mae_1h", "fwd_ret_4h", "fwd_ret_24h");
+      List.of("fwd_ret_1h", "mfe_1h", "mae_1h", "fwd_ret_24h");
 
   /** A rate divides by {@code present}. */
   public record Metric(
