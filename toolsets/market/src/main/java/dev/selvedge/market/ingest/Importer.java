@@ -78,7 +78,13 @@ public final class Importer {
                   Tone.WARNING.of(it.file() + (it.line() == null ? "" : ":" + it.line()) + ": "),
                   Tone.PLAIN.of(it.message())));
       if (!findingCounts.isEmpty()) {
-        view.line("In all: " + findingCounts);
+        view.line(
+            "In all: "
+                + String.join(
+                    ", ",
+                    findingCounts.entrySet().stream()
+                        .map(it -> it.getValue() + " of kind " + it.getKey())
+                        .toList()));
       }
       return view.hint("Next", "selvedge market ask \"price fell 2% in an hour\"");
     }
