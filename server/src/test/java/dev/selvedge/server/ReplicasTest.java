@@ -65,9 +65,10 @@ class ReplicasTest {
   void anOfficialClientWorksOverHttp(McpClient.Kind kind) throws Exception {
     try (McpClient client =
         McpClient.connecting(kind, other.server.address() + "/mcp", key, true)) {
-      assertThat(client.invoke("listTools").path("tools").findValuesAsString("name"))
-          .contains("browse")
-          .doesNotContain("open_safe", "order", "whoami");
+      assertThat(client.invoke("listTools").path("tools"))
+          .extracting(tool -> tool.path("name").asString())
+          .contains("browse", "whoami")
+          .doesNotContain("open_safe", "order");
       assertThat(
               client
                   .call("browse", "{\"file\":\"a\"}")
