@@ -1,5 +1,6 @@
 package dev.selvedge.api;
 
+import dev.selvedge.api.agent.Companion;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
@@ -54,6 +55,11 @@ public interface Toolset extends AutoCloseable {
 
   /** What a server does for this part on a schedule. It asks again before each round. */
   default List<Job> jobs() {
+    return List.of();
+  }
+
+  /** What this part adds to the agent's conversations. */
+  default List<Companion> companions() {
     return List.of();
   }
 

@@ -1,0 +1,58 @@
+package dev.selvedge.api.agent;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a toolset adds to the agent's conversations, besides tools. Several conversations may call
+ * it at once. It throws nothing: what goes wrong is a {@link Reaction#notices notice}.
+ */
+public interface Companion {
+  /**
+   * The conversation in which something happens.
+   *
+   * @param sessionId also the {@code connection} of every call that the conversation makes
+   * @param platform {@code cli}, {@code acp}, or the name of a channel
+   */
+  record Scene(String sessionId, String model, String platform) {}
+
+  /**
+   * The answer to a moment.
+   *
+   * @param context before a turn: text for the model to read with the user's message
+   * @param veto before a tool call: why it must not be made
+   * @param notices for the person, not the model
+   */
+  record Reaction(String context, @Nullable String veto, List<String> notices) {
+    public static final Reaction NONE = new Reaction("", null, List.of());
+  }
+
+  /** A message for a conversation, from {@code user} or {@code assistant}. */
+  record Remark(String role, String content) {}
+
+  /** Text for the system prompt. It is asked for at each turn, and should seldom change. */
+  default String prompt(Scene scene) {
+    return "";
+  }
+
+  default Reaction on(Scene scene, Moment moment) {
+    return Reaction.NONE;
+  }
+
+  /** Hands over, once, the messages that wait to enter a conversation. */
+  default List<Remark> takeRemarks(Scene scene) {
+    return List.of();
+  }
+
+  /** One line of help for each slash command, by its name without the slash. */
+  default Map<String, String> commands() {
+    return Map.of();
+  }
+
+  /** Runs one of {@link #commands}, and returns what to show the person. */
+  default Optional<String> command(Scene scene, String name, String arguments) {
+    return Optional.empty();
+  }
+}

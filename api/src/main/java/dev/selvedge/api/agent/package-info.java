@@ -1,0 +1,5 @@
+/** How a toolset takes part in the agent's conversations. Start at {@link Companion}. */
+@NullMarked
+package dev.selvedge.api.agent;
+
+import org.jspecify.annotations.NullMarked;
