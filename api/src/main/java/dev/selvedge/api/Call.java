@@ -1,9 +1,13 @@
 package dev.selvedge.api;
 
 import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 
 /** One call in flight, as its handler sees it. */
 public interface Call {
+  /** How deep calls may be nested in one another. */
+  int MAX_DEPTH = 4;
+
   Caller caller();
 
   /** Names this call in errors and in the event log. */
@@ -27,6 +31,16 @@ public interface Call {
   /** Does the costly part of a tool that meters itself, for one unit of the caller's allowance. */
   default <T> T metered(Supplier<T> work) {
     return work.get();
+  }
+
+  /**
+   * Calls another tool through every guard, as the same caller and with the same person.
+   *
+   * @return its text for a model, and its output record as JSON
+   * @throws ToolError if it is refused or fails, or is nested over {@link #MAX_DEPTH} deep
+   */
+  default Said callTool(String name, JsonNode arguments) {
+    throw ToolError.forbidden("No other tool can be called from here.");
   }
 
   /** Stores these facts with the call's event. Arguments and results are never stored otherwise. */

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A tool, declared once. Its schemas, MCP listing, command, help and reference page all derive from
@@ -64,6 +65,7 @@ public final class Tool<I, O> {
   private final String name;
   private final Class<I> input;
   private final Class<O> output;
+  private final @Nullable ObjectNode schema;
   private final String description;
   private final Effect effect;
   private final Role role;
@@ -81,12 +83,13 @@ public final class Tool<I, O> {
   private final Handler<I, O> handler;
 
   private Tool(Builder<I, O> builder, Handler<I, O> handler) {
-    if (!NAME.matcher(builder.name).matches()) {
+    if (!isName(builder.name)) {
       throw new IllegalArgumentException("'" + builder.name + "' cannot name a tool");
     }
     name = builder.name;
     input = builder.input;
     output = builder.output;
+    schema = builder.schema;
     description = requireNonNull(builder.description, name + " needs a description");
     effect = requireNonNull(builder.effect, name + " needs an effect");
     role = requireNonNull(builder.role, name + " needs a role");
@@ -106,6 +109,26 @@ public final class Tool<I, O> {
 
   public static <I, O> Builder<I, O> named(String name, Class<I> input, Class<O> output) {
     return new Builder<>(name, input, output);
+  }
+
+  /**
+   * Starts a tool that is known only at run time, whose arguments are held to a JSON Schema. Unless
+   * the builder is told otherwise, it is a write that needs the operator role.
+   */
+  public static Builder<ObjectNode, Said> discovered(String name, ObjectNode inputSchema) {
+    Builder<ObjectNode, Said> builder = new Builder<>(name, ObjectNode.class, Said.class);
+    builder.schema = inputSchema.deepCopy().put("type", "object");
+    return builder.description(name).effect(Effect.WRITE).role(Role.OPERATOR).text(Said::text);
+  }
+
+  /** Whether a tool may have this name. */
+  public static boolean isName(String name) {
+    return NAME.matcher(name).matches();
+  }
+
+  /** The input's JSON Schema, for a tool that has no input record. */
+  public Optional<ObjectNode> schema() {
+    return Optional.ofNullable(schema);
   }
 
   public String name() {
@@ -189,6 +212,7 @@ public final class Tool<I, O> {
     private final Class<I> input;
     private final Class<O> output;
     private final EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
+    private @Nullable ObjectNode schema;
     private @Nullable String description;
     private @Nullable Effect effect;
     private @Nullable Role role;

@@ -14,6 +14,14 @@ import java.util.Map;
 public interface Toolset extends AutoCloseable {
   List<Tool<?, ?>> tools();
 
+  /**
+   * Tools that come and go while the program runs; see {@link Tool#discovered}. It is asked at each
+   * listing and call, so it should be cheap. One whose name is taken is left out.
+   */
+  default List<Tool<?, ?>> discoveredTools() {
+    return List.of();
+  }
+
   /** One line of help for each group of commands that the toolset starts, by its words. */
   default Map<String, String> commandGroups() {
     return Map.of();

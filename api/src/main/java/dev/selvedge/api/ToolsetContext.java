@@ -38,6 +38,11 @@ public interface ToolsetContext {
     return toolsetNames();
   }
 
+  /** Whether some toolset declares a tool of this name, which no discovered one can then take. */
+  default boolean isDeclaredTool(String name) {
+    return false;
+  }
+
   default SignInLinks signInLinks() {
     return SignInLinks.NONE;
   }

@@ -161,6 +161,11 @@ public final class Core implements AutoCloseable {
     }
 
     @Override
+    public boolean isDeclaredTool(String tool) {
+      return dispatcher.registry().declares(tool);
+    }
+
+    @Override
     public SignInLinks signInLinks() {
       return toolsets.values().stream()
           .filter(SignInLinks.class::isInstance)

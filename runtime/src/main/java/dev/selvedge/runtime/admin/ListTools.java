@@ -66,8 +66,11 @@ final class ListTools {
         dispatcher
             .get()
             .registry()
-            .find(name)
-            .filter(offered::contains)
+            .find(name, call.caller())
+            .filter(
+                found ->
+                    offered.stream()
+                        .anyMatch(other -> other.tool().name().equals(found.tool().name())))
             .orElseThrow(() -> dispatcher.get().registry().unknown(name, call.caller()));
     return new Output(
         List.of(entry(listing, listing.inputSchema(call.caller()), listing.outputSchema())));

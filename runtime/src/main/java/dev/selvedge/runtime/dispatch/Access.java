@@ -70,7 +70,7 @@ final class Access {
 
   /** Checks the bound input, not the raw tree, so that no alias or spelling slips past. */
   static void checkArguments(Caller caller, Object input) {
-    if (caller.local()) {
+    if (caller.local() || !(input instanceof Record)) {
       return;
     }
     for (Field field : Field.of(input.getClass())) {
@@ -87,6 +87,7 @@ final class Access {
   /** Whether neither the tool nor this input of it is tied to this machine. */
   static boolean mayRunElsewhere(Tool<?, ?> tool, Object input) {
     return !tool.is(Tool.Trait.LOCAL_ONLY)
+        && tool.schema().isEmpty()
         && Field.of(input.getClass()).stream()
             .noneMatch(field -> field.has(LocalOnly.class) && isGiven(field.valueIn(input)));
   }

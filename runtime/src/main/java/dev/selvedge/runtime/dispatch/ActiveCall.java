@@ -5,6 +5,7 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
+import dev.selvedge.api.Said;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
@@ -14,10 +15,12 @@ import dev.selvedge.runtime.trail.AuditTrail;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /** A call between its arrival and its event. */
 final class ActiveCall implements Call {
@@ -31,6 +34,7 @@ final class ActiveCall implements Call {
   private final String tool;
   private final AuditTrail trail;
   private final Clock clock;
+  private final BiFunction<String, JsonNode, Result> nested;
   private volatile @Nullable Record facts;
   private boolean relayed;
 
@@ -41,7 +45,9 @@ final class ActiveCall implements Call {
       Person person,
       Quotas quotas,
       AuditTrail trail,
-      Clock clock) {
+      Clock clock,
+      BiFunction<String, JsonNode, Result> nested) {
+    this.nested = nested;
     this.tool = tool;
     this.trail = trail;
     this.clock = clock;
@@ -79,6 +85,12 @@ final class ActiveCall implements Call {
   @Override
   public <T> T metered(Supplier<T> work) {
     return quotas.metered(caller, work);
+  }
+
+  @Override
+  public Said callTool(String name, JsonNode arguments) {
+    Result result = nested.apply(name, arguments).orThrow();
+    return new Said(result.text(), result.structured());
   }
 
   @Override

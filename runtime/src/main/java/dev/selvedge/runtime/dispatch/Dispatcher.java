@@ -1,5 +1,6 @@
 package dev.selvedge.runtime.dispatch;
 
+import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Person;
@@ -69,8 +70,30 @@ public final class Dispatcher {
   /** Never throws: whatever goes wrong comes back as a {@link Result.Failure}. */
   public Result call(
       Caller caller, String tool, JsonNode arguments, Progress progress, Person person) {
-    ActiveCall call = new ActiveCall(tool, caller, progress, person, quotas, trail, clock);
-    Optional<Listing> listing = registry.find(tool);
+    return call(caller, tool, arguments, progress, person, 0);
+  }
+
+  private Result call(
+      Caller caller, String tool, JsonNode arguments, Progress progress, Person person, int depth) {
+    if (depth > Call.MAX_DEPTH) {
+      return new Result.Failure(
+          ErrorDocument.of(
+              ToolError.tooLarge(
+                  "Tools are calling one another over "
+                      + Call.MAX_DEPTH
+                      + " deep, so this call was not made.")));
+    }
+    ActiveCall call =
+        new ActiveCall(
+            tool,
+            caller,
+            progress,
+            person,
+            quotas,
+            trail,
+            clock,
+            (inner, given) -> call(caller, inner, given, progress, person, depth + 1));
+    Optional<Listing> listing = registry.find(tool, caller);
     if (listing.isEmpty()) {
       return Failures.of(registry.unknown(tool, caller), call, "");
     }
@@ -98,10 +121,11 @@ public final class Dispatcher {
   }
 
   private <I, O> Result run(Tool<I, O> tool, JsonNode arguments, ActiveCall call) {
+    JsonNode given = arguments.isNull() || arguments.isMissingNode() ? Json.object() : arguments;
     I input =
-        Json.bind(
-            arguments.isNull() || arguments.isMissingNode() ? Json.object() : arguments,
-            tool.input());
+        tool.schema().isPresent()
+            ? tool.input().cast(SchemaCheck.checked(tool.name(), tool.schema().get(), given))
+            : Json.bind(given, tool.input());
     Access.checkArguments(call.caller(), input);
     O output = Redactor.redact(handle(tool, input, call), tool.output());
     JsonNode structured = Json.tree(output);

@@ -10,7 +10,12 @@ import tools.jackson.databind.node.ObjectNode;
 public record Listing(String toolset, Tool<?, ?> tool) {
   /** The input schema, less the fields that this caller may not use. */
   public ObjectNode inputSchema(Caller caller) {
-    return Schemas.input(tool.input(), field -> caller.local() || !field.has(LocalOnly.class));
+    return tool.schema()
+        .map(ObjectNode::deepCopy)
+        .orElseGet(
+            () ->
+                Schemas.input(
+                    tool.input(), field -> caller.local() || !field.has(LocalOnly.class)));
   }
 
   public ObjectNode outputSchema() {

@@ -14,12 +14,16 @@ import dev.selvedge.formats.text.Texts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** Every tool by name, in a stable order, and which of them a caller is offered. */
 public final class Registry {
@@ -44,6 +48,7 @@ public final class Registry {
             });
   }
 
+  /** The declared tools, without the discovered ones. */
   public List<Listing> all() {
     return Collections.unmodifiableList(listings);
   }
@@ -54,7 +59,10 @@ public final class Registry {
   }
 
   public List<Listing> offeredTo(Caller caller) {
-    return listings.stream()
+    Set<String> seen = new HashSet<>();
+    return Stream.concat(
+            listings.stream(),
+            discovered(usableBy(caller)).filter(listing -> seen.add(listing.tool().name())))
         .filter(listing -> Access.refusal(caller, listing).isEmpty() && isOfUseTo(caller, listing))
         .toList();
   }
@@ -70,9 +78,51 @@ public final class Registry {
                         && caller.toolsets().contains(other.toolset()));
   }
 
-  /** Finds a tool by its name or an alias. */
+  /** Whether a declared tool has this name or alias. */
+  public boolean declares(String name) {
+    return byName.containsKey(name);
+  }
+
+  /** Finds a tool by its name or an alias. Only a name that is not declared starts discovery. */
   public Optional<Listing> find(String name) {
-    return Optional.ofNullable(byName.get(name));
+    return find(name, _ -> true);
+  }
+
+  /** The same, discovering only in the toolsets that this caller may use. */
+  public Optional<Listing> find(String name, Caller caller) {
+    return find(name, usableBy(caller));
+  }
+
+  private Optional<Listing> find(String name, Predicate<String> toolset) {
+    return Optional.ofNullable(byName.get(name))
+        .or(
+            () ->
+                discovered(toolset).filter(found -> found.tool().name().equals(name)).findFirst());
+  }
+
+  private static Predicate<String> usableBy(Caller caller) {
+    return toolset -> caller.toolsets().isEmpty() || caller.toolsets().contains(toolset);
+  }
+
+  private Stream<Listing> discovered(Predicate<String> wanted) {
+    return toolsets.entrySet().stream()
+        .filter(entry -> wanted.test(entry.getKey()))
+        .flatMap(entry -> discoveredIn(entry.getKey(), entry.getValue()))
+        .filter(listing -> !declares(listing.tool().name()));
+  }
+
+  /** One toolset's trouble must not hide the tools of the others. */
+  private static Stream<Listing> discoveredIn(String name, Toolset toolset) {
+    try {
+      return toolset.discoveredTools().stream().map(tool -> new Listing(name, tool));
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(Registry.class)
+          .warn(
+              "The tools of '{}' are missing. {}",
+              name,
+              ErrorDocument.of(Failures.explain(e)).error().message());
+      return Stream.empty();
+    }
   }
 
   /** The toolsets that were asked for, after checking their names, or else the configured ones. */
