@@ -18,6 +18,7 @@
     <module>api</module>
     <module>formats</module>
     <module>audit</module>
+    <module>sources</module>
     <module>search</module>
     <module>runtime</module>
     <module>mcp</module>

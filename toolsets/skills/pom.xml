@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>dev.selvedge</groupId>
+      <artifactId>selvedge-sources</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-search</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 /** Holds the arrows that docs/architecture.md draws. */
 class ArchitectureTest {
   private static final String ROOT = "dev.selvedge.";
-  private static final Set<String> FOR_A_TOOLSET = Set.of("api", "formats", "search", "audit");
+  private static final Set<String> FOR_A_TOOLSET =
+      Set.of("api", "formats", "search", "audit", "sources");
 
   /** What each module may use besides itself. One that is not named here is a toolset. */
   private static final Map<String, Set<String>> ARROWS =
@@ -23,6 +24,7 @@ class ArchitectureTest {
           "formats", Set.of("api"),
           "search", Set.of("api", "formats"),
           "audit", Set.of("api", "formats"),
+          "sources", Set.of("api", "formats"),
           "runtime", Set.of("api", "formats"),
           "mcp", Set.of("api", "formats", "runtime"),
           "server", Set.of("api", "formats", "runtime", "mcp"),

@@ -91,7 +91,10 @@ public final class Methods {
   private ObjectNode callTool(ObjectNode params, Exchange exchange) {
     String name = text(params, "name");
     Optional<Listing> listing =
-        dispatcher.registry().find(name, exchange.caller()).filter(found -> found.tool().offer().isEmpty());
+        dispatcher
+            .registry()
+            .find(name, exchange.caller())
+            .filter(found -> found.tool().offer().isEmpty());
     if (listing.isEmpty()) {
       ErrorDocument unknown =
           ErrorDocument.of(dispatcher.registry().unknown(name, exchange.caller()));

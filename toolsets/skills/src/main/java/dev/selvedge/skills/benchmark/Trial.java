@@ -10,7 +10,7 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.load.SkillCache;
 import dev.selvedge.skills.local.ShellRun;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

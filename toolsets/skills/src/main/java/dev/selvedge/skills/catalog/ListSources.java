@@ -13,7 +13,7 @@ import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.source.Origin;
-import dev.selvedge.skills.source.Skipped;
+import dev.selvedge.sources.Skipped;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.selvedge.skills.catalog;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.source.RelativePaths;
+import dev.selvedge.sources.RelativePaths;
 
 /**
  * One row of the catalog.

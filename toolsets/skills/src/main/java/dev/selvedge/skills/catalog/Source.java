@@ -3,7 +3,7 @@ package dev.selvedge.skills.catalog;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.skills.source.Origin;
-import dev.selvedge.skills.source.Skipped;
+import dev.selvedge.sources.Skipped;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,7 @@ import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.source.Web;
+import dev.selvedge.sources.Web;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;

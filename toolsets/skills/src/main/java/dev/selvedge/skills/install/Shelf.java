@@ -10,7 +10,7 @@ import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.load.SkillCache;
 import dev.selvedge.skills.local.LocalSkill;
-import dev.selvedge.skills.manifest.SkillNames;
+import dev.selvedge.sources.manifest.SkillNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -10,7 +10,7 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.source.Links;
 import dev.selvedge.skills.source.Origin;
-import dev.selvedge.skills.source.Skipped;
+import dev.selvedge.sources.Skipped;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.selvedge.skills.intake;
 
 import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.skills.source.RelativePaths;
+import dev.selvedge.sources.RelativePaths;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.search.encoder.EncoderFailure;
 import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.VectorCache;
-import dev.selvedge.skills.source.Entry;
+import dev.selvedge.sources.Entry;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

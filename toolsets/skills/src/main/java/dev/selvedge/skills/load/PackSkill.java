@@ -13,7 +13,7 @@ import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.manifest.Manifest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.LocalDateTime;

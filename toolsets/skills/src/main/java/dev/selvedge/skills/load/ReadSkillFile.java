@@ -19,7 +19,7 @@ import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.StoredFile;
-import dev.selvedge.skills.source.RelativePaths;
+import dev.selvedge.sources.RelativePaths;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.StoredFile;
-import dev.selvedge.skills.source.RelativePaths;
+import dev.selvedge.sources.RelativePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

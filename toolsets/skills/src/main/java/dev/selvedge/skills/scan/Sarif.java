@@ -8,7 +8,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.manifest.Manifest;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -5,6 +5,14 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.sources.ArchiveReader;
+import dev.selvedge.sources.Entry;
+import dev.selvedge.sources.Fetched;
+import dev.selvedge.sources.Git;
+import dev.selvedge.sources.GitAddress;
+import dev.selvedge.sources.GitReader;
+import dev.selvedge.sources.Snapshot;
+import dev.selvedge.sources.Web;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,10 +30,16 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
     return switch (origin.kind()) {
       case BUILTIN -> builtIn(known);
       case GIT ->
-          new GitReader(new Git(context.environment(), progress), newFolder()).read(wanted, known);
+          new GitReader(new Git(context.environment(), progress), newFolder())
+              .read(
+                  origin.name(),
+                  new GitAddress(wanted.address(), origin.ref(), origin.subfolder()),
+                  known,
+                  wanted.crawled());
       case FOLDER -> new FolderReader(origin, new Git(context.environment(), progress)).read();
       case ARCHIVE ->
-          new ArchiveReader(origin, newFolder(), ArchiveReader.MAX_UNPACKED)
+          new ArchiveReader(
+                  origin.name(), origin.subfolder(), newFolder(), ArchiveReader.MAX_UNPACKED)
               .read(local(wanted.address()), known);
       case SITE -> new SiteReader(wanted, newFolder(), progress).read(known);
       case DUMP -> {

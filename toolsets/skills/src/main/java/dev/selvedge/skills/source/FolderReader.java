@@ -3,7 +3,14 @@ package dev.selvedge.skills.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.Entry;
+import dev.selvedge.sources.Fetched;
+import dev.selvedge.sources.Git;
+import dev.selvedge.sources.GitTree;
+import dev.selvedge.sources.Listing;
+import dev.selvedge.sources.RelativePaths;
+import dev.selvedge.sources.Snapshot;
+import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

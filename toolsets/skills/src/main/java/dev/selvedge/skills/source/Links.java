@@ -2,6 +2,7 @@ package dev.selvedge.skills.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.selvedge.sources.Web;
 import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -8,7 +8,16 @@ import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.ArchiveReader;
+import dev.selvedge.sources.Entry;
+import dev.selvedge.sources.Fetched;
+import dev.selvedge.sources.Listing;
+import dev.selvedge.sources.RelativePaths;
+import dev.selvedge.sources.Skipped;
+import dev.selvedge.sources.Snapshot;
+import dev.selvedge.sources.Spool;
+import dev.selvedge.sources.Web;
+import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -176,7 +185,8 @@ final class SiteReader {
     }
     Path folder = Files.createTempDirectory(scratch, "item-");
     try (Fetched archive =
-        new ArchiveReader(wanted.origin(), folder, SkillFolder.MAX_BYTES)
+        new ArchiveReader(
+                wanted.origin().name(), wanted.origin().subfolder(), folder, SkillFolder.MAX_BYTES)
             .read(Files.write(folder.resolve("archive"), bytes), null)) {
       Snapshot inside = archive.snapshots().getFirst();
       List<Entry> entries = new ArrayList<>();

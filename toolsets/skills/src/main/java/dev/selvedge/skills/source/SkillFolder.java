@@ -1,7 +1,9 @@
 package dev.selvedge.skills.source;
 
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.Entry;
+import dev.selvedge.sources.RelativePaths;
+import dev.selvedge.sources.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,7 @@ import java.util.stream.Stream;
  */
 public record SkillFolder(String path, List<Entry.File> files) {
   public static final int MAX_FILES = 5_000;
-  public static final long MAX_BYTES = 128L << 20;
+  public static final long MAX_BYTES = Entry.MAX_BYTES;
 
   private static final int MAX_LINK_HOPS = 8;
 

@@ -12,7 +12,9 @@ import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.GitAddress;
+import dev.selvedge.sources.Web;
+import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -40,7 +42,7 @@ public final class SourceParser {
           "Where a source written as owner/repo is found");
 
   /** Begins the name of a source on this machine, so that its path is shown to no caller. */
-  public static final String LOCAL = "local/";
+  public static final String LOCAL = GitAddress.LOCAL;
 
   private static final Set<String> SHIPPED_LISTS = Set.of("starter", "community");
   private static final Pattern DUMP = Pattern.compile("(?i)\\.(?:jsonl|ndjson)(?:\\.gz|\\.xz)?$");

@@ -19,7 +19,7 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.StoredFile;
-import dev.selvedge.skills.source.RelativePaths;
+import dev.selvedge.sources.RelativePaths;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
 import java.util.List;

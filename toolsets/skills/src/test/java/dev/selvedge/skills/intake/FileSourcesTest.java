@@ -14,7 +14,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.skills.source.DumpLine;
-import dev.selvedge.skills.source.Skipped;
+import dev.selvedge.sources.Skipped;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Run;
 import java.io.IOException;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Resources;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.sources.GitAddress;
+import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.testkit.Property;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
@@ -8,19 +8,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a source's entries, turning away those whose paths cannot be trusted. */
-final class Listing {
+public final class Listing {
   private final String source;
   private final String subfolder;
   private final List<Entry> entries = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
 
-  Listing(String source, String subfolder) {
+  public Listing(String source, String subfolder) {
     this.source = source;
     this.subfolder = subfolder;
   }
 
   /** The path to list an entry under, or empty if it is not to be listed. */
-  Optional<String> admit(String listed) {
+  public Optional<String> admit(String listed) {
     Optional<String> path = RelativePaths.clean(listed);
     if (path.isEmpty()) {
       skip(listed, RelativePaths.UNSAFE);
@@ -29,16 +29,16 @@ final class Listing {
         clean -> RelativePaths.isWithin(clean, subfolder) && !RelativePaths.isClutter(clean));
   }
 
-  void add(Entry entry) {
+  public void add(Entry entry) {
     entries.add(entry);
     Snapshot.checkCount(entries.size(), source);
   }
 
-  void skip(String path, String reason) {
+  public void skip(String path, String reason) {
     skipped.add(new Skipped(source, Texts.shorten(Controls.oneLine(path), 300), reason));
   }
 
-  Snapshot snapshot(@Nullable String commit, boolean whole, Snapshot.Pinning pinning) {
+  public Snapshot snapshot(@Nullable String commit, boolean whole, Snapshot.Pinning pinning) {
     return new Snapshot(source, commit, entries, skipped, whole, pinning);
   }
 }

@@ -1,4 +1,4 @@
-package dev.selvedge.skills.manifest;
+package dev.selvedge.sources.manifest;
 
 import static java.util.stream.Collectors.joining;
 

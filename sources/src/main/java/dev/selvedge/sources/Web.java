@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -53,7 +53,7 @@ public final class Web {
         || location.regionMatches(true, 0, "https://", 0, 8);
   }
 
-  static String withoutCredentials(String text) {
+  public static String withoutCredentials(String text) {
     return USER_INFO.matcher(text).replaceAll("$1");
   }
 
@@ -86,7 +86,7 @@ public final class Web {
     }
   }
 
-  Path download(String url, Path file) {
+  public Path download(String url, Path file) {
     try (OutputStream out = Files.newOutputStream(file)) {
       refuseUnlessOk(
           receive(

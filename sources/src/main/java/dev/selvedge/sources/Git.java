@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -39,7 +39,7 @@ public final class Git {
   private final Environment environment;
   private final Progress progress;
 
-  Git(Environment environment, Progress progress) {
+  public Git(Environment environment, Progress progress) {
     this.environment = environment;
     this.progress = progress;
   }
@@ -53,7 +53,7 @@ public final class Git {
   }
 
   /** Returns what git printed, or throws an error that explains its failure. */
-  String run(String... arguments) {
+  public String run(String... arguments) {
     Process process = start(ProcessBuilder.Redirect.PIPE, arguments);
     try {
       CompletableFuture<String> out = drain(process.getInputStream());

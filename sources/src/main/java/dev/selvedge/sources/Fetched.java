@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,11 +19,11 @@ public record Fetched(
     List<Skipped> skipped,
     Closeable resources)
     implements AutoCloseable {
-  static Fetched unchanged(String fingerprint) {
+  public static Fetched unchanged(String fingerprint) {
     return new Fetched(fingerprint, true, List.of(), List.of(), () -> {});
   }
 
-  static Fetched of(@Nullable String fingerprint, Snapshot snapshot, Closeable resources) {
+  public static Fetched of(@Nullable String fingerprint, Snapshot snapshot, Closeable resources) {
     return new Fetched(fingerprint, false, List.of(snapshot), List.of(), resources);
   }
 

@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -12,7 +12,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A repository as a user names it, taken apart. */
-record GitAddress(String url, @Nullable String ref, String subfolder) {
+public record GitAddress(String url, @Nullable String ref, String subfolder) {
+  /** Begins the name of a source on this machine, so that its path is shown to no caller. */
+  public static final String LOCAL = "local/";
+
   private static final Pattern SHORTHAND =
       Pattern.compile(
           "(?:github:|(?:www\\.)?github\\.com/)?([A-Za-z0-9][\\w-]*+/[\\w.-]++)(/[^@]*+)?(?:@(.+))?");
@@ -26,7 +29,7 @@ record GitAddress(String url, @Nullable String ref, String subfolder) {
   private static final Pattern REF =
       Pattern.compile("[^-\\s\\p{Cntrl}+:*^~][^\\s\\p{Cntrl}:*^~]{0,254}");
 
-  GitAddress {
+  public GitAddress {
     if (ref != null && !REF.matcher(ref).matches()) {
       throw ToolError.invalid("'" + Texts.shorten(ref, 80) + "' is no branch, tag or commit name.");
     }
@@ -34,7 +37,7 @@ record GitAddress(String url, @Nullable String ref, String subfolder) {
   }
 
   /** Reads {@code owner/repo[/folder][@ref]}, a page's URL, or {@code URL[#ref[:folder]]}. */
-  static Optional<GitAddress> parse(String typed, String github) {
+  public static Optional<GitAddress> parse(String typed, String github) {
     String[] halves = typed.split("#", 2);
     String[] fragment = (halves.length > 1 ? halves[1] : "").split(":", 2);
     return withoutFragment(halves[0].replaceFirst("^git\\+", ""), github)
@@ -70,19 +73,19 @@ record GitAddress(String url, @Nullable String ref, String subfolder) {
         : Optional.empty();
   }
 
-  GitAddress overriddenBy(@Nullable String otherRef, @Nullable String otherSubfolder) {
+  public GitAddress overriddenBy(@Nullable String otherRef, @Nullable String otherSubfolder) {
     return new GitAddress(
         url, otherRef != null ? otherRef : ref, requireNonNullElse(otherSubfolder, subfolder));
   }
 
   /** {@code owner/repo} on GitHub and {@code host/path} elsewhere, followed by the subfolder. */
-  String name(String github) {
+  public String name(String github) {
     String plain = Web.withoutCredentials(url).replaceFirst("/?\\.git$", "");
     String name;
     if (plain.startsWith(github + "/")) {
       name = plain.substring(github.length() + 1);
     } else if (plain.startsWith("file://")) {
-      name = SourceParser.LOCAL + RelativePaths.lastPart(plain);
+      name = LOCAL + RelativePaths.lastPart(plain);
     } else {
       name =
           plain
@@ -93,7 +96,7 @@ record GitAddress(String url, @Nullable String ref, String subfolder) {
     return subfolder.isEmpty() ? name : name + "/" + subfolder;
   }
 
-  static String folder(String typed) {
+  public static String folder(String typed) {
     String path = typed.replaceFirst("(?i)(^|/)skill\\.md$", "").replaceFirst("^/+", "");
     if (path.isEmpty() || path.equals(".") || path.equals("./")) {
       return "";

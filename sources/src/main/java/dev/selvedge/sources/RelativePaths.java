@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -43,7 +43,7 @@ public final class RelativePaths {
   }
 
   /** Where a link at {@code path} points, or empty if that is above the source's root. */
-  static Optional<String> follow(String path, String target) {
+  public static Optional<String> follow(String path, String target) {
     Deque<String> reached = new ArrayDeque<>(parts(parent(path)));
     for (String part : parts(target)) {
       if (part.equals("..")) {
@@ -71,7 +71,7 @@ public final class RelativePaths {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  static boolean isWithin(String path, String folder) {
+  public static boolean isWithin(String path, String folder) {
     return folder.isEmpty() || path.startsWith(folder + "/");
   }
 

@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** One file of a commit, as {@code git ls-tree} lists it. */
-record GitTree(String mode, String id, long size, String path) {
-  static List<GitTree> list(Git git, Path repository, String commit) {
+public record GitTree(String mode, String id, long size, String path) {
+  public static List<GitTree> list(Git git, Path repository, String commit) {
     return Pattern.compile("\0")
         .splitAsStream(git.run("-C", repository.toString(), "ls-tree", "-r", "-l", "-z", commit))
         .filter(line -> !line.isEmpty())
@@ -30,7 +30,7 @@ record GitTree(String mode, String id, long size, String path) {
   }
 
   /** Whether git would give these bytes this file's id. */
-  boolean holds(byte[] bytes) {
+  public boolean holds(byte[] bytes) {
     try {
       MessageDigest digest = MessageDigest.getInstance(id.length() == 40 ? "SHA-1" : "SHA-256");
       digest.update(("blob " + bytes.length + "\0").getBytes(UTF_8));

@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,8 +22,8 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a zip or tar archive. Its names never reach the file system. */
-final class ArchiveReader {
-  static final long MAX_UNPACKED = 2L << 30;
+public final class ArchiveReader {
+  public static final long MAX_UNPACKED = 2L << 30;
   private static final int MAX_LINK = 4_096;
   private static final int EXECUTABLE = 0b001_000_000;
 
@@ -32,13 +32,13 @@ final class ArchiveReader {
   private final long limit;
   private long unpacked;
 
-  ArchiveReader(Origin origin, Path scratch, long limit) {
+  public ArchiveReader(String source, String subfolder, Path scratch, long limit) {
     this.limit = limit;
     this.scratch = scratch;
-    this.listing = new Listing(origin.name(), origin.subfolder());
+    this.listing = new Listing(source, subfolder);
   }
 
-  Fetched read(Path archive, @Nullable String known) throws IOException {
+  public Fetched read(Path archive, @Nullable String known) throws IOException {
     String fingerprint = Sha256.of(archive);
     if (fingerprint.equals(known)) {
       return Fetched.unchanged(fingerprint);
@@ -133,7 +133,7 @@ final class ArchiveReader {
           listing.add(new Entry.Link(path.get(), up + entry.getLinkName()));
         } else {
           // A file over the limit is listed by its size alone, which gets its skill refused unread.
-          byte[] bytes = size > SkillFolder.MAX_BYTES ? new byte[0] : tar.readAllBytes();
+          byte[] bytes = size > Entry.MAX_BYTES ? new byte[0] : tar.readAllBytes();
           listing.add(
               new Entry.File(
                   path.get(), size, (entry.getMode() & EXECUTABLE) != 0, null, spool.keep(bytes)));
@@ -152,7 +152,7 @@ final class ArchiveReader {
       throw ToolError.tooLarge(
           "The archive unpacks to over "
               + Units.bytes(limit)
-              + ". Unpack it and add the folder that holds its skills.");
+              + ". Unpack it and add only the folder that you need.");
     }
   }
 }

@@ -1,10 +1,13 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** One thing in a source, at a relative path with {@code /} between its parts. */
 public sealed interface Entry {
+  /** The largest file whose bytes a reader keeps. */
+  long MAX_BYTES = 128L << 20;
+
   String path();
 
   /** The same thing under another path. */

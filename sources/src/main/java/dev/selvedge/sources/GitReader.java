@@ -1,10 +1,10 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Folders;
-import dev.selvedge.skills.manifest.Manifest;
+import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one commit from a bare, shallow fetch. With no checkout, no hook or filter can run. */
-final class GitReader {
+public final class GitReader {
   private static final Pattern COMMIT = Pattern.compile("[0-9a-fA-F]{7,64}");
   private static final int FULL_COMMIT = 40;
   private static final int MAX_LINK = 4_096;
@@ -27,24 +27,30 @@ final class GitReader {
   private final Git git;
   private final Path repository;
 
-  GitReader(Git git, Path repository) {
+  public GitReader(Git git, Path repository) {
     this.git = git;
     this.repository = repository;
   }
 
-  Fetched read(Wanted wanted, @Nullable String known) throws IOException {
-    Origin origin = wanted.origin();
-    Target target = locate(wanted.address(), origin.ref());
+  /**
+   * Lists a commit, unless it is the one that is {@code known}.
+   *
+   * @param onlyForSkills whether to pass over a repository whose names show no skill
+   */
+  public Fetched read(
+      String source, GitAddress address, @Nullable String known, boolean onlyForSkills)
+      throws IOException {
+    Target target = locate(address.url(), address.ref());
     if (target.id().equals(known)) {
       return Fetched.unchanged(target.id());
     }
-    if (wanted.crawled() && !mayHoldSkills(wanted.address(), target)) {
+    if (onlyForSkills && !mayHoldSkills(address.url(), target)) {
       return Fetched.of(
           target.id(),
-          new Listing(origin.name(), "").snapshot(null, true, Snapshot.Pinning.ALWAYS),
+          new Listing(source, "").snapshot(null, true, Snapshot.Pinning.ALWAYS),
           () -> {});
     }
-    String commit = fetch(wanted.address(), target);
+    String commit = fetch(address.url(), target);
     Blobs blobs =
         new Blobs(
             git.start(
@@ -54,7 +60,7 @@ final class GitReader {
                 "cat-file",
                 "--batch"));
     try {
-      Listing listing = new Listing(origin.name(), origin.subfolder());
+      Listing listing = new Listing(source, address.subfolder());
       for (GitTree file : GitTree.list(git, repository, commit)) {
         Optional<String> path = listing.admit(file.path());
         if (path.isEmpty()) {

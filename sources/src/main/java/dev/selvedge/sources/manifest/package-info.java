@@ -1,8 +1,8 @@
 /**
  * Reading a SKILL.md as people really write it. Start with {@link
- * dev.selvedge.skills.manifest.Manifest#read}.
+ * dev.selvedge.sources.manifest.Manifest#read}.
  */
 @NullMarked
-package dev.selvedge.skills.manifest;
+package dev.selvedge.sources.manifest;
 
 import org.jspecify.annotations.NullMarked;

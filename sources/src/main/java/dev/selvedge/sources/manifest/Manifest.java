@@ -1,4 +1,4 @@
-package dev.selvedge.skills.manifest;
+package dev.selvedge.sources.manifest;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Controls;

@@ -1,4 +1,4 @@
-package dev.selvedge.skills.manifest;
+package dev.selvedge.sources.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

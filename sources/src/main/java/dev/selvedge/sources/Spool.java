@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
@@ -12,14 +12,14 @@ import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A scratch file that holds what can be read only in order, so that it can be read in any. */
-final class Spool implements Closeable {
+public final class Spool implements Closeable {
   /** The most that one archive or one add of dumps may unpack to. */
-  static final long MAX_BYTES = 16L << 30;
+  public static final long MAX_BYTES = 16L << 30;
 
   private final FileChannel file;
   private final AtomicLong end = new AtomicLong();
 
-  Spool(Path folder) throws IOException {
+  public Spool(Path folder) throws IOException {
     file =
         FileChannel.open(
             folder.resolve("spool"),
@@ -29,7 +29,7 @@ final class Spool implements Closeable {
             StandardOpenOption.DELETE_ON_CLOSE);
   }
 
-  Entry.Content keep(byte[] bytes) throws IOException {
+  public Entry.Content keep(byte[] bytes) throws IOException {
     int length = bytes.length;
     long start = end.getAndAdd(length);
     if (start + length > MAX_BYTES) {

@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
@@ -30,7 +30,7 @@ public record Snapshot(
     boolean isCommitted(String path, byte[] bytes);
   }
 
-  static void checkCount(int entries, String source) {
+  public static void checkCount(int entries, String source) {
     if (entries > MAX_ENTRIES) {
       throw ToolError.tooLarge(
           source

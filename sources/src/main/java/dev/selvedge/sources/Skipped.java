@@ -1,4 +1,4 @@
-package dev.selvedge.skills.source;
+package dev.selvedge.sources;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Outside;
