@@ -7,25 +7,31 @@ files = {}
 for part in json.loads((root / "revisions" / ((root / "HEAD").read_text() + ".json")).read_text())["partitions"]:
     files.setdefault(part["symbol"], []).append(root / "parquet" / (part["hash"] + ".parquet"))
 
+close = pl.col("close")
+true = (close / close.shift(60) - 1 <= -0.02) & (close / close.shift(15) - 1 <= -0.005)
+outcomes = [
+    close.shift(-60) / close - 1 >= 0.01,
+    pl.col("high").rolling_max(60).shift(-60) / close - 1 >= 0.01,
+    pl.col("low").rolling_min(60).shift(-60) / close - 1 <= -0.01,
+][: int(sys.argv[2])]
+query = [true.arg_true().implode().alias("minutes")]
+query += [outcome.filter(true).implode().alias(f"hits{n}") for n, outcome in enumerate(outcomes)]
+query += [outcome.mean().alias(f"reference{n}") for n, outcome in enumerate(outcomes)]
+
 
 def scan():
-    close = pl.col("close")
-    true = (close / close.shift(60) - 1 <= -0.02) & (close / close.shift(15) - 1 <= -0.005)
-    hit = close.shift(-60) / close - 1 >= 0.01
-    query = [pl.col("minute").filter(true).implode(), hit.filter(true).implode().alias("hits"), hit.mean().alias("reference")]
     count = hits = 0
     for market in pl.collect_all([pl.scan_parquet(paths).select(query) for paths in files.values()]):
-        last = 0
-        minutes, outcomes, _ = market.row(0)
-        for minute, outcome in zip(minutes, outcomes):
+        last = -60
+        for minute, hit in zip(*market.row(0)[:2]):
             if minute - last >= 60:
-                last, count, hits = minute, count + 1, hits + bool(outcome)
-    return count
+                last, count, hits = minute, count + 1, hits + bool(hit)
+    return count, hits
 
 
 seconds = []
-for _ in range(3):
+for _ in range(5):
     start = time.perf_counter()
-    count = scan()
+    count, hits = scan()
     seconds.append(time.perf_counter() - start)
-print(f"{sorted(seconds)[1]:.2f} s, {count} occurrences")
+print(f"{sorted(seconds)[2]:.2f} s, {count} occurrences, {hits} up 1%")

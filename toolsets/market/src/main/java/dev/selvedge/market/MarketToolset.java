@@ -9,14 +9,17 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
+import dev.selvedge.market.guide.Grammar;
 import dev.selvedge.market.guide.Listings;
 import dev.selvedge.market.guide.Prompts;
 import dev.selvedge.market.guide.Proposals;
 import dev.selvedge.market.ingest.Demo;
 import dev.selvedge.market.ingest.Fetcher;
 import dev.selvedge.market.ingest.Importer;
+import dev.selvedge.market.moment.Investigations;
 import dev.selvedge.market.moment.Moments;
 import dev.selvedge.market.moment.OutcomeFirst;
+import dev.selvedge.market.moment.Screenshots;
 import dev.selvedge.market.report.Pages;
 import dev.selvedge.market.report.Reports;
 import dev.selvedge.market.store.Shelf;
@@ -53,11 +56,14 @@ public final class MarketToolset implements Toolset {
                 new Demo(warehouse).tool(),
                 BaseRate.tool(lab),
                 RunTrades.tool(lab)));
+    tools.addAll(Grammar.tools());
     tools.addAll(new Listings(warehouse).tools());
     tools.addAll(new RunScan(lab).tools());
     tools.addAll(new Comparisons(lab).tools());
     tools.addAll(new Proposals(lab).tools());
     tools.addAll(new Moments(warehouse).tools());
+    tools.addAll(new Screenshots(warehouse).tools());
+    tools.addAll(new Investigations(lab).tools());
     tools.add(OutcomeFirst.tool(lab));
     tools.addAll(new Reports(context, new RunScan(lab)).tools());
     tools.addAll(Prompts.tools());
@@ -82,12 +88,14 @@ public final class MarketToolset implements Toolset {
   @Override
   public List<Setting<?>> settings() {
     return List.of(
-        Fetcher.ARCHIVE, Shelf.S3_URL, Shelf.S3_REGION, Warehouse.MEMORY, Warehouse.THREADS);
+        Fetcher.ARCHIVE, Shelf.S3_URL, Shelf.S3_REGION, Warehouse.CACHE, Warehouse.THREADS);
   }
 
   @Override
   public List<Migration> migrations() {
-    return List.of(new Migration(MarketToolset.class, "1-variants.sql"));
+    return List.of(
+        new Migration(MarketToolset.class, "1-variants.sql"),
+        new Migration(MarketToolset.class, "2-studies.sql"));
   }
 
   @Override

@@ -1,301 +1,407 @@
 package dev.selvedge.market;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.selvedge.market.Desk.json;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
-import dev.selvedge.api.Environment;
-import dev.selvedge.market.feature.Registry;
-import dev.selvedge.market.store.Minutes;
-import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Resources;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Surface;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.guide.Grammar;
+import dev.selvedge.runtime.dispatch.Result;
+import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Property;
-import java.io.ByteArrayOutputStream;
+import dev.selvedge.testkit.Run;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.YearMonth;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Random;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** The tools as a client uses them, on the demo's markets. */
 class StudiesTest {
-  private static final int START = Minutes.firstOf(YearMonth.of(2025, 2)) - 2_000;
+  private static final String MEASURE =
+      "{'kind':'touch','direction':'up','magnitude':0.01,'horizon':'1h'}";
+  private static final String MOVES =
+      "'kind':'reached','direction':'up','magnitude':'0.01','horizon':'1h','from':'2025-01-01','to':'2025-01-12'";
 
-  private static Core start(Environment environment) {
-    return Core.start(environment, new Part("market", MarketToolset::new));
+  @TempDir static Path folder;
+  private static Desk desk;
+
+  @BeforeAll
+  static void start() {
+    desk = new Desk(folder, "SELVEDGE_LIMITS_METERED_CALLS_PER_DAY", "1");
+    desk.call("make_market_demo", json("{'markets':5,'days':12,'candles_only':true}"));
   }
 
-  private static JsonNode call(Core core, String tool, String input) {
-    return ReferenceNumbersTest.call(core, tool, input);
+  @AfterAll
+  static void stop() {
+    desk.close();
   }
 
-  /** Candles by closing minute, with gaps. */
-  private static NavigableMap<Integer, double[]> candles(Path file, long seed) throws IOException {
-    NavigableMap<Integer, double[]> bars = new TreeMap<>();
-    Random random = new Random(seed);
-    StringBuilder text =
-        new StringBuilder(
-            "\ufeffPrices\r\n"
-                + "Time;Open;High;Low;Close;Volume;Quote volume;Trades;Taker buy volume\r\n");
-    double close = 100;
-    for (int t = START; t < START + 4_000; t++) {
-      double open = close * (1 + 0.002 * random.nextGaussian());
-      close = open * (1 + 0.003 * random.nextGaussian());
-      double[] bar = {
-        open,
-        Math.max(open, close) * (1 + random.nextDouble() / 300),
-        Math.min(open, close) * (1 - random.nextDouble() / 300),
-        close
-      };
-      if (t > START + 1_000 || random.nextInt(100) > 0) {
-        bars.put(t, bar);
-        text.append(
-            ((t - 1) * 60_000_000L
-                    + ";"
-                    + bar[0]
-                    + ";"
-                    + bar[1]
-                    + ";"
-                    + bar[2]
-                    + ";"
-                    + close
-                    + ";100;"
-                    + 100 * close
-                    + ";9;"
-                    + random.nextInt(100)
-                    + "\r\n")
-                .replace('.', ','));
-      }
-    }
-    Files.writeString(file, text);
-    return bars;
+  private static JsonNode document(int from, int to) {
+    return json(
+        "{'where':{'all':[['feature.ret_1h','lte',-0.005],['times.anchor_time','between',['2025-01-0?','2025-01-0?']]]}}",
+        from,
+        to);
+  }
+
+  private static JsonNode scan(JsonNode document) {
+    JsonNode scan = desk.call("run_scan", json("{'document':?,'measure':?}", document, MEASURE));
+    assertThat(scan.at("/counts/total_matching").asInt()).isPositive();
+    return scan;
   }
 
   @Test
-  void aNaiveImplementationAgrees(@TempDir Path folder) {
-    Property.check(
-        3,
-        random -> {
-          Path home = Files.createTempDirectory(folder, "home");
-          NavigableMap<Integer, double[]> bars =
-              candles(home.resolve("abc.csv"), random.nextLong());
-          List<Integer> eligible =
-              bars.keySet().stream().filter(t -> bars.containsKey(t - 15)).toList();
-          List<Integer> untrue =
-              eligible.stream()
-                  .filter(t -> bars.get(t)[3] / bars.get(t - 15)[3] - 1 > -0.01)
-                  .toList();
-          List<Integer> anchors = new ArrayList<>();
-          for (int t : eligible) {
-            if (!untrue.contains(t) && (anchors.isEmpty() || t - anchors.getLast() >= 60)) {
-              anchors.add(t);
-            }
-          }
-          Function<List<Integer>, Long> reached =
-              all ->
-                  all.stream()
-                      .filter(
-                          t ->
-                              bars.containsKey(t + 240)
-                                  && bars.subMap(t + 1, t + 241).values().stream()
-                                      .anyMatch(bar -> bar[1] / bars.get(t)[3] - 1 >= 0.05))
-                      .count();
-          String document = "{'where':{'all':[['feature.ret_15m','lte',-0.01]]}}";
-          String input =
-              "{'document':"
-                  + document
-                  + ",'measure':{'kind':'touch','direction':'up','magnitude':0.05,'horizon':'4h'}}";
-          try (Core core = start(Environment.isolatedIn(home))) {
-            assertThat(call(core, "import_market_data", "{'paths':'abc.csv'}").path("revision"))
-                .isEqualTo(
-                    call(core, "import_market_data", "{'paths':'abc.csv'}").path("revision"));
-            JsonNode scan = call(core, "run_scan", input);
-            assertThat(scan.at("/counts/total_matching").asInt()).isEqualTo(anchors.size());
-            assertThat(scan.at("/selected_outcome/matched/count").asLong())
-                .isEqualTo(reached.apply(anchors));
-            assertThat(scan.at("/selected_outcome/reference/count").asLong())
-                .isEqualTo(reached.apply(List.copyOf(bars.keySet())));
-            assertThat(
-                    call(core, "run_cohort", input)
-                        .at("/selected_outcome/reference/count")
-                        .asLong())
-                .isEqualTo(reached.apply(untrue));
-            JsonNode trades =
-                call(
-                    core,
-                    "run_trade_test",
-                    "{'full_trades':true,'document':{'schema_version':'trade_query.v1','population':"
-                        + document
-                        + ",'rules':{'version':'trade_rules.v1','direction':'long','stop_fraction':0.01,'target_fraction':0.03,'trail_fraction':0.02,'max_hold_minutes':30,'fee_bps_per_side':6,'slippage_bps_per_side':10,'overlap':'independent_events'}}}");
-            assertThat(
-                    trades
-                        .path("trades")
-                        .valueStream()
-                        .map(it -> it.path("exit_price").asDouble(0)))
-                .containsExactlyElementsOf(anchors.stream().map(t -> exit(bars, t)).toList());
-          }
-        });
-  }
-
-  private static double exit(Map<Integer, double[]> bars, int signal) {
-    double stop = 0;
-    for (int t = signal + 1; bars.containsKey(t); t++) {
-      double entry = bars.get(signal + 1)[0];
-      double[] bar = bars.get(t);
-      stop = Math.max(stop, entry * 0.99);
-      if (bar[2] <= stop) {
-        return Math.min(bar[0], stop);
-      }
-      if (bar[1] >= entry * 1.03) {
-        return entry * 1.03;
-      }
-      if (t == signal + 30) {
-        return bar[3];
-      }
-      stop = Math.max(stop, bar[3] * 0.98);
-    }
-    return 0;
+  void strataBaseRatesHoldoutsAndProposalsAgreeWithAPlainScan() {
+    JsonNode counts = scan(document(2, 7)).path("counts");
+    JsonNode groups =
+        desk.call(
+                "run_stratified",
+                json(
+                    "{'document':{'schema_version':'stratified_query.v1','population':?,'split':{'where':{'all':[['feature.ret_1h_pctrank','lte',0.1]]}}}}",
+                    document(1, 7)))
+            .path("groups");
+    assertThat(groups.valueStream().map(group -> group.path("anchor_count").asInt()))
+        .hasSize(3)
+        .allMatch(it -> it > 0);
+    assertThat(groups.valueStream().mapToInt(group -> group.path("anchor_count").asInt()).sum())
+        .isEqualTo(scan(document(1, 7)).at("/counts/total_matching").asInt());
+    assertThat(
+            desk.call(
+                    "base_rate",
+                    json(
+                        "{'field':'feature.ret_1h','operator':'lte','value':'-0.005','from':'2025-01-02','to':'2025-01-07'}"))
+                .at("/counts/predicate_true_buckets"))
+        .isEqualTo(counts.path("predicate_true_buckets"));
+    assertThat(
+            desk.call(
+                    "run_holdout",
+                    json(
+                        "{'document':?,'measure':?,'from':'2025-01-02','to':'2025-01-07'}",
+                        document(8, 9),
+                        MEASURE))
+                .at("/holdout/counts"))
+        .isEqualTo(counts);
+    JsonNode prepared =
+        desk.call(
+            "prepare_study",
+            json(
+                "{'scope':{'from':'2025-01-02','to':'2025-01-07','venue':'binancef'},'setup':[{'field':'feature.ret_1h','operator':'lte','value':-0.005}],'outcome':?,'source':{'kind':'text'}}",
+                MEASURE));
+    assertThat(prepared.path("allowance_units").asInt(1)).isZero();
+    assertThat(scan(prepared.path("document")).path("counts")).isEqualTo(counts);
   }
 
   @Test
-  void moreFutureChangesNoFeature(@TempDir Path folder) {
-    try (Core core = start(Environment.isolatedIn(folder))) {
-      String moment = "{'symbol':'synthetic01','at':'2025-01-05T00:00:00Z'}";
-      call(core, "make_market_demo", "{'markets':3,'days':4}");
-      JsonNode before = call(core, "snapshot_at", moment).path("features");
-      call(core, "make_market_demo", "{'markets':3,'days':6}");
-      assertThat(call(core, "snapshot_at", moment).path("features")).isEqualTo(before);
-      assertThat(before.size()).isGreaterThan(Registry.all().size() - 3);
-    }
+  void viewsOnlyRemoveAndHaveTheirOwnTags() {
+    JsonNode brief = desk.call("run_scan", json("{'document':?}", document(2, 7)));
+    JsonNode full =
+        desk.call(
+            "run_scan",
+            json(
+                "{'document':?,'full_rows':true,'if_none_match':?}",
+                document(2, 7),
+                brief.at("/projection/etag")));
+    JsonNode row = full.at("/occurrences/2");
+    assertThat(row.path("setup"))
+        .isEqualTo(
+            desk.features(row.path("symbol").asString(), row.path("anchor_time").asString()));
+    assertThat(row.path("setup").properties())
+        .containsAll(brief.at("/occurrences/2/setup").properties());
+    JsonNode held =
+        desk.call(
+            "run_scan",
+            json("{'document':?,'if_none_match':?}", document(2, 7), brief.at("/projection/etag")));
+    assertThat(held.at("/projection/not_modified").asBoolean()).isTrue();
+    assertThat(held.has("occurrences")).isFalse();
   }
 
   @Test
-  void aQuestionLeadsToAReportAndThreadsChangeNoByte(@TempDir Path folder) throws IOException {
-    Set<JsonNode> results = new HashSet<>();
-    for (String threads : List.of("1", "4")) {
-      Path home = Files.createDirectory(folder.resolve(threads));
-      try (Core core =
-          start(Environment.isolatedIn(home).with("SELVEDGE_MARKET_THREADS", threads))) {
-        call(core, "make_market_demo", "{'days':12,'candles_only':true}");
-        JsonNode proposal =
-            call(
-                core,
-                "interpret_prose",
-                "{'text':'price fell 1% in an hour at full moon, then rose 1% in 4 hours'}");
-        assertThat(proposal.path("not_understood").toString()).isEqualTo("[\"at full moon\"]");
-        Files.writeString(home.resolve("study.json"), proposal.toString());
-        JsonNode scan =
-            ((ObjectNode)
-                    call(core, "run_market_study", "{'file':'study.json','report':'out.html'}"))
-                .without("meta");
-        results.add(scan);
-        assertThat(home.resolve("out.html")).content().contains("SYNTHETIC");
-        assertThat(
-                call(
-                        core,
-                        "get_report",
-                        "{'hash8':'"
-                            + scan.at("/reproducibility_key/canonical_query_hash")
-                                .asString()
-                                .substring(0, 8)
-                            + "'}")
-                    .path("integrity")
-                    .asString())
-            .isEqualTo("intact");
-        JsonNode next =
-            call(
-                core,
-                "next_page",
-                "{'document':"
-                    + proposal.path("document")
-                    + ",'cursor':"
-                    + scan.at("/page/cursor")
-                    + "}");
-        assertThat(scan.path("occurrences")).doesNotContain(next.at("/occurrences/0"));
-        assertThat(
-                call(
-                        core,
-                        "outcome_first",
-                        "{'kind':'reached','direction':'up','magnitude':0.01,'horizon':'1h','from':'2025-01-01','to':'2025-01-12'}")
-                    .path("rows"))
-            .hasSize(12);
-        JsonNode move =
-            call(
-                core,
-                "investigate_move",
-                "{'event':{'symbol':'synthetic01','start':'2025-01-05','end':'2025-01-06'}}");
-        assertThat(
-                call(
-                    core,
+  void pagesHoldEachOccurrenceOnce() {
+    JsonNode document =
+        ((ObjectNode) document(2, 4)).set("sort", json("['outcome.mfe_24h','desc']"));
+    JsonNode page = desk.call("run_scan", json("{'document':?,'rows':50}", document));
+    List<String> ids = new ArrayList<>(page.path("occurrences").findValuesAsString("id"));
+    while (page.path("page").has("cursor")) {
+      page =
+          desk.call(
+              "next_page",
+              json("{'document':?,'rows':50,'cursor':?}", document, page.at("/page/cursor")));
+      ids.addAll(page.path("occurrences").findValuesAsString("id"));
+    }
+    assertThat(ids)
+        .doesNotHaveDuplicates()
+        .hasSizeGreaterThan(50)
+        .hasSize(page.at("/counts/total_matching").asInt());
+  }
+
+  @Test
+  void aServersCallerPaysOnlyForFreshStudies() {
+    Caller guest = new Caller("guest", Role.READER, Surface.REST, "rest", false, false, List.of());
+    Function<Integer, Result> run =
+        day -> desk.attempt(guest, "run_scan", json("{'document':?}", document(day, 6)));
+    assertThat(
+            desk.attempt(guest, "outcome_first", json("{?,'symbols':'synthetic01'}", MOVES))
+                .structured()
+                .at("/feasibility/reasons")
+                .toString())
+        .contains("1 market");
+    assertThat(run.apply(3).orThrow().structured().at("/meta/cache").asString()).isEqualTo("miss");
+    assertThat(run.apply(4).structured().at("/error/details").toString())
+        .contains("RESEARCH_ALLOWANCE_EXHAUSTED", "retry_after_seconds");
+    assertThat(run.apply(3).orThrow().structured().at("/meta/variants_tried").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void outcomeFirstCountsWhatItsRerunsFind() {
+    JsonNode whole = desk.call("outcome_first", json("{?,'full_rows':true}", MOVES));
+    JsonNode rerun = scan(whole.at("/rows/0/setup_first_rerun"));
+    assertThat(rerun.at("/reproducibility_key/canonical_query_hash"))
+        .isEqualTo(whole.at("/rows/0/setup_first_rerun_hash"));
+    assertThat(rerun.at("/counts/predicate_true_buckets"))
+        .isEqualTo(whole.at("/rows/0/usual/true"));
+    assertThat(rerun.at("/selected_outcome/reference/count"))
+        .isEqualTo(whole.at("/population/positive_anchors"));
+    JsonNode episode = whole.at("/episodes/3");
+    Instant start = Instant.parse(episode.path("representative_anchor").asString());
+    for (int before : List.of(0, 60)) {
+      JsonNode pointed =
+          desk.call(
+              "outcome_first",
+              json(
+                  "{?,'pointed':{'symbol':?,'at':'?'}}",
+                  MOVES,
+                  episode.path("symbol"),
+                  start.minusSeconds(before)));
+      assertThat(pointed.at("/pointed/in_population").asBoolean()).isEqualTo(before == 0);
+      assertThat(pointed.path("rows")).hasSize(12);
+    }
+  }
+
+  private static String image(String id, String event, String end, String source, String price) {
+    return json(
+            "{'image_id':'?','event_id':'?','relation':'unknown','symbol':{'value':'synthetic01','source':'visible','evidence':''},'venue':{'value':'binancef','source':'user'},'market_type':{'value':'perpetual','source':'user'},'timeframe':{'value':null,'source':'missing'},'time_zone':{'value':'UTC','source':'visible'},'start':{'value':{'at':'2025-01-05T00:00:00Z'?},'source':'visible'},'end':{'value':{'at':'2025-01-05T?:00Z'},'source':'?'},'unsupported':[]}",
+            id,
+            event,
+            price,
+            end,
+            source)
+        .toString();
+  }
+
+  private static JsonNode observed(String... images) {
+    return json(
+        "{'schema_version':'screenshot_observation.v1','images':[?]}", String.join(",", images));
+  }
+
+  @Test
+  void chartsAreGroundedOrAskedAboutAndThenInvestigated() {
+    String good = image("a", "dip", "04:00", "visible", "");
+    Map.of(
+            image("b", "dip", "04:00", "inferred", ""),
+            "What is its end",
+            image("b", "dip", "04:00", "visible", ",'price':1,'tolerance':99"),
+            "recorded close",
+            image("b", "other", "05:00", "visible", ""),
+            "overlaps")
+        .forEach(
+            (image, question) ->
+                assertThat(
+                        desk.call(
+                                "ground_screenshots", json("{'document':?}", observed(good, image)))
+                            .path("question")
+                            .asString())
+                    .contains(question));
+    JsonNode twice = observed(good, image("b", "same", "04:00", "user", ""));
+    assertThat(
+            desk.call("ground_screenshots", json("{'document':?}", twice))
+                .path("commonality_input"))
+        .isEqualTo(json("{'moments':[{'symbol':'synthetic01','at':'2025-01-04T23:59:00.000Z'}]}"));
+
+    JsonNode move =
+        desk.call(
+            "investigate_move",
+            json(
+                "{'document':?,'event_id':'dip','family':'desc_resistance','full_sources':true,'study':{'schema_version':'outcome_first_query.v1','symbols':['synthetic01'],'window':{'from':'2025-01-02','to':'2025-01-09'},'target':?}}",
+                twice,
+                MEASURE));
+    assertThat(move.at("/bundle/offsets/4/features"))
+        .isEqualTo(desk.features("synthetic01", "2025-01-04"));
+    scan(move.at("/setups/0/setup_first_rerun"));
+    assertThat(
+            desk.call(
                     "get_investigation_bundle",
-                    "{'bundle_id':" + move.path("bundle_id") + "}"))
-            .isEqualTo(move);
-      }
-    }
-    assertThat(results).hasSize(1);
+                    json("{'id':?,'full':true}", move.path("bundle_id")))
+                .path("bundle"))
+        .isEqualTo(move.path("bundle"));
+    String moment = "{'symbol':'synthetic01','at':'2025-01-04T23:59:00Z'}";
+    assertThat(desk.call("commonality", json("{'moments':[?,?]}", moment, moment)).path("shared"))
+        .isEqualTo(move.at("/bundle/offsets/0/standouts"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Price fell 1% in an hour at full moon, then rose 2% within 4 hours | ret_1h lte -0.01, on 5 markets.*reached 2% up within 4h | at full moon
+          realized_vol_1h above 0.7% then a volume surge within 30m last week | vol_1h gt 0.007, then feature.volume_usd_pctrank gte 0.9 within 30 minutes.*from 2025-01-06 |
+          SYNTHETIC02 ret_4h <= -2% in January 2025, not high volume | ^When feature.ret_4h lte -0.02, on 1 market from 2025-01-01.*to 2025-02-01 | not high volume
+          ret_1h > 0,5 | No condition | ret_1h > 0;5
+          """)
+  void proseIsReadOrListed(String question, String summary, String unread) {
+    JsonNode proposal = desk.call("interpret_prose", Json.object().put("language", question));
+    assertThat(proposal.path("summary").asString()).containsPattern(summary);
+    assertThat(
+            proposal
+                .path("not_understood")
+                .valueStream()
+                .map(JsonNode::asString)
+                .collect(Collectors.joining(";")))
+        .isEqualTo(requireNonNullElse(unread, ""));
   }
 
   @Test
-  void aDownloadResumes(@TempDir Path folder) throws IOException {
-    ByteArrayOutputStream zip = new ByteArrayOutputStream();
-    try (ZipOutputStream out = new ZipOutputStream(zip)) {
-      out.putNextEntry(new ZipEntry("ABC-1m-2026-02-01.csv"));
-      out.write("1769904000000,2,3,1,2,5,1769904059999,10,1,2,4,0\n".getBytes(UTF_8));
-    }
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/data/futures/um/daily/klines/ABC/1m/",
-        exchange -> {
-          boolean resumed = exchange.getRequestHeaders().containsKey("Range");
-          int from = resumed ? 40 : 0;
-          if (exchange.getRequestURI().getPath().endsWith(".zip")) {
-            exchange.sendResponseHeaders(resumed ? 206 : 200, zip.size() - from);
-            exchange
-                .getResponseBody()
-                .write(zip.toByteArray(), from, resumed ? zip.size() - 40 : 0);
-          } else {
-            exchange.sendResponseHeaders(404, -1);
-          }
-          exchange.close();
+  void noProseBreaksTheReader() {
+    List<String> words =
+        List.of(
+            "fell 2% in an hour",
+            "then",
+            "high volume",
+            "within 30m",
+            "not",
+            "ret_1h<1",
+            "last week",
+            "in may 2025",
+            ",",
+            "$0",
+            "\ue000");
+    Property.check(
+        100,
+        random -> {
+          String text =
+              Stream.generate(
+                      () ->
+                          random.nextInt(6) == 0
+                              ? Property.awkwardText(random, 5)
+                              : Property.oneOf(random, words))
+                  .limit(7)
+                  .collect(Collectors.joining(" "));
+          assertThat(
+                  desk.call("interpret_prose", Json.object().put("language", text))
+                      .path("summary")
+                      .asString())
+              .isNotEmpty();
         });
-    server.start();
-    Files.write(
-        Files.createDirectories(folder.resolve(".selvedge/market/downloads"))
-            .resolve("ABC-1m-2026-02-01.zip.part"),
-        Arrays.copyOf(zip.toByteArray(), 40));
-    try (Core core =
-        start(
-            Environment.isolatedIn(folder)
-                .with(
-                    "SELVEDGE_MARKET_ARCHIVE_URL",
-                    "http://127.0.0.1:" + server.getAddress().getPort()))) {
-      assertThat(
-              call(
-                      core,
-                      "fetch_market_data",
-                      "{'symbols':'abc','from':'2026-02-01','to':'2026-02-01','data':'klines'}")
-                  .path("rows")
-                  .asInt())
-          .isOne();
-    } finally {
-      server.stop(0);
-    }
+  }
+
+  @Test
+  void aQuestionLeadsToAReport() throws IOException {
+    desk.write(
+        "study.json",
+        "\ufeff" + desk.call("interpret_prose", json("{'language':'fell 1% in an hour'}")));
+    JsonNode scan =
+        desk.call("run_market_study", json("{'file':'study.json','report':'out.html'}"));
+    assertThat(folder.resolve("out.html"))
+        .content()
+        .contains("SYNTHETIC", ">-0.5%<")
+        .doesNotContain("http");
+    JsonNode report =
+        desk.call(
+            "get_report",
+            json("{'hash8':?}", desk.call("get_report", json("{}")).at("/reports/0/hash8")));
+    assertThat(report.path("integrity").asString()).isEqualTo("intact");
+    assertThat(report.path("reproducibility_key")).isEqualTo(scan.path("reproducibility_key"));
+  }
+
+  @Test
+  void listingsSayWhatThereIs() throws IOException {
+    desk.write(
+        ".selvedge/market/sectors.yaml",
+        "sectors: {made: [SYNTHETIC01, absent], more: [synthetic01, synthetic02]}");
+    JsonNode sector = desk.call("resolve_scope", json("{'sector':'sector_made'}"));
+    assertThat(sector.path("symbols")).isEqualTo(json("['synthetic01']"));
+    assertThat(sector.path("not_in_universe")).isEqualTo(json("['absent']"));
+    assertThat(
+            desk.call("resolve_scope", json("{'symbol':'synthetic02'}")).path("sector").asString())
+        .isEqualTo("more");
+    assertThat(
+            desk.call("resolve_scope", json("{'symbol':'synthetic01'}"))
+                .path("blockedReason")
+                .asString())
+        .contains("Several");
+    assertThat(desk.call("list_instruments", json("{}")).path("instrument_count").asInt())
+        .isEqualTo(5);
+    assertThat(
+            desk.call("list_features", json("{'search':'FUNDING'}"))
+                .path("features")
+                .propertyNames())
+        .hasSize(5);
+  }
+
+  @Test
+  void theCardShowsAScanToAnAppsHost() throws IOException {
+    Path chromium = Checkout.program("chromium");
+    JsonNode scan = scan(document(2, 7));
+    Path host =
+        desk.write(
+            "host.html",
+            """
+            <iframe></iframe><script>
+            const frame = document.querySelector("iframe");
+            addEventListener("message", ({ data, source }) => {
+              const send = (message) => source.postMessage({ jsonrpc: "2.0", ...message }, "*");
+              if (data.method === "ui/initialize") send({ id: data.id, result: {} });
+              if (data.method === "ui/notifications/initialized") send({ method: "ui/notifications/tool-result", params: { structuredContent: %s } });
+              if (data.method === "ui/notifications/size-changed") document.body.replaceChildren(frame.contentDocument.body.innerText);
+            });
+            frame.srcdoc = %s;
+            </script>\
+            """
+                .formatted(
+                    scan,
+                    Json.compact(Resources.text(Grammar.class, "card.html"))
+                        .replace("</", "<\\/")));
+    ProcessBuilder browser =
+        new ProcessBuilder(
+            chromium.toString(),
+            "--headless",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            "--no-proxy-server",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+            "--user-data-dir=" + folder.resolve("browser"),
+            "--virtual-time-budget=5000",
+            "--dump-dom",
+            host.toUri().toString());
+    assertThat(Run.of(browser, "").out())
+        .contains(
+            scan.at("/selected_outcome/matched/count")
+                + " of "
+                + scan.at("/selected_outcome/matched/present"),
+            "mae_1h",
+            "-0.5%",
+            "SYNTHETIC")
+        .doesNotContain("undefined", "NaN", "<iframe");
   }
 }

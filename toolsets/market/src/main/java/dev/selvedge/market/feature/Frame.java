@@ -1,82 +1,96 @@
 package dev.selvedge.market.feature;
 
-import static java.lang.Double.NaN;
+import java.util.stream.Stream;
 import static java.lang.Double.isNaN;
-import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.market.store.Column;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 
 /** One market on a grid of minutes, which computes each feature once. For one thread. */
 public final class Frame {
   private final Universe universe;
   private final String symbol;
-  private final int origin;
-  private final int length;
-  private final Map<Column, double[]> columns = new EnumMap<>(Column.class);
+  private final Grid grid;
+private final Map<Column, Series> columns = new EnumMap<>(Column.class);
   private final Map<String, Series> features = new HashMap<>();
 
-  Frame(Universe universe, String symbol, int origin, int length) {
-    this.universe = universe;
-    this.symbol = symbol;
-    this.origin = origin;
-    this.length = length;
-  }
+  private int depth;
 
-  public String symbol() {
+Frame(Universe universe, String symbol, Grid grid) {
+this.universe = universe;
+this.symbol = symbol;
+this.grid = grid;
+}
+
+public String symbol() {
     return symbol;
   }
 
   public int origin() {
-    return origin;
+    return grid.origin;
   }
 
   /** The last minute of the grid. */
   public int end() {
-    return origin + length - 1;
-  }
-
-  /** Reads columns of one kind in a single pass. */
-  public Frame load(Column... wanted) {
-    List<Column> missing = Stream.of(wanted).filter(it -> !columns.containsKey(it)).toList();
-    if (!missing.isEmpty()) {
-      List<double[]> read = universe.read(symbol, missing, origin, length);
-      for (int c = 0; c < missing.size(); c++) {
-        columns.put(missing.get(c), read.get(c));
-      }
-    }
-    return this;
+    return grid.origin + grid.length - 1;
   }
 
   /** A column from {@link #origin} on. The array is shared, so nobody may change it. */
   public double[] values(Column column) {
-    return requireNonNull(load(column).columns.get(column));
+    return column(column).values();
   }
 
   public Series column(Column column) {
-    return new Series(origin, values(column));
+    return columns.computeIfAbsent(column, _ -> new Series(grid, universe.read(symbol, column, grid.origin, grid.borrow())));
   }
 
   public Series close() {
     return column(Column.CLOSE);
   }
 
+  /** Whether this market has the kinds of data that a feature is made of. */
+  public boolean canRead(Feature feature) {
+    return feature.inputs().stream().allMatch(kind -> universe.has(symbol, kind));
+  }
+
   public Series feature(Feature feature) {
     Series series = features.get(feature.id());
     if (series == null) {
+      depth++;
       series = feature.formula().apply(this);
       features.put(feature.id(), series);
+      if (--depth == 0) {
+        grid.giveBackAllBut(Stream.concat(columns.values().stream(), features.values().stream()));
+      }
     }
     return series;
+  }
+
+  /** Every feature that is present at a minute, by id. */
+  public Map<String, JsonNode> readings(int minute) {
+    Map<String, JsonNode> readings = new TreeMap<>();
+    for (Feature feature : Registry.all()) {
+      if (canRead(feature) && !isNaN(feature(feature).at(minute))) {
+        readings.put(feature.id(), feature.show(feature(feature).at(minute)));
+      }
+    }
+    return readings;
   }
 
   /** Frees what has been computed, for a caller that walks the whole registry. */
   public void forgetFeatures() {
     features.clear();
+    grid.giveBackAllBut(columns.values().stream());
+  }
+
+  /** Hands the arrays on to the next market. Nothing read from this frame may be used after it. */
+  public void release() {
+    columns.clear();
+    forgetFeatures();
   }
 
   Series feature(String name) {
@@ -96,22 +110,6 @@ public final class Frame {
   }
 
   Series crossRank(String name) {
-    Series own = feature(name);
-    int[] others = new int[length];
-    int[] halves = new int[length];
-    for (Series market : universe.everywhere(name)) {
-      for (int i = 0; i < length; i++) {
-        double value = market.at(origin + i);
-        double mine = own.at(origin + i);
-        others[i] += isNaN(value) ? 0 : 1;
-        halves[i] += (value < mine ? 1 : 0) + (value <= mine ? 1 : 0);
-      }
-    }
-    // The market met itself once, as a tie.
-    return own.byMinute(
-        t ->
-            isNaN(own.at(t)) || others[t - origin] < 3
-                ? NaN
-                : (halves[t - origin] - 1) / (2.0 * (others[t - origin] - 1)));
+    return close().byMinute(universe.crossRanks(name).of(symbol));
   }
 }

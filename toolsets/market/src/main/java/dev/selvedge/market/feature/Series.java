@@ -1,13 +1,16 @@
 package dev.selvedge.market.feature;
 
+import static java.util.Objects.requireNonNull;
 import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.store.Minutes;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value for each minute of a grid, NaN where it is absent. Every operation reads only the present
@@ -16,62 +19,79 @@ import java.util.function.IntToDoubleFunction;
 public final class Series {
   private static final int LEAST_SAMPLES = 24;
 
-  private final int origin;
+  private final Grid grid;
+private final int origin;
   private final double[] values;
+  private @Nullable BitSet present;
 
-  Series(int origin, double[] values) {
-    this.origin = origin;
-    this.values = values;
-  }
+  Series(Grid grid, double[] values) { this.grid = grid; this.origin = grid.origin; this.values = values; }
+
+double[] values() { return values; }
 
   public double at(int minute) {
     int index = minute - origin;
     return index >= 0 && index < values.length ? values[index] : NaN;
   }
 
-  /** How many minutes of a period have a value. */
-  public int present(int from, int to) {
-    int count = 0;
-    for (int i = Math.max(0, from - origin); i < values.length && i <= to - origin; i++) {
-      count += isNaN(values[i]) ? 0 : 1;
+  /** The minutes with a value, counted from the grid's start. Nobody may change the set. */
+  public BitSet present() {
+    if (present == null) {
+      between(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
     }
-    return count;
+    return requireNonNull(present);
   }
 
-  /** Makes a series on the same grid from a function of the minute. */
+  /** The minutes whose value lies in a closed range. The same pass finds the present ones. */
+  public BitSet between(double low, double high) {
+    long[] inside = new long[(values.length + 63) / 64];
+    long[] absent = new long[inside.length];
+    for (int i = 0; i < values.length; i++) {
+      double value = values[i];
+      // NaN fails both tests, so the usual value outside the range costs nothing more.
+      if (!(value > high || value < low)) {
+        (isNaN(value) ? absent : inside)[i >> 6] |= 1L << i;
+      }
+    }
+    BitSet found = BitSet.valueOf(absent);
+    found.flip(0, values.length);
+    present = found;
+    return BitSet.valueOf(inside);
+  }
+
+/** Makes a series on the same grid from a function of the minute. */
   Series byMinute(IntToDoubleFunction function) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
       out[i] = finite(function.applyAsDouble(origin + i));
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   Series map(DoubleUnaryOperator function) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
       out[i] = isNaN(values[i]) ? NaN : finite(function.applyAsDouble(values[i]));
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   Series with(Series other, DoubleBinaryOperator function) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
       out[i] =
           isNaN(values[i]) || isNaN(other.values[i])
               ? NaN
               : finite(function.applyAsDouble(values[i], other.values[i]));
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   Series over(Series divisor) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
       out[i] = finite(values[i] / divisor.values[i]);
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   Series plus(Series other) {
@@ -87,28 +107,32 @@ public final class Series {
   }
 
   Series lag(int minutes) {
-    return byMinute(minute -> at(minute - minutes));
+    double[] out = grid.borrow();
+    int shift = Math.min(minutes, out.length);
+    Arrays.fill(out, 0, shift, NaN);
+    System.arraycopy(values, 0, out, shift, out.length - shift);
+    return new Series(grid, out);
   }
 
   /** Exactly {@code now / then - 1}. */
   Series change(int minutes) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     Arrays.fill(out, 0, Math.min(minutes, out.length), NaN);
     for (int i = minutes; i < out.length; i++) {
       out[i] = finite(values[i] / values[i - minutes] - 1);
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   /** Carries each value forward, for fewer than {@code minutes}. */
   Series held(int minutes) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     int last = -1;
     for (int i = 0; i < out.length; i++) {
       last = isNaN(values[i]) ? last : i;
       out[i] = last >= 0 && i - last < minutes ? values[last] : NaN;
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   /**
@@ -116,7 +140,7 @@ public final class Series {
    * head of the next, with blocks fixed to the clock: nothing is subtracted, so no error builds up.
    */
   public Series sum(int minutes) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     double[] tails = new double[minutes + 1];
     Arrays.fill(tails, 0, minutes, NaN);
     for (int start = -(origin % minutes); start < out.length; start += minutes) {
@@ -130,7 +154,7 @@ public final class Series {
         tails[i - start] = values[i] + tails[i - start + 1];
       }
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   public Series mean(int minutes) {
@@ -139,7 +163,7 @@ public final class Series {
 
   /** The highest of the last minutes, absent if any is. */
   public Series max(int minutes) {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     int[] queue = new int[values.length];
     int head = 0;
     int tail = 0;
@@ -153,7 +177,7 @@ public final class Series {
       head += queue[head] <= i - minutes ? 1 : 0;
       out[i] = i - lastAbsent >= minutes ? values[queue[head]] : NaN;
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
   public Series min(int minutes) {
@@ -162,7 +186,7 @@ public final class Series {
 
   /** The share of the week's earlier whole-hour readings that lie lower, with ties counted half. */
   Series rank() {
-    double[] out = new double[values.length];
+    double[] out = grid.borrow();
     double[] sorted = new double[Minutes.WEEK / 60 + 1];
     int size = 0;
     for (int i = 0; i < out.length; i++) {
@@ -184,10 +208,10 @@ public final class Series {
         }
       }
     }
-    return new Series(origin, out);
+    return new Series(grid, out);
   }
 
-  private static int below(double[] sorted, int size, double value) {
+  static int below(double[] sorted, int size, double value) {
     int low = 0;
     int high = size;
     while (low < high) {
@@ -206,7 +230,8 @@ public final class Series {
     return byMinute(minute -> at(minute - minute % period));
   }
 
+  /** Turns an infinity into NaN without a branch, so that loops use vector instructions. */
   private static double finite(double value) {
-    return Double.isInfinite(value) ? NaN : value;
+    return value + value * 0;
   }
 }

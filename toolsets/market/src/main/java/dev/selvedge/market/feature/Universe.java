@@ -1,5 +1,11 @@
 package dev.selvedge.market.feature;
 
+import java.util.Queue;
+import java.util.IdentityHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.Kind;
@@ -13,59 +19,80 @@ import java.util.Map;
 
 /** All markets of a revision around one period, for the length of one call. */
 public final class Universe {
-  /** More than any feature, aggregate and sequence together look back. */
-  static final int HISTORY = 12 * Minutes.DAY;
+  /** More than a window's aggregate and a sequence together reach back. */
+  private static final int LEAD = 2 * Minutes.DAY + 1;
 
-  private static final long MOST_RANKED_MINUTES = 60_000_000;
+  /** More than any feature looks back: a week's rank of a reading that is a day old. */
+  private static final int HISTORY = 8 * Minutes.DAY + 120;
+
+  private static final long MOST_RANKED_MINUTES = 250_000_000;
 
   private final Warehouse warehouse;
   private final Revision revision;
   private final int from;
   private final int to;
-  private final Map<String, List<Series>> everywhere = new HashMap<>();
+  private final int ahead;
+  private final Queue<double[]> spare = new ConcurrentLinkedQueue<>();
+private final int first;
+private final int last;
+private final Map<String, CrossRanks> ranks = new HashMap<>();
 
-  public Universe(Warehouse warehouse, Revision revision, int from, int to) {
+  private Universe(Warehouse warehouse, Revision revision, int from, int to, int ahead) {
     this.warehouse = warehouse;
     this.revision = revision;
     this.from = from;
     this.to = to;
+    this.ahead = ahead;
+first = revision.first();
+last = revision.last();
   }
 
-  /** One market, with the history that features need and the week that outcomes need. */
+  /** For a study: features reach back far enough for any clause, and candles a week ahead. */
+  public static Universe toStudy(Warehouse warehouse, Revision revision, int from, int to) {
+    return new Universe(warehouse, revision, from - LEAD, to, Minutes.WEEK);
+  }
+
+  /** For reading features from one minute to another, and nothing outside them. */
+  public static Universe toRead(Warehouse warehouse, Revision revision, int from, int to) {
+    return new Universe(warehouse, revision, from, to, 0);
+  }
+
   public Frame frame(String symbol) {
-    List<Partition> candles =
-        revision.partitions(symbol, Kind.KLINES, from - HISTORY, to + Minutes.WEEK);
+    List<Partition> candles = revision.partitions(symbol, Kind.KLINES, from - HISTORY, to + ahead);
     if (candles.isEmpty()) {
-      return new Frame(this, symbol, from, 0);
+      return new Frame(this, symbol, new Grid(from, 0, spare));
     }
-    int origin = Math.max(from, candles.getFirst().first()) - HISTORY;
-    return new Frame(
-        this,
-        symbol,
-        origin,
-        Math.max(0, Math.min(to + Minutes.WEEK, candles.getLast().last()) - origin + 1));
+    // Markets share one grid, and so their arrays, unless one would leave most of it empty.
+    Grid own = grid(candles.getFirst().first(), candles.getLast().last());
+    Grid common = grid(first, last);
+    return new Frame(this, symbol, own.length < common.length / 2 ? own : common);
   }
 
-  List<double[]> read(String symbol, List<Column> columns, int origin, int length) {
-    return warehouse.read(
-        revision.partitions(symbol, columns.getFirst().kind(), origin, origin + length - 1),
-        columns,
-        origin,
-        length);
+  private Grid grid(int firstCandle, int lastCandle) {
+    int origin = Math.max(from, firstCandle - LEAD) - HISTORY;
+    return new Grid(origin, Math.max(0, Math.min(to + ahead, lastCandle) - origin + 1), spare);
   }
 
-  synchronized List<Series> everywhere(String feature) {
-    long minutes =
-        (long) revision.symbols().size()
-            * (Math.min(to, revision.last()) - Math.max(from, revision.first()));
-    if (minutes * (everywhere.size() + 1) > MOST_RANKED_MINUTES
-        && !everywhere.containsKey(feature)) {
-      throw ToolError.tooLarge(
-          "Cross-market ranks take at most 60 million market-minutes in one study. Shorten the"
-              + " period.");
-    }
-    return everywhere.computeIfAbsent(
+boolean has(String symbol, Kind kind) {
+    return !revision.partitions(symbol, kind).isEmpty();
+  }
+
+  double[] read(String symbol, Column column, int origin, double[] into) {
+    return warehouse.read(revision.partitions(symbol, column.kind(), origin, origin + into.length - 1), column, origin, into);
+  }
+
+  synchronized CrossRanks crossRanks(String feature) {
+    int start = Math.max(from, first);
+    int end = Math.min(to, last);
+return ranks.computeIfAbsent(
         feature,
-        _ -> revision.symbols().stream().map(symbol -> frame(symbol).feature(feature)).toList());
+        _ -> {
+          if ((ranks.size() + 1L) * revision.symbols().size() * (end - start) > MOST_RANKED_MINUTES) {
+            throw ToolError.tooLarge(
+                "Cross-market ranks take at most 250 million market-minutes in one study. Shorten"
+                    + " the period.");
+          }
+          return new CrossRanks(this, revision.symbols(), feature, start, end);
+        });
   }
 }

@@ -1,20 +1,30 @@
 package dev.selvedge.market.guide;
 
-import dev.selvedge.api.Alias;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Offer;
-import dev.selvedge.api.Resources;
 import dev.selvedge.api.Tool;
-import dev.selvedge.market.study.RunScan;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Worked prompts, and the card in which an MCP Apps host shows a scan. */
+/** Worked prompts. */
 public final class Prompts {
-  record Topic(
-      @Doc("The claim, condition, market or move") @Alias({"claim", "symbol", "condition"})
-          @Nullable String topic) {}
+  record Claim(@Doc("The belief to test") String claim) {}
+
+  record Setup(@Doc("The condition to test") String setup) {}
+
+  record Symbol(@Doc("A lowercase symbol") String symbol) {}
+
+  record Condition(
+      @Doc("One condition") String condition,
+      @Doc("Symbols with commas between; all by default") @Nullable String symbols) {}
+
+  record Move(
+      @Doc("Such as 5% up within 4 hours") @Nullable String move,
+      @Doc("A sector or some symbols") @Nullable String scope) {}
 
   record Text(Content content) {}
 
@@ -27,49 +37,63 @@ public final class Prompts {
 
   public static List<Tool<?, ?>> tools() {
     return List.of(
-        prompt("test_a_claim", "Test a market claim with prepare_study, then run_scan."),
+        prompt(
+            "test_a_claim",
+            Claim.class,
+            "Test a market claim with prepare_study, then run_scan.",
+            it -> "The claim: " + it.claim()),
         prompt(
             "does_it_confirm",
-            "See whether a second condition adds anything, with run_stratified."),
-        prompt("how_common_is_it", "Count how often a condition holds, with base_rate."),
+            Setup.class,
+            "Compare what followed a condition with what followed its absence, with run_cohort.",
+            it -> "The condition: " + it.setup()),
+        prompt(
+            "how_common_is_it",
+            Condition.class,
+            "Count how often a condition holds, with base_rate.",
+            it ->
+                "The condition: "
+                    + it.condition()
+                    + "\nThe markets: "
+                    + requireNonNullElse(it.symbols(), "all")),
         prompt(
             "investigate_symbol",
-            "Describe one market with list_instruments and snapshot_at, and propose a study."),
+            Symbol.class,
+            "Describe one market with list_instruments and snapshot_at, and propose a study.",
+            it -> "The market: " + it.symbol()),
         prompt(
             "what_preceded_moves_like_this",
-            "Agree on a move's size and horizon, then describe what came before with"
-                + " outcome_first."),
+            Move.class,
+            "Describe what came before a kind of move with outcome_first, then test one row's"
+                + " setup_first_rerun with run_scan.",
+            it ->
+                "The move: "
+                    + requireNonNullElse(it.move(), "ask me")
+                    + "\nThe markets: "
+                    + requireNonNullElse(it.scope(), "all")),
         prompt(
             "liquidation_cascade_bounce",
-            "Test whether prices rise after a high liq_intensity_pctrank with a positive"
-                + " liq_side_skew_1h."),
+            Tool.NoInput.class,
+            "Test whether prices rise after a cascade of liquidations.",
+            _ ->
+                "Start from a high liq_intensity_pctrank with a positive liq_side_skew_1h, if"
+                    + " list_instruments shows such data."),
         prompt(
             "investigate_screenshots",
-            "Read the symbol, times and time zone off the charts, then call ground_screenshots and"
-                + " investigate_move. Ask about anything that is not visible."),
-        Listings.free(
-                "market_scan_card",
-                Tool.NoInput.class,
-                Text.class,
-                "The card that shows a scan's returns against the reference.")
-            .offeredAs(new Offer.Resource(RunScan.CARD, "text/html;profile=mcp-app"))
-            .handler(
-                (_, _) ->
-                    new Text(
-                        Content.ofText(
-                            "text/html;profile=mcp-app",
-                            Resources.text(Prompts.class, "card.html")))));
+            Tool.NoInput.class,
+            "Find the moves in my chart images with ground_screenshots, then call"
+                + " investigate_move.",
+            _ ->
+                "Read selvedge://research/screenshots first, and ask me about anything that is not"
+                    + " visible."));
   }
 
-  private static Tool<?, ?> prompt(String name, String task) {
-    return Listings.free(name, Topic.class, Text.class, task)
+  private static <I> Tool<?, ?> prompt(
+      String name, Class<I> input, String task, Function<I, String> subject) {
+    return Listings.free(name, input, Text.class, task)
         .offeredAs(new Offer.Prompt())
         .handler(
-            (input, _) ->
-                new Text(
-                    Content.ofText(
-                        task
-                            + CONTRACT
-                            + (input.topic() == null ? "" : "\n\nSubject: " + input.topic()))));
+            (given, _) ->
+                new Text(Content.ofText(task + CONTRACT + "\n\n" + subject.apply(given))));
   }
 }

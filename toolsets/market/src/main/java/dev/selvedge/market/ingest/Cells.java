@@ -1,6 +1,7 @@
 package dev.selvedge.market.ingest;
 
 import static java.lang.Double.NaN;
+import static java.lang.Double.isNaN;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.text.Texts;
@@ -26,7 +27,9 @@ final class Cells {
   /** Seconds, milliseconds, microseconds or nanoseconds by their length, or year-first text. */
   static long millis(String cell) {
     long millis;
-    if (EPOCH.matcher(cell).matches()) {
+    if (cell.length() == 13 && plain(cell) >= 1e12) {
+      millis = Long.parseLong(cell);
+    } else if (EPOCH.matcher(cell).matches()) {
       int digits = cell.contains(".") ? cell.indexOf('.') : cell.length();
       millis =
           digits == 10
@@ -66,6 +69,10 @@ final class Cells {
 
   /** NaN for an empty cell. A comma marks decimals unless commas also separate the cells. */
   static double number(String cell, boolean decimalComma) {
+    double quick = plain(cell);
+    if (!isNaN(quick)) {
+      return quick;
+    }
     if (cell.isEmpty() || cell.equalsIgnoreCase("nan") || cell.equalsIgnoreCase("null")) {
       return NaN;
     }
@@ -86,6 +93,28 @@ final class Cells {
       throw bad(cell, "is not a number");
     }
     throw bad(cell, "is not a number");
+  }
+
+  /**
+   * The usual cell, or NaN for any other. Up to 15 digits and their power of ten are exact doubles,
+   * so one division rounds as {@link Double#parseDouble} does.
+   */
+  private static double plain(String cell) {
+    long digits = 0;
+    long scale = 0;
+    int count = 0;
+    for (int i = 0; i < cell.length(); i++) {
+      char c = cell.charAt(i);
+      if (c >= '0' && c <= '9' && ++count <= 15) {
+        digits = digits * 10 + (c - '0');
+        scale *= 10;
+      } else if (c == '.' && scale == 0) {
+        scale = 1;
+      } else {
+        return NaN;
+      }
+    }
+    return count == 0 ? NaN : (double) digits / Math.max(1, scale);
   }
 
   private static IllegalArgumentException bad(String cell, String why) {

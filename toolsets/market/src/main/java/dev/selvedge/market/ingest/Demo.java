@@ -20,7 +20,6 @@ import java.time.YearMonth;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -61,25 +60,18 @@ public final class Demo {
         IntStream.rangeClosed(1, requireNonNullElse(input.markets(), 6))
             .mapToObj(n -> PREFIX + (n < 10 ? "0" : "") + n)
             .toList();
-    AtomicLong count = new AtomicLong();
+    long count = 0;
     try (Draft draft = new Draft(warehouse.get(), call.progress())) {
-      warehouse
-          .get()
-          .each(
-              symbols,
-              "Making synthetic markets",
-              call.progress(),
-              symbol -> {
-                for (Rows rows :
-                    walk(symbol, requireNonNullElse(input.days(), 60), input.candlesOnly())) {
-                  draft.add(rows, (_, _) -> {});
-                  count.addAndGet(rows.size());
-                }
-                return symbol;
-              });
+      for (String symbol : symbols) {
+        call.progress().report("Making synthetic markets", symbols.indexOf(symbol), symbols.size());
+        for (Rows rows : walk(symbol, requireNonNullElse(input.days(), 60), input.candlesOnly())) {
+          draft.add(rows, (_, _) -> {});
+          count += rows.size();
+        }
+      }
       Revision revision = draft.commit();
       new Reference(warehouse.get()).prepare(revision, call.progress());
-      return new Importer.Imported(symbols, count.get(), revision.id(), Map.of(), List.of());
+      return new Importer.Imported(symbols, count, revision.id(), Map.of(), List.of());
     }
   }
 

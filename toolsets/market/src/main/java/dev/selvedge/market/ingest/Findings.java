@@ -16,7 +16,8 @@ final class Findings {
     BAD_ROW,
     CONFLICT,
     OVERLAP,
-    GAP
+    GAP,
+    IDLE
   }
 
   record Finding(
@@ -28,8 +29,18 @@ final class Findings {
   final List<Finding> listed = new ArrayList<>();
 
   void add(Sort sort, Path file, int line, String message) {
-    if (counts.merge(sort.name().toLowerCase(Locale.ROOT), 1L, Long::sum) <= LISTED) {
-      listed.add(new Finding(sort, file.toString(), line > 0 ? line : null, message));
+    add(new Finding(sort, file.toString(), line > 0 ? line : null, message));
+  }
+
+  private void add(Finding finding) {
+    if (counts.merge(finding.kind().name().toLowerCase(Locale.ROOT), 1L, Long::sum) <= LISTED) {
+      listed.add(finding);
     }
+  }
+
+  void addAll(Findings more) {
+    more.listed.forEach(this::add);
+    more.counts.forEach(
+        (sort, count) -> counts.merge(sort, Math.max(0, count - LISTED), Long::sum));
   }
 }

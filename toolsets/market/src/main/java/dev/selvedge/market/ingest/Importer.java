@@ -31,6 +31,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -89,6 +90,11 @@ public final class Importer {
       return view.hint("Next", "selvedge market ask \"price fell 2% in an hour\"");
     }
   }
+
+  private record Parsed(Path path, List<Rows> tables, Findings findings) {}
+
+  private static final int IDLE_MINUTES = 360;
+  private static final long BATCH_BYTES = 24 << 20;
 
   private final Supplier<Warehouse> warehouse;
   private final Environment environment;
@@ -150,16 +156,20 @@ public final class Importer {
     Map<String, Path> candleFiles = new HashMap<>();
     long count = 0;
     try (Draft draft = new Draft(warehouse.get(), progress)) {
-      for (int i = 0; i < files.size(); i++) {
+      for (int done = 0; done < files.size(); ) {
         progress.checkCancelled();
-        progress.report("Importing", i, files.size());
-        Path file = files.get(i);
-        for (Rows rows : read(file, symbol, findings)) {
-          store(draft, rows, file, findings);
-          symbols.add(rows.symbol());
-          count += rows.size();
-          if (rows.kind() == Kind.KLINES) {
-            candleFiles.put(rows.symbol() + " " + rows.minute(0), file);
+        progress.report("Importing", done, files.size());
+        // Files are parsed side by side, and laid down in order.
+        for (Parsed file : warehouse.get().each(batch(files, done), it -> read(it, symbol))) {
+          done++;
+          findings.addAll(file.findings());
+          for (Rows rows : file.tables()) {
+            store(draft, rows, file.path(), findings);
+            symbols.add(rows.symbol());
+            count += rows.size();
+            if (rows.kind() == Kind.KLINES) {
+              candleFiles.put(rows.symbol() + " " + rows.minute(0), file.path());
+            }
           }
         }
       }
@@ -181,9 +191,24 @@ public final class Importer {
     }
   }
 
-  private List<Rows> read(Path file, @Nullable String symbol, Findings findings) {
+  /** The next files, as many as memory easily holds. */
+  private static List<Path> batch(List<Path> files, int start) {
+    int end = start + 1;
+    long bytes = files.get(start).toFile().length();
+    while (end < files.size() && end - start < 16) {
+      bytes += files.get(end).toFile().length();
+      if (bytes > BATCH_BYTES) {
+        break;
+      }
+      end++;
+    }
+    return files.subList(start, end);
+  }
+
+  private Parsed read(Path file, @Nullable String symbol) {
+    Findings findings = new Findings();
     try {
-      return DataFile.read(file, symbol, findings, warehouse.get());
+      return new Parsed(file, DataFile.read(file, symbol, findings, warehouse.get()), findings);
     } catch (IOException | ToolError | IllegalArgumentException e) {
       findings.add(
           Findings.Sort.SKIPPED_FILE,
@@ -192,7 +217,7 @@ public final class Importer {
           e instanceof ToolError error
               ? error.getMessage()
               : "It cannot be read: " + e.getMessage() + ".");
-      return List.of();
+      return new Parsed(file, List.of(), findings);
     }
   }
 
@@ -222,17 +247,32 @@ public final class Importer {
           Units.count(lines.length, "row") + " repeated what was already there.");
     }
     if (rows.kind() == Kind.KLINES || rows.kind() == Kind.METRICS) {
-      long[] order =
-          IntStream.range(0, rows.size())
-              .mapToLong(row -> ((long) rows.minute(row) << 32) | row)
-              .sorted()
-              .toArray();
-      for (int i = 1; i < order.length; i++) {
-        int before = rows.minute((int) order[i - 1]);
-        int after = rows.minute((int) order[i]);
-        if (after - before > (rows.kind() == Kind.KLINES ? 1 : 5)) {
-          findings.add(Findings.Sort.GAP, file, rows.line((int) order[i]), gap(before, after));
-        }
+      inspect(rows, file, findings);
+    }
+  }
+
+  /** Reports gaps, and the flat candles with which the archive goes on after a delisting. */
+  private static void inspect(Rows rows, Path file, Findings findings) {
+    boolean candles = rows.kind() == Kind.KLINES;
+    int volume = Kind.KLINES.columns().indexOf(Column.VOLUME);
+    long[] order = new long[rows.size()];
+    Arrays.setAll(order, row -> ((long) rows.minute(row) << 32) | row);
+    Arrays.sort(order);
+    int idle = 0;
+    for (int i = 0; i < order.length; i++) {
+      int row = (int) order[i];
+      int before = rows.minute((int) order[Math.max(0, i - 1)]);
+      if (rows.minute(row) - before > (candles ? 1 : 5)) {
+        findings.add(Findings.Sort.GAP, file, rows.line(row), gap(before, rows.minute(row)));
+      }
+      idle = candles && rows.value(row, volume) == 0 ? idle + 1 : 0;
+      if (idle == IDLE_MINUTES) {
+        findings.add(
+            Findings.Sort.IDLE,
+            file,
+            rows.line((int) order[i + 1 - idle]),
+            "Nothing trades for six hours or more from here, as after a delisting. Leave such"
+                + " minutes out of a study with feature.trade_count_1h gt 0.");
       }
     }
   }
@@ -244,12 +284,12 @@ public final class Importer {
       double[] close =
           month.rows() == month.last() - month.first() + 1
               ? new double[month.rows()]
-              : warehouse.get()
-                  .decode(
+              : warehouse
+                  .get()
+                  .read(
                       List.of(month),
-                      List.of(Column.CLOSE),
-                      month.first(),
-                      month.last() - month.first() + 1)[0];
+                      Column.CLOSE,
+                      month.first(), new double[month.last() - month.first() + 1]);
       for (int i = 0; i < close.length; i++) {
         if (!isNaN(close[i])) {
           int minute = month.first() + i;

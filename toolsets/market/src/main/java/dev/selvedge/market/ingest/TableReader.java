@@ -52,7 +52,8 @@ final class TableReader {
 
   void accept(int line, List<String> fields) {
     cells = fields;
-    if (fields.stream().allMatch(String::isBlank) || (layout == null && !recognise())) {
+    if ((fields.getFirst().isBlank() && fields.stream().allMatch(String::isBlank))
+        || (layout == null && !recognise())) {
       return;
     }
     try {

@@ -1,29 +1,39 @@
 package dev.selvedge.market.moment;
 
+import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Tool;
 import dev.selvedge.market.feature.Frame;
+import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.feature.Universe;
+import dev.selvedge.market.outcome.Ladder;
 import dev.selvedge.market.outcome.Measure;
 import dev.selvedge.market.outcome.Metrics;
 import dev.selvedge.market.outcome.Outcomes;
+import dev.selvedge.market.query.Canonical;
 import dev.selvedge.market.query.Clause;
+import dev.selvedge.market.query.Faults;
+import dev.selvedge.market.query.Faults.Code;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.Truth;
 import dev.selvedge.market.store.Minutes;
 import dev.selvedge.market.study.Lab;
 import dev.selvedge.market.study.Meta;
 import dev.selvedge.market.study.RunScan;
+import dev.selvedge.market.study.Scan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -32,218 +42,292 @@ public final class OutcomeFirst {
   record Input(
       @Doc("reached or finished") Measure.Reading kind,
       @Doc("up or down") Measure.Direction direction,
-      @Doc("A rung of the ladder") double magnitude,
+      @Doc("A rung of the ladder, as a fraction: 0.01 is 1%") double magnitude,
       @Doc("30m, 1h, 4h, 24h, 72h or 7d") String horizon,
       @Doc("The period's start") String from,
       @Doc("Its end") String to,
       @Doc("All by default") List<String> symbols,
-      @Doc("Readings to keep; 12 by default") @Range(min = 0, max = 500) @Nullable Integer rows,
-      @Doc("Adds each reading's setup_first_rerun") boolean fullRows,
+      @Doc("One move in this scope, to learn whether it is among those counted")
+          @Nullable Moment pointed,
+      @Doc("Readings to keep; 12 by default") @Range(min = 0, max = 400) @Nullable Integer rows,
+      @Doc("Keeps every reading with its setup_first_rerun, and a sample of the episodes")
+          boolean fullRows,
+      @Doc("The projection.etag of a result that you hold") @Nullable String ifNoneMatch,
       @Doc(Lab.REVISION) @Nullable String datasetRevision) {}
 
-  record Share(long count, long n, double share) {}
+  record Share(@JsonProperty("true") long holding, long n, double share) {}
 
   record Reading(
       String field,
+      String band,
       String operator,
       JsonNode value,
       String offset,
       Share beforeTheseMoves,
       Share usual,
       double excess,
-      @Nullable JsonNode setupFirstRerun) {}
+      String labelled,
+      @Nullable JsonNode setupFirstRerun,
+      String setupFirstRerunHash) {
 
-  record Population(
-      long eligibleAnchors, long positiveAnchors, int episodes, int symbols, int utcDays) {}
+    Reading withoutRerun() {
+      return new Reading(
+          field,
+          band,
+          operator,
+          value,
+          offset,
+          beforeTheseMoves,
+          usual,
+          excess,
+          labelled,
+          null,
+          setupFirstRerunHash);
+    }
+  }
 
-  record Feasibility(boolean ok, String floor, List<String> adjustments) {}
+  record Target(
+      Measure.Reading kind,
+      Measure.Direction direction,
+      double magnitude,
+      String horizon,
+      String metric,
+      String operator,
+      double threshold,
+      String sentence) {}
+
+  record Example(String id, String symbol, String representativeAnchor, int positiveAnchors) {
+    static Example of(Episodes.Episode it) {
+      return new Example(
+          it.symbol() + ":" + it.first() * 60L,
+          it.symbol(),
+          Minutes.text(it.first()),
+          it.anchors());
+    }
+  }
+
+  record Pointed(String symbol, String at, boolean inPopulation, @Nullable Double outcome) {}
+
+  record Counted(
+      Episodes.Population population,
+      Episodes.Feasibility feasibility,
+      List<Reading> rows,
+      List<Example> episodes) {}
 
   record Output(
+      String resultEncoding,
+      MoveQuery query,
       Query.Key reproducibilityKey,
-      Population population,
-      Feasibility feasibility,
+      Target target,
+      Episodes.Population population,
+      Episodes.Feasibility feasibility,
+      @Nullable Pointed pointed,
+      List<String> offsets,
       List<Reading> rows,
+      List<Example> episodes,
       List<String> notes,
-      @Nullable Meta meta) {}
+      Scan.Projection projection,
+      Meta meta) {}
 
-  private record Market(long eligible, long positive, List<Integer> episodes) {}
+  /** What the resource of the same name says. */
+  public record Targets(
+      String schemaVersion,
+      List<String> kind,
+      List<String> direction,
+      List<Double> magnitudeLadder,
+      double magnitudeDownCap,
+      List<String> horizons,
+      List<String> leadUpOffsets,
+      Episodes.Floor scopeFloor) {}
+
+  private static final int MOST_EXAMPLES = 50;
 
   private OutcomeFirst() {}
+
+  public static Targets targets() {
+    return new Targets(
+        MoveQuery.SCHEMA,
+        List.of("reached", "finished"),
+        List.of("up", "down"),
+        Ladder.SIZES,
+        1,
+        Metrics.HORIZONS,
+        Readings.OFFSETS,
+        Episodes.FLOOR);
+  }
 
   public static Tool<?, ?> tool(Supplier<Lab> lab) {
     return RunScan.metered("outcome_first", Input.class, Output.class)
         .description(
             "Starts from a move, and reports how often each of a fixed set of readings held 1m,"
                 + " 15m, 1h, 4h and 24h before such moves, beside how often it usually holds."
-                + " Descriptive: a row is no rule. Too few moves are refused for free.")
+                + " Descriptive: a row is no rule, so test its setup_first_rerun with run_scan. Too"
+                + " few moves, or under five markets, are refused for free.")
         .handler((input, call) -> run(lab.get(), input, call));
   }
 
   private static Output run(Lab lab, Input input, Call call) {
-    Measure measure =
-        new Measure(input.kind(), input.direction(), input.magnitude(), input.horizon())
-            .requireOnLadder();
-    Query query =
-        lab.query(
-            Query.document(List.of(), Query.symbolsOf(input.symbols()), input.from(), input.to()),
-            input.datasetRevision());
-    Query.Key key =
-        Query.Key.of(
-            "outcome_first_query.v1", query.revision(), List.of(query.definition(), measure));
-    boolean hit = lab.has(Lab.name(key));
-    Output whole =
-        lab.cached(Lab.name(key), Output.class, () -> compute(lab, query, measure, key, call));
-    List<Reading> rows =
-        whole.rows().stream()
-            .limit(requireNonNullElse(input.rows(), 12))
-            .map(
-                it ->
-                    input.fullRows()
-                        ? it
-                        : new Reading(
-                            it.field(),
-                            it.operator(),
-                            it.value(),
-                            it.offset(),
-                            it.beforeTheseMoves(),
-                            it.usual(),
-                            it.excess(),
-                            null))
-            .toList();
+    MoveQuery asked =
+        new MoveQuery(
+            MoveQuery.SCHEMA,
+            new MoveQuery.Window(input.from(), input.to()),
+            new MoveQuery.Target(
+                input.kind(), input.direction(), input.magnitude(), input.horizon()),
+            input.symbols(),
+            input.pointed());
+    Measure measure = asked.measure();
+    Query query = lab.query(asked.scan(List.of()), input.datasetRevision());
+    Pointed pointed = asked.pointed() == null ? null : point(lab, query, measure, asked.pointed());
+    Query.Key key = Query.Key.of(MoveQuery.SCHEMA, query.revision(), asked);
+    // Pointing at a move changes no count, so it costs nothing more.
+    String study = Lab.name(MoveQuery.SCHEMA, query.key(), measure);
+    boolean hit = lab.isPaid(study);
+    Counted counted =
+        lab.cached(
+            study,
+            Counted.class,
+            () -> {
+              Episodes episodes = new Episodes(lab, query, measure, call);
+              Episodes.Feasibility feasibility = episodes.feasibility();
+              return new Counted(
+                  episodes.population,
+                  feasibility,
+                  feasibility.ok()
+                      ? lab.pay(study, call, () -> readings(lab, query, asked, episodes, call))
+                      : List.of(),
+                  IntStream.range(0, episodes.all.size())
+                      .filter(i -> i % Math.ceilDiv(episodes.all.size(), MOST_EXAMPLES) == 0)
+                      .mapToObj(i -> Example.of(episodes.all.get(i)))
+                      .toList());
+            });
+    int kept =
+        input.fullRows()
+            ? counted.rows().size()
+            : Math.min(counted.rows().size(), requireNonNullElse(input.rows(), 12));
+    String etag = Lab.name(key, kept, input.fullRows()).substring(0, 32);
+    boolean held = Scan.Projection.isHeld(etag, input.ifNoneMatch());
     return new Output(
+        "outcome_first_result.v1",
+        asked,
         key,
-        whole.population(),
-        whole.feasibility(),
-        rows,
+        new Target(
+            asked.target().kind(),
+            measure.direction(),
+            measure.magnitude(),
+            measure.horizon(),
+            Metrics.NAMES.get(measure.metric()),
+            measure.operator(),
+            measure.threshold(),
+            "The price " + measure.describe() + "."),
+        counted.population(),
+        counted.feasibility(),
+        pointed,
+        Readings.OFFSETS,
+        counted.rows().stream()
+            .limit(held ? 0 : kept)
+            .map(it -> input.fullRows() ? it : it.withoutRerun())
+            .toList(),
+        input.fullRows() && !held ? counted.episodes() : List.of(),
         List.of(
-            "Shows "
-                + rows.size()
-                + " of "
-                + whole.rows().size()
-                + " readings (rows), largest excess first; full_rows adds their reruns. The top of"
-                + " so long a list is high by chance alone."),
-        lab.meta(call, hit, query.revision().id(), Lab.name(key), Map.of()));
+            "Rows are selected on the outcome, largest excess first. The top of so long a list is"
+                + " high by chance alone."),
+        held
+            ? Scan.Projection.held(etag)
+            : new Scan.Projection(
+                etag,
+                false,
+                input.fullRows()
+                    ? List.of()
+                    : List.of(
+                        (counted.rows().size() - kept)
+                            + " rows (rows), each setup_first_rerun and the sample of episodes"
+                            + " (full_rows)")),
+        lab.meta(call, hit, query.revision().id(), study, Map.of()));
   }
 
-  private static Output compute(Lab lab, Query query, Measure measure, Query.Key key, Call call) {
-    List<Market> markets = lab.each(query, call, frame -> episodes(frame, query, measure));
-    Map<Integer, Long> days =
-        markets.stream()
-            .flatMap(it -> it.episodes().stream())
-            .collect(Collectors.groupingBy(t -> t / Minutes.DAY, Collectors.counting()));
-    Population population =
-        new Population(
-            markets.stream().mapToLong(Market::eligible).sum(),
-            markets.stream().mapToLong(Market::positive).sum(),
-            markets.stream().mapToInt(it -> it.episodes().size()).sum(),
-            (int) markets.stream().filter(it -> !it.episodes().isEmpty()).count(),
-            days.size());
-    double most = 0.35 * population.episodes();
-    boolean ok =
-        population.episodes() >= 20
-            && days.size() >= 8
-            && population.symbols() >= 5
-            && days.values().stream().allMatch(it -> it <= most)
-            && markets.stream().allMatch(it -> it.episodes().size() <= most);
-    return new Output(
-        key,
-        population,
-        new Feasibility(
-            ok,
-            "20 episodes on 8 days in 5 markets, with at most 35% on one day or market",
-            ok
-                ? List.of()
-                : List.of("a smaller move", "a longer horizon", "a longer period", "more markets")),
-        ok ? call.metered(() -> readings(lab, query, markets, call)) : List.of(),
-        List.of(),
-        null);
-  }
-
-  /** An episode starts at a qualifying minute that lies over one horizon after the last one. */
-  private static Market episodes(Frame frame, Query query, Measure measure) {
-    Outcomes outcomes = new Outcomes(frame);
-    double[] metrics = new double[Metrics.COUNT];
-    int metric = measure.metric();
-    List<Integer> starts = new ArrayList<>();
-    long eligible = 0;
-    long positive = 0;
-    int last = 0;
-    for (int t = Math.max(query.from(), frame.origin());
-        t <= Math.min(query.to(), frame.end());
-        t++) {
-      outcomes.at(t, metrics);
-      eligible += isNaN(metrics[metric]) ? 0 : 1;
-      if (measure.isMetBy(metrics[metric])) {
-        positive++;
-        if (t - last > Metrics.minutes(metric)) {
-          starts.add(t);
-        }
-        last = t;
-      }
+  private static Pointed point(Lab lab, Query query, Measure measure, Moment moment) {
+    int minute = moment.minute();
+    if (!query.symbols().contains(moment.symbol())
+        || minute < query.from()
+        || minute > query.to()) {
+      throw Faults.refusal(
+          Code.INVALID_VALUE, "pointed", "It must lie inside the period and among the symbols.");
     }
-    return new Market(eligible, positive, starts);
+    Frame frame =
+        Universe.toStudy(lab.warehouse(), query.revision(), minute, minute).frame(moment.symbol());
+    double outcome =
+        isNaN(frame.close().at(minute)) ? NaN : new Outcomes(frame).one(minute, measure.metric());
+    return new Pointed(
+        moment.symbol(), moment.at(), measure.isMetBy(outcome), isNaN(outcome) ? null : outcome);
   }
 
-  private static List<Reading> readings(Lab lab, Query query, List<Market> markets, Call call) {
-    int width = Moments.OFFSETS.size();
-    List<long[][]> parts =
+  private static List<Reading> readings(
+      Lab lab, Query query, MoveQuery asked, Episodes episodes, Call call) {
+    Map<String, List<Episodes.Episode>> bySymbol =
+        episodes.all.stream().collect(Collectors.groupingBy(Episodes.Episode::symbol));
+    List<long[][]> markets =
         lab.each(
             query,
             call,
-            frame ->
-                Readings.ALL.stream()
-                    .map(
-                        clause -> {
-                          frame.forgetFeatures();
-                          Truth truth = Truth.of(frame, List.of(clause));
-                          long[] counts = new long[2 * width + 2];
-                          for (int start :
-                              markets.get(query.symbols().indexOf(frame.symbol())).episodes()) {
-                            for (int o = 0; o < width; o++) {
-                              int at = start - Moments.OFFSETS.get(o) - frame.origin();
-                              counts[2 * o] += truth.holds().get(at) ? 1 : 0;
-                              counts[2 * o + 1] += truth.eligible().get(at) ? 1 : 0;
-                            }
-                          }
-                          counts[2 * width] =
-                              truth.during(truth.holds(), query.from(), query.to()).cardinality();
-                          counts[2 * width + 1] =
-                              truth
-                                  .during(truth.eligible(), query.from(), query.to())
-                                  .cardinality();
-                          return counts;
-                        })
-                    .toArray(long[][]::new));
+            frame -> count(frame, query, bySymbol.getOrDefault(frame.symbol(), List.of())));
     List<Reading> rows = new ArrayList<>();
     for (int r = 0; r < Readings.ALL.size(); r++) {
       Clause clause = Readings.ALL.get(r);
-      Share usual = share(parts, r, width);
-      for (int o = 0; o < width; o++) {
-        Share before = share(parts, r, o);
+      Share usual = share(markets, r, Readings.OFFSETS.size());
+      JsonNode rerun = asked.scan(List.of(clause));
+      for (int o = 0; o < Readings.OFFSETS.size(); o++) {
+        Share before = share(markets, r, o);
         if (before.n() > 0 && usual.n() > 0) {
           rows.add(
               new Reading(
                   clause.feature().id(),
+                  Readings.band(clause),
                   clause.operator().label(),
                   clause.value(),
-                  Moments.OFFSETS.get(o) + "m",
+                  Readings.OFFSETS.get(o),
                   before,
                   usual,
                   before.share() - usual.share(),
-                  Query.document(
-                      List.of(clause.json()),
-                      query.symbols(),
-                      Minutes.text(query.from()),
-                      Minutes.text(query.to()))));
+                  "selected on the outcome",
+                  rerun,
+                  Canonical.hash(rerun)));
         }
       }
     }
     return rows.stream().sorted(Comparator.comparingDouble(it -> -it.excess())).toList();
   }
 
-  private static Share share(List<long[][]> parts, int reading, int pair) {
-    long count = parts.stream().mapToLong(it -> it[reading][2 * pair]).sum();
-    long n = parts.stream().mapToLong(it -> it[reading][2 * pair + 1]).sum();
-    return new Share(count, n, (double) count / n);
+  /** For each reading, how often it holds and can be told: at each offset, then in all minutes. */
+  private static long[][] count(Frame frame, Query query, List<Episodes.Episode> episodes) {
+    int[] offsets = Readings.OFFSETS.stream().mapToInt(Registry::minutes).toArray();
+    long[][] counts = new long[Readings.ALL.size()][2 * offsets.length + 2];
+    for (int r = 0; r < counts.length; r++) {
+      Clause clause = Readings.ALL.get(r);
+      if (!frame.canRead(clause.feature())) {
+        continue;
+      }
+      if (r > 0 && !clause.feature().equals(Readings.ALL.get(r - 1).feature())) {
+        frame.forgetFeatures();
+      }
+      Truth truth = Truth.of(frame, List.of(clause));
+      for (Episodes.Episode episode : episodes) {
+        for (int o = 0; o < offsets.length; o++) {
+          int at = episode.first() - offsets[o] - frame.origin();
+          counts[r][2 * o] += truth.holds().get(at) ? 1 : 0;
+          counts[r][2 * o + 1] += truth.eligible().get(at) ? 1 : 0;
+        }
+      }
+      counts[r][2 * offsets.length] =
+          truth.during(truth.holds(), query.from(), query.to()).cardinality();
+      counts[r][2 * offsets.length + 1] =
+          truth.during(truth.eligible(), query.from(), query.to()).cardinality();
+    }
+    return counts;
+  }
+
+  private static Share share(List<long[][]> markets, int reading, int pair) {
+    long holding = markets.stream().mapToLong(it -> it[reading][2 * pair]).sum();
+    long n = markets.stream().mapToLong(it -> it[reading][2 * pair + 1]).sum();
+    return new Share(holding, n, (double) holding / n);
   }
 }

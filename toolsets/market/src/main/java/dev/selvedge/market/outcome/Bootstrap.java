@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -34,22 +33,33 @@ public record Bootstrap(List<Double> rate, List<Double> lift) {
     if (Stream.of(blocks).filter(block -> block[1] > 0).count() < LEAST_BLOCKS) {
       return new Bootstrap(List.of(), List.of());
     }
-    // The specification of java.util.Random fixes its sequence for good.
-    Random random = new Random(HexFormat.fromHexDigitsToLong(seed, 0, 16));
+    long start = HexFormat.fromHexDigitsToLong(seed, 0, 16);
     double[] rates = new double[DRAWS];
     double[] lifts = new double[DRAWS];
     for (int draw = 0; draw < DRAWS; draw++) {
       long[] total = new long[4];
-      for (int n = 0; n < blocks.length; n++) {
-        long[] block = blocks[random.nextInt(blocks.length)];
-        for (int i = 0; i < total.length; i++) {
-          total[i] += block[i];
-        }
-      }
+      start = resample(blocks, start, total);
       rates[draw] = (double) total[0] / total[1];
       lifts[draw] = rates[draw] / ((double) total[2] / total[3]);
     }
-    return new Bootstrap(middle(rates), middle(lifts));
+return new Bootstrap(middle(rates), middle(lifts));
+  }
+
+  /**
+   * Adds up one draw, and returns the generator's next state. It is a 64-bit linear congruential one
+   * of our own, since the bytes of a result must not depend on the JDK.
+   */
+  private static long resample(long[][] blocks, long start, long[] total) {
+    long state = start;
+    for (int n = 0; n < blocks.length; n++) {
+      state = state * 6364136223846793005L + 1442695040888963407L;
+      long[] block = blocks[(int) (((state >>> 32) * blocks.length) >>> 32)];
+      total[0] += block[0];
+      total[1] += block[1];
+      total[2] += block[2];
+      total[3] += block[3];
+    }
+    return state;
   }
 
   private static List<Double> middle(double[] draws) {

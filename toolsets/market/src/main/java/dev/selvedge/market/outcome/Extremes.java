@@ -1,61 +1,66 @@
 package dev.selvedge.market.outcome;
 
 /**
- * The greatest signed value of any range longer than a block: its two ragged ends are read
- * directly, and the whole blocks between come from a table of spans that double in length.
+ * The highest or lowest price of any range longer than a block: its two ragged ends are read
+ * directly, and the whole blocks between come from a table of spans that grow fourfold.
+ *
+ * <p>Prices are compared as keys made of their bits, which needs no branch: the more extreme price
+ * has the greater key, and NaN the least.
  */
 final class Extremes {
   private static final int BLOCK = 16;
 
-  /** Enough for the 630 blocks of a week. */
-  private static final int LEVELS = 10;
+  /** Four spans of the top level cover the 630 blocks of a week. */
+private static final int LEVELS = 5;
 
-  private final double[] values;
-  private final double sign;
-  private final double[][] table = new double[LEVELS][];
+  private final double[] prices;
+  private final long flip;
+  private final long offset;
+  private final long[][] table = new long[LEVELS][];
 
-  Extremes(double[] values, int sign) {
-    this.values = values;
-    this.sign = sign;
-    int blocks = values.length / BLOCK;
-    table[0] = new double[blocks];
-    for (int b = 0; b < blocks; b++) {
-      table[0][b] = restOfBlock(b * BLOCK);
+  Extremes(double[] prices, boolean highest) {
+    this.prices = prices;
+    flip = highest ? 0 : -1;
+    // One more in the exponent carries NaN, and nothing else, into the sign.
+    offset = highest ? 1L << 52 : 0;
+    table[0] = new long[prices.length / BLOCK];
+    for (int b = 0; b < table[0].length; b++) {
+      table[0][b] = scan(b * BLOCK, b * BLOCK + BLOCK - 1, Long.MIN_VALUE);
     }
     for (int level = 1; level < LEVELS; level++) {
-      double[] below = table[level - 1];
-      int half = 1 << (level - 1);
-      double[] spans = new double[Math.max(0, below.length - half)];
+      long[] below = table[level - 1];
+      int step = 1 << (2 * level - 2);
+      long[] spans = new long[Math.max(0, below.length - 3 * step)];
       for (int b = 0; b < spans.length; b++) {
-        spans[b] = Math.max(below[b], below[b + half]);
+        spans[b] = Math.max(Math.max(below[b], below[b + step]), Math.max(below[b + 2 * step], below[b + 3 * step]));
       }
-      table[level] = spans;
+table[level] = spans;
     }
   }
 
-  double restOfBlock(int from) {
-    return scan(from, Math.min(from | (BLOCK - 1), values.length - 1), Double.NEGATIVE_INFINITY);
+  long restOfBlock(int from) {
+    return scan(from, Math.min(from | (BLOCK - 1), prices.length - 1), Long.MIN_VALUE);
   }
 
   /** {@code start} is the {@link #restOfBlock} of {@code from}, which all horizons share. */
-  double through(int from, int to, double start) {
+  double through(int from, int to, long start) {
     int first = from / BLOCK + 1;
     int last = to / BLOCK;
-    double most = scan(last * BLOCK, to, start);
-    if (first >= last) {
-      return most;
+    long most = scan(last * BLOCK, to, start);
+    if (first < last) {
+      int level = (31 - Integer.numberOfLeadingZeros(last - first)) / 2;
+      int span = 1 << (2 * level);
+      for (int b = first; b < last; b += span) {
+        most = Math.max(most, table[level][Math.min(b, last - span)]);
+      }
     }
-    int level = 31 - Integer.numberOfLeadingZeros(last - first);
-    return Math.max(most, Math.max(table[level][first], table[level][last - (1 << level)]));
+return Double.longBitsToDouble((most - offset) ^ flip);
   }
 
-  private double scan(int from, int to, double start) {
-    double most = start;
+  private long scan(int from, int to, long start) {
+    long most = start;
     for (int i = from; i <= to; i++) {
-      double value = sign * values[i];
-      if (value > most) {
-        most = value;
-      }
+      most = Math.max(most, (Double.doubleToRawLongBits(prices[i]) ^ flip) + offset);
     }
     return most;
   }

@@ -52,6 +52,10 @@ public record Measure(
     return direction == Direction.UP ? magnitude : -magnitude;
   }
 
+  public String operator() {
+    return direction == Direction.UP ? "gte" : "lte";
+  }
+
   public boolean onLadder() {
     return Ladder.RUNGS.contains(threshold());
   }

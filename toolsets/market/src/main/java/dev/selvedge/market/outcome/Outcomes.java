@@ -24,7 +24,7 @@ public final class Outcomes {
 
   public Outcomes(Frame frame) {
     this(
-        frame.load(Column.HIGH, Column.LOW, Column.CLOSE).origin(),
+        frame.origin(),
         frame.values(Column.HIGH),
         frame.values(Column.LOW),
         frame.values(Column.CLOSE));
@@ -33,8 +33,8 @@ public final class Outcomes {
   Outcomes(int origin, double[] high, double[] low, double[] close) {
     this.origin = origin;
     this.close = close;
-    highs = new Extremes(high, 1);
-    lows = new Extremes(low, -1);
+    highs = new Extremes(high, true);
+    lows = new Extremes(low, false);
   }
 
   boolean hasCandle(int minute) {
@@ -45,15 +45,30 @@ public final class Outcomes {
   public void at(int minute, double[] metrics) {
     int anchor = minute - origin;
     double price = close[anchor];
-    double best = highs.restOfBlock(anchor + 1);
-    double worst = lows.restOfBlock(anchor + 1);
+    long best = highs.restOfBlock(anchor + 1);
+    long worst = lows.restOfBlock(anchor + 1);
     for (int h = 0; h < SPANS.length; h++) {
       int end = anchor + SPANS[h];
       boolean present = end < close.length && !isNaN(close[end]);
       metrics[3 * h] = present ? close[end] / price - 1 : NaN;
       metrics[3 * h + 1] = present ? highs.through(anchor + 1, end, best) / price - 1 : NaN;
-      metrics[3 * h + 2] = present ? -lows.through(anchor + 1, end, worst) / price - 1 : NaN;
+      metrics[3 * h + 2] = present ? lows.through(anchor + 1, end, worst) / price - 1 : NaN;
     }
+  }
+
+  /** One metric of a minute of the grid, or NaN. */
+  public double one(int minute, int metric) {
+    int anchor = minute - origin;
+    int end = anchor + SPANS[metric / 3];
+    if (end >= close.length || isNaN(close[end])) {
+      return NaN;
+    }
+    Extremes path = metric % 3 == 1 ? highs : lows;
+    return (metric % 3 == 0
+                ? close[end]
+                : path.through(anchor + 1, end, path.restOfBlock(anchor + 1)))
+            / close[anchor]
+        - 1;
   }
 
   /** The present metrics by name. */

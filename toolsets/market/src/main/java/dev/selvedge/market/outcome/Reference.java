@@ -1,14 +1,17 @@
 package dev.selvedge.market.outcome;
 
+import java.nio.ByteBuffer;
 import dev.selvedge.api.Progress;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.market.store.Column;
+import dev.selvedge.market.store.Derived;
 import dev.selvedge.market.store.Kind;
 import dev.selvedge.market.store.Minutes;
 import dev.selvedge.market.store.Partition;
 import dev.selvedge.market.store.Revision;
 import dev.selvedge.market.store.Warehouse;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -22,7 +25,7 @@ public final class Reference {
 
   public Reference(Warehouse warehouse) {
     this.warehouse = warehouse;
-    months = new Derived(warehouse.folder().resolve("cache/reference-v1"));
+    months = new Derived(warehouse.folder().resolve("cache/reference-v3"));
   }
 
   /** Counts the months that are new, so that the first study need not. */
@@ -33,10 +36,11 @@ public final class Reference {
             .toList(),
         "Counting outcomes",
         progress,
-        month -> of(revision, month).anchors());
+        month -> of(revision, month).limit());
   }
 
-  public Tally of(Revision revision, String symbol, Outcomes outcomes, int from, int to) {
+  /** Adds one market's minutes of a period to a tally. */
+public void addTo(Tally tally, Revision revision, String symbol, Outcomes outcomes, int from, int to) {
     int firstDay = Math.ceilDiv(from, Minutes.DAY);
     int lastDay = (to + 1) / Minutes.DAY - 1;
     boolean wholeDays = firstDay <= lastDay;
@@ -46,37 +50,41 @@ public final class Reference {
                 IntStream.range(from, firstDay * Minutes.DAY),
                 IntStream.rangeClosed((lastDay + 1) * Minutes.DAY, to))
             : IntStream.rangeClosed(from, to);
-    Tally tally = Tally.of(outcomes, ragged.filter(outcomes::hasCandle).toArray());
+    tally.add(Tally.of(outcomes, ragged.filter(outcomes::hasCandle).toArray()));
     if (wholeDays) {
       revision
           .partitions(symbol, Kind.KLINES, from, to)
-          .forEach(month -> tally.add(of(revision, month), 1, firstDay, lastDay));
-    }
-    return tally;
-  }
+          .forEach(month -> tally.add(of(revision, month), firstDay, lastDay)); } }
 
-  private Tally of(Revision revision, Partition month) {
+  private ByteBuffer of(Revision revision, Partition month) {
     String name = name(revision, month);
     return months
         .find(name)
-        .map(Tally::from)
+        
         .orElseGet(
             () -> {
-              double[][] grid =
-                  warehouse.decode(
-                      reach(revision, month),
-                      List.of(Column.HIGH, Column.LOW, Column.CLOSE),
+              Function<Column, double[]> read =
+                  column ->
+                      warehouse.read(
+                          reach(revision, month),
+                          column,
+                          month.first(),
+                          new double[month.last() + Minutes.WEEK - month.first() + 1]);
+              Outcomes outcomes =
+                  new Outcomes(
                       month.first(),
-                      month.last() + Minutes.WEEK - month.first() + 1);
-              Outcomes outcomes = new Outcomes(month.first(), grid[0], grid[1], grid[2]);
+                      read.apply(Column.HIGH),
+                      read.apply(Column.LOW),
+                      read.apply(Column.CLOSE));
               Tally tally =
                   Tally.of(
                       outcomes,
                       IntStream.rangeClosed(month.first(), month.last())
                           .filter(outcomes::hasCandle)
                           .toArray());
-              months.put(name, tally.bytes());
-              return tally;
+              byte[] bytes = tally.bytes();
+months.put(name, bytes);
+return ByteBuffer.wrap(bytes);
             });
   }
 

@@ -20,8 +20,7 @@ import tools.jackson.databind.node.NullNode;
 
 /** The outcomes of a whole set of anchors. */
 public record Summary(Map<String, Metric> metrics, @Nullable List<Day> occurrencesPerDay) {
-  /** The metrics whose rungs at 1% and 2% carry intervals, and stay in a trimmed result. */
-  public static final List<String> HEADLINE =
+  /** The metrics whose rungs at 1% and 2% carry intervals. */ private static final List<String> HEADLINE =
       List.of("fwd_ret_1h", "mfe_1h", "mae_1h", "fwd_ret_24h");
 
   /** A rate divides by {@code present}. */
@@ -134,7 +133,12 @@ public record Summary(Map<String, Metric> metrics, @Nullable List<Day> occurrenc
 
   /** Every denominator, the headline rungs, and the best lift among rungs that 30 anchors met. */
   public Summary trimmed() {
-    Rung best =
+    return trimmed(true);
+  }
+
+  /** Without {@code others}, only the hour's return keeps its headline rungs. */
+  public Summary trimmed(boolean others) {
+Rung best =
         metrics.values().stream()
             .flatMap(Summary::rungs)
             .filter(it -> it.count() >= 30 && it.lift() != null)
@@ -145,7 +149,7 @@ public record Summary(Map<String, Metric> metrics, @Nullable List<Day> occurrenc
         (name, metric) -> {
           List<Rung> rungs =
               rungs(metric)
-                  .filter(it -> it.equals(best) || isHeadline(name, it.threshold()))
+                  .filter(it -> it.equals(best) || (isHeadline(name, it.threshold()) && (name.equals(HEADLINE.getFirst()) || (others && Math.abs(it.threshold()) == 0.01))))
                   .map(
                       it ->
                           it.equals(best) ? it.keptFor("largest lift, picked after the fact") : it)

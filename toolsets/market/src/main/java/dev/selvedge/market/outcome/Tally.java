@@ -4,7 +4,6 @@ import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.store.Minutes;
 import java.nio.ByteBuffer;
-import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.NavigableMap;
 import java.util.SortedMap;
@@ -47,28 +46,29 @@ public final class Tally {
     return days.computeIfAbsent(day, _ -> new int[WIDTH]);
   }
 
-  public void add(Tally other) {
-    add(other, 1, 0, Integer.MAX_VALUE);
+  /** Counts one more anchor. */
+  public synchronized void add(int minute, double[] metrics) {
+    count(metrics, day(minute / Minutes.DAY));
+  }
+
+public void add(Tally other) {
+    add(other, 1);
   }
 
   public void subtract(Tally other) {
-    add(other, -1, 0, Integer.MAX_VALUE);
+    add(other, -1);
   }
 
-  synchronized void add(Tally other, int sign, int firstDay, int lastDay) {
-    other
-        .days
-        .subMap(firstDay, true, lastDay, true)
-        .forEach(
-            (day, counts) -> {
-              int[] sum = day(day);
-              for (int i = 0; i < WIDTH; i++) {
-                sum[i] += sign * counts[i];
-              }
-            });
+  private synchronized void add(Tally other, int sign) {
+    other.days.forEach((day, counts) -> {
+      int[] sum = day(day);
+      for (int i = 0; i < WIDTH; i++) {
+        sum[i] += sign * counts[i];
+      }
+    });
   }
 
-  public SortedMap<Integer, Integer> anchorsByDay() {
+public SortedMap<Integer, Integer> anchorsByDay() {
     SortedMap<Integer, Integer> anchors = new TreeMap<>();
     days.forEach((day, counts) -> anchors.put(day, counts[ANCHORS]));
     return anchors;
@@ -92,28 +92,46 @@ public final class Tally {
   int count(int day, int metric, double rung) {
     int[] counts = days.get(day);
     int start = metric * Ladder.BUCKETS;
-    return counts == null
-        ? 0
-        : Arrays.stream(
-                counts,
-                start + (rung > 0 ? Ladder.bucket(rung) : 0),
-                start + (rung < 0 ? Ladder.bucket(rung) + 1 : Ladder.BUCKETS))
-            .sum();
-  }
-
-  public byte[] bytes() {
-    ByteBuffer buffer = ByteBuffer.allocate(days.size() * (WIDTH + 1) * Integer.BYTES);
-    IntBuffer numbers = buffer.asIntBuffer();
-    days.forEach((day, counts) -> numbers.put(day).put(counts));
-    return buffer.array();
-  }
-
-  public static Tally from(byte[] bytes) {
-    Tally tally = new Tally();
-    IntBuffer numbers = ByteBuffer.wrap(bytes).asIntBuffer();
-    while (numbers.hasRemaining()) {
-      numbers.get(tally.day(numbers.get()));
+    int end = start + (rung < 0 ? Ladder.bucket(rung) + 1 : Ladder.BUCKETS);
+    int sum = 0;
+    for (int i = start + (rung > 0 ? Ladder.bucket(rung) : 0); counts != null && i < end; i++) {
+      sum += counts[i];
     }
+    return sum;
+  }
+
+/** Each day, then the position and size of each of its counts but the zeros, then -1. */
+  public byte[] bytes() {
+    ByteBuffer buffer = ByteBuffer.allocate(days.size() * (WIDTH + 1) * 6);
+    days.forEach((day, counts) -> {
+      buffer.putInt(day);
+      for (short i = 0; i < WIDTH; i++) {
+        if (counts[i] != 0) {
+          buffer.putShort(i).putInt(counts[i]);
+        }
+      }
+      buffer.putShort((short) -1);
+    });
+    return Arrays.copyOf(buffer.array(), buffer.position());
+  }
+
+  public static Tally from(ByteBuffer bytes) {
+    Tally tally = new Tally();
+    tally.add(bytes, 0, Integer.MAX_VALUE);
     return tally;
+  }
+
+  /** Adds some days of what {@link #bytes} wrote. */
+  synchronized void add(ByteBuffer bytes, int firstDay, int lastDay) {
+    while (bytes.hasRemaining()) {
+      int day = bytes.getInt();
+      addDay(bytes, day >= firstDay && day <= lastDay ? day(day) : new int[WIDTH]);
+    }
+  }
+
+  private static void addDay(ByteBuffer bytes, int[] counts) {
+    for (short i = bytes.getShort(); i >= 0; i = bytes.getShort()) {
+      counts[i] += bytes.getInt();
+    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.selvedge.market.query;
 
-import static java.lang.Double.isNaN;
-
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.feature.Feature;
 import dev.selvedge.market.feature.Frame;
@@ -42,30 +40,26 @@ public record Clause(Feature feature, Operator operator, List<Double> operands, 
   /** Clears, for minutes counted from the frame's origin, where this is absent and where untrue. */
   public void narrow(Frame frame, BitSet eligible, BitSet holds) {
     Series series = frame.feature(feature);
-    double[] given = operands.stream().mapToDouble(Double::doubleValue).toArray();
-    long[] present = new long[(frame.end() - frame.origin() + 64) / 64];
-    long[] passing = new long[present.length];
-    for (int i = 0, origin = frame.origin(), length = frame.end() - origin + 1; i < length; i++) {
-      double reading = series.at(origin + i);
-      if (!isNaN(reading)) {
-        present[i >> 6] |= 1L << i;
-        passing[i >> 6] |= (test(reading, given) ? 1L : 0L) << i;
-      }
-    }
-    eligible.and(BitSet.valueOf(present));
-    holds.and(BitSet.valueOf(passing));
+    holds.and(passing(series));
+eligible.and(series.present());
   }
 
-  private boolean test(double reading, double[] given) {
+  private BitSet passing(Series series) {
+    double given = operands.getFirst();
     return switch (operator) {
-      case GTE -> reading >= given[0];
-      case LTE -> reading <= given[0];
-      case GT -> reading > given[0];
-      case LT -> reading < given[0];
-      case BETWEEN -> reading >= given[0] && reading <= given[1];
-      case EQ -> reading == given[0];
-      case NEQ -> reading != given[0];
-      case IN -> operands.contains(reading + 0.0);
+      case GTE -> series.between(given, Double.MAX_VALUE);
+      case LTE -> series.between(-Double.MAX_VALUE, given);
+      case GT -> series.between(Math.nextUp(given), Double.MAX_VALUE);
+      case LT -> series.between(-Double.MAX_VALUE, Math.nextDown(given));
+      case BETWEEN -> series.between(given, operands.getLast());
+      case EQ, IN, NEQ -> {
+        BitSet equal = new BitSet();
+        operands.forEach(it -> equal.or(series.between(it, it)));
+        if (operator == Operator.NEQ) {
+          equal.xor(series.present());
+        }
+        yield equal;
+      }
     };
   }
 

@@ -21,7 +21,8 @@ public final class Faults {
     DATA_NOT_IMPORTED,
     LIMIT_EXCEEDED,
     INVALID_CURSOR,
-    COHORT_SEQUENCE_UNSUPPORTED
+    COHORT_SEQUENCE_UNSUPPORTED,
+    RESEARCH_ALLOWANCE_EXHAUSTED
   }
 
   record Fault(String code, String message, String field) {}

@@ -3,7 +3,9 @@ package dev.selvedge.market.query;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.feature.Registry;
 import dev.selvedge.market.store.Revision;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -65,6 +67,18 @@ public record Query(
 
   public List<Clause> allClauses() {
     return Stream.concat(clauses.stream(), steps.stream().flatMap(List::stream)).toList();
+  }
+
+  /** The condition in one line. */
+  public String describe() {
+    List<String> parts = new ArrayList<>(clauses.stream().map(Clause::describe).toList());
+    if (!steps.isEmpty()) {
+      parts.add(
+          steps.stream()
+              .map(step -> String.join(" and ", step.stream().map(Clause::describe).toList()))
+              .collect(Collectors.joining(", then ", "", " within " + within + " minutes")));
+    }
+    return parts.isEmpty() ? "any minute" : String.join(" and ", parts);
   }
 
   /** The minutes of the period, over all symbols. */

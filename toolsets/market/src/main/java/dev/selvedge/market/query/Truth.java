@@ -1,9 +1,6 @@
 package dev.selvedge.market.query;
 
-import static java.lang.Double.isNaN;
-
 import dev.selvedge.market.feature.Frame;
-import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.Minutes;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,12 +13,8 @@ import java.util.stream.IntStream;
  */
 public record Truth(int origin, BitSet eligible, BitSet holds) {
   public static Truth of(Frame frame, List<Clause> clauses) {
-    double[] close = frame.values(Column.CLOSE);
-    long[] candles = new long[(close.length + 63) / 64];
-    for (int i = 0; i < close.length; i++) {
-      candles[i >> 6] |= (isNaN(close[i]) ? 0L : 1L) << i;
-    }
-    Truth truth = new Truth(frame.origin(), BitSet.valueOf(candles), BitSet.valueOf(candles));
+    BitSet candles = frame.close().present();
+    Truth truth = new Truth(frame.origin(), (BitSet) candles.clone(), (BitSet) candles.clone());
     clauses.forEach(clause -> clause.narrow(frame, truth.eligible, truth.holds));
     return truth;
   }

@@ -14,15 +14,20 @@ import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.feature.Registry;
 import dev.selvedge.market.moment.Moments;
+import dev.selvedge.market.outcome.Ladder;
+import dev.selvedge.market.outcome.Measure;
+import dev.selvedge.market.outcome.Metrics;
+import dev.selvedge.market.query.Canonical;
 import dev.selvedge.market.study.RunScan;
 import dev.selvedge.market.study.Scan;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
-import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The workbench, a scan's page and a moment's page. */
@@ -30,6 +35,9 @@ public final class Pages {
   private static final String EXAMPLE =
       "{\"where\":{\"all\":[[\"feature.ret_1h\",\"lte\",-0.02]]}}";
   private static final List<String> MEASURE = List.of("kind", "direction", "magnitude", "horizon");
+
+  private static final String CHARTED =
+      "feature.ret_1h,feature.realized_vol_1h,feature.volume_usd_15m";
 
   private Pages() {}
 
@@ -52,7 +60,7 @@ public final class Pages {
 
   private static String proposed(Visit visit) {
     try {
-      return Json.pretty(
+      return layOut(
           Json.parse(
               visit
                   .given("rq")
@@ -64,8 +72,23 @@ public final class Pages {
     }
   }
 
+  /** A key a line, and a clause a line. */
+  private static String layOut(JsonNode document) {
+    return document.properties().stream()
+        .map(
+            it ->
+                "  "
+                    + Json.compact(it.getKey())
+                    + ": "
+                    + Json.compact(it.getValue())
+                        .replaceAll(
+                            "\\[\"(feature|window|identity|times)\\.(?=[^\\]]*\",\"(?!asc|desc))",
+                            "\n    $0"))
+        .collect(Collectors.joining(",\n", "{\n", "\n}"));
+  }
+
   private static Reply workbench(Visit visit, String document, @Nullable String fault) {
-    List<String> usual = List.of("close", "up", "0.01", "1h");
+
     return new Reply.Page(
         "Market workbench",
         Html.group(
@@ -86,19 +109,27 @@ public final class Pages {
                                 .with("cols", 90)),
                         tag(
                             "div.row",
-                            MEASURE.stream()
-                                .map(
-                                    name ->
-                                        Ui.field(
-                                            name,
-                                            Ui.input(name)
-                                                .with(
-                                                    "value",
-                                                    visit
-                                                        .given(name)
-                                                        .orElse(
-                                                            usual.get(MEASURE.indexOf(name))))))),
+                            choice(visit, "Outcome", "kind", List.of("close", "touch")),
+                            choice(visit, "Direction", "direction", List.of("up", "down")),
+                            choice(
+                                visit,
+                                "Size (0.01 is 1%)",
+                                "magnitude",
+                                Ladder.SIZES.stream().map(Canonical::number).toList()),
+                            choice(visit, "Horizon", "horizon", Metrics.HORIZONS)),
                         tag("p", Ui.button(Tone.STRONG, "Run")))))));
+  }
+
+  private static Html choice(Visit visit, String label, String name, List<String> values) {
+    String chosen = visit.given(name).orElse(Json.tree(Measure.usual()).path(name).asString());
+    return Ui.field(
+        label,
+        tag(
+                "select",
+                Stream.concat(values.stream(), Stream.of(chosen))
+                    .distinct()
+                    .map(it -> tag("option", it).flag("selected", it.equals(chosen))))
+            .with("name", name));
   }
 
   private static Reply run(Visit visit) {
@@ -116,67 +147,39 @@ public final class Pages {
   }
 
   private static Reply moment(Visit visit) {
-    Moments.Snapshot snapshot =
+    List<String> charted = List.of(visit.given("features").orElse(CHARTED).split(",", -1));
+    Moments.Snapshot moment =
         visit.call(
             "snapshot_at",
-            new Moments.Moment(visit.parameter("symbol"), visit.parameter("at"), true),
+            new Moments.Wanted(
+                visit.parameter("symbol"),
+                visit.parameter("at"),
+                List.of(),
+                charted,
+                visit.given("revision").orElse(null)),
             Moments.Snapshot.class);
-    double top = snapshot.candles().stream().mapToDouble(Moments.Candle::high).max().orElseThrow();
-    double bottom =
-        snapshot.candles().stream().mapToDouble(Moments.Candle::low).min().orElseThrow();
-    DoubleUnaryOperator y = price -> 5 + 290 * (top - price) / Math.max(top - bottom, 1e-12);
-    Html plot =
-        tag(
-                "svg",
-                tag("path")
-                    .with("d", "M602 0V300")
-                    .with("stroke", "gray")
-                    .with("stroke-dasharray", "4"))
-            .with("viewBox", "0 0 1205 300")
-            .with("role", "img")
-            .with("aria-label", "Minute candles around the moment");
-    for (Moments.Candle it : snapshot.candles()) {
-      long x =
-          602
-              + 5
-                  * Duration.between(Instant.parse(snapshot.at()), Instant.parse(it.time()))
-                      .toMinutes();
-      plot.add(
-          tag(
-                  "g",
-                  tag("title", it.time() + ": " + it.close()),
-                  tag("path")
-                      .with(
-                          "d",
-                          "M"
-                              + x
-                              + " "
-                              + y.applyAsDouble(it.high())
-                              + "V"
-                              + y.applyAsDouble(it.low())),
-                  tag("path")
-                      .with(
-                          "d",
-                          "M"
-                              + x
-                              + " "
-                              + y.applyAsDouble(it.open())
-                              + "V"
-                              + (y.applyAsDouble(it.close()) + 0.5))
-                      .with("stroke-width", 4))
-              .with("stroke", it.close() >= it.open() ? "#3d9970" : "#d9534f"));
-    }
     return new Reply.Page(
-        snapshot.symbol(),
+        moment.symbol(),
         Html.group(
-            Ui.heading(snapshot.symbol(), snapshot.at()),
-            Ui.card("Two hours either side, from " + bottom + " to " + top, plot),
+            Ui.heading(
+                moment.symbol(),
+                "The minute that ends at "
+                    + Plots.time(moment.at())
+                    + " UTC, and two hours either side."),
+            Ui.card("Price", Plots.candles(moment)),
+            charted.stream().map(id -> Ui.card(id, Plots.feature(moment, id))),
             Ui.card(
                 "Features at this minute",
                 Ui.table(
-                    List.of("Feature", "Value"),
-                    List.copyOf(snapshot.features().entrySet()),
-                    it -> List.of(it.getKey(), it.getValue().asString()),
+                    List.of("Feature", "Value", "Meaning"),
+                    List.copyOf(moment.features().entrySet()),
+                    it ->
+                        List.of(
+                            it.getKey(),
+                            Plots.reading(it.getValue()),
+                            tag(
+                                "span.faint",
+                                Registry.find(it.getKey()).orElseThrow().description())),
                     "None can be read here."))));
   }
 }

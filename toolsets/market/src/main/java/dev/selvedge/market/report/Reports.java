@@ -1,7 +1,5 @@
 package dev.selvedge.market.report;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.LocalOnly;
@@ -10,8 +8,9 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.market.guide.Listings;
@@ -22,9 +21,8 @@ import dev.selvedge.market.study.Lab;
 import dev.selvedge.market.study.RunScan;
 import dev.selvedge.market.study.Scan;
 import dev.selvedge.market.study.ScanView;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -42,16 +40,27 @@ public final class Reports {
 
   record Wanted(
       @Doc("The first 8 digits of a query's hash; without it, the reports are listed")
+          @Positional("HASH8")
           @Nullable String hash8,
       @Doc("Gives every rung and row") boolean full) {}
 
-  record Stored(int format, String sha256, JsonNode result) {}
+  record Entry(String hash8, String title) {}
+
+  record Pinned(JsonNode result) {}
 
   record Found(
-      List<String> reports,
-      @Nullable String integrity,
-      @Nullable JsonNode result,
-      @Nullable String removed) {}
+      @Nullable List<Entry> reports,
+      @Nullable String hash8,
+      @Nullable String title,
+      @Doc("intact, or altered since it was saved") @Nullable String integrity,
+      @Nullable JsonNode definition,
+      @Nullable JsonNode reproducibilityKey,
+      @Nullable JsonNode counts,
+      @Doc("The headline rungs; full adds the rest as pinned")
+          @Nullable Map<String, Summary.Metric> outcomeOverview,
+      @Nullable Pinned pinned) {}
+
+  private static final int FORMAT = 1;
 
   private final ToolsetContext context;
   private final RunScan scans;
@@ -78,68 +87,91 @@ public final class Reports {
                 Found.class,
                 "Reads a saved market report with its definition and integrity, or lists the"
                     + " reports.")
+            .command("market report", "List the saved reports, or print one.", "market report")
             .budget(400_000)
             .handler((input, _) -> find(input)));
   }
 
-  private Path folder() {
-    return Folders.createPrivate(context.folder().resolve("reports"));
-  }
-
   private Scan run(Run input, Call call) {
     JsonNode given =
-        Json.parse(Texts.read(context.environment().resolve(input.file()), 1 << 20), input.file());
+        Json.parse(
+            Texts.unfenced(Texts.read(context.environment().resolve(input.file()), 1 << 20)),
+            input.file());
+    if (given.has("not_understood") && !given.has("document")) {
+      throw ToolError.invalid(
+          input.file() + " holds no study. " + given.path("summary").asString(""));
+    }
     Scan scan =
         scans.run(
-            RunScan.Input.whole(
+            RunScan.Input.forPerson(
                 given.has("document") ? given.path("document") : given,
                 given.hasNonNull("measure")
-                    ? Json.bind(given.path("measure"), Measure.class)
+                    ? Binder.STRICT.bind(given.path("measure"), Measure.class, "measure")
                     : null,
                 input.datasetRevision()),
             call);
     if (input.report() != null) {
-      JsonNode result = ((ObjectNode) Json.tree(scan)).without("meta");
-      AtomicFile.write(
-          folder().resolve(scan.reproducibilityKey().canonicalQueryHash().substring(0, 8)),
-          Json.compact(new Stored(1, Canonical.hash(result), result)));
       AtomicFile.write(context.environment().resolve(input.report()), ScanPage.file(scan));
+      JsonNode result = ((ObjectNode) Json.tree(scan)).without("meta");
+      context
+          .database()
+          .update(
+              "INSERT INTO market_report (id, format, title, sha256, result) VALUES (?, ?, ?, ?, ?)"
+                  + " ON CONFLICT (id) DO UPDATE SET format = excluded.format, title ="
+                  + " excluded.title, sha256 = excluded.sha256, result = excluded.result",
+              scan.reproducibilityKey().canonicalQueryHash().substring(0, 8),
+              FORMAT,
+              String.join("; ", ScanPage.definition(scan)),
+              Canonical.hash(result),
+              Json.compact(result));
     }
     return scan;
   }
 
   private Found find(Wanted input) {
-    List<String> ids =
-        Stream.of(requireNonNullElse(folder().toFile().list(), new String[0]))
-            .filter(it -> it.matches("[0-9a-f]{8}"))
-            .sorted()
-            .toList();
-    String id = input.hash8();
-    if (id == null) {
-      return new Found(ids, null, null, null);
+    if (input.hash8() == null) {
+      return new Found(
+          context
+              .database()
+              .list(
+                  "SELECT id, title FROM market_report ORDER BY id",
+                  row -> new Entry(row.text("id"), row.text("title"))),
+          null,
+          null,
+          null,
+          null,
+          null,
+          null,
+          null,
+          null);
     }
-    if (!ids.contains(id)) {
-      throw ToolError.notFound(
-          "No report has this id. Save one with `selvedge market run FILE --report OUT.html`.");
-    }
-    Stored stored = Json.read(Texts.read(folder().resolve(id), 64 << 20), Stored.class);
-    String integrity =
-        Canonical.hash(stored.result()).equals(stored.sha256()) ? "intact" : "altered";
-    if (input.full()) {
-      return new Found(List.of(id), integrity, stored.result(), null);
-    }
-    ObjectNode overview =
-        ((ObjectNode) stored.result())
-            .retain(
-                "query",
-                "reproducibility_key",
-                "counts",
-                "outcomes_summary",
-                "selected_outcome",
-                "notes");
-    overview.set(
-        "outcomes_summary",
-        Json.tree(Json.bind(overview.path("outcomes_summary"), Summary.class).trimmed()));
-    return new Found(List.of(id), integrity, overview, "rows, other rungs and histograms (full)");
+    return context
+        .database()
+        .first(
+            "SELECT id, title, sha256, result FROM market_report WHERE id = ?",
+            row -> open(row, input.full()),
+            input.hash8())
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    "No report has this id. Save one with `selvedge market run FILE --report"
+                        + " OUT.html`."));
+  }
+
+  private static Found open(Row row, boolean whole) {
+    JsonNode result = Json.parse(row.text("result"), "The report");
+    return new Found(
+        null,
+        row.text("id"),
+        row.text("title"),
+        Canonical.hash(result).equals(row.text("sha256")) ? "intact" : "altered",
+        result.path("query"),
+        result.path("reproducibility_key"),
+        result.path("counts"),
+        Binder.TOLERANT
+            .bind(result.path("outcomes_summary"), Summary.class, "")
+            .trimmed()
+            .metrics(),
+        whole ? new Pinned(result) : null);
   }
 }

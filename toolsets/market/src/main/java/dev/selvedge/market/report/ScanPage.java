@@ -4,19 +4,23 @@ import static dev.selvedge.api.web.Html.tag;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Resources;
-import dev.selvedge.api.web.Charts;
+import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Ui;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.market.outcome.Ladder;
+import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.query.Canonical;
+import dev.selvedge.market.query.Query;
 import dev.selvedge.market.study.Links;
 import dev.selvedge.market.study.Scan;
 import dev.selvedge.market.study.ScanView;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /** A scan as a page, or as one file that loads nothing. */
 final class ScanPage {
@@ -24,7 +28,7 @@ final class ScanPage {
 
   static String file(Scan scan) {
     return "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><title>Market"
-        + " study</title><style>"
+        + " study</title><meta name=\"viewport\" content=\"width=device-width\"><style>"
         + Resources.text(ScanPage.class, "report.css")
         + "</style>"
         + of(scan, false)
@@ -34,23 +38,9 @@ final class ScanPage {
   static Html of(Scan scan, boolean linked) {
     Scan.Counts counts = scan.counts();
     Scan.Distribution spread = requireNonNull(scan.distribution());
-    List<String> labels =
-        Stream.concat(
-                Stream.of("-100%"), Ladder.EDGES.stream().map(it -> "from " + ScanView.percent(it)))
-            .toList()
-            .subList(0, Ladder.BUCKETS);
-    List<Integer> used =
-        IntStream.range(0, Ladder.BUCKETS)
-            .filter(b -> spread.reference().get(b) > 0)
-            .boxed()
-            .toList();
-    Function<List<Long>, List<Long>> perMille =
-        all ->
-            used.stream()
-                .map(b -> Math.round(1000.0 * all.get(b) / all.stream().mapToLong(it -> it).sum()))
-                .toList();
     return Html.group(
-        Ui.heading("Market study", String.join(" ", scan.notes())),
+        Ui.heading("Market study", definition(scan).stream().map(it -> tag("div", it))),
+        scan.notes().stream().skip(1).map(it -> Ui.notice(Tone.WARNING, it)),
         Ui.figures(
             Ui.figure(
                 "Occurrences",
@@ -67,17 +57,38 @@ final class ScanPage {
                 "Variants tried",
                 Units.number(requireNonNull(scan.meta()).variantsTried()),
                 "on this data")),
-        Ui.card("What followed", Ui.table(ScanView.HEADERS, ScanView.rows(scan), row -> row, "")),
         Ui.card(
-            spread.metric() + ", in each thousand",
-            Charts.columns(
-                used.stream().map(labels::get).toList(),
-                List.of(
-                    new Charts.Series("Occurrences", perMille.apply(spread.matched())),
-                    new Charts.Series("All minutes", perMille.apply(spread.reference()))))),
+            "What followed",
+            Ui.table(ScanView.HEADERS, ScanView.rows(scan), row -> row, ""),
+            tag("p.faint", scan.notes().getFirst())),
+        Ui.card(
+            "The return after " + spread.metric().replace("fwd_ret_", ""), Plots.histogram(spread)),
+        Ui.card(
+            "Examples",
+            Ui.table(
+                List.of("Market", "Time (UTC)", "Readings", "An hour later"),
+                requireNonNull(scan.occurrences()),
+                it ->
+                    List.of(
+                        it.symbol(),
+                        linked
+                            ? Ui.link(chart(scan, it), Plots.time(it.anchorTime()))
+                            : Plots.time(it.anchorTime()),
+                        it.setup().entrySet().stream()
+                            .map(
+                                each ->
+                                    each.getKey().replace(Registry.PREFIX, "")
+                                        + " "
+                                        + Plots.reading(each.getValue()))
+                            .collect(Collectors.joining(", ")),
+                        ScanView.percent(
+                            requireNonNull(scan.outcomes())
+                                .getOrDefault(it.id(), Map.of())
+                                .get("fwd_ret_1h"))),
+                "Nothing matched.")),
         Ui.card(
             "Definition",
-            tag("p", tag("code", Json.compact(scan.query().path("where")))),
+            tag("p", tag("code", Json.compact(scan.query()))),
             tag(
                 "p.faint",
                 "Query "
@@ -85,20 +96,65 @@ final class ScanPage {
                     + " on revision "
                     + scan.reproducibilityKey().datasetRevision()),
             linked
-                ? Ui.link(Links.workbench(scan.query(), null), "Edit in the workbench")
-                : tag("pre", Json.pretty(scan.query()))),
-        Ui.card(
-            "Examples",
-            Ui.table(
-                List.of("Market", "Time", "Readings"),
-                requireNonNull(scan.occurrences()),
-                it ->
-                    List.of(
-                        it.symbol(),
-                        linked
-                            ? Ui.link(Links.moment(it.symbol(), it.anchorTime()), it.anchorTime())
-                            : it.anchorTime(),
-                        it.setup().toString()),
-                "Nothing matched.")));
+                ? Ui.link(
+                    Links.workbench(
+                        scan.query(),
+                        scan.selectedOutcome() == null ? null : scan.selectedOutcome().measure()),
+                    "Edit in the workbench")
+                : null));
+  }
+
+  /** The conditions and the occurrence rule, a line each. */
+  static List<String> definition(Scan scan) {
+    List<String> lines = new ArrayList<>();
+    scan.query().at("/where/all").forEach(clause -> lines.add(line(clause)));
+    JsonNode steps = scan.query().at("/sequence/steps");
+    if (!steps.isEmpty()) {
+      lines.add(
+          steps
+              .valueStream()
+              .map(
+                  step ->
+                      step.path("all")
+                          .valueStream()
+                          .map(ScanPage::line)
+                          .collect(Collectors.joining(" and ")))
+              .collect(
+                  Collectors.joining(
+                      ", then ", "", " within " + scan.query().at("/sequence/within").asString())));
+    }
+    Query.Rule rule = scan.occurrenceRule();
+    lines.add(
+        (rule.trigger() == Query.Trigger.RISING_EDGE ? "rising edges" : "true minutes")
+            + " at least "
+            + Units.count(rule.spacingMinutes(), "minute")
+            + " apart");
+    return lines;
+  }
+
+  private static String line(JsonNode clause) {
+    return Texts.shorten(
+        clause.path(0).asString()
+            + " "
+            + clause.path(1).asString()
+            + " "
+            + Canonical.text(clause.path(2))
+                .replaceAll("[\"\\[\\]]|:00\\.000", "")
+                .replace(",", ", "),
+        200);
+  }
+
+  /** A row's moment on the scan's own revision, charting the numbers that made it match. */
+  private static String chart(Scan scan, Scan.Occurrence row) {
+    return Links.moment(row.symbol(), row.anchorTime())
+        + "?revision="
+        + scan.reproducibilityKey().datasetRevision()
+        + "&features="
+        + row.evidence().stream()
+            .filter(it -> it.storeValue().isNumber())
+            .map(Scan.Evidence::field)
+            .distinct()
+            .limit(6)
+            .collect(Collectors.joining(","));
   }
 }

@@ -1,27 +1,21 @@
 package dev.selvedge.market.store;
 
-import static java.lang.Double.isNaN;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Progress;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.ProcessLock;
-import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
 import java.time.YearMonth;
-import java.util.BitSet;
-import java.util.HexFormat;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** The next revision. Nothing of it can be seen until {@link #commit} replaces one small file. */
@@ -32,14 +26,21 @@ public final class Draft implements AutoCloseable {
     void found(int row, boolean differs);
   }
 
+  private static final int MOST_OPEN = 24;
+
   private final Warehouse warehouse;
   private final ProcessLock lock;
   private final Path scratch;
   private final Optional<Revision> base;
-  private final Map<String, Partition> partitions = new ConcurrentHashMap<>();
+  private final Progress progress;
+  private final Map<String, Partition> partitions = new HashMap<>();
+
+  /** The months being filled, the last used last. Daily files then cost one write a month. */
+  private final LinkedHashMap<String, Month> open = new LinkedHashMap<>(16, 0.75f, true);
 
   public Draft(Warehouse warehouse, Progress progress) {
     this.warehouse = warehouse;
+    this.progress = progress;
     lock =
         ProcessLock.acquire(
             Folders.createPrivate(warehouse.folder()).resolve("import.lock"),
@@ -58,86 +59,44 @@ public final class Draft implements AutoCloseable {
         it -> it.partitions().forEach(partition -> partitions.put(partition.key(), partition)));
   }
 
-  /** Lays rows over what is stored; the later row wins. Different symbols may be added at once. */
+  /** Lays rows over what is stored; the later row wins. */
   public void add(Rows rows, Overlaps overlaps) {
     Map<YearMonth, IntStream.Builder> months = new TreeMap<>();
     int day = -1;
-    IntStream.Builder month = IntStream.builder();
+    IntStream.Builder members = IntStream.builder();
     for (int row = 0; row < rows.size(); row++) {
       if (rows.minute(row) / Minutes.DAY != day) {
         day = rows.minute(row) / Minutes.DAY;
-        month = months.computeIfAbsent(Minutes.monthOf(rows.minute(row)), _ -> IntStream.builder());
+        members =
+            months.computeIfAbsent(Minutes.monthOf(rows.minute(row)), _ -> IntStream.builder());
       }
-      month.add(row);
+      members.add(row);
     }
-    months.forEach((each, members) -> merge(rows, each, members.build().toArray(), overlaps));
+    months.forEach(
+        (name, its) -> {
+          Month month =
+              open.computeIfAbsent(
+                  Partition.key(rows.kind(), rows.symbol(), name.toString()),
+                  key -> new Month(warehouse, rows, name, partitions.get(key)));
+          its.build().forEach(row -> month.put(rows, row, overlaps));
+          if (open.size() >= MOST_OPEN) {
+            storeAllBut(4);
+          }
+        });
   }
 
-  private void merge(Rows rows, YearMonth month, int[] members, Overlaps overlaps) {
-    int origin = Minutes.firstOf(month);
-    int length = month.lengthOfMonth() * Minutes.DAY;
-    Partition old = partitions.get(Partition.key(rows.kind(), rows.symbol(), month.toString()));
-    double[][] grid =
-        warehouse.decode(
-            old == null ? List.of() : List.of(old), rows.kind().columns(), origin, length);
-    BitSet present = new BitSet(length);
-    for (double[] column : grid) {
-      for (int at = 0; old != null && at < length; at++) {
-        if (!isNaN(column[at])) {
-          present.set(at);
-        }
-      }
+  private void storeAllBut(int kept) {
+    progress.checkCancelled();
+    List<Month> done = new ArrayList<>();
+    while (open.size() > kept) {
+      done.add(requireNonNull(open.pollFirstEntry()).getValue());
     }
-    for (int row : members) {
-      int at = rows.minute(row) - origin;
-      boolean differs = false;
-      for (int c = 0; c < grid.length; c++) {
-        differs |= Double.compare(grid[c][at], rows.value(row, c)) != 0;
-        grid[c][at] = rows.value(row, c);
-      }
-      if (present.get(at)) {
-        overlaps.found(row, differs);
-      }
-      present.set(at);
-    }
-    Partition made =
-        new Partition(
-            rows.kind(),
-            rows.symbol(),
-            month.toString(),
-            hash(rows.kind(), origin, present, grid),
-            present.cardinality(),
-            origin + present.nextSetBit(0),
-            origin + present.length() - 1,
-            (int) present.stream().map(at -> at / Minutes.DAY).distinct().count());
-    if (!made.equals(old)) {
-      try {
-        Path file = scratch.resolve(Sha256.of(made.key()));
-        warehouse.parquet().write(file, rows.kind(), origin, present, grid);
-        warehouse.shelf().put(made.file(), Files.readAllBytes(file));
-        Files.delete(file);
-      } catch (IOException e) {
-        throw ToolError.io("store market data", e);
-      }
-      partitions.put(made.key(), made);
-    }
-  }
-
-  private static String hash(Kind kind, int origin, BitSet present, double[][] grid) {
-    ByteBuffer bytes =
-        ByteBuffer.allocate(present.cardinality() * (Integer.BYTES + grid.length * Long.BYTES));
-    for (int at = present.nextSetBit(0); at >= 0; at = present.nextSetBit(at + 1)) {
-      bytes.putInt(origin + at);
-      for (double[] column : grid) {
-        bytes.putLong(Double.doubleToLongBits(column[at]));
-      }
-    }
-    MessageDigest digest = Sha256.digest();
-    digest.update(kind.label().getBytes(UTF_8));
-    return HexFormat.of().formatHex(digest.digest(bytes.array()));
+    warehouse.each(done, month -> month.store(scratch)).forEach(it -> partitions.put(it.key(), it));
   }
 
   public Revision commit() {
+    storeAllBut(0);
+    warehouse.trimCopies();
     Revision revision = new Revision(partitions.values());
     warehouse
         .shelf()

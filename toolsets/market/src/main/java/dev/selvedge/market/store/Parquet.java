@@ -51,20 +51,18 @@ public final class Parquet implements AutoCloseable {
   }
 
   /** Spreads columns over a grid of minutes that starts at {@code origin}; NaN marks absence. */
-  double[][] read(List<Path> files, List<Column> columns, int origin, int length) {
+  double[][] read(Path file, List<Column> columns, int origin, int length) {
     double[][] grid = new double[columns.size()][length];
     for (double[] column : grid) {
       Arrays.fill(column, NaN);
     }
-    if (files.isEmpty()) {
-      return grid;
-    }
+
     String query =
         "SELECT minute, "
             + columns.stream().map(it -> '"' + it.label() + '"').collect(Collectors.joining(", "))
-            + " FROM read_parquet(["
-            + files.stream().map(Parquet::pattern).collect(Collectors.joining(", "))
-            + "], hive_partitioning = false)";
+            + " FROM read_parquet("
+            + pattern(file)
+            + ", hive_partitioning = false)";
     try (DuckDBConnection connection = database.duplicate();
         DuckDBPreparedStatement statement = connection.prepare(query);
         DuckDBChunkedResult result = statement.query()) {
@@ -121,7 +119,7 @@ public final class Parquet implements AutoCloseable {
           "COPY month TO "
               + literal(file.toString())
               + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT"
-              + " 20000)");
+              + " 20000, WRITE_BLOOM_FILTER false)");
     } catch (SQLException e) {
       throw failure("write market data", e);
     }

@@ -53,7 +53,7 @@ public final class Rows {
   }
 
   /** Adding zero makes the two zeros one, so that equal rows hash alike. */
-  double value(int row, int column) {
+  public double value(int row, int column) {
     return values[row * width + column] + 0.0;
   }
 }

@@ -1,6 +1,6 @@
 package dev.selvedge.market.store;
 
-import static java.util.Objects.requireNonNull;
+import static java.lang.Double.NaN;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Lazy;
@@ -8,14 +8,13 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -23,17 +22,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The stored market data: its revisions, and their columns as arrays. */
 public final class Warehouse implements AutoCloseable {
-  public static final Setting<Integer> MEMORY =
+  public static final Setting<Integer> CACHE =
       new Setting<>(
           "market.column_cache_mb",
           Integer.class,
-          640,
-          "Megabytes of decoded market data that a process keeps in memory");
+          8_192,
+          "Megabytes of quickly read copies of market columns that an import leaves on disk");
   public static final Setting<Integer> THREADS =
       new Setting<>(
           "market.threads",
@@ -45,20 +43,21 @@ public final class Warehouse implements AutoCloseable {
   private final Shelf shelf;
   private final int threads;
   private final Lazy<Parquet> parquet = new Lazy<>(Parquet::new);
-  private final Recent<Revision> revisions = new Recent<>(8, _ -> 1);
-  private final Recent<double[]> columns;
+  private final Recent<Revision> revisions = new Recent<>(8);
+  private final Derived copies;
+  private final long cacheBytes;
 
   public Warehouse(ToolsetContext context) {
     folder = context.folder();
     shelf = new Shelf(context);
     int wanted = context.setting(THREADS);
     threads = wanted > 0 ? wanted : Math.min(4, Runtime.getRuntime().availableProcessors());
-    columns =
-        new Recent<>(
-            Math.clamp(
-                    context.setting(MEMORY) * (1L << 20), 0, Runtime.getRuntime().maxMemory() / 3)
-                / Double.BYTES,
-            column -> column.length + 32);
+    copies = new Derived(folder.resolve("cache/columns-v1"));
+    cacheBytes = context.setting(CACHE) * (1L << 20);
+  }
+
+  public int threads() {
+    return threads;
   }
 
   public Path folder() {
@@ -119,76 +118,79 @@ public final class Warehouse implements AutoCloseable {
     return "revisions/" + id + ".json";
   }
 
-  /** Columns of one kind on a grid of minutes. The arrays are shared, so nobody may change them. */
-  public List<double[]> read(
-      List<Partition> partitions, List<Column> wanted, int origin, int length) {
-    String source =
-        Sha256.of(partitions.stream().map(Partition::hash).collect(Collectors.joining()))
-            + " "
-            + origin
-            + " "
-            + length
-            + " ";
-    Map<Column, double[]> found = new EnumMap<>(Column.class);
-    for (Column column : wanted) {
-      double[] kept = columns.get(source + column);
-      if (kept != null) {
-        found.put(column, kept);
-      }
+  /** Fills an array with one column from a minute on, with NaN where it is absent. */
+  public double[] read(List<Partition> partitions, Column column, int origin, double[] values) { int length = values.length;
+    int filled = 0;
+    for (Partition month : partitions) {
+      Arrays.fill(values, filled, Math.clamp(month.first() - origin, filled, length), NaN);
+      ByteBuffer packed =
+          copies
+              .find(month.hash() + "." + column.label())
+              .orElseGet(
+                  () ->
+                      ByteBuffer.wrap(
+                          copy(
+                              month,
+                              column,
+                              decode(
+                                  month,
+                                  List.of(column),
+                                  month.first(),
+                                  month.last() - month.first() + 1)[0],
+                              month.first())));
+      Ticks.unpack(packed, values, month.first() - origin);
+      filled = Math.clamp(month.last() + 1 - origin, filled, length);
     }
-    List<Column> missing = wanted.stream().filter(it -> !found.containsKey(it)).toList();
-    if (!missing.isEmpty()) {
-      double[][] grid = decode(partitions, missing, origin, length);
-      for (int c = 0; c < grid.length; c++) {
-        found.put(missing.get(c), grid[c]);
-        columns.put(source + missing.get(c), grid[c]);
-      }
-    }
-    return wanted.stream().map(it -> requireNonNull(found.get(it))).toList();
+    Arrays.fill(values, filled, length, NaN);
+    return values;
   }
 
-  /** As {@link #read}, past the cache. */
-  public double[][] decode(
-      List<Partition> partitions, List<Column> wanted, int origin, int length) {
-    List<Path> files =
-        partitions.stream()
-            .map(
-                it ->
-                    shelf
-                        .find(it.file())
-                        .orElseThrow(
-                            () ->
-                                new ToolError(
-                                    ErrorCode.STORAGE,
-                                    "The "
-                                        + it.kind().label()
-                                        + " of "
-                                        + it.symbol()
-                                        + " for "
-                                        + it.month()
-                                        + " are gone from "
-                                        + it.file()
-                                        + ". Restore that file from a backup.")))
-            .toList();
-    return parquet().read(files, wanted, origin, length);
+  /** Keeps the copy of a column that {@link #read} looks for. */
+  byte[] copy(Partition month, Column column, double[] values, int origin) {
+    byte[] packed = Ticks.pack(values, month.first() - origin, month.last() + 1 - origin);
+    copies.put(month.hash() + "." + column.label(), packed);
+    return packed;
+  }
+
+  void trimCopies() {
+    copies.trim(cacheBytes);
+  }
+
+  /** Columns from the Parquet itself. */
+  double[][] decode(Partition month, List<Column> wanted, int origin, int length) {
+    Path file =
+        shelf
+            .find(month.file())
+            .orElseThrow(
+                () ->
+                    new ToolError(
+                        ErrorCode.STORAGE,
+                        "The %s of %s for %s are gone from %s. Restore that file from a backup."
+                            .formatted(
+                                month.kind().label(),
+                                month.symbol(),
+                                month.month(),
+                                month.file())));
+    return parquet().read(file, wanted, origin, length);
   }
 
   /** Works on items in parallel, and returns the results in the items' order. */
   public <A, B> List<B> each(List<A> items, String stage, Progress progress, Function<A, B> work) {
     AtomicInteger done = new AtomicInteger();
+    return each(
+        items,
+        item -> {
+          progress.checkCancelled();
+          B result = work.apply(item);
+          progress.report(stage, done.incrementAndGet(), items.size());
+          return result;
+        });
+  }
+
+  public <A, B> List<B> each(List<A> items, Function<A, B> work) {
     try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
       List<Future<B>> futures =
-          items.stream()
-              .map(
-                  item ->
-                      pool.submit(
-                          () -> {
-                            progress.checkCancelled();
-                            B result = work.apply(item);
-                            progress.report(stage, done.incrementAndGet(), items.size());
-                            return result;
-                          }))
-              .toList();
+          items.stream().map(item -> pool.submit(() -> work.apply(item))).toList();
       try {
         List<B> results = new ArrayList<>();
         for (Future<B> future : futures) {

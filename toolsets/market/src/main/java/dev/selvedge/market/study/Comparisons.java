@@ -1,10 +1,10 @@
 package dev.selvedge.market.study;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Tool;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.feature.Frame;
 import dev.selvedge.market.outcome.Measure;
 import dev.selvedge.market.outcome.Outcomes;
 import dev.selvedge.market.outcome.Selected;
@@ -22,8 +22,8 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -34,28 +34,35 @@ public final class Comparisons {
   record Input(
       @Doc("The study's document") JsonNode document,
       @Doc("The outcome to report") @Nullable Measure measure,
-      @Doc("Keeps every rung and histogram") @Alias("full_outcomes") boolean fullCounts,
+      @Doc("Keeps every rung and histogram") boolean fullOutcomes,
+      @Doc("The same") boolean fullCounts,
       @Doc("The projection.etag of a result that you hold") @Nullable String ifNoneMatch,
       @Doc(Lab.REVISION) @Nullable String datasetRevision,
       @Doc("Accepted for compatibility; a comparison has no rows") @Nullable Integer rows,
       @Doc("Accepted for compatibility") boolean fullRows) {
-    String etag(Query.Key key) {
-      return Lab.name(key, fullCounts, measure == null ? "" : measure).substring(0, 32);
+    String etag(String study) {
+      return Lab.name(study, isWhole(), measure == null ? "" : measure).substring(0, 32);
+    }
+
+    boolean isWhole() {
+      return fullOutcomes || fullCounts;
     }
 
     Scan.Projection projection(String etag) {
-      return new Scan.Projection(
-          etag,
-          etag.equals(ifNoneMatch),
-          etag.equals(ifNoneMatch)
-              ? List.of("all that you already hold")
-              : fullCounts
+      return Scan.Projection.isHeld(etag, ifNoneMatch)
+          ? Scan.Projection.held(etag)
+          : new Scan.Projection(
+              etag,
+              false,
+              isWhole()
                   ? List.of()
-                  : List.of("other rungs, histograms and daily counts (full_counts)"));
+                  : List.of("other rungs, histograms and daily counts (full_outcomes)"));
     }
 
     @Nullable Summary show(String etag, Supplier<Summary> summary) {
-      return etag.equals(ifNoneMatch) ? null : fullCounts ? summary.get() : summary.get().trimmed();
+      return Scan.Projection.isHeld(etag, ifNoneMatch)
+          ? null
+          : isWhole() ? summary.get() : summary.get().trimmed();
     }
   }
 
@@ -71,7 +78,7 @@ public final class Comparisons {
       int symbolsScanned) {}
 
   record Cohort(
-      String schemaVersion,
+      String resultEncoding,
       JsonNode query,
       Query.Key reproducibilityKey,
       Query.Rule occurrenceRule,
@@ -89,7 +96,7 @@ public final class Comparisons {
       long anchorCount, @Nullable Summary outcomesSummary, @Nullable Selected selectedOutcome) {}
 
   record Strata(
-      String schemaVersion,
+      String resultEncoding,
       JsonNode query,
       Query.Key reproducibilityKey,
       Query.Rule occurrenceRule,
@@ -133,62 +140,14 @@ public final class Comparisons {
           "A sequence has no false minutes to compare with. Use run_scan.");
     }
     String name = Lab.name("cohort", query.key());
-    boolean hit = lab.get().has(name);
-    Tallies tallies =
-        lab.get()
-            .metered(
-                name,
-                Tallies.class,
-                call,
-                () -> {
-                  Tally matches = new Tally();
-                  Tally others = new Tally();
-                  List<Integer> holding =
-                      lab.get()
-                          .each(
-                              query,
-                              call,
-                              frame -> {
-                                Outcomes outcomes = new Outcomes(frame);
-                                Truth truth = Truth.of(frame, query);
-                                matches.add(
-                                    Tally.of(
-                                        outcomes,
-                                        truth.anchors(query.rule(), query.from(), query.to())));
-                                // The false minutes are nearly all, so they are the reference
-                                // without the rest.
-                                BitSet rest = Truth.of(frame, List.of()).eligible();
-                                rest.andNot(truth.eligible());
-                                rest.or(truth.holds());
-                                others.add(
-                                    lab.get()
-                                        .reference()
-                                        .of(
-                                            query.revision(),
-                                            frame.symbol(),
-                                            outcomes,
-                                            query.from(),
-                                            query.to()));
-                                others.subtract(
-                                    Tally.of(
-                                        outcomes,
-                                        truth.during(rest, query.from(), query.to()).stream()
-                                            .map(i -> frame.origin() + i)
-                                            .toArray()));
-                                return truth
-                                    .during(truth.holds(), query.from(), query.to())
-                                    .cardinality();
-                              });
-                  return new Tallies(
-                      Stream.of(matches, others).map(Scanner.Computed::pack).toList(),
-                      holding.stream().mapToLong(it -> it).sum());
-                });
+    boolean hit = lab.get().isPaid(name);
+    Tallies tallies = lab.get().metered(name, Tallies.class, call, () -> countCohort(query, call));
     Tally matches = Scanner.Computed.unpack(tallies.packed().getFirst());
     Tally others = Scanner.Computed.unpack(tallies.packed().getLast());
     long eligible = tallies.holding() + others.anchors();
-    String etag = input.etag(query.key()).substring(1) + "c";
+    String etag = input.etag(name);
     return new Cohort(
-        "cohort_result.v1",
+        "cohort_result.v2",
         query.canonical(),
         query.key(),
         query.rule(),
@@ -229,69 +188,16 @@ public final class Comparisons {
         .putArray("all")
         .addAll(split.stream().map(Clause::json).toList());
     Query.Key key = Query.Key.of(STRATIFIED, query.revision(), canonical);
-    boolean hit = lab.get().has(Lab.name(key));
+    boolean hit = lab.get().isPaid(Lab.name(key));
     List<Tally> tallies =
         lab
             .get()
-            .metered(
-                Lab.name(key),
-                Tallies.class,
-                call,
-                () -> {
-                  List<Tally> sums = Stream.generate(Tally::new).limit(4).toList();
-                  lab.get()
-                      .each(
-                          query,
-                          call,
-                          frame -> {
-                            Outcomes outcomes = new Outcomes(frame);
-                            int[] anchors =
-                                Truth.of(frame, query)
-                                    .anchors(query.rule(), query.from(), query.to());
-                            Truth second = Truth.of(frame, split);
-                            IntStream.range(0, 3)
-                                .forEach(
-                                    group ->
-                                        sums.get(group)
-                                            .add(
-                                                Tally.of(
-                                                    outcomes,
-                                                    Arrays.stream(anchors)
-                                                        .filter(
-                                                            t ->
-                                                                group
-                                                                    == (second
-                                                                            .holds()
-                                                                            .get(t - frame.origin())
-                                                                        ? 0
-                                                                        : second
-                                                                                .eligible()
-                                                                                .get(
-                                                                                    t
-                                                                                        - frame
-                                                                                            .origin())
-                                                                            ? 1
-                                                                            : 2))
-                                                        .toArray())));
-                            sums.getLast()
-                                .add(
-                                    lab.get()
-                                        .reference()
-                                        .of(
-                                            query.revision(),
-                                            frame.symbol(),
-                                            outcomes,
-                                            query.from(),
-                                            query.to()));
-                            return frame.symbol();
-                          });
-                  return new Tallies(sums.stream().map(Scanner.Computed::pack).toList(), 0);
-                })
+            .metered(Lab.name(key), Tallies.class, call, () -> countStrata(query, split, call))
             .packed()
             .stream()
             .map(Scanner.Computed::unpack)
             .toList();
-    String etag = input.etag(key);
+    String etag = input.etag(Lab.name(key));
     Map<String, Group> groups = new LinkedHashMap<>();
     for (String name : List.of("split_true", "split_false", "split_absent")) {
       Tally tally = tallies.get(groups.size());
@@ -303,7 +209,7 @@ public final class Comparisons {
               select(input, tally, tallies.getLast(), query)));
     }
     return new Strata(
-        "stratified_result.v1",
+        "stratified_result.v3",
         canonical,
         key,
         query.rule(),
@@ -312,6 +218,73 @@ public final class Comparisons {
         Scanner.notes(query),
         input.projection(etag),
         meta(input, call, hit, query, canonical.path("split")));
+  }
+
+  private Tallies countCohort(Query query, Call call) {
+    Tally matches = new Tally();
+    Tally others = new Tally();
+    List<Integer> holding =
+        lab.get()
+            .each(
+                query,
+                call,
+                frame -> {
+                  Outcomes outcomes = new Outcomes(frame);
+                  Truth truth = Truth.of(frame, query);
+                  matches.add(
+                      Tally.of(outcomes, truth.anchors(query.rule(), query.from(), query.to())));
+                  // The false minutes are nearly all, so they are the reference without the rest.
+                  BitSet rest = Truth.of(frame, List.of()).eligible();
+                  rest.andNot(truth.eligible());
+                  rest.or(truth.holds());
+                  addReference(others, query, frame, outcomes);
+                  others.subtract(
+                      Tally.of(
+                          outcomes,
+                          truth.during(rest, query.from(), query.to()).stream()
+                              .map(i -> frame.origin() + i)
+                              .toArray()));
+                  return truth.during(truth.holds(), query.from(), query.to()).cardinality();
+                });
+    return new Tallies(
+        Stream.of(matches, others).map(Scanner.Computed::pack).toList(),
+        holding.stream().mapToLong(it -> it).sum());
+  }
+
+  /** The anchors at which the split is true, false and absent, and then the reference. */
+  private Tallies countStrata(Query query, List<Clause> split, Call call) {
+    List<Tally> sums = Stream.generate(Tally::new).limit(4).toList();
+    lab.get()
+        .each(
+            query,
+            call,
+            frame -> {
+              Outcomes outcomes = new Outcomes(frame);
+              int[] anchors =
+                  Truth.of(frame, query).anchors(query.rule(), query.from(), query.to());
+              Truth second = Truth.of(frame, split);
+              List<IntPredicate> groups =
+                  List.of(
+                      i -> second.holds().get(i),
+                      i -> second.eligible().get(i) && !second.holds().get(i),
+                      i -> !second.eligible().get(i));
+              for (int g = 0; g < groups.size(); g++) {
+                IntPredicate group = groups.get(g);
+                sums.get(g)
+                    .add(
+                        Tally.of(
+                            outcomes,
+                            Arrays.stream(anchors)
+                                .filter(t -> group.test(t - frame.origin()))
+                                .toArray()));
+              }
+              addReference(sums.getLast(), query, frame, outcomes);
+              return frame.symbol();
+            });
+    return new Tallies(sums.stream().map(Scanner.Computed::pack).toList(), 0);
+  }
+
+  private void addReference(Tally tally, Query query, Frame frame, Outcomes outcomes) { lab.get().reference().addTo(tally, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
   }
 
   private static @Nullable Selected select(

@@ -3,16 +3,19 @@ package dev.selvedge.market.study;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Call;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.feature.Frame;
 import dev.selvedge.market.feature.Universe;
-import dev.selvedge.market.outcome.Derived;
 import dev.selvedge.market.outcome.Reference;
 import dev.selvedge.market.query.Canonical;
+import dev.selvedge.market.query.Faults;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryReader;
+import dev.selvedge.market.store.Derived;
 import dev.selvedge.market.store.Recent;
 import dev.selvedge.market.store.Warehouse;
 import java.util.List;
@@ -27,23 +30,29 @@ public final class Lab {
   public static final String REVISION =
       "An earlier dataset_revision to compute on; the current one by default";
 
+  record Exhausted(String code, JsonNode retryAfterSeconds) {}
+
   private static final long CACHE_BYTES = 512L << 20;
 
   private final ToolsetContext context;
   private final Warehouse warehouse;
   private final Reference reference;
   private final Derived results;
-  private final Recent<Record> recent = new Recent<>(32, _ -> 1);
+  private final Recent<Record> recent = new Recent<>(32);
 
   public Lab(ToolsetContext context, Warehouse warehouse) {
     this.context = context;
     this.warehouse = warehouse;
     reference = new Reference(warehouse);
-    results = new Derived(context.folder().resolve("cache/results-v1"));
+    results = new Derived(context.folder().resolve("cache/results-v3"));
   }
 
   public Warehouse warehouse() {
     return warehouse;
+  }
+
+  Database database() {
+    return context.database();
   }
 
   Reference reference() {
@@ -56,17 +65,49 @@ public final class Lab {
 
   /** Works on each market of a query, and returns the results in the order of the symbols. */
   public <T> List<T> each(Query query, Call call, Function<Frame, T> work) {
-    Universe universe = new Universe(warehouse, query.revision(), query.from(), query.to());
+    Universe universe = Universe.toStudy(warehouse, query.revision(), query.from(), query.to());
     return warehouse.each(
-        query.symbols(), "Scanning", call.progress(), symbol -> work.apply(universe.frame(symbol)));
+        query.symbols(), "Scanning", call.progress(), symbol -> {
+Frame frame = universe.frame(symbol);
+T result = work.apply(frame);
+frame.release();
+return result;
+});
   }
 
   public static String name(Object... parts) {
     return Canonical.hash(List.of(parts));
   }
 
-  public boolean has(String name) {
-    return results.has(name);
+  /** Whether any replica has computed a study, which makes it free from then on. */
+  public boolean isPaid(String study) {
+    return database().number("SELECT count(*) FROM market_study WHERE name = ?", study) > 0;
+  }
+
+  public int costOfScan(Query query) {
+    return isPaid(name("scan", query.key())) ? 0 : 1;
+  }
+
+  /** Computes a study, for one unit of the caller's allowance if it is new. */
+  public <T> T pay(String study, Call call, Supplier<T> compute) {
+    if (isPaid(study)) {
+      return compute.get();
+    }
+    try {
+      T result = call.metered(compute);
+      database().update("INSERT INTO market_study (name) VALUES (?) ON CONFLICT DO NOTHING", study);
+      return result;
+    } catch (ToolError e) {
+      if (e.code() != ErrorCode.RATE_LIMITED) {
+        throw e;
+      }
+      String code = Faults.Code.RESEARCH_ALLOWANCE_EXHAUSTED.name();
+      throw new ToolError(
+              e.code(), code + ": " + e.getMessage() + " Reruns and base_rate stay free.", e)
+          .withDetails(
+              new Exhausted(
+                  code, Json.tree(e.details().orElseThrow()).path("retry_after_seconds")));
+    }
   }
 
   public <T extends Record> T cached(String name, Class<T> type, Supplier<T> compute) {
@@ -77,7 +118,7 @@ public final class Lab {
     T value =
         results
             .find(name)
-            .map(bytes -> Json.read(new String(bytes, UTF_8), type))
+            .map(bytes -> Json.read(new String(bytes.array(), 0, bytes.limit(), UTF_8), type))
             .orElseGet(
                 () -> {
                   T made = compute.get();
@@ -91,12 +132,12 @@ public final class Lab {
 
   /** As {@link #cached}, where computing uses one unit of the caller's allowance. */
   public <T extends Record> T metered(String name, Class<T> type, Call call, Supplier<T> compute) {
-    return cached(name, type, () -> call.metered(compute));
+    return cached(name, type, () -> pay(name, call, compute));
   }
 
   public Meta meta(
       Call call, boolean hit, String revision, String variant, Map<String, String> links) {
-    Database database = context.database();
+    Database database = database();
     String caller = call.caller().id();
     database.update(
         "INSERT INTO market_variant (caller, revision, variant) VALUES (?, ?, ?) ON CONFLICT DO"

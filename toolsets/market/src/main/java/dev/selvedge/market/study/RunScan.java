@@ -12,6 +12,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.outcome.Measure;
 import dev.selvedge.market.outcome.Metrics;
 import dev.selvedge.market.outcome.Selected;
@@ -38,16 +39,17 @@ public final class RunScan {
       @Doc("The outcome to report; it changes neither the key nor the cost")
           @Nullable Measure measure,
       @Doc("Example rows to keep; 3 by default") @Range(min = 0, max = 50) @Nullable Integer rows,
-      @Doc("Keeps all 18 outcomes of each row") boolean fullRows,
+      @Doc("Keeps every feature and all 18 outcomes of each row") boolean fullRows,
       @Doc("Keeps every rung and histogram, the reference's too") boolean fullOutcomes,
       @Doc("Removes nothing; the result is large") boolean fullCounts,
       @Doc("The projection.etag of a result that you hold") @Nullable String ifNoneMatch,
       @Doc("The page.cursor of the page before") @Nullable String cursor,
       @Doc(Lab.REVISION) @Nullable String datasetRevision,
       @Doc("Accepted for compatibility, and not used") @Nullable JsonNode studySummary) {
-    public static Input whole(
+    /** What a page or a report shows: every rung, and the rows' own readings. */
+    public static Input forPerson(
         JsonNode document, @Nullable Measure measure, @Nullable String revision) {
-      return new Input(document, measure, null, false, false, true, null, null, revision, null);
+      return new Input(document, measure, 20, false, true, false, null, null, revision, null);
     }
   }
 
@@ -111,13 +113,15 @@ public final class RunScan {
         .budget(400_000);
   }
 
-  /** The scan that a link names, for as long as it is in the cache. */
+  /** The scan that a link names. */
   public Input linked(String id) {
-    Supplier<Input> gone =
-        () -> {
-          throw ToolError.notFound("This scan has left the cache. Run it again.");
-        };
-    return id.matches("[0-9a-f]{16}") ? lab.get().cached(id, Input.class, gone) : gone.get();
+    return lab.get()
+        .database()
+        .first(
+            "SELECT input FROM market_link WHERE id = ?",
+            row -> Json.read(row.text("input"), Input.class),
+            id)
+        .orElseThrow(() -> ToolError.notFound("No scan has this link. Run the study again."));
   }
 
   public Scan run(Input input, Call call) {
@@ -133,32 +137,36 @@ public final class RunScan {
                 requireNonNullElse(input.rows(), 3), input.fullRows(), input.fullOutcomes(), false);
     Object measure = input.measure() == null ? "" : input.measure();
     String etag = Lab.name(page, trim, measure).substring(0, 32);
-    boolean hit = lab.has(study);
-    Supplier<Scanner.Computed> compute = () -> new Scanner(lab, query, cursor).run(call);
+    boolean hit = lab.isPaid(study);
     // Further pages of a scan that was paid for are free.
+    Supplier<Scanner.Computed> compute =
+        () -> lab.pay(study, call, () -> new Scanner(lab, query, cursor).run(call));
     Scan scan =
         lab.cached(
             etag,
             Scan.class,
             () ->
                 trim.apply(
-                    lab.cached(
-                        page, Scanner.Computed.class, hit ? compute : () -> call.metered(compute)),
+                    lab.cached(page, Scanner.Computed.class, compute),
                     input.measure(),
-                    Scanner.seed(query),
+                    query,
+                    lab.warehouse(),
                     etag));
     Map<String, String> links = new LinkedHashMap<>();
     requireNonNull(scan.occurrences())
         .forEach(row -> links.put(row.id(), Links.moment(row.symbol(), row.anchorTime())));
     String id = Lab.name(study, measure).substring(0, 16);
-    lab.cached(
-        id,
-        Input.class,
-        () -> Input.whole(query.canonical(), input.measure(), query.revision().id()));
+    lab.database()
+        .update(
+            "INSERT INTO market_link (id, input) VALUES (?, ?) ON CONFLICT DO NOTHING",
+            id,
+            Json.compact(
+                Input.forPerson(query.canonical(), input.measure(), query.revision().id())));
     links.put("scan", "/market/scans/" + id);
     Meta meta =
         lab.meta(call, hit, query.revision().id(), Lab.name(query.definition(), measure), links);
-    return (etag.equals(input.ifNoneMatch()) ? scan.unchanged(etag) : scan).with(meta);
+    return (Scan.Projection.isHeld(etag, input.ifNoneMatch()) ? scan.unchanged(etag) : scan)
+        .with(meta);
   }
 
   private Holdout holdout(HoldoutInput input, Call call) {
@@ -188,7 +196,9 @@ public final class RunScan {
     }
     List<Scan> both =
         Stream.of(frozen, later)
-            .map(it -> run(Input.whole(it.canonical(), input.measure(), it.revision().id()), call))
+            .map(
+                it ->
+                    run(Input.forPerson(it.canonical(), input.measure(), it.revision().id()), call))
             .toList();
     List<Period> periods =
         both.stream()

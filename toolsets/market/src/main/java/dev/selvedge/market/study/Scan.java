@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A scan's result, whole or as a view of it. */
 public record Scan(
-    String schemaVersion,
+    String resultEncoding,
     @Doc("The document in its canonical form") JsonNode query,
     @Doc("The same key always gives the same bytes, apart from meta") Query.Key reproducibilityKey,
     Query.Rule occurrenceRule,
@@ -25,7 +25,7 @@ public record Scan(
         @Nullable Baseline baseline,
     @Nullable Selected selectedOutcome,
     @Nullable Distribution distribution,
-    @Nullable Map<String, Example> representatives,
+    @Nullable List<Example> representatives,
     Page page,
     List<String> notes,
     @Nullable Projection projection,
@@ -68,17 +68,26 @@ public record Scan(
   public record Distribution(String metric, List<Long> matched, List<Long> reference) {}
 
   /** An occurrence that stands for an extreme or the middle. */
-  public record Example(String symbol, String anchorTime, double value) {}
+  public record Example(String role, String symbol, String anchorTime, double value) {}
 
   /** {@code cursor} is absent on the last page. */
   public record Page(int limit, @Nullable String cursor) {}
 
   /** What a view left out. */
-  public record Projection(String etag, boolean notModified, List<String> removed) {}
+  public record Projection(String etag, boolean notModified, List<String> removed) {
+    /** Whether the caller holds a view already. The tag may come quoted or weak, as in HTTP. */
+    public static boolean isHeld(String etag, @Nullable String given) {
+      return given != null && given.replaceAll("^W/|\"", "").equals(etag);
+    }
+
+    public static Projection held(String etag) {
+      return new Projection(etag, true, List.of("all that you already hold"));
+    }
+  }
 
   Scan with(Meta run) {
     return new Scan(
-        schemaVersion,
+        resultEncoding,
         query,
         reproducibilityKey,
         occurrenceRule,
@@ -100,7 +109,7 @@ public record Scan(
 
   Scan unchanged(String etag) {
     return new Scan(
-        schemaVersion,
+        resultEncoding,
         query,
         reproducibilityKey,
         occurrenceRule,
@@ -116,7 +125,7 @@ public record Scan(
         null,
         page,
         List.of(),
-        new Projection(etag, true, List.of("all that you already hold")),
+        Projection.held(etag),
         null);
   }
 }

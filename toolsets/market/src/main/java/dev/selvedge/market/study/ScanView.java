@@ -4,6 +4,7 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.outcome.Measure;
+import dev.selvedge.market.outcome.Metrics;
 import dev.selvedge.market.outcome.Selected;
 import dev.selvedge.market.outcome.Summary;
 import java.util.ArrayList;
@@ -15,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan for a person at a terminal. */
 public final class ScanView {
+  private static final List<Measure> USUAL =
+      Stream.of(
+              Measure.usual(),
+              new Measure(Measure.Reading.TOUCH, Measure.Direction.UP, 0.01, "1h"),
+              new Measure(Measure.Reading.CLOSE, Measure.Direction.UP, 0.01, "24h"))
+          .flatMap(it -> Stream.of(it, it.opposite()))
+          .toList();
+
   private ScanView() {}
 
   public static View of(Scan scan) {
@@ -54,51 +63,33 @@ public final class ScanView {
     List<List<String>> rows = new ArrayList<>();
     Selected selected = scan.selectedOutcome();
     if (selected != null) {
-      Stream.ofNullable(selected.matched())
-          .forEach(it -> rows.add(row(selected.measure().describe(), it)));
-      Stream.ofNullable(selected.opposite())
-          .forEach(it -> rows.add(row(selected.measure().opposite().describe(), it)));
+      rows.add(row(selected.measure(), selected.matched()));
+      rows.add(row(selected.measure().opposite(), selected.opposite()));
     }
-    for (String name : Summary.HEADLINE) {
-      Summary.Metric metric =
-          scan.outcomesSummary() == null ? null : scan.outcomesSummary().metrics().get(name);
+    Summary summary = scan.outcomesSummary();
+    for (Measure measure : USUAL) {
+      String name = Metrics.NAMES.get(measure.metric());
+      Summary.Metric metric = summary == null ? null : summary.metrics().get(name);
       if (metric != null && metric.thresholds() != null) {
         metric.thresholds().stream()
-            .filter(
-                it ->
-                    Math.abs(it.threshold()) == 0.01
-                        && !name.startsWith(it.threshold() > 0 ? "mae" : "mfe"))
+            .filter(it -> it.threshold() == measure.threshold())
             .forEach(
                 it ->
                     rows.add(
                         row(
-                            new Measure(
-                                    name.startsWith("fwd")
-                                        ? Measure.Reading.CLOSE
-                                        : Measure.Reading.TOUCH,
-                                    it.threshold() > 0
-                                        ? Measure.Direction.UP
-                                        : Measure.Direction.DOWN,
-                                    0.01,
-                                    name.replaceAll(".*_", ""))
-                                .describe(),
-                            new Selected.Share(
-                                it.count(),
-                                metric.present(),
-                                metric.absent(),
-                                it.rate(),
-                                it.baselineRate(),
-                                it.lift(),
-                                it.rateInterval(),
-                                it.liftInterval()))));
+                            measure,
+                            Selected.Share.of(name, it, metric.present(), metric.absent()))));
       }
     }
     return rows.stream().distinct().toList();
   }
 
-  private static List<String> row(String label, Selected.Share share) {
+  private static List<String> row(Measure measure, Selected.Share share) {
+    if (share.count() == null) {
+      return List.of(measure.describe(), "not on the ladder", "", "", "", "", "");
+    }
     return List.of(
-        label,
+        measure.describe(),
         Units.number(share.count()) + " of " + Units.number(share.present()),
         percent(share.rate()),
         range(share.rateInterval(), ScanView::percent),

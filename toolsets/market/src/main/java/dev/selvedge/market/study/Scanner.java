@@ -14,6 +14,7 @@ import dev.selvedge.market.query.Clause;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.Truth;
 import dev.selvedge.market.store.Minutes;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -42,7 +43,7 @@ final class Scanner {
     }
 
     static Tally unpack(String packed) {
-      return Tally.from(Base64.getDecoder().decode(packed));
+      return Tally.from(ByteBuffer.wrap(Base64.getDecoder().decode(packed)));
     }
   }
 
@@ -134,7 +135,16 @@ final class Scanner {
             null,
             representatives(markets),
             new Scan.Page(query.limit(), more ? lines.lastKey().cursor(query) : null),
-            notes(query),
+            Stream.concat(
+                    notes(query).stream(),
+                    coverage.stream()
+                        .filter(it -> it.present() == 0)
+                        .map(
+                            it ->
+                                it.field()
+                                    + " is absent throughout, so nothing could match. Check the"
+                                    + " period, and that its columns were imported."))
+                .toList(),
             null,
             null);
     return new Computed(scan, Computed.pack(matched), Computed.pack(reference));
@@ -177,19 +187,18 @@ final class Scanner {
       market.days++;
     }
     for (Clause clause : query.allClauses()) {
-      market.present.put(
-          clause.feature().id(), frame.feature(clause.feature()).present(query.from(), query.to()));
+      BitSet present = truth.during(frame.feature(clause.feature()).present(), query.from(), query.to());
+present.and(frame.close().present());
+market.present.put(clause.feature().id(), present.cardinality());
     }
-    matched.add(Tally.of(outcomes, market.anchors));
-    reference.add(
-        lab.reference().of(query.revision(), frame.symbol(), outcomes, query.from(), query.to()));
-    for (Place place : rank(market, outcomes)) {
+    lab.reference().addTo(reference, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
+for (Place place : rank(market, outcomes)) {
       offer(place, () -> line(frame, outcomes, place.minute()));
     }
     return market;
   }
 
-  /** Notes a market's extremes, and returns its first rows. An absent value sorts last. */
+  /** Counts a market's outcomes, notes their extremes, and returns its first rows. An absent value sorts last. */
   private Set<Place> rank(Market market, Outcomes outcomes) {
     TreeSet<Place> first = new TreeSet<>();
     int sorted = Metrics.NAMES.indexOf(query.sort().replace("outcome.", ""));
@@ -202,7 +211,8 @@ final class Scanner {
     for (int i = 0; i < market.anchors.length; i++) {
       int minute = market.anchors[i];
       outcomes.at(minute, metrics);
-      market.returns[i] = metrics[0];
+      matched.add(minute, metrics);
+market.returns[i] = metrics[0];
       for (int e = 0; e < watched.length; e++) {
         double rank = sign(EXTREMES.get(e)) * metrics[watched[e]];
         if (rank < least[e]) {
@@ -263,18 +273,17 @@ final class Scanner {
         outcomes.named(minute));
   }
 
-  private static Map<String, Scan.Example> representatives(List<Market> markets) {
-    Map<String, Scan.Example> examples = new TreeMap<>();
+  private static List<Scan.Example> representatives(List<Market> markets) {
+    List<Scan.Example> examples = new ArrayList<>();
     for (String name : EXTREMES) {
       markets.stream()
           .flatMap(it -> Stream.ofNullable(it.extremes.get(name)))
           .min(Comparator.naturalOrder())
           .ifPresent(
               it ->
-                  examples.put(
-                      name,
+                  examples.add(
                       new Scan.Example(
-                          it.symbol(), Minutes.text(it.minute()), sign(name) * it.rank())));
+                          name, it.symbol(), Minutes.text(it.minute()), sign(name) * it.rank())));
     }
     double[] returns =
         markets.stream()
@@ -285,9 +294,12 @@ final class Scanner {
     for (Market market : markets) {
       for (int i = 0; returns.length > 0 && i < market.returns.length; i++) {
         if (market.returns[i] == returns[(returns.length - 1) / 2]) {
-          examples.put(
-              "median_fwd_ret_30m",
-              new Scan.Example(market.symbol, Minutes.text(market.anchors[i]), market.returns[i]));
+          examples.add(
+              new Scan.Example(
+                  "median_fwd_ret_30m",
+                  market.symbol,
+                  Minutes.text(market.anchors[i]),
+                  market.returns[i]));
           return examples;
         }
       }

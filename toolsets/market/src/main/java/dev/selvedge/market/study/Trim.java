@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.market.outcome.Measure;
 import dev.selvedge.market.outcome.Selected;
 import dev.selvedge.market.outcome.Summary;
+import dev.selvedge.market.query.Query;
+import dev.selvedge.market.store.Warehouse;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -17,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 record Trim(int rows, boolean fullRows, boolean fullOutcomes, boolean fullCounts) {
   private static final int BUSIEST = 5;
 
-  Scan apply(Scanner.Computed computed, @Nullable Measure measure, String seed, String etag) {
+  Scan apply(
+      Scanner.Computed computed,
+      @Nullable Measure measure,
+      Query query,
+      Warehouse warehouse,
+      String etag) {
     Scan whole = computed.scan();
     List<String> removed = new ArrayList<>();
     List<Scan.Occurrence> all = requireNonNull(whole.occurrences());
@@ -33,7 +40,7 @@ record Trim(int rows, boolean fullRows, boolean fullOutcomes, boolean fullCounts
       outcomes.put(row.id(), values);
     }
     if (!fullCounts && !fullRows) {
-      removed.add("the rows' outcomes other than 1h (full_rows)");
+      removed.add("the rows' other features and horizons (full_rows)");
     }
     Map<String, Scan.Matching> bySymbol = new TreeMap<>(requireNonNull(whole.countsBySymbol()));
     List<Map.Entry<String, Scan.Matching>> quiet =
@@ -58,16 +65,16 @@ record Trim(int rows, boolean fullRows, boolean fullOutcomes, boolean fullCounts
     Scan.Baseline baseline = requireNonNull(whole.baseline());
     String charted = "fwd_ret_" + (measure == null ? "1h" : measure.horizon());
     return new Scan(
-        whole.schemaVersion(),
+        whole.resultEncoding(),
         whole.query(),
         whole.reproducibilityKey(),
         whole.occurrenceRule(),
         whole.counts(),
         bySymbol,
         whole.predicateCoverage(),
-        kept,
+        fullRows ? Setups.complete(kept, warehouse, query.revision()) : kept,
         outcomes,
-        ladders ? summary : summary.trimmed(),
+        ladders ? summary : summary.trimmed(measure == null),
         ladders ? baseline : new Scan.Baseline(baseline.anchors(), null),
         measure == null
             ? null
@@ -75,7 +82,7 @@ record Trim(int rows, boolean fullRows, boolean fullOutcomes, boolean fullCounts
                 measure,
                 Scanner.Computed.unpack(computed.matched()),
                 Scanner.Computed.unpack(computed.reference()),
-                seed),
+                Scanner.seed(query)),
         new Scan.Distribution(
             charted,
             counts(summary.metrics(), charted),

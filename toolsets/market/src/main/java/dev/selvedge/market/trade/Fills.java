@@ -7,7 +7,6 @@ import dev.selvedge.market.feature.Registry;
 import dev.selvedge.market.feature.Series;
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.Minutes;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Plays one market's signals through its candles. */
@@ -31,7 +30,7 @@ final class Fills {
   private int busyUntil;
 
   Fills(Frame frame, Rules rules) {
-    this.frame = frame.load(Column.OPEN, Column.HIGH, Column.LOW, Column.CLOSE);
+    this.frame = frame;
     this.rules = rules;
     side = rules.direction() == Rules.Side.LONG ? 1 : -1;
   }
@@ -49,15 +48,8 @@ final class Fills {
       return without(signal, "unavailable_entry");
     }
     // Levels are signed, so that lower is worse on either side.
-    double stop =
-        rules.stopFraction() == null
-            ? Double.NEGATIVE_INFINITY
-            : side * entry * (1 - side * rules.stopFraction());
-    double target =
-        rules.targetFraction() == null
-            ? Double.POSITIVE_INFINITY
-            : side * entry * (1 + side * rules.targetFraction());
-    String stopName = "stop";
+    double stop = level(entry, rules.stopFraction(), -1);
+    double target = level(entry, rules.targetFraction(), 1);
     int last = signal + rules.maxHoldMinutes();
     for (int bar = signal + 1; bar <= last; bar++) {
       if (isNaN(open.at(bar))) {
@@ -65,21 +57,21 @@ final class Fills {
         return without(signal, "unavailable_path");
       }
       if (side * adverse.at(bar) <= stop) {
-        return exit(signal, entry, bar, side * Math.min(stop, side * open.at(bar)), stopName);
+        return exit(signal, entry, bar, side * Math.min(stop, side * open.at(bar)), "stop");
       }
       if (side * favourable.at(bar) >= target) {
         return exit(signal, entry, bar, side * target, "target");
       }
-      double trail =
-          rules.trailFraction() == null
-              ? stop
-              : side * frame.close().at(bar) * (1 - side * rules.trailFraction());
-      if (trail > stop) {
-        stop = trail;
-        stopName = "trail";
-      }
+      stop = Math.max(stop, level(frame.close().at(bar), rules.trailFraction(), -1));
     }
-    return exit(signal, entry, last, frame.close().at(last), "max_hold");
+    return exit(signal, entry, last, frame.close().at(last), "time");
+  }
+
+  /** The signed price a fraction better (1) or worse (-1); out of reach without a fraction. */
+  private double level(double price, @Nullable Double fraction, int way) {
+    return fraction == null || fraction == 0
+        ? way * Double.POSITIVE_INFINITY
+        : side * price * (1 + way * side * fraction);
   }
 
   private Trade exit(int signal, double entry, int bar, double price, String reason) {
@@ -97,7 +89,7 @@ final class Fills {
         reason,
         side * (price / entry - 1),
         net,
-        Objects.equals(rules.includeFunding(), true) ? funding(signal, entry, bar) : null);
+        rules.includeFunding() != null ? funding(signal, entry, bar) : null);
   }
 
   /** Settlements after the entry and before the exit bar's end; absent where rates are. */

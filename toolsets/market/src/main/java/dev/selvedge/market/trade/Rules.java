@@ -1,11 +1,14 @@
 package dev.selvedge.market.trade;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Range;
 import dev.selvedge.market.query.Faults;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How each signal is entered and left. A stop, target or trail that is null is not used. */
+/** How each signal is entered and left. A stop, target or trail that is null or 0 is not used. */
 record Rules(
     String version,
     Side direction,
@@ -30,11 +33,17 @@ record Rules(
   Rules {
     if (!version.equals("trade_rules.v1")
         || Stream.of(stopFraction, targetFraction, trailFraction)
-            .anyMatch(it -> it != null && !(it > 0 && it < 1))) {
+            .anyMatch(it -> it != null && !(it >= 0 && it < 1))) {
       throw Faults.refusal(
           Faults.Code.INVALID_VALUE,
           "rules",
-          "The version is trade_rules.v1, and each fraction is null or lies between 0 and 1.");
+          "The version is trade_rules.v1, and each fraction is null or lies between 0 and 1: 1% is"
+              + " 0.01.");
     }
+    // One spelling of "none" keeps the hash the same, and survives being written out.
+    stopFraction = requireNonNullElse(stopFraction, 0.0);
+    targetFraction = requireNonNullElse(targetFraction, 0.0);
+    trailFraction = requireNonNullElse(trailFraction, 0.0);
+    includeFunding = Objects.equals(includeFunding, true) ? true : null;
   }
 }

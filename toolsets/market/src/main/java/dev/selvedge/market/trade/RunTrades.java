@@ -20,7 +20,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,11 +43,12 @@ public final class RunTrades {
   record Totals(
       int signals,
       int completed,
-      int skipped,
-      int unavailable,
+      int overlapSkipped,
+      @Doc("Signals whose entry or path lacks a candle") int missing,
       int wins,
       int losses,
       int flat,
+      @Nullable Double winRate,
       @Nullable Double averageWin,
       @Nullable Double averageLoss,
       @Nullable Double expectancyGross,
@@ -59,7 +59,7 @@ public final class RunTrades {
   record Journal(List<Fills.Trade> trades) {}
 
   record Output(
-      String schemaVersion,
+      String tradeEncoding,
       Document query,
       Query.Key reproducibilityKey,
       Query.Rule occurrenceRule,
@@ -89,8 +89,12 @@ public final class RunTrades {
   }
 
   private static Output run(Lab lab, Input input, Call call) {
-    Document given =
-        Json.bind(Canonical.unquoted(input.document(), "The document"), Document.class);
+    JsonNode written = Canonical.unquoted(input.document(), "The document");
+    Document given = Json.bind(written, Document.class);
+    if (!written.path("rules").has("stop_fraction")) {
+      throw Faults.refusal(
+          Code.INVALID_VALUE, "rules.stop_fraction", "Give a stop, or null for none.");
+    }
     if (!given.schemaVersion().equals(SCHEMA)) {
       throw Faults.refusal(Code.UNSUPPORTED_VERSION, "schema_version", "Use " + SCHEMA + ".");
     }
@@ -102,45 +106,15 @@ public final class RunTrades {
     Document document =
         new Document(SCHEMA, query.canonical(), given.rules(), given.sourceMeasurement());
     Query.Key key = Query.Key.of(SCHEMA, query.revision(), document);
-    boolean hit = lab.has(Lab.name(key));
+    boolean hit = lab.isPaid(Lab.name(key));
     List<Fills.Trade> trades =
-        lab.metered(
-                Lab.name(key),
-                Journal.class,
-                call,
-                () -> {
-                  AtomicInteger signals = new AtomicInteger();
-                  return new Journal(
-                      lab
-                          .each(
-                              query,
-                              call,
-                              frame -> {
-                                int[] anchors =
-                                    Truth.of(frame, query)
-                                        .anchors(query.rule(), query.from(), query.to());
-                                if (signals.addAndGet(anchors.length) > 5_000) {
-                                  throw Faults.refusal(
-                                      Code.LIMIT_EXCEEDED,
-                                      "population",
-                                      "A trade test takes at most 5,000 signals. Narrow the"
-                                          + " condition or the scope.");
-                                }
-                                return Arrays.stream(anchors)
-                                    .mapToObj(new Fills(frame, given.rules())::play)
-                                    .toList();
-                              })
-                          .stream()
-                          .flatMap(List::stream)
-                          .sorted(Comparator.comparing(Fills.Trade::signalTime))
-                          .toList());
-                })
+        lab.metered(Lab.name(key), Journal.class, call, () -> play(lab, query, given.rules(), call))
             .trades();
     String etag = Lab.name(key, input.fullTrades()).substring(0, 32);
-    boolean held = etag.equals(input.ifNoneMatch());
+    boolean held = Scan.Projection.isHeld(etag, input.ifNoneMatch());
     List<Fills.Trade> shown =
         trades.stream().limit(held ? 0 : input.fullTrades() ? trades.size() : 10).toList();
-    boolean funded = Objects.equals(given.rules().includeFunding(), true);
+    boolean funded = given.rules().includeFunding() != null;
     return new Output(
         "trade_result.v1",
         document,
@@ -165,6 +139,30 @@ public final class RunTrades {
             Map.of()));
   }
 
+  private static Journal play(Lab lab, Query query, Rules rules, Call call) {
+    AtomicInteger signals = new AtomicInteger();
+    List<List<Fills.Trade>> markets =
+        lab.each(
+            query,
+            call,
+            frame -> {
+              int[] anchors =
+                  Truth.of(frame, query).anchors(query.rule(), query.from(), query.to());
+              if (signals.addAndGet(anchors.length) > 5_000) {
+                throw Faults.refusal(
+                    Code.LIMIT_EXCEEDED,
+                    "population",
+                    "A trade test takes at most 5,000 signals. Narrow the condition or the scope.");
+              }
+              return Arrays.stream(anchors).mapToObj(new Fills(frame, rules)::play).toList();
+            });
+    return new Journal(
+        markets.stream()
+            .flatMap(List::stream)
+            .sorted(Comparator.comparing(Fills.Trade::signalTime))
+            .toList());
+  }
+
   private static Totals totals(List<Fills.Trade> trades, boolean funded) {
     List<Double> net =
         trades.stream().flatMap(it -> Stream.ofNullable(it.returnAfterFeesSlippage())).toList();
@@ -187,6 +185,7 @@ public final class RunTrades {
         wins.size(),
         losses.size(),
         net.size() - wins.size() - losses.size(),
+        net.isEmpty() ? null : (double) wins.size() / net.size(),
         mean(wins),
         mean(losses),
         mean(trades.stream().flatMap(it -> Stream.ofNullable(it.grossReturn())).toList()),

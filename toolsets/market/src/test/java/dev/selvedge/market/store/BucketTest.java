@@ -45,7 +45,11 @@ class BucketTest {
                 "-ip.bind=127.0.0.1",
                 "-master.telemetry=false",
                 "-master.volumeSizeLimitMB=8",
-                "-volume.max=20",
+                "-master.electionTimeout=300ms",
+                "-master.heartbeatInterval=50ms",
+                "-master.raftHashicorp",
+"-master.raftBootstrap",
+"-volume.max=20",
                 "-s3",
                 "-s3.config=s3.json",
                 "-s3.port=" + port,
@@ -73,7 +77,7 @@ class BucketTest {
         Core second = replica.apply("second")) {
       ObjectNode demo = Json.object().put("markets", 1).put("days", 1);
       for (int tries = 0;
-          tries < 120
+          tries < 600
               && weed.isAlive()
               && !first
                   .dispatcher()
@@ -81,7 +85,7 @@ class BucketTest {
                   .structured()
                   .has("revision");
           tries++) {
-        Thread.sleep(500);
+        Thread.sleep(100);
       }
       first.dispatcher().call(Caller.owner(), "make_market_demo", demo).orThrow();
       ObjectNode moment =

@@ -1,0 +1,173 @@
+package dev.selvedge.market.guide;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Content;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Offer;
+import dev.selvedge.api.Resources;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.feature.Feature;
+import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.moment.OutcomeFirst;
+import dev.selvedge.market.outcome.Ladder;
+import dev.selvedge.market.outcome.Metrics;
+import dev.selvedge.market.query.Clause;
+import dev.selvedge.market.query.ClauseReader;
+import dev.selvedge.market.query.Faults;
+import dev.selvedge.market.query.Query;
+import dev.selvedge.market.query.QueryReader;
+import dev.selvedge.market.store.Kind;
+import dev.selvedge.market.study.RunScan;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The registry and the rules of documents, as a tool and as resources. */
+public final class Grammar {
+  record Search(
+      @Doc("Text to look for in ids and descriptions") @Nullable String search,
+      @Doc("Only these features") List<String> featureIds,
+      @Doc("Leaves descriptions out") boolean compact) {}
+
+  record Entry(
+      String dtype,
+      String unit,
+      @Nullable Double min,
+      @Nullable Double max,
+      @Nullable List<String> values,
+      List<Kind> inputs,
+      @Nullable String description,
+      @Nullable String observationScope,
+      @Nullable Boolean implemented) {}
+
+  record Listing(
+      String schemaVersion,
+      String normalizationVersion,
+      String featureVersion,
+      Map<String, Entry> features,
+      List<Clause.Operator> operators,
+      List<String> windows,
+      List<String> horizons,
+      List<Double> ladder,
+      List<String> rules,
+      Map<String, Integer> limits,
+      List<String> errorCodes) {}
+
+  private Grammar() {}
+
+  public static List<Tool<?, ?>> tools() {
+    return List.of(
+        Listings.free(
+                "list_features",
+                Search.class,
+                Listing.class,
+                "Gives the closed registry of market features, with operators, rules, limits and"
+                    + " error codes.")
+            .command("market features", "List the features.", "market features --search funding")
+            .view(
+                out ->
+                    new View()
+                        .table(
+                            List.of("Feature", "Meaning"),
+                            List.copyOf(out.features().entrySet()),
+                            it ->
+                                List.of(
+                                    Tone.CODE.of(it.getKey()),
+                                    Tone.PLAIN.of(
+                                        requireNonNullElse(it.getValue().description(), "")))))
+            .handler((input, _) -> grammar(input)),
+        resource(
+            "market_grammar",
+            "selvedge://research/grammar",
+            "application/json",
+            "The grammar of market studies: features, horizons and the ladder of sizes.",
+            () -> Json.compact(grammar(new Search(null, List.of(), false)))),
+        resource(
+            "market_outcome_first_grammar",
+            "selvedge://research/outcome-first",
+            "application/json",
+            "The moves that outcome_first takes, and how many it needs.",
+            () -> Json.compact(OutcomeFirst.targets())),
+        resource(
+            "market_screenshots_contract",
+            "selvedge://research/screenshots",
+            "text/markdown",
+            "How to write down what chart images show, for ground_screenshots.",
+            () -> Resources.text(Grammar.class, "screenshots.md")),
+        resource(
+            "market_scan_card",
+            RunScan.CARD,
+            "text/html;profile=mcp-app",
+            "The card that shows a scan's returns against the reference.",
+            () -> Resources.text(Grammar.class, "card.html")));
+  }
+
+  record Document(Content content) {}
+
+  private static Tool<?, ?> resource(
+      String name, String uri, String type, String description, Supplier<String> text) {
+    return Listings.free(name, Tool.NoInput.class, Document.class, description)
+        .offeredAs(new Offer.Resource(uri, type))
+        .handler((_, _) -> new Document(Content.ofText(type, text.get())));
+  }
+
+  private static Listing grammar(Search input) {
+    Map<String, Entry> features = new TreeMap<>();
+    List<String> ids = Query.symbolsOf(input.featureIds());
+    for (Feature it : Registry.all()) {
+      if ((ids.isEmpty()
+              || ids.contains(it.id())
+              || ids.contains(it.id().substring(Registry.PREFIX.length())))
+          && (it.id() + it.description())
+              .toLowerCase(Locale.ROOT)
+              .contains(requireNonNullElse(input.search(), "").toLowerCase(Locale.ROOT))) {
+        features.put(
+            it.id(),
+            new Entry(
+                it.isEnum() ? "enum" : "number",
+                it.unit().label(),
+                it.unit().min(),
+                it.unit().max(),
+                it.isEnum() ? it.values() : null,
+                it.inputs(),
+                input.compact() ? null : it.description(),
+                input.compact() ? null : it.id().endsWith("_xrank") ? "universe" : "symbol",
+                input.compact() ? null : true));
+      }
+    }
+    return new Listing(
+        Query.SCHEMA,
+        Query.NORMALIZATION,
+        Registry.VERSION,
+        features,
+        List.of(Clause.Operator.values()),
+        Registry.SPANS,
+        Metrics.HORIZONS,
+        Ladder.SIZES,
+        List.of(
+            "where.all is a list of [field, operator, value]; identity.symbol and times.anchor_time"
+                + " set the scope.",
+            "window.<feature>.<mean|min|max>_<window> is a trailing aggregate.",
+            "sequence is {steps: [{all}], within}: steps at rising minutes, anchored at the last.",
+            "occurrence is {trigger: true_minute|rising_edge, spacing_minutes}."),
+        new TreeMap<>(
+            Map.of(
+                "clauses",
+                ClauseReader.MOST_CLAUSES,
+                "symbols",
+                QueryReader.MOST_SYMBOLS,
+                "page",
+                QueryReader.MOST_ROWS,
+                "steps",
+                QueryReader.MOST_STEPS)),
+        Stream.of(Faults.Code.values()).map(Enum::name).toList());
+  }
+}

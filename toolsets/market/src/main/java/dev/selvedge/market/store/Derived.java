@@ -1,0 +1,77 @@
+package dev.selvedge.market.store;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.Folders;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+
+/**
+ * A folder of what can be computed again. Each file ends in its checksum, so that one that is
+ * missing, damaged or half written is only a miss, and none needs to be synced.
+ */
+public final class Derived {
+  private final Path folder;
+
+  public Derived(Path folder) {
+    this.folder = folder;
+  }
+
+  public Optional<ByteBuffer> find(String name) {
+    try {
+      byte[] bytes = Files.readAllBytes(folder.resolve(name));
+      int length = bytes.length - Integer.BYTES;
+      return length > 0 && ByteBuffer.wrap(bytes).getInt(length) == checksum(bytes, length)
+          ? Optional.of(ByteBuffer.wrap(bytes, 0, length))
+          : Optional.empty();
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+
+  public boolean has(String name) {
+    return Files.exists(folder.resolve(name));
+  }
+
+  public void put(String name, byte[] bytes) {
+    Path file = Folders.createPrivate(folder).resolve(name);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      out.write(bytes);
+      out.write(ByteBuffer.allocate(Integer.BYTES).putInt(checksum(bytes, bytes.length)).array());
+    } catch (IOException e) {
+      throw ToolError.io("write " + file, e);
+    }
+  }
+
+  private static int checksum(byte[] bytes, int length) {
+    CRC32C sum = new CRC32C();
+    sum.update(bytes, 0, length);
+    return (int) sum.getValue();
+  }
+
+  /** Removes the oldest files until the rest fit. */
+  public void trim(long bytes) {
+    record Entry(Path path, long age, long size) {}
+    try (Stream<Path> files = Files.list(Folders.createPrivate(folder))) {
+      long held = 0;
+      for (Entry entry :
+          files
+              .map(it -> new Entry(it, -it.toFile().lastModified(), it.toFile().length()))
+              .sorted(Comparator.comparingLong(Entry::age))
+              .toList()) {
+        held += entry.size();
+        if (held > bytes) {
+          Files.deleteIfExists(entry.path());
+        }
+      }
+    } catch (IOException e) {
+      throw ToolError.io("tidy " + folder, e);
+    }
+  }
+}

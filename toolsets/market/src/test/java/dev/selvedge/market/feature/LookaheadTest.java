@@ -1,0 +1,190 @@
+package dev.selvedge.market.feature;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Progress;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.MarketToolset;
+import dev.selvedge.market.store.Draft;
+import dev.selvedge.market.store.Kind;
+import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.Revision;
+import dev.selvedge.market.store.Rows;
+import dev.selvedge.market.store.Warehouse;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Part;
+import dev.selvedge.testkit.Property;
+import java.nio.file.Path;
+import java.time.YearMonth;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Holds every feature of the registry to what makes a study honest. */
+class LookaheadTest {
+  private static final int START = Minutes.firstOf(YearMonth.of(2025, 1)) + 1;
+  private static final int END = START + 10 * Minutes.DAY;
+  private static final List<String> SYMBOLS = List.of("a", "b", "c");
+  private static final Feature LEAKY =
+      new Feature(
+          "leaky",
+          Feature.Unit.SCORE,
+          List.of(),
+          List.of(),
+          "",
+          frame -> frame.close().byMinute(t -> frame.close().at(t + 1)));
+
+  @TempDir static Path folder;
+  private static Core core;
+  private static Warehouse warehouse;
+  private static Revision original;
+
+  @BeforeAll
+  static void start() {
+    core =
+        Core.start(
+            Environment.isolatedIn(folder),
+            new Part(
+                "market",
+                context -> {
+                  warehouse = new Warehouse(context);
+                  return new MarketToolset(context);
+                }));
+    core.dispatcher().call(Caller.owner(), "list_features", Json.object()).orThrow();
+    Property.check(1, random -> original = overwrite(random, START));
+  }
+
+  @AfterAll
+  static void stop() {
+    warehouse.close();
+    core.close();
+  }
+
+  /**
+   * Puts random rows of every kind in every minute from one on. A few early candles are missing.
+   */
+  private static Revision overwrite(Random random, int from) {
+    try (Draft draft = new Draft(warehouse, Progress.NONE)) {
+      for (String symbol : SYMBOLS) {
+        for (Kind kind : symbol.equals("a") ? List.of(Kind.values()) : List.of(Kind.KLINES)) {
+          Rows rows = new Rows(kind, symbol);
+          for (int t = from; t <= END; t++) {
+            if ((kind != Kind.FUNDING || t % 480 == 0 || t == from)
+                && (t > START + 600 || random.nextInt(50) > 0)) {
+              rows.add(t, 0, row(kind, t, random));
+            }
+          }
+          draft.add(rows, (_, _) -> {});
+        }
+      }
+      return draft.commit();
+    }
+  }
+
+  private static double[] row(Kind kind, int minute, Random random) {
+    double open = random.nextInt(90, 110);
+    double close = random.nextInt(90, 110);
+    double volume = random.nextInt(1, 1_000);
+    return switch (kind) {
+      case KLINES ->
+          new double[] {
+            open,
+            Math.max(open, close) + random.nextInt(9),
+            Math.min(open, close) - random.nextInt(9),
+            close,
+            volume,
+            volume * close,
+            random.nextInt(1, 50),
+            volume * random.nextDouble()
+          };
+      case FUNDING -> new double[] {random.nextGaussian() / 1e4, 8, minute};
+      case METRICS, TRADES, LIQUIDATIONS -> random.doubles(kind.columns().size(), 1, 9).toArray();
+    };
+  }
+
+  private static Frame frame(Revision revision, int from, int to) {
+    return Universe.toRead(warehouse, revision, from, to).frame("a");
+  }
+
+  private static List<String> differing(Frame one, Frame other, int from, int to) {
+    return Stream.concat(
+            Registry.all().stream(),
+            Stream.of(Registry.find("window.ret_1h.max_4h").orElseThrow(), LEAKY))
+        .filter(
+            feature -> {
+              Series mine = one.feature(feature);
+              Series theirs = other.feature(feature);
+              return IntStream.rangeClosed(from, to)
+                  .anyMatch(t -> Double.compare(mine.at(t), theirs.at(t)) != 0);
+            })
+        .map(Feature::id)
+        .toList();
+  }
+
+  @Test
+  void changingOrRemovingTheFutureChangesNoFeature() {
+    Frame whole = frame(original, START, END);
+    // Each case overwrites from an earlier minute, so all before it is still the original.
+    int[] now = {END - 10};
+    Property.check(3,
+        random -> {
+          now[0] -= random.nextInt(1, 1_500);
+          Frame changed = frame(overwrite(random, now[0] + 1), START, END);
+          assertThat(differing(whole, changed, START, now[0])).isSubsetOf("leaky");
+          assertThat(differing(whole, frame(original, START, now[0]), START, now[0]))
+              .containsExactly("leaky");
+          assertThat(differing(whole, changed, now[0] + 1, END)).hasSizeGreaterThan(60);
+});
+  }
+
+  @Test
+  void aFeatureIsTheSameWhereverAStudyStarts() {
+    Frame whole = frame(original, START, END);
+    Property.check(
+        3,
+        random -> {
+          int from = END - random.nextInt(1_440);
+          assertThat(differing(whole, frame(original, from, END), from, END)).isEmpty();
+        });
+  }
+
+  @Test
+  void everyFeatureCanBeReadAndKeepsToItsRange() {
+    Frame whole = frame(original, START, END);
+    assertThat(Registry.all())
+        .hasSizeGreaterThanOrEqualTo(60)
+        .allSatisfy(
+            feature -> {
+              Series series = whole.feature(feature);
+              assertThat(series.at(END)).as(feature.id()).isNotNaN();
+              assertThat(
+                      series.between(
+                          requireNonNullElse(feature.unit().min(), -Double.MAX_VALUE),
+                          requireNonNullElse(feature.unit().max(), Double.MAX_VALUE)))
+                  .as(feature.id())
+                  .isEqualTo(series.present());
+            });
+  }
+
+  @Test
+  void aCrossRankIsTheShareOfOtherMarketsBelow() {
+    List<Frame> frames =
+        SYMBOLS.stream().map(Universe.toRead(warehouse, original, END - 99, END)::frame).toList();
+    for (int t = END - 99; t <= END; t++) {
+      double own = frames.getFirst().feature("ret_1h").at(t);
+      double below = 0;
+      for (Frame other : frames.subList(1, 3)) {
+        below += (1 + Math.signum(own - other.feature("ret_1h").at(t))) / 2;
+      }
+      assertThat(frames.getFirst().feature("ret_1h_xrank").at(t)).isEqualTo(below / 2);
+    }
+  }
+}
