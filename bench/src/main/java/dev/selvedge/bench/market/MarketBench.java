@@ -1,5 +1,6 @@
 package dev.selvedge.bench.market;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.io.IOException;
@@ -39,12 +40,13 @@ public final class MarketBench {
     Path archive = bench.fixture("market-archive", "1", folder -> Archive.write(folder, 50));
     bench.table("50 markets, 365 days", "What", "Figure");
     MarketBench market = new MarketBench(bench);
-    market.importFrom(archive);
+    bench.row("Load average at the start", load()); market.importFrom(archive);
     market.scanInProcess();
     market.scanInPolars("the hour's return, MFE and MAE", 3);
 market.scanInPolars("the hour's return alone", 1);
-    market.scanFromTheCommandLine();
-  }
+    market.scanFromTheCommandLine(); bench.row("Load average at the end", load()); }
+
+private static double load() { return ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage(); }
 
   private void importFrom(Path archive) throws Exception {
     bench.row("Import of " + size(archive) + " of zipped CSV", watch("market", "import", archive.toString()));

@@ -93,9 +93,7 @@ public final class MarketToolset implements Toolset {
 
   @Override
   public List<Migration> migrations() {
-    return List.of(
-        new Migration(MarketToolset.class, "1-variants.sql"),
-        new Migration(MarketToolset.class, "2-studies.sql"));
+    return List.of(new Migration(MarketToolset.class, "1-studies.sql"));
   }
 
   @Override

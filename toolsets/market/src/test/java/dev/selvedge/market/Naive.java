@@ -83,9 +83,10 @@ final class Naive {
 
   /** Null where it cannot be told. */
   Boolean fell(int t, int span, double threshold) {
-    return bar(t) == null || bar(t - span) == null
-        ? null
-        : bar(t).close / bar(t - span).close - 1 <= threshold;
+    if (bar(t) == null || bar(t - span) == null) {
+      return null;
+    }
+    return bar(t).close / bar(t - span).close - 1 <= threshold;
   }
 
   Map<String, Double> outcomes(int t) {
@@ -100,8 +101,8 @@ final class Naive {
                   double low = Double.MAX_VALUE;
                   for (int later = t + 1, end = t + span; later <= end; later++) {
                     Bar bar = bars[later];
-                    high = bar != null && bar.high > high ? bar.high : high;
-                    low = bar != null && bar.low < low ? bar.low : low;
+                    high = (bar != null && bar.high > high) ? bar.high : high;
+                    low = (bar != null && bar.low < low) ? bar.low : low;
                   }
                   found.put("fwd_ret_" + name, bar(t + span).close / bar(t).close - 1);
                   found.put("mfe_" + name, high / bar(t).close - 1);

@@ -1,18 +1,14 @@
 package dev.selvedge.market.feature;
 
-import java.util.Queue;
-import java.util.IdentityHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
-import java.util.ArrayDeque;
-import java.util.Queue;
 import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.store.Minutes;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.IntToDoubleFunction;
 
 /** How every market stands among the others in one feature, minute by minute. */
@@ -39,11 +35,14 @@ final class CrossRanks {
     for (int start = from; start <= to; start += stride) {
       int end = Math.min(to, start + stride - 1);
       Queue<double[]> spare = new ArrayDeque<>();
-Series[] readings = new Series[symbols.size()];
+      Series[] readings = new Series[symbols.size()];
       for (int m = 0; m < readings.length; m++) {
         // No ranked feature looks back more than a day.
         readings[m] =
-            new Frame(universe, symbols.get(m), new Grid(start - Minutes.DAY, end - start + Minutes.DAY + 1, spare))
+            new Frame(
+                    universe,
+                    symbols.get(m),
+                    new Grid(start - Minutes.DAY, end - start + Minutes.DAY + 1, spare))
                 .feature(feature);
       }
       rank(readings, start, end);

@@ -1,6 +1,5 @@
 package dev.selvedge.market.feature;
 
-import java.util.stream.Stream;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.store.Column;
@@ -8,6 +7,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** One market on a grid of minutes, which computes each feature once. For one thread. */
@@ -15,18 +15,18 @@ public final class Frame {
   private final Universe universe;
   private final String symbol;
   private final Grid grid;
-private final Map<Column, Series> columns = new EnumMap<>(Column.class);
+  private final Map<Column, Series> columns = new EnumMap<>(Column.class);
   private final Map<String, Series> features = new HashMap<>();
 
   private int depth;
 
-Frame(Universe universe, String symbol, Grid grid) {
-this.universe = universe;
-this.symbol = symbol;
-this.grid = grid;
-}
+  Frame(Universe universe, String symbol, Grid grid) {
+    this.universe = universe;
+    this.symbol = symbol;
+    this.grid = grid;
+  }
 
-public String symbol() {
+  public String symbol() {
     return symbol;
   }
 
@@ -45,7 +45,8 @@ public String symbol() {
   }
 
   public Series column(Column column) {
-    return columns.computeIfAbsent(column, _ -> new Series(grid, universe.read(symbol, column, grid.origin, grid.borrow())));
+    return columns.computeIfAbsent(
+        column, _ -> new Series(grid, universe.read(symbol, column, grid.origin, grid.borrow())));
   }
 
   public Series close() {

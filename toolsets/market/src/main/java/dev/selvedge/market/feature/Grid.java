@@ -1,15 +1,13 @@
 package dev.selvedge.market.feature;
 
-import java.util.Queue;
-import java.util.IdentityHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
-import java.util.Collections;
-import java.util.List;
 import java.util.ArrayList;
-import java.util.stream.Stream;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Stream;
+
 /**
  * The minutes of one frame, and the arrays that it has borrowed for them. A year's column is too
  * large to die young, so allocating afresh for each market would spend most of a scan in the

@@ -1,8 +1,8 @@
 package dev.selvedge.market.feature;
 
-import static java.util.Objects.requireNonNull;
 import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
+import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.market.store.Minutes;
 import java.util.Arrays;
@@ -20,13 +20,19 @@ public final class Series {
   private static final int LEAST_SAMPLES = 24;
 
   private final Grid grid;
-private final int origin;
+  private final int origin;
   private final double[] values;
   private @Nullable BitSet present;
 
-  Series(Grid grid, double[] values) { this.grid = grid; this.origin = grid.origin; this.values = values; }
+  Series(Grid grid, double[] values) {
+    this.grid = grid;
+    this.origin = grid.origin;
+    this.values = values;
+  }
 
-double[] values() { return values; }
+  double[] values() {
+    return values;
+  }
 
   public double at(int minute) {
     int index = minute - origin;
@@ -58,7 +64,7 @@ double[] values() { return values; }
     return BitSet.valueOf(inside);
   }
 
-/** Makes a series on the same grid from a function of the minute. */
+  /** Makes a series on the same grid from a function of the minute. */
   Series byMinute(IntToDoubleFunction function) {
     double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {

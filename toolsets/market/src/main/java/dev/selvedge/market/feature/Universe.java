@@ -1,11 +1,5 @@
 package dev.selvedge.market.feature;
 
-import java.util.Queue;
-import java.util.IdentityHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.Kind;
@@ -16,6 +10,8 @@ import dev.selvedge.market.store.Warehouse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** All markets of a revision around one period, for the length of one call. */
 public final class Universe {
@@ -33,9 +29,9 @@ public final class Universe {
   private final int to;
   private final int ahead;
   private final Queue<double[]> spare = new ConcurrentLinkedQueue<>();
-private final int first;
-private final int last;
-private final Map<String, CrossRanks> ranks = new HashMap<>();
+  private final int first;
+  private final int last;
+  private final Map<String, CrossRanks> ranks = new HashMap<>();
 
   private Universe(Warehouse warehouse, Revision revision, int from, int to, int ahead) {
     this.warehouse = warehouse;
@@ -43,8 +39,8 @@ private final Map<String, CrossRanks> ranks = new HashMap<>();
     this.from = from;
     this.to = to;
     this.ahead = ahead;
-first = revision.first();
-last = revision.last();
+    first = revision.first();
+    last = revision.last();
   }
 
   /** For a study: features reach back far enough for any clause, and candles a week ahead. */
@@ -73,21 +69,26 @@ last = revision.last();
     return new Grid(origin, Math.max(0, Math.min(to + ahead, lastCandle) - origin + 1), spare);
   }
 
-boolean has(String symbol, Kind kind) {
+  boolean has(String symbol, Kind kind) {
     return !revision.partitions(symbol, kind).isEmpty();
   }
 
   double[] read(String symbol, Column column, int origin, double[] into) {
-    return warehouse.read(revision.partitions(symbol, column.kind(), origin, origin + into.length - 1), column, origin, into);
+    return warehouse.read(
+        revision.partitions(symbol, column.kind(), origin, origin + into.length - 1),
+        column,
+        origin,
+        into);
   }
 
   synchronized CrossRanks crossRanks(String feature) {
     int start = Math.max(from, first);
     int end = Math.min(to, last);
-return ranks.computeIfAbsent(
+    return ranks.computeIfAbsent(
         feature,
         _ -> {
-          if ((ranks.size() + 1L) * revision.symbols().size() * (end - start) > MOST_RANKED_MINUTES) {
+          if ((ranks.size() + 1L) * revision.symbols().size() * (end - start)
+              > MOST_RANKED_MINUTES) {
             throw ToolError.tooLarge(
                 "Cross-market ranks take at most 250 million market-minutes in one study. Shorten"
                     + " the period.");

@@ -289,7 +289,8 @@ public final class Importer {
                   .read(
                       List.of(month),
                       Column.CLOSE,
-                      month.first(), new double[month.last() - month.first() + 1]);
+                      month.first(),
+                      new double[month.last() - month.first() + 1]);
       for (int i = 0; i < close.length; i++) {
         if (!isNaN(close[i])) {
           int minute = month.first() + i;

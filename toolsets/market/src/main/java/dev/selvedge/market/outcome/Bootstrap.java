@@ -42,12 +42,12 @@ public record Bootstrap(List<Double> rate, List<Double> lift) {
       rates[draw] = (double) total[0] / total[1];
       lifts[draw] = rates[draw] / ((double) total[2] / total[3]);
     }
-return new Bootstrap(middle(rates), middle(lifts));
+    return new Bootstrap(middle(rates), middle(lifts));
   }
 
   /**
-   * Adds up one draw, and returns the generator's next state. It is a 64-bit linear congruential one
-   * of our own, since the bytes of a result must not depend on the JDK.
+   * Adds up one draw, and returns the generator's next state. It is a 64-bit linear congruential
+   * one of our own, since the bytes of a result must not depend on the JDK.
    */
   private static long resample(long[][] blocks, long start, long[] total) {
     long state = start;

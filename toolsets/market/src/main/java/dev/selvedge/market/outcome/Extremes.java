@@ -11,7 +11,7 @@ final class Extremes {
   private static final int BLOCK = 16;
 
   /** Four spans of the top level cover the 630 blocks of a week. */
-private static final int LEVELS = 5;
+  private static final int LEVELS = 5;
 
   private final double[] prices;
   private final long flip;
@@ -32,9 +32,12 @@ private static final int LEVELS = 5;
       int step = 1 << (2 * level - 2);
       long[] spans = new long[Math.max(0, below.length - 3 * step)];
       for (int b = 0; b < spans.length; b++) {
-        spans[b] = Math.max(Math.max(below[b], below[b + step]), Math.max(below[b + 2 * step], below[b + 3 * step]));
+        spans[b] =
+            Math.max(
+                Math.max(below[b], below[b + step]),
+                Math.max(below[b + 2 * step], below[b + 3 * step]));
       }
-table[level] = spans;
+      table[level] = spans;
     }
   }
 
@@ -54,7 +57,7 @@ table[level] = spans;
         most = Math.max(most, table[level][Math.min(b, last - span)]);
       }
     }
-return Double.longBitsToDouble((most - offset) ^ flip);
+    return Double.longBitsToDouble((most - offset) ^ flip);
   }
 
   private long scan(int from, int to, long start) {

@@ -1,6 +1,5 @@
 package dev.selvedge.market.outcome;
 
-import java.nio.ByteBuffer;
 import dev.selvedge.api.Progress;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.market.store.Column;
@@ -36,11 +35,12 @@ public final class Reference {
             .toList(),
         "Counting outcomes",
         progress,
-        month -> of(revision, month).limit());
+        month -> of(revision, month).length);
   }
 
   /** Adds one market's minutes of a period to a tally. */
-public void addTo(Tally tally, Revision revision, String symbol, Outcomes outcomes, int from, int to) {
+  public void addTo(
+      Tally tally, Revision revision, String symbol, Outcomes outcomes, int from, int to) {
     int firstDay = Math.ceilDiv(from, Minutes.DAY);
     int lastDay = (to + 1) / Minutes.DAY - 1;
     boolean wholeDays = firstDay <= lastDay;
@@ -54,13 +54,14 @@ public void addTo(Tally tally, Revision revision, String symbol, Outcomes outcom
     if (wholeDays) {
       revision
           .partitions(symbol, Kind.KLINES, from, to)
-          .forEach(month -> tally.add(of(revision, month), firstDay, lastDay)); } }
+          .forEach(month -> tally.add(of(revision, month), firstDay, lastDay));
+    }
+  }
 
-  private ByteBuffer of(Revision revision, Partition month) {
+  private byte[] of(Revision revision, Partition month) {
     String name = name(revision, month);
     return months
         .find(name)
-        
         .orElseGet(
             () -> {
               Function<Column, double[]> read =
@@ -83,8 +84,8 @@ public void addTo(Tally tally, Revision revision, String symbol, Outcomes outcom
                           .filter(outcomes::hasCandle)
                           .toArray());
               byte[] bytes = tally.bytes();
-months.put(name, bytes);
-return ByteBuffer.wrap(bytes);
+              months.put(name, bytes);
+              return bytes;
             });
   }
 

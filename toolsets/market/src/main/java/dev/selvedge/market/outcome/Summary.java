@@ -20,7 +20,8 @@ import tools.jackson.databind.node.NullNode;
 
 /** The outcomes of a whole set of anchors. */
 public record Summary(Map<String, Metric> metrics, @Nullable List<Day> occurrencesPerDay) {
-  /** The metrics whose rungs at 1% and 2% carry intervals. */ private static final List<String> HEADLINE =
+  /** The metrics whose rungs at 1% and 2% carry intervals. */
+  private static final List<String> HEADLINE =
       List.of("fwd_ret_1h", "mfe_1h", "mae_1h", "fwd_ret_24h");
 
   /** A rate divides by {@code present}. */
@@ -138,7 +139,7 @@ public record Summary(Map<String, Metric> metrics, @Nullable List<Day> occurrenc
 
   /** Without {@code others}, only the hour's return keeps its headline rungs. */
   public Summary trimmed(boolean others) {
-Rung best =
+    Rung best =
         metrics.values().stream()
             .flatMap(Summary::rungs)
             .filter(it -> it.count() >= 30 && it.lift() != null)
@@ -149,7 +150,12 @@ Rung best =
         (name, metric) -> {
           List<Rung> rungs =
               rungs(metric)
-                  .filter(it -> it.equals(best) || (isHeadline(name, it.threshold()) && (name.equals(HEADLINE.getFirst()) || (others && Math.abs(it.threshold()) == 0.01))))
+                  .filter(
+                      it ->
+                          it.equals(best)
+                              || (isHeadline(name, it.threshold())
+                                  && (name.equals(HEADLINE.getFirst())
+                                      || (others && Math.abs(it.threshold()) == 0.01))))
                   .map(
                       it ->
                           it.equals(best) ? it.keptFor("largest lift, picked after the fact") : it)

@@ -51,7 +51,7 @@ public final class Tally {
     count(metrics, day(minute / Minutes.DAY));
   }
 
-public void add(Tally other) {
+  public void add(Tally other) {
     add(other, 1);
   }
 
@@ -60,15 +60,16 @@ public void add(Tally other) {
   }
 
   private synchronized void add(Tally other, int sign) {
-    other.days.forEach((day, counts) -> {
-      int[] sum = day(day);
-      for (int i = 0; i < WIDTH; i++) {
-        sum[i] += sign * counts[i];
-      }
-    });
+    other.days.forEach(
+        (day, counts) -> {
+          int[] sum = day(day);
+          for (int i = 0; i < WIDTH; i++) {
+            sum[i] += sign * counts[i];
+          }
+        });
   }
 
-public SortedMap<Integer, Integer> anchorsByDay() {
+  public SortedMap<Integer, Integer> anchorsByDay() {
     SortedMap<Integer, Integer> anchors = new TreeMap<>();
     days.forEach((day, counts) -> anchors.put(day, counts[ANCHORS]));
     return anchors;
@@ -100,29 +101,31 @@ public SortedMap<Integer, Integer> anchorsByDay() {
     return sum;
   }
 
-/** Each day, then the position and size of each of its counts but the zeros, then -1. */
+  /** Each day, then the position and size of each of its counts but the zeros, then -1. */
   public byte[] bytes() {
     ByteBuffer buffer = ByteBuffer.allocate(days.size() * (WIDTH + 1) * 6);
-    days.forEach((day, counts) -> {
-      buffer.putInt(day);
-      for (short i = 0; i < WIDTH; i++) {
-        if (counts[i] != 0) {
-          buffer.putShort(i).putInt(counts[i]);
-        }
-      }
-      buffer.putShort((short) -1);
-    });
+    days.forEach(
+        (day, counts) -> {
+          buffer.putInt(day);
+          for (short i = 0; i < WIDTH; i++) {
+            if (counts[i] != 0) {
+              buffer.putShort(i).putInt(counts[i]);
+            }
+          }
+          buffer.putShort((short) -1);
+        });
     return Arrays.copyOf(buffer.array(), buffer.position());
   }
 
-  public static Tally from(ByteBuffer bytes) {
+  public static Tally from(byte[] bytes) {
     Tally tally = new Tally();
     tally.add(bytes, 0, Integer.MAX_VALUE);
     return tally;
   }
 
   /** Adds some days of what {@link #bytes} wrote. */
-  synchronized void add(ByteBuffer bytes, int firstDay, int lastDay) {
+  synchronized void add(byte[] packed, int firstDay, int lastDay) {
+    ByteBuffer bytes = ByteBuffer.wrap(packed);
     while (bytes.hasRemaining()) {
       int day = bytes.getInt();
       addDay(bytes, day >= firstDay && day <= lastDay ? day(day) : new int[WIDTH]);

@@ -41,7 +41,7 @@ public record Clause(Feature feature, Operator operator, List<Double> operands, 
   public void narrow(Frame frame, BitSet eligible, BitSet holds) {
     Series series = frame.feature(feature);
     holds.and(passing(series));
-eligible.and(series.present());
+    eligible.and(series.present());
   }
 
   private BitSet passing(Series series) {

@@ -4,6 +4,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Folders;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,12 +24,12 @@ public final class Derived {
     this.folder = folder;
   }
 
-  public Optional<ByteBuffer> find(String name) {
-    try {
-      byte[] bytes = Files.readAllBytes(folder.resolve(name));
-      int length = bytes.length - Integer.BYTES;
-      return length > 0 && ByteBuffer.wrap(bytes).getInt(length) == checksum(bytes, length)
-          ? Optional.of(ByteBuffer.wrap(bytes, 0, length))
+  public Optional<byte[]> find(String name) {
+    try (RandomAccessFile file = new RandomAccessFile(folder.resolve(name).toFile(), "r")) {
+      byte[] bytes = new byte[(int) Math.max(0, file.length() - Integer.BYTES)];
+      file.readFully(bytes);
+      return file.readInt() == checksum(bytes) && bytes.length > 0
+          ? Optional.of(bytes)
           : Optional.empty();
     } catch (IOException _) {
       return Optional.empty();
@@ -43,15 +44,15 @@ public final class Derived {
     Path file = Folders.createPrivate(folder).resolve(name);
     try (OutputStream out = Files.newOutputStream(file)) {
       out.write(bytes);
-      out.write(ByteBuffer.allocate(Integer.BYTES).putInt(checksum(bytes, bytes.length)).array());
+      out.write(ByteBuffer.allocate(Integer.BYTES).putInt(checksum(bytes)).array());
     } catch (IOException e) {
       throw ToolError.io("write " + file, e);
     }
   }
 
-  private static int checksum(byte[] bytes, int length) {
+  private static int checksum(byte[] bytes) {
     CRC32C sum = new CRC32C();
-    sum.update(bytes, 0, length);
+    sum.update(bytes);
     return (int) sum.getValue();
   }
 

@@ -61,11 +61,11 @@ final class Ticks {
   }
 
   /** Writes the values from index {@code start} on, and passes over those outside the column. */
-  static void unpack(ByteBuffer packed, double[] column, int start) {
-    byte[] bytes = packed.order(ByteOrder.LITTLE_ENDIAN).array();
+  static void unpack(byte[] bytes, double[] column, int start) {
+    ByteBuffer packed = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     double scale = SCALES[bytes[0]];
     long level = 0;
-    for (int b = 2, end = packed.limit(), at = start; b < end && at < column.length; b += 2, at++) {
+    for (int b = 2, at = start; b < bytes.length && at < column.length; b += 2, at++) {
       int word = (bytes[b] & 0xFF) | (bytes[b + 1] << 8);
       double value = NaN;
       if (word > EXACT) {
@@ -80,7 +80,7 @@ final class Ticks {
         level = Math.round(value * scale);
         b += Double.BYTES;
       }
-if (at >= 0) {
+      if (at >= 0) {
         column[at] = value;
       }
     }

@@ -10,7 +10,6 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -119,25 +118,13 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** Fills an array with one column from a minute on, with NaN where it is absent. */
-  public double[] read(List<Partition> partitions, Column column, int origin, double[] values) { int length = values.length;
+  public double[] read(List<Partition> partitions, Column column, int origin, double[] values) {
+    int length = values.length;
     int filled = 0;
     for (Partition month : partitions) {
       Arrays.fill(values, filled, Math.clamp(month.first() - origin, filled, length), NaN);
-      ByteBuffer packed =
-          copies
-              .find(month.hash() + "." + column.label())
-              .orElseGet(
-                  () ->
-                      ByteBuffer.wrap(
-                          copy(
-                              month,
-                              column,
-                              decode(
-                                  month,
-                                  List.of(column),
-                                  month.first(),
-                                  month.last() - month.first() + 1)[0],
-                              month.first())));
+      byte[] packed =
+          copies.find(copyOf(month, column)).orElseGet(() -> copyFromParquet(month, column));
       Ticks.unpack(packed, values, month.first() - origin);
       filled = Math.clamp(month.last() + 1 - origin, filled, length);
     }
@@ -148,8 +135,18 @@ public final class Warehouse implements AutoCloseable {
   /** Keeps the copy of a column that {@link #read} looks for. */
   byte[] copy(Partition month, Column column, double[] values, int origin) {
     byte[] packed = Ticks.pack(values, month.first() - origin, month.last() + 1 - origin);
-    copies.put(month.hash() + "." + column.label(), packed);
+    copies.put(copyOf(month, column), packed);
     return packed;
+  }
+
+  private byte[] copyFromParquet(Partition month, Column column) {
+    double[] values =
+        decode(month, List.of(column), month.first(), month.last() - month.first() + 1)[0];
+    return copy(month, column, values, month.first());
+  }
+
+  private static String copyOf(Partition month, Column column) {
+    return month.hash() + "." + column.label();
   }
 
   void trimCopies() {

@@ -284,7 +284,10 @@ public final class Comparisons {
     return new Tallies(sums.stream().map(Scanner.Computed::pack).toList(), 0);
   }
 
-  private void addReference(Tally tally, Query query, Frame frame, Outcomes outcomes) { lab.get().reference().addTo(tally, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
+  private void addReference(Tally tally, Query query, Frame frame, Outcomes outcomes) {
+    lab.get()
+        .reference()
+        .addTo(tally, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
   }
 
   private static @Nullable Selected select(

@@ -67,12 +67,15 @@ public final class Lab {
   public <T> List<T> each(Query query, Call call, Function<Frame, T> work) {
     Universe universe = Universe.toStudy(warehouse, query.revision(), query.from(), query.to());
     return warehouse.each(
-        query.symbols(), "Scanning", call.progress(), symbol -> {
-Frame frame = universe.frame(symbol);
-T result = work.apply(frame);
-frame.release();
-return result;
-});
+        query.symbols(),
+        "Scanning",
+        call.progress(),
+        symbol -> {
+          Frame frame = universe.frame(symbol);
+          T result = work.apply(frame);
+          frame.release();
+          return result;
+        });
   }
 
   public static String name(Object... parts) {
@@ -118,7 +121,7 @@ return result;
     T value =
         results
             .find(name)
-            .map(bytes -> Json.read(new String(bytes.array(), 0, bytes.limit(), UTF_8), type))
+            .map(bytes -> Json.read(new String(bytes, UTF_8), type))
             .orElseGet(
                 () -> {
                   T made = compute.get();

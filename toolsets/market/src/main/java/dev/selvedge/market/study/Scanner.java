@@ -14,7 +14,6 @@ import dev.selvedge.market.query.Clause;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.Truth;
 import dev.selvedge.market.store.Minutes;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -43,7 +42,7 @@ final class Scanner {
     }
 
     static Tally unpack(String packed) {
-      return Tally.from(ByteBuffer.wrap(Base64.getDecoder().decode(packed)));
+      return Tally.from(Base64.getDecoder().decode(packed));
     }
   }
 
@@ -187,18 +186,23 @@ final class Scanner {
       market.days++;
     }
     for (Clause clause : query.allClauses()) {
-      BitSet present = truth.during(frame.feature(clause.feature()).present(), query.from(), query.to());
-present.and(frame.close().present());
-market.present.put(clause.feature().id(), present.cardinality());
+      BitSet present =
+          truth.during(frame.feature(clause.feature()).present(), query.from(), query.to());
+      present.and(frame.close().present());
+      market.present.put(clause.feature().id(), present.cardinality());
     }
-    lab.reference().addTo(reference, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
-for (Place place : rank(market, outcomes)) {
+    lab.reference()
+        .addTo(reference, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
+    for (Place place : rank(market, outcomes)) {
       offer(place, () -> line(frame, outcomes, place.minute()));
     }
     return market;
   }
 
-  /** Counts a market's outcomes, notes their extremes, and returns its first rows. An absent value sorts last. */
+  /**
+   * Counts a market's outcomes, notes their extremes, and returns its first rows. An absent value
+   * sorts last.
+   */
   private Set<Place> rank(Market market, Outcomes outcomes) {
     TreeSet<Place> first = new TreeSet<>();
     int sorted = Metrics.NAMES.indexOf(query.sort().replace("outcome.", ""));
@@ -212,7 +216,7 @@ for (Place place : rank(market, outcomes)) {
       int minute = market.anchors[i];
       outcomes.at(minute, metrics);
       matched.add(minute, metrics);
-market.returns[i] = metrics[0];
+      market.returns[i] = metrics[0];
       for (int e = 0; e < watched.length; e++) {
         double rank = sign(EXTREMES.get(e)) * metrics[watched[e]];
         if (rank < least[e]) {

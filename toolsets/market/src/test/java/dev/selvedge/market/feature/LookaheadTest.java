@@ -134,7 +134,8 @@ class LookaheadTest {
     Frame whole = frame(original, START, END);
     // Each case overwrites from an earlier minute, so all before it is still the original.
     int[] now = {END - 10};
-    Property.check(3,
+    Property.check(
+        3,
         random -> {
           now[0] -= random.nextInt(1, 1_500);
           Frame changed = frame(overwrite(random, now[0] + 1), START, END);
@@ -142,7 +143,7 @@ class LookaheadTest {
           assertThat(differing(whole, frame(original, START, now[0]), START, now[0]))
               .containsExactly("leaky");
           assertThat(differing(whole, changed, now[0] + 1, END)).hasSizeGreaterThan(60);
-});
+        });
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.lang.Double.NaN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.testkit.Property;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
@@ -29,7 +28,7 @@ class TicksTest {
                   });
           int skipped = random.nextInt(values.length);
           double[] back = new double[values.length - skipped];
-          Ticks.unpack(ByteBuffer.wrap(Ticks.pack(values, 0, values.length)), back, -skipped);
+          Ticks.unpack(Ticks.pack(values, 0, values.length), back, -skipped);
           assertThat(back).isEqualTo(Arrays.copyOfRange(values, skipped, values.length));
         });
   }

@@ -1,3 +1,11 @@
+-- The distinct studies that each caller has run on each revision, and the minutes that they read.
+CREATE TABLE market_variant (
+  caller TEXT NOT NULL,
+  revision TEXT NOT NULL,
+  variant TEXT NOT NULL,
+  PRIMARY KEY (caller, revision, variant)
+);
+
 -- The studies that have been computed, so that a rerun is free on every replica.
 CREATE TABLE market_study (
   name TEXT PRIMARY KEY
