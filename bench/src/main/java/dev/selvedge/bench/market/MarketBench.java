@@ -1,25 +1,27 @@
 package dev.selvedge.bench.market;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Resources;
+import dev.selvedge.bench.Suite;
+import dev.selvedge.bench.Timings;
+import dev.selvedge.bench.Workbench;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.market.MarketToolset;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Part;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.io.IOException;
 import java.util.List;
-import dev.selvedge.market.MarketToolset;
-import dev.selvedge.formats.text.Units;
-import dev.selvedge.api.Resources;
-import dev.selvedge.runtime.Core;
-import dev.selvedge.formats.json.Json;
 import java.util.stream.Stream;
-import dev.selvedge.bench.Workbench;
 import tools.jackson.databind.JsonNode;
-import java.nio.file.Files;
-import dev.selvedge.runtime.Part;
-import dev.selvedge.api.Caller;
-import dev.selvedge.bench.Timings;
-import dev.selvedge.formats.file.Folders;
-import dev.selvedge.bench.Suite;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Imports 50 synthetic markets for a year, and scans them with two clauses. */
 public final class MarketBench {
   public static final Suite SUITE =
@@ -40,16 +42,23 @@ public final class MarketBench {
     Path archive = bench.fixture("market-archive", "1", folder -> Archive.write(folder, 50));
     bench.table("50 markets, 365 days", "What", "Figure");
     MarketBench market = new MarketBench(bench);
-    bench.row("Load average at the start", load()); market.importFrom(archive);
+    bench.row("Load average at the start", load());
+    market.importFrom(archive);
     market.scanInProcess();
     market.scanInPolars("the hour's return, MFE and MAE", 3);
-market.scanInPolars("the hour's return alone", 1);
-    market.scanFromTheCommandLine(); bench.row("Load average at the end", load()); }
+    market.scanInPolars("the hour's return alone", 1);
+    market.scanFromTheCommandLine();
+    bench.row("Load average at the end", load());
+  }
 
-private static double load() { return ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage(); }
+  private static double load() {
+    return ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage();
+  }
 
   private void importFrom(Path archive) throws Exception {
-    bench.row("Import of " + size(archive) + " of zipped CSV", watch("market", "import", archive.toString()));
+    bench.row(
+        "Import of " + size(archive) + " of zipped CSV",
+        watch("market", "import", archive.toString()));
     bench.row("Parquet on disk", size(home.resolve("market/parquet")));
     bench.row("Cache on disk", size(home.resolve("market/cache")));
   }
@@ -71,24 +80,38 @@ private static double load() { return ManagementFactory.getOperatingSystemMXBean
       }
       bench.row("Cached rerun, median of 21", Timings.format(cached.median()));
       JsonNode result = call(core, first);
-      bench.row("Default result",
-          Units.number(Json.compact(result).length()) + " bytes, " + result.at("/counts/total_matching") + " occurrences, "
-              + result.at("/outcomes_summary/metrics/fwd_ret_1h/thresholds/0/count") + " up 1%");
+      bench.row(
+          "Default result",
+          Units.number(Json.compact(result).length())
+              + " bytes, "
+              + result.at("/counts/total_matching")
+              + " occurrences, "
+              + result.at("/outcomes_summary/metrics/fwd_ret_1h/thresholds/0/count")
+              + " up 1%");
     }
     bench.row("Peak memory of these scans", Units.bytes(peakMemory(ProcessHandle.current())));
   }
 
   private void scanInPolars(String what, int outcomes) throws IOException {
-    Path python = Path.of(System.getProperty("user.home"), ".cache/selvedge-bench/polars/bin/python");
+    Path python =
+        Path.of(System.getProperty("user.home"), ".cache/selvedge-bench/polars/bin/python");
     if (!Files.exists(python)) {
-      bench.note("For the peer: micromamba create -p ~/.cache/selvedge-bench/polars -c conda-forge polars");
+      bench.note(
+          "For the peer: micromamba create -p ~/.cache/selvedge-bench/polars -c conda-forge"
+              + " polars");
       return;
     }
     Process polars =
-        new ProcessBuilder(python.toString(), "-c", Resources.text(MarketBench.class, "scan.py"), home.resolve("market").toString(), Integer.toString(outcomes))
+        new ProcessBuilder(
+                python.toString(),
+                "-c",
+                Resources.text(MarketBench.class, "scan.py"),
+                home.resolve("market").toString(),
+                Integer.toString(outcomes))
             .redirectErrorStream(true)
             .start();
-    bench.row("Polars, " + what + ", median of 5",
+    bench.row(
+        "Polars, " + what + ", median of 5",
         new String(polars.getInputStream().readAllBytes(), UTF_8).strip());
   }
 
@@ -115,7 +138,10 @@ private static double load() { return ManagementFactory.getOperatingSystemMXBean
 
   private static JsonNode call(Core core, String document) {
     return core.dispatcher()
-        .call(Caller.owner(), "run_scan", Json.object().set("document", Json.parse(document, "The scan")))
+        .call(
+            Caller.owner(),
+            "run_scan",
+            Json.object().set("document", Json.parse(document, "The scan")))
         .orThrow()
         .structured();
   }
@@ -124,8 +150,12 @@ private static double load() { return ManagementFactory.getOperatingSystemMXBean
   private String watch(String... arguments) throws IOException, InterruptedException {
     Path errors = home.resolve("stderr");
     long start = System.nanoTime();
-    Process process = bench.selvedge(home, arguments)
-        .redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(errors.toFile()).start();
+    Process process =
+        bench
+            .selvedge(home, arguments)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(errors.toFile())
+            .start();
     long peak = 0;
     while (!process.waitFor(Duration.ofMillis(100))) {
       peak = Math.max(peak, peakMemory(process.toHandle()));
