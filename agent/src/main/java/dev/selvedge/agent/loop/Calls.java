@@ -1,0 +1,140 @@
+package dev.selvedge.agent.loop;
+
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.runtime.dispatch.Dispatcher;
+import java.time.Duration;
+import dev.selvedge.api.Effect;
+import dev.selvedge.runtime.dispatch.ErrorDocument;
+import java.util.concurrent.Future;
+import dev.selvedge.formats.json.Json;
+import java.util.List;
+import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.agent.model.Message;
+import dev.selvedge.api.agent.Moment;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.selvedge.api.Person;
+import dev.selvedge.api.Progress;
+import dev.selvedge.runtime.dispatch.Result;
+import java.util.concurrent.Semaphore;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Tool.Trait;
+
+/** Runs the tool calls of one reply through the Dispatcher. Whatever fails is told to the model. */
+final class Calls {
+  private static final int MAX_CALLS = 64;
+
+  /** How long a cancelled tool has to stop its processes before the turn ends without it. */
+  private static final Duration GRACE = Duration.ofSeconds(3);
+
+  private final Conversation conversation;
+  private final Turn turn;
+  private final Dispatcher dispatcher;
+
+  Calls(Conversation conversation, Turn turn) {
+    this.conversation = conversation;
+    this.turn = turn;
+    this.dispatcher = conversation.agent.core().dispatcher();
+  }
+
+  /** Neighbouring calls that only read run together; one that may change something runs alone. */
+  void run(List<Message.ToolCall> calls) {
+    List<Message.ToolCall> together = new ArrayList<>();
+    for (Message.ToolCall call : calls.subList(0, Math.min(calls.size(), MAX_CALLS))) {
+      if (dispatcher.registry().find(call.tool()).filter(listing -> listing.tool().effect().changesState()).isPresent()) {
+        runTogether(together);
+        together.clear();
+        runTogether(List.of(call));
+      } else {
+        together.add(call);
+      }
+    }
+    runTogether(together);
+    calls.stream().skip(MAX_CALLS).forEach(call -> conversation.history.add(Message.ToolResult.failure(call, "Only " + MAX_CALLS + " calls of one reply are made. Make this one again.")));
+  }
+
+  private void runTogether(List<Message.ToolCall> calls) {
+    turn.cancellation.check();
+    Semaphore workers = new Semaphore(Math.max(1, conversation.agent.setting(AgentSettings.PARALLEL)), true);
+    List<CompletableFuture<Message.ToolResult>> results = calls.stream().map(call -> CompletableFuture.supplyAsync(() -> within(workers, call), Thread::startVirtualThread)).toList();
+    turn.cancellation.awaitWinding(CompletableFuture.allOf(results.toArray(CompletableFuture[]::new)), GRACE);
+    results.stream().filter(Future::isDone).map(CompletableFuture::join).forEach(conversation.history::add);
+    turn.cancellation.check();
+  }
+
+  private Message.ToolResult within(Semaphore workers, Message.ToolCall call) {
+    workers.acquireUninterruptibly();
+    try {
+      return make(call);
+    } finally {
+      workers.release();
+    }
+  }
+
+  private Message.ToolResult make(Message.ToolCall call) {
+    long start = System.nanoTime();
+    ObjectNode arguments = call.argumentsOrNone();
+    turn.emit(new Event.ToolStart(call.id(), call.tool(), arguments));
+    Result result;
+    try {
+      checkAllowed(call);
+      result = dispatcher.call(conversation.caller, call.tool(), arguments, progressOf(call), conversation.consent);
+    } catch (ToolError e) {
+      result = new Result.Failure(ErrorDocument.of(e));
+    }
+    boolean failed = result instanceof Result.Failure;
+    if (!failed) {
+      conversation.toolbox().keepListed(call.tool());
+    }
+    Duration took = Duration.ofNanos(System.nanoTime() - start);
+    conversation.companions().tell(new Moment.AfterTool(call.id(), call.tool(), arguments, result.text(), took));
+    turn.log(Journal.Level.INFO, call.tool() + ": " + (result instanceof Result.Failure failure ? failure.code() : "ok") + ", " + took.toMillis() + " ms");
+    turn.emit(new Event.ToolEnd(call.id(), call.tool(), failed, result.text(), result.structured(), took.toMillis()));
+    return new Message.ToolResult(call.id(), call.tool(), result.text(), failed);
+  }
+
+  private void checkAllowed(Message.ToolCall call) {
+    turn.cancellation.check();
+    ObjectNode arguments = call.parsedArguments();
+    Optional<Listing> listing = dispatcher.registry().find(call.tool());
+    if (listing.filter(conversation.toolbox()::isWithheld).isPresent()) {
+      throw ToolError.forbidden(call.tool() + " is not available in this conversation. Do without it.");
+    }
+    String veto = conversation.companions().tell(new Moment.BeforeTool(call.id(), call.tool(), arguments)).veto();
+    if (veto != null) {
+      throw ToolError.forbidden("A plugin blocked this call: " + veto);
+    }
+    if (listing.filter(this::needsApproval).isPresent()
+        && conversation.consent.confirm("Let the agent call " + call.tool() + "?\n" + Credentials.redact(Json.pretty(arguments))) != Person.Answer.YES) {
+      throw ToolError.forbidden("The user did not approve this call. Do not repeat it; tell them what you meant to do.");
+    }
+  }
+
+  /** These tools would take the model's word that the user has agreed. The others ask for themselves. */
+  private boolean needsApproval(Listing listing) {
+    Tool<?, ?> tool = listing.tool();
+    return (tool.is(Trait.NEEDS_WRITE_OPT_IN) && conversation.caller.allowWrite()) || (tool.schema().isPresent() && tool.effect() == Effect.DESTRUCTIVE);
+  }
+
+  private Progress progressOf(Message.ToolCall call) {
+    return new Progress() {
+      private long last = System.nanoTime();
+
+      @Override
+      public synchronized void report(String stage, long done, long total) {
+        if (System.nanoTime() - last > 100_000_000) {
+          last = System.nanoTime();
+          turn.emit(new Event.ToolProgress(call.id(), stage, done, total));
+        }
+      }
+
+      @Override
+      public boolean isCancelled() {
+        return turn.cancellation.isCancelled();
+      }
+    };
+  }
+}

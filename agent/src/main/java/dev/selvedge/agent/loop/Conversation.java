@@ -1,0 +1,293 @@
+package dev.selvedge.agent.loop;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.selvedge.api.Caller;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.api.agent.Companion;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import dev.selvedge.runtime.admin.CoreToolset;
+import java.util.function.Function;
+import java.util.HashSet;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.api.Lazy;
+import java.util.List;
+import dev.selvedge.agent.model.Message;
+import dev.selvedge.agent.model.Model;
+import dev.selvedge.api.agent.Moment;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.selvedge.api.Progress;
+import java.util.Queue;
+import dev.selvedge.runtime.dispatch.Registry;
+import dev.selvedge.runtime.dispatch.Result;
+import dev.selvedge.api.Role;
+import dev.selvedge.agent.store.Session;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.selvedge.api.Surface;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.agent.model.Usage;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+/** One conversation, open. It takes one turn at a time; any thread may cancel or steer that. */
+public final class Conversation implements AutoCloseable {
+  /** The longest message that is taken. */
+  public static final int MAX_MESSAGE_CHARACTERS = 2_000_000;
+
+  final Agent agent;
+  final Opening opening;
+  final History history;
+  final Caller caller;
+  final Consent consent;
+  private final @Nullable Conversation parent;
+  private final Toolbox toolbox;
+  private final Companions companions;
+  private final Workspace workspace;
+  private final Workspace.Opened place;
+  private final Lazy<String> briefing;
+  private final Queue<String> steering = new ConcurrentLinkedQueue<>();
+  private final Queue<String> untold = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<@Nullable Turn> turn = new AtomicReference<>();
+  private final AtomicInteger children = new AtomicInteger();
+  private volatile Model model;
+  private volatile List<Errands.Item> todo = List.of();
+
+  Conversation(Agent agent, Opening opening, History history, Model model, @Nullable Conversation parent) {
+    this.agent = agent;
+    this.opening = opening;
+    this.history = history;
+    this.model = model;
+    this.parent = parent;
+    Registry registry = agent.core().dispatcher().registry();
+    Opening.Leave leave = opening.leave();
+    List<String> toolsets = leave.toolsets().isEmpty() ? List.copyOf(registry.toolsets().keySet()) : registry.chooseToolsets(leave.toolsets());
+    caller = new Caller(Caller.OWNER, agent.setting(CoreToolset.MODEL_ROLE), Surface.AGENT, id(), true, leave.allowWrite(), toolsets);
+    consent = parent != null ? parent.consent : new Consent(opening.person(), leave.agreesToAll(), this::notice);
+    toolbox = new Toolbox(registry, caller, this::withheld);
+    companions = new Companions(registry, () -> new Companion.Scene(id(), model().id(), opening.platform()), this::notice);
+    checkPriceIsKnown(model);
+    agent.toolset().conversations().add(this);
+    workspace = new Workspace(agent.core().dispatcher(), owner());
+    try {
+      place = parent != null ? parent.place : workspace.open(opening);
+    } catch (RuntimeException e) {
+      agent.toolset().conversations().remove(this);
+      throw e;
+    }
+    briefing = new Lazy<>(() -> Briefing.write(agent, folder(), place.note(), toolbox, this::notice));
+    for (Message message : history.kept()) {
+      if (message instanceof Message.ToolResult result && !result.failed()) {
+        toolbox.keepListed(result.tool());
+      }
+    }
+  }
+
+  /**
+   * Takes a turn, and returns when the model has answered or a limit is reached.
+   *
+   * @throws ToolError if no model answers; the conversation can still go on
+   */
+  public Outcome say(String message, Consumer<Event> listener) {
+    return say(message, listener, new Cancellation());
+  }
+
+  /** As {@link #say(String, Consumer)}, for one who may have to cancel before it has begun. */
+  public Outcome say(String message, Consumer<Event> listener, Cancellation cancellation) {
+    if (message.isBlank() || message.length() > MAX_MESSAGE_CHARACTERS) {
+      throw ToolError.invalid("A message must have between 1 and " + Units.number(MAX_MESSAGE_CHARACTERS) + " characters.");
+    }
+    return exclusively(
+        new Turn(this, listener, cancellation),
+        next -> {
+          if (parent == null) {
+            workspace.beginTurn();
+          }
+          return next.take(message);
+        });
+  }
+
+  /** Summarizes all but the latest messages, and returns how many that were. */
+  public int compact(Consumer<Event> listener) {
+    return exclusively(new Turn(this, listener, new Cancellation()), next -> next.compact(model.facts().window()));
+  }
+
+  private <T> T exclusively(Turn next, Function<Turn, T> work) {
+    if (!turn.compareAndSet(null, next)) {
+      throw ToolError.conflict("A turn is still running in this conversation. Wait for it, or cancel it.");
+    }
+    try {
+      takeNotices().forEach(next::notice);
+      return work.apply(next);
+    } finally {
+      turn.set(null);
+    }
+  }
+
+  /** Stops the turn that is running, with its tools and sub-agents. */
+  public void cancel() {
+    Optional.ofNullable(turn.get()).ifPresent(running -> running.cancellation.cancel());
+  }
+
+  /** Has the model read a message before its next step. */
+  public void steer(String message) {
+    steering.add(message);
+  }
+
+  /** The messages given to {@link #steer} that no turn has taken up. */
+  public List<String> takeSteering() {
+    return drain(steering);
+  }
+
+  /** The notices that arose outside any turn, such as that of a worktree kept on closing. */
+  public List<String> takeNotices() {
+    return drain(untold);
+  }
+
+  private static List<String> drain(Queue<String> queue) {
+    List<String> taken = new ArrayList<>();
+    for (String next = queue.poll(); next != null; next = queue.poll()) {
+      taken.add(next);
+    }
+    return taken;
+  }
+
+  /** Calls a tool as the person, within this conversation. */
+  public Result callAsOwner(String tool, Object input, Progress progress) {
+    return agent.core().dispatcher().call(owner(), tool, Json.tree(input), progress, opening.person());
+  }
+
+  private Caller owner() {
+    return new Caller(Caller.OWNER, Role.ADMIN, Surface.CLI, id(), true, true, List.of());
+  }
+
+  public String id() {
+    return history.session().id();
+  }
+
+  public Session session() {
+    return history.session();
+  }
+
+  /** The folder that it works in, which is its worktree where it has one. */
+  public Path folder() {
+    return Path.of(place.root());
+  }
+
+  public Optional<String> branch() {
+    return Optional.ofNullable(place.branch());
+  }
+
+  public Model model() {
+    return model;
+  }
+
+  public void useModel(String name) {
+    Model next = agent.models().named(name);
+    checkPriceIsKnown(next);
+    model = next;
+  }
+
+  public Toolbox toolbox() {
+    return toolbox;
+  }
+
+  public Companions companions() {
+    return companions;
+  }
+
+  /** Loads what the first turn would otherwise wait for. */
+  public void prepare() {
+    model.prepare();
+    toolbox.specs();
+  }
+
+  /** Leaves this conversation for a new one, held in the same way. */
+  public Conversation startOver() {
+    Conversation next = agent.open(new Opening(opening.platform(), opening.folder(), opening.person(), model.id(), null, opening.leave()));
+    close();
+    next.untold.addAll(takeNotices());
+    next.companions.tell(new Moment.SessionReset());
+    return next;
+  }
+
+  @Override
+  public void close() {
+    cancel();
+    if (agent.toolset().conversations().remove(this) && parent == null) {
+      companions.tell(new Moment.SessionFinalize());
+      workspace.close().ifPresent(untold::add);
+    }
+  }
+
+  String systemPrompt() {
+    return Stream.concat(Stream.of(briefing.get()), companions.prompts().stream()).filter(part -> !part.isBlank()).collect(joining("\n\n"));
+  }
+
+  private Set<String> withheld() {
+    Set<String> names = new HashSet<>(opening.leave().withheld());
+    names.addAll(List.of(agent.setting(AgentSettings.DISABLED).split("[,\\s]+", -1)));
+    if (depth() >= agent.setting(AgentSettings.DELEGATE_DEPTH)) {
+      names.add(Delegation.NAME);
+    }
+    if (!consent.canBeAsked()) {
+      names.add(Errands.CLARIFY);
+    }
+    return names;
+  }
+
+  int depth() {
+    return parent == null ? 0 : parent.depth() + 1;
+  }
+
+  /** Unique among stored conversations too, since the number of messages only grows. */
+  String nextChildId() {
+    return id() + "/" + session().messages() + "-" + children.incrementAndGet();
+  }
+
+  Turn runningTurn() {
+    return requireNonNull(turn.get(), "tools are called only during a turn");
+  }
+
+  void notice(String message) {
+    Optional.ofNullable(turn.get()).ifPresentOrElse(running -> running.notice(message), () -> untold.add(message));
+  }
+
+  /** A sub-agent spends from its parent's purse. */
+  void chargeParent(Usage used) {
+    if (parent != null) {
+      parent.runningTurn().charge(used);
+    }
+  }
+
+  boolean isOverspent() {
+    if (parent != null) {
+      return parent.isOverspent();
+    }
+    return spendLimit() > 0 && requireNonNullElse(session().usage().costUsd(), Double.MAX_VALUE) >= spendLimit();
+  }
+
+  private double spendLimit() {
+    return requireNonNullElse(opening.leave().maxSpend(), agent.setting(AgentSettings.MAX_SPEND));
+  }
+
+  private void checkPriceIsKnown(Model chosen) {
+    if (spendLimit() > 0 && !chosen.facts().isPriced()) {
+      throw ToolError.invalid("Spending is limited, but the price of " + chosen.id() + " is not known. Give its input and output prices in the setting `models`.");
+    }
+  }
+
+  List<Errands.Item> todo() {
+    return todo;
+  }
+
+  void keepTodo(List<Errands.Item> items) {
+    todo = items;
+  }
+}

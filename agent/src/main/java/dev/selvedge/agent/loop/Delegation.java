@@ -1,0 +1,129 @@
+package dev.selvedge.agent.loop;
+
+import dev.selvedge.api.Alias;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.selvedge.api.Call;
+import dev.selvedge.agent.model.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.HashSet;
+import java.util.List;
+import dev.selvedge.agent.memory.Memory;
+import org.jspecify.annotations.Nullable;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import java.util.Set;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.agent.model.Usage;
+import static java.util.Objects.requireNonNullElse;
+
+/** Hands tasks to sub-agents, which start with an empty history and no more than their parent has. */
+public final class Delegation {
+  static final String NAME = "delegate_task";
+  private static final Set<String> NEVER = Set.of(Errands.CLARIFY, Memory.READ, Memory.WRITE, "execute_code", "send_message");
+
+  record Task(
+      @Doc("What to achieve and report; the sub-agent knows nothing else") @Alias("task") String goal,
+      @Doc("Facts that it needs, such as paths") @Nullable String context,
+      @Doc("The only toolsets that it may use; by default yours") List<String> toolsets) {}
+
+  record Input(
+      @Doc("One task's goal") @Alias("task") @Nullable String goal,
+      @Doc("Facts that it needs") @Nullable String context,
+      @Doc("The only toolsets that it may use") List<String> toolsets,
+      @Doc("Several independent tasks, which run in parallel") @Range(max = 12) List<Task> tasks,
+      @Doc("Lowers each sub-agent's limit of requests") @Range(min = 1) @Nullable Integer maxIterations) {}
+
+  record Report(
+      @Doc("The task's position, from 0") int taskIndex,
+      @Doc("completed, stopped or error") String status,
+      @Doc("Why it ended") Outcome.@Nullable Stop exitReason,
+      @Doc("What the sub-agent reports, or what went wrong") String summary,
+      @Doc("Its conversation") @Nullable String session,
+      @Doc("What it used") Usage usage,
+      @Doc("The tools that it called") List<String> toolTrace) {}
+
+  record Output(@Doc("One for each task") List<Report> results) {}
+
+  private final Conversations conversations;
+
+  public Delegation(Conversations conversations) {
+    this.conversations = conversations;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named(NAME, Input.class, Output.class)
+        .description("Hands self-contained tasks to sub-agents, which work in parallel in your folder and report back. Use it for independent work, or research that would fill your context. Keep them to separate files.")
+        .effect(Effect.WRITE)
+        .role(Role.OPERATOR)
+        .traits(Trait.LOCAL_ONLY)
+        .handler(this::delegate);
+  }
+
+  private Output delegate(Input input, Call call) {
+    Conversation parent = conversations.of(call);
+    List<Task> tasks = new ArrayList<>(input.tasks());
+    if (input.goal() != null) {
+      tasks.addFirst(new Task(input.goal(), input.context(), input.toolsets()));
+    }
+    if (tasks.isEmpty()) {
+      throw ToolError.invalid("There is no task. Give 'goal', or 'tasks'.");
+    }
+    if (parent.depth() >= parent.agent.setting(AgentSettings.DELEGATE_DEPTH)) {
+      throw ToolError.forbidden("Delegation goes no deeper than delegation.max_depth. Do the task yourself.");
+    }
+    int iterations = Math.min(requireNonNullElse(input.maxIterations(), Integer.MAX_VALUE), parent.agent.setting(AgentSettings.DELEGATE_ITERATIONS));
+    Cancellation cancellation = parent.runningTurn().cancellation;
+    AtomicInteger done = new AtomicInteger();
+    try (ExecutorService pool = Executors.newFixedThreadPool(Math.max(1, parent.agent.setting(AgentSettings.DELEGATE_AT_ONCE)), Thread.ofVirtual().factory())) {
+      List<CompletableFuture<Report>> reports = new ArrayList<>();
+      for (Task task : tasks) {
+        int index = reports.size();
+        Consumer<String> progress = stage -> call.progress().report("Task " + (index + 1) + ": " + stage, done.get(), tasks.size());
+        reports.add(CompletableFuture.supplyAsync(() -> work(parent, index, task, iterations, cancellation, progress), pool).whenComplete((_, _) -> done.incrementAndGet()));
+      }
+      return new Output(reports.stream().map(CompletableFuture::join).toList());
+    }
+  }
+
+  private static Report work(Conversation parent, int index, Task task, int iterations, Cancellation cancellation, Consumer<String> progress) {
+    List<String> trace = new ArrayList<>();
+    try (Conversation child = parent.agent.open(opening(parent, task, iterations), parent.nextChildId(), parent)) {
+      String brief = task.goal() + (task.context() == null ? "" : "\n\n" + task.context()) + "\n\nYou are a sub-agent. Your last message is your report to the agent that asked; make it short and complete.";
+      Outcome outcome =
+          child.say(
+              brief,
+              event -> {
+                if (event instanceof Event.ToolStart start) {
+                  trace.add(start.tool());
+                  progress.accept(start.tool());
+                }
+              },
+              cancellation);
+      return new Report(index, outcome.stop() == Outcome.Stop.END_TURN ? "completed" : "stopped", outcome.stop(), outcome.answer(), child.id(), outcome.usage(), trace);
+    } catch (ToolError e) {
+      return new Report(index, "error", null, e.getMessage(), null, Usage.NONE, trace);
+    }
+  }
+
+  private static Opening opening(Conversation parent, Task task, int iterations) {
+    List<String> theirs = parent.caller.toolsets();
+    if (!theirs.containsAll(task.toolsets())) {
+      throw ToolError.invalid("A sub-agent's toolsets must be among yours: " + String.join(", ", theirs) + ".");
+    }
+    Opening.Leave leave = parent.opening.leave();
+    Set<String> withheld = new HashSet<>(NEVER);
+    withheld.addAll(leave.withheld());
+    String model = parent.agent.setting(AgentSettings.DELEGATE_MODEL);
+    return new Opening(
+        parent.opening.platform(), parent.folder(), parent.opening.person(), model.isBlank() ? parent.model().id() : model, null,
+        new Opening.Leave(leave.agreesToAll(), leave.allowWrite(), task.toolsets().isEmpty() ? theirs : task.toolsets(), withheld, null, null, iterations, leave.maxSpend()));
+  }
+}

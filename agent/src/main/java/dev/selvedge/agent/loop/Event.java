@@ -1,0 +1,35 @@
+package dev.selvedge.agent.loop;
+
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import dev.selvedge.agent.model.Usage;
+
+/** What happens during a turn, for whatever shows it. Events come one at a time. */
+public sealed interface Event {
+  /** A piece of the model's answer. */
+  record Text(String text) implements Event {}
+
+  /** A piece of its reasoning. */
+  record Thinking(String text) implements Event {}
+
+  /** A request failed and is made again, so the pieces of its answer are void. */
+  record Retry(String message) implements Event {}
+
+  record ToolStart(String id, String tool, ObjectNode arguments) implements Event {}
+
+  record ToolProgress(String id, String stage, long done, long total) implements Event {}
+
+  /**
+   * A call has ended.
+   *
+   * @param text what the model reads
+   * @param output the output record, or the error document
+   */
+  record ToolEnd(String id, String tool, boolean failed, String text, JsonNode output, long millis) implements Event {}
+
+  /** Something that the person should know. */
+  record Notice(String message) implements Event {}
+
+  /** A request was answered. The usage is the whole conversation's. */
+  record Spent(Usage usage, int contextTokens, int window) implements Event {}
+}

@@ -1,0 +1,43 @@
+package dev.selvedge.agent.loop;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.selvedge.api.Person;
+import java.util.Set;
+
+/**
+ * How a conversation is to be held.
+ *
+ * @param platform {@code cli}, {@code acp}, or the name of a channel
+ * @param person who is asked for approval; {@link Person#ABSENT} refuses
+ * @param resume the id of a stored conversation to go on with
+ */
+public record Opening(String platform, Path folder, Person person, @Nullable String model, @Nullable String resume, Leave leave) {
+  /**
+   * What the person has allowed beforehand. What is null is left to the settings.
+   *
+   * @param agreesToAll whether every approval counts as given
+   * @param toolsets the only ones that the model may use; empty means all
+   * @param withheld tools that it may not use
+   */
+  public record Leave(
+      boolean agreesToAll,
+      boolean allowWrite,
+      List<String> toolsets,
+      Set<String> withheld,
+      @Nullable Boolean worktree,
+      @Nullable String sandbox,
+      @Nullable Integer maxIterations,
+      @Nullable Double maxSpend) {
+    public static final Leave USUAL = withholding(Set.of());
+
+    public static Leave withholding(Set<String> tools) {
+      return new Leave(false, false, List.of(), tools, null, null, null, null);
+    }
+  }
+
+  public Opening resuming(@Nullable String id) {
+    return new Opening(platform, folder, person, model, id, leave);
+  }
+}

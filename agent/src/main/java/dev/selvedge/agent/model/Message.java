@@ -1,0 +1,67 @@
+package dev.selvedge.agent.model;
+
+import dev.selvedge.formats.json.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import dev.selvedge.api.ToolError;
+
+/** One entry of a conversation, in no provider's dialect. */
+public sealed interface Message {
+  String text();
+
+  /** About how many tokens a model will count for it. */
+  default int tokens() {
+    return 4 + text().length() / 4;
+  }
+
+  /** What the person wrote. */
+  record User(String text) implements Message {}
+
+  /** What the model answered. */
+  record Assistant(String text, List<ToolCall> calls, @Nullable Thought thought) implements Message {
+    public static Assistant saying(String text) {
+      return new Assistant(text, List.of(), null);
+    }
+
+    @Override
+    public int tokens() {
+      return Message.super.tokens()
+          + calls.stream().mapToInt(call -> 8 + call.arguments().length() / 4).sum();
+    }
+  }
+
+  /** How one of the model's calls ended. */
+  record ToolResult(String callId, String tool, String text, boolean failed) implements Message {
+    public static ToolResult failure(ToolCall call, String why) {
+      return new ToolResult(call.id(), call.tool(), why, true);
+    }
+  }
+
+  /** A call that the model asks for, with its arguments as it wrote them, be they JSON or not. */
+  record ToolCall(String id, String tool, String arguments) {
+    /** Throws a {@link ToolError} that a model can act on if they are no JSON object. */
+    public ObjectNode parsedArguments() {
+      if (arguments.isBlank()) {
+        return Json.object();
+      }
+      if (Json.parse(arguments, "The text of the arguments") instanceof ObjectNode object) {
+        return object;
+      }
+      throw ToolError.invalid("The arguments must be one JSON object of names and values.");
+    }
+
+    /** The arguments, or none where they cannot be read. */
+    public ObjectNode argumentsOrNone() {
+      try {
+        return parsedArguments();
+      } catch (ToolError _) {
+        return Json.object();
+      }
+    }
+  }
+
+  /** Reasoning, with the signatures under which only the same model takes it back. */
+  record Thought(String model, String text, Map<String, String> signatures, List<String> sealed) {}
+}

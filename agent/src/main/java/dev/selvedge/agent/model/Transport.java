@@ -1,0 +1,158 @@
+package dev.selvedge.agent.model;
+
+import dev.selvedge.formats.text.Credentials;
+import java.time.Duration;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import java.net.HttpURLConnection;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.io.OutputStream;
+import java.net.SocketTimeoutException;
+import java.util.stream.Stream;
+import dev.selvedge.api.ToolError;
+import java.net.URI;
+import java.net.UnknownHostException;
+import dev.selvedge.runtime.Version;
+import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.langchain4j.http.client.HttpClient;
+import dev.langchain4j.http.client.HttpClientBuilder;
+import dev.langchain4j.http.client.HttpRequest;
+import dev.langchain4j.http.client.SuccessfulHttpResponse;
+import dev.langchain4j.http.client.sse.ServerSentEventListener;
+import dev.langchain4j.http.client.sse.ServerSentEventParser;
+import java.net.Proxy;
+
+/**
+ * The library's HTTP, on the calling thread. Its own client drops the headers of a refusal, which
+ * say how long to wait, and never gives up on a stream that has fallen silent.
+ */
+final class Transport implements HttpClient, HttpClientBuilder {
+  private static final Duration TO_CONNECT = Duration.ofSeconds(15);
+  private static final int MAX_REFUSAL_BYTES = 64 << 10;
+
+  private final Provider provider;
+  private final String key;
+  private final Duration silence;
+  private final Environment environment;
+
+  Transport(Provider provider, String key, Duration silence, Environment environment) {
+    this.provider = provider;
+    this.key = key;
+    this.silence = silence;
+    this.environment = environment;
+  }
+
+  @Override
+  public void execute(HttpRequest request, ServerSentEventParser parser, ServerSentEventListener listener) {
+    try {
+      HttpURLConnection connection = send(request);
+      int status = connection.getResponseCode();
+      if (status / 100 != 2) {
+        throw refusal(connection, status);
+      }
+      try (InputStream stream = connection.getInputStream()) {
+        listener.onOpen(SuccessfulHttpResponse.builder().statusCode(status).headers(Map.of()).build());
+        parser.parse(stream, listener);
+      }
+      listener.onClose();
+    } catch (SocketTimeoutException _) {
+      throw Setback.broken(ErrorCode.TIMEOUT, provider.name() + " did not answer in time.", "Try later, or raise model.timeout.");
+    } catch (IOException | IllegalArgumentException e) {
+      String why = e instanceof UnknownHostException ? "no such host" : requireNonNullElse(e.getMessage(), "the connection failed");
+      throw Setback.broken(ErrorCode.NETWORK, "Could not reach " + provider.name() + " at " + provider.baseUrl() + ": " + hideKey(why) + ".", "Check that it is running, and the address.");
+    }
+  }
+
+  @Override
+  public SuccessfulHttpResponse execute(HttpRequest request) {
+    throw new UnsupportedOperationException("Models are only ever streamed");
+  }
+
+  String hideKey(String text) {
+    return key.length() < 8 ? text : text.replace(key, Credentials.PLACEHOLDER);
+  }
+
+  private HttpURLConnection send(HttpRequest request) throws IOException {
+    URI address = URI.create(request.url());
+    HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection(proxyFor(address));
+    // A redirect would carry the key to whatever host it names.
+    connection.setInstanceFollowRedirects(false);
+    connection.setConnectTimeout((int) TO_CONNECT.toMillis());
+    connection.setReadTimeout((int) Math.clamp(silence.toMillis(), 1, Integer.MAX_VALUE));
+    connection.setRequestMethod("POST");
+    request.headers().forEach((name, values) -> values.forEach(value -> connection.addRequestProperty(name, value)));
+    connection.setRequestProperty("User-Agent", "selvedge/" + Version.CURRENT);
+    connection.setRequestProperty("Accept", "text/event-stream, application/json");
+    connection.setDoOutput(true);
+    try (OutputStream body = connection.getOutputStream()) {
+      body.write(request.body().getBytes(UTF_8));
+    }
+    return connection;
+  }
+
+  private Proxy proxyFor(URI address) {
+    String host = String.valueOf(address.getHost());
+    boolean exempt =
+        !address.getScheme().equalsIgnoreCase("https")
+            || Stream.of(variable("NO_PROXY").orElse("").split("[,\\s]+", -1))
+                .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
+                .anyMatch(entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry));
+    return variable("HTTPS_PROXY")
+        .filter(_ -> !exempt)
+        .map(written -> URI.create(written.contains("://") ? written : "http://" + written))
+        .map(proxy -> new Proxy(Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort())))
+        .orElse(Proxy.NO_PROXY);
+  }
+
+  private Optional<String> variable(String name) {
+    return environment.variable(name).or(() -> environment.variable(name.toLowerCase(Locale.ROOT)));
+  }
+
+  private ToolError refusal(HttpURLConnection connection, int status) throws IOException {
+    try (InputStream body = requireNonNullElse(connection.getErrorStream(), InputStream.nullInputStream())) {
+      return Setback.refused(provider, status, hideKey(new String(body.readNBytes(MAX_REFUSAL_BYTES), UTF_8)), retryAfter(connection));
+    }
+  }
+
+  private @Nullable Duration retryAfter(HttpURLConnection connection) {
+    String told = requireNonNullElse(connection.getHeaderField("Retry-After"), "").strip();
+    if (told.matches("\\d{1,9}(\\.\\d+)?")) {
+      return Duration.ofMillis(Math.round(Double.parseDouble(told) * 1000));
+    }
+    long date = connection.getHeaderFieldDate("Retry-After", 0);
+    return date == 0 ? null : Duration.ofMillis(Math.max(0, date - environment.clock().millis()));
+  }
+
+  @Override
+  public Duration connectTimeout() {
+    return TO_CONNECT;
+  }
+
+  @Override
+  public HttpClientBuilder connectTimeout(Duration ignored) {
+    return this;
+  }
+
+  @Override
+  public Duration readTimeout() {
+    return silence;
+  }
+
+  @Override
+  public HttpClientBuilder readTimeout(Duration ignored) {
+    return this;
+  }
+
+  @Override
+  public HttpClient build() {
+    return this;
+  }
+}

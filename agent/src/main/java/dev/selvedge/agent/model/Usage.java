@@ -1,0 +1,35 @@
+package dev.selvedge.agent.model;
+
+import dev.selvedge.api.Doc;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import dev.selvedge.formats.text.Units;
+
+/**
+ * What requests have used.
+ *
+ * @param costUsd null when a model's price is not known
+ */
+public record Usage(
+    @Doc("Tokens sent, cached ones included") long inputTokens,
+    @Doc("Tokens received") long outputTokens,
+    @Doc("Tokens sent that the provider had cached") long cachedTokens,
+    @Doc("Requests that were answered") long requests,
+    @Doc("Estimated cost in US dollars; absent when a price is not known") @Nullable Double costUsd) {
+  public static final Usage NONE = new Usage(0, 0, 0, 0, 0.0);
+
+  public Usage plus(Usage more) {
+    Double added = more.costUsd();
+    return new Usage(
+        inputTokens + more.inputTokens,
+        outputTokens + more.outputTokens,
+        cachedTokens + more.cachedTokens,
+        requests + more.requests,
+        costUsd == null || added == null ? null : costUsd + added);
+  }
+
+  public String summary() {
+    return Units.number(inputTokens) + " in, " + Units.number(outputTokens) + " out"
+        + (costUsd == null ? "" : String.format(Locale.ROOT, costUsd < 1 ? ", $%.4f" : ", $%.2f", costUsd));
+  }
+}
