@@ -1,22 +1,27 @@
 package dev.selvedge.agent;
 
+import dev.selvedge.agent.acp.EditorSetup;
 import dev.selvedge.agent.loop.AgentSettings;
 import dev.selvedge.agent.loop.Conversations;
 import dev.selvedge.agent.loop.Delegation;
 import dev.selvedge.agent.loop.Errands;
-import java.util.List;
-import java.util.Map;
 import dev.selvedge.agent.memory.Memory;
-import dev.selvedge.api.db.Migration;
 import dev.selvedge.agent.model.ModelSettings;
+import dev.selvedge.agent.model.ModelSetup;
 import dev.selvedge.agent.model.Models;
+import dev.selvedge.agent.model.Provider;
 import dev.selvedge.agent.store.SessionTools;
 import dev.selvedge.agent.store.Sessions;
+import dev.selvedge.agent.tui.Display;
+import dev.selvedge.api.Check;
 import dev.selvedge.api.Setting;
-import java.util.stream.Stream;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Migration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** The agent's own tools, settings and tables. */
 public final class AgentToolset implements Toolset {
@@ -39,7 +44,10 @@ public final class AgentToolset implements Toolset {
   public List<Tool<?, ?>> tools() {
     return Stream.of(
             new Errands(conversations).tools(),
-            List.<Tool<?, ?>>of(new Delegation(conversations).tool()),
+            List.<Tool<?, ?>>of(
+                new Delegation(conversations).tool(),
+                new ModelSetup(context, models).tool(),
+                new EditorSetup(context.environment()).tool()),
             memory.tools(),
             new SessionTools(sessions).tools())
         .flatMap(List::stream)
@@ -59,12 +67,24 @@ public final class AgentToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.of(ModelSettings.ALL, AgentSettings.ALL).flatMap(List::stream).toList();
+    return Stream.of(ModelSettings.ALL, AgentSettings.ALL, Display.ALL)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
   public List<Migration> migrations() {
     return List.of(new Migration(AgentToolset.class, "1-conversations.sql"));
+  }
+
+  @Override
+  public List<Check> checks() {
+    return new ModelSetup(context, models).checks();
+  }
+
+  @Override
+  public List<String> providers() {
+    return Provider.PRESETS.stream().map(Provider::name).toList();
   }
 
   public ToolsetContext context() {

@@ -71,6 +71,11 @@ public interface Toolset extends AutoCloseable {
     return List.of();
   }
 
+  /** The model providers that this part can use, for {@code selvedge version}. */
+  default List<String> providers() {
+    return List.of();
+  }
+
   /** Loads what first calls would otherwise wait for. Only a server calls this, as it starts. */
   default void prepare() {}
 

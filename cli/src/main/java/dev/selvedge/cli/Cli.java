@@ -36,20 +36,37 @@ public final class Cli {
   }
 
   public int run(List<String> arguments) {
+    return run(
+        arguments,
+        (options, printer) -> {
+          configureLogging(options.verbose());
+          try (Core core =
+              new Core(
+                  options.applyTo(environment),
+                  Home.locate(environment, options.profile()),
+                  parts)) {
+            core.dispatcher().relayTo(new Remote(core)::server);
+            return execute(new Invocation(core, terminal, printer, options));
+          }
+        });
+  }
+
+  /** Runs a command line on a core that is running already. */
+  public int runOn(Core core, List<String> arguments) {
+    return run(
+        arguments, (options, printer) -> execute(new Invocation(core, terminal, printer, options)));
+  }
+
+  private interface Action {
+    int run(GlobalOptions options, Printer printer) throws Exception;
+  }
+
+  private int run(List<String> arguments, Action action) {
     Printer printer = new Printer(terminal, !terminal.isOutputShown());
     try {
       GlobalOptions options = GlobalOptions.takeFrom(arguments, environment);
       printer = new Printer(terminal, options.json().orElse(printer.json()));
-      configureLogging(options.verbose());
-
-      try (Core core =
-          new Core(
-              options.applyTo(environment), Home.locate(environment, options.profile()), parts)) {
-        core.dispatcher().relayTo(new Remote(core)::server);
-        Invocation invocation = new Invocation(core, terminal, printer, options);
-        return execute(
-            new CommandTree(invocation, handwritten).buildFor(options.rest()), options.rest());
-      }
+      return action.run(options, printer);
     } catch (Invocation.CallFailed failed) {
       return printer.fail(failed.document());
     } catch (RemoteFailure failed) {
@@ -61,7 +78,9 @@ public final class Cli {
     }
   }
 
-  private int execute(CommandLine root, List<String> arguments) throws Exception {
+  private int execute(Invocation invocation) throws Exception {
+    List<String> arguments = invocation.options().rest();
+    CommandLine root = new CommandTree(invocation, handwritten).buildFor(arguments);
     ParseResult parsed = root.parseArgs(arguments.toArray(String[]::new));
     List<CommandLine> path = parsed.asCommandLineList();
     CommandLine command = path.getLast();

@@ -6,6 +6,7 @@ import dev.selvedge.api.Command;
 import dev.selvedge.runtime.dispatch.Listing;
 import dev.selvedge.runtime.dispatch.Registry;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -46,9 +47,18 @@ final class CommandTree {
     for (int length = Math.min(arguments.size(), 4); length > 0; length--) {
       String words = String.join(" ", arguments.subList(0, length));
       Leaf leaf = leaves.get(words);
-      if (leaf != null
-          && leaves.keySet().stream().noneMatch(other -> other.startsWith(words + " "))) {
-        return build(List.of(leaf));
+      if (leaf != null) {
+        String next = arguments.size() > length ? arguments.get(length) : "-";
+        boolean isMeant =
+            next.startsWith("-") && Collections.disjoint(arguments, List.of("-h", "--help"));
+        return build(
+            leaves.entrySet().stream()
+                .filter(
+                    entry ->
+                        entry.getKey().equals(words)
+                            || (!isMeant && entry.getKey().startsWith(words + " ")))
+                .map(Map.Entry::getValue)
+                .toList());
       }
     }
     return buildAll();

@@ -10,7 +10,6 @@ import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.setup.ConfigChange;
 import dev.selvedge.skills.setup.SetUpHosts;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -170,18 +169,6 @@ final class SetupCommand implements Callable<Integer> {
   }
 
   private boolean agrees(String question) {
-    invocation.terminal().err().print(question + " [y/N] ");
-    invocation.terminal().err().flush();
-    StringBuilder answer = new StringBuilder();
-    try {
-      for (int c = invocation.terminal().in().read();
-          c >= 0 && c != '\n';
-          c = invocation.terminal().in().read()) {
-        answer.append((char) c);
-      }
-    } catch (IOException e) {
-      throw ToolError.io("read your answer", e);
-    }
-    return answer.toString().strip().matches("(?i)y|yes");
+    return invocation.terminal().agrees(question);
   }
 }

@@ -1,6 +1,11 @@
 package dev.selvedge.cli;
 
+import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.apps.AppsToolset;
+import dev.selvedge.cli.agent.AcpCommand;
+import dev.selvedge.cli.agent.AgentCommand;
+import dev.selvedge.cli.agent.AgentSetupCommand;
+import dev.selvedge.cli.agent.ProxyCommand;
 import dev.selvedge.cli.team.LoginCommand;
 import dev.selvedge.cli.team.LogoutCommand;
 import dev.selvedge.cli.team.PagesCommand;
@@ -22,6 +27,7 @@ public final class Wiring {
         new Part("market", MarketToolset::new),
         new Part("gateway", GatewayToolset::new),
         new Part("apps", AppsToolset::new),
+        new Part(AgentToolset.NAME, AgentToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
   }
 
@@ -32,6 +38,10 @@ public final class Wiring {
         HookCommand.DECLARATION,
         CallCommand.DECLARATION,
         McpCommand.DECLARATION,
+        AgentCommand.DECLARATION,
+        AgentSetupCommand.DECLARATION,
+        AcpCommand.DECLARATION,
+        ProxyCommand.DECLARATION,
         ServeCommand.DECLARATION,
         PagesCommand.UI,
         PagesCommand.YOU,

@@ -1,21 +1,22 @@
 package dev.selvedge.agent.loop;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.agent.AgentToolset;
-import dev.selvedge.runtime.Core;
-import java.util.HexFormat;
-import java.time.Instant;
 import dev.selvedge.agent.model.Model;
 import dev.selvedge.agent.model.ModelSettings;
 import dev.selvedge.agent.model.Models;
-import org.jspecify.annotations.Nullable;
+import dev.selvedge.agent.model.Usage;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.agent.store.Sessions;
 import dev.selvedge.api.Setting;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.agent.model.Usage;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import dev.selvedge.runtime.Core;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Opens conversations on a core. Every way of reaching the agent starts here. */
 public final class Agent {
@@ -25,14 +26,17 @@ public final class Agent {
 
   public Agent(Core core) {
     this.core = core;
-    this.toolset = (AgentToolset) requireNonNull(core.dispatcher().registry().toolsets().get(AgentToolset.NAME));
+    this.toolset =
+        (AgentToolset)
+            requireNonNull(core.dispatcher().registry().toolsets().get(AgentToolset.NAME));
     this.journal = new Journal(toolset.context());
   }
 
   /** Nothing is stored until something is said. */
   public Conversation open(Opening opening) {
     if (opening.resume() == null) {
-      String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()).substring(0, 12);
+      String id =
+          HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()).substring(0, 12);
       return open(opening, id, null);
     }
     Session stored = sessions().require(opening.resume());
@@ -46,14 +50,31 @@ public final class Agent {
       }
       model = models().chosen(null);
     }
-    return new Conversation(this, opening, History.resume(sessions(), core.environment().clock(), stored), model, null);
+    return new Conversation(
+        this, opening, History.resume(sessions(), core.environment().clock(), stored), model, null);
   }
 
   Conversation open(Opening opening, String id, @Nullable Conversation parent) {
     Model model = models().chosen(opening.model());
     Instant now = core.environment().clock().instant();
-    Session session = new Session(id, parent == null ? null : parent.id(), "", model.id(), opening.platform(), opening.folder().toString(), now, now, 0, Usage.NONE);
-    return new Conversation(this, opening, History.begin(sessions(), core.environment().clock(), session), model, parent);
+    Session session =
+        new Session(
+            id,
+            parent == null ? null : parent.id(),
+            "",
+            model.id(),
+            opening.platform(),
+            opening.folder().toString(),
+            now,
+            now,
+            0,
+            Usage.NONE);
+    return new Conversation(
+        this,
+        opening,
+        History.begin(sessions(), core.environment().clock(), session),
+        model,
+        parent);
   }
 
   public Core core() {

@@ -1,32 +1,35 @@
 package dev.selvedge.agent.loop;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.selvedge.runtime.dispatch.Listing;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.Map;
-import dev.selvedge.agent.memory.Memory;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Units;
-import java.time.ZoneId;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.agent.memory.Memory;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.dispatch.Listing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Writes the system prompt. Its files are read once, so that providers can cache it. */
 final class Briefing {
   private static final int MAX_FILE_CHARACTERS = 32_000;
-  private static final List<String> PROJECT_FILES = List.of("AGENTS.md", "CLAUDE.md", "HERMES.md", ".hermes.md", ".edgecrab.md", ".cursorrules");
-  private static final String IDENTITY = "You are Selvedge's agent. You do real work for the user with the tools that you are given.";
+  private static final List<String> PROJECT_FILES =
+      List.of("AGENTS.md", "CLAUDE.md", "HERMES.md", ".hermes.md", ".edgecrab.md", ".cursorrules");
+  private static final String IDENTITY =
+      "You are Selvedge's agent. You do real work for the user with the tools that you are given.";
   private static final String CONDUCT =
       """
       Look before you change anything, carry a task through, check your work, and say plainly what \
@@ -38,25 +41,40 @@ final class Briefing {
       Map.of(
           "concise", "Answer in as few words as will do.",
           "technical", "Be exact and technical, and assume an expert reader.",
-          "teacher", "Explain your steps, with small examples, so that the user can do it next time.",
+          "teacher",
+              "Explain your steps, with small examples, so that the user can do it next time.",
           "friendly", "Be warm and informal.");
 
   private Briefing() {}
 
-  static String write(Agent agent, Path folder, String workspaceNote, Toolbox toolbox, Consumer<String> notices) {
+  static String write(
+      Agent agent, Path folder, String workspaceNote, Toolbox toolbox, Consumer<String> notices) {
     String soul = read(agent.core().home().folder().resolve("SOUL.md"), notices);
     String personality = agent.setting(AgentSettings.PERSONALITY).strip();
     List<Listing> listed = toolbox.listed();
-    String others = toolbox.all().stream().filter(listing -> !listed.contains(listing)).map(Listing::toolset).distinct().collect(joining(", "));
-    boolean remembers = listed.stream().anyMatch(listing -> listing.tool().name().equals(Memory.READ));
+    String others =
+        toolbox.all().stream()
+            .filter(listing -> !listed.contains(listing))
+            .map(Listing::toolset)
+            .distinct()
+            .collect(joining(", "));
+    boolean remembers =
+        listed.stream().anyMatch(listing -> listing.tool().name().equals(Memory.READ));
     return Stream.of(
             soul.isEmpty() ? IDENTITY : soul,
             CONDUCT,
             PERSONALITIES.getOrDefault(personality.toLowerCase(Locale.ROOT), personality),
             toolbox.instructions(listed.stream()),
-            others.isEmpty() ? "" : "More tools than those listed are at hand (" + others + "). find_tools finds them and makes them callable.",
+            others.isEmpty()
+                ? ""
+                : "More tools than those listed are at hand ("
+                    + others
+                    + "). find_tools finds them and makes them callable.",
             workspaceNote,
-            "Today is " + LocalDate.ofInstant(agent.core().environment().clock().instant(), ZoneId.systemDefault()) + ".",
+            "Today is "
+                + LocalDate.ofInstant(
+                    agent.core().environment().clock().instant(), ZoneId.systemDefault())
+                + ".",
             projectInstructions(folder, notices),
             remembers ? agent.toolset().memory().forPrompt(notices) : "")
         .filter(part -> !part.isBlank())
@@ -71,7 +89,9 @@ final class Briefing {
       upwards.add(root);
     }
     Path top = root == null ? folder : root;
-    return (root == null ? Stream.of(folder) : Stream.concat(Stream.of(root), upwards.reversed().stream()))
+    return (root == null
+            ? Stream.of(folder)
+            : Stream.concat(Stream.of(root), upwards.reversed().stream()))
         .flatMap(each -> instructionsIn(each).stream())
         .filter(file -> liesIn(top, file))
         .map(file -> "# Project instructions, from " + file + "\n\n" + read(file, notices))
@@ -79,8 +99,13 @@ final class Briefing {
   }
 
   private static Optional<Path> instructionsIn(Path folder) {
-    List<String> names = Stream.of(requireNonNullElse(folder.toFile().list(), new String[0])).sorted().toList();
-    return PROJECT_FILES.stream().flatMap(wanted -> names.stream().filter(wanted::equalsIgnoreCase)).map(folder::resolve).filter(Files::isRegularFile).findFirst();
+    List<String> names =
+        Stream.of(requireNonNullElse(folder.toFile().list(), new String[0])).sorted().toList();
+    return PROJECT_FILES.stream()
+        .flatMap(wanted -> names.stream().filter(wanted::equalsIgnoreCase))
+        .map(folder::resolve)
+        .filter(Files::isRegularFile)
+        .findFirst();
   }
 
   /** A link in someone else's repository must not lead a private file to the model. */
@@ -96,7 +121,12 @@ final class Briefing {
     try {
       String text = Files.isRegularFile(file) ? Texts.read(file, 4 << 20).strip() : "";
       if (text.length() > MAX_FILE_CHARACTERS) {
-        notices.accept("Only the first " + Units.number(MAX_FILE_CHARACTERS) + " characters of " + file + " are used.");
+        notices.accept(
+            "Only the first "
+                + Units.number(MAX_FILE_CHARACTERS)
+                + " characters of "
+                + file
+                + " are used.");
       }
       return Credentials.redact(Controls.strip(Texts.head(text, MAX_FILE_CHARACTERS)));
     } catch (ToolError e) {

@@ -1,27 +1,27 @@
 package dev.selvedge.agent.loop;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.runtime.dispatch.Dispatcher;
-import java.time.Duration;
-import dev.selvedge.api.Effect;
-import dev.selvedge.runtime.dispatch.ErrorDocument;
-import java.util.concurrent.Future;
-import dev.selvedge.formats.json.Json;
-import java.util.List;
-import dev.selvedge.runtime.dispatch.Listing;
 import dev.selvedge.agent.model.Message;
-import dev.selvedge.api.agent.Moment;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
+import dev.selvedge.api.Effect;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
-import dev.selvedge.runtime.dispatch.Result;
-import java.util.concurrent.Semaphore;
 import dev.selvedge.api.Tool;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.agent.Moment;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.runtime.dispatch.Dispatcher;
+import dev.selvedge.runtime.dispatch.ErrorDocument;
+import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.Result;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Runs the tool calls of one reply through the Dispatcher. Whatever fails is told to the model. */
 final class Calls {
@@ -44,7 +44,11 @@ final class Calls {
   void run(List<Message.ToolCall> calls) {
     List<Message.ToolCall> together = new ArrayList<>();
     for (Message.ToolCall call : calls.subList(0, Math.min(calls.size(), MAX_CALLS))) {
-      if (dispatcher.registry().find(call.tool()).filter(listing -> listing.tool().effect().changesState()).isPresent()) {
+      if (dispatcher
+          .registry()
+          .find(call.tool())
+          .filter(listing -> listing.tool().effect().changesState())
+          .isPresent()) {
         runTogether(together);
         together.clear();
         runTogether(List.of(call));
@@ -53,15 +57,35 @@ final class Calls {
       }
     }
     runTogether(together);
-    calls.stream().skip(MAX_CALLS).forEach(call -> conversation.history.add(Message.ToolResult.failure(call, "Only " + MAX_CALLS + " calls of one reply are made. Make this one again.")));
+    calls.stream()
+        .skip(MAX_CALLS)
+        .forEach(
+            call ->
+                conversation.history.add(
+                    Message.ToolResult.failure(
+                        call,
+                        "Only "
+                            + MAX_CALLS
+                            + " calls of one reply are made. Make this one again.")));
   }
 
   private void runTogether(List<Message.ToolCall> calls) {
     turn.cancellation.check();
-    Semaphore workers = new Semaphore(Math.max(1, conversation.agent.setting(AgentSettings.PARALLEL)), true);
-    List<CompletableFuture<Message.ToolResult>> results = calls.stream().map(call -> CompletableFuture.supplyAsync(() -> within(workers, call), Thread::startVirtualThread)).toList();
-    turn.cancellation.awaitWinding(CompletableFuture.allOf(results.toArray(CompletableFuture[]::new)), GRACE);
-    results.stream().filter(Future::isDone).map(CompletableFuture::join).forEach(conversation.history::add);
+    Semaphore workers =
+        new Semaphore(Math.max(1, conversation.agent.setting(AgentSettings.PARALLEL)), true);
+    List<CompletableFuture<Message.ToolResult>> results =
+        calls.stream()
+            .map(
+                call ->
+                    CompletableFuture.supplyAsync(
+                        () -> within(workers, call), Thread::startVirtualThread))
+            .toList();
+    turn.cancellation.awaitWinding(
+        CompletableFuture.allOf(results.toArray(CompletableFuture[]::new)), GRACE);
+    results.stream()
+        .filter(Future::isDone)
+        .map(CompletableFuture::join)
+        .forEach(conversation.history::add);
     turn.cancellation.check();
   }
 
@@ -81,7 +105,9 @@ final class Calls {
     Result result;
     try {
       checkAllowed(call);
-      result = dispatcher.call(conversation.caller, call.tool(), arguments, progressOf(call), conversation.consent);
+      result =
+          dispatcher.call(
+              conversation.caller, call.tool(), arguments, progressOf(call), conversation.consent);
     } catch (ToolError e) {
       result = new Result.Failure(ErrorDocument.of(e));
     }
@@ -90,9 +116,20 @@ final class Calls {
       conversation.toolbox().keepListed(call.tool());
     }
     Duration took = Duration.ofNanos(System.nanoTime() - start);
-    conversation.companions().tell(new Moment.AfterTool(call.id(), call.tool(), arguments, result.text(), took));
-    turn.log(Journal.Level.INFO, call.tool() + ": " + (result instanceof Result.Failure failure ? failure.code() : "ok") + ", " + took.toMillis() + " ms");
-    turn.emit(new Event.ToolEnd(call.id(), call.tool(), failed, result.text(), result.structured(), took.toMillis()));
+    conversation
+        .companions()
+        .tell(new Moment.AfterTool(call.id(), call.tool(), arguments, result.text(), took));
+    turn.log(
+        Journal.Level.INFO,
+        call.tool()
+            + ": "
+            + (result instanceof Result.Failure failure ? failure.code() : "ok")
+            + ", "
+            + took.toMillis()
+            + " ms");
+    turn.emit(
+        new Event.ToolEnd(
+            call.id(), call.tool(), failed, result.text(), result.structured(), took.toMillis()));
     return new Message.ToolResult(call.id(), call.tool(), result.text(), failed);
   }
 
@@ -101,22 +138,37 @@ final class Calls {
     ObjectNode arguments = call.parsedArguments();
     Optional<Listing> listing = dispatcher.registry().find(call.tool());
     if (listing.filter(conversation.toolbox()::isWithheld).isPresent()) {
-      throw ToolError.forbidden(call.tool() + " is not available in this conversation. Do without it.");
+      throw ToolError.forbidden(
+          call.tool() + " is not available in this conversation. Do without it.");
     }
-    String veto = conversation.companions().tell(new Moment.BeforeTool(call.id(), call.tool(), arguments)).veto();
+    String veto =
+        conversation
+            .companions()
+            .tell(new Moment.BeforeTool(call.id(), call.tool(), arguments))
+            .veto();
     if (veto != null) {
       throw ToolError.forbidden("A plugin blocked this call: " + veto);
     }
     if (listing.filter(this::needsApproval).isPresent()
-        && conversation.consent.confirm("Let the agent call " + call.tool() + "?\n" + Credentials.redact(Json.pretty(arguments))) != Person.Answer.YES) {
-      throw ToolError.forbidden("The user did not approve this call. Do not repeat it; tell them what you meant to do.");
+        && conversation.consent.confirm(
+                "Let the agent call "
+                    + call.tool()
+                    + "?\n"
+                    + Credentials.redact(Json.pretty(arguments)))
+            != Person.Answer.YES) {
+      throw ToolError.forbidden(
+          "The user did not approve this call. Do not repeat it; tell them what you meant to do.");
     }
   }
 
-  /** These tools would take the model's word that the user has agreed. The others ask for themselves. */
+  /**
+   * These tools would take the model's word that the user has agreed. The others ask for
+   * themselves.
+   */
   private boolean needsApproval(Listing listing) {
     Tool<?, ?> tool = listing.tool();
-    return (tool.is(Trait.NEEDS_WRITE_OPT_IN) && conversation.caller.allowWrite()) || (tool.schema().isPresent() && tool.effect() == Effect.DESTRUCTIVE);
+    return (tool.is(Trait.NEEDS_WRITE_OPT_IN) && conversation.caller.allowWrite())
+        || (tool.schema().isPresent() && tool.effect() == Effect.DESTRUCTIVE);
   }
 
   private Progress progressOf(Message.ToolCall call) {

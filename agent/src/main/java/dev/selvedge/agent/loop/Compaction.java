@@ -1,18 +1,19 @@
 package dev.selvedge.agent.loop;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.selvedge.agent.model.Answer;
 import dev.selvedge.agent.model.Cancellation;
-import java.util.function.Consumer;
-import dev.selvedge.api.ErrorCode;
-import java.util.List;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.Model;
 import dev.selvedge.agent.model.Prompt;
-import java.util.StringJoiner;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.agent.model.Usage;
-import static java.util.stream.Collectors.joining;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
 
 /** Has the model summarize the older part of a conversation, to make room in its window. */
 final class Compaction {
@@ -32,7 +33,8 @@ final class Compaction {
    *
    * @param room the tokens that the model is trusted to take
    */
-  static int run(History history, Model model, int room, Cancellation cancellation, Consumer<Usage> charge) {
+  static int run(
+      History history, Model model, int room, Cancellation cancellation, Consumer<Usage> charge) {
     List<Message> messages = history.kept();
     int total = messages.stream().mapToInt(Message::tokens).sum();
     int count = cut(messages, Math.min(Math.min(room / 5, MOST_KEPT_TOKENS), total / 3));
@@ -40,10 +42,20 @@ final class Compaction {
       return 0;
     }
     String transcript = transcript(history.summary(), messages.subList(0, count), room * 2);
-    Answer answer = model.ask(new Prompt(TASK, List.of(new Message.User(transcript + "\n\nWrite the summary now.")), List.of()), new Model.Observer() {}, cancellation);
+    Answer answer =
+        model.ask(
+            new Prompt(
+                TASK,
+                List.of(new Message.User(transcript + "\n\nWrite the summary now.")),
+                List.of()),
+            new Model.Observer() {},
+            cancellation);
     charge.accept(answer.usage());
     if (answer.message().text().isBlank()) {
-      throw new ToolError(ErrorCode.UNAVAILABLE, model.id() + " wrote no summary, so nothing was compacted. Try again, or with another model.");
+      throw new ToolError(
+          ErrorCode.UNAVAILABLE,
+          model.id()
+              + " wrote no summary, so nothing was compacted. Try again, or with another model.");
     }
     history.replace(count, answer.message().text());
     return count;
@@ -70,9 +82,14 @@ final class Compaction {
     while (each > 40 && length(entries, each) > characters) {
       each = each * 3 / 4;
     }
-    StringJoiner text = new StringJoiner("\n\n").add(earlier.isEmpty() ? "" : "[Summary of what came before] " + earlier);
+    StringJoiner text =
+        new StringJoiner("\n\n")
+            .add(earlier.isEmpty() ? "" : "[Summary of what came before] " + earlier);
     for (int i = 0; i < entries.size(); i++) {
-      text.add(Texts.shorten(entries.get(i), messages.get(i) instanceof Message.User ? Math.max(each, 2_000) : each));
+      text.add(
+          Texts.shorten(
+              entries.get(i),
+              messages.get(i) instanceof Message.User ? Math.max(each, 2_000) : each));
     }
     return text.toString().strip();
   }
@@ -84,7 +101,12 @@ final class Compaction {
   private static String entry(Message message) {
     return switch (message) {
       case Message.User user -> "[User] " + user.text();
-      case Message.Assistant said -> "[Agent] " + said.text() + said.calls().stream().map(call -> " [calls " + call.tool() + " " + call.arguments() + "]").collect(joining());
+      case Message.Assistant said ->
+          "[Agent] "
+              + said.text()
+              + said.calls().stream()
+                  .map(call -> " [calls " + call.tool() + " " + call.arguments() + "]")
+                  .collect(joining());
       case Message.ToolResult result -> "[Result of " + result.tool() + "] " + result.text();
     };
   }

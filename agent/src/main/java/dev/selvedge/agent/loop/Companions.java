@@ -1,16 +1,16 @@
 package dev.selvedge.agent.loop;
 
+import dev.selvedge.agent.model.Message;
 import dev.selvedge.api.agent.Companion;
-import java.util.function.Consumer;
+import dev.selvedge.api.agent.Moment;
+import dev.selvedge.runtime.dispatch.Registry;
 import java.util.List;
 import java.util.Map;
-import dev.selvedge.agent.model.Message;
-import dev.selvedge.api.agent.Moment;
 import java.util.Optional;
-import dev.selvedge.runtime.dispatch.Registry;
 import java.util.StringJoiner;
-import java.util.function.Supplier;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Tells every toolset's {@link Companion} of one conversation, and joins their answers. */
 public final class Companions {
@@ -19,7 +19,10 @@ public final class Companions {
   private final Consumer<String> notices;
 
   Companions(Registry registry, Supplier<Companion.Scene> scene, Consumer<String> notices) {
-    this.all = registry.toolsets().values().stream().flatMap(toolset -> toolset.companions().stream()).toList();
+    this.all =
+        registry.toolsets().values().stream()
+            .flatMap(toolset -> toolset.companions().stream())
+            .toList();
     this.scene = scene;
     this.notices = notices;
   }
@@ -46,7 +49,11 @@ public final class Companions {
   List<Message> takeRemarks() {
     return all.stream()
         .flatMap(companion -> companion.takeRemarks(scene.get()).stream())
-        .<Message>map(remark -> remark.role().equals("assistant") ? Message.Assistant.saying(remark.content()) : new Message.User(remark.content()))
+        .<Message>map(
+            remark ->
+                remark.role().equals("assistant")
+                    ? Message.Assistant.saying(remark.content())
+                    : new Message.User(remark.content()))
         .toList();
   }
 

@@ -1,16 +1,16 @@
 package dev.selvedge.agent.loop;
 
-import java.util.function.Consumer;
+import dev.selvedge.api.Person;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.selvedge.api.Person;
 import dev.selvedge.formats.text.Texts;
+import java.util.Optional;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Puts questions to the person, one at a time. It never answers "not asked", since a tool would then
- * hand its confirmation to the model.
+ * Puts questions to the person, one at a time. It never answers "not asked", since a tool would
+ * then hand its confirmation to the model.
  */
 final class Consent implements Person {
   private final Person person;
@@ -37,7 +37,9 @@ final class Consent implements Person {
   public synchronized Person.Answer confirm(String question) {
     Person.Answer answer = agreesToAll ? Person.Answer.YES : person.confirm(question);
     if (answer == Person.Answer.NOT_ASKED) {
-      notices.accept("Refused, since nobody could be asked; --yes allows it: " + Texts.shorten(Credentials.redact(Controls.oneLine(question)), 300));
+      notices.accept(
+          "Refused, since nobody could be asked; --yes allows it: "
+              + Texts.shorten(Credentials.redact(Controls.oneLine(question)), 300));
     }
     return answer == Person.Answer.YES ? answer : Person.Answer.NO;
   }

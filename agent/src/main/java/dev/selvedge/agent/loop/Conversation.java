@@ -1,40 +1,42 @@
 package dev.selvedge.agent.loop;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.selvedge.api.Caller;
-import dev.selvedge.agent.model.Cancellation;
-import dev.selvedge.api.agent.Companion;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import dev.selvedge.runtime.admin.CoreToolset;
-import java.util.function.Function;
-import java.util.HashSet;
-import dev.selvedge.formats.json.Json;
-import dev.selvedge.api.Lazy;
-import java.util.List;
-import dev.selvedge.agent.model.Message;
-import dev.selvedge.agent.model.Model;
-import dev.selvedge.api.agent.Moment;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.selvedge.api.Progress;
-import java.util.Queue;
-import dev.selvedge.runtime.dispatch.Registry;
-import dev.selvedge.runtime.dispatch.Result;
-import dev.selvedge.api.Role;
-import dev.selvedge.agent.store.Session;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.selvedge.api.Surface;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Units;
-import dev.selvedge.agent.model.Usage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.agent.model.Message;
+import dev.selvedge.agent.model.Model;
+import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.store.Session;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Surface;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.agent.Companion;
+import dev.selvedge.api.agent.Moment;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.admin.CoreToolset;
+import dev.selvedge.runtime.dispatch.Registry;
+import dev.selvedge.runtime.dispatch.Result;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One conversation, open. It takes one turn at a time; any thread may cancel or steer that. */
 public final class Conversation implements AutoCloseable {
@@ -59,7 +61,8 @@ public final class Conversation implements AutoCloseable {
   private volatile Model model;
   private volatile List<Errands.Item> todo = List.of();
 
-  Conversation(Agent agent, Opening opening, History history, Model model, @Nullable Conversation parent) {
+  Conversation(
+      Agent agent, Opening opening, History history, Model model, @Nullable Conversation parent) {
     this.agent = agent;
     this.opening = opening;
     this.history = history;
@@ -67,11 +70,29 @@ public final class Conversation implements AutoCloseable {
     this.parent = parent;
     Registry registry = agent.core().dispatcher().registry();
     Opening.Leave leave = opening.leave();
-    List<String> toolsets = leave.toolsets().isEmpty() ? List.copyOf(registry.toolsets().keySet()) : registry.chooseToolsets(leave.toolsets());
-    caller = new Caller(Caller.OWNER, agent.setting(CoreToolset.MODEL_ROLE), Surface.AGENT, id(), true, leave.allowWrite(), toolsets);
-    consent = parent != null ? parent.consent : new Consent(opening.person(), leave.agreesToAll(), this::notice);
+    List<String> toolsets =
+        leave.toolsets().isEmpty()
+            ? List.copyOf(registry.toolsets().keySet())
+            : registry.chooseToolsets(leave.toolsets());
+    caller =
+        new Caller(
+            Caller.OWNER,
+            agent.setting(CoreToolset.MODEL_ROLE),
+            Surface.AGENT,
+            id(),
+            true,
+            leave.allowWrite(),
+            toolsets);
+    consent =
+        parent != null
+            ? parent.consent
+            : new Consent(opening.person(), leave.agreesToAll(), this::notice);
     toolbox = new Toolbox(registry, caller, this::withheld);
-    companions = new Companions(registry, () -> new Companion.Scene(id(), model().id(), opening.platform()), this::notice);
+    companions =
+        new Companions(
+            registry,
+            () -> new Companion.Scene(id(), model().id(), opening.platform()),
+            this::notice);
     checkPriceIsKnown(model);
     agent.toolset().conversations().add(this);
     workspace = new Workspace(agent.core().dispatcher(), owner());
@@ -81,7 +102,8 @@ public final class Conversation implements AutoCloseable {
       agent.toolset().conversations().remove(this);
       throw e;
     }
-    briefing = new Lazy<>(() -> Briefing.write(agent, folder(), place.note(), toolbox, this::notice));
+    briefing =
+        new Lazy<>(() -> Briefing.write(agent, folder(), place.note(), toolbox, this::notice));
     for (Message message : history.kept()) {
       if (message instanceof Message.ToolResult result && !result.failed()) {
         toolbox.keepListed(result.tool());
@@ -101,7 +123,10 @@ public final class Conversation implements AutoCloseable {
   /** As {@link #say(String, Consumer)}, for one who may have to cancel before it has begun. */
   public Outcome say(String message, Consumer<Event> listener, Cancellation cancellation) {
     if (message.isBlank() || message.length() > MAX_MESSAGE_CHARACTERS) {
-      throw ToolError.invalid("A message must have between 1 and " + Units.number(MAX_MESSAGE_CHARACTERS) + " characters.");
+      throw ToolError.invalid(
+          "A message must have between 1 and "
+              + Units.number(MAX_MESSAGE_CHARACTERS)
+              + " characters.");
     }
     return exclusively(
         new Turn(this, listener, cancellation),
@@ -114,13 +139,15 @@ public final class Conversation implements AutoCloseable {
   }
 
   /** Summarizes all but the latest messages, and returns how many that were. */
-  public int compact(Consumer<Event> listener) {
-    return exclusively(new Turn(this, listener, new Cancellation()), next -> next.compact(model.facts().window()));
+  public int compact(Consumer<Event> listener, Cancellation cancellation) {
+    return exclusively(
+        new Turn(this, listener, cancellation), next -> next.compact(model.facts().window()));
   }
 
   private <T> T exclusively(Turn next, Function<Turn, T> work) {
     if (!turn.compareAndSet(null, next)) {
-      throw ToolError.conflict("A turn is still running in this conversation. Wait for it, or cancel it.");
+      throw ToolError.conflict(
+          "A turn is still running in this conversation. Wait for it, or cancel it.");
     }
     try {
       takeNotices().forEach(next::notice);
@@ -160,7 +187,19 @@ public final class Conversation implements AutoCloseable {
 
   /** Calls a tool as the person, within this conversation. */
   public Result callAsOwner(String tool, Object input, Progress progress) {
-    return agent.core().dispatcher().call(owner(), tool, Json.tree(input), progress, opening.person());
+    return agent
+        .core()
+        .dispatcher()
+        .call(owner(), tool, Json.tree(input), progress, opening.person());
+  }
+
+  /** Adds MCP servers, written as in the settings, for this conversation alone. */
+  public void attach(ObjectNode servers) {
+    if (!servers.isEmpty()
+        && callAsOwner("attach_mcp_servers", Json.object().set("servers", servers), Progress.NONE)
+            instanceof Result.Failure failure) {
+      notice(failure.text());
+    }
   }
 
   private Caller owner() {
@@ -210,7 +249,15 @@ public final class Conversation implements AutoCloseable {
 
   /** Leaves this conversation for a new one, held in the same way. */
   public Conversation startOver() {
-    Conversation next = agent.open(new Opening(opening.platform(), opening.folder(), opening.person(), model.id(), null, opening.leave()));
+    Conversation next =
+        agent.open(
+            new Opening(
+                opening.platform(),
+                opening.folder(),
+                opening.person(),
+                model.id(),
+                null,
+                opening.leave()));
     close();
     next.untold.addAll(takeNotices());
     next.companions.tell(new Moment.SessionReset());
@@ -227,7 +274,9 @@ public final class Conversation implements AutoCloseable {
   }
 
   String systemPrompt() {
-    return Stream.concat(Stream.of(briefing.get()), companions.prompts().stream()).filter(part -> !part.isBlank()).collect(joining("\n\n"));
+    return Stream.concat(Stream.of(briefing.get()), companions.prompts().stream())
+        .filter(part -> !part.isBlank())
+        .collect(joining("\n\n"));
   }
 
   private Set<String> withheld() {
@@ -256,7 +305,8 @@ public final class Conversation implements AutoCloseable {
   }
 
   void notice(String message) {
-    Optional.ofNullable(turn.get()).ifPresentOrElse(running -> running.notice(message), () -> untold.add(message));
+    Optional.ofNullable(turn.get())
+        .ifPresentOrElse(running -> running.notice(message), () -> untold.add(message));
   }
 
   /** A sub-agent spends from its parent's purse. */
@@ -270,7 +320,8 @@ public final class Conversation implements AutoCloseable {
     if (parent != null) {
       return parent.isOverspent();
     }
-    return spendLimit() > 0 && requireNonNullElse(session().usage().costUsd(), Double.MAX_VALUE) >= spendLimit();
+    return spendLimit() > 0
+        && requireNonNullElse(session().usage().costUsd(), Double.MAX_VALUE) >= spendLimit();
   }
 
   private double spendLimit() {
@@ -279,7 +330,10 @@ public final class Conversation implements AutoCloseable {
 
   private void checkPriceIsKnown(Model chosen) {
     if (spendLimit() > 0 && !chosen.facts().isPriced()) {
-      throw ToolError.invalid("Spending is limited, but the price of " + chosen.id() + " is not known. Give its input and output prices in the setting `models`.");
+      throw ToolError.invalid(
+          "Spending is limited, but the price of "
+              + chosen.id()
+              + " is not known. Give its input and output prices in the setting `models`.");
     }
   }
 

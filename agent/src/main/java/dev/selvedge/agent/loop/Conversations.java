@@ -1,10 +1,10 @@
 package dev.selvedge.agent.loop;
 
 import dev.selvedge.api.Call;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.selvedge.api.ToolError;
 import java.util.Map;
 import java.util.Optional;
-import dev.selvedge.api.ToolError;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The open conversations, so that a tool can find the one that is calling it. */
 public final class Conversations {
@@ -23,6 +23,10 @@ public final class Conversations {
 
   Conversation of(Call call) {
     return Optional.ofNullable(open.get(call.caller().connection()))
-        .orElseThrow(() -> ToolError.forbidden("Only the agent can use this tool, in a conversation. Start one with `selvedge agent`."));
+        .orElseThrow(
+            () ->
+                ToolError.forbidden(
+                    "Only the agent can use this tool, in a conversation. Start one with `selvedge"
+                        + " agent`."));
   }
 }

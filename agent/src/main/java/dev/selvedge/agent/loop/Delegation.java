@@ -1,36 +1,41 @@
 package dev.selvedge.agent.loop;
 
-import dev.selvedge.api.Alias;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.selvedge.api.Call;
-import dev.selvedge.agent.model.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.selvedge.api.Doc;
-import dev.selvedge.api.Effect;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.HashSet;
-import java.util.List;
-import dev.selvedge.agent.memory.Memory;
-import org.jspecify.annotations.Nullable;
-import dev.selvedge.api.Range;
-import dev.selvedge.api.Role;
-import java.util.Set;
-import dev.selvedge.api.Tool;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.api.Tool.Trait;
-import dev.selvedge.agent.model.Usage;
 import static java.util.Objects.requireNonNullElse;
 
-/** Hands tasks to sub-agents, which start with an empty history and no more than their parent has. */
+import dev.selvedge.agent.memory.Memory;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.agent.model.Usage;
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands tasks to sub-agents, which start with an empty history and no more than their parent has.
+ */
 public final class Delegation {
   static final String NAME = "delegate_task";
-  private static final Set<String> NEVER = Set.of(Errands.CLARIFY, Memory.READ, Memory.WRITE, "execute_code", "send_message");
+  private static final Set<String> NEVER =
+      Set.of(Errands.CLARIFY, Memory.READ, Memory.WRITE, "execute_code", "send_message");
 
   record Task(
-      @Doc("What to achieve and report; the sub-agent knows nothing else") @Alias("task") String goal,
+      @Doc("What to achieve and report; the sub-agent knows nothing else") @Alias("task")
+          String goal,
       @Doc("Facts that it needs, such as paths") @Nullable String context,
       @Doc("The only toolsets that it may use; by default yours") List<String> toolsets) {}
 
@@ -39,7 +44,8 @@ public final class Delegation {
       @Doc("Facts that it needs") @Nullable String context,
       @Doc("The only toolsets that it may use") List<String> toolsets,
       @Doc("Several independent tasks, which run in parallel") @Range(max = 12) List<Task> tasks,
-      @Doc("Lowers each sub-agent's limit of requests") @Range(min = 1) @Nullable Integer maxIterations) {}
+      @Doc("Lowers each sub-agent's limit of requests") @Range(min = 1)
+          @Nullable Integer maxIterations) {}
 
   record Report(
       @Doc("The task's position, from 0") int taskIndex,
@@ -60,7 +66,10 @@ public final class Delegation {
 
   public Tool<?, ?> tool() {
     return Tool.named(NAME, Input.class, Output.class)
-        .description("Hands self-contained tasks to sub-agents, which work in parallel in your folder and report back. Use it for independent work, or research that would fill your context. Keep them to separate files.")
+        .description(
+            "Hands self-contained tasks to sub-agents, which work in parallel in your folder and"
+                + " report back. Use it for independent work, or research that would fill your"
+                + " context. Keep them to separate files.")
         .effect(Effect.WRITE)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY)
@@ -77,26 +86,51 @@ public final class Delegation {
       throw ToolError.invalid("There is no task. Give 'goal', or 'tasks'.");
     }
     if (parent.depth() >= parent.agent.setting(AgentSettings.DELEGATE_DEPTH)) {
-      throw ToolError.forbidden("Delegation goes no deeper than delegation.max_depth. Do the task yourself.");
+      throw ToolError.forbidden(
+          "Delegation goes no deeper than delegation.max_depth. Do the task yourself.");
     }
-    int iterations = Math.min(requireNonNullElse(input.maxIterations(), Integer.MAX_VALUE), parent.agent.setting(AgentSettings.DELEGATE_ITERATIONS));
+    int iterations =
+        Math.min(
+            requireNonNullElse(input.maxIterations(), Integer.MAX_VALUE),
+            parent.agent.setting(AgentSettings.DELEGATE_ITERATIONS));
     Cancellation cancellation = parent.runningTurn().cancellation;
     AtomicInteger done = new AtomicInteger();
-    try (ExecutorService pool = Executors.newFixedThreadPool(Math.max(1, parent.agent.setting(AgentSettings.DELEGATE_AT_ONCE)), Thread.ofVirtual().factory())) {
+    try (ExecutorService pool =
+        Executors.newFixedThreadPool(
+            Math.max(1, parent.agent.setting(AgentSettings.DELEGATE_AT_ONCE)),
+            Thread.ofVirtual().factory())) {
       List<CompletableFuture<Report>> reports = new ArrayList<>();
       for (Task task : tasks) {
         int index = reports.size();
-        Consumer<String> progress = stage -> call.progress().report("Task " + (index + 1) + ": " + stage, done.get(), tasks.size());
-        reports.add(CompletableFuture.supplyAsync(() -> work(parent, index, task, iterations, cancellation, progress), pool).whenComplete((_, _) -> done.incrementAndGet()));
+        Consumer<String> progress =
+            stage ->
+                call.progress()
+                    .report("Task " + (index + 1) + ": " + stage, done.get(), tasks.size());
+        reports.add(
+            CompletableFuture.supplyAsync(
+                    () -> work(parent, index, task, iterations, cancellation, progress), pool)
+                .whenComplete((_, _) -> done.incrementAndGet()));
       }
       return new Output(reports.stream().map(CompletableFuture::join).toList());
     }
   }
 
-  private static Report work(Conversation parent, int index, Task task, int iterations, Cancellation cancellation, Consumer<String> progress) {
+  private static Report work(
+      Conversation parent,
+      int index,
+      Task task,
+      int iterations,
+      Cancellation cancellation,
+      Consumer<String> progress) {
     List<String> trace = new ArrayList<>();
-    try (Conversation child = parent.agent.open(opening(parent, task, iterations), parent.nextChildId(), parent)) {
-      String brief = task.goal() + (task.context() == null ? "" : "\n\n" + task.context()) + "\n\nYou are a sub-agent. Your last message is your report to the agent that asked; make it short and complete.";
+    try (Conversation child =
+        parent.agent.open(opening(parent, task, iterations), parent.nextChildId(), parent)) {
+      String brief =
+          task.goal()
+              + (task.context() == null ? "" : "\n\n" + task.context())
+              + "\n\n"
+              + "You are a sub-agent. Your last message is your report to the agent that asked;"
+              + " make it short and complete.";
       Outcome outcome =
           child.say(
               brief,
@@ -107,7 +141,14 @@ public final class Delegation {
                 }
               },
               cancellation);
-      return new Report(index, outcome.stop() == Outcome.Stop.END_TURN ? "completed" : "stopped", outcome.stop(), outcome.answer(), child.id(), outcome.usage(), trace);
+      return new Report(
+          index,
+          outcome.stop() == Outcome.Stop.END_TURN ? "completed" : "stopped",
+          outcome.stop(),
+          outcome.answer(),
+          child.id(),
+          outcome.usage(),
+          trace);
     } catch (ToolError e) {
       return new Report(index, "error", null, e.getMessage(), null, Usage.NONE, trace);
     }
@@ -116,14 +157,27 @@ public final class Delegation {
   private static Opening opening(Conversation parent, Task task, int iterations) {
     List<String> theirs = parent.caller.toolsets();
     if (!theirs.containsAll(task.toolsets())) {
-      throw ToolError.invalid("A sub-agent's toolsets must be among yours: " + String.join(", ", theirs) + ".");
+      throw ToolError.invalid(
+          "A sub-agent's toolsets must be among yours: " + String.join(", ", theirs) + ".");
     }
     Opening.Leave leave = parent.opening.leave();
     Set<String> withheld = new HashSet<>(NEVER);
     withheld.addAll(leave.withheld());
     String model = parent.agent.setting(AgentSettings.DELEGATE_MODEL);
     return new Opening(
-        parent.opening.platform(), parent.folder(), parent.opening.person(), model.isBlank() ? parent.model().id() : model, null,
-        new Opening.Leave(leave.agreesToAll(), leave.allowWrite(), task.toolsets().isEmpty() ? theirs : task.toolsets(), withheld, null, null, iterations, leave.maxSpend()));
+        parent.opening.platform(),
+        parent.folder(),
+        parent.opening.person(),
+        model.isBlank() ? parent.model().id() : model,
+        null,
+        new Opening.Leave(
+            leave.agreesToAll(),
+            leave.allowWrite(),
+            task.toolsets().isEmpty() ? theirs : task.toolsets(),
+            withheld,
+            null,
+            null,
+            iterations,
+            leave.maxSpend()));
   }
 }

@@ -1,24 +1,25 @@
 package dev.selvedge.agent.loop;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.formats.json.Json;
-import java.util.List;
-import dev.selvedge.runtime.dispatch.Listing;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.selvedge.api.Outside;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
-import java.util.Set;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.runtime.dispatch.Listing;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The tools with which a model runs its own conversation: its plan, its questions, its tools. */
 public final class Errands {
@@ -38,22 +39,31 @@ public final class Errands {
       @Doc("How far it has come") Status status,
       @Doc("A name for it, if you want one") @Nullable String id) {}
 
-  record Change(@Doc("The whole list, which replaces the last; leave it out to read that") @Alias("items") @Range(max = 100) @Nullable List<Item> todos) {}
+  record Change(
+      @Doc("The whole list, which replaces the last; leave it out to read that")
+          @Alias("items")
+          @Range(max = 100)
+          @Nullable List<Item> todos) {}
 
   /** The to-do list. */
   public record Plan(@Doc("The list as it stands") @Outside List<Item> todos) {}
 
   record Question(
-      @Doc("One question, which can be understood alone") @Range(min = 1, max = 2_000) String question,
-      @Doc("Likely answers; the user may give another") @Alias("options") @Range(max = 9) List<String> choices) {}
+      @Doc("One question, which can be understood alone") @Range(min = 1, max = 2_000)
+          String question,
+      @Doc("Likely answers; the user may give another") @Alias("options") @Range(max = 9)
+          List<String> choices) {}
 
   record Reply(@Doc("What the user answered; absent if they did not") @Nullable String answer) {}
 
-  record Search(@Doc("What you want to do, in a few words") @Range(min = 1, max = 500) String query) {}
+  record Search(
+      @Doc("What you want to do, in a few words") @Range(min = 1, max = 500) String query) {}
 
   record Match(@Doc("The tool") String name, @Doc("What it does") @Outside String description) {}
 
-  record Matches(@Doc("The best matches, which can be called from now on") List<Match> tools, @Doc("How their toolsets are meant to be used") String instructions) {}
+  record Matches(
+      @Doc("The best matches, which can be called from now on") List<Match> tools,
+      @Doc("How their toolsets are meant to be used") String instructions) {}
 
   private final Conversations conversations;
 
@@ -64,20 +74,39 @@ public final class Errands {
   public List<Tool<?, ?>> tools() {
     return List.of(
         declare(TODO, Change.class, Plan.class)
-            .description("Keeps your to-do list, which the user sees. Use it for work of three steps or more, and update it as you go.")
-            .text(plan -> plan.todos().isEmpty() ? "The list is empty." : plan.todos().stream().map(Errands::line).collect(joining("\n")))
+            .description(
+                "Keeps your to-do list, which the user sees. Use it for work of three steps or"
+                    + " more, and update it as you go.")
+            .text(
+                plan ->
+                    plan.todos().isEmpty()
+                        ? "The list is empty."
+                        : plan.todos().stream().map(Errands::line).collect(joining("\n")))
             .handler(this::plan),
         declare(CLARIFY, Question.class, Reply.class)
-            .description("Asks the user a question and waits. Use it only when you cannot find the answer and a wrong guess would be costly.")
-            .text(reply -> requireNonNullElse(reply.answer(), "The user gave no answer. Choose what is safest, and say what you assumed."))
+            .description(
+                "Asks the user a question and waits. Use it only when you cannot find the answer"
+                    + " and a wrong guess would be costly.")
+            .text(
+                reply ->
+                    requireNonNullElse(
+                        reply.answer(),
+                        "The user gave no answer. Choose what is safest, and say what you"
+                            + " assumed."))
             .handler(Errands::clarify),
         declare("find_tools", Search.class, Matches.class)
-            .description("Finds tools that are not listed, and makes them callable: for skills' files and ratings, web APIs, self-hosted applications, market research, plugins and MCP servers.")
+            .description(
+                "Finds tools that are not listed, and makes them callable: for skills' files and"
+                    + " ratings, web APIs, self-hosted applications, market research, plugins and"
+                    + " MCP servers.")
             .handler(this::find));
   }
 
   private static <I, O> Tool.Builder<I, O> declare(String name, Class<I> input, Class<O> output) {
-    return Tool.named(name, input, output).effect(Effect.READ).role(Role.READER).traits(Trait.LOCAL_ONLY, Trait.UNRECORDED);
+    return Tool.named(name, input, output)
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Trait.LOCAL_ONLY, Trait.UNRECORDED);
   }
 
   private Plan plan(Change change, Call call) {
@@ -99,8 +128,16 @@ public final class Errands {
 
   private static Reply clarify(Question asked, Call call) {
     ObjectNode form = Json.object().put("type", "object");
-    form.putObject("properties").putObject("answer").put("type", "string").set("examples", Json.tree(asked.choices()));
-    return new Reply(call.person().ask(CLARIFY, asked.question(), form).map(values -> values.path("answer").asString("")).filter(answer -> !answer.isBlank()).orElse(null));
+    form.putObject("properties")
+        .putObject("answer")
+        .put("type", "string")
+        .set("examples", Json.tree(asked.choices()));
+    return new Reply(
+        call.person()
+            .ask(CLARIFY, asked.question(), form)
+            .map(values -> values.path("answer").asString(""))
+            .filter(answer -> !answer.isBlank())
+            .orElse(null));
   }
 
   private Matches find(Search search, Call call) {
@@ -109,7 +146,12 @@ public final class Errands {
     List<Listing> found = toolbox.search(search.query(), 6);
     found.forEach(listing -> toolbox.keepListed(listing.tool().name()));
     return new Matches(
-        found.stream().map(listing -> new Match(listing.tool().name(), Texts.shorten(listing.tool().description(), 200))).toList(),
+        found.stream()
+            .map(
+                listing ->
+                    new Match(
+                        listing.tool().name(), Texts.shorten(listing.tool().description(), 200)))
+            .toList(),
         toolbox.instructions(found.stream().filter(listing -> !known.contains(listing.toolset()))));
   }
 }

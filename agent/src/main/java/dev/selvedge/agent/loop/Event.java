@@ -1,8 +1,8 @@
 package dev.selvedge.agent.loop;
 
+import dev.selvedge.agent.model.Usage;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import dev.selvedge.agent.model.Usage;
 
 /** What happens during a turn, for whatever shows it. Events come one at a time. */
 public sealed interface Event {
@@ -25,7 +25,8 @@ public sealed interface Event {
    * @param text what the model reads
    * @param output the output record, or the error document
    */
-  record ToolEnd(String id, String tool, boolean failed, String text, JsonNode output, long millis) implements Event {}
+  record ToolEnd(String id, String tool, boolean failed, String text, JsonNode output, long millis)
+      implements Event {}
 
   /** Something that the person should know. */
   record Notice(String message) implements Event {}

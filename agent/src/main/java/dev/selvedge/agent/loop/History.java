@@ -1,17 +1,17 @@
 package dev.selvedge.agent.loop;
 
-import java.util.ArrayList;
-import java.time.Clock;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.formats.text.Controls;
-import java.util.HashSet;
-import java.util.List;
 import dev.selvedge.agent.model.Message;
+import dev.selvedge.agent.model.Usage;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.agent.store.Sessions;
-import java.util.Set;
+import dev.selvedge.api.agent.Companion;
+import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.agent.model.Usage;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** A conversation's messages as a model is sent them. Each is stored before it is used. */
 final class History {
@@ -53,8 +53,21 @@ final class History {
     String title =
         session.messages() > 0 || messages.isEmpty()
             ? session.title()
-            : Texts.shorten(Controls.oneLine(Texts.head(messages.getFirst().text().strip(), 4 * TITLE_LENGTH)), TITLE_LENGTH);
-    Session next = new Session(session.id(), session.parent(), title, model, session.platform(), session.folder(), session.startedAt(), clock.instant(), session.messages() + messages.size(), session.usage().plus(used));
+            : Texts.shorten(
+                Controls.oneLine(Texts.head(messages.getFirst().text().strip(), 4 * TITLE_LENGTH)),
+                TITLE_LENGTH);
+    Session next =
+        new Session(
+            session.id(),
+            session.parent(),
+            title,
+            model,
+            session.platform(),
+            session.folder(),
+            session.startedAt(),
+            clock.instant(),
+            session.messages() + messages.size(),
+            session.usage().plus(used));
     sessions.append(next, messages);
     session = next;
     kept.addAll(messages);
@@ -68,11 +81,17 @@ final class History {
         answered.add(result.callId());
         continue;
       }
-      List<Message.ToolCall> calls = message instanceof Message.Assistant said ? said.calls() : List.of();
+      List<Message.ToolCall> calls =
+          message instanceof Message.Assistant said ? said.calls() : List.of();
       List<Message.ToolResult> missing =
           calls.stream()
               .filter(call -> !answered.contains(call.id()))
-              .map(call -> Message.ToolResult.failure(call, "The call was interrupted, and may or may not have taken effect. Check before repeating it."))
+              .map(
+                  call ->
+                      Message.ToolResult.failure(
+                          call,
+                          "The call was interrupted, and may or may not have taken effect. Check"
+                              + " before repeating it."))
               .toList();
       if (!missing.isEmpty()) {
         store(missing, session.model(), Usage.NONE);
@@ -111,7 +130,10 @@ final class History {
   List<Companion.Remark> remarks() {
     return kept().stream()
         .filter(message -> !(message instanceof Message.ToolResult) && !message.text().isBlank())
-        .map(message -> new Companion.Remark(message instanceof Message.User ? "user" : "assistant", message.text()))
+        .map(
+            message ->
+                new Companion.Remark(
+                    message instanceof Message.User ? "user" : "assistant", message.text()))
         .toList();
   }
 }

@@ -2,17 +2,17 @@ package dev.selvedge.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.temporal.ChronoUnit;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
-import java.nio.file.Files;
-import dev.selvedge.formats.file.Folders;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.api.ToolsetContext;
+import java.time.temporal.ChronoUnit;
 
 /** The agent's log: what happened and how long it took, never what was said. */
 public final class Journal {
@@ -40,12 +40,21 @@ public final class Journal {
     if (level.compareTo(context.setting(AgentSettings.LOG_LEVEL)) > 0) {
       return;
     }
-    String line = context.clock().instant().truncatedTo(ChronoUnit.MILLIS) + " " + level + " " + session + " " + Credentials.redact(Controls.oneLine(text)) + "\n";
+    String line =
+        context.clock().instant().truncatedTo(ChronoUnit.MILLIS)
+            + " "
+            + level
+            + " "
+            + session
+            + " "
+            + Credentials.redact(Controls.oneLine(text))
+            + "\n";
     try {
       if (!Files.exists(file())) {
         Folders.createPrivate(requireNonNull(file().getParent()));
       } else if (Files.size(file()) > MAX_BYTES) {
-        Files.move(file(), file().resolveSibling("agent.log.1"), StandardCopyOption.REPLACE_EXISTING);
+        Files.move(
+            file(), file().resolveSibling("agent.log.1"), StandardCopyOption.REPLACE_EXISTING);
       }
       Files.writeString(file(), line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException | ToolError _) {

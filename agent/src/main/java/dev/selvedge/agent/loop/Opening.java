@@ -1,10 +1,13 @@
 package dev.selvedge.agent.loop;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import static java.util.stream.Collectors.toSet;
+
 import dev.selvedge.api.Person;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a conversation is to be held.
@@ -13,7 +16,13 @@ import java.util.Set;
  * @param person who is asked for approval; {@link Person#ABSENT} refuses
  * @param resume the id of a stored conversation to go on with
  */
-public record Opening(String platform, Path folder, Person person, @Nullable String model, @Nullable String resume, Leave leave) {
+public record Opening(
+    String platform,
+    Path folder,
+    Person person,
+    @Nullable String model,
+    @Nullable String resume,
+    Leave leave) {
   /**
    * What the person has allowed beforehand. What is null is left to the settings.
    *
@@ -30,10 +39,14 @@ public record Opening(String platform, Path folder, Person person, @Nullable Str
       @Nullable String sandbox,
       @Nullable Integer maxIterations,
       @Nullable Double maxSpend) {
-    public static final Leave USUAL = withholding(Set.of());
+    public static final Leave USUAL =
+        new Leave(false, false, List.of(), Set.of(), null, null, null, null);
 
-    public static Leave withholding(Set<String> tools) {
-      return new Leave(false, false, List.of(), tools, null, null, null, null);
+    /** The same, with these tools or toolsets withheld as well. */
+    public Leave without(Set<String> tools) {
+      Set<String> all = Stream.concat(withheld.stream(), tools.stream()).collect(toSet());
+      return new Leave(
+          agreesToAll, allowWrite, toolsets, all, worktree, sandbox, maxIterations, maxSpend);
     }
   }
 

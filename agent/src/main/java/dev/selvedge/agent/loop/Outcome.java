@@ -1,8 +1,8 @@
 package dev.selvedge.agent.loop;
 
+import dev.selvedge.agent.model.Usage;
 import dev.selvedge.api.Doc;
 import java.util.List;
-import dev.selvedge.agent.model.Usage;
 
 /** How a turn ended. */
 public record Outcome(
@@ -10,12 +10,17 @@ public record Outcome(
     @Doc("The conversation's id, for --resume") String session,
     @Doc("What this turn used") Usage usage,
     @Doc("Why it ended") Stop stop,
-    @Doc("What the person should know, such as an approval that nobody could give") List<String> notices) {
+    @Doc("What the person should know, such as an approval that nobody could give")
+        List<String> notices) {
   /** Why a turn ends. */
   public enum Stop {
     END_TURN(""),
-    MAX_TOKENS("The answer was cut at the model's token limit. Ask it to go on, or raise model.max_tokens."),
-    MAX_ITERATIONS("The turn stopped at its limit of requests. Ask it to go on, or raise model.max_iterations."),
+    MAX_TOKENS(
+        "The answer was cut at the model's token limit. Ask it to go on, or raise"
+            + " model.max_tokens."),
+    MAX_ITERATIONS(
+        "The turn stopped at its limit of requests. Ask it to go on, or raise"
+            + " model.max_iterations."),
     MAX_SPEND("The conversation has reached its spending limit. Raise model.max_spend to go on."),
     REFUSAL("The provider's content filter stopped the answer."),
     CANCELLED("The turn was cancelled.");

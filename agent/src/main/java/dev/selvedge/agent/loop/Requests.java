@@ -1,18 +1,18 @@
 package dev.selvedge.agent.loop;
 
 import dev.selvedge.agent.model.Answer;
-import java.time.Duration;
-import java.util.List;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.Model;
 import dev.selvedge.agent.model.ModelSettings;
-import dev.selvedge.api.agent.Moment;
 import dev.selvedge.agent.model.Prompt;
 import dev.selvedge.agent.model.Provider;
 import dev.selvedge.agent.model.Setback;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.agent.model.Usage;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.agent.Moment;
+import dev.selvedge.formats.json.Shape;
+import java.time.Duration;
+import java.util.List;
 
 /** Asks the model on behalf of one turn, making room in its window when that is needed. */
 final class Requests implements Model.Observer {
@@ -31,7 +31,8 @@ final class Requests implements Model.Observer {
     this.conversation = conversation;
     this.turn = turn;
     this.asked = asked;
-    this.withContext = context.isEmpty() ? asked : new Message.User(asked.text() + "\n\n" + context);
+    this.withContext =
+        context.isEmpty() ? asked : new Message.User(asked.text() + "\n\n" + context);
   }
 
   /** The model's next reply, which is stored by the time that it is returned. */
@@ -40,13 +41,17 @@ final class Requests implements Model.Observer {
     int window = conversation.model().facts().window();
     boolean mayCompact = agent.setting(AgentSettings.COMPACT);
     prompt = prompt();
-    if (mayCompact && prompt.tokens() + underestimate > window * agent.setting(AgentSettings.COMPACT_AT) && turn.compact(window) > 0) {
+    if (mayCompact
+        && prompt.tokens() + underestimate > window * agent.setting(AgentSettings.COMPACT_AT)
+        && turn.compact(window) > 0) {
       prompt = prompt();
     }
     try {
       return ask();
     } catch (ToolError e) {
-      if (!mayCompact || !Setback.of(e).overflow() || turn.compact(Math.min(window, prompt.tokens())) == 0) {
+      if (!mayCompact
+          || !Setback.of(e).overflow()
+          || turn.compact(Math.min(window, prompt.tokens())) == 0) {
         throw e;
       }
       prompt = prompt();
@@ -72,17 +77,54 @@ final class Requests implements Model.Observer {
     boolean isEmpty = message.text().isBlank() && message.calls().isEmpty();
     turn.record(isEmpty ? List.of() : List.of(message), usage);
     underestimate = (int) Math.max(0, usage.inputTokens() - prompt.tokens());
-    turn.log(Journal.Level.DEBUG, "request " + request.number() + " to " + request.provider() + ": " + took.toMillis() + " ms, " + usage.summary());
-    turn.emit(new Event.Spent(conversation.session().usage(), prompt.tokens() + underestimate + message.tokens(), conversation.model().facts().window()));
-    conversation.companions().tell(new Moment.AfterRequest(request, took, Shape.nameOf(answer.finish()), usage.inputTokens(), usage.outputTokens(), message.text().length(), message.calls().size()));
+    turn.log(
+        Journal.Level.DEBUG,
+        "request "
+            + request.number()
+            + " to "
+            + request.provider()
+            + ": "
+            + took.toMillis()
+            + " ms, "
+            + usage.summary());
+    turn.emit(
+        new Event.Spent(
+            conversation.session().usage(),
+            prompt.tokens() + underestimate + message.tokens(),
+            conversation.model().facts().window()));
+    conversation
+        .companions()
+        .tell(
+            new Moment.AfterRequest(
+                request,
+                took,
+                Shape.nameOf(answer.finish()),
+                usage.inputTokens(),
+                usage.outputTokens(),
+                message.text().length(),
+                message.calls().size()));
     return answer;
   }
 
   @Override
   public void attempting(Model model) {
     Provider provider = model.provider();
-    request = new Moment.Request(provider.name(), provider.baseUrl(), Shape.nameOf(provider.wire()), request.number() + 1, prompt.messages().size(), prompt.tools().size());
-    conversation.companions().tell(new Moment.BeforeRequest(request, prompt.tokens(), 4L * prompt.tokens(), conversation.agent.setting(ModelSettings.MAX_TOKENS)));
+    request =
+        new Moment.Request(
+            provider.name(),
+            provider.baseUrl(),
+            Shape.nameOf(provider.wire()),
+            request.number() + 1,
+            prompt.messages().size(),
+            prompt.tools().size());
+    conversation
+        .companions()
+        .tell(
+            new Moment.BeforeRequest(
+                request,
+                prompt.tokens(),
+                4L * prompt.tokens(),
+                conversation.agent.setting(ModelSettings.MAX_TOKENS)));
   }
 
   @Override

@@ -1,28 +1,29 @@
 package dev.selvedge.agent.loop;
 
-import dev.selvedge.agent.AgentToolset;
-import dev.selvedge.api.Caller;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.selvedge.runtime.dispatch.Listing;
-import java.util.Locale;
-import java.util.Map;
-import dev.selvedge.agent.model.Prompt;
-import dev.selvedge.runtime.dispatch.Registry;
-import java.util.SequencedSet;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.Tool;
-import dev.selvedge.api.Tool.Trait;
-import java.util.WeakHashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
+
+import dev.selvedge.agent.AgentToolset;
+import dev.selvedge.agent.model.Prompt;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.Registry;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The tools of one conversation. A model may call any of them, but is told only of the everyday
@@ -63,7 +64,10 @@ public final class Toolbox {
   /** Those in each request. Found ones come last, so that a provider's cache of the rest holds. */
   public synchronized List<Listing> listed() {
     List<Listing> all = all();
-    Map<String, Long> discovered = all.stream().filter(listing -> listing.tool().schema().isPresent()).collect(Collectors.groupingBy(Listing::toolset, Collectors.counting()));
+    Map<String, Long> discovered =
+        all.stream()
+            .filter(listing -> listing.tool().schema().isPresent())
+            .collect(Collectors.groupingBy(Listing::toolset, Collectors.counting()));
     SequencedSet<Listing> listed = new LinkedHashSet<>();
     for (Listing listing : all) {
       if (listing.tool().schema().isPresent()
@@ -72,13 +76,23 @@ public final class Toolbox {
         listed.add(listing);
       }
     }
-    found.forEach(name -> all.stream().filter(listing -> listing.tool().name().equals(name)).forEach(listed::add));
+    found.forEach(
+        name ->
+            all.stream()
+                .filter(listing -> listing.tool().name().equals(name))
+                .forEach(listed::add));
     return List.copyOf(listed);
   }
 
   synchronized List<Prompt.ToolSpec> specs() {
     return listed().stream()
-        .map(listing -> specs.computeIfAbsent(listing.tool(), tool -> new Prompt.ToolSpec(tool.name(), tool.description(), listing.inputSchema(caller))))
+        .map(
+            listing ->
+                specs.computeIfAbsent(
+                    listing.tool(),
+                    tool ->
+                        new Prompt.ToolSpec(
+                            tool.name(), tool.description(), listing.inputSchema(caller))))
         .toList();
   }
 
@@ -89,20 +103,46 @@ public final class Toolbox {
   /** The tools whose words best match, rare words and names counting most. */
   List<Listing> search(String query, int limit) {
     List<Listing> all = all();
-    List<Set<String>> names = all.stream().map(listing -> stems(listing.toolset() + " " + listing.tool().name())).toList();
-    List<Set<String>> texts = all.stream().map(listing -> stems(listing.toolset() + " " + listing.tool().name() + " " + listing.tool().description())).toList();
+    List<Set<String>> names =
+        all.stream()
+            .map(listing -> stems(listing.toolset() + " " + listing.tool().name()))
+            .toList();
+    List<Set<String>> texts =
+        all.stream()
+            .map(
+                listing ->
+                    stems(
+                        listing.toolset()
+                            + " "
+                            + listing.tool().name()
+                            + " "
+                            + listing.tool().description()))
+            .toList();
     double[] scores = new double[all.size()];
     for (String stem : stems(query)) {
-      double rarity = Math.log((all.size() + 1.0) / (texts.stream().filter(text -> text.contains(stem)).count() + 0.5));
+      double rarity =
+          Math.log(
+              (all.size() + 1.0)
+                  / (texts.stream().filter(text -> text.contains(stem)).count() + 0.5));
       for (int i = 0; i < scores.length; i++) {
-        scores[i] += names.get(i).contains(stem) ? 2.5 * rarity : texts.get(i).contains(stem) ? rarity : 0;
+        scores[i] +=
+            names.get(i).contains(stem) ? 2.5 * rarity : texts.get(i).contains(stem) ? rarity : 0;
       }
     }
-    return IntStream.range(0, all.size()).filter(i -> scores[i] > 0).boxed().sorted(Comparator.comparingDouble(i -> -scores[i])).limit(limit).map(all::get).toList();
+    return IntStream.range(0, all.size())
+        .filter(i -> scores[i] > 0)
+        .boxed()
+        .sorted(Comparator.comparingDouble(i -> -scores[i]))
+        .limit(limit)
+        .map(all::get)
+        .toList();
   }
 
   private static Set<String> stems(String text) {
-    return Stream.of(text.replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}]+", -1))
+    return Stream.of(
+            text.replaceAll("(?<=[a-z])(?=[A-Z])", " ")
+                .toLowerCase(Locale.ROOT)
+                .split("[^\\p{L}\\p{N}]+", -1))
         .filter(word -> word.length() > 2)
         .map(word -> Texts.head(word.replaceFirst("(?<=...)(ing|ed|es|s|e)$", ""), 6))
         .collect(toSet());
@@ -110,7 +150,9 @@ public final class Toolbox {
 
   /** What the named toolsets have to tell a model. */
   String instructions(Stream<Listing> listings) {
-    return listings.map(Listing::toolset).distinct()
+    return listings
+        .map(Listing::toolset)
+        .distinct()
         .map(name -> requireNonNull(registry.toolsets().get(name)).instructions().strip())
         .filter(text -> !text.isEmpty())
         .collect(joining("\n\n"));

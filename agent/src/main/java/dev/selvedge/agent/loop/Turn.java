@@ -1,19 +1,20 @@
 package dev.selvedge.agent.loop;
 
-import dev.selvedge.agent.model.Answer;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.selvedge.agent.model.Cancellation;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-import dev.selvedge.agent.model.Message;
-import dev.selvedge.api.agent.Moment;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Units;
-import dev.selvedge.agent.model.Usage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.agent.model.Answer;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.agent.model.Message;
+import dev.selvedge.agent.model.Usage;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.agent.Moment;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Units;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
 /** The loop: ask the model, run its calls, and repeat until it has no more. */
 final class Turn {
@@ -44,7 +45,8 @@ final class Turn {
     history.answerOpenCalls();
     Message.User message = new Message.User(text);
     history.add(message);
-    String context = companions.tell(new Moment.BeforeTurn(text, history::remarks, first)).context();
+    String context =
+        companions.tell(new Moment.BeforeTurn(text, history::remarks, first)).context();
     Outcome.Stop stop = null;
     try {
       stop = loop(new Requests(conversation, this, message, context));
@@ -57,14 +59,18 @@ final class Turn {
       stop = Outcome.Stop.CANCELLED;
     } finally {
       history.answerOpenCalls();
-      companions.tell(new Moment.TurnEnd(stop == Outcome.Stop.END_TURN, cancellation.isCancelled()));
+      companions.tell(
+          new Moment.TurnEnd(stop == Outcome.Stop.END_TURN, cancellation.isCancelled()));
     }
     log(Journal.Level.INFO, "turn: " + Shape.nameOf(stop) + ", " + used().summary());
     return new Outcome(answer, conversation.id(), used(), stop, List.copyOf(notices));
   }
 
   private Outcome.Stop loop(Requests requests) {
-    int limit = requireNonNullElse(conversation.opening.leave().maxIterations(), agent.setting(AgentSettings.MAX_ITERATIONS));
+    int limit =
+        requireNonNullElse(
+            conversation.opening.leave().maxIterations(),
+            agent.setting(AgentSettings.MAX_ITERATIONS));
     for (int round = 0; round < limit; round++) {
       if (conversation.isOverspent()) {
         return Outcome.Stop.MAX_SPEND;
@@ -85,7 +91,13 @@ final class Turn {
       if (reply.finish() == Answer.Finish.TOOL_CALLS) {
         new Calls(conversation, this).run(calls);
       } else {
-        calls.forEach(call -> history.add(Message.ToolResult.failure(call, "Your reply was cut off, so this call may be incomplete and was not made. Make it again, in smaller steps.")));
+        calls.forEach(
+            call ->
+                history.add(
+                    Message.ToolResult.failure(
+                        call,
+                        "Your reply was cut off, so this call may be incomplete and was not made."
+                            + " Make it again, in smaller steps.")));
       }
     }
     return Outcome.Stop.MAX_ITERATIONS;
@@ -95,7 +107,9 @@ final class Turn {
     history.answerOpenCalls();
     int count = Compaction.run(history, conversation.model(), room, cancellation, this::charge);
     if (count > 0) {
-      emit(new Event.Notice("Summarized " + Units.count(count, "earlier message") + " to make room."));
+      emit(
+          new Event.Notice(
+              "Summarized " + Units.count(count, "earlier message") + " to make room."));
     }
     return count;
   }

@@ -1,12 +1,12 @@
 package dev.selvedge.agent.loop;
 
-import dev.selvedge.formats.json.Binder;
 import dev.selvedge.api.Caller;
-import dev.selvedge.runtime.dispatch.Dispatcher;
-import dev.selvedge.formats.json.Json;
 import dev.selvedge.api.Tool.NoInput;
-import org.jspecify.annotations.Nullable;
+import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.dispatch.Dispatcher;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A conversation's folder, sandbox and worktree, which the toolset {@code workspace} keeps. */
 final class Workspace {
@@ -26,7 +26,9 @@ final class Workspace {
   }
 
   Opened open(Opening opening) {
-    Wanted wanted = new Wanted(opening.folder().toString(), opening.leave().worktree(), opening.leave().sandbox());
+    Wanted wanted =
+        new Wanted(
+            opening.folder().toString(), opening.leave().worktree(), opening.leave().sandbox());
     return call("open_workspace", wanted, Opened.class).orElse(new Opened(wanted.root(), null, ""));
   }
 
@@ -36,11 +38,20 @@ final class Workspace {
 
   /** Says what was left behind, if anything. */
   Optional<String> close() {
-    return call("close_workspace", new NoInput(), Closed.class).filter(closed -> closed.kept() != null).map(Closed::message);
+    return call("close_workspace", new NoInput(), Closed.class)
+        .filter(closed -> closed.kept() != null)
+        .map(Closed::message);
   }
 
   private <T> Optional<T> call(String tool, Record input, Class<T> output) {
-    return dispatcher.registry().find(tool)
-        .map(_ -> Binder.TOLERANT.bind(dispatcher.call(owner, tool, Json.tree(input)).orThrow().structured(), output, ""));
+    return dispatcher
+        .registry()
+        .find(tool)
+        .map(
+            _ ->
+                Binder.TOLERANT.bind(
+                    dispatcher.call(owner, tool, Json.tree(input)).orThrow().structured(),
+                    output,
+                    ""));
   }
 }

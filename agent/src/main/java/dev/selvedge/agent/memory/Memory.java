@@ -1,32 +1,33 @@
 package dev.selvedge.agent.memory;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.selvedge.api.Alias;
-import java.util.ArrayList;
-import dev.selvedge.formats.file.AtomicFile;
-import java.util.function.Consumer;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import java.nio.file.Files;
-import dev.selvedge.formats.file.Folders;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.selvedge.api.Outside;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.api.Tool;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Two Markdown files of short entries, with a line of {@code §} between them. */
 public final class Memory {
@@ -52,13 +53,17 @@ public final class Memory {
 
   record Change(
       @Doc("add by default") @Nullable Action action,
-      @Doc("user for facts about the user; memory, the default, for all else") @Nullable Target target,
+      @Doc("user for facts about the user; memory, the default, for all else")
+          @Nullable Target target,
       @Doc("The entry, in a sentence or two") @Range(max = 2_000) @Nullable String content,
-      @Doc("To replace or remove: text that only that entry holds") @Alias("old_content") @Nullable String oldText) {}
+      @Doc("To replace or remove: text that only that entry holds") @Alias("old_content")
+          @Nullable String oldText) {}
 
   record Which(@Doc("Only this file") @Nullable Target target) {}
 
-  record Entries(@Doc("Notes on projects and ways of working") @Outside List<String> memory, @Doc("Facts about the user") @Outside List<String> user) {}
+  record Entries(
+      @Doc("Notes on projects and ways of working") @Outside List<String> memory,
+      @Doc("Facts about the user") @Outside List<String> user) {}
 
   private final Path folder;
 
@@ -75,9 +80,16 @@ public final class Memory {
             .traits(Trait.LOCAL_ONLY)
             .command("agent memory", "Show what the agent remembers.", "agent memory")
             .text(entries -> text(entries).isEmpty() ? "Nothing is remembered yet." : text(entries))
-            .handler((input, _) -> new Entries(input.target() == Target.USER ? List.of() : entries(Target.MEMORY), input.target() == Target.MEMORY ? List.of() : entries(Target.USER))),
+            .handler(
+                (input, _) ->
+                    new Entries(
+                        input.target() == Target.USER ? List.of() : entries(Target.MEMORY),
+                        input.target() == Target.MEMORY ? List.of() : entries(Target.USER))),
         Tool.named(WRITE, Change.class, Entries.class)
-            .description("Saves, changes or removes a lasting fact for later conversations: a preference, a convention, a lesson. Never a secret, and not the state of the task in hand.")
+            .description(
+                "Saves, changes or removes a lasting fact for later conversations: a preference, a"
+                    + " convention, a lesson. Never a secret, and not the state of the task in"
+                    + " hand.")
             .effect(Effect.WRITE)
             .role(Role.OPERATOR)
             .traits(Trait.LOCAL_ONLY)
@@ -87,7 +99,11 @@ public final class Memory {
 
   public String forPrompt(Consumer<String> notices) {
     try {
-      return Credentials.redact(Controls.strip(Texts.head(text(new Entries(entries(Target.MEMORY), entries(Target.USER))), 4 * MAX_CHARACTERS)));
+      return Credentials.redact(
+          Controls.strip(
+              Texts.head(
+                  text(new Entries(entries(Target.MEMORY), entries(Target.USER))),
+                  4 * MAX_CHARACTERS)));
     } catch (ToolError e) {
       notices.accept(e.getMessage() + " Memories are left out.");
       return "";
@@ -95,16 +111,24 @@ public final class Memory {
   }
 
   private static String text(Entries entries) {
-    return (section("What you remember", entries.memory()) + section("About the user", entries.user())).strip();
+    return (section("What you remember", entries.memory())
+            + section("About the user", entries.user()))
+        .strip();
   }
 
   private static String section(String heading, List<String> entries) {
-    return entries.isEmpty() ? "" : entries.stream().collect(joining("\n- ", "# " + heading + "\n\n- ", "\n\n"));
+    return entries.isEmpty()
+        ? ""
+        : entries.stream().collect(joining("\n- ", "# " + heading + "\n\n- ", "\n\n"));
   }
 
   /** The entries in a file's text. */
   public static List<String> parse(String text) {
-    return SEPARATOR.splitAsStream(text).map(String::strip).filter(entry -> !entry.isEmpty()).toList();
+    return SEPARATOR
+        .splitAsStream(text)
+        .map(String::strip)
+        .filter(entry -> !entry.isEmpty())
+        .toList();
   }
 
   public static String format(List<String> entries) {
@@ -122,17 +146,23 @@ public final class Memory {
   private Entries write(Change change) {
     Target target = requireNonNullElse(change.target(), Target.MEMORY);
     Folders.createPrivate(folder);
-    try (ProcessLock _ = ProcessLock.acquire(folder.resolve(".lock"), "Waiting for the memories", Progress.NONE)) {
+    try (ProcessLock _ =
+        ProcessLock.acquire(folder.resolve(".lock"), "Waiting for the memories", Progress.NONE)) {
       List<String> entries = new ArrayList<>(entries(target));
       int before = format(entries).length();
       switch (requireNonNullElse(change.action(), Action.ADD)) {
         case ADD -> entries.add(content(change));
         case REPLACE -> entries.set(position(entries, change.oldText()), content(change));
-        case REMOVE -> entries.remove(position(entries, change.oldText() != null ? change.oldText() : change.content()));
+        case REMOVE ->
+            entries.remove(
+                position(entries, change.oldText() != null ? change.oldText() : change.content()));
       }
       String text = format(entries.stream().distinct().toList());
       if (text.length() > Math.max(MAX_CHARACTERS, before)) {
-        throw ToolError.tooLarge("This memory holds at most " + Units.number(MAX_CHARACTERS) + " characters. Remove or shorten older entries first.");
+        throw ToolError.tooLarge(
+            "This memory holds at most "
+                + Units.number(MAX_CHARACTERS)
+                + " characters. Remove or shorten older entries first.");
       }
       AtomicFile.write(file(target), text);
     }
@@ -140,20 +170,34 @@ public final class Memory {
   }
 
   private static String content(Change change) {
-    String content = SEPARATOR.matcher(Controls.strip(requireNonNullElse(change.content(), ""))).replaceAll("").strip();
+    String content =
+        SEPARATOR
+            .matcher(Controls.strip(requireNonNullElse(change.content(), "")))
+            .replaceAll("")
+            .strip();
     if (content.isEmpty()) {
       throw ToolError.invalid("'content' is required: the entry to remember.");
     }
     if (!Credentials.redact(content).equals(content)) {
-      throw ToolError.invalid("That looks like a credential, and memories go into every prompt. Save it without the secret.");
+      throw ToolError.invalid(
+          "That looks like a credential, and memories go into every prompt. Save it without the"
+              + " secret.");
     }
     return content;
   }
 
   private static int position(List<String> entries, @Nullable String part) {
-    int[] matches = IntStream.range(0, entries.size()).filter(i -> part != null && !part.isBlank() && entries.get(i).contains(part.strip())).toArray();
+    int[] matches =
+        IntStream.range(0, entries.size())
+            .filter(i -> part != null && !part.isBlank() && entries.get(i).contains(part.strip()))
+            .toArray();
     if (matches.length != 1) {
-      throw ToolError.invalid("'old_text' must be found in exactly one entry, and is in " + matches.length + ". " + READ + " lists them.");
+      throw ToolError.invalid(
+          "'old_text' must be found in exactly one entry, and is in "
+              + matches.length
+              + ". "
+              + READ
+              + " lists them.");
     }
     return matches[0];
   }

@@ -1,12 +1,12 @@
 package dev.selvedge.agent.model;
 
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.time.Duration;
-import dev.selvedge.api.ErrorCode;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import dev.selvedge.api.ToolError;
+import java.util.function.Supplier;
 
 /** A wish to stop, which whoever is waiting can be woken by. */
 public final class Cancellation {
@@ -48,7 +48,9 @@ public final class Cancellation {
   /** Waits for something that watches this wish itself, and only briefly once it is made. */
   public void awaitWinding(CompletableFuture<?> work, Duration grace) {
     CompletableFuture.anyOf(work, asked).join();
-    work.thenApply(_ -> true).completeOnTimeout(false, grace.toMillis(), TimeUnit.MILLISECONDS).join();
+    work.thenApply(_ -> true)
+        .completeOnTimeout(false, grace.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   public void pause(Duration length) {

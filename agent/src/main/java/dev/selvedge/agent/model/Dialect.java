@@ -1,16 +1,5 @@
 package dev.selvedge.agent.model;
 
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
-import java.time.Duration;
-import dev.selvedge.api.ErrorCode;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.selvedge.formats.json.Shape;
-import java.net.SocketTimeoutException;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.api.ToolsetContext;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.langchain4j.model.anthropic.AnthropicStreamingChatModel;
@@ -29,6 +18,17 @@ import dev.langchain4j.model.openai.OpenAiStreamingChatModel;
 import dev.langchain4j.model.openai.OpenAiTokenUsage;
 import dev.langchain4j.model.output.TokenUsage;
 import dev.selvedge.agent.model.ModelSettings.Effort;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One streamed request in a provider's dialect, which LangChain4j speaks. */
 final class Dialect {
@@ -44,7 +44,12 @@ final class Dialect {
   Dialect(Model model, String key, ToolsetContext context) {
     this.model = model;
     this.context = context;
-    this.transport = new Transport(model.provider(), key, Duration.ofSeconds(context.setting(ModelSettings.TIMEOUT)), context.environment());
+    this.transport =
+        new Transport(
+            model.provider(),
+            key,
+            Duration.ofSeconds(context.setting(ModelSettings.TIMEOUT)),
+            context.environment());
     this.translation = new Translation(model);
     this.effort = context.setting(ModelSettings.EFFORT);
     this.client =
@@ -62,6 +67,7 @@ final class Dialect {
         .apiKey(key.isEmpty() ? null : key)
         .modelName(model.name())
         .reasoningEffort(effort == Effort.DEFAULT ? null : Shape.nameOf(effort))
+        .accumulateToolCallId(false)
         .returnThinking(true)
         .sendThinking(Set.of("deepseek", "zai").contains(model.provider().name()))
         .build();
@@ -80,7 +86,10 @@ final class Dialect {
             .cacheAutomatically(caching)
             .returnThinking(true)
             .sendThinking(true);
-    return (effort == Effort.DEFAULT ? builder : builder.thinkingType("enabled").thinkingBudgetTokens(thinkingTokens())).build();
+    return (effort == Effort.DEFAULT
+            ? builder
+            : builder.thinkingType("enabled").thinkingBudgetTokens(thinkingTokens()))
+        .build();
   }
 
   private StreamingChatModel gemini(String key) {
@@ -89,7 +98,13 @@ final class Dialect {
         .baseUrl(model.provider().baseUrl().replaceFirst("^(\\w+://[^/]+)$", "$1/v1beta"))
         .apiKey(key)
         .modelName(model.name())
-        .thinkingConfig(effort == Effort.DEFAULT ? null : GeminiThinkingConfig.builder().includeThoughts(true).thinkingBudget(thinkingTokens()).build())
+        .thinkingConfig(
+            effort == Effort.DEFAULT
+                ? null
+                : GeminiThinkingConfig.builder()
+                    .includeThoughts(true)
+                    .thinkingBudget(thinkingTokens())
+                    .build())
         .returnThinking(true)
         .sendThinking(true)
         .build();
@@ -124,7 +139,8 @@ final class Dialect {
         switch (response.finishReason()) {
           case LENGTH -> Answer.Finish.LENGTH;
           case CONTENT_FILTER -> Answer.Finish.CONTENT_FILTER;
-          case STOP, TOOL_EXECUTION, OTHER -> message.calls().isEmpty() ? Answer.Finish.STOP : Answer.Finish.TOOL_CALLS;
+          case STOP, TOOL_EXECUTION, OTHER ->
+              message.calls().isEmpty() ? Answer.Finish.STOP : Answer.Finish.TOOL_CALLS;
         };
     return new Answer(message, finish, usage(response.tokenUsage()));
   }
@@ -134,7 +150,13 @@ final class Dialect {
     while (root != null && root.getCause() != null) {
       root = root.getCause();
     }
-    String why = root == null || root.getMessage() == null ? "" : " (" + Texts.shorten(Credentials.redact(transport.hideKey(Controls.oneLine(root.getMessage()))), 200) + ")";
+    String why =
+        root == null || root.getMessage() == null
+            ? ""
+            : " ("
+                + Texts.shorten(
+                    Credentials.redact(transport.hideKey(Controls.oneLine(root.getMessage()))), 200)
+                + ")";
     return Setback.broken(
         root instanceof SocketTimeoutException ? ErrorCode.TIMEOUT : ErrorCode.NETWORK,
         "The reply of " + model.provider().name() + " broke off" + why + ".",
@@ -143,8 +165,10 @@ final class Dialect {
 
   private ChatRequest request(Prompt prompt) {
     int tokens = requireNonNullElse(prompt.maxTokens(), context.setting(ModelSettings.MAX_TOKENS));
-    double temperature = requireNonNullElse(prompt.temperature(), context.setting(ModelSettings.TEMPERATURE));
-    boolean thinksApart = model.provider().wire() == Provider.Wire.ANTHROPIC && effort != Effort.DEFAULT;
+    double temperature =
+        requireNonNullElse(prompt.temperature(), context.setting(ModelSettings.TEMPERATURE));
+    boolean thinksApart =
+        model.provider().wire() == Provider.Wire.ANTHROPIC && effort != Effort.DEFAULT;
     var parameters = OpenAiChatRequestParameters.builder();
     if (tokens > 0 && model.provider().name().equals("openai")) {
       parameters.maxCompletionTokens(tokens);
@@ -173,8 +197,14 @@ final class Dialect {
         long stored = count(usage.cacheCreationInputTokens());
         yield facts.charge(sent + cached + stored, cached, stored, received);
       }
-      case OpenAiTokenUsage usage when usage.inputTokensDetails() != null -> facts.charge(sent, count(usage.inputTokensDetails().cachedTokens()), 0, received);
-      case GoogleAiGeminiTokenUsage usage -> facts.charge(sent, count(usage.cachedContentTokenCount()), 0, received + count(usage.thoughtsTokenCount()));
+      case OpenAiTokenUsage usage when usage.inputTokensDetails() != null ->
+          facts.charge(sent, count(usage.inputTokensDetails().cachedTokens()), 0, received);
+      case GoogleAiGeminiTokenUsage usage ->
+          facts.charge(
+              sent,
+              count(usage.cachedContentTokenCount()),
+              0,
+              received + count(usage.thoughtsTokenCount()));
       case null, default -> facts.charge(sent, 0, 0, received);
     };
   }

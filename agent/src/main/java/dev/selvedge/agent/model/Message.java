@@ -1,11 +1,11 @@
 package dev.selvedge.agent.model;
 
+import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import dev.selvedge.api.ToolError;
 
 /** One entry of a conversation, in no provider's dialect. */
 public sealed interface Message {
@@ -20,7 +20,8 @@ public sealed interface Message {
   record User(String text) implements Message {}
 
   /** What the model answered. */
-  record Assistant(String text, List<ToolCall> calls, @Nullable Thought thought) implements Message {
+  record Assistant(String text, List<ToolCall> calls, @Nullable Thought thought)
+      implements Message {
     public static Assistant saying(String text) {
       return new Assistant(text, List.of(), null);
     }

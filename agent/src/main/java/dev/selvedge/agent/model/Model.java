@@ -1,14 +1,16 @@
 package dev.selvedge.agent.model;
 
-import java.time.Duration;
 import dev.selvedge.api.Lazy;
-import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Units;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
-/** One model at one provider. Asking it repeats what is worth repeating, then tries the fallback. */
+/**
+ * One model at one provider. Asking it repeats what is worth repeating, then tries the fallback.
+ */
 public final class Model {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
 
@@ -31,7 +33,13 @@ public final class Model {
   private final ModelFacts facts;
   private final Lazy<Dialect> dialect;
 
-  Model(Models models, ToolsetContext context, Provider provider, String name, String key, ModelFacts facts) {
+  Model(
+      Models models,
+      ToolsetContext context,
+      Provider provider,
+      String name,
+      String key,
+      ModelFacts facts) {
     this.models = models;
     this.context = context;
     this.provider = provider;
@@ -65,25 +73,33 @@ public final class Model {
   /** Throws a {@link ToolError}, with a {@link Setback} as its details unless it was cancelled. */
   public Answer ask(Prompt prompt, Observer observer, Cancellation cancellation) {
     try {
-      return askPatiently(prompt, observer, cancellation);
+      return askAlone(prompt, observer, cancellation);
     } catch (ToolError e) {
       Optional<Model> fallback =
-          cancellation.isCancelled() || Setback.of(e).overflow() ? Optional.empty() : models.fallback().filter(other -> !other.id().equals(id()));
+          cancellation.isCancelled() || Setback.of(e).overflow()
+              ? Optional.empty()
+              : models.fallback().filter(other -> !other.id().equals(id()));
       Model other = fallback.orElseThrow(() -> e);
       observer.retrying(e.getMessage() + " Asking " + other.id() + " instead.");
-      return other.askPatiently(prompt, observer, cancellation);
+      return other.askAlone(prompt, observer, cancellation);
     }
   }
 
-  private Answer askPatiently(Prompt prompt, Observer observer, Cancellation cancellation) {
+  /** As {@link #ask}, without the fallback. */
+  Answer askAlone(Prompt prompt, Observer observer, Cancellation cancellation) {
     for (int repeats = 0; ; repeats++) {
       observer.attempting(this);
       try {
         return cancellation.await(() -> dialect.get().ask(prompt, observer));
       } catch (ToolError e) {
         Setback setback = Setback.of(e);
-        Duration wait = setback.retryAfterMs() != null ? Duration.ofMillis(setback.retryAfterMs()) : backoff(repeats);
-        if (!setback.passing() || repeats >= context.setting(ModelSettings.RETRIES) || wait.compareTo(LONGEST_WAIT) > 0) {
+        Duration wait =
+            setback.retryAfterMs() != null
+                ? Duration.ofMillis(setback.retryAfterMs())
+                : backoff(repeats);
+        if (!setback.passing()
+            || repeats >= context.setting(ModelSettings.RETRIES)
+            || wait.compareTo(LONGEST_WAIT) > 0) {
           throw e;
         }
         observer.retrying(setback.cause() + " Trying again in " + Units.duration(wait) + ".");
@@ -93,6 +109,7 @@ public final class Model {
   }
 
   private static Duration backoff(int repeats) {
-    return Duration.ofMillis((500L << Math.min(repeats, 6)) + ThreadLocalRandom.current().nextLong(250));
+    return Duration.ofMillis(
+        (500L << Math.min(repeats, 6)) + ThreadLocalRandom.current().nextLong(250));
   }
 }

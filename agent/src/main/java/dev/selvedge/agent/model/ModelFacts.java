@@ -1,12 +1,13 @@
 package dev.selvedge.agent.model;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Range;
 import dev.selvedge.formats.json.Binder;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import dev.selvedge.api.Range;
-import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
 
 /** A model's window in tokens, and its prices in US dollars for a million of them. */
 public record ModelFacts(
@@ -31,7 +32,8 @@ public record ModelFacts(
           listed("gemini/gemini-2.5-pro", 1_000_000, 1.25, 0.125, 10),
           listed("gemini/gemini-2.5-flash", 1_000_000, 0.3, 0.03, 2.5));
 
-  private static Map.Entry<String, ModelFacts> listed(String model, int window, double input, double cached, double output) {
+  private static Map.Entry<String, ModelFacts> listed(
+      String model, int window, double input, double cached, double output) {
     return Map.entry(model, new ModelFacts(window, input, cached, output));
   }
 
@@ -44,13 +46,19 @@ public record ModelFacts(
     ModelFacts known =
         Set.of("ollama", "lmstudio").contains(provider.name())
             ? LOCAL
-            : LISTED.getOrDefault(id.replaceFirst("-\\d{4}-?\\d\\d-?\\d\\d$", ""), new ModelFacts(null, null, null, null));
+            : LISTED.getOrDefault(
+                id.replaceFirst("-\\d{4}-?\\d\\d-?\\d\\d$", ""),
+                new ModelFacts(null, null, null, null));
     if (!written.has(id)) {
       return known;
     }
     ModelFacts told = Binder.STRICT.bind(written.path(id), ModelFacts.class, "models." + id);
     ModelFacts priced = told.isPriced() ? told : known;
-    return new ModelFacts(told.contextWindow() == null ? known.contextWindow() : told.contextWindow(), priced.input(), priced.cached(), priced.output());
+    return new ModelFacts(
+        told.contextWindow() == null ? known.contextWindow() : told.contextWindow(),
+        priced.input(),
+        priced.cached(),
+        priced.output());
   }
 
   public int window() {
@@ -61,12 +69,17 @@ public record ModelFacts(
     return input != null && output != null;
   }
 
-  /** Tokens that are {@code stored} in a cache cost a quarter more, where a provider counts them. */
+  /**
+   * Tokens that are {@code stored} in a cache cost a quarter more, where a provider counts them.
+   */
   Usage charge(long sent, long fromCache, long stored, long received) {
     if (input == null || output == null) {
       return new Usage(sent, received, fromCache, 1, null);
     }
-    double cost = (sent - fromCache + stored / 4.0) * input + fromCache * requireNonNullElse(cached, input) + received * output;
+    double cost =
+        (sent - fromCache + stored / 4.0) * input
+            + fromCache * requireNonNullElse(cached, input)
+            + received * output;
     return new Usage(sent, received, fromCache, 1, cost / 1e6);
   }
 }

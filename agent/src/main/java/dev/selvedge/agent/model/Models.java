@@ -1,19 +1,19 @@
 package dev.selvedge.agent.model;
 
-import dev.selvedge.formats.json.Binder;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
-import dev.selvedge.formats.text.Spelling;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.api.ToolsetContext;
+import org.jspecify.annotations.Nullable;
 
 /** Turns names such as {@code openai/gpt-5} into models, by the settings and the keys at hand. */
 public final class Models {
@@ -32,33 +32,59 @@ public final class Models {
         .forEachEntry(
             (key, entry) -> {
               String name = key.toLowerCase(Locale.ROOT);
-              Provider.Written written = Binder.STRICT.bind(entry, Provider.Written.class, "providers." + key);
+              Provider.Written written =
+                  Binder.STRICT.bind(entry, Provider.Written.class, "providers." + key);
               if (written.baseUrl() == null && !all.containsKey(name)) {
-                throw ToolError.invalid("'providers." + key + "' needs a base_url. Add it with `selvedge config edit`.");
+                throw ToolError.invalid(
+                    "'providers."
+                        + key
+                        + "' needs a base_url. Add it with `selvedge config edit`.");
               }
-              all.put(name, all.getOrDefault(name, new Provider(name, Provider.Wire.CHAT, "", List.of(), "")).with(written));
+              all.put(
+                  name,
+                  all.getOrDefault(name, new Provider(name, Provider.Wire.CHAT, "", List.of(), ""))
+                      .with(written));
             });
     return all.values().stream()
-        .map(provider -> provider.with(new Provider.Written(context.environment().variable(provider.urlVariable()).orElse(null), null, null)))
+        .map(
+            provider ->
+                provider.with(
+                    new Provider.Written(
+                        context.environment().variable(provider.urlVariable()).orElse(null),
+                        null,
+                        null)))
         .toList();
   }
 
   /** The key of a provider, from the environment or else the secret of the same name. */
   public Optional<String> keyOf(Provider provider) {
-    Optional<String> inEnvironment = provider.keyNames().stream().flatMap(name -> context.environment().variable(name).stream()).findFirst();
+    Optional<String> inEnvironment =
+        provider.keyNames().stream()
+            .flatMap(name -> context.environment().variable(name).stream())
+            .findFirst();
     return inEnvironment
-        .or(() -> provider.keyNames().stream().flatMap(name -> context.secrets().find(name).stream()).findFirst())
+        .or(
+            () ->
+                provider.keyNames().stream()
+                    .flatMap(name -> context.secrets().find(name).stream())
+                    .findFirst())
         .map(String::strip);
   }
 
   /** Names worth offering in a list: those in the settings, then those of providers with a key. */
   public List<String> suggestions() {
-    SequencedSet<String> names = new LinkedHashSet<>(List.of(context.setting(ModelSettings.DEFAULT), context.setting(ModelSettings.FALLBACK)));
+    SequencedSet<String> names =
+        new LinkedHashSet<>(
+            List.of(
+                context.setting(ModelSettings.DEFAULT), context.setting(ModelSettings.FALLBACK)));
     names.addAll(context.setting(ModelSettings.FACTS).propertyNames());
     for (Provider provider : providers()) {
       if (keyOf(provider).isPresent() && !provider.suggested().isEmpty()) {
         names.add(provider.name() + "/" + provider.suggested());
-        ModelFacts.listedModels().stream().filter(id -> id.startsWith(provider.name() + "/")).sorted().forEach(names::add);
+        ModelFacts.listedModels().stream()
+            .filter(id -> id.startsWith(provider.name() + "/"))
+            .sorted()
+            .forEach(names::add);
       }
     }
     names.remove("");
@@ -69,33 +95,62 @@ public final class Models {
   public Model chosen(@Nullable String asked) {
     String name = asked != null ? asked : context.setting(ModelSettings.DEFAULT);
     if (name.isBlank()) {
-      throw new ToolError(ErrorCode.USAGE, "No model is chosen. Run `selvedge agent setup`, or give one, as in --model openai/gpt-5.");
+      throw new ToolError(
+          ErrorCode.USAGE,
+          "No model is chosen. Run `selvedge agent setup`, or give one, as in --model"
+              + " openai/gpt-5.");
     }
     return named(name);
   }
 
   Optional<Model> fallback() {
-    return Optional.of(context.setting(ModelSettings.FALLBACK)).filter(name -> !name.isBlank()).map(this::named);
+    return Optional.of(context.setting(ModelSettings.FALLBACK))
+        .filter(name -> !name.isBlank())
+        .map(this::named);
   }
 
   public Model named(String typed) {
     String[] halves = typed.strip().split("/", 2);
     if (halves.length < 2 || halves[1].isBlank()) {
-      throw ToolError.invalid("'" + Texts.shorten(typed, 80) + "' names no model. Write PROVIDER/MODEL, as in openai/gpt-5.");
+      throw ToolError.invalid(
+          "'"
+              + Texts.shorten(typed, 80)
+              + "' names no model. Write PROVIDER/MODEL, as in openai/gpt-5.");
     }
     Provider provider = provider(halves[0]);
     Optional<String> key = keyOf(provider);
-    if (key.isEmpty() && !provider.keyNames().isEmpty() && Provider.PRESETS.stream().anyMatch(preset -> preset.baseUrl().equals(provider.baseUrl()))) {
+    if (key.isEmpty()
+        && !provider.keyNames().isEmpty()
+        && Provider.PRESETS.stream()
+            .anyMatch(preset -> preset.baseUrl().equals(provider.baseUrl()))) {
       String name = provider.keyNames().getFirst();
-      throw new ToolError(ErrorCode.UNAUTHENTICATED, "There is no key for " + provider.name() + ". Set " + name + ", or store it with `selvedge secret set " + name + "`.");
+      throw new ToolError(
+          ErrorCode.UNAUTHENTICATED,
+          "There is no key for "
+              + provider.name()
+              + ". Set "
+              + name
+              + ", or store it with `selvedge secret set "
+              + name
+              + "`.");
     }
     if (!key.orElse("").matches("[!-~]*")) {
-      throw ToolError.invalid("The key for " + provider.name() + " holds a space or a character that no key has. Copy it again.");
+      throw ToolError.invalid(
+          "The key for "
+              + provider.name()
+              + " holds a space or a character that no key has. Copy it again.");
     }
     if (!provider.baseUrl().matches("(?i)https?://[^/\\s@]+(/\\S*)?")) {
-      throw ToolError.invalid("The address of " + provider.name() + " must be an http:// or https:// URL without a password. Check " + provider.urlVariable() + " and the setting `providers`.");
+      throw ToolError.invalid(
+          "The address of "
+              + provider.name()
+              + " must be an http:// or https:// URL without a password. Check "
+              + provider.urlVariable()
+              + " and the setting `providers`.");
     }
-    ModelFacts facts = ModelFacts.of(provider, provider.name() + "/" + halves[1], context.setting(ModelSettings.FACTS));
+    ModelFacts facts =
+        ModelFacts.of(
+            provider, provider.name() + "/" + halves[1], context.setting(ModelSettings.FACTS));
     return new Model(this, context, provider, halves[1], key.orElse(""), facts);
   }
 
@@ -103,13 +158,23 @@ public final class Models {
     String lowerCase = typed.toLowerCase(Locale.ROOT);
     List<Provider> providers = providers();
     List<String> names = providers.stream().map(Provider::name).toList();
-    String name = names.contains(lowerCase) ? lowerCase : Provider.ALIASES.getOrDefault(lowerCase, lowerCase);
+    String name =
+        names.contains(lowerCase) ? lowerCase : Provider.ALIASES.getOrDefault(lowerCase, lowerCase);
     if (names.contains(name)) {
       return providers.get(names.indexOf(name));
     }
     if (name.equals("copilot")) {
-      throw ToolError.invalid("Copilot's service is for GitHub's own clients. Use GitHub Models, as in github/openai/gpt-4.1.");
+      throw ToolError.invalid(
+          "Copilot's service is for GitHub's own clients. Use GitHub Models, as in"
+              + " github/openai/gpt-4.1.");
     }
-    throw ToolError.invalid("There is no provider '" + Texts.shorten(typed, 40) + "'." + Spelling.suggest(name, names) + " The providers are: " + String.join(", ", names) + ". The setting `providers` adds others.");
+    throw ToolError.invalid(
+        "There is no provider '"
+            + Texts.shorten(typed, 40)
+            + "'."
+            + Spelling.suggest(name, names)
+            + " The providers are: "
+            + String.join(", ", names)
+            + ". The setting `providers` adds others.");
   }
 }

@@ -25,6 +25,8 @@ public record Prompt(
   }
 
   public int tokens() {
-    return system.length() / 4 + 200 * tools.size() + messages.stream().mapToInt(Message::tokens).sum();
+    return system.length() / 4
+        + 200 * tools.size()
+        + messages.stream().mapToInt(Message::tokens).sum();
   }
 }

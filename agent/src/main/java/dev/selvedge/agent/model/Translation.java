@@ -1,22 +1,5 @@
 package dev.selvedge.agent.model;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.HexFormat;
-import java.util.IdentityHashMap;
-import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.formats.text.Texts;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
@@ -28,6 +11,23 @@ import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.langchain4j.model.chat.request.json.JsonRawSchema;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Converts between our messages and the library's, in a form that one model's provider accepts. */
 final class Translation {
@@ -73,12 +73,23 @@ final class Translation {
 
   private static ToolSpecification specification(Prompt.ToolSpec tool) {
     JsonObjectSchema.Builder parameters = JsonObjectSchema.builder();
-    tool.schema().path("properties").forEachEntry((name, schema) -> parameters.addProperty(name, raw(schema)));
-    parameters.required(tool.schema().path("required").valueStream().map(JsonNode::asString).toList());
+    tool.schema()
+        .path("properties")
+        .forEachEntry((name, schema) -> parameters.addProperty(name, raw(schema)));
+    parameters.required(
+        tool.schema().path("required").valueStream().map(JsonNode::asString).toList());
     if (tool.schema().has("$defs")) {
-      parameters.definitions(tool.schema().path("$defs").propertyStream().collect(Collectors.toMap(Map.Entry::getKey, entry -> raw(entry.getValue()))));
+      parameters.definitions(
+          tool.schema()
+              .path("$defs")
+              .propertyStream()
+              .collect(Collectors.toMap(Map.Entry::getKey, entry -> raw(entry.getValue()))));
     }
-    return ToolSpecification.builder().name(tool.name()).description(tool.description()).parameters(parameters.build()).build();
+    return ToolSpecification.builder()
+        .name(tool.name())
+        .description(tool.description())
+        .parameters(parameters.build())
+        .build();
   }
 
   private static JsonRawSchema raw(JsonNode schema) {
@@ -90,7 +101,12 @@ final class Translation {
     return switch (message) {
       case Message.User _ -> UserMessage.from(text);
       case Message.ToolResult result ->
-          ToolExecutionResultMessage.builder().id(portable(result.callId())).toolName(result.tool()).text(result.failed() ? "Error: " + text : text).isError(result.failed() ? true : null).build();
+          ToolExecutionResultMessage.builder()
+              .id(portable(result.callId()))
+              .toolName(result.tool())
+              .text(result.failed() ? "Error: " + text : text)
+              .isError(result.failed() ? true : null)
+              .build();
       case Message.Assistant said -> {
         AiMessage.Builder theirs =
             AiMessage.builder()
@@ -111,12 +127,19 @@ final class Translation {
 
   /** Providers refuse a history with arguments that are no JSON, even their own model's. */
   private ToolExecutionRequest request(Message.ToolCall call) {
-    return ToolExecutionRequest.builder().id(portable(call.id())).name(call.tool()).arguments(Json.compact(call.argumentsOrNone())).build();
+    return ToolExecutionRequest.builder()
+        .id(portable(call.id()))
+        .name(call.tool())
+        .arguments(Json.compact(call.argumentsOrNone()))
+        .build();
   }
 
   /** An id made by one provider may be refused by the next. */
   private String portable(String id) {
-    boolean fits = model.provider().name().equals("mistral") ? id.matches("[A-Za-z0-9]{9}") : PORTABLE_ID.matcher(id).matches();
+    boolean fits =
+        model.provider().name().equals("mistral")
+            ? id.matches("[A-Za-z0-9]{9}")
+            : PORTABLE_ID.matcher(id).matches();
     return fits ? id : Sha256.of(id).substring(0, 9);
   }
 
@@ -124,26 +147,37 @@ final class Translation {
     Set<String> ids = new HashSet<>();
     List<Message.ToolCall> calls = new ArrayList<>();
     for (ToolExecutionRequest request : theirs.toolExecutionRequests()) {
-      String id = request.id() == null || request.id().isBlank() || !ids.add(request.id()) ? "call_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) : request.id();
+      String id =
+          request.id() == null || request.id().isBlank() || !ids.add(request.id())
+              ? "call_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
+              : request.id();
       String tool = requireNonNullElse(request.name(), "").strip().replaceAll("[^\\w-]", "_");
-      calls.add(new Message.ToolCall(id, tool.isEmpty() ? "unnamed" : Texts.head(tool, 64), requireNonNullElse(request.arguments(), "")));
+      calls.add(
+          new Message.ToolCall(
+              id,
+              tool.isEmpty() ? "unnamed" : Texts.head(tool, 64),
+              requireNonNullElse(request.arguments(), "")));
     }
-    return new Message.Assistant(requireNonNullElse(theirs.text(), ""), List.copyOf(calls), thought(theirs));
+    return new Message.Assistant(
+        requireNonNullElse(theirs.text(), ""), List.copyOf(calls), thought(theirs));
   }
 
   private Message.@Nullable Thought thought(AiMessage theirs) {
     Map<String, String> signatures = new TreeMap<>();
     List<String> sealed = new ArrayList<>();
-    theirs.attributes().forEach(
-        (name, value) -> {
-          if (value instanceof String signature) {
-            signatures.put(name, signature);
-          } else if (name.equals(SEALED_THOUGHTS) && value instanceof List<?> blocks) {
-            blocks.forEach(block -> sealed.add(String.valueOf(block)));
-          }
-        });
+    theirs
+        .attributes()
+        .forEach(
+            (name, value) -> {
+              if (value instanceof String signature) {
+                signatures.put(name, signature);
+              } else if (name.equals(SEALED_THOUGHTS) && value instanceof List<?> blocks) {
+                blocks.forEach(block -> sealed.add(String.valueOf(block)));
+              }
+            });
     return theirs.thinking() == null && signatures.isEmpty() && sealed.isEmpty()
         ? null
-        : new Message.Thought(model.id(), requireNonNullElse(theirs.thinking(), ""), signatures, sealed);
+        : new Message.Thought(
+            model.id(), requireNonNullElse(theirs.thinking(), ""), signatures, sealed);
   }
 }

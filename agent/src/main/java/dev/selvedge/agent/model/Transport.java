@@ -1,26 +1,7 @@
 package dev.selvedge.agent.model;
 
-import dev.selvedge.formats.text.Credentials;
-import java.time.Duration;
-import dev.selvedge.api.Environment;
-import dev.selvedge.api.ErrorCode;
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.io.InputStream;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.net.SocketTimeoutException;
-import java.util.stream.Stream;
-import dev.selvedge.api.ToolError;
-import java.net.URI;
-import java.net.UnknownHostException;
-import dev.selvedge.runtime.Version;
-import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.langchain4j.http.client.HttpClient;
 import dev.langchain4j.http.client.HttpClientBuilder;
@@ -28,7 +9,28 @@ import dev.langchain4j.http.client.HttpRequest;
 import dev.langchain4j.http.client.SuccessfulHttpResponse;
 import dev.langchain4j.http.client.sse.ServerSentEventListener;
 import dev.langchain4j.http.client.sse.ServerSentEventParser;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.runtime.Version;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
 import java.net.Proxy;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The library's HTTP, on the calling thread. Its own client drops the headers of a refusal, which
@@ -36,6 +38,7 @@ import java.net.Proxy;
  */
 final class Transport implements HttpClient, HttpClientBuilder {
   private static final Duration TO_CONNECT = Duration.ofSeconds(15);
+  private static final int MAX_REPLY_BYTES = 16 << 20;
   private static final int MAX_REFUSAL_BYTES = 64 << 10;
 
   private final Provider provider;
@@ -51,7 +54,8 @@ final class Transport implements HttpClient, HttpClientBuilder {
   }
 
   @Override
-  public void execute(HttpRequest request, ServerSentEventParser parser, ServerSentEventListener listener) {
+  public void execute(
+      HttpRequest request, ServerSentEventParser parser, ServerSentEventListener listener) {
     try {
       HttpURLConnection connection = send(request);
       int status = connection.getResponseCode();
@@ -59,15 +63,34 @@ final class Transport implements HttpClient, HttpClientBuilder {
         throw refusal(connection, status);
       }
       try (InputStream stream = connection.getInputStream()) {
-        listener.onOpen(SuccessfulHttpResponse.builder().statusCode(status).headers(Map.of()).build());
-        parser.parse(stream, listener);
+        listener.onOpen(
+            SuccessfulHttpResponse.builder().statusCode(status).headers(Map.of()).build());
+        boolean isWhole =
+            provider.wire() == Provider.Wire.CHAT
+                && String.valueOf(connection.getContentType()).startsWith("application/json");
+        parser.parse(isWhole ? asOneEvent(stream) : stream, new Mending(provider.wire(), listener));
       }
       listener.onClose();
     } catch (SocketTimeoutException _) {
-      throw Setback.broken(ErrorCode.TIMEOUT, provider.name() + " did not answer in time.", "Try later, or raise model.timeout.");
+      throw Setback.broken(
+          ErrorCode.TIMEOUT,
+          provider.name() + " did not answer in time.",
+          "Try later, or raise model.timeout.");
     } catch (IOException | IllegalArgumentException e) {
-      String why = e instanceof UnknownHostException ? "no such host" : requireNonNullElse(e.getMessage(), "the connection failed");
-      throw Setback.broken(ErrorCode.NETWORK, "Could not reach " + provider.name() + " at " + provider.baseUrl() + ": " + hideKey(why) + ".", "Check that it is running, and the address.");
+      String why =
+          e instanceof UnknownHostException
+              ? "no such host"
+              : requireNonNullElse(e.getMessage(), "the connection failed");
+      throw Setback.broken(
+          ErrorCode.NETWORK,
+          "Could not reach "
+              + provider.name()
+              + " at "
+              + provider.baseUrl()
+              + ": "
+              + hideKey(why)
+              + ".",
+          "Check that it is running, and the address.");
     }
   }
 
@@ -76,19 +99,30 @@ final class Transport implements HttpClient, HttpClientBuilder {
     throw new UnsupportedOperationException("Models are only ever streamed");
   }
 
+  private static InputStream asOneEvent(InputStream reply) throws IOException {
+    String text = Texts.read(reply, MAX_REPLY_BYTES, "The reply").strip();
+    return new ByteArrayInputStream(
+        (text.startsWith("{") ? "data: " + text.replace('\n', ' ') + "\n\n" : text + "\n\n")
+            .getBytes(UTF_8));
+  }
+
   String hideKey(String text) {
     return key.length() < 8 ? text : text.replace(key, Credentials.PLACEHOLDER);
   }
 
   private HttpURLConnection send(HttpRequest request) throws IOException {
     URI address = URI.create(request.url());
-    HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection(proxyFor(address));
+    HttpURLConnection connection =
+        (HttpURLConnection) address.toURL().openConnection(proxyFor(address));
     // A redirect would carry the key to whatever host it names.
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout((int) TO_CONNECT.toMillis());
     connection.setReadTimeout((int) Math.clamp(silence.toMillis(), 1, Integer.MAX_VALUE));
     connection.setRequestMethod("POST");
-    request.headers().forEach((name, values) -> values.forEach(value -> connection.addRequestProperty(name, value)));
+    request
+        .headers()
+        .forEach(
+            (name, values) -> values.forEach(value -> connection.addRequestProperty(name, value)));
     connection.setRequestProperty("User-Agent", "selvedge/" + Version.CURRENT);
     connection.setRequestProperty("Accept", "text/event-stream, application/json");
     connection.setDoOutput(true);
@@ -104,11 +138,17 @@ final class Transport implements HttpClient, HttpClientBuilder {
         !address.getScheme().equalsIgnoreCase("https")
             || Stream.of(variable("NO_PROXY").orElse("").split("[,\\s]+", -1))
                 .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
-                .anyMatch(entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry));
+                .anyMatch(
+                    entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry));
     return variable("HTTPS_PROXY")
         .filter(_ -> !exempt)
         .map(written -> URI.create(written.contains("://") ? written : "http://" + written))
-        .map(proxy -> new Proxy(Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort())))
+        .map(
+            proxy ->
+                new Proxy(
+                    Proxy.Type.HTTP,
+                    new InetSocketAddress(
+                        proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort())))
         .orElse(Proxy.NO_PROXY);
   }
 
@@ -117,8 +157,13 @@ final class Transport implements HttpClient, HttpClientBuilder {
   }
 
   private ToolError refusal(HttpURLConnection connection, int status) throws IOException {
-    try (InputStream body = requireNonNullElse(connection.getErrorStream(), InputStream.nullInputStream())) {
-      return Setback.refused(provider, status, hideKey(new String(body.readNBytes(MAX_REFUSAL_BYTES), UTF_8)), retryAfter(connection));
+    try (InputStream body =
+        requireNonNullElse(connection.getErrorStream(), InputStream.nullInputStream())) {
+      return Setback.refused(
+          provider,
+          status,
+          hideKey(new String(body.readNBytes(MAX_REFUSAL_BYTES), UTF_8)),
+          retryAfter(connection));
     }
   }
 

@@ -1,9 +1,9 @@
 package dev.selvedge.agent.model;
 
 import dev.selvedge.api.Doc;
+import dev.selvedge.formats.text.Units;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import dev.selvedge.formats.text.Units;
 
 /**
  * What requests have used.
@@ -15,7 +15,8 @@ public record Usage(
     @Doc("Tokens received") long outputTokens,
     @Doc("Tokens sent that the provider had cached") long cachedTokens,
     @Doc("Requests that were answered") long requests,
-    @Doc("Estimated cost in US dollars; absent when a price is not known") @Nullable Double costUsd) {
+    @Doc("Estimated cost in US dollars; absent when a price is not known")
+        @Nullable Double costUsd) {
   public static final Usage NONE = new Usage(0, 0, 0, 0, 0.0);
 
   public Usage plus(Usage more) {
@@ -29,7 +30,12 @@ public record Usage(
   }
 
   public String summary() {
-    return Units.number(inputTokens) + " in, " + Units.number(outputTokens) + " out"
-        + (costUsd == null ? "" : String.format(Locale.ROOT, costUsd < 1 ? ", $%.4f" : ", $%.2f", costUsd));
+    return Units.number(inputTokens)
+        + " in, "
+        + Units.number(outputTokens)
+        + " out"
+        + (costUsd == null
+            ? ""
+            : String.format(Locale.ROOT, costUsd < 1 ? ", $%.4f" : ", $%.2f", costUsd));
   }
 }

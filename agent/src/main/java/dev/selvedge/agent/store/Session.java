@@ -1,10 +1,10 @@
 package dev.selvedge.agent.store;
 
+import dev.selvedge.agent.model.Usage;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.Outside;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import dev.selvedge.api.Outside;
-import dev.selvedge.agent.model.Usage;
 
 /** What is known of a stored conversation, without its messages. */
 public record Session(

@@ -3,13 +3,17 @@ package dev.selvedge.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Controls;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.EnumSet;
@@ -88,6 +92,25 @@ public record Terminal(
 
   public void printJson(JsonNode tree) {
     out.println(isOutputShown() ? Json.pretty(tree) : Json.compact(tree));
+  }
+
+  /** Puts a question on standard error, and reads a line. */
+  public String ask(String question) {
+    err.print(Controls.strip(question));
+    err.flush();
+    ByteArrayOutputStream answer = new ByteArrayOutputStream();
+    try {
+      for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+        answer.write(next);
+      }
+    } catch (IOException e) {
+      throw ToolError.io("read your answer", e);
+    }
+    return answer.toString(UTF_8).strip();
+  }
+
+  public boolean agrees(String question) {
+    return ask(question + " [y/N] ").matches("(?i)y|yes");
   }
 
   private static boolean hasConsole() {

@@ -7,11 +7,11 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a stream into lines, holding no more of one than a limit and a byte. */
-final class LineReader {
+public final class LineReader {
   private final InputStream in;
   private final int limit;
 
-  LineReader(InputStream in, int limit) {
+  public LineReader(InputStream in, int limit) {
     this.in = new BufferedInputStream(in);
     this.limit = limit;
   }
@@ -19,7 +19,7 @@ final class LineReader {
   /**
    * The next line that is not blank, or null at the end. An overlong one comes back over the limit.
    */
-  byte @Nullable [] next() throws IOException {
+  public byte @Nullable [] next() throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     for (int next = in.read(); next >= 0; next = in.read()) {
       boolean blank = next == ' ' || next == '\t' || next == '\r' || next == '\n';

@@ -91,7 +91,7 @@ public final class CoreToolset implements Toolset {
         events.export(),
         new QueryAudit(trail).tool(),
         new Forget(database, toolsets).tool(),
-        ShowVersion.tool());
+        ShowVersion.tool(toolsets.values()));
   }
 
   @Override

@@ -88,8 +88,13 @@ final class SettingTools {
                     : entry.key() + " is now " + entry.shown() + ".")
         .handler(
             (input, _) -> {
-              Setting<?> setting = settings.named(input.key());
-              settings.set(setting, input.value());
+              Setting<?> setting = settings.holding(input.key());
+              if (setting.key().equalsIgnoreCase(input.key())) {
+                settings.set(setting, input.value());
+              } else {
+                String field = input.key().substring(setting.key().length() + 1);
+                settings.set(setting, List.of(field.split("\\.", -1)), input.value());
+              }
               return entry(setting);
             });
   }

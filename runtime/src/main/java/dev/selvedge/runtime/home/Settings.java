@@ -20,10 +20,13 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads each setting from the environment, else the settings file, else its default. */
 public final class Settings {
@@ -94,9 +97,42 @@ public final class Settings {
     return inFile(setting).isPresent() ? Origin.FILE : Origin.DEFAULT;
   }
 
+  /** The setting that a key names, or inside whose value it names a field. */
+  public Setting<?> holding(String key) {
+    return all().stream()
+        .filter(
+            setting ->
+                hasFields(setting) && key.toLowerCase(Locale.ROOT).startsWith(setting.key() + "."))
+        .findFirst()
+        .orElseGet(() -> named(key));
+  }
+
+  private static boolean hasFields(Setting<?> setting) {
+    return setting.type().isRecord() || setting.type() == ObjectNode.class;
+  }
+
   /** Checks a value as a person typed it and writes it to the file, keeping the rest as it is. */
   public void set(Setting<?> setting, String typed) {
-    JsonNode value = Json.tree(parse(setting, typed, setting.key()));
+    write(setting, List.of(), Json.tree(parse(setting, typed, setting.key())));
+  }
+
+  /** As {@link #set(Setting, String)}, for one field of the value. */
+  public void set(Setting<?> setting, List<String> field, String typed) {
+    JsonNode value = Yaml.parse(typed, "The value").tree();
+    ObjectNode whole =
+        inFile(setting).orElse(null) instanceof ObjectNode written
+            ? written.deepCopy()
+            : Json.object();
+    ObjectNode parent = whole;
+    for (String name : field.subList(0, field.size() - 1)) {
+      parent = parent.get(name) instanceof ObjectNode inner ? inner : parent.putObject(name);
+    }
+    parent.set(field.getLast(), value);
+    Binder.STRICT.bind(whole, setting.type(), setting.key());
+    write(setting, field, value);
+  }
+
+  private void write(Setting<?> setting, List<String> field, JsonNode value) {
     try (ProcessLock _ =
         ProcessLock.acquire(
             file.resolveSibling("config.lock"), "Waiting for the settings", Progress.NONE)) {
@@ -104,7 +140,10 @@ public final class Settings {
       String text = current.isPresent() ? Texts.read(file, MAX_BYTES) : TEMPLATE;
       boolean flat = current.filter(document -> document.tree().has(setting.key())).isPresent();
       List<String> path = flat ? List.of(setting.key()) : List.of(setting.key().split("\\.", -1));
-      AtomicFile.write(file, YamlEditor.set(text, file.toString(), path, value));
+      AtomicFile.write(
+          file,
+          YamlEditor.set(
+              text, file.toString(), Stream.concat(path.stream(), field.stream()).toList(), value));
       snapshot = null;
     }
   }
@@ -143,7 +182,7 @@ public final class Settings {
   }
 
   private static <T> T parse(Setting<T> setting, String typed, String name) {
-    JsonNode node = setting.type().isRecord() ? Yaml.parse(typed, name).tree() : Json.tree(typed);
+    JsonNode node = hasFields(setting) ? Yaml.parse(typed, name).tree() : Json.tree(typed);
     return Binder.STRICT.bind(node, setting.type(), name);
   }
 

@@ -9,6 +9,7 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.agent.Companion;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
@@ -16,6 +17,7 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSkills;
 import dev.selvedge.skills.catalog.ListSources;
 import dev.selvedge.skills.crawl.Crawler;
+import dev.selvedge.skills.habits.Reminder;
 import dev.selvedge.skills.index.EncoderSettings;
 import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.IndexTools;
@@ -130,6 +132,11 @@ public final class SkillsToolset implements Toolset {
     you used. Choosing none is valid. Do not search for small talk, simple facts, trivial edits or \
     follow-ups to work in hand. If a call fails, carry on without a skill.\
     """;
+  }
+
+  @Override
+  public List<Companion> companions() {
+    return List.of(new Reminder());
   }
 
   @Override

@@ -15,11 +15,15 @@ import tools.jackson.core.json.JsonFactory;
  * prompt is specialist work. It opens no home and stores nothing.
  */
 public final class PromptHook {
+  static final String ADVICE =
+      "This looks like specialist work. Before you start, call Selvedge's find_skill with the task"
+          + " in one sentence, and load a skill with use_skill if one clearly fits. Choosing none"
+          + " is valid.";
+
   private static final String REMINDER =
-      "{\"hookSpecificOutput\":{\"hookEventName\":\"UserPromptSubmit\",\"additionalContext\":\"This"
-          + " looks like specialist work. Before you start, call Selvedge's find_skill with the"
-          + " task in one sentence, and load a skill with use_skill if one clearly fits. Choosing"
-          + " none is valid.\"}}";
+      "{\"hookSpecificOutput\":{\"hookEventName\":\"UserPromptSubmit\",\"additionalContext\":\""
+          + ADVICE
+          + "\"}}";
 
   private static final int LEAST_WORDS = 3;
   private static final int CLAUSE = 8;

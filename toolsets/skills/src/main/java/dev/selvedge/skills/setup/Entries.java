@@ -2,6 +2,7 @@ package dev.selvedge.skills.setup;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.JsonText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

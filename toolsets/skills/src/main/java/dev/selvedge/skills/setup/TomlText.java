@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.JsonText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.JsonText;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;

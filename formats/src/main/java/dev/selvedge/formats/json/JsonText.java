@@ -1,8 +1,7 @@
-package dev.selvedge.skills.setup;
+package dev.selvedge.formats.json;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.formats.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +16,7 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 
 /** Edits one value in JSON with comments, and leaves every other character as it was. */
-final class JsonText {
+public final class JsonText {
   private static final JsonFactory PARSERS =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -37,7 +36,7 @@ final class JsonText {
   private JsonText() {}
 
   /** Sets the value at a path, making what is missing. A new index appends to an array. */
-  static String set(String text, List<String> path, JsonNode value) {
+  public static String set(String text, List<String> path, JsonNode value) {
     Span span = parse(text);
     for (int depth = 0; depth < path.size(); depth++) {
       Optional<Span> member = span.member(path.get(depth));
@@ -56,7 +55,7 @@ final class JsonText {
   }
 
   /** Removes the value at a path, with its comma and the line that it had to itself. */
-  static String remove(String text, List<String> path) {
+  public static String remove(String text, List<String> path) {
     Span parent = parse(text);
     for (String name : path.subList(0, path.size() - 1)) {
       parent = parent.member(name).orElseThrow();
@@ -146,7 +145,7 @@ final class JsonText {
             lineEnd(text) + indent + (value.isArray() ? "]" : "}")));
   }
 
-  static String lineEnd(String text) {
+  public static String lineEnd(String text) {
     return text.contains("\r\n") ? "\r\n" : "\n";
   }
 

@@ -1,0 +1,135 @@
+package dev.selvedge.agent.acp;
+
+import dev.selvedge.agent.loop.Activity;
+import dev.selvedge.agent.loop.Errands;
+import dev.selvedge.agent.loop.Event;
+import dev.selvedge.agent.model.Message;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Says events and stored messages as {@code session/update}s. */
+final class Updates {
+  private static final int MAX_SHOWN = 20_000;
+
+  private Updates() {}
+
+  static List<ObjectNode> of(Event event) {
+    return switch (event) {
+      case Event.Text text -> List.of(chunk("agent_message_chunk", text.text()));
+      case Event.Thinking thinking -> List.of(chunk("agent_thought_chunk", thinking.text()));
+      case Event.Retry retry -> List.of(aside(retry.message()));
+      case Event.Notice notice -> List.of(aside(notice.message()));
+      case Event.ToolStart start -> List.of(started(start.id(), start.tool(), start.arguments()));
+      case Event.ToolProgress _ -> List.of();
+      case Event.ToolEnd end when end.output().path("todos").isArray() ->
+          List.of(ended(end.id(), false, end.text()), plan(end.output().path("todos")));
+      case Event.ToolEnd end ->
+          List.of(
+              ended(
+                  end.id(),
+                  end.failed(),
+                  end.output().path("diff").isString()
+                      ? "````diff\n"
+                          + Texts.shorten(end.output().path("diff").asString(), MAX_SHOWN / 2)
+                          + "\n````"
+                      : end.text()));
+      case Event.Spent spent ->
+          List.of(
+              update("usage_update")
+                  .put("used", spent.contextTokens())
+                  .put("size", spent.window()));
+    };
+  }
+
+  static List<ObjectNode> of(Message message) {
+    return switch (message) {
+      case Message.User user -> List.of(chunk("user_message_chunk", user.text()));
+      case Message.Assistant said ->
+          Stream.concat(
+                  said.text().isEmpty()
+                      ? Stream.empty()
+                      : Stream.of(chunk("agent_message_chunk", said.text())),
+                  said.calls().stream()
+                      .map(call -> started(call.id(), call.tool(), call.argumentsOrNone())))
+              .toList();
+      case Message.ToolResult result ->
+          List.of(ended(result.callId(), result.failed(), result.text()));
+    };
+  }
+
+  static ObjectNode aside(String text) {
+    return chunk("agent_message_chunk", "\n\n> " + text.replace("\n", "\n> ") + "\n\n");
+  }
+
+  static ObjectNode commands(Map<String, String> commands) {
+    ObjectNode update = update("available_commands_update");
+    ArrayNode list = update.putArray("availableCommands");
+    commands.forEach((name, help) -> list.addObject().put("name", name).put("description", help));
+    return update;
+  }
+
+  static ArrayNode content(String text) {
+    return Json.array()
+        .add(
+            Json.object()
+                .put("type", "content")
+                .set("content", block(Texts.shorten(text, MAX_SHOWN))));
+  }
+
+  private static ObjectNode started(String id, String tool, ObjectNode arguments) {
+    String kind =
+        switch (tool) {
+          case "read_file", "use_skill", "read_skill_file" -> "read";
+          case "write_file", "patch", "apply_patch" -> "edit";
+          case "terminal", "process", "execute_code" -> "execute";
+          case "web_extract", "web_search" -> "fetch";
+          case "search_files", "find_skill", "find_tools", "session_search" -> "search";
+          case Errands.TODO -> "think";
+          default -> "other";
+        };
+    return update("tool_call")
+        .put("toolCallId", id)
+        .put("title", Activity.title(tool, arguments))
+        .put("kind", kind)
+        .put("status", "in_progress")
+        .set("rawInput", arguments);
+  }
+
+  private static ObjectNode ended(String id, boolean failed, String text) {
+    return update("tool_call_update")
+        .put("toolCallId", id)
+        .put("status", failed ? "failed" : "completed")
+        .set("content", content(text));
+  }
+
+  private static ObjectNode plan(JsonNode todos) {
+    ObjectNode update = update("plan");
+    ArrayNode entries = update.putArray("entries");
+    todos.forEach(
+        item ->
+            entries
+                .addObject()
+                .put("content", item.path("content").asString(""))
+                .put("priority", "medium")
+                .put("status", item.path("status").asString("pending")));
+    return update;
+  }
+
+  private static ObjectNode chunk(String kind, String text) {
+    return update(kind).set("content", block(text));
+  }
+
+  private static ObjectNode block(String text) {
+    return Json.object().put("type", "text").put("text", text);
+  }
+
+  private static ObjectNode update(String kind) {
+    return Json.object().put("sessionUpdate", kind);
+  }
+}

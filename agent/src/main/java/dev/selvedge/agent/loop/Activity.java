@@ -1,0 +1,43 @@
+package dev.selvedge.agent.loop;
+
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Says in a line what a tool call is about, for a person. */
+public final class Activity {
+  private static final List<String> TELLING =
+      List.of(
+          "command",
+          "cmd",
+          "query",
+          "pattern",
+          "path",
+          "file_path",
+          "url",
+          "skill",
+          "goal",
+          "question",
+          "application",
+          "tool",
+          "action");
+
+  private Activity() {}
+
+  /** The argument that tells most, or nothing. */
+  public static String subject(ObjectNode arguments) {
+    return TELLING.stream()
+        .map(arguments::path)
+        .filter(JsonNode::isString)
+        .findFirst()
+        .map(value -> Texts.shorten(Credentials.redact(Controls.oneLine(value.asString())), 200))
+        .orElse("");
+  }
+
+  public static String title(String tool, ObjectNode arguments) {
+    return (tool + " " + subject(arguments)).strip();
+  }
+}

@@ -1,0 +1,176 @@
+package dev.selvedge.agent.tui;
+
+import static dev.selvedge.agent.tui.Screen.line;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.agent.loop.Event;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.api.Person;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.runtime.home.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jline.utils.AttributedString;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Attends the screen while work runs on another thread: draws its events and puts its questions.
+ */
+final class Attendant implements Person {
+  private final Screen screen;
+  private final Settings settings;
+  private final Queue<Consumer<Transcript>> inbox = new ConcurrentLinkedQueue<>();
+  private final StringBuilder typed = new StringBuilder();
+  private final Set<String> alwaysAllowed = ConcurrentHashMap.newKeySet();
+  private volatile Cancellation current = new Cancellation();
+
+  Attendant(Screen screen, Settings settings) {
+    this.screen = screen;
+    this.settings = settings;
+  }
+
+  /**
+   * Runs the work to its end. Ctrl-C and Esc cancel it.
+   *
+   * @param steer takes each line that is entered meanwhile
+   */
+  <T> T attend(BiFunction<Consumer<Event>, Cancellation, T> work, Consumer<String> steer) {
+    Transcript transcript = new Transcript(screen, settings);
+    Cancellation cancellation = new Cancellation();
+    current = cancellation;
+    CompletableFuture<T> result =
+        CompletableFuture.supplyAsync(
+            () -> work.apply(event -> inbox.add(drawn -> drawn.take(event)), cancellation),
+            Thread::startVirtualThread);
+    while (!result.isDone()) {
+      drain(transcript);
+      List<AttributedString> live = new ArrayList<>(transcript.advance());
+      if (!typed.isEmpty()) {
+        live.add(
+            Screen.join(
+                line(Screen.CODE, "› "),
+                line(
+                    Screen.PLAIN,
+                    typed.substring(Math.max(0, typed.length() - screen.width() + 4)))));
+      }
+      screen.show(live);
+      int key = screen.key();
+      if (key == Screen.INTERRUPT || key == Screen.ESCAPE || key == Screen.ENDED) {
+        cancellation.cancel();
+      } else if (key == Screen.ENTER && !typed.toString().isBlank()) {
+        screen.print(Screen.CODE, "› " + typed);
+        steer.accept(takeTyped());
+      } else {
+        Screen.edit(typed, key);
+      }
+    }
+    drain(transcript);
+    transcript.finish();
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      throw Failures.explain(requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  private void drain(Transcript transcript) {
+    for (Consumer<Transcript> next = inbox.poll(); next != null; next = inbox.poll()) {
+      next.accept(transcript);
+    }
+  }
+
+  /** What was typed during the work and not entered. */
+  String takeTyped() {
+    String text = typed.toString();
+    typed.setLength(0);
+    return text;
+  }
+
+  @Override
+  public boolean canBeAsked() {
+    return true;
+  }
+
+  @Override
+  public Person.Answer confirm(String question) {
+    if (alwaysAllowed.contains(question)) {
+      return Person.Answer.YES;
+    }
+    List<Picker.Choice> choices =
+        List.of(
+            new Picker.Choice("no", ""),
+            new Picker.Choice("yes", ""),
+            new Picker.Choice("always", "for exactly this, until you quit"));
+    String answer =
+        put(question, () -> new Picker(screen, "Allow it?", choices).pick()).orElse("no");
+    if (answer.equals("always")) {
+      alwaysAllowed.add(question);
+    }
+    return answer.equals("no") ? Person.Answer.NO : Person.Answer.YES;
+  }
+
+  @Override
+  public Optional<ObjectNode> ask(String key, String message, ObjectNode form) {
+    ObjectNode values = Json.object();
+    for (Map.Entry<String, JsonNode> field : form.path("properties").properties()) {
+      JsonNode schema = field.getValue();
+      boolean isFlag = schema.path("type").asString("").equals("boolean");
+      List<Picker.Choice> choices =
+          (isFlag
+                  ? Stream.of("no", "yes")
+                  : schema
+                      .path(schema.has("enum") ? "enum" : "examples")
+                      .valueStream()
+                      .map(JsonNode::asString))
+              .map(value -> new Picker.Choice(value, ""))
+              .toList();
+      Picker picker =
+          new Picker(screen, schema.path("title").asString("Your " + field.getKey()), choices);
+      Optional<String> answer =
+          put(
+              values.isEmpty() ? message : "",
+              isFlag || schema.has("enum") ? picker::pick : picker::pickOrType);
+      if (answer.isEmpty()) {
+        return Optional.empty();
+      }
+      values.set(
+          field.getKey(), Json.tree(isFlag ? (Object) answer.get().equals("yes") : answer.get()));
+    }
+    return Optional.of(values);
+  }
+
+  /** Has the screen's thread put a question, and waits for the answer. */
+  private Optional<String> put(String question, Supplier<Optional<String>> picking) {
+    Cancellation cancellation = current;
+    CompletableFuture<Optional<String>> answer = new CompletableFuture<>();
+    inbox.add(
+        transcript -> {
+          if (cancellation.isCancelled()) {
+            return;
+          }
+          transcript.flush();
+          screen.print(Screen.WARNING, question);
+          screen.dropKeys();
+          Optional<String> picked = picking.get();
+          screen.print(Screen.FAINT, "  " + picked.orElse("no answer"));
+          answer.complete(picked);
+        });
+    cancellation.awaitWinding(answer, Duration.ZERO);
+    return answer.getNow(Optional.empty());
+  }
+}

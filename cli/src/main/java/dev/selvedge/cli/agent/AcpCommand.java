@@ -1,0 +1,43 @@
+package dev.selvedge.cli.agent;
+
+import dev.selvedge.agent.acp.AcpServer;
+import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.Invocation;
+import dev.selvedge.cli.terminal.Terminal;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
+
+/** Serves the Agent Client Protocol on standard input and output. */
+public final class AcpCommand implements Callable<Integer> {
+  public static final Handwritten DECLARATION =
+      Handwritten.of(
+          "acp",
+          "Be an editor's agent, over the Agent Client Protocol.",
+          AcpCommand::new,
+          "acp init",
+          "acp --model anthropic/claude-sonnet-4-6");
+
+  @Mixin private AgentOptions options = new AgentOptions();
+
+  private final Invocation invocation;
+
+  private AcpCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    Terminal terminal = invocation.terminal();
+    if (terminal.isInteractive()) {
+      terminal
+          .err()
+          .println(
+              "Waiting for ACP messages; Ctrl-D ends. `selvedge acp init` has your editor start"
+                  + " this.");
+    }
+    new AcpServer(new Agent(invocation.core()), options.model, options.leave(), terminal.out())
+        .serve(terminal.in());
+    return 0;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.selvedge.cli.agent;
+
+import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.model.ModelSettings;
+import dev.selvedge.agent.model.ModelSetup;
+import dev.selvedge.agent.store.Session;
+import dev.selvedge.agent.tui.Chat;
+import dev.selvedge.agent.tui.Screen;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Person;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.Invocation;
+import dev.selvedge.cli.Wiring;
+import dev.selvedge.cli.team.Remote;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.home.Home;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Starts the terminal UI, or takes one turn for a script. */
+public final class AgentCommand implements Callable<Integer> {
+  public static final Handwritten DECLARATION =
+      Handwritten.of(
+          "agent",
+          "Work with the terminal agent.",
+          AgentCommand::new,
+          "agent setup",
+          "agent --worktree",
+          "agent -p \"why does the build fail?\" --model openai/gpt-5",
+          "agent --continue");
+
+  @Option(
+      names = {"-p", "--prompt"},
+      paramLabel = "PROMPT",
+      description = "Take one turn and exit; - reads standard input")
+  private @Nullable String prompt;
+
+  @Option(names = "--stream", description = "With -p, print each event as a line of JSON")
+  private boolean stream;
+
+  @Option(
+      names = {"-r", "--resume", "--session"},
+      paramLabel = "ID",
+      description = "Go on with this conversation")
+  private @Nullable String resume;
+
+  @Option(
+      names = {"-c", "--continue"},
+      description = "Go on with the last conversation in this folder")
+  private boolean last;
+
+  @Mixin private AgentOptions options = new AgentOptions();
+
+  private final Invocation invocation;
+
+  private AgentCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    Agent agent = new Agent(invocation.core());
+    Path folder = invocation.core().environment().workingFolder();
+    if (last && resume == null) {
+      resume =
+          agent.sessions().recent(folder.toString(), 1).stream()
+              .findFirst()
+              .map(Session::id)
+              .orElseThrow(
+                  () ->
+                      ToolError.notFound(
+                          "No conversation was held in this folder. `selvedge agent sessions list`"
+                              + " shows the others."));
+    }
+    Person person = invocation.canAsk() ? new Questions(invocation.terminal()) : Person.ABSENT;
+    Opening opening = new Opening("cli", folder, person, options.model, resume, options.leave());
+    if (prompt != null) {
+      return new OneTurn(invocation, stream)
+          .take(agent, opening, prompt.equals("-") ? invocation.readStandardInput() : prompt);
+    }
+    if (!invocation.canAsk() || !invocation.terminal().isOutputShown()) {
+      throw new ToolError(
+          ErrorCode.USAGE, "The agent's UI needs a terminal. Without one, give -p PROMPT.");
+    }
+    if (options.model == null
+        && resume == null
+        && invocation.core().settings().get(ModelSettings.DEFAULT).isBlank()) {
+      invocation.call(
+          ModelSetup.NAME,
+          new ModelSetup.Input(AgentSetupCommand.askForModel(invocation), false, false));
+    }
+    try (Screen screen = new Screen(invocation.terminal().colorsOutput())) {
+      Optional<String> profile =
+          new Chat(agent, screen, new CommandLineHost(invocation), opening).run();
+      while (profile.isPresent()) {
+        profile = chatIn(profile.get(), screen, opening, agent);
+      }
+    }
+    return 0;
+  }
+
+  /** A profile that has no model of its own uses the one that the agent was started with. */
+  private Optional<String> chatIn(String profile, Screen screen, Opening first, Agent started) {
+    Environment environment = invocation.core().environment();
+    try (Core core = new Core(environment, Home.locate(environment, profile), Wiring.parts())) {
+      core.dispatcher().relayTo(new Remote(core)::server);
+      String model =
+          core.settings().get(ModelSettings.DEFAULT).isBlank()
+              ? started.models().chosen(first.model()).id()
+              : null;
+      Invocation there =
+          new Invocation(core, invocation.terminal(), invocation.printer(), invocation.options());
+      return new Chat(
+              new Agent(core),
+              screen,
+              new CommandLineHost(there),
+              new Opening(
+                  first.platform(), first.folder(), first.person(), model, null, first.leave()))
+          .run();
+    }
+  }
+}

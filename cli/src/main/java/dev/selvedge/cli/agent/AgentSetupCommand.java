@@ -1,0 +1,108 @@
+package dev.selvedge.cli.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.agent.model.ModelSetup;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.Invocation;
+import dev.selvedge.cli.terminal.Layout;
+import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.formats.json.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Chooses the agent's model, asking where there is someone to ask. */
+public final class AgentSetupCommand implements Callable<Integer> {
+  public static final Handwritten DECLARATION =
+      Handwritten.of(
+          "agent setup",
+          "Find your providers' keys, and choose the agent's model.",
+          AgentSetupCommand::new,
+          "agent setup",
+          "agent setup --model ollama/gemma4:latest --test");
+
+  @Option(
+      names = {"-m", "--model"},
+      paramLabel = "PROVIDER/MODEL",
+      description = "Use this one")
+  private @Nullable String model;
+
+  @Option(names = "--test", description = "Also send the model one short request")
+  private boolean test;
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Take the first provider that is found, without asking")
+  private boolean yes;
+
+  private final Invocation invocation;
+
+  private AgentSetupCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    boolean asks = model == null && !yes && !test && invocation.canAsk();
+    return invocation.run(
+        ModelSetup.NAME, new ModelSetup.Input(asks ? askForModel(invocation) : model, test, false));
+  }
+
+  /** Asks for a provider, for its key if there is none, and for a model. */
+  static String askForModel(Invocation invocation) {
+    Terminal terminal = invocation.terminal();
+    List<ModelSetup.Found> all =
+        ((ModelSetup.Output)
+                invocation.call(ModelSetup.NAME, new ModelSetup.Input(null, false, true)).output())
+            .providers();
+    View list =
+        new View()
+            .line("Which provider should the agent use?")
+            .table(
+                List.of(),
+                all,
+                each ->
+                    List.of(
+                        Tone.FAINT.of(String.valueOf(all.indexOf(each) + 1)),
+                        Tone.STRONG.of(each.provider()),
+                        each.ready()
+                            ? Tone.GOOD.of("found")
+                            : Tone.FAINT.of(
+                                requireNonNullElse(each.key(), "runs on this machine"))));
+    terminal.err().print(new Layout(terminal.columns(), terminal.colorsErrors()).render(list));
+    String typed = terminal.ask("Provider [1]: ");
+    ModelSetup.Found chosen =
+        all.stream()
+            .filter(
+                each ->
+                    typed.isEmpty()
+                        || typed.equalsIgnoreCase(each.provider())
+                        || typed.equals(String.valueOf(all.indexOf(each) + 1)))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new ToolError(
+                        ErrorCode.USAGE, "That is not on the list. Give a number or a name."));
+    String keyName = chosen.key();
+    if (!chosen.ready() && keyName != null) {
+      Optional.ofNullable(System.console())
+          .map(console -> console.readPassword("%s (not shown, stored encrypted): ", keyName))
+          .map(String::new)
+          .filter(key -> !key.isBlank())
+          .ifPresent(
+              key ->
+                  invocation.call(
+                      "set_secret", Json.object().put("name", keyName).put("value", key.strip())));
+    }
+    String prefix = chosen.provider() + "/";
+    String name = terminal.ask("Model [" + chosen.model() + "]: ");
+    return name.isEmpty() ? chosen.model() : name.startsWith(prefix) ? name : prefix + name;
+  }
+}
