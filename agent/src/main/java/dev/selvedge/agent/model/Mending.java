@@ -81,6 +81,9 @@ final class Mending implements ServerSentEventListener {
       }
       if (call instanceof ObjectNode fragment) {
         fragment.put("index", positions.getOrDefault(index, ids.indexOf(id)));
+        if (id.isEmpty()) {
+          fragment.remove("id");
+        }
       }
     }
   }
