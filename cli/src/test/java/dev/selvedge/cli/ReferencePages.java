@@ -107,8 +107,8 @@ final class ReferencePages {
                       + (examples.length == 0
                           ? ""
                           : Arrays.stream(examples)
-                              .map(String::strip)
-                              .collect(joining("\n", "\n```sh\n", "\n```\n")));
+                              .map(example -> example.strip().replace("%%", "%"))
+.collect(joining("\n", "\n```sh\n", "\n```\n")));
                 })
             .collect(joining());
   }

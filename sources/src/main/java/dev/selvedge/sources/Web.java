@@ -10,6 +10,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.io.ByteArrayOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -97,6 +98,33 @@ public final class Web {
       return file;
     } catch (IOException e) {
       throw ToolError.io("write " + file, e);
+    }
+  }
+
+  /** Continues a file from where it ends, and says whether the server has it. */
+  public boolean resume(String url, Path file) {
+    HttpRequest.Builder request = request(url);
+    long held = file.toFile().length();
+    if (held > 0) {
+      request.header("Range", "bytes=" + held + "-");
+    }
+    try {
+      HttpResponse<InputStream> response = send(request.build());
+      try (InputStream body = response.body()) {
+        int status = response.statusCode();
+        if (status == 404 || status == 416) {
+          return status == 416;
+        }
+        if (status != 206) {
+          refuseUnlessOk(response);
+        }
+        try (OutputStream out = new FileOutputStream(file.toFile(), status == 206)) {
+          copy(body, out, MAX_DOWNLOAD, 0, _ -> {});
+        }
+        return true;
+      }
+    } catch (IOException e) {
+      throw unreachable(request.build().uri(), e);
     }
   }
 

@@ -16,6 +16,7 @@ import dev.selvedge.market.guide.Proposals;
 import dev.selvedge.market.ingest.Demo;
 import dev.selvedge.market.ingest.Fetcher;
 import dev.selvedge.market.ingest.Importer;
+import dev.selvedge.market.ingest.Remover;
 import dev.selvedge.market.moment.Investigations;
 import dev.selvedge.market.moment.Moments;
 import dev.selvedge.market.moment.OutcomeFirst;
@@ -54,6 +55,7 @@ public final class MarketToolset implements Toolset {
                 importer.tool(),
                 new Fetcher(context, importer).tool(),
                 new Demo(warehouse).tool(),
+                Remover.tool(warehouse),
                 BaseRate.tool(lab),
                 RunTrades.tool(lab)));
     tools.addAll(Grammar.tools());

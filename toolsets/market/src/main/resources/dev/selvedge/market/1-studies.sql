@@ -3,6 +3,8 @@ CREATE TABLE market_variant (
   caller TEXT NOT NULL,
   revision TEXT NOT NULL,
   variant TEXT NOT NULL,
+  first_minute INTEGER NOT NULL,
+  last_minute INTEGER NOT NULL,
   PRIMARY KEY (caller, revision, variant)
 );
 

@@ -3,6 +3,7 @@ package dev.selvedge.market;
 import static dev.selvedge.market.Desk.json;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Resources;
@@ -105,6 +106,50 @@ class StudiesTest {
                 MEASURE));
     assertThat(prepared.path("allowance_units").asInt(1)).isZero();
     assertThat(scan(prepared.path("document")).path("counts")).isEqualTo(counts);
+  }
+
+  @Test
+  void eachVariantWidensTheLiftAndSpoilsAHoldout() {
+    Caller quant = new Caller("quant", Role.READER, Surface.CLI, "cli", true, false, List.of());
+    Function<String, JsonNode> lift =
+        horizon ->
+            desk.attempt(
+                    quant,
+                    "run_scan",
+                    json(
+                        "{'document':{'where':{'all':[['feature.ret_1h','lte',-0.005]]}},'measure':?}",
+                        MEASURE.replace("1h", horizon)))
+                .orThrow()
+                .structured();
+    JsonNode holdout =
+        json(
+            "{'document':?,'measure':?,'from':'2025-01-02','to':'2025-01-07'}",
+            document(8, 9),
+            MEASURE);
+    assertThat(
+            desk.attempt(quant, "run_holdout", holdout)
+                .orThrow()
+                .structured()
+                .at("/meta/holdout_seen_by")
+                .asInt(-1))
+        .isZero();
+    JsonNode third = lift.apply("1h");
+    JsonNode plain = third.at("/selected_outcome/matched/lift_interval");
+    double point = third.at("/selected_outcome/matched/lift").asDouble();
+    // Three variants call for 2.394 deviations in place of 1.96.
+    for (int end = 0; end < 2; end++) {
+      assertThat(third.at("/meta/adjusted_lift_interval/" + end).asDouble())
+          .isCloseTo(
+              point * Math.pow(plain.path(end).asDouble() / point, 2.394 / 1.96), within(0.001));
+    }
+    assertThat(lift.apply("4h").at("/meta/variants_tried").asInt()).isEqualTo(4);
+    assertThat(
+            desk.attempt(quant, "run_holdout", holdout)
+                .orThrow()
+                .structured()
+                .at("/meta/holdout_seen_by")
+                .asInt())
+        .isEqualTo(2);
   }
 
   @Test

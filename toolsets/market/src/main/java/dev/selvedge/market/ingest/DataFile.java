@@ -27,7 +27,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import org.jspecify.annotations.Nullable;
 
 /** Opens one file, whichever way it is packed and saved. */
 final class DataFile {
@@ -35,14 +34,18 @@ final class DataFile {
 
   private DataFile() {}
 
-  static List<Rows> read(Path file, @Nullable String symbol, Findings findings, Warehouse warehouse)
+  static List<Rows> read(Path file, Hints hints, Findings findings, Warehouse warehouse)
       throws IOException {
     String name = String.valueOf(file.getFileName());
     if (name.matches("\\w+-(?!1m-)[0-9]+(s|m|h|d|w|mo)-.*")
         || file.toString().matches(".*(markPrice|indexPrice|premiumIndex)Klines.*")) {
       throw ToolError.invalid("Only 1m candles of traded prices are read.");
     }
-    verify(file, file.resolveSibling(name + ".CHECKSUM"));
+    if (!matches(file, file.resolveSibling(name + ".CHECKSUM"))) {
+      throw ToolError.invalid(
+          "It does not match its checksum. Download both again, or remove the .CHECKSUM file if the"
+              + " published sum is wrong.");
+    }
     String lower = name.toLowerCase(Locale.ROOT);
     if (lower.endsWith(".zip")) {
       List<Rows> all = new ArrayList<>();
@@ -52,7 +55,7 @@ final class DataFile {
           all.addAll(
               readText(
                   zip.getInputStream(entry),
-                  new TableReader(file, entry.getName().replaceAll(".*/", ""), symbol, findings)));
+                  new TableReader(file, entry.getName().replaceAll(".*/", ""), hints, findings)));
         }
       }
       if (all.isEmpty()) {
@@ -60,7 +63,7 @@ final class DataFile {
       }
       return all;
     }
-    TableReader table = new TableReader(file, name, symbol, findings);
+    TableReader table = new TableReader(file, name, hints, findings);
     if (lower.endsWith(".parquet")) {
       AtomicInteger line = new AtomicInteger();
       warehouse.parquet().readAsText(file, cells -> table.accept(line.getAndIncrement(), cells));
@@ -69,16 +72,10 @@ final class DataFile {
     return readText(Compression.open(file), table);
   }
 
-  static void verify(Path file, Path checksum) throws IOException {
-    if (Files.exists(checksum)
-        && !Texts.read(checksum, PEEK)
-            .strip()
-            .toLowerCase(Locale.ROOT)
-            .startsWith(Sha256.of(file))) {
-      throw ToolError.invalid(
-          "It does not match its checksum. Download both again, or remove the .CHECKSUM file if the"
-              + " published sum is wrong.");
-    }
+  /** A file without a checksum passes. */
+  static boolean matches(Path file, Path checksum) throws IOException {
+    return !Files.exists(checksum)
+        || Texts.read(checksum, PEEK).strip().toLowerCase(Locale.ROOT).startsWith(Sha256.of(file));
   }
 
   private static List<Rows> readText(InputStream raw, TableReader table) throws IOException {
@@ -97,7 +94,7 @@ final class DataFile {
               .findFirst()
               .orElse(",")
               .charAt(0);
-      table.decimalComma = separator != ',';
+      table.notation.separatedBy(separator);
       BufferedReader text =
           new BufferedReader(
               new InputStreamReader(stream, Texts.wideCharsetOf(start).orElse(UTF_8)));

@@ -18,7 +18,6 @@ import dev.selvedge.market.store.Rows;
 import dev.selvedge.market.store.Warehouse;
 import java.time.YearMonth;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -71,7 +70,7 @@ public final class Demo {
       }
       Revision revision = draft.commit();
       new Reference(warehouse.get()).prepare(revision, call.progress());
-      return new Importer.Imported(symbols, count, revision.id(), Map.of(), List.of());
+      return Importer.Imported.of(symbols, count, revision, new Findings());
     }
   }
 

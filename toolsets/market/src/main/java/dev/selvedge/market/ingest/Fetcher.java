@@ -1,11 +1,8 @@
 package dev.selvedge.market.ingest;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -16,27 +13,22 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.ProcessLock;
-import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.market.store.Minutes;
+import dev.selvedge.sources.Web;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Downloads from Binance's public archive, then imports. */
 public final class Fetcher {
@@ -91,62 +83,67 @@ public final class Fetcher {
       throw ToolError.invalid(
           "Give a period that starts in 2019 or later, with --from before --to.");
     }
+    if (!input.symbols().stream().allMatch(it -> it.matches("[\\p{L}\\p{N}_]{1,40}"))) {
+      throw ToolError.invalid("A symbol has letters and digits, such as BTCUSDT.");
+    }
+    LocalDate today = LocalDate.ofInstant(context.clock().instant(), ZoneOffset.UTC);
+    if (!from.isBefore(today)) {
+      throw ToolError.invalid("A day is published once it has ended. Give an earlier --from.");
+    }
+    Map<YearMonth, List<LocalDate>> months =
+        from.datesUntil(to.isBefore(today) ? to.plusDays(1) : today)
+            .collect(Collectors.groupingBy(YearMonth::from, TreeMap::new, Collectors.toList()));
     Findings findings = new Findings();
     List<Path> files = new ArrayList<>();
     try (ProcessLock _ =
-            ProcessLock.acquire(
-                Folders.createPrivate(context.folder()).resolve("fetch.lock"),
-                "Waiting for another download",
-                call.progress());
-        HttpClient client =
-            HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(Duration.ofSeconds(15))
-                .build()) {
-      for (String typed : input.symbols()) {
-        if (!typed.matches("[\\p{L}\\p{N}_]{1,40}")) {
-          throw ToolError.invalid("A symbol has letters and digits, such as BTCUSDT.");
-        }
-        String symbol = typed.toUpperCase(Locale.ROOT);
+        ProcessLock.acquire(
+            Folders.createPrivate(context.folder()).resolve("fetch.lock"),
+            "Waiting for another download",
+            call.progress())) {
+      for (String symbol : input.symbols()) {
         for (Data data :
             input.data().isEmpty() ? List.of(Data.KLINES, Data.FUNDING) : input.data()) {
-          for (YearMonth month = YearMonth.from(from);
-              !month.isAfter(YearMonth.from(to));
-              month = month.plusMonths(1)) {
-            List<LocalDate> days =
-                month
-                    .atDay(1)
-                    .datesUntil(month.plusMonths(1).atDay(1))
-                    .filter(day -> !day.isBefore(from) && !day.isAfter(to))
-                    .toList();
-            boolean monthly =
-                data == Data.FUNDING
-                    || (data != Data.METRICS && days.size() == month.lengthOfMonth());
-            // A month that has just ended is published only by the day.
-            Optional<Path> whole =
-                monthly
-                    ? download(client, address(data, symbol, "monthly", month), call)
-                    : Optional.empty();
-            whole.ifPresent(files::add);
-            for (Object period :
-                whole.isPresent() ? List.of() : data == Data.FUNDING ? List.of(month) : days) {
-              String address =
-                  address(data, symbol, data == Data.FUNDING ? "monthly" : "daily", period);
-              (data == Data.FUNDING ? whole : download(client, address, call))
-                  .ifPresentOrElse(
-                      files::add,
-                      () ->
-                          findings.add(
-                              Findings.Sort.SKIPPED_FILE,
-                              Path.of(address),
-                              0,
-                              "The archive does not have it."));
-            }
-          }
+          months
+              .values()
+              .forEach(
+                  days ->
+                      files.addAll(
+                          month(data, symbol.toUpperCase(Locale.ROOT), days, findings, call)));
         }
       }
-      return importer.run(files, null, findings, call.progress());
+      return importer.run(files, Hints.NONE, findings, call.progress());
     }
+  }
+
+  /**
+   * Funding is published only by the month; metrics, and a month that has just ended, by the day.
+   */
+  private List<Path> month(
+      Data data, String symbol, List<LocalDate> days, Findings findings, Call call) {
+    YearMonth month = YearMonth.from(days.getFirst());
+    String monthly = address(data, symbol, "monthly", month);
+    if (data != Data.FUNDING && data != Data.METRICS && days.size() == month.lengthOfMonth()) {
+      Optional<Path> whole = download(monthly, call);
+      if (whole.isPresent()) {
+        return List.of(whole.orElseThrow());
+      }
+    }
+    List<Path> files = new ArrayList<>();
+    for (String address :
+        data == Data.FUNDING
+            ? List.of(monthly)
+            : days.stream().map(day -> address(data, symbol, "daily", day)).toList()) {
+      download(address, call)
+          .ifPresentOrElse(
+              files::add,
+              () ->
+                  findings.add(
+                      Findings.Sort.SKIPPED_FILE,
+                      Path.of(address),
+                      0,
+                      "The archive does not have it."));
+    }
+    return files;
   }
 
   private static String address(Data data, String symbol, String cadence, Object period) {
@@ -169,71 +166,32 @@ public final class Fetcher {
         + ".zip";
   }
 
-  private Optional<Path> download(HttpClient client, String address, Call call) {
+  private Optional<Path> download(String address, Call call) {
     call.progress().checkCancelled();
     Path file =
         Folders.createPrivate(context.folder().resolve("downloads"))
             .resolve(address.replaceAll(".*/", ""));
     call.progress().report("Downloading " + file.getFileName(), 0, 0);
+    String url = context.setting(ARCHIVE).replaceAll("/+$", "") + "/" + address;
     Path part = Path.of(file + ".part");
     Path checksum = Path.of(file + ".CHECKSUM");
+    Web web = new Web(call.progress());
     try {
-      if (!Files.exists(file)) {
-        if (!transfer(client, address, part)) {
-          return Optional.empty();
-        }
-        Files.deleteIfExists(checksum);
-        transfer(client, address + ".CHECKSUM", checksum);
-        Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
-      } else if (Files.exists(checksum)
-          && !Files.readString(checksum).startsWith(Sha256.of(file))) {
-        Files.delete(file);
-        return download(client, address, call);
+      if (Files.exists(file) && DataFile.matches(file, checksum)) {
+        return Optional.of(file);
       }
-      return Optional.of(file);
+      Files.deleteIfExists(file);
+      if (!web.resume(url, part)) {
+        return Optional.empty();
+      }
+      Files.deleteIfExists(checksum);
+      web.resume(url + ".CHECKSUM", checksum);
+      return Optional.of(Files.move(part, file, StandardCopyOption.ATOMIC_MOVE));
     } catch (IOException e) {
+      throw ToolError.io("keep " + file, e);
+    } catch (ToolError e) {
       throw new ToolError(
-          ErrorCode.NETWORK,
-          "Could not download "
-              + file.getFileName()
-              + " ("
-              + requireNonNullElse(e.getMessage(), "no connection")
-              + "). Run the command again to resume.",
-          e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
-    }
-  }
-
-  /** Continues a file from where it ends, and says whether the archive has it. */
-  private boolean transfer(HttpClient client, String address, Path file)
-      throws IOException, InterruptedException {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(
-                URI.create(context.setting(ARCHIVE).replaceAll("/+$", "") + "/" + address))
-            .timeout(Duration.ofMinutes(2));
-    if (Files.exists(file)) {
-      request.header("Range", "bytes=" + Files.size(file) + "-");
-    }
-    HttpResponse<InputStream> reply =
-        client.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-    try (InputStream body = reply.body()) {
-      int status = reply.statusCode();
-      if (status == 404 || status == 416) {
-        return status == 416;
-      }
-      if (status != 200 && status != 206) {
-        throw new IOException("HTTP " + status);
-      }
-      try (OutputStream out =
-          Files.newOutputStream(
-              file,
-              StandardOpenOption.CREATE,
-              status == 206 ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING)) {
-        body.transferTo(out);
-      }
-      return true;
+          e.code(), e.getMessage() + " The same command resumes at " + file.getFileName() + ".", e);
     }
   }
 }

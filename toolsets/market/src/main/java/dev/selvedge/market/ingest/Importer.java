@@ -16,6 +16,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.outcome.Reference;
 import dev.selvedge.market.store.Column;
@@ -31,6 +32,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -54,14 +56,37 @@ public final class Importer {
       @Doc(
               "The symbol of files that name none in a column; by default the start of the file's"
                   + " name")
-          @Nullable String symbol) {}
+          @Nullable String symbol,
+      @Doc("The decimal mark, where no number shows it") Notation.@Nullable Decimals decimals,
+      @Doc("How to read 01/02/2026, where no date shows it") Notation.@Nullable Dates dates) {}
 
   record Imported(
       @Doc("The symbols that were read") List<String> symbols,
       @Doc("Rows read; trades and liquidations count by the minute") long rows,
       @Doc("Names all the data as it now stands") String revision,
       @Doc("How many findings there were of each kind") Map<String, Long> findingCounts,
-      @Doc("The first 25 of each kind") List<Findings.Finding> findings) {
+      @Doc("The first 25 of each kind") List<Findings.Finding> findings,
+      @Doc("What to know before a study") List<String> notes) {
+    static Imported of(List<String> symbols, long rows, Revision revision, Findings findings) {
+      List<String> notes = new ArrayList<>();
+      if (revision.symbols().stream().map(it -> it.startsWith(Demo.PREFIX)).distinct().count()
+          > 1) {
+        notes.add(
+            "Synthetic and real markets now stand together, in cross-market ranks and in studies"
+                + " that name no symbol. Take them out with `selvedge market remove"
+                + " 'synthetic*'`.");
+      }
+      List<String> bare = symbols.stream().filter(it -> !revision.symbols().contains(it)).toList();
+      if (!bare.isEmpty()) {
+        notes.add("A study also needs the 1m candles of " + names(bare) + ".");
+      }
+      return new Imported(symbols, rows, revision.id(), findings.counts, findings.listed, notes);
+    }
+
+    private static String names(List<String> symbols) {
+      return Texts.shorten(String.join(", ", symbols), 100);
+    }
+
     View view() {
       View view =
           new View()
@@ -70,9 +95,9 @@ public final class Importer {
                       + Units.count(rows, "row")
                       + " of "
                       + Units.count(symbols.size(), "market")
-                      + ". Revision "
-                      + revision
-                      + ".");
+                      + ": "
+                      + names(symbols))
+              .line(Tone.FAINT.of("Revision " + revision));
       findings.forEach(
           it ->
               view.line(
@@ -87,6 +112,7 @@ public final class Importer {
                         .map(it -> it.getValue() + " of kind " + it.getKey())
                         .toList()));
       }
+      notes.forEach(it -> view.line(Tone.WARNING.of(it)));
       return view.hint("Next", "selvedge market ask \"price fell 2% in an hour\"");
     }
   }
@@ -119,7 +145,7 @@ public final class Importer {
             (input, call) ->
                 run(
                     input.paths().stream().flatMap(this::files).toList(),
-                    input.symbol(),
+                    new Hints(input.symbol(), input.decimals(), input.dates()),
                     new Findings(),
                     call.progress()));
   }
@@ -144,7 +170,7 @@ public final class Importer {
     }
   }
 
-  Imported run(List<Path> given, @Nullable String symbol, Findings findings, Progress progress) {
+  Imported run(List<Path> given, Hints hints, Findings findings, Progress progress) {
     List<Path> files =
         given.stream()
             .distinct()
@@ -160,7 +186,7 @@ public final class Importer {
         progress.checkCancelled();
         progress.report("Importing", done, files.size());
         // Files are parsed side by side, and laid down in order.
-        for (Parsed file : warehouse.get().each(batch(files, done), it -> read(it, symbol))) {
+        for (Parsed file : warehouse.get().each(batch(files, done), it -> read(it, hints))) {
           done++;
           findings.addAll(file.findings());
           for (Rows rows : file.tables()) {
@@ -186,8 +212,7 @@ public final class Importer {
       Revision revision = draft.commit();
       symbols.forEach(it -> gapsBetweenFiles(revision, it, candleFiles, findings));
       new Reference(warehouse.get()).prepare(revision, progress);
-      return new Imported(
-          List.copyOf(symbols), count, revision.id(), findings.counts, findings.listed);
+      return Imported.of(List.copyOf(symbols), count, revision, findings);
     }
   }
 
@@ -205,10 +230,10 @@ public final class Importer {
     return files.subList(start, end);
   }
 
-  private Parsed read(Path file, @Nullable String symbol) {
+  private Parsed read(Path file, Hints hints) {
     Findings findings = new Findings();
     try {
-      return new Parsed(file, DataFile.read(file, symbol, findings, warehouse.get()), findings);
+      return new Parsed(file, DataFile.read(file, hints, findings, warehouse.get()), findings);
     } catch (IOException | ToolError | IllegalArgumentException e) {
       findings.add(
           Findings.Sort.SKIPPED_FILE,

@@ -83,6 +83,7 @@ enum Layout {
       case "trades", "numberoftrades" -> "count";
       case "takerbuybaseassetvolume", "takerbuybasevolume" -> "takerbuyvolume";
       case "lastfundingrate" -> "fundingrate";
+      case "aggtradeid" -> "id";
       case "ticker", "pair" -> "symbol";
       default -> bare;
     };

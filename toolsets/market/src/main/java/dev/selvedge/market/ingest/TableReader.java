@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.market.store.Minutes;
 import dev.selvedge.market.store.Rows;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the lines of one table into rows, each labelled by the minute at which it is known. */
 final class TableReader {
+  private record Line(int number, List<String> cells) {}
+
+  /** Enough for 13 days of ten markets, by when a date has shown its order. */
+  private static final int MOST_WAITING = 200_000;
+
   private static final int MOST_ROWS = 6_000_000;
   private static final int MOST_TITLE_LINES = 20;
   private static final double LARGE_TRADE_USD = 10_000;
@@ -34,28 +41,50 @@ final class TableReader {
   private final Map<String, Rows> bySymbol = new TreeMap<>();
   private final Map<String, String> symbols = new HashMap<>();
   private final NavigableMap<Integer, double[]> totals = new TreeMap<>();
+  private final List<Line> waiting = new ArrayList<>();
   private @Nullable Layout layout;
+  private List<String> headings = List.of();
   private List<String> cells = List.of();
   private List<String> previous = List.of();
   private int width;
   private int titles;
   private int rows;
   private String firstFault = "";
-  boolean decimalComma;
+  final Notation notation;
 
-  TableReader(Path file, String name, @Nullable String symbol, Findings findings) {
+  TableReader(Path file, String name, Hints hints, Findings findings) {
     this.file = file;
     this.name = name;
-    this.givenSymbol = symbol;
+    this.givenSymbol = hints.symbol();
+    this.notation = new Notation(hints.decimals(), hints.dates());
     this.findings = findings;
   }
 
   void accept(int line, List<String> fields) {
     cells = fields;
     if ((fields.getFirst().isBlank() && fields.stream().allMatch(String::isBlank))
+        || fields.getFirst().startsWith("```")
         || (layout == null && !recognise())) {
       return;
     }
+    waiting.add(new Line(line, fields));
+    if (notation.learn(time(), fields, line)) {
+      readWaiting();
+    } else if (waiting.size() > MOST_WAITING) {
+      notation.settle();
+      readWaiting();
+    }
+  }
+
+  private void readWaiting() {
+    for (Line line : waiting) {
+      take(line.number(), line.cells());
+    }
+    waiting.clear();
+  }
+
+  private void take(int line, List<String> fields) {
+    cells = fields;
     try {
       if (fields.size() < width) {
         throw new IllegalArgumentException(
@@ -96,22 +125,18 @@ final class TableReader {
       positions.putIfAbsent(names.get(c), c);
       width = layout.order().contains(names.get(c)) ? c + 1 : width;
     }
+    headings = data ? names : cells;
     return data;
   }
 
   private static ToolError unknown() {
     return ToolError.invalid(
-        "It has no header that is known. Candles need the columns time, open, high, low and"
-            + " close.");
+        "It has no header that is known. Candles need the columns time, open, high, low and close;"
+            + " other data needs all of Binance's.");
   }
 
   private void read(Layout table, int line) {
-    String clock = text("time");
-    long millis =
-        Cells.millis(
-            clock.length() <= 8 && positions.containsKey("date")
-                ? text("date") + " " + clock
-                : clock);
+    long millis = notation.millis(time());
     int floor = (int) (millis / 60_000);
     int ceiling = (int) Math.ceilDiv(millis, 60_000);
     switch (table) {
@@ -142,7 +167,7 @@ final class TableReader {
             bought <= volume ? bought : NaN);
       }
       case FUNDING -> {
-        double rate = Cells.number(text("fundingrate"), decimalComma);
+        double rate = notation.number(text("fundingrate"));
         double hours =
             positions.containsKey("fundingintervalhours") ? positive("fundingintervalhours") : 8;
         if (!(Math.abs(rate) < 1) || hours > 24) {
@@ -162,7 +187,11 @@ final class TableReader {
               amount("sumtoptraderlongshortratio"),
               amount("countlongshortratio"));
       case AGGTRADES -> {
-        double usd = positive("price") * positive("quantity");
+        // A row that repeats its id is the same trade.
+        double usd =
+            cells.equals(previous) && positions.containsKey("id")
+                ? 0
+                : positive("price") * positive("quantity");
         int side = side("isbuyermaker", "false", "true");
         double[] total = totals.computeIfAbsent(floor + 1, _ -> new double[3]);
         total[side] += usd;
@@ -178,10 +207,24 @@ final class TableReader {
     }
   }
 
+  /** Joins a clock to its date, where they have a column each. */
+  private String time() {
+    String time = text("time");
+    int colon = time.indexOf(':');
+    return colon > 0 && colon <= 2 && positions.containsKey("date")
+        ? text("date") + " " + time
+        : time;
+  }
+
+  private String heading(String column) {
+    return Texts.shorten(headings.get(requireNonNull(positions.get(column))).strip(), 40);
+  }
+
   private int side(String column, String first, String second) {
     int side = List.of(first, second).indexOf(text(column).toLowerCase(Locale.ROOT));
     if (side < 0) {
-      throw new IllegalArgumentException(column + " is neither " + first + " nor " + second);
+      throw new IllegalArgumentException(
+          heading(column) + " is neither " + first + " nor " + second);
     }
     return side;
   }
@@ -192,9 +235,9 @@ final class TableReader {
   }
 
   private double amount(String column) {
-    double value = Cells.number(text(column), decimalComma);
+    double value = notation.number(text(column));
     if (value < 0) {
-      throw new IllegalArgumentException(column + " is negative");
+      throw new IllegalArgumentException(heading(column) + " is negative");
     }
     return value;
   }
@@ -202,7 +245,7 @@ final class TableReader {
   private double positive(String column) {
     double value = amount(column);
     if (!(value > 0)) {
-      throw new IllegalArgumentException(column + " is missing or zero");
+      throw new IllegalArgumentException(heading(column) + " is missing or zero");
     }
     return value;
   }
@@ -218,11 +261,15 @@ final class TableReader {
   private String symbol(String cell) {
     String fromName = name.split("[-. ]|_(?![0-9]{6}-)", 2)[0];
     String symbol =
-        (cell.isEmpty() ? requireNonNullElse(givenSymbol, fromName) : cell)
-            .replaceAll("[-/:]", "")
+        Normalizer.normalize(
+                cell.isEmpty() ? requireNonNullElse(givenSymbol, fromName) : cell,
+                Normalizer.Form.NFKC)
+            .replaceAll("[-/:]|\\.$", "")
             .toLowerCase(Locale.ROOT);
     if (!SYMBOL.matcher(symbol).matches()) {
-      throw new IllegalArgumentException("it names no symbol; give one with --symbol");
+      throw cell.isEmpty()
+          ? new IllegalArgumentException("it names no symbol; give one with --symbol")
+          : Cells.bad(cell, "is not a symbol, which has letters and digits");
     }
     return symbol;
   }
@@ -232,6 +279,8 @@ final class TableReader {
     if (table == null) {
       throw unknown();
     }
+    notation.settle();
+    readWaiting();
     // A file of events covers whole days, so on those days a minute without any is a true zero.
     cells = List.of();
     for (int day :

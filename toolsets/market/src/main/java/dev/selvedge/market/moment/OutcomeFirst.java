@@ -242,7 +242,7 @@ public final class OutcomeFirst {
                         (counted.rows().size() - kept)
                             + " rows (rows), each setup_first_rerun and the sample of episodes"
                             + " (full_rows)")),
-        lab.meta(call, hit, query.revision().id(), study, Map.of()));
+        lab.meta(call, hit, query, study, Map.of()));
   }
 
   private static Pointed point(Lab lab, Query query, Measure measure, Moment moment) {

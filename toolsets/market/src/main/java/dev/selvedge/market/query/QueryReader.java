@@ -197,8 +197,10 @@ public final class QueryReader {
       faults.add(
           Code.INVALID_VALUE,
           Query.TIME,
-          "Give times with an offset, such as 2026-02-01T00:00:00Z; between takes [earlier,"
-              + " later].");
+          "Give dates such as 2026-02-01, or times with an offset such as 2026-02-01T09:30:00Z;"
+              + " between takes [earlier, later]. This is "
+              + value
+              + ".");
       return value;
     }
     if (!operator.startsWith("l")) {

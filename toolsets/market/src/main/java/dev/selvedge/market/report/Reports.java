@@ -61,6 +61,8 @@ public final class Reports {
       @Nullable Pinned pinned) {}
 
   private static final int FORMAT = 1;
+  private static final Map<String, String> OTHER_STUDIES =
+      Map.of("trade_query.v1", "run_trade_test", "stratified_query.v1", "run_stratified");
 
   private final ToolsetContext context;
   private final RunScan scans;
@@ -100,6 +102,13 @@ public final class Reports {
     if (given.has("not_understood") && !given.has("document")) {
       throw ToolError.invalid(
           input.file() + " holds no study. " + given.path("summary").asString(""));
+    }
+    String schema = given.path("schema_version").asString("");
+    if (OTHER_STUDIES.containsKey(schema)) {
+      throw ToolError.invalid(
+          "`market run` takes scans. Run this with `selvedge call "
+              + OTHER_STUDIES.get(schema)
+              + " @FILE`, where the file holds {\"document\": ...}.");
     }
     Scan scan =
         scans.run(

@@ -11,6 +11,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.outcome.Metrics;
 import dev.selvedge.market.query.Canonical;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.study.Links;
@@ -56,13 +57,15 @@ final class ScanPage {
             Ui.figure(
                 "Variants tried",
                 Units.number(requireNonNull(scan.meta()).variantsTried()),
-                "on this data")),
+                ScanView.caveat(scan.meta()))),
         Ui.card(
             "What followed",
             Ui.table(ScanView.HEADERS, ScanView.rows(scan), row -> row, ""),
             tag("p.faint", scan.notes().getFirst())),
         Ui.card(
-            "The return after " + spread.metric().replace("fwd_ret_", ""), Plots.histogram(spread)),
+            "The return after " + spread.metric().replace("fwd_ret_", ""),
+            Plots.histogram(spread),
+            otherHorizons(scan, spread.metric())),
         Ui.card(
             "Examples",
             Ui.table(
@@ -102,6 +105,22 @@ final class ScanPage {
                         scan.selectedOutcome() == null ? null : scan.selectedOutcome().measure()),
                     "Edit in the workbench")
                 : null));
+  }
+
+  private static List<Html> otherHorizons(Scan scan, String shown) {
+    return Metrics.HORIZONS.stream()
+        .filter(it -> !shown.equals("fwd_ret_" + it))
+        .map(
+            it ->
+                tag(
+                    "details",
+                    tag("summary", "After " + it),
+                    Plots.histogram(
+                        Scan.Distribution.of(
+                            "fwd_ret_" + it,
+                            requireNonNull(scan.outcomesSummary()),
+                            requireNonNull(scan.baseline())))))
+        .toList();
   }
 
   /** The conditions and the occurrence rule, a line each. */

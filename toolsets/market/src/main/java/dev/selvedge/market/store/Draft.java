@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -83,6 +84,11 @@ public final class Draft implements AutoCloseable {
             storeAllBut(4);
           }
         });
+  }
+
+  /** Leaves out what is stored of some symbols. */
+  public void remove(Set<String> symbols) {
+    partitions.values().removeIf(it -> symbols.contains(it.symbol()));
   }
 
   private void storeAllBut(int kept) {

@@ -64,7 +64,11 @@ public final class Minutes {
 
   /** Reads a date, which is midnight UTC, or an RFC 3339 time with its offset. */
   public static Optional<Instant> parse(String text) {
-    String time = text.strip().replace(' ', 'T');
+    String time =
+        text.strip()
+            .replace(' ', 'T')
+            .replace('/', '-')
+            .replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
     try {
       return Optional.of(
               time.length() == 10

@@ -43,6 +43,7 @@ public final class Warehouse implements AutoCloseable {
   private final int threads;
   private final Lazy<Parquet> parquet = new Lazy<>(Parquet::new);
   private final Recent<Revision> revisions = new Recent<>(8);
+  private final Heap heap = new Heap();
   private final Derived copies;
   private final long cacheBytes;
 
@@ -79,6 +80,7 @@ public final class Warehouse implements AutoCloseable {
   public Revision revision(@Nullable String id) {
     if (id == null) {
       return current()
+          .filter(it -> !it.partitions().isEmpty())
           .orElseThrow(
               () ->
                   ToolError.notFound(
@@ -187,7 +189,15 @@ public final class Warehouse implements AutoCloseable {
   public <A, B> List<B> each(List<A> items, Function<A, B> work) {
     try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
       List<Future<B>> futures =
-          items.stream().map(item -> pool.submit(() -> work.apply(item))).toList();
+          items.stream()
+              .map(
+                  item ->
+                      pool.submit(
+                          () -> {
+                            heap.sweepIfGrown();
+                            return work.apply(item);
+                          }))
+              .toList();
       try {
         List<B> results = new ArrayList<>();
         for (Future<B> future : futures) {

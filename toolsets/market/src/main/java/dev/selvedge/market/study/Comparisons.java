@@ -146,6 +146,7 @@ public final class Comparisons {
     Tally others = Scanner.Computed.unpack(tallies.packed().getLast());
     long eligible = tallies.holding() + others.anchors();
     String etag = input.etag(name);
+    Selected selected = select(input, matches, others, query);
     return new Cohort(
         "cohort_result.v2",
         query.canonical(),
@@ -161,10 +162,10 @@ public final class Comparisons {
             query.symbols().size()),
         input.show(etag, () -> Summary.of(matches, others, Scanner.seed(query))),
         input.show(etag, () -> Summary.of(others)),
-        select(input, matches, others, query),
+        selected,
         Scanner.notes(query),
         input.projection(etag),
-        meta(input, call, hit, query, "cohort"));
+        meta(input, call, hit, query, "cohort").adjusting(selected));
   }
 
   private Strata strata(Input input, Call call) {
@@ -302,7 +303,7 @@ public final class Comparisons {
         .meta(
             call,
             hit,
-            query.revision().id(),
+            query,
             Lab.name(query.definition(), design, input.measure() == null ? "" : input.measure()),
             Map.of());
   }

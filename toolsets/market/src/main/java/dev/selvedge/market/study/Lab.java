@@ -138,22 +138,39 @@ public final class Lab {
     return cached(name, type, () -> pay(name, call, compute));
   }
 
-  public Meta meta(
-      Call call, boolean hit, String revision, String variant, Map<String, String> links) {
+  /** Notes that the caller has tried a variant. */
+  public Meta meta(Call call, boolean hit, Query query, String variant, Map<String, String> links) {
+    String revision = query.revision().id();
     Database database = database();
     String caller = call.caller().id();
     database.update(
-        "INSERT INTO market_variant (caller, revision, variant) VALUES (?, ?, ?) ON CONFLICT DO"
-            + " NOTHING",
+        "INSERT INTO market_variant (caller, revision, variant, first_minute, last_minute) VALUES"
+            + " (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         caller,
         revision,
-        variant);
+        variant,
+        query.from(),
+        query.to());
     return new Meta(
         hit ? "hit" : "miss",
         database.number(
             "SELECT count(*) FROM market_variant WHERE caller = ? AND revision = ?",
             caller,
             revision),
+        null,
+        null,
         links);
+  }
+
+  /** How many of the caller's other variants have read a query's dates, on any revision. */
+  long othersThatRead(Call call, Query query, String variant) {
+    return database()
+        .number(
+            "SELECT count(DISTINCT variant) FROM market_variant WHERE caller = ? AND variant <> ?"
+                + " AND first_minute <= ? AND last_minute >= ?",
+            call.caller().id(),
+            variant,
+            query.to(),
+            query.from());
   }
 }

@@ -1,11 +1,29 @@
 package dev.selvedge.market.study;
 
 import dev.selvedge.api.Doc;
+import dev.selvedge.market.outcome.Bonferroni;
+import dev.selvedge.market.outcome.Selected;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What may differ between two runs of one study. */
 public record Meta(
     @Doc("hit if the study was run before; only a miss uses the allowance") String cache,
     @Doc("Distinct definitions and measures that this caller has run on this revision")
         long variantsTried,
-    @Doc("Paths of pages on the Selvedge server") Map<String, String> links) {}
+    @Doc("The measure's lift interval, widened for the variants tried")
+        @Nullable List<Double> adjustedLiftInterval,
+    @Doc("For a holdout: this caller's other studies that have read its dates")
+        @Nullable Long holdoutSeenBy,
+    @Doc("Paths of pages on the Selvedge server") Map<String, String> links) {
+
+  Meta adjusting(@Nullable Selected selected) {
+    return new Meta(
+        cache,
+        variantsTried,
+        selected == null ? null : Bonferroni.lift(selected.matched(), variantsTried),
+        holdoutSeenBy,
+        links);
+  }
+}

@@ -99,8 +99,9 @@ public final class RunScan {
                 }),
         metered("run_holdout", HoldoutInput.class, Holdout.class)
             .description(
-                "Reruns a frozen study on a separate period, and gives both results. The periods"
-                    + " must lie at least the measure's horizon apart.")
+                "Reruns a frozen study on a separate period, and gives both results and how many"
+                    + " other studies have read that period. The periods must lie at least the"
+                    + " measure's horizon apart.")
             .handler(this::holdout));
   }
 
@@ -164,7 +165,8 @@ public final class RunScan {
                 Input.forPerson(query.canonical(), input.measure(), query.revision().id())));
     links.put("scan", "/market/scans/" + id);
     Meta meta =
-        lab.meta(call, hit, query.revision().id(), Lab.name(query.definition(), measure), links);
+        lab.meta(call, hit, query, Lab.name(query.definition(), measure), links)
+            .adjusting(scan.selectedOutcome());
     return (Scan.Projection.isHeld(etag, input.ifNoneMatch()) ? scan.unchanged(etag) : scan)
         .with(meta);
   }
@@ -214,9 +216,14 @@ public final class RunScan {
         Stream.concat(
                 Scanner.notes(later).stream(),
                 Stream.of(
-                    "A period validates only once. Change the study after this, and it is"
-                        + " exploration again."))
+                    "A period validates only once: if meta.holdout_seen_by is above 0, this is"
+                        + " exploration."))
             .toList(),
-        new Meta(last.cache(), last.variantsTried(), Map.of()));
+        new Meta(
+            last.cache(),
+            last.variantsTried(),
+            null,
+            lab.get().othersThatRead(call, later, Lab.name(later.definition(), input.measure())),
+            Map.of("scan", requireNonNull(last.links().get("scan")))));
   }
 }

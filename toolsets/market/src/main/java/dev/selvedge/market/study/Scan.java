@@ -1,5 +1,7 @@
 package dev.selvedge.market.study;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.selvedge.api.Doc;
 import dev.selvedge.market.outcome.Selected;
 import dev.selvedge.market.outcome.Summary;
@@ -65,7 +67,21 @@ public record Scan(
   public record Baseline(long anchors, @Nullable Map<String, Summary.Metric> metrics) {}
 
   /** The counts in the ladder's 28 buckets, from the deepest fall to the highest rise. */
-  public record Distribution(String metric, List<Long> matched, List<Long> reference) {}
+  public record Distribution(String metric, List<Long> matched, List<Long> reference) {
+    /** Both sides must still have their histograms. */
+    public static Distribution of(String metric, Summary matched, Baseline reference) {
+      return new Distribution(
+          metric,
+          counts(matched.metrics(), metric),
+          counts(requireNonNull(reference.metrics()), metric));
+    }
+
+    private static List<Long> counts(Map<String, Summary.Metric> metrics, String name) {
+      return requireNonNull(requireNonNull(metrics.get(name)).buckets()).stream()
+          .map(Summary.Bin::count)
+          .toList();
+    }
+  }
 
   /** An occurrence that stands for an extreme or the middle. */
   public record Example(String role, String symbol, String anchorTime, double value) {}

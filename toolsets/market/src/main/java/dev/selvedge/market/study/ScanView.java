@@ -52,7 +52,19 @@ public final class ScanView {
                     + scan.reproducibilityKey().datasetRevision()
                     + (scan.meta() == null
                         ? ""
-                        : ". Variants tried: " + scan.meta().variantsTried())));
+                        : ". Variants tried: "
+                            + scan.meta().variantsTried()
+                            + " "
+                            + caveat(scan.meta())
+                            + ".")));
+  }
+
+  /** What the variants tried do to the measure's lift. */
+  public static String caveat(Meta meta) {
+    return meta.variantsTried() == 1 || meta.adjustedLiftInterval() == null
+        ? "on this data"
+        : "on this data, which widens the lift to "
+            + range(meta.adjustedLiftInterval(), ScanView::times);
   }
 
   public static final List<String> HEADERS =

@@ -83,20 +83,11 @@ record Trim(int rows, boolean fullRows, boolean fullOutcomes, boolean fullCounts
                 Scanner.Computed.unpack(computed.matched()),
                 Scanner.Computed.unpack(computed.reference()),
                 Scanner.seed(query)),
-        new Scan.Distribution(
-            charted,
-            counts(summary.metrics(), charted),
-            counts(requireNonNull(baseline.metrics()), charted)),
+        Scan.Distribution.of(charted, summary, baseline),
         whole.representatives(),
         whole.page(),
         whole.notes(),
         new Scan.Projection(etag, false, removed),
         null);
-  }
-
-  private static List<Long> counts(Map<String, Summary.Metric> metrics, String name) {
-    return requireNonNull(requireNonNull(metrics.get(name)).buckets()).stream()
-        .map(Summary.Bin::count)
-        .toList();
   }
 }

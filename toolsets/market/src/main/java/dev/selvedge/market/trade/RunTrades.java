@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Tool;
-import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Binder;
 import dev.selvedge.market.query.Canonical;
 import dev.selvedge.market.query.Faults;
 import dev.selvedge.market.query.Faults.Code;
@@ -90,10 +90,14 @@ public final class RunTrades {
 
   private static Output run(Lab lab, Input input, Call call) {
     JsonNode written = Canonical.unquoted(input.document(), "The document");
-    Document given = Json.bind(written, Document.class);
-    if (!written.path("rules").has("stop_fraction")) {
-      throw Faults.refusal(
-          Code.INVALID_VALUE, "rules.stop_fraction", "Give a stop, or null for none.");
+    Document given = Binder.STRICT.bind(written, Document.class, "document");
+    for (String rule : List.of("stop_fraction", "trail_fraction")) {
+      if (!written.path("rules").has(rule)) {
+        throw Faults.refusal(
+            Code.INVALID_VALUE,
+            "rules." + rule,
+            "It has no default. Give a fraction, or null for none.");
+      }
     }
     if (!given.schemaVersion().equals(SCHEMA)) {
       throw Faults.refusal(Code.UNSUPPORTED_VERSION, "schema_version", "Use " + SCHEMA + ".");
@@ -131,12 +135,7 @@ public final class RunTrades {
             shown.size() == trades.size()
                 ? List.of()
                 : List.of((trades.size() - shown.size()) + " trades (full_trades)")),
-        lab.meta(
-            call,
-            hit,
-            query.revision().id(),
-            Lab.name(query.definition(), given.rules()),
-            Map.of()));
+        lab.meta(call, hit, query, Lab.name(query.definition(), given.rules()), Map.of()));
   }
 
   private static Journal play(Lab lab, Query query, Rules rules, Call call) {

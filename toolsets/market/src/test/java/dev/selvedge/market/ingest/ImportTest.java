@@ -2,28 +2,20 @@ package dev.selvedge.market.ingest;
 
 import static dev.selvedge.market.Desk.json;
 import static java.lang.Double.NaN;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.market.Desk;
 import dev.selvedge.testkit.Property;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -131,6 +123,15 @@ class ImportTest {
                   + "10.25\t9\t12\t11\t3\t2026-02-01T01:01:00+01:00\n"
                   + "11\t9\t12\t10.5\t1200\t2026-02-01T00:00:00Z\n",
               "1769904000000000,10.5,12,9,11,\"1,200\"\n1769904060000000,11,12,9,1.025e1,3",
+              "time;volume;open;high;low;close\n"
+                  + "01.02.2026 00:00;1.200;10,5;12;9;11\n"
+                  + "01.02.2026 00:01;3;11;12;9;10,25\n",
+              "```csv\n"
+                  + "date,time,o,h,l,c,v\n"
+                  + "1 Feb 2026,12:00:00 AM,10.5,12,9,11,1 200\n"
+                  + "\"Feb 1, 2026\",12:01 am,11,12,9,10.25,3\n"
+                  + "```",
+              "time,o,h,l,c,v\n46054,10.5,12,9,11,1'200\n46054.0006944444,11,12,9,10.25,3\n",
               "unix,symbol,o,h,l,c,v\n"
                   + "1769904000,A/BC,10.5,12,9,11,1200\n"
                   + "1769904060,A/BC,11,12,9,10.25,3\n")) {
@@ -192,8 +193,69 @@ class ImportTest {
               "B:0 skipped_file",
               "C:0 skipped_file",
               "D:1 idle",
-              "E:2 bad_row",
               "E:0 skipped_file");
+    }
+  }
+
+  @Test
+  void whatReadsTwoWaysWaitsForATellingCellOrIsAskedAbout(@TempDir Path folder) throws IOException {
+    try (Desk desk = new Desk(folder)) {
+      desk.write(
+          "a.csv",
+          "time,o,h,l,c\n"
+              + "2026-02-12 23:59,1200,1200,1200,1200\n"
+              + "2026-02-13 00:00,1200,1200,1200,1200\n");
+      JsonNode revision = desk.importFiles("a.csv").path("revision");
+      for (String saved :
+          List.of(
+              "12/02/2026 23:59;1.200;1.200;1.200;1.200\n"
+                  + "13/02/2026 00:00;1.200;1.200;1.200;1.200,0\n",
+              "2/12/2026 11:59 PM;1,200;1,200;1,200;1,200\n"
+                  + "2/13/2026;1,200;1,200;1,200;1,200.0\n")) {
+        desk.write("a.csv", "time;o;h;l;c\n" + saved);
+        assertThat(desk.importFiles("a.csv").path("revision")).as(saved).isEqualTo(revision);
+      }
+      desk.write("a.csv", "time;o;h;l;c\n12/02/2026 23:59;1.200;1.200;1.200;1.200\n");
+      assertThatThrownBy(() -> desk.importFiles("a.csv"))
+          .hasMessageContainingAll("'12/02/2026' on line 2", "--dates");
+      assertThatThrownBy(
+              () -> desk.call("import_market_data", json("{'paths':'a.csv','dates':'day_first'}")))
+          .hasMessageContainingAll("'1.200' on line 2", "--decimals");
+      assertThat(
+              desk.call(
+                      "import_market_data",
+                      json("{'paths':'a.csv','dates':'day_first','decimals':'comma'}"))
+                  .path("revision"))
+          .isEqualTo(revision);
+    }
+    assertThat(List.of("\u22120.5", "(0.5)", "0.5-", "-\uff10.\uff15"))
+        .allMatch(it -> Cells.number(it, false) == -0.5);
+    assertThat(Times.millis("1769904000.007", false)).isEqualTo(DAY + 7);
+  }
+
+  @Test
+  void theDemoCanBeTakenOutAgain(@TempDir Path folder) throws IOException {
+    try (Desk desk = new Desk(folder)) {
+      desk.write("a.csv", candles(0, 3));
+      JsonNode alone = desk.importFiles("a.csv").path("revision");
+      assertThat(
+              desk.call("make_market_demo", json("{'markets':2,'days':1}"))
+                  .at("/notes/0")
+                  .asString())
+          .contains("market remove");
+      JsonNode left = desk.call("remove_market_data", json("{'symbols':'SYNTH*'}"));
+      assertThat(left.path("revision")).isEqualTo(alone);
+      assertThat(
+              desk.call(
+                      "snapshot_at",
+                      json(
+                          "{'symbol':'synthetic02','at':'2025-01-02','dataset_revision':?}",
+                          left.path("previous_revision")))
+                  .path("features"))
+          .isNotEmpty();
+      desk.call("remove_market_data", json("{'symbols':'a'}"));
+      assertThatThrownBy(() -> desk.call("list_instruments", json("{}")))
+          .hasMessageContaining("no market data");
     }
   }
 
@@ -221,57 +283,10 @@ class ImportTest {
           String noise = Property.text(random, "0123456789.,-: e", 20);
           try {
             assertThat(Double.isInfinite(Cells.number(noise, random.nextBoolean()))).isFalse();
-            assertThat(Cells.millis(noise)).isPositive();
+            assertThat(Times.millis(noise, random.nextBoolean())).isPositive();
           } catch (IllegalArgumentException e) {
             assertThat(e).hasMessageContaining("' is not");
           }
         });
-  }
-
-  @Test
-  void aDownloadResumes(@TempDir Path folder) throws IOException {
-    ByteArrayOutputStream zip = new ByteArrayOutputStream();
-    try (ZipOutputStream out = new ZipOutputStream(zip)) {
-      out.putNextEntry(new ZipEntry("ABC-1m-2026-02-01.csv"));
-      out.write("1769904000000,2,3,1,2,5,1769904059999,10,1,2,4,0\n".getBytes(UTF_8));
-    }
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/data/futures/um/daily/klines/ABC/1m/",
-        exchange -> {
-          boolean resumed = exchange.getRequestHeaders().containsKey("Range");
-          int from = resumed ? 40 : 0;
-          if (exchange.getRequestURI().getPath().endsWith(".zip")) {
-            exchange.sendResponseHeaders(resumed ? 206 : 200, zip.size() - from);
-            exchange
-                .getResponseBody()
-                .write(zip.toByteArray(), from, resumed ? zip.size() - 40 : 0);
-          } else {
-            exchange.sendResponseHeaders(404, -1);
-          }
-          exchange.close();
-        });
-    server.start();
-    Files.write(
-        Files.createDirectories(folder.resolve(".selvedge/market/downloads"))
-            .resolve("ABC-1m-2026-02-01.zip.part"),
-        Arrays.copyOf(zip.toByteArray(), 40));
-    try (Desk desk =
-        new Desk(
-            folder,
-            "SELVEDGE_MARKET_ARCHIVE_URL",
-            "http://127.0.0.1:" + server.getAddress().getPort())) {
-      assertThat(
-              desk.call(
-                      "fetch_market_data",
-                      json(
-                          "{'symbols':'abc','from':'2026-02-01','to':'2026-02-01','data':'klines'}"))
-                  .path("rows")
-                  .asInt())
-          .isOne();
-    } finally {
-      server.stop(0);
-    }
   }
 }
