@@ -108,7 +108,7 @@ final class ReferencePages {
                           ? ""
                           : Arrays.stream(examples)
                               .map(example -> example.strip().replace("%%", "%"))
-.collect(joining("\n", "\n```sh\n", "\n```\n")));
+                              .collect(joining("\n", "\n```sh\n", "\n```\n")));
                 })
             .collect(joining());
   }

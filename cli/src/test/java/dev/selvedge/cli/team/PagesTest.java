@@ -239,32 +239,33 @@ class PagesTest {
   }
 
   @Test
-void aProposedStudyRunsOnlyOnRunAndLeadsToItsMoments() {
-team.owner("make_market_demo", Map.of("markets", 1, "days", 2, "candles_only", true));
-Map<String, String> question = Map.of("language", "fell 0.5% in an hour");
-open("/");
-find("input[name=key]").sendKeys(team.key("quant", "reader") + Keys.ENTER);
-find("input[name=q]");
-open(team.owner("interpret_prose", question).path("workbench_url").asString());
-WebElement document = find("textarea");
-assertThat(document.getText()).contains("feature.ret_1h", "-0.005");
-assertThat(team.owner("interpret_prose", question).path("allowance_units").asInt()).isOne();
+  void aProposedStudyRunsOnlyOnRunAndLeadsToItsMoments() {
+    team.owner("make_market_demo", Map.of("markets", 1, "days", 2, "candles_only", true));
+    Map<String, String> question = Map.of("language", "fell 0.5% in an hour");
+    open("/");
+    find("input[name=key]").sendKeys(team.key("quant", "reader") + Keys.ENTER);
+    find("input[name=q]");
+    open(team.owner("interpret_prose", question).path("workbench_url").asString());
+    WebElement document = find("textarea");
+    assertThat(document.getText()).contains("feature.ret_1h", "-0.005");
+    assertThat(team.owner("interpret_prose", question).path("allowance_units").asInt()).isOne();
 
-String proposed = document.getText();
-document.clear();
-document.sendKeys("{\"where\":{\"all\":[[\"outcome.<b>\",\"gte\",0]]}}");
-press("Run");
-awaitText("OUTCOME_IN_PREDICATE at outcome.<b>");
-browser.executeScript("arguments[0].value = arguments[1]", find("textarea"), proposed);
-press("Run");
-awaitText("finished 1% down after 1h");
-assertThat(team.owner("interpret_prose", question).path("allowance_units").asInt(1)).isZero();
-find("a[href^='/market/moments/']").click();
-find("svg[aria-label^='feature.ret_1h'] path");
-assertThat(browser.findElements(By.cssSelector("svg[aria-label*=candles] g"))).hasSizeGreaterThan(120);
-}
+    String proposed = document.getText();
+    document.clear();
+    document.sendKeys("{\"where\":{\"all\":[[\"outcome.<b>\",\"gte\",0]]}}");
+    press("Run");
+    awaitText("OUTCOME_IN_PREDICATE at outcome.<b>");
+    browser.executeScript("arguments[0].value = arguments[1]", find("textarea"), proposed);
+    press("Run");
+    awaitText("finished 1% down after 1h");
+    assertThat(team.owner("interpret_prose", question).path("allowance_units").asInt(1)).isZero();
+    find("a[href^='/market/moments/']").click();
+    find("svg[aria-label^='feature.ret_1h'] path");
+    assertThat(browser.findElements(By.cssSelector("svg[aria-label*=candles] g")))
+        .hasSizeGreaterThan(120);
+  }
 
-private static void open(String path) {
+  private static void open(String path) {
     browser.get(team.server.address() + path);
   }
 
