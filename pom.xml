@@ -26,6 +26,7 @@
     <module>toolsets/market</module>
     <module>toolsets/gateway</module>
     <module>toolsets/apps</module>
+    <module>toolsets/workspace</module>
     <module>server</module>
     <module>agent</module>
     <module>cli</module>

@@ -1,0 +1,108 @@
+package dev.selvedge.workspace.edit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.difflib.patch.AbstractDelta;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A file as plain lines, which is saved again with its own encoding, byte order mark and line ends.
+ */
+final class TextFile {
+  private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
+  private static final String BOM = "\ufeff";
+
+  private final String name;
+  private final Charset charset;
+  private final boolean marked;
+  private final boolean lossless;
+  private final String text;
+  private final List<String> ends;
+
+  TextFile(String name, byte[] bytes) {
+    this.name = name;
+    this.charset = Texts.charsetOf(bytes);
+    String raw = new String(bytes, charset);
+    this.lossless = !Texts.isBinary(bytes) && Arrays.equals(raw.getBytes(charset), bytes);
+    this.marked = raw.startsWith(BOM);
+    this.text = Texts.withUnixLineEnds(marked ? raw.substring(1) : raw);
+    this.ends = LINE_END.matcher(raw).results().map(end -> end.group().intern()).toList();
+  }
+
+  /** The content, with every line ended by a line feed. */
+  String text() {
+    return text;
+  }
+
+  /** Refuses a file whose other bytes would not survive a change to a part of it. */
+  TextFile editable() {
+    if (!lossless) {
+      throw ToolError.invalid(
+          name
+              + " is not clean "
+              + charset
+              + " text, so an edit would damage the rest of it. Use a program through terminal, or"
+              + " replace it with write_file.");
+    }
+    return this;
+  }
+
+  byte[] encode(String edited) {
+    if (!lossless || text.isEmpty()) {
+      return ((lossless && marked ? BOM : "") + edited).getBytes(lossless ? charset : UTF_8);
+    }
+    String plain = Texts.withUnixLineEnds(edited.startsWith(BOM) ? edited.substring(1) : edited);
+    String raw = (marked || edited.startsWith(BOM) ? BOM : "") + withOwnEnds(plain);
+    if (!charset.newEncoder().canEncode(raw)) {
+      throw ToolError.invalid(
+          name
+              + " is saved as "
+              + charset
+              + ", which lacks a character of the new text. Leave it out, or convert the file"
+              + " first.");
+    }
+    return raw.getBytes(charset);
+  }
+
+  /**
+   * Where line ends are mixed, an untouched line keeps its own and a new one takes the commonest.
+   */
+  private String withOwnEnds(String edited) {
+    String usual =
+        Stream.of("\n", "\r\n", "\r")
+            .max(Comparator.comparingInt(end -> Collections.frequency(ends, end)))
+            .orElseThrow();
+    if (ends.stream().allMatch(usual::equals)) {
+      return edited.replace("\n", usual);
+    }
+    List<String> lines = List.of(edited.split("\n", -1));
+    List<String> newEnds = new ArrayList<>(ends);
+    newEnds.add(usual);
+    for (AbstractDelta<String> delta :
+        LineDiff.between(List.of(text.split("\n", -1)), lines).getDeltas().reversed()) {
+      int at = delta.getSource().getPosition();
+      newEnds.subList(at, at + delta.getSource().size()).clear();
+      newEnds.addAll(at, Collections.nCopies(delta.getTarget().size(), usual));
+    }
+    StringBuilder raw = new StringBuilder();
+    for (int i = 0; i < lines.size() - 1; i++) {
+      // A lone CR before an empty line's LF would be read as one line end.
+      boolean merges =
+          lines.get(i).isEmpty()
+              && i > 0
+              && raw.charAt(raw.length() - 1) == '\r'
+              && newEnds.get(i).equals("\n");
+      raw.append(lines.get(i)).append(merges ? "\r" : newEnds.get(i));
+    }
+    return raw.append(lines.getLast()).toString();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.selvedge.workspace.read;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.workspace.place.Boundary;
+import dev.selvedge.workspace.place.Entry;
+import dev.selvedge.workspace.place.Workspaces;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a file's lines, or a folder's names. */
+public final class ReadFile {
+  static final int MAX_LINES = 2_000;
+  static final int MAX_CHARACTERS = 50_000;
+  private static final int MAX_LINE_LENGTH = 2_000;
+
+  record Input(
+      @Doc("The file, relative to the workspace or absolute; a folder is listed")
+          @Alias({"file_path", "file", "filename"})
+          String path,
+      @Doc("The first line to show, counted from 1")
+          @Alias({"line_start", "start_line"})
+          @Range(min = 0)
+          @Nullable Integer offset,
+      @Doc("How many lines to show; at most 2,000") @Alias("max_lines") @Range(min = 1)
+          @Nullable Integer limit,
+      @Doc("The last line to show, in place of limit") @Alias("end_line") @Range(min = 1)
+          @Nullable Integer lineEnd) {}
+
+  record Output(
+      @Doc("The file") @Outside String path,
+      @Doc("Its lines, each after its number and a tab, with credentials masked") String content,
+      @Doc("How many lines it has") int totalLines,
+      @Doc("The offset from which to read on, if there is more") @Nullable Integer nextOffset) {}
+
+  private final ToolsetContext context;
+  private final Workspaces workspaces;
+
+  public ReadFile(ToolsetContext context, Workspaces workspaces) {
+    this.context = context;
+    this.workspaces = workspaces;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("read_file", Input.class, Output.class)
+        .description(
+            "Reads a text file in the workspace or of a loaded skill, or lists a folder. Each line"
+                + " follows its number and a tab, which are not part of the file. A mark like"
+                + " [redacted#…] stands for a credential: copy it as it is into an edit, and the"
+                + " real value is kept.")
+        .effect(Effect.READ)
+        .role(Role.READER)
+        .traits(Trait.LOCAL_ONLY, Trait.ALWAYS_LOADED)
+        .budget(MAX_CHARACTERS + 20_000)
+        .text(ReadFile::say)
+        .handler(this::read);
+  }
+
+  private Output read(Input input, Call call) {
+    Boundary boundary = workspaces.of(call).boundary();
+    Entry entry = boundary.readable(input.path());
+    boolean folder = Files.isDirectory(entry.path());
+    List<String> lines = folder ? names(entry) : lines(entry);
+    int first = Math.max(1, requireNonNullElse(input.offset(), 1));
+    if (first > Math.max(1, lines.size())) {
+      throw ToolError.invalid(
+          entry.shown()
+              + " has only "
+              + Units.count(lines.size(), "line")
+              + ". Give a lower offset.");
+    }
+    int wanted =
+        input.lineEnd() != null
+            ? input.lineEnd() - first + 1
+            : requireNonNullElse(input.limit(), MAX_LINES);
+    if (wanted < 1) {
+      throw ToolError.invalid(
+          "line_end lies before the first line. Give one of at least " + first + ".");
+    }
+    int last = Math.min(lines.size(), first - 1 + Math.min(wanted, MAX_LINES));
+    StringBuilder content = new StringBuilder();
+    int number = first;
+    for (; number <= last && content.length() < MAX_CHARACTERS; number++) {
+      String line = lines.get(number - 1);
+      content.append(folder ? "" : number + "\t").append(Texts.head(line, MAX_LINE_LENGTH));
+      if (line.length() > MAX_LINE_LENGTH) {
+        content
+            .append("… [cut: the line has ")
+            .append(Units.count(line.length(), "character"))
+            .append("; terminal can show them]");
+      }
+      content.append('\n');
+    }
+    return new Output(
+        entry.shown(), content.toString(), lines.size(), number <= lines.size() ? number : null);
+  }
+
+  private List<String> lines(Entry entry) {
+    byte[] bytes = entry.read().orElseThrow(entry::missing).bytes();
+    if (Texts.isBinary(bytes)) {
+      throw ToolError.invalid(
+          entry.shown()
+              + " is not text ("
+              + Units.bytes(bytes.length)
+              + "). Look into it with a program, through terminal.");
+    }
+    return new Mask(context, entry.shown(), Texts.decode(bytes)).shown().lines().toList();
+  }
+
+  private static List<String> names(Entry folder) {
+    return Arrays.stream(requireNonNullElse(folder.path().toFile().listFiles(), new File[0]))
+        .map(file -> Controls.oneLine(file.getName()) + (file.isDirectory() ? "/" : ""))
+        .sorted()
+        .toList();
+  }
+
+  private static String say(Output output) {
+    if (output.totalLines() == 0) {
+      return output.path() + " is empty.";
+    }
+    return output.nextOffset() == null
+        ? output.content()
+        : output.content()
+            + "["
+            + Units.count(output.totalLines(), "line")
+            + " in all. Read on with offset "
+            + output.nextOffset()
+            + ".]";
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * Reads and searches files, with credentials masked by {@link dev.selvedge.workspace.read.Mask}.
+ */
+@NullMarked
+package dev.selvedge.workspace.read;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,208 @@
+package dev.selvedge.workspace.session;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.workspace.git.Git;
+import dev.selvedge.workspace.git.Worktree;
+import dev.selvedge.workspace.place.Mode;
+import dev.selvedge.workspace.place.Workspace;
+import dev.selvedge.workspace.place.Workspaces;
+import dev.selvedge.workspace.shell.Runner;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Opens, reports on and closes a conversation's workspace. */
+public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner runner) {
+  record Open(
+      @Doc("The folder to work in") String root,
+      @Doc(
+              "Work in a git worktree of the conversation's own; by default as the setting worktree"
+                  + " says")
+          @Nullable Boolean worktree,
+      @Doc("How commands are confined; by default as the setting terminal.sandbox says")
+          @Nullable Mode sandbox) {}
+
+  record Opened(
+      @Doc("The folder that the conversation works in") String root,
+      @Doc("The branch of its worktree, if it has one") @Nullable String branch,
+      @Doc("read-only, workspace-write or off") String sandbox,
+      @Doc("Whether commands run in a sandbox; if not, the person is asked for each")
+          boolean confined,
+      @Doc("What the model should know of this, for the system prompt") String note) {}
+
+  record Closed(
+      @Doc("The worktree's folder, if it was kept") @Nullable String kept,
+      @Doc("What happened, for the person; empty if there is nothing to tell") @Outside
+          String message) {}
+
+  record Turn(@Doc("Names this turn to undo_edits") int turn) {}
+
+  record Standing(
+      @Doc("The folder that the conversation works in") String root,
+      @Doc("The branch that is checked out there") @Outside @Nullable String branch,
+      @Doc("Whether it is the conversation's own worktree") boolean worktree,
+      @Doc("That worktree's uncommitted changes, as git status lists them") @Outside
+          List<String> changes,
+      @Doc("That worktree's commits that no remote has") int unpushed,
+      @Doc("The worktrees of other conversations in this repository") @Outside List<String> others,
+      @Doc("Whether new conversations get a worktree") boolean byDefault) {}
+
+  public List<Tool<?, ?>> tools() {
+    return List.of(
+        declare("open_workspace", Open.class, Opened.class, Effect.WRITE)
+            .description(
+                "Gives the calling conversation its folder and sandbox. One whose worktree was kept"
+                    + " returns to it.")
+            .text(Opened::note)
+            .handler(this::open),
+        declare("close_workspace", Tool.NoInput.class, Closed.class, Effect.WRITE)
+            .description(
+                "Ends the conversation's background commands, and removes its worktree unless that"
+                    + " has changes, unpushed commits or another session.")
+            .text(Closed::message)
+            .handler((_, call) -> close(call)),
+        declare("worktree_report", Tool.NoInput.class, Standing.class, Effect.READ)
+            .description("Says where the conversation works, and what its worktree holds.")
+            .text(SessionTools::say)
+            .handler((_, call) -> report(workspaces.of(call))),
+        declare("begin_turn", Tool.NoInput.class, Turn.class, Effect.WRITE)
+            .description(
+                "Marks the start of a turn, whose edits undo_edits takes back together. A"
+                    + " sub-agent's edits belong to its parent's turn.")
+            .traits(Trait.UNRECORDED)
+            .handler(
+                (_, call) ->
+                    new Turn(
+                        Workspaces.isSubAgent(call)
+                            ? 0
+                            : workspaces.of(call).journal().beginTurn())));
+  }
+
+  private static <I, O> Tool.Builder<I, O> declare(
+      String name, Class<I> input, Class<O> output, Effect effect) {
+    return Tool.named(name, input, output)
+        .effect(effect)
+        .role(Role.OPERATOR)
+        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS);
+  }
+
+  private Opened open(Open input, Call call) {
+    Workspace workspace = workspaces.open(call, input.root(), input.worktree(), input.sandbox());
+    Optional<String> unconfined = runner.whyUnconfined(workspace);
+    List<String> note =
+        new ArrayList<>(
+            List.of("You work in " + workspace.root() + ", and relative paths start there."));
+    workspace
+        .worktree()
+        .ifPresent(
+            worktree ->
+                note.add(
+                    "It is a git worktree of "
+                        + worktree.repository()
+                        + " on the branch "
+                        + worktree.branch()
+                        + "; leave the main checkout alone."));
+    List<Path> roots = workspace.boundary().roots();
+    if (roots.size() > 1) {
+      note.add(
+          roots.stream()
+              .skip(1)
+              .map(Path::toString)
+              .collect(joining(", ", "You may also use ", ".")));
+    }
+    if (workspace.mode() == Mode.READ_ONLY) {
+      note.add("The workspace is read-only, so do not try to change files.");
+    }
+    note.add(
+        unconfined
+            .map(why -> "The user is asked before each command, because " + why + ".")
+            .orElse(
+                "Commands run in a sandbox with no network, and can write only to "
+                    + (workspace.mode() == Mode.READ_ONLY ? "" : "the workspace and ")
+                    + "$TMPDIR. Git can read there (status, diff, log) but not add or commit. Each"
+                    + " command has its own localhost, so start a server and its client in one"
+                    + " command. For one that needs more, set unsandboxed, and the user is"
+                    + " asked."));
+    return new Opened(
+        workspace.root().toString(),
+        workspace.worktree().map(Worktree::branch).orElse(null),
+        workspace.mode().label(),
+        unconfined.isEmpty(),
+        String.join(" ", note));
+  }
+
+  private Closed close(Call call) {
+    if (Workspaces.isSubAgent(call)) {
+      return new Closed(null, "");
+    }
+    long running = runner.children().running(workspaces.of(call));
+    Workspace workspace = workspaces.release(call);
+    String ended = running == 0 ? "" : "Ended " + Units.count(running, "background command") + ". ";
+    Worktree worktree = workspace.worktree().filter(Worktree::exists).orElse(null);
+    if (worktree == null) {
+      return new Closed(null, ended.strip());
+    }
+    Optional<String> whyKept =
+        worktree.removeIfClean(workspace.git(), workspace.journal().editedFiles());
+    if (whyKept.isPresent()) {
+      return new Closed(
+          worktree.path(),
+          ended
+              + "Kept the worktree "
+              + worktree.path()
+              + " on the branch "
+              + worktree.branch()
+              + ", because "
+              + whyKept.get()
+              + ". Resuming the conversation returns to it.");
+    }
+    workspaces.forget(call);
+    return new Closed(null, ended + "Removed the worktree, which held no work of its own.");
+  }
+
+  private Standing report(Workspace workspace) {
+    Git git = workspace.git();
+    Optional<Worktree> own = workspace.worktree();
+    return new Standing(
+        workspace.root().toString(),
+        git.ask("symbolic-ref", "--short", "HEAD").orElse(null),
+        own.isPresent(),
+        own.map(worktree -> worktree.changes(git)).orElse(List.of()),
+        own.map(worktree -> worktree.unpushed(git)).orElse(0),
+        Worktree.allOf(git).stream().filter(path -> !workspace.root().startsWith(path)).toList(),
+        context.setting(Workspaces.WORKTREE));
+  }
+
+  private static String say(Standing standing) {
+    List<String> lines = new ArrayList<>();
+    lines.add((standing.worktree() ? "Worktree: " : "No worktree; working in ") + standing.root());
+    if (standing.branch() != null) {
+      lines.add("Branch: " + standing.branch());
+    }
+    if (standing.worktree()) {
+      lines.add(
+          Units.count(standing.changes().size(), "uncommitted change")
+              + ", "
+              + Units.count(standing.unpushed(), "unpushed commit"));
+      standing.changes().stream().limit(40).forEach(change -> lines.add("  " + change));
+    }
+    standing.others().forEach(other -> lines.add("Another conversation's: " + other));
+    lines.add(
+        "New conversations "
+            + (standing.byDefault() ? "get" : "do not get")
+            + " a worktree (the setting worktree).");
+    return String.join("\n", lines);
+  }
+}

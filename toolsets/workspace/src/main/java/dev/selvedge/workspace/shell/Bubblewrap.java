@@ -1,0 +1,122 @@
+package dev.selvedge.workspace.shell;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.workspace.place.Boundary;
+import dev.selvedge.workspace.place.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The sandbox on Linux. Later mounts lie over earlier ones, so their order here matters. */
+record Bubblewrap(Path program, boolean withProc) implements Sandbox {
+  private static final Path TMP = Path.of("/tmp");
+
+  /**
+   * A read-only mount does not stop a connection to a socket, so their usual folders are hidden.
+   */
+  private static final List<String> SOCKETS =
+      List.of("/run", "/var/run", "/var/snap", "/nix/var/nix/daemon-socket");
+
+  @Override
+  public String name() {
+    return "bubblewrap";
+  }
+
+  List<String> trial() {
+    return Stream.concat(base().stream(), Stream.of("/bin/sh", "-c", ":")).toList();
+  }
+
+  @Override
+  public List<String> prefix(Workspace workspace, Path folder, Map<String, String> variables) {
+    Boundary boundary = workspace.boundary();
+    List<String> words = new ArrayList<>(base());
+    SOCKETS.stream()
+        .map(Path::of)
+        .filter(Files::isDirectory)
+        .map(Boundary::real)
+        .distinct()
+        .forEach(sockets -> words.addAll(List.of("--tmpfs", sockets.toString())));
+    bind(words, "--ro-bind-try", Path.of("/run/current-system"));
+    words.addAll(List.of("--bind", workspace.temporary().toString(), TMP.toString()));
+    List<Path> hidden = outermost(boundary.hidden());
+    // What is needed from the host's /tmp comes whole, so that no mount point lies in a folder that
+    // a command can swap.
+    Stream.concat(boundary.roots().stream(), hidden.stream())
+        .filter(path -> path.startsWith(TMP) && path.getNameCount() > 1)
+        .map(path -> TMP.resolve(path.getName(1)))
+        .distinct()
+        .forEach(top -> bind(words, "--ro-bind-try", top));
+    List<Path> writable = boundary.writableRoots().stream().filter(Files::exists).toList();
+    boundary.roots().stream()
+        .filter(Files::exists)
+        .sorted()
+        .forEach(root -> bind(words, writable.contains(root) ? "--bind" : "--ro-bind", root));
+    List<Path> guarded = boundary.guarded();
+    // A mount point cannot be renamed, which keeps what is guarded or hidden under its known name.
+    Stream.concat(guarded.stream(), hidden.stream())
+        .flatMap(path -> Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent))
+        .filter(
+            parent -> !writable.contains(parent) && writable.stream().anyMatch(parent::startsWith))
+        .distinct()
+        .sorted()
+        .forEach(parent -> bind(words, "--bind", parent));
+    guarded.forEach(path -> bind(words, "--ro-bind", path));
+    for (Path path : hidden) {
+      words.addAll(
+          Files.isDirectory(path)
+              ? List.of("--tmpfs", path.toString())
+              : List.of("--ro-bind", emptyFile(workspace).toString(), path.toString()));
+    }
+    boundary.shownInHome().forEach(path -> bind(words, "--ro-bind-try", path));
+    hidden.stream()
+        .filter(Files::isDirectory)
+        .forEach(path -> words.addAll(List.of("--remount-ro", path.toString())));
+    words.addAll(List.of("--chdir", folder.toString(), "--"));
+    variables.putAll(
+        Map.of("TMPDIR", "/tmp", "XDG_CACHE_HOME", "/tmp/.cache", "npm_config_cache", "/tmp/.npm"));
+    return words;
+  }
+
+  private List<String> base() {
+    return List.of(
+        program.toString(),
+        "--unshare-all",
+        "--cap-drop",
+        "ALL",
+        "--new-session",
+        "--die-with-parent",
+        "--ro-bind",
+        "/",
+        "/",
+        "--dev",
+        "/dev",
+        withProc ? "--proc" : "--tmpfs",
+        "/proc");
+  }
+
+  private static List<Path> outermost(List<Path> paths) {
+    return paths.stream()
+        .filter(Files::exists)
+        .filter(
+            path ->
+                paths.stream().noneMatch(other -> !other.equals(path) && path.startsWith(other)))
+        .toList();
+  }
+
+  private static void bind(List<String> words, String how, Path path) {
+    words.addAll(List.of(how, path.toString(), path.toString()));
+  }
+
+  private static Path emptyFile(Workspace workspace) {
+    try {
+      return Files.write(workspace.outputs().resolve(".empty"), new byte[0]);
+    } catch (IOException e) {
+      throw ToolError.io("prepare the sandbox", e);
+    }
+  }
+}

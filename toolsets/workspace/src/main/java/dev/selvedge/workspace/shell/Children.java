@@ -1,0 +1,95 @@
+package dev.selvedge.workspace.shell;
+
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.workspace.place.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Starts commands and keeps track of them, so that none outlives its workspace. */
+public final class Children implements AutoCloseable {
+  private static final int MAX_RUNNING = 32;
+  private static final int ENDED_KEPT = 32;
+
+  private final Map<Workspace, List<Child>> byWorkspace = new ConcurrentHashMap<>();
+  private final AtomicInteger ids = new AtomicInteger();
+
+  /** Linux ties bubblewrap's life to the thread that started it, so that thread must last. */
+  private final Lazy<ExecutorService> starter =
+      new Lazy<>(
+          () ->
+              Executors.newSingleThreadExecutor(
+                  Thread.ofPlatform().daemon().name("command-starter").factory()));
+
+  synchronized Child start(
+      Workspace workspace,
+      String label,
+      ProcessBuilder command,
+      boolean sandboxed,
+      boolean leadsGroup) {
+    List<Child> children =
+        byWorkspace.computeIfAbsent(workspace, _ -> new CopyOnWriteArrayList<>());
+    if (children.stream().filter(Child::isRunning).count() >= MAX_RUNNING) {
+      throw ToolError.conflict(
+          MAX_RUNNING + " commands are running already. End one with process.");
+    }
+    children.removeAll(
+        children.reversed().stream().filter(child -> !child.isRunning()).skip(ENDED_KEPT).toList());
+    int id = ids.incrementAndGet();
+    Path log = workspace.outputs().resolve(id + ".log");
+    Child child =
+        CompletableFuture.supplyAsync(() -> spawn(command), starter.get())
+            .join()
+            .map(process -> new Child(id, label, process, sandboxed, leadsGroup, log))
+            .orElseThrow(
+                () ->
+                    ToolError.invalid(
+                        "Could not start "
+                            + command.command().getFirst()
+                            + " in "
+                            + command.directory()
+                            + ". Check that both exist."));
+    children.add(child);
+    return child;
+  }
+
+  List<Child> of(Workspace workspace) {
+    return List.copyOf(byWorkspace.getOrDefault(workspace, List.of()));
+  }
+
+  void forget(Workspace workspace, Child child) {
+    Optional.ofNullable(byWorkspace.get(workspace)).ifPresent(children -> children.remove(child));
+  }
+
+  public long running(Workspace workspace) {
+    return of(workspace).stream().filter(Child::isRunning).count();
+  }
+
+  public void endAll(Workspace workspace) {
+    Optional.ofNullable(byWorkspace.remove(workspace))
+        .ifPresent(children -> children.forEach(Child::kill));
+  }
+
+  @Override
+  public void close() {
+    byWorkspace.keySet().forEach(this::endAll);
+    starter.ifMade(ExecutorService::shutdown);
+  }
+
+  private static Optional<Process> spawn(ProcessBuilder command) {
+    try {
+      return Optional.of(command.redirectErrorStream(true).start());
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.selvedge.workspace.shell;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.workspace.place.Workspaces;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Looks after the commands that run in the background. */
+public record ProcessTool(ToolsetContext context, Workspaces workspaces, Children children) {
+  enum Action {
+    LIST,
+    POLL,
+    LOG,
+    WAIT,
+    WRITE,
+    KILL
+  }
+
+  record Input(
+      @Doc("list them; poll (or log) for new output; wait for the end; write to its input; or kill")
+          Action action,
+      @Doc("The id that terminal gave") @Alias({"id", "session_id", "pid", "job_id"})
+          @Nullable Integer processId,
+      @Doc("With write: the text, with a line end if one is wanted")
+          @Alias({"input", "text"})
+          @Range(max = 100_000)
+          @Nullable String data,
+      @Doc("With write: end its input after this") boolean close,
+      @Doc("With wait: the most seconds to wait; it is left running after that")
+          @Alias("timeout_seconds")
+          @Range(min = 1, max = ShellTools.MAX_SECONDS)
+          @Nullable Integer timeout) {}
+
+  record Listed(
+      @Doc("Its id") int processId,
+      @Doc("The start of its command") @Outside String command,
+      @Doc("Whether it still runs") boolean running) {}
+
+  record Output(
+      @Doc("The one that was named") @Nullable Report process,
+      @Doc("With list: all of this conversation") List<Listed> processes) {}
+
+  public Tool<?, ?> tool() {
+    return Tool.named("process", Input.class, Output.class)
+        .description(
+            "Lists, reads, waits for, writes to or kills the commands that terminal started in the"
+                + " background. Each call gives the output since the last one.")
+        .effect(Effect.WRITE)
+        .role(Role.OPERATOR)
+        .traits(Trait.LOCAL_ONLY)
+        .text(ProcessTool::say)
+        .handler(this::act);
+  }
+
+  private Output act(Input input, Call call) {
+    List<Child> all = children.of(workspaces.of(call));
+    if (input.action() == Action.LIST) {
+      return new Output(
+          null,
+          all.stream()
+              .map(
+                  child ->
+                      new Listed(
+                          child.id(),
+                          Texts.shorten(Credentials.redact(Controls.oneLine(child.label())), 200),
+                          child.isRunning()))
+              .toList());
+    }
+    Child child =
+        all.stream()
+            .filter(each -> Objects.equals(each.id(), input.processId()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ToolError.notFound(
+                        "Give the process_id of a background command of this conversation. The"
+                            + " action list shows them; none outlives the agent."));
+    switch (input.action()) {
+      case WAIT ->
+          child.await(
+              Duration.ofSeconds(
+                  input.timeout() != null ? input.timeout() : context.setting(Runner.TIMEOUT)),
+              call.progress());
+      case WRITE -> write(child, input, call);
+      case KILL -> child.kill();
+      case LIST, POLL, LOG -> {}
+    }
+    return new Output(Report.of(child, true, context.environment()), List.of());
+  }
+
+  /**
+   * What is typed into a shell or an interpreter is a command too, so it needs the same consent.
+   */
+  private void write(Child child, Input input, Call call) {
+    if (!child.isRunning()) {
+      throw ToolError.conflict(
+          "Process " + child.id() + " has ended. The action poll shows its last output.");
+    }
+    String data = requireNonNullElse(input.data(), "");
+    if (!data.isEmpty()) {
+      new Consent(context)
+          .obtain(
+              call,
+              "Type this into `" + Texts.shorten(Controls.oneLine(child.label()), 200) + "`",
+              data,
+              child.isSandboxed() ? null : "that command is not confined",
+              false);
+    }
+    child.send(data, input.close());
+    child.await(Duration.ofMillis(200), call.progress());
+  }
+
+  private static String say(Output output) {
+    if (output.process() != null) {
+      return output.process().say();
+    }
+    return output.processes().isEmpty()
+        ? "There are no background commands."
+        : output.processes().stream()
+            .map(
+                each ->
+                    each.processId()
+                        + (each.running() ? " running: " : " ended: ")
+                        + each.command())
+            .collect(joining("\n"));
+  }
+}

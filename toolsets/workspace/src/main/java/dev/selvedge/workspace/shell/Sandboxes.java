@@ -1,0 +1,84 @@
+package dev.selvedge.workspace.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.Check;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.workspace.place.Boundary;
+import dev.selvedge.workspace.place.Programs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds out, once, which sandbox works on this machine. */
+public final class Sandboxes {
+  private final Environment environment;
+  private final Map<Path, Sandbox> tried = new ConcurrentHashMap<>();
+
+  public Sandboxes(Environment environment) {
+    this.environment = environment;
+  }
+
+  public Sandbox forFolder(Path workspace) {
+    if (System.getProperty("os.name", "").startsWith("Mac")) {
+      return tried.computeIfAbsent(
+          Seatbelt.PROGRAM, _ -> first("sandbox-exec", Seatbelt.trial(), new Seatbelt()));
+    }
+    return Programs.find(environment, "bwrap", workspace)
+        .map(program -> tried.computeIfAbsent(program, Sandboxes::bubblewrap))
+        .orElseGet(
+            () ->
+                new Sandbox.Missing(
+                    "bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)"));
+  }
+
+  public Check check() {
+    Sandbox sandbox = forFolder(Boundary.real(environment.workingFolder()));
+    return sandbox instanceof Sandbox.Missing missing
+        ? Check.warning(
+            "sandbox", "The agent asks before every command, because " + missing.reason() + ".")
+        : Check.ok("sandbox", sandbox.name() + " confines the agent's commands");
+  }
+
+  /**
+   * Some containers refuse a fresh /proc. The host's would show our keys, so it is left empty
+   * there.
+   */
+  private static Sandbox bubblewrap(Path program) {
+    Bubblewrap full = new Bubblewrap(program, true);
+    Bubblewrap lesser = new Bubblewrap(program, false);
+    Sandbox found = first("bubblewrap", full.trial(), full);
+    return found instanceof Sandbox.Missing ? first("bubblewrap", lesser.trial(), lesser) : found;
+  }
+
+  private static Sandbox first(String name, List<String> trial, Sandbox sandbox) {
+    ProcessBuilder builder = new ProcessBuilder(trial).redirectErrorStream(true);
+    builder.environment().clear();
+    try {
+      Process process = builder.start();
+      if (!process.waitFor(Duration.ofSeconds(20))) {
+        process.destroyForcibly();
+        return new Sandbox.Missing(name + " hangs here");
+      }
+      String said = Controls.oneLine(new String(process.getInputStream().readNBytes(300), UTF_8));
+      return process.exitValue() == 0
+          ? sandbox
+          : new Sandbox.Missing(
+              name
+                  + " does not work here ("
+                  + said
+                  + "); the system or container must allow user namespaces");
+    } catch (IOException e) {
+      return new Sandbox.Missing(name + " could not be started (" + e.getMessage() + ")");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
+    }
+  }
+}

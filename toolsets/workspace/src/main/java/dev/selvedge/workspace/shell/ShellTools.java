@@ -1,0 +1,148 @@
+package dev.selvedge.workspace.shell;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.workspace.place.Workspace;
+import dev.selvedge.workspace.place.Workspaces;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The tools that run a command or a piece of code. */
+public record ShellTools(ToolsetContext context, Workspaces workspaces, Runner runner) {
+  static final int MAX_SECONDS = 3_600;
+
+  /** Long enough for a background command that fails at once to say so. */
+  private static final Duration FIRST_LOOK = Duration.ofMillis(200);
+
+  record Terminal(
+      @Doc("The shell command") @Alias("cmd") @Range(max = 30_000) String command,
+      @Doc("The folder to run in; by default the workspace") @Alias({"cwd", "working_directory"})
+          @Nullable String workdir,
+      @Doc("Seconds after which it is killed; 120 unless the user set otherwise")
+          @Alias("timeout_seconds")
+          @Range(min = 1, max = MAX_SECONDS)
+          @Nullable Integer timeout,
+      @Doc("Leave it running, with no timeout, and give an id for the process tool")
+          @Alias("run_in_background")
+          boolean background,
+      @Doc("Ask the user to let this one command run outside the sandbox")
+          @Alias({"escalate", "with_escalated_permissions"})
+          boolean unsandboxed,
+      @Doc("With unsandboxed: why, in a sentence for the user")
+          @Alias({"justification", "description"})
+          @Nullable String reason) {}
+
+  record Code(
+      @Doc("The program; print what you want to see")
+          @Alias({"script", "source"})
+          @Range(max = 30_000)
+          String code,
+      @Doc("python (the default), javascript, bash, ruby or perl") @Alias("lang")
+          @Nullable String language,
+      @Doc("Seconds after which it is killed; 120 unless the user set otherwise")
+          @Alias("timeout_seconds")
+          @Range(min = 1, max = MAX_SECONDS)
+          @Nullable Integer timeout) {}
+
+  public List<Tool<?, ?>> tools() {
+    return List.of(
+        declare("terminal", Terminal.class)
+            .description(
+                "Runs a shell command in the workspace and gives the end of its output. Each call"
+                    + " is a new shell with no input, so cd and variables do not carry over. It"
+                    + " runs in a sandbox without network, in which .git is read-only: for git"
+                    + " commit, installing or downloading, set unsandboxed. Use read_file,"
+                    + " search_files and patch for files, since their edits can be undone.")
+            .traits(Trait.ALWAYS_LOADED)
+            .handler(this::terminal),
+        declare("execute_code", Code.class)
+            .description(
+                "Runs a short program in the workspace, in the same sandbox as terminal, and gives"
+                    + " what it prints. Nothing is kept between calls but files.")
+            .handler(this::execute));
+  }
+
+  private static <I> Tool.Builder<I, Report> declare(String name, Class<I> input) {
+    return Tool.named(name, input, Report.class)
+        .effect(Effect.DESTRUCTIVE)
+        .role(Role.OPERATOR)
+        .traits(Trait.LOCAL_ONLY)
+        .text(Report::say);
+  }
+
+  private Report terminal(Terminal input, Call call) {
+    Workspace workspace = workspaces.of(call);
+    String whyLeave =
+        !input.unsandboxed()
+            ? null
+            : input.reason() == null
+                ? "the model asks for that"
+                : "the model says: " + Texts.shorten(Controls.oneLine(input.reason()), 200);
+    Child child =
+        runner.start(
+            new Runner.Request(input.command(), null, input.workdir(), whyLeave), workspace, call);
+    if (input.background()) {
+      awaitOrKill(child, FIRST_LOOK, call);
+      return Report.of(child, true, context.environment());
+    }
+    return finish(child, "", input.timeout(), workspace, call);
+  }
+
+  private Report execute(Code input, Call call) {
+    String language =
+        requireNonNullElse(input.language(), "python").strip().toLowerCase(Locale.ROOT);
+    String interpreter =
+        switch (language) {
+          case "python", "python3", "py" -> "python3";
+          case "javascript", "js", "node", "nodejs" -> "node";
+          case "ruby", "rb" -> "ruby";
+          case "perl" -> "perl";
+          case "bash", "sh", "shell" -> null;
+          default ->
+              throw ToolError.invalid(
+                  "The language is python, javascript, bash, ruby or perl. For another, write a"
+                      + " file and run it with terminal.");
+        };
+    Workspace workspace = workspaces.of(call);
+    Child child =
+        runner.start(new Runner.Request(input.code(), interpreter, null, null), workspace, call);
+    return finish(child, interpreter == null ? "" : input.code(), input.timeout(), workspace, call);
+  }
+
+  private Report finish(
+      Child child, String input, @Nullable Integer timeout, Workspace workspace, Call call) {
+    try {
+      child.send(input, true);
+      child.await(
+          Duration.ofSeconds(timeout != null ? timeout : context.setting(Runner.TIMEOUT)),
+          call.progress());
+    } finally {
+      child.kill();
+      runner.children().forget(workspace, child);
+    }
+    return Report.of(child, false, context.environment());
+  }
+
+  private static void awaitOrKill(Child child, Duration patience, Call call) {
+    try {
+      child.await(patience, call.progress());
+    } catch (ToolError cancelled) {
+      child.kill();
+      throw cancelled;
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.selvedge.workspace.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.workspace.place.Entry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a command printed: its start in a file, and its end in memory. Both are bounded. */
+final class Transcript {
+  private static final int MAX_LINES = 2_000;
+  private static final int MAX_CHARACTERS = 30_000;
+  private static final int KEPT_BYTES = 256 << 10;
+
+  private final Path file;
+  private final ByteArrayOutputStream unread = new ByteArrayOutputStream();
+  private long total;
+  private boolean dropped;
+
+  Transcript(Path file) {
+    this.file = file;
+  }
+
+  /** Reads a command's output to its end. */
+  void follow(InputStream output) {
+    byte[] buffer = new byte[1 << 16];
+    long room = Entry.MAX_BYTES;
+    try (output;
+        OutputStream log = Files.newOutputStream(file)) {
+      for (int count = output.read(buffer); count >= 0; count = output.read(buffer)) {
+        int logged = (int) Math.min(room, count);
+        log.write(buffer, 0, logged);
+        room -= logged;
+        add(buffer, count);
+      }
+    } catch (IOException _) {
+      // The command was killed, or the disk is full; what was read so far stands.
+    }
+  }
+
+  private synchronized void add(byte[] bytes, int count) {
+    total += count;
+    unread.write(bytes, 0, count);
+    if (unread.size() > 2 * KEPT_BYTES) {
+      byte[] all = unread.toByteArray();
+      unread.reset();
+      unread.write(all, all.length - KEPT_BYTES, KEPT_BYTES);
+      dropped = true;
+    }
+  }
+
+  /**
+   * The end of what came since the last call. It is redacted before the cut, which could split a
+   * key.
+   */
+  synchronized String take(List<String> secrets) {
+    String text = Controls.strip(Texts.withUnixLineEnds(unread.toString(UTF_8)));
+    for (String secret : secrets) {
+      text = text.replace(secret, Credentials.PLACEHOLDER);
+    }
+    text = Credentials.redact(text).stripTrailing();
+    int start = text.length();
+    for (int lines = 0; lines < MAX_LINES && start >= 0; lines++) {
+      int before = text.lastIndexOf('\n', start - 1);
+      if (text.length() - before > MAX_CHARACTERS) {
+        start =
+            lines == 0 ? text.offsetByCodePoints(text.length() - MAX_CHARACTERS + 2, -1) : start;
+        break;
+      }
+      start = before;
+    }
+    boolean cut = dropped || start >= 0;
+    unread.reset();
+    dropped = false;
+    String notice =
+        "[Only the end of "
+            + Units.bytes(total)
+            + " is shown. read_file or search_files finds "
+            + (total > Entry.MAX_BYTES ? "the first " + Units.bytes(Entry.MAX_BYTES) : "all of it")
+            + " in "
+            + file
+            + "]\n";
+    return (cut ? notice : "") + text.substring(start + 1);
+  }
+}
