@@ -15,6 +15,7 @@ import dev.selvedge.market.MarketToolset;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.server.ServerToolset;
 import dev.selvedge.skills.SkillsToolset;
+import dev.selvedge.workspace.WorkspaceToolset;
 import java.util.List;
 
 /** The one class that knows every part. */
@@ -27,6 +28,7 @@ public final class Wiring {
         new Part("market", MarketToolset::new),
         new Part("gateway", GatewayToolset::new),
         new Part("apps", AppsToolset::new),
+        new Part(WorkspaceToolset.NAME, WorkspaceToolset::new),
         new Part(AgentToolset.NAME, AgentToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
   }

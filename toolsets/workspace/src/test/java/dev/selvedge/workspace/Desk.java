@@ -12,13 +12,18 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.runtime.dispatch.Result;
+import dev.selvedge.testkit.Checkout;
+import dev.selvedge.workspace.shell.Sandbox;
+import dev.selvedge.workspace.shell.Sandboxes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Assumptions;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -38,9 +43,9 @@ final class Desk implements AutoCloseable {
     project = Files.createDirectories(home.resolve("project"));
     environment =
         new Environment(
-            Map.of("HOME", home.toString(), "PATH", "/usr/bin:/bin:" + System.getenv("PATH")),
+            Map.of("HOME", home.toString(), "PATH", System.getenv("PATH")),
             project,
-            java.time.Clock.systemUTC());
+            Clock.systemUTC());
     core = start();
   }
 
@@ -56,6 +61,26 @@ final class Desk implements AutoCloseable {
   void set(String variable, String value) {
     environment = environment.with(variable, value);
     restart();
+  }
+
+  /** Whether commands are confined here. Some containers let bubblewrap create no namespaces. */
+  boolean hasSandbox() {
+    Checkout.program("bwrap");
+    return !(new Sandboxes(environment).forFolder(project) instanceof Sandbox.Missing);
+  }
+
+  void needSandbox() {
+    if (!hasSandbox()) {
+      System.err.println("NOTICE: a test is skipped because bubblewrap cannot work here");
+      Assumptions.abort("bubblewrap cannot work here");
+    }
+  }
+
+  /** Takes the road of asking first where there is no sandbox. */
+  void letCommandsRun() {
+    if (!hasSandbox()) {
+      personSays(true);
+    }
   }
 
   void personSays(boolean yes) {

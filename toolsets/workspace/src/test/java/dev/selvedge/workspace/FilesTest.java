@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.GitRepository;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -94,7 +95,7 @@ class FilesTest extends AtDesk {
     Path file = desk.project.resolve("a.sh");
     for (String charset : List.of("UTF-8", "UTF-16LE", "windows-1252")) {
       String mark = charset.startsWith("UTF") ? "\ufeff" : "";
-      Files.write(file, (mark + "café  \r\nsay “hi”\r\nend").getBytes(charset));
+      Files.write(file, (mark + "café  \r\nsay “hi”\r\nend").getBytes(Charset.forName(charset)));
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-x---"));
       Result edit =
           desk.model(
@@ -113,7 +114,7 @@ class FilesTest extends AtDesk {
                   + " end\n"
                   + "\\ No newline at end of file\n");
       assertThat(file)
-          .hasBinaryContent((mark + "thé\r\nbye\r\nend").getBytes(charset))
+          .hasBinaryContent((mark + "thé\r\nbye\r\nend").getBytes(Charset.forName(charset)))
           .isExecutable();
     }
   }

@@ -3,25 +3,23 @@ package dev.selvedge.workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Progress;
-import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.GitRepository;
 import dev.selvedge.testkit.Servers;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ShellTest extends AtDesk {
-  @BeforeEach
-  void needTheSandbox() {
-    Checkout.program("bwrap");
-  }
+  /** Tells our sleeping commands from those of another run on this machine. */
+  private static final String OURS = "." + ProcessHandle.current().pid();
 
   @Test
   void aCommandWritesOnlyInTheWorkspaceAndSeesNoKeys() throws IOException {
+    desk.needSandbox();
     new GitRepository(desk.project).commit();
     desk.write("../.ssh/id", "needle");
     desk.write("../.netrc", "needle");
@@ -47,6 +45,7 @@ class ShellTest extends AtDesk {
 
   @Test
   void whatIsHiddenInsideTheWorkspaceCannotBeMovedIntoView() throws IOException {
+    desk.needSandbox();
     Path token = desk.write("../.config/gh/hosts.yml", "needle");
     desk.owner("open_workspace", "root", "~");
     assertThat(desk.run("mv .config moved; cat .config/gh/* moved/gh/*; touch made"))
@@ -57,8 +56,8 @@ class ShellTest extends AtDesk {
 
   @Test
   void theNetworkIsReachedOnlyWithConsent() throws IOException {
-    try (java.net.ServerSocket server =
-        new java.net.ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+    desk.needSandbox();
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       String command = "exec 3<>/dev/tcp/127.0.0.1/" + server.getLocalPort() + " && echo reached";
       assertThat(desk.run(command)).contains("Connection refused");
       assertThat(desk.refusal("terminal", "cmd", command, "unsandboxed", true))
@@ -74,7 +73,8 @@ class ShellTest extends AtDesk {
 
   @Test
   void aBrokenSandboxIsNeverPassedOverSilently() throws IOException {
-    assertThat(desk.owner("doctor").toString()).contains("bubblewrap confines");
+    assertThat(desk.owner("doctor").toString())
+        .contains(desk.hasSandbox() ? "bubblewrap confines" : "asks before every command");
     desk.write("../bin/bwrap", "#!/bin/sh\necho no namespaces; exit 1\n")
         .toFile()
         .setExecutable(true);
@@ -132,6 +132,7 @@ class ShellTest extends AtDesk {
 
   @Test
   void longOutputKeepsItsEndAndSaysWhereTheRestIs() {
+    desk.letCommandsRun();
     String shown = desk.run("seq 200000; exit 3");
     assertThat(shown).endsWith("\n200000\n[Exit code 3.]").hasSizeLessThan(31_000);
     String log = shown.lines().findFirst().orElseThrow().replaceAll(".* in |]", "");
@@ -150,7 +151,7 @@ class ShellTest extends AtDesk {
     desk.personSays(true);
     Thread caller = Thread.currentThread();
     for (boolean outside : List.of(false, true)) {
-      String seconds = outside ? "86411" : "86412";
+      String seconds = (outside ? "86411" : "86412") + OURS;
       desk.progress =
           new Progress() {
             @Override
@@ -183,6 +184,7 @@ class ShellTest extends AtDesk {
 
   @Test
   void backgroundCommandsOutliveTheirCallerButNotTheWorkspace() throws Exception {
+    desk.letCommandsRun();
     FutureTask<Integer> start =
         new FutureTask<>(
             () ->
@@ -191,7 +193,7 @@ class ShellTest extends AtDesk {
                     .path("process_id")
                     .asInt());
     Thread.ofPlatform().start(start).join();
-    desk.text("terminal", "command", "sleep 86414", "background", true);
+    desk.text("terminal", "command", "sleep 86414" + OURS, "background", true);
     assertThat(desk.text("process", "action", "list"))
         .contains("1 running: read name", "2 running");
     assertThat(
@@ -204,7 +206,7 @@ class ShellTest extends AtDesk {
     desk.connection = "talk";
     assertThat(desk.owner("close_workspace").path("message").asString())
         .isEqualTo("Ended 1 background command.");
-    Servers.eventually(() -> sleepers("86414"), count -> count == 0);
+    Servers.eventually(() -> sleepers("86414" + OURS), count -> count == 0);
     assertThat(desk.home.resolve(".selvedge/workspace/tmp")).isEmptyDirectory();
   }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.runtime.Core;
-import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.GitRepository;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,13 +47,15 @@ class WorktreeTest extends AtDesk {
 
   @Test
   void workIsNeverLostHoweverOldItIs() {
-    Checkout.program("bwrap");
+    desk.letCommandsRun();
     Path root = open();
     desk.connection = "talk/2";
     desk.text("write_file", "path", "a.txt", "content", "two\n");
     assertThat(desk.run("git diff; git log --oneline; git branch --show-current"))
         .contains("+two", "Change", "selvedge/selvedge-");
-    assertThat(desk.run("echo x > .git")).contains("Read-only");
+    if (desk.hasSandbox()) {
+      assertThat(desk.run("echo x > .git")).contains("Read-only");
+    }
     desk.connection = "talk";
     assertThat(desk.project.resolve("a.txt")).hasContent("one\n");
     assertThat(desk.owner("worktree_report").path("changes").toString()).contains("M a.txt");

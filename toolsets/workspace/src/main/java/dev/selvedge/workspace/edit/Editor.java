@@ -174,8 +174,8 @@ final class Editor {
     return drafts.values().stream()
         .filter(
             draft ->
-                draft.before() == null || draft.after() == null
-                    ? draft.before() != null || draft.after() != null
+                (draft.before() == null || draft.after() == null)
+                    ? (draft.before() != null || draft.after() != null)
                     : !Arrays.equals(draft.before().bytes(), draft.after().bytes()))
         .toList();
   }

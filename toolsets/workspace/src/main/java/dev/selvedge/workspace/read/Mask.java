@@ -5,7 +5,7 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.workspace.place.ChildEnvironment;
+import dev.selvedge.formats.text.Variables;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -34,7 +34,7 @@ public final class Mask {
     this.name = name;
     this.original = text;
     String masked = Controls.strip(text);
-    for (String secret : ChildEnvironment.secretValues(context.environment())) {
+    for (String secret : Variables.secretValues(context.environment())) {
       masked = masked.contains(secret) ? masked.replace(secret, marks(secret)) : masked;
     }
     this.shown = Credentials.replace(masked, found -> isCode(found) ? found : marks(found));

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Outside;
-import dev.selvedge.workspace.place.ChildEnvironment;
+import dev.selvedge.formats.text.Variables;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ record Report(
     return new Report(
         status,
         status == Status.EXITED ? child.exitCode() : null,
-        child.newOutput(ChildEnvironment.secretValues(environment)),
+        child.newOutput(Variables.secretValues(environment)),
         child.isSandboxed(),
         background ? child.id() : null);
   }
