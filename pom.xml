@@ -27,6 +27,7 @@
     <module>toolsets/gateway</module>
     <module>toolsets/apps</module>
     <module>toolsets/workspace</module>
+    <module>toolsets/plugins</module>
     <module>server</module>
     <module>agent</module>
     <module>cli</module>

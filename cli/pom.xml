@@ -49,6 +49,11 @@
     </dependency>
     <dependency>
       <groupId>dev.selvedge</groupId>
+      <artifactId>selvedge-plugins</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-apps</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -6,6 +6,7 @@ import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One part of Selvedge. It is built from a {@link ToolsetContext} at every start, so neither its
@@ -20,6 +21,11 @@ public interface Toolset extends AutoCloseable {
    */
   default List<Tool<?, ?>> discoveredTools() {
     return List.of();
+  }
+
+  /** Why a tool that this part would discover is not there, for whoever calls it all the same. */
+  default Optional<ToolError> whyMissing(String tool) {
+    return Optional.empty();
   }
 
   /** One line of help for each group of commands that the toolset starts, by its words. */

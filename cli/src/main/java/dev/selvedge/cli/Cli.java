@@ -1,5 +1,6 @@
 package dev.selvedge.cli;
 
+import java.util.Optional;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
@@ -46,7 +47,7 @@ public final class Cli {
                   Home.locate(environment, options.profile()),
                   parts)) {
             core.dispatcher().relayTo(new Remote(core)::server);
-            return execute(new Invocation(core, terminal, printer, options));
+            return execute(new Invocation(core, terminal, printer, options), arguments);
           }
         });
   }
@@ -54,7 +55,7 @@ public final class Cli {
   /** Runs a command line on a core that is running already. */
   public int runOn(Core core, List<String> arguments) {
     return run(
-        arguments, (options, printer) -> execute(new Invocation(core, terminal, printer, options)));
+        arguments, (options, printer) -> execute(new Invocation(core, terminal, printer, options), arguments));
   }
 
   private interface Action {
@@ -78,9 +79,14 @@ public final class Cli {
     }
   }
 
-  private int execute(Invocation invocation) throws Exception {
+  private int execute(Invocation invocation, List<String> typed) throws Exception {
     List<String> arguments = invocation.options().rest();
-    CommandLine root = new CommandTree(invocation, handwritten).buildFor(arguments);
+    CommandTree tree = new CommandTree(invocation, handwritten);
+    Optional<Integer> exit = tree.lacks(arguments) ? new PluginCommand(invocation).run(typed) : Optional.empty();
+    if (exit.isPresent()) {
+      return exit.get();
+    }
+    CommandLine root = tree.buildFor(arguments);
     ParseResult parsed = root.parseArgs(arguments.toArray(String[]::new));
     List<CommandLine> path = parsed.asCommandLineList();
     CommandLine command = path.getLast();

@@ -42,6 +42,14 @@ final class CommandTree {
     leaves.put(String.join(" ", command.words()), new Leaf(command, spec));
   }
 
+  /** Whether these arguments start with a word that is no built-in command. */
+  boolean lacks(List<String> arguments) {
+    return !arguments.isEmpty()
+        && !arguments.getFirst().startsWith("-")
+        && leaves.values().stream()
+            .noneMatch(leaf -> leaf.command().words().getFirst().equals(arguments.getFirst()));
+  }
+
   /** Only the command that these arguments name, which is quicker, or else the whole tree. */
   CommandLine buildFor(List<String> arguments) {
     for (int length = Math.min(arguments.size(), 4); length > 0; length--) {

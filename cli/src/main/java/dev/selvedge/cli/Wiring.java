@@ -12,6 +12,7 @@ import dev.selvedge.cli.team.PagesCommand;
 import dev.selvedge.cli.team.ServeCommand;
 import dev.selvedge.gateway.GatewayToolset;
 import dev.selvedge.market.MarketToolset;
+import dev.selvedge.plugins.PluginsToolset;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.server.ServerToolset;
 import dev.selvedge.skills.SkillsToolset;
@@ -30,6 +31,7 @@ public final class Wiring {
         new Part("apps", AppsToolset::new),
         new Part(WorkspaceToolset.NAME, WorkspaceToolset::new),
         new Part(AgentToolset.NAME, AgentToolset::new),
+        new Part("plugins", PluginsToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
   }
 

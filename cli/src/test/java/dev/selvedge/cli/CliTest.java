@@ -7,6 +7,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
+import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Run;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -67,6 +68,31 @@ class CliTest {
     assertThat(run(ALL, false, "", "skills", "list").success().lines())
         .isNotEmpty()
         .allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80).doesNotContain("\033"));
+  }
+
+  @Test
+  void aPluginsCommandRunsWithItsOwnFlagsInputAndExitCode() {
+    Checkout.program("python3");
+    json(
+        piped(
+            "plugins",
+            "install",
+            Checkout.root().resolve("examples/plugins/json-toolbox").toString()));
+    assertThat(
+            run(
+                    Set.of(),
+                    false,
+                    "{\"a\": [\"é\"]}",
+                    "--quiet",
+                    "json-toolbox",
+                    "pretty",
+                    "--at",
+                    "/a")
+                .success())
+        .isEqualTo("[\n  \"é\"\n]\n");
+    Run missing = piped("json-toolbox", "pretty", "missing.json");
+    assertThat(missing.exit()).isOne();
+    assertThat(missing.err()).startsWith("missing.json: ");
   }
 
   @ParameterizedTest

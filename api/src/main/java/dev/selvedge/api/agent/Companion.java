@@ -1,9 +1,11 @@
 package dev.selvedge.api.agent;
 
+import dev.selvedge.api.Said;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What a toolset adds to the agent's conversations, besides tools. Several conversations may call
@@ -32,6 +34,13 @@ public interface Companion {
   /** A message for a conversation, from {@code user} or {@code assistant}. */
   record Remark(String role, String content) {}
 
+  /** Calls tools as the conversation's model would, with the same approvals. */
+  @FunctionalInterface
+  interface Tools {
+    /** As {@link dev.selvedge.api.Call#callTool}. */
+    Said call(String name, JsonNode arguments);
+  }
+
   /** Text for the system prompt. It is asked for at each turn, and should seldom change. */
   default String prompt(Scene scene) {
     return "";
@@ -54,5 +63,10 @@ public interface Companion {
   /** Runs one of {@link #commands}, and returns what to show the person. */
   default Optional<String> command(Scene scene, String name, String arguments) {
     return Optional.empty();
+  }
+
+  /** The same, for a command that may call tools. */
+  default Optional<String> command(Scene scene, String name, String arguments, Tools tools) {
+    return command(scene, name, arguments);
   }
 }

@@ -166,6 +166,18 @@ public final class Registry {
   }
 
   public ToolError unknown(String name, Caller caller) {
+    try {
+      return toolsets.entrySet().stream()
+          .filter(entry -> caller.local() && usableBy(caller).test(entry.getKey()))
+          .flatMap(entry -> entry.getValue().whyMissing(name).stream())
+          .findFirst()
+          .orElseGet(() -> neverHeardOf(name, caller));
+    } catch (RuntimeException _) {
+      return neverHeardOf(name, caller); // Discovery has reported that trouble.
+    }
+  }
+
+  private ToolError neverHeardOf(String name, Caller caller) {
     List<String> offered =
         offeredTo(caller).stream()
             .filter(listing -> listing.tool().offer().isEmpty())

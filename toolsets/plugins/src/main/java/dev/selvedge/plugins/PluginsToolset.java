@@ -1,0 +1,105 @@
+package dev.selvedge.plugins;
+
+import dev.selvedge.api.Check;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.agent.Companion;
+import dev.selvedge.api.db.Migration;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.plugins.discovery.Python;
+import dev.selvedge.plugins.hooks.PluginCompanion;
+import dev.selvedge.plugins.manage.HubTools;
+import dev.selvedge.plugins.manage.InspectTools;
+import dev.selvedge.plugins.manage.InstallTools;
+import dev.selvedge.plugins.manage.RunCommand;
+import dev.selvedge.plugins.manage.SwitchTools;
+import dev.selvedge.plugins.run.Fleet;
+import dev.selvedge.plugins.run.PluginTools;
+import dev.selvedge.plugins.store.Places;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The plugins toolset: the operator's tools, and whatever the plugins themselves offer. */
+public final class PluginsToolset implements Toolset {
+  private final ToolsetContext context;
+  private final Lazy<Fleet> fleet;
+
+  public PluginsToolset(ToolsetContext context) {
+    this.context = context;
+    this.fleet = new Lazy<>(() -> new Fleet(context));
+  }
+
+  @Override
+  public List<Tool<?, ?>> tools() {
+    return Stream.of(
+            new InspectTools(context, fleet).tools(),
+            new InstallTools(context, fleet).tools(),
+            new SwitchTools(context, fleet).tools(),
+            new HubTools(context).tools(),
+            List.<Tool<?, ?>>of(new RunCommand(fleet).tool()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public List<Tool<?, ?>> discoveredTools() {
+    return new PluginTools(fleet.get()).all();
+  }
+
+  @Override
+  public Optional<ToolError> whyMissing(String tool) {
+    return new PluginTools(fleet.get()).whyMissing(tool);
+  }
+
+  @Override
+  public List<Companion> companions() {
+    return List.of(new PluginCompanion(fleet.get()));
+  }
+
+  @Override
+  public Map<String, String> commandGroups() {
+    return Map.of("plugins", "Install and manage plugins, which add tools, hooks and commands.");
+  }
+
+  /** Another program's plugins alone do not count: a host's model should not get them unasked. */
+  @Override
+  public boolean isConfigured() {
+    return Files.exists(new Places(context.folder()).ledger())
+        || !context.setting(PluginSettings.FOLDERS).folders().isEmpty()
+        || Python.chosenIn(context).isPresent();
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return PluginSettings.ALL;
+  }
+
+  @Override
+  public List<Migration> migrations() {
+    return List.of(new Migration(PluginsToolset.class, "1-plugins.sql"));
+  }
+
+  @Override
+  public List<Check> checks() {
+    return fleet.get().all().stream()
+        .filter(runner -> runner.plugin().enabled() && !runner.isAvailable())
+        .map(
+            runner ->
+                Check.warning(
+                    "plugin " + Controls.oneLine(runner.plugin().name()),
+                    Controls.oneLine(runner.problem())))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    fleet.ifMade(Fleet::close);
+  }
+}

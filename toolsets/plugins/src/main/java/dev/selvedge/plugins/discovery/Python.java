@@ -1,0 +1,147 @@
+package dev.selvedge.plugins.discovery;
+
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.plugins.PluginSettings;
+import dev.selvedge.plugins.manifest.Spec;
+import dev.selvedge.plugins.manifest.Specs;
+import dev.selvedge.plugins.store.Places;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/** The Python that runs Hermes plugins, and the bridge that it is given. */
+public final class Python {
+  private static final String GROUP_LISTER = "entry_points.py";
+  private static final String BRIDGE = "bridge.py";
+  private static final List<String> FILES =
+      List.of(BRIDGE, GROUP_LISTER, "selvedge_context.py", "selvedge_shims.py", "selvedge_wire.py");
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  /** A plugin in a pip package; {@code target} is {@code module} or {@code module:attribute}. */
+  record EntryPoint(Spec spec, String target) {}
+
+  private final ToolsetContext context;
+  private final Lazy<Path> bridge = new Lazy<>(this::unpack);
+  private final Map<String, List<EntryPoint>> entryPoints = new ConcurrentHashMap<>();
+
+  public Python(ToolsetContext context) {
+    this.context = context;
+  }
+
+  /** The Python that the user has chosen for plugins, if any. */
+  public static Optional<String> chosenIn(ToolsetContext context) {
+    return Optional.of(context.setting(PluginSettings.PYTHON))
+        .filter(setting -> !setting.isBlank())
+        .or(() -> context.environment().variable("EDGECRAB_PLUGIN_PYTHON"));
+  }
+
+  public String program() {
+    String program =
+        chosenIn(context).or(() -> context.environment().variable("PYTHON")).orElse("python3");
+    return program.contains("/") ? context.environment().resolve(program).toString() : program;
+  }
+
+  /**
+   * Starts the bridge. It is run as a file, so that Python imports nothing from the working folder.
+   */
+  public ProcessBuilder bridge() {
+    return script(BRIDGE);
+  }
+
+  private ProcessBuilder script(String file) {
+    ProcessBuilder builder =
+        Programs.scrubbed(
+            context.environment(), List.of(program(), bridge.get().resolve(file).toString()));
+    for (String name : List.of("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV")) {
+      context
+          .environment()
+          .variable(name)
+          .ifPresent(value -> builder.environment().put(name, value));
+    }
+    builder.environment().put("PYTHONUTF8", "1");
+    builder.environment().put("PYTHONDONTWRITEBYTECODE", "1");
+    return builder.directory(context.environment().workingFolder().toFile());
+  }
+
+  /**
+   * Only a chosen Python is asked, so that a home without one starts no process. Nothing is
+   * imported.
+   */
+  List<EntryPoint> entryPoints() {
+    return chosenIn(context).isEmpty()
+        ? List.of()
+        : entryPoints.computeIfAbsent(program(), _ -> listEntryPoints());
+  }
+
+  /** Makes the next survey see packages that were installed since the last. */
+  public void forgetEntryPoints() {
+    entryPoints.clear();
+  }
+
+  private List<EntryPoint> listEntryPoints() {
+    List<EntryPoint> found = new ArrayList<>();
+    try {
+      Process process = script(GROUP_LISTER).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+      CompletableFuture.delayedExecutor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+          .execute(process::destroyForcibly);
+      for (JsonNode point :
+          Json.parse(Texts.read(process.getInputStream(), 1 << 20, "Its answer"), "Its answer")) {
+        try {
+          found.add(
+              new EntryPoint(
+                  Specs.ofEntryPoint(
+                      Specs.line(point.path("name")),
+                      Specs.line(point.path("version")),
+                      Specs.line(point.path("description"))),
+                  Specs.line(point.path("target"))));
+        } catch (ToolError e) {
+          LoggerFactory.getLogger(Python.class)
+              .warn("A pip plugin is left out. {}", e.getMessage());
+        }
+      }
+    } catch (IOException | ToolError e) {
+      LoggerFactory.getLogger(Python.class)
+          .warn(
+              "{} did not list its plugins. Check the setting plugins.python. {}",
+              program(),
+              e.getMessage());
+    }
+    return found;
+  }
+
+  private Path unpack() {
+    Map<String, String> texts = new TreeMap<>();
+    FILES.forEach(file -> texts.put(file, Programs.resource("hermes/" + file)));
+    Path folder =
+        Folders.createPrivate(
+            new Places(context.folder())
+                .cache()
+                .resolve("bridge-" + Sha256.of(texts.toString()).substring(0, 12)));
+    texts.forEach(
+        (name, text) -> {
+          Path file = folder.resolve(name);
+          if (!Files.exists(file) || !Texts.read(file, 1 << 20).equals(text)) {
+            AtomicFile.write(file, text);
+          }
+        });
+    return folder;
+  }
+}

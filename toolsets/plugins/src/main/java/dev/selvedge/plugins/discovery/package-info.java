@@ -1,0 +1,8 @@
+/**
+ * Finds plugins and decides which may run, without running any. Start with {@link
+ * dev.selvedge.plugins.discovery.Discovery}.
+ */
+@NullMarked
+package dev.selvedge.plugins.discovery;
+
+import org.jspecify.annotations.NullMarked;

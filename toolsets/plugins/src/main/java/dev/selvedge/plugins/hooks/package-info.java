@@ -1,0 +1,8 @@
+/**
+ * Plugins' part in the agent's conversations. Start with {@link
+ * dev.selvedge.plugins.hooks.PluginCompanion}.
+ */
+@NullMarked
+package dev.selvedge.plugins.hooks;
+
+import org.jspecify.annotations.NullMarked;

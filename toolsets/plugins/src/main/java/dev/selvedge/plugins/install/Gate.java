@@ -1,0 +1,89 @@
+package dev.selvedge.plugins.install;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Person;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.audit.Report;
+import dev.selvedge.audit.Severity;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.plugins.PluginSettings;
+import dev.selvedge.plugins.manifest.Spec;
+import dev.selvedge.plugins.store.Stamp;
+import dev.selvedge.plugins.store.Trust;
+import java.util.List;
+
+/** Decides, from the audit's verdict and the source's trust, whether a plugin may be let in. */
+record Gate(ToolsetContext context, Person person, boolean force) {
+  private static final int FINDINGS_QUOTED = 5;
+
+  /** Throws unless it may; returns whether that took the user's word. */
+  boolean admit(String name, Report report, Trust trust) {
+    if (report.verdict() == Verdict.PASS) {
+      return false;
+    }
+    String found =
+        report.findings().stream()
+                .filter(finding -> finding.severity() != Severity.LOW)
+                .limit(FINDINGS_QUOTED)
+                .map(
+                    finding ->
+                        "\n  "
+                            + finding.rule()
+                            + " at "
+                            + finding.file()
+                            + ":"
+                            + finding.line()
+                            + ": "
+                            + finding.evidence())
+                .collect(joining())
+            + "\n";
+    if (report.verdict() == Verdict.WITHHELD) {
+      boolean vouched = trust == Trust.OFFICIAL || trust == Trust.TRUSTED;
+      if (vouched && force) {
+        return true;
+      }
+      throw ToolError.forbidden(
+              "The audit refuses '"
+                  + name
+                  + "':"
+                  + found
+                  + (vouched
+                      ? "Its source is trusted, so --force lets it in all the same."
+                      : "Remove what it objects to. --force overrules this only for a trusted"
+                          + " hub."))
+          .withDetails(report);
+    }
+    return trust != Trust.OFFICIAL
+        && !context.setting(PluginSettings.ALLOW_CAUTION)
+        && insist("The audit warns of '" + name + "':" + found, report);
+  }
+
+  /** An update gets no more than the version before it had, unless the user says so. */
+  boolean admitPermissions(Spec spec, Stamp before, Report report) {
+    List<String> added =
+        spec.wants().all().stream()
+            .filter(permission -> !before.permissions().contains(permission))
+            .toList();
+    return !added.isEmpty()
+        && insist(
+            "This version of '"
+                + spec.name()
+                + "' also asks for "
+                + String.join(", ", added)
+                + ".\n",
+            report);
+  }
+
+  private boolean insist(String objection, Report report) {
+    if (force || person.confirm(objection + "Let it run all the same?") == Person.Answer.YES) {
+      return true;
+    }
+    throw new ToolError(
+            ErrorCode.CONFIRMATION_REQUIRED,
+            objection + "Nothing was changed. To accept that, repeat with --force.")
+        .withDetails(report);
+  }
+}

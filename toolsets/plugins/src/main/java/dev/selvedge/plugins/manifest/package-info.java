@@ -1,0 +1,5 @@
+/** What a plugin says about itself. Start with {@link dev.selvedge.plugins.manifest.Specs#read}. */
+@NullMarked
+package dev.selvedge.plugins.manifest;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,157 @@
+package dev.selvedge.plugins.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Said;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.plugins.manifest.Kind;
+import dev.selvedge.plugins.manifest.Spec;
+import dev.selvedge.plugins.manifest.Specs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Turns what plugins offer into ordinary tools. */
+public record PluginTools(Fleet fleet) {
+  /** The tool that loads the skills which Hermes plugins register. */
+  public static final String READ_SKILL = "plugin_skill";
+
+  private static final int MAX_DESCRIPTION = 2_000;
+
+  public List<Tool<?, ?>> all() {
+    List<Runner> runners = fleet.introduced();
+    List<Tool<?, ?>> tools = new ArrayList<>();
+    Map<String, Runner> skills = new TreeMap<>();
+    for (Runner runner : runners) {
+      runner
+          .offering()
+          .skills()
+          .keySet()
+          .forEach(skill -> skills.put(runner.plugin().name() + ":" + skill, runner));
+    }
+    if (!skills.isEmpty()) {
+      tools.add(skillReader(skills));
+    }
+    runners.forEach(
+        runner -> runner.offering().tools().forEach(tool -> tools.add(tool(runner, tool))));
+    return tools;
+  }
+
+  /** Why a tool that some plugin has is not on offer. */
+  public Optional<ToolError> whyMissing(String tool) {
+    return fleet.all().stream()
+        .filter(runner -> !runner.isAvailable() && has(runner, tool))
+        .findFirst()
+        .map(
+            runner ->
+                new ToolError(
+                    switch (runner.state()) {
+                      case TAMPERED, UNTRUSTED -> ErrorCode.FORBIDDEN;
+                      case ERROR -> ErrorCode.UNAVAILABLE;
+                      default -> ErrorCode.NOT_FOUND;
+                    },
+                    tool
+                        + " belongs to the plugin '"
+                        + runner.plugin().name()
+                        + "', which is "
+                        + switch (runner.state()) {
+                          case TAMPERED -> "refused as tampered with. ";
+                          default -> "not running. ";
+                        }
+                        + runner.problem()));
+  }
+
+  private static boolean has(Runner runner, String tool) {
+    Spec spec = runner.plugin().spec();
+    return runner.known().filter(known -> known.hasTool(tool)).isPresent()
+        || (spec != null
+            && spec.tools().stream().anyMatch(declared -> declared.name().equals(tool)));
+  }
+
+  private static Tool<?, ?> tool(Runner runner, Spec.DeclaredTool tool) {
+    ObjectNode schema = requireNonNullElse(tool.schema(), Json.object()).deepCopy();
+    if (!schema.has("properties")) {
+      schema.putObject("properties");
+    }
+    String description =
+        tool.description().isBlank()
+            ? "A tool of the plugin " + runner.plugin().name() + "."
+            : tool.description();
+    return Tool.discovered(tool.name(), schema)
+        .description(Texts.shorten(Controls.strip(description), MAX_DESCRIPTION))
+        .effect(tool.readOnly() ? Effect.READ : Effect.WRITE)
+        .traits(
+            runner.plugin().declared().kind() == Kind.SCRIPT
+                ? new Trait[] {Trait.LOCAL_ONLY}
+                : new Trait[] {Trait.LOCAL_ONLY, Trait.OPEN_WORLD})
+        .handler(
+            (arguments, call) ->
+                said(
+                    tool.name(),
+                    runner.request(
+                        "tools/call",
+                        Json.object().put("name", tool.name()).set("arguments", arguments),
+                        Occasion.of(call))));
+  }
+
+  private static Said said(String tool, JsonNode result) {
+    String text =
+        result.path("content").isArray()
+            ? result
+                .path("content")
+                .valueStream()
+                .map(
+                    part ->
+                        part.path("text")
+                            .asString(
+                                "[" + Specs.line(part.path("type")) + " content is left out]"))
+                .collect(joining("\n"))
+            : result.isString()
+                ? result.asString()
+                : result.isMissingNode() ? "" : Json.compact(result);
+    if (result.path("isError").asBoolean(false)) {
+      throw new ToolError(ErrorCode.UNEXPECTED, tool + " failed: " + text);
+    }
+    return Said.of(text);
+  }
+
+  private static Tool<?, ?> skillReader(Map<String, Runner> skills) {
+    ObjectNode schema = Json.object();
+    skills
+        .keySet()
+        .forEach(
+            schema.putObject("properties").putObject("name").put("type", "string").putArray("enum")
+                ::add);
+    schema.putArray("required").add("name");
+    return Tool.discovered(READ_SKILL, schema)
+        .description(
+            "Loads the instructions of a skill that a plugin provides, named as plugin:skill.")
+        .effect(Effect.READ)
+        .traits(Trait.LOCAL_ONLY)
+        .handler(
+            (arguments, call) -> {
+              String name = arguments.path("name").asString();
+              return Said.of(
+                  requireNonNull(skills.get(name))
+                      .request(
+                          "skills/read",
+                          Json.object().put("name", name.substring(name.indexOf(':') + 1)),
+                          Occasion.of(call))
+                      .path("text")
+                      .asString(""));
+            });
+  }
+}

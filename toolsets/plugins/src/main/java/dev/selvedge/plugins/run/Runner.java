@@ -1,0 +1,269 @@
+package dev.selvedge.plugins.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.plugins.discovery.Found;
+import dev.selvedge.plugins.discovery.State;
+import dev.selvedge.plugins.manifest.Kind;
+import dev.selvedge.plugins.store.Journal;
+import dev.selvedge.plugins.store.Places;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Keeps one plugin running: starts it when it is needed, stops it at a fault, and starts it again
+ * as often as its manifest allows. It serves one request at a time, since nothing in the protocol
+ * says for which of two callers a {@code host:*} request is made.
+ */
+public final class Runner {
+  private final Found plugin;
+  private final Starter starter;
+  private final Conversations conversations;
+  private final Journal journal;
+  private final HostCalls host;
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private volatile @Nullable Link link;
+  private volatile @Nullable Offering offering;
+  private volatile @Nullable String failure;
+  private volatile boolean retired;
+  private volatile long lastUsed;
+  private int stops;
+
+  Runner(Found plugin, Starter starter, Conversations conversations, Predicate<String> isBusyTool) {
+    ToolsetContext context = starter.context();
+    this.plugin = plugin;
+    this.starter = starter;
+    this.conversations = conversations;
+    this.journal = new Journal(new Places(context.folder()), context.environment());
+    this.host = new HostCalls(plugin, context, conversations, isBusyTool);
+    if (plugin.state() != State.AVAILABLE || plugin.declared().kind() == Kind.SKILL) {
+      offering = Offering.NOTHING;
+    }
+  }
+
+  public Found plugin() {
+    return plugin;
+  }
+
+  public State state() {
+    return failure != null ? State.ERROR : plugin.state();
+  }
+
+  public boolean isAvailable() {
+    return state() == State.AVAILABLE;
+  }
+
+  /** Why it may not run, and what to do; empty if it may. */
+  public String problem() {
+    return requireNonNullElse(failure, plugin.problem());
+  }
+
+  /** What it offered when it was last started; empty if it is yet to be. */
+  public Optional<Offering> known() {
+    return Optional.ofNullable(offering);
+  }
+
+  /** What it offers now. */
+  public Offering offering() {
+    return isAvailable() ? known().orElse(Offering.NOTHING) : Offering.NOTHING;
+  }
+
+  boolean isBusyOnThisThread() {
+    return turn.isHeldByCurrentThread();
+  }
+
+  /** Starts it for the first time. A failure is kept as its problem. */
+  void introduce() {
+    turn.lock();
+    try {
+      if (offering == null) {
+        started(Progress.NONE);
+      }
+    } catch (ToolError _) {
+      offering = Offering.NOTHING;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  public JsonNode request(String method, ObjectNode params, Occasion occasion) {
+    return request(method, params, occasion, plugin.declared().launch().call());
+  }
+
+  /**
+   * The result, with the plugin's own secrets hidden; or a {@link ToolError} that names the plugin.
+   */
+  public JsonNode request(String method, ObjectNode params, Occasion occasion, Duration patience) {
+    awaitTurn(occasion.progress());
+    try {
+      Optional.ofNullable(link).flatMap(Link::fault).ifPresent(fault -> stop(fault, occasion));
+      params.putObject("_meta").put("session_id", occasion.session());
+      return masked(
+          started(occasion.progress())
+              .request(method, params, patience, host.on(occasion), occasion.progress()));
+    } catch (Link.Broken broken) {
+      throw new ToolError(broken.code, stop(broken, occasion));
+    } catch (Link.Refusal refusal) {
+      throw new ToolError(
+          refusal.code == -32602 ? ErrorCode.VALIDATION : ErrorCode.UNEXPECTED,
+          say("failed: " + refusal.getMessage()));
+    } finally {
+      lastUsed = System.nanoTime();
+      turn.unlock();
+    }
+  }
+
+  private void awaitTurn(Progress progress) {
+    if (turn.isHeldByCurrentThread()) {
+      throw ToolError.conflict(say("cannot be called from within its own call."));
+    }
+    try {
+      long deadline =
+          System.nanoTime() + plugin.declared().launch().call().multipliedBy(2).toNanos();
+      while (!turn.tryLock(Link.POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+        progress.checkCancelled();
+        if (System.nanoTime() - deadline > 0) {
+          throw new ToolError(ErrorCode.TIMEOUT, say("is busy with another call. Try again."));
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
+    }
+  }
+
+  private Link started(Progress progress) {
+    if (retired || !isAvailable()) {
+      throw new ToolError(
+          ErrorCode.UNAVAILABLE, retired ? say("was switched off or replaced.") : problem());
+    }
+    Link running = link;
+    if (running != null) {
+      return running;
+    }
+    try {
+      running = starter.start(plugin, host.on(Occasion.NONE));
+      link = running;
+      offering = greet(running, progress);
+      if (retired) {
+        running.kill();
+      }
+      endWhenIdle(running);
+      return running;
+    } catch (Link.Broken | Link.Refusal | ToolError e) {
+      drop();
+      progress.checkCancelled();
+      String message =
+          say(
+              e instanceof Link.Broken
+                  ? e.getMessage() + " It did not start."
+                  : "did not start: " + e.getMessage());
+      failure = message;
+      journal.note("stop", plugin.name(), message);
+      throw new ToolError(ErrorCode.UNAVAILABLE, message, e);
+    }
+  }
+
+  private Offering greet(Link running, Progress progress) {
+    Duration patience = plugin.declared().launch().startup();
+    ObjectNode hello = Json.object().put("protocolVersion", "2024-11-05");
+    hello.putObject("capabilities");
+    hello.putObject("clientInfo").put("name", "selvedge").put("version", "1");
+    JsonNode greeting =
+        running.request("initialize", hello, patience, host.on(Occasion.NONE), progress);
+    JsonNode tools =
+        running.request("tools/list", Json.object(), patience, host.on(Occasion.NONE), progress);
+    return Offering.of(plugin.declared(), masked(greeting), masked(tools));
+  }
+
+  /** Ends a plugin that has gone wrong, and tells the journal and the conversation. */
+  private String stop(Link.Broken broken, Occasion occasion) {
+    drop();
+    String what = say(requireNonNull(broken.getMessage()));
+    if (retired || broken.code == ErrorCode.CANCELLED) {
+      return what;
+    }
+    stops++;
+    boolean last = stops > plugin.declared().launch().restarts();
+    String message =
+        what
+            + (last
+                ? " It was stopped, and stays off until `selvedge plugins enable "
+                    + plugin.name()
+                    + "` or the next start."
+                : " It was stopped, and starts again when it is next needed.");
+    if (last) {
+      failure = message;
+    }
+    journal.note("stop", plugin.name(), what);
+    conversations.tell(occasion.session(), message);
+    return message;
+  }
+
+  private void drop() {
+    Optional.ofNullable(link).ifPresent(Link::kill);
+    link = null;
+  }
+
+  private void endWhenIdle(Link running) {
+    Duration idle = plugin.declared().launch().idle();
+    lastUsed = System.nanoTime();
+    if (idle.isZero()) {
+      return;
+    }
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            while (running.fault().isEmpty()) {
+              Thread.sleep(idle.minusNanos(System.nanoTime() - lastUsed).plus(Link.POLL));
+              turn.lock();
+              try {
+                if (running.fault().isEmpty() && System.nanoTime() - lastUsed >= idle.toNanos()) {
+                  link = null;
+                  running.close();
+                }
+              } finally {
+                turn.unlock();
+              }
+            }
+          } catch (InterruptedException _) {
+            // The program is ending.
+          }
+        });
+  }
+
+  void retire() {
+    retired = true;
+    Optional.ofNullable(link).ifPresent(Link::close);
+  }
+
+  private String say(String what) {
+    return "The plugin '" + plugin.name() + "' " + Texts.shorten(plugin.grant().mask(what), 1_500);
+  }
+
+  private JsonNode masked(JsonNode tree) {
+    return switch (tree) {
+      case ObjectNode object -> {
+        ObjectNode clean = Json.object();
+        object.forEachEntry((key, value) -> clean.set(key, masked(value)));
+        yield clean;
+      }
+      case ArrayNode array -> Json.array().addAll(array.valueStream().map(this::masked).toList());
+      default -> tree.isString() ? Json.tree(plugin.grant().mask(tree.asString())) : tree;
+    };
+  }
+}

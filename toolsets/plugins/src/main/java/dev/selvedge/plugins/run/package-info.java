@@ -1,0 +1,8 @@
+/**
+ * Starts plugins, calls them and stops those that misbehave. Start with {@link
+ * dev.selvedge.plugins.run.Fleet}.
+ */
+@NullMarked
+package dev.selvedge.plugins.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,62 @@
+package dev.selvedge.plugins.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The layout of the home's plugins folder. No plugin's name starts with a dot. */
+public record Places(Path root) {
+  public Path installed(String name) {
+    return root.resolve(name);
+  }
+
+  /** The folder that a plugin may write in. */
+  public Path data(String name) {
+    return root.resolve(".data").resolve(name);
+  }
+
+  public Path quarantine() {
+    return root.resolve(".quarantine");
+  }
+
+  /** Where a version waits while another takes its place. */
+  public Path previous() {
+    return root.resolve(".previous");
+  }
+
+  public Path cache() {
+    return root.resolve("cache");
+  }
+
+  public Path ledger() {
+    return root.resolve(".ledger.json");
+  }
+
+  Path journal() {
+    return root.resolve(".audit.log");
+  }
+
+  Path lock() {
+    return root.resolve(".lock");
+  }
+
+  /** The folders in a folder, but for hidden ones; none if it cannot be read. */
+  public static List<Path> foldersIn(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> listed = Files.list(folder)) {
+      return listed
+          .filter(
+              path ->
+                  Files.isDirectory(path) && !String.valueOf(path.getFileName()).startsWith("."))
+          .sorted()
+          .toList();
+    } catch (IOException | UncheckedIOException _) {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * What is kept in the home: plugins' files, and apart from them the {@link
+ * dev.selvedge.plugins.store.Ledger} of what the user has accepted.
+ */
+@NullMarked
+package dev.selvedge.plugins.store;
+
+import org.jspecify.annotations.NullMarked;
