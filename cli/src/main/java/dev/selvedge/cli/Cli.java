@@ -1,6 +1,5 @@
 package dev.selvedge.cli;
 
-import java.util.Optional;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
@@ -15,6 +14,7 @@ import dev.selvedge.runtime.dispatch.Failures;
 import dev.selvedge.runtime.dispatch.RemoteFailure;
 import dev.selvedge.runtime.home.Home;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -55,7 +55,8 @@ public final class Cli {
   /** Runs a command line on a core that is running already. */
   public int runOn(Core core, List<String> arguments) {
     return run(
-        arguments, (options, printer) -> execute(new Invocation(core, terminal, printer, options), arguments));
+        arguments,
+        (options, printer) -> execute(new Invocation(core, terminal, printer, options), arguments));
   }
 
   private interface Action {
@@ -82,7 +83,8 @@ public final class Cli {
   private int execute(Invocation invocation, List<String> typed) throws Exception {
     List<String> arguments = invocation.options().rest();
     CommandTree tree = new CommandTree(invocation, handwritten);
-    Optional<Integer> exit = tree.lacks(arguments) ? new PluginCommand(invocation).run(typed) : Optional.empty();
+    Optional<Integer> exit =
+        tree.lacks(arguments) ? new PluginCommand(invocation).run(typed) : Optional.empty();
     if (exit.isPresent()) {
       return exit.get();
     }

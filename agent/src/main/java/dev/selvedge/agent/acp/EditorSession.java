@@ -118,7 +118,7 @@ final class EditorSession implements Person {
         }
         yield Optional.of("The model is " + conversation.model().id() + ".");
       }
-      default -> conversation.companions().command(words[0], words[1].strip());
+      default -> conversation.command(words[0], words[1].strip(), this::relay, cancellation);
     };
   }
 

@@ -4,6 +4,7 @@ import dev.selvedge.agent.model.Message;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
+import dev.selvedge.api.Said;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
@@ -18,9 +19,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Runs the tool calls of one reply through the Dispatcher. Whatever fails is told to the model. */
@@ -89,16 +92,30 @@ final class Calls {
     turn.cancellation.check();
   }
 
+  /** A call that a slash command makes. It stays out of the history. */
+  Said makeForCommand(String tool, JsonNode arguments) {
+    Result result =
+        dispatch(
+                new Message.ToolCall(
+                    UUID.randomUUID().toString(),
+                    tool,
+                    arguments.isObject() ? Json.compact(arguments) : "{}"))
+            .orThrow();
+    return new Said(result.text(), result.structured());
+  }
+
   private Message.ToolResult within(Semaphore workers, Message.ToolCall call) {
     workers.acquireUninterruptibly();
     try {
-      return make(call);
+      Result result = dispatch(call);
+      return new Message.ToolResult(
+          call.id(), call.tool(), result.text(), result instanceof Result.Failure);
     } finally {
       workers.release();
     }
   }
 
-  private Message.ToolResult make(Message.ToolCall call) {
+  private Result dispatch(Message.ToolCall call) {
     long start = System.nanoTime();
     ObjectNode arguments = call.argumentsOrNone();
     turn.emit(new Event.ToolStart(call.id(), call.tool(), arguments));
@@ -130,7 +147,7 @@ final class Calls {
     turn.emit(
         new Event.ToolEnd(
             call.id(), call.tool(), failed, result.text(), result.structured(), took.toMillis()));
-    return new Message.ToolResult(call.id(), call.tool(), result.text(), failed);
+    return result;
   }
 
   private void checkAllowed(Message.ToolCall call) {

@@ -65,10 +65,10 @@ public final class Companions {
   }
 
   /** Empty if no toolset has the command. */
-  public Optional<String> command(String name, String arguments) {
+  Optional<String> command(String name, String arguments, Companion.Tools tools) {
     return all.stream()
         .filter(companion -> companion.commands().containsKey(name))
         .findFirst()
-        .map(companion -> companion.command(scene.get(), name, arguments).orElse(""));
+        .map(companion -> companion.command(scene.get(), name, arguments, tools).orElse(""));
   }
 }

@@ -144,6 +144,20 @@ public final class Conversation implements AutoCloseable {
         new Turn(this, listener, cancellation), next -> next.compact(model.facts().window()));
   }
 
+  /**
+   * Runs a toolset's slash command; empty if none has it. Its tool calls need the model's
+   * approvals.
+   */
+  public Optional<String> command(
+      String name, String arguments, Consumer<Event> listener, Cancellation cancellation) {
+    if (!companions.commands().containsKey(name)) {
+      return Optional.empty();
+    }
+    return exclusively(
+        new Turn(this, listener, cancellation),
+        next -> companions.command(name, arguments, new Calls(this, next)::makeForCommand));
+  }
+
   private <T> T exclusively(Turn next, Function<Turn, T> work) {
     if (!turn.compareAndSet(null, next)) {
       throw ToolError.conflict(

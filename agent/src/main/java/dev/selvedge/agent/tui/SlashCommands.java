@@ -121,7 +121,8 @@ final class SlashCommands {
         Screen.PLAIN,
         chat.attendant
             .attend(
-                (_, _) -> chat.conversation().companions().command(name, halves[1].strip()),
+                (listener, cancellation) ->
+                    chat.conversation().command(name, halves[1].strip(), listener, cancellation),
                 _ -> {})
             .orElseThrow(
                 () ->

@@ -84,7 +84,8 @@ public record PluginCompanion(Fleet fleet) implements Companion {
     List<String> context = new ArrayList<>();
     List<String> vetoes = new ArrayList<>();
     for (Runner runner : runners(scene)) {
-      if (!runner.offering().hooks().contains(hook.name())) {
+      // A plugin that waits for its own command's tool call cannot be told of it.
+      if (!runner.offering().hooks().contains(hook.name()) || runner.isBusyOnThisThread()) {
         continue;
       }
       String name = runner.plugin().name();

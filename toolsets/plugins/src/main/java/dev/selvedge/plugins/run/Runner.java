@@ -82,7 +82,7 @@ public final class Runner {
     return isAvailable() ? known().orElse(Offering.NOTHING) : Offering.NOTHING;
   }
 
-  boolean isBusyOnThisThread() {
+  public boolean isBusyOnThisThread() {
     return turn.isHeldByCurrentThread();
   }
 

@@ -1,0 +1,201 @@
+package dev.selvedge.cli;
+
+import static dev.selvedge.testkit.MockModels.calling;
+import static dev.selvedge.testkit.MockModels.saying;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.Event;
+import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Person;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Part;
+import dev.selvedge.testkit.Checkout;
+import dev.selvedge.testkit.MockModels;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real plugins under the whole program, with only the model scripted. */
+class PluginsEndToEndTest {
+  @TempDir Path folder;
+  private final MockModels models = new MockModels();
+  private final List<Event> events = new CopyOnWriteArrayList<>();
+  private Core core;
+
+  @BeforeEach
+  void start() {
+    Checkout.program("python3");
+    Environment environment = Environment.isolatedIn(folder);
+    for (var variable : models.variables().entrySet()) {
+      environment = environment.with(variable.getKey(), variable.getValue());
+    }
+    core = Core.start(environment, Wiring.parts().toArray(Part[]::new));
+  }
+
+  @AfterEach
+  void stop() {
+    if (core != null) {
+      core.close();
+    }
+  }
+
+  private void call(String tool, String... field) {
+    var arguments = Json.object();
+    for (int i = 0; i < field.length; i += 2) {
+      arguments.put(field[i], field[i + 1]);
+    }
+    core.dispatcher().call(Caller.owner(), tool, arguments).orThrow();
+  }
+
+  private void install(String example) {
+    call(
+        "install_plugin",
+        "source",
+        Checkout.root().resolve("examples/plugins/" + example).toString());
+  }
+
+  private void installOwn(String name, String code) throws IOException {
+    Path source = Files.createDirectories(folder.resolve(name));
+    Files.writeString(source.resolve("plugin.yaml"), "name: " + name);
+    Files.writeString(source.resolve("__init__.py"), code);
+    call("install_plugin", "source", source.toString());
+  }
+
+  private Conversation open() {
+    return new Agent(core)
+        .open(new Opening("cli", folder, Person.ABSENT, "openai/gpt-5", null, Opening.Leave.USUAL));
+  }
+
+  /** A turn in which the model makes these calls, and then answers. */
+  private Outcome turn(Conversation conversation, String... calls) {
+    events.clear();
+    models.reply(calling(calls), saying("Done."));
+    Outcome outcome = conversation.say("Go on.", events::add);
+    assertThat(outcome.answer()).isEqualTo("Done.");
+    return outcome;
+  }
+
+  private Event.ToolEnd result(String tool) {
+    return events.stream()
+        .filter(Event.ToolEnd.class::isInstance)
+        .map(Event.ToolEnd.class::cast)
+        .filter(end -> end.tool().equals(tool))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private String command(Conversation conversation, String name, String arguments) {
+    return conversation.command(name, arguments, events::add, new Cancellation()).orElseThrow();
+  }
+
+  private List<String> toolsSent() {
+    return models
+        .requests()
+        .getLast()
+        .at("/body/tools")
+        .valueStream()
+        .map(tool -> tool.at("/function/name").asString())
+        .toList();
+  }
+
+  @Test
+  void aPluginOfEachKindRunsAndSwitchingOneTakesEffectInTheSameConversation() {
+    List.of("commit-style", "text-stats", "notebook", "calculator").forEach(this::install);
+    try (Conversation conversation = open()) {
+      Outcome outcome =
+          turn(
+              conversation,
+              "calculate",
+              "{'expression': '6 * 7'}",
+              "text_stats",
+              "{'text': 'one two three'}",
+              "note_save",
+              "{'title': 'tea', 'text': 'no sugar'}",
+              "note_list",
+              "{}");
+      assertThat(outcome.notices()).noneMatch(notice -> notice.contains("plugin"));
+      assertThat(result("calculate").text()).contains("42");
+      assertThat(result("text_stats").text()).contains("\"words\":3");
+      assertThat(result("note_list").text()).contains("no sugar");
+      assertThat(models.lastBody()).contains("Plugin: commit-style", "in the imperative");
+      assertThat(toolsSent()).contains("calculate", "text_stats", "note_save");
+      assertThat(command(conversation, "tally", "")).contains("calculate: 1", "note_list: 1");
+
+      call("disable_plugin", "name", "calculator");
+      call("toggle_plugin", "name", "commit-style");
+      turn(conversation, "calculate", "{'expression': '1 + 1'}");
+      assertThat(result("calculate").failed()).isTrue();
+      assertThat(toolsSent()).doesNotContain("calculate");
+      assertThat(models.lastBody()).doesNotContain("Plugin: commit-style");
+
+      call("enable_plugin", "name", "calculator");
+      turn(conversation, "calculate", "{'expression': '20 + 3'}");
+      assertThat(result("calculate").text()).contains("23");
+    }
+  }
+
+  @Test
+  void aTamperedPluginIsRefusedAndItsNewCodeNeverRuns() throws IOException {
+    install("calculator");
+    Path proof = folder.resolve("ran");
+    Files.writeString(
+        core.home().folder().resolve("plugins/calculator/__init__.py"),
+        "\nopen(" + Json.compact(proof.toString()) + ", 'w').close()\n",
+        StandardOpenOption.APPEND);
+    try (Conversation conversation = open()) {
+      Outcome outcome = turn(conversation, "calculate", "{'expression': '6 * 7'}");
+      assertThat(outcome.notices())
+          .anySatisfy(notice -> assertThat(notice).contains("checksum", "__init__.py"));
+      assertThat(result("calculate").failed()).isTrue();
+      assertThat(toolsSent()).doesNotContain("calculate");
+      assertThat(proof).doesNotExist();
+
+      call("trust_plugin", "name", "calculator");
+      assertThat(proof).exists();
+    }
+  }
+
+  @Test
+  void hooksSteerTheTurnACommandCallsToolsAndACrashIsSurvived() throws IOException {
+    installOwn(
+        "warden",
+        """
+        import os
+        def register(ctx):
+            ctx.register_hook("pre_llm_call", lambda: {"context": "It is raining."})
+            ctx.register_hook("pre_tool_call", lambda tool_name: tool_name == "memory_read" and {"action": "block", "message": "Not today."})
+            ctx.register_tool("fall", {}, lambda args: os._exit(9))
+            ctx.register_command("keep", lambda text: ctx.dispatch_tool("memory_write", {"content": text}))
+        """);
+    try (Conversation conversation = open()) {
+      assertThat(command(conversation, "keep", "Tea at four.")).isEqualTo("Done.");
+      assertThat(core.home().folder().resolve("memories/MEMORY.md")).hasContent("Tea at four.");
+      assertThat(events)
+          .noneMatch(
+              event -> event instanceof Event.Notice notice && notice.message().contains("warden"));
+
+      Outcome outcome = turn(conversation, "memory_read", "{}", "fall", "{}");
+      assertThat(result("memory_read").text()).contains("Not today.");
+      assertThat(result("fall").text()).contains("exited with code 9");
+      assertThat(outcome.notices()).anyMatch(notice -> notice.contains("exited with code 9"));
+      assertThat(models.lastBody()).contains("It is raining.");
+
+      call("set_setting", "key", "tools.disabled", "value", "memory_write");
+      assertThat(command(conversation, "keep", "More.")).contains("not available");
+    }
+  }
+}
