@@ -195,13 +195,17 @@ public final class Series {
     double[] out = grid.borrow();
     double[] sorted = new double[Minutes.WEEK / 60 + 1];
     int size = 0;
+    int lower = 0;
+    int notHigher = 0;
     for (int i = 0; i < out.length; i++) {
       double value = values[i];
-      out[i] =
-          isNaN(value) || size < LEAST_SAMPLES
-              ? NaN
-              : (below(sorted, size, value) + below(sorted, size, Math.nextUp(value)))
-                  / (2.0 * size);
+      // A reading lies near the one before, so walking there beats a search.
+      lower = walk(sorted, size, lower, value);
+      notHigher =
+          lower < size && sorted[lower] == value
+              ? walk(sorted, size, notHigher, Math.nextUp(value))
+              : lower;
+      out[i] = isNaN(value) || size < LEAST_SAMPLES ? NaN : (lower + notHigher) / (2.0 * size);
       if ((origin + i) % 60 == 0) {
         if (i >= Minutes.WEEK && !isNaN(values[i - Minutes.WEEK])) {
           int place = below(sorted, size, values[i - Minutes.WEEK]);
@@ -215,6 +219,18 @@ public final class Series {
       }
     }
     return new Series(grid, out);
+  }
+
+  /** As {@link #below}, from a guess. */
+  private static int walk(double[] sorted, int size, int guess, double value) {
+    int place = Math.min(guess, size);
+    while (place < size && sorted[place] < value) {
+      place++;
+    }
+    while (place > 0 && sorted[place - 1] >= value) {
+      place--;
+    }
+    return place;
   }
 
   static int below(double[] sorted, int size, double value) {

@@ -7,6 +7,8 @@ import dev.selvedge.api.Doc;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.outcome.Measure;
@@ -84,7 +86,19 @@ public final class Proposals {
       List<String> assumptions,
       List<String> notUnderstood,
       @Doc("What running it would cost; a rerun is free") int allowanceUnits,
-      @Nullable String workbenchUrl) {}
+      @Nullable String workbenchUrl) {
+    View view() {
+      View view = new View().line(Tone.STRONG.of(summary));
+      assumptions.forEach(it -> view.line(Tone.FAINT.of("Assumed: "), Tone.PLAIN.of(it)));
+      notUnderstood.forEach(
+          it -> view.line(Tone.WARNING.of("Not understood: "), Tone.PLAIN.of(it)));
+      return document == null
+          ? view
+          : view.hint(
+              "Nothing has run. Add `> study.json` to this command, then",
+              "selvedge market run study.json");
+    }
+  }
 
   private final Supplier<Lab> lab;
 
@@ -111,6 +125,7 @@ public final class Proposals {
                     + " understand.")
             .command(
                 "market ask", "Turn a question into a study.", "market ask \"fell 2% in an hour\"")
+            .view(Proposal::view)
             .handler((input, _) -> interpret(input)));
   }
 

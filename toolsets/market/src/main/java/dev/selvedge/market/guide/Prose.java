@@ -10,6 +10,7 @@ import dev.selvedge.market.outcome.Ladder;
 import dev.selvedge.market.outcome.Measure;
 import dev.selvedge.market.outcome.Metrics;
 import dev.selvedge.market.query.Query;
+import dev.selvedge.market.store.Kind;
 import dev.selvedge.market.store.Minutes;
 import dev.selvedge.market.store.Revision;
 import java.math.BigDecimal;
@@ -78,6 +79,7 @@ final class Prose {
   private final List<Instant> period = new ArrayList<>();
   private final List<Measure> measures = new ArrayList<>();
   private final ObjectNode sequence = Json.object();
+  private final boolean hasTrades;
   private String text;
 
   Prose(String question, String zone, Revision revision) {
@@ -87,6 +89,7 @@ final class Prose {
             .replaceAll("[\\s\\p{Z}\\p{Co}|]+", " ")
             .replace('\u2212', '-')
             .replace('\u2019', '\'');
+    hasTrades = revision.partitions().stream().anyMatch(it -> it.kind() == Kind.TRADES);
     try {
       this.zone = ZoneId.of(zone);
       readPeriod(revision);
@@ -184,6 +187,14 @@ final class Prose {
                         it.group(1) == null ? Measure.Direction.UP : Measure.Direction.DOWN,
                         fraction(it),
                         span(it))));
+    take(
+        "\\b(?:tends? to )?(?:precedes?|leads? to|followed by) (?:an?"
+            + " )?(?:(rise|rally|bounce)|fall|drop|dump)\\b(?! (?:of |by )?\\d)",
+        it ->
+            measures.isEmpty()
+                && assumptions.add("'" + it.group() + "' means 1% after an hour")
+                && measures.add(
+                    it.group(1) == null ? Measure.usual().opposite() : Measure.usual()));
     if (measures.isEmpty()) {
       assumptions.add("the outcome");
       measures.add(Measure.usual());
@@ -212,6 +223,13 @@ final class Prose {
                 },
                 new BigDecimal(it.group(3)).movePointLeft(2 * it.group(4).length()).doubleValue()));
     condition(
+        "\\b(?:one-sided|aggressive|heavy) (buying|selling)\\b",
+        it -> {
+          boolean buying = it.group(1).equals("buying");
+          assumptions.add("'" + it.group() + "' means 60% of the takers' volume in 15 minutes");
+          return clause("taker_buy_ratio_15m", buying ? "gte" : "lte", buying ? 0.6 : 0.4);
+        });
+    condition(
         "\\b(negative|positive) funding",
         it -> clause("funding_rate", it.group(1).equals("negative") ? "lt" : "gt", 0));
     condition(
@@ -221,6 +239,10 @@ final class Prose {
         it -> {
           boolean low = Objects.equals(it.group(1), "low");
           String name = requireNonNullElse(it.group(2), requireNonNullElse(it.group(3), ""));
+          if (name.equals("vpin") && !hasTrades) {
+            name = "vpin_kline";
+            assumptions.add("VPIN is its proxy from candles, since no trades are imported");
+          }
           assumptions.add(
               "'"
                   + it.group()

@@ -105,8 +105,9 @@ public final class Pages {
                             "Document",
                             tag("textarea", document)
                                 .with("name", "document")
-                                .with("rows", 18)
-                                .with("cols", 90)),
+                                .with("rows", 14)
+                                .with("cols", 128)
+                                .with("spellcheck", "false")),
                         tag(
                             "div.row",
                             choice(visit, "Outcome", "kind", List.of("close", "touch")),
@@ -117,7 +118,23 @@ public final class Pages {
                                 "magnitude",
                                 Ladder.SIZES.stream().map(Canonical::number).toList()),
                             choice(visit, "Horizon", "horizon", Metrics.HORIZONS)),
-                        tag("p", Ui.button(Tone.STRONG, "Run")))))));
+                        tag("p", Ui.button(Tone.STRONG, "Run"))))),
+            Ui.card("What a clause can name", features())));
+  }
+
+  private static Html features() {
+    return tag(
+        "details",
+        tag("summary", Registry.all().size() + " features"),
+        Ui.table(
+            List.of("Feature", "Values", "Meaning"),
+            Registry.all(),
+            it ->
+                List.of(
+                    tag("code", it.id()),
+                    it.isEnum() ? String.join(", ", it.values()) : it.unit().label(),
+                    it.description()),
+            ""));
   }
 
   private static Html choice(Visit visit, String label, String name, List<String> values) {

@@ -27,7 +27,7 @@ final class Plots {
   private static final int WIDTH = 1_000;
 
   /** Room on the left for the labels of the scale. */
-  private static final int LEFT = 70;
+  private static final int LEFT = 84;
 
   private static final String MATCHED = "#4f74c9";
   private static final String REFERENCE = "#d9803a";
@@ -155,6 +155,11 @@ final class Plots {
         : BigDecimal.valueOf(value).round(new MathContext(4)).stripTrailingZeros().toPlainString();
   }
 
+  /** Short enough for the room beside a chart. */
+  private static String brief(double value) {
+    return Math.abs(value) >= 1e6 ? number(value / 1e6) + "M" : number(value);
+  }
+
   static String reading(JsonNode value) {
     return value.isNumber() ? number(value.asDouble()) : value.asString();
   }
@@ -168,9 +173,9 @@ final class Plots {
     Html plot =
         canvas(height + 36, title)
             .add(
-                rule(10, number(top)),
-                rule(10 + height / 2.0, number((top + bottom) / 2)),
-                rule(10 + height, number(bottom)),
+                rule(10, brief(top)),
+                rule(10 + height / 2.0, brief((top + bottom) / 2)),
+                rule(10 + height, brief(bottom)),
                 box(x(moment, moment.at()) - 0.5, 0, 1, height + 16, "gray"));
     for (int minutes = -Moments.CHARTED; minutes <= Moments.CHARTED; minutes += 30) {
       String time = Instant.parse(moment.at()).plusSeconds(60L * minutes).toString();

@@ -8,6 +8,8 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.json.Binder;
@@ -91,6 +93,7 @@ public final class Reports {
                     + " reports.")
             .command("market report", "List the saved reports, or print one.", "market report")
             .budget(400_000)
+            .view(Reports::view)
             .handler((input, _) -> find(input)));
   }
 
@@ -135,6 +138,20 @@ public final class Reports {
               Json.compact(result));
     }
     return scan;
+  }
+
+  private static View view(Found found) {
+    if (found.reports() == null) {
+      return new View().verbatim(Json.pretty(found));
+    }
+    return found.reports().isEmpty()
+        ? new View()
+            .hint("There is no report. Save one", "selvedge market run FILE --report OUT.html")
+        : new View()
+            .table(
+                List.of("Report", "Study"),
+                found.reports(),
+                it -> List.of(Tone.CODE.of(it.hash8()), Tone.PLAIN.of(it.title())));
   }
 
   private Found find(Wanted input) {

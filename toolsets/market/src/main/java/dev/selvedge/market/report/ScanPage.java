@@ -65,6 +65,7 @@ final class ScanPage {
         Ui.card(
             "The return after " + spread.metric().replace("fwd_ret_", ""),
             Plots.histogram(spread),
+            tag("p.faint", "The share that ended in each range. Ranges widen away from 0."),
             otherHorizons(scan, spread.metric())),
         Ui.card(
             "Examples",

@@ -15,14 +15,12 @@ import java.time.YearMonth;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One month of one kind for one symbol, while rows are laid over it. */
 final class Month {
-  private static final List<Column> ALWAYS_READ = List.of(Column.HIGH, Column.LOW, Column.CLOSE);
 
   private final Warehouse warehouse;
   private final Kind kind;
@@ -91,8 +89,8 @@ final class Month {
       } catch (IOException e) {
         throw ToolError.io("store market data", e);
       }
-      for (Column column : kind == Kind.KLINES ? ALWAYS_READ : List.<Column>of()) {
-        warehouse.copy(made, column, grid[kind.columns().indexOf(column)], origin);
+      for (int c = 0; c < grid.length; c++) {
+        warehouse.copy(made, kind.columns().get(c), grid[c], origin);
       }
     }
     return made;

@@ -176,6 +176,19 @@ class LookaheadTest {
   }
 
   @Test
+  void aRankIsTheShareOfTheWeeksHourlyReadingsBelow() {
+    Frame frame = frame(original, START, END);
+    Series returns = frame.feature("ret_1h");
+    for (int t = END - 200; t <= END; t++) {
+      double below = 0;
+      for (int hours = 0; hours < 168; hours++) {
+        below += (1 + Math.signum(returns.at(t) - returns.at(((t - 1) / 60 - hours) * 60))) / 2;
+      }
+      assertThat(frame.feature("ret_1h_pctrank").at(t)).isEqualTo(below / 168);
+    }
+  }
+
+  @Test
   void aCrossRankIsTheShareOfOtherMarketsBelow() {
     List<Frame> frames =
         SYMBOLS.stream().map(Universe.toRead(warehouse, original, END - 99, END)::frame).toList();

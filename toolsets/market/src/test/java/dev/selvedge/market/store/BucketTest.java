@@ -1,9 +1,12 @@
 package dev.selvedge.market.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.MarketToolset;
 import dev.selvedge.runtime.Core;
@@ -15,7 +18,9 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +70,7 @@ class BucketTest {
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("log").toFile())
             .start();
+    Map<String, ToolsetContext> contexts = new HashMap<>();
     Function<String, Core> replica =
         name ->
             Core.start(
@@ -72,7 +78,12 @@ class BucketTest {
                     .with("SELVEDGE_MARKET_S3_URL", "http://127.0.0.1:" + port + "/market")
                     .with("SELVEDGE_SECRET_MARKET_S3_KEY_ID", "id")
                     .with("SELVEDGE_SECRET_MARKET_S3_SECRET", "secret-for-a-test"),
-                new Part("market", MarketToolset::new));
+                new Part(
+                    "market",
+                    context -> {
+                      contexts.put(name, context);
+                      return new MarketToolset(context);
+                    }));
     try (Core first = replica.apply("first");
         Core second = replica.apply("second")) {
       ObjectNode demo = Json.object().put("markets", 1).put("days", 1);
@@ -97,6 +108,16 @@ class BucketTest {
                   .orThrow()
                   .structured())
           .isEqualTo(first.dispatcher().call(Caller.owner(), "snapshot_at", moment).structured());
+
+      try (Warehouse warehouse = new Warehouse(contexts.get("first"));
+          Draft slower = new Draft(warehouse, Progress.NONE)) {
+        second
+            .dispatcher()
+            .call(Caller.owner(), "make_market_demo", demo.put("markets", 2))
+            .orThrow();
+        assertThatThrownBy(slower::commit).hasMessageContaining("Another replica");
+        assertThat(warehouse.revision(null).symbols()).hasSize(2);
+      }
     } finally {
       weed.destroyForcibly().waitFor();
     }
