@@ -106,7 +106,8 @@ public final class Reports {
       throw ToolError.invalid(
           input.file() + " holds no study. " + given.path("summary").asString(""));
     }
-    String schema = given.path("schema_version").asString("");
+    JsonNode document = given.has("document") ? given.path("document") : given;
+    String schema = document.path("schema_version").asString("");
     if (OTHER_STUDIES.containsKey(schema)) {
       throw ToolError.invalid(
           "`market run` takes scans. Run this with `selvedge call "
@@ -116,7 +117,7 @@ public final class Reports {
     Scan scan =
         scans.run(
             RunScan.Input.forPerson(
-                given.has("document") ? given.path("document") : given,
+                document,
                 given.hasNonNull("measure")
                     ? Binder.STRICT.bind(given.path("measure"), Measure.class, "measure")
                     : null,
