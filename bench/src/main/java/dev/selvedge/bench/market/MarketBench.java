@@ -29,7 +29,6 @@ public final class MarketBench {
 
   private static final String YEAR = "2026-01-01";
 
-
   private final Workbench bench;
   private final Path home;
   private int variants;
@@ -76,9 +75,13 @@ public final class MarketBench {
         bench.row("Fresh scan to " + end + ", median of 7", Timings.format(scans.median()));
       }
       Timings heavy = new Timings();
-for (int i = 0; i < 5; i++) { heavy.add(time(core, heavy(0.48 - i * 1e-6))); }
-bench.row("Fresh scan of a volatility rank and taker flow, median of 5", Timings.format(heavy.median()));
-Timings cached = new Timings();
+      for (int i = 0; i < 5; i++) {
+        heavy.add(time(core, heavy(0.48 - i * 1e-6)));
+      }
+      bench.row(
+          "Fresh scan of a volatility rank and taker flow, median of 5",
+          Timings.format(heavy.median()));
+      Timings cached = new Timings();
       for (int i = 0; i < 21; i++) {
         cached.add(time(core, first));
       }
@@ -134,9 +137,13 @@ Timings cached = new Timings();
         .replace('\'', '"');
   }
 
-  private static String heavy(double bought) { return "{'where':{'all':[['feature.realized_vol_pctrank','gte',0.9],['feature.taker_buy_ratio_15m','lte',%s]]}}".formatted(bought).replace('\'', '"'); }
+  private static String heavy(double bought) {
+    return "{'where':{'all':[['feature.realized_vol_pctrank','gte',0.9],['feature.taker_buy_ratio_15m','lte',%s]]}}"
+        .formatted(bought)
+        .replace('\'', '"');
+  }
 
-private static double time(Core core, String document) {
+  private static double time(Core core, String document) {
     long start = System.nanoTime();
     call(core, document);
     return Timings.secondsSince(start);
