@@ -45,6 +45,66 @@ public final class YamlEditor {
     return edited;
   }
 
+  /** Removes the entry at a path of keys, if there is one, with any mapping that this empties. */
+  public static String remove(String text, String name, List<String> path) {
+    String ended = text.isEmpty() || text.endsWith("\n") ? text : text + "\n";
+    Yaml before = Yaml.parse(ended, name);
+    JsonNode wanted = without(before.tree(), path);
+    if (wanted.equals(before.tree()) || !(before.root().orElse(null) instanceof MappingNode root)) {
+      return text;
+    }
+    String edited = new YamlEditor(ended, wanted).cut(root, wanted, path);
+    if (!Yaml.parse(edited, name).tree().properties().equals(wanted.properties())) {
+      throw ToolError.conflict(
+          name + " uses YAML that cannot be changed safely here. Edit it by hand.");
+    }
+    return edited;
+  }
+
+  /** A whole document, with each mapping as a block. */
+  public static String write(ObjectNode tree) {
+    StringBuilder text = new StringBuilder();
+    tree.forEachEntry(
+        (key, value) ->
+            text.append(scalar(Json.tree(key)))
+                .append(
+                    value instanceof ObjectNode inner && !inner.isEmpty()
+                        ? ":\n" + write(inner).indent(2)
+                        : ": " + scalar(value) + "\n"));
+    return text.toString();
+  }
+
+  /** {@code left} is what the mapping holds afterwards. */
+  private String cut(MappingNode mapping, JsonNode left, List<String> path) {
+    if (mapping.getFlowStyle() == FlowStyle.FLOW) {
+      return splice(offset(mapping.getStartMark()), end(mapping), Json.compact(left));
+    }
+    Optional<NodeTuple> entry = Yaml.entry(mapping, path.getFirst());
+    if (entry.isEmpty()) {
+      return text;
+    }
+    if (left.has(path.getFirst()) && entry.get().getValueNode() instanceof MappingNode inner) {
+      return cut(inner, left.path(path.getFirst()), path.subList(1, path.size()));
+    }
+    int start = offset(entry.get().getKeyNode().getStartMark());
+    int end = Math.max(start + 1, end(entry.get().getValueNode()));
+    return splice(text.lastIndexOf('\n', start) + 1, text.indexOf('\n', end - 1) + 1, "");
+  }
+
+  private static JsonNode without(JsonNode tree, List<String> path) {
+    String key = path.getFirst();
+    if (!(tree instanceof ObjectNode object) || !object.has(key)) {
+      return tree;
+    }
+    if (path.size() == 1) {
+      return object.deepCopy().without(key);
+    }
+    JsonNode inner = without(object.path(key), path.subList(1, path.size()));
+    return inner.isEmpty() && !inner.equals(object.path(key))
+        ? object.deepCopy().without(key)
+        : object.deepCopy().set(key, inner);
+  }
+
   private String within(MappingNode mapping, JsonNode tree, List<String> path) {
     if (mapping.getFlowStyle() == FlowStyle.FLOW) {
       return splice(
