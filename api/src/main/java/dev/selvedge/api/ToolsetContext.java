@@ -5,6 +5,8 @@ import dev.selvedge.api.web.SignInLinks;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What the core lends a toolset. Each part is opened when it is first asked for. */
 public interface ToolsetContext {
@@ -13,6 +15,11 @@ public interface ToolsetContext {
 
   /** The value of a setting, from the environment, the settings file or its default. */
   <T> T setting(Setting<T> setting);
+
+  /** Replaces one entry of a setting that is a map, in the settings file; null removes it. */
+  default void changeSetting(Setting<ObjectNode> setting, String name, @Nullable ObjectNode entry) {
+    throw ToolError.forbidden("The settings cannot be changed from here.");
+  }
 
   /** The toolset's own folder in the home, which may not exist yet. */
   Path folder();

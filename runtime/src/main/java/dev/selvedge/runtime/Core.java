@@ -7,6 +7,7 @@ import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Pacer;
 import dev.selvedge.api.Secrets;
 import dev.selvedge.api.Setting;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
@@ -32,6 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A running Selvedge: one home and its toolsets. Starting it touches no file. */
 public final class Core implements AutoCloseable {
@@ -61,6 +64,7 @@ public final class Core implements AutoCloseable {
             secrets,
             trail,
             this::dispatcher,
+            other -> new Core(environment, other, parts),
             toolsets));
     this.quotas = new Quotas(database, settings, environment.clock());
     this.dispatcher = new Dispatcher(toolsets, events, trail, quotas, environment.clock());
@@ -148,6 +152,15 @@ public final class Core implements AutoCloseable {
     @Override
     public <T> T setting(Setting<T> setting) {
       return settings.get(setting);
+    }
+
+    @Override
+    public void changeSetting(Setting<ObjectNode> setting, String key, @Nullable ObjectNode entry) {
+      if (settings.originOf(setting) == Settings.Origin.ENVIRONMENT) {
+        throw ToolError.conflict(
+            setting.variable() + " overrides the settings file. Unset it first.");
+      }
+      settings.setEntry(setting, key, entry);
     }
 
     @Override

@@ -22,12 +22,15 @@ import dev.selvedge.runtime.events.EventTools;
 import dev.selvedge.runtime.events.Forget;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
+import dev.selvedge.runtime.profile.ProfileTools;
 import dev.selvedge.runtime.secrets.SecretStore;
 import dev.selvedge.runtime.trail.AuditTrail;
 import dev.selvedge.runtime.trail.QueryAudit;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The core as a toolset, so that its tables, settings and commands take the ordinary road. */
@@ -48,6 +51,7 @@ public final class CoreToolset implements Toolset {
   private final SecretStore secrets;
   private final AuditTrail trail;
   private final Supplier<Dispatcher> dispatcher;
+  private final Function<Home, Core> cores;
   private final Map<String, Toolset> toolsets;
 
   public CoreToolset(
@@ -55,6 +59,7 @@ public final class CoreToolset implements Toolset {
       SecretStore secrets,
       AuditTrail trail,
       Supplier<Dispatcher> dispatcher,
+      Function<Home, Core> cores,
       Map<String, Toolset> toolsets) {
     this.estate = estate;
     this.home = estate.home();
@@ -63,35 +68,38 @@ public final class CoreToolset implements Toolset {
     this.secrets = secrets;
     this.trail = trail;
     this.dispatcher = dispatcher;
+    this.cores = cores;
     this.toolsets = toolsets;
   }
 
   @Override
   public List<Tool<?, ?>> tools() {
     SettingTools config = new SettingTools(home, settings);
-    ProfileTools profiles = new ProfileTools(estate.environment());
+    ProfileTools profiles = new ProfileTools(estate.environment(), home, cores);
     SecretTools secret = new SecretTools(secrets);
     EventTools events = new EventTools(database, settings, estate.environment());
-    return List.of(
-        config.show(),
-        config.get(),
-        config.set(),
-        config.path(),
-        profiles.use(),
-        profiles.list(),
-        secret.set(),
-        secret.list(),
-        secret.delete(),
-        new ListTools(dispatcher).tool(),
-        new Doctor(toolsets).tool(),
-        new Backup(estate).tool(),
-        new Restore(estate).tool(),
-        new MoveDatabase(estate).tool(),
-        events.archive(),
-        events.export(),
-        new QueryAudit(trail).tool(),
-        new Forget(database, toolsets).tool(),
-        ShowVersion.tool(toolsets.values()));
+    List<Tool<?, ?>> tools =
+        new ArrayList<>(
+            List.of(
+                config.show(),
+                config.get(),
+                config.set(),
+                config.path(),
+                secret.set(),
+                secret.list(),
+                secret.delete(),
+                new ListTools(dispatcher).tool(),
+                new Doctor(toolsets).tool(),
+                new Backup(estate).tool(),
+                new Restore(estate).tool(),
+                new MoveDatabase(estate).tool(),
+                events.archive(),
+                events.export(),
+                new QueryAudit(trail).tool(),
+                new Forget(database, toolsets).tool(),
+                ShowVersion.tool(toolsets.values())));
+    tools.addAll(profiles.tools());
+    return tools;
   }
 
   @Override
@@ -104,7 +112,7 @@ public final class CoreToolset implements Toolset {
         "events",
         "Archive and export the log of calls.",
         "profile",
-        "Switch between separate homes.",
+        "Keep separate homes, and switch between them.",
         "secret",
         "Keep secrets, to be referred to by name.");
   }

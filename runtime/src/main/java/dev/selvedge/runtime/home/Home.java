@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The folder that holds one user's settings, database and caches. */
 public record Home(Path folder) {
   private static final Pattern PROFILE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
-  private static final String DEFAULT_PROFILE = "default";
+  public static final String DEFAULT_PROFILE = "default";
 
   /** The home that the environment names, or that of a profile inside it. */
   public static Home locate(Environment environment, @Nullable String profileFlag) {
@@ -37,11 +37,13 @@ public record Home(Path folder) {
   }
 
   public static String chosenProfile(Environment environment) {
+    return environment.variable("SELVEDGE_PROFILE").orElseGet(() -> savedProfile(environment));
+  }
+
+  /** The profile that was last {@linkplain #choose chosen}, whatever the environment says. */
+  public static String savedProfile(Environment environment) {
     Path choice = root(environment).resolve("profiles").resolve(".chosen");
-    return environment
-        .variable("SELVEDGE_PROFILE")
-        .orElseGet(
-            () -> Files.exists(choice) ? Texts.read(choice, 1_024).strip() : DEFAULT_PROFILE);
+    return Files.exists(choice) ? Texts.read(choice, 1_024).strip() : DEFAULT_PROFILE;
   }
 
   /** Makes a profile, created if need be, the one that is used when none is named. */

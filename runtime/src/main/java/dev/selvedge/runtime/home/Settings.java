@@ -1,5 +1,7 @@
 package dev.selvedge.runtime.home;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
@@ -21,7 +23,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +136,32 @@ public final class Settings {
     write(setting, field, value);
   }
 
+  /** Replaces one entry of a setting that is a map; null removes it. */
+  public void setEntry(Setting<?> setting, String name, @Nullable ObjectNode entry) {
+    edit(
+        setting,
+        List.of(name),
+        (text, path) -> {
+          String edited = YamlEditor.remove(text, file.toString(), path);
+          for (Map.Entry<String, JsonNode> field :
+              requireNonNullElse(entry, Json.object()).properties()) {
+            edited =
+                YamlEditor.set(
+                    edited,
+                    file.toString(),
+                    Stream.concat(path.stream(), Stream.of(field.getKey())).toList(),
+                    field.getValue());
+          }
+          return edited;
+        });
+  }
+
   private void write(Setting<?> setting, List<String> field, JsonNode value) {
+    edit(setting, field, (text, path) -> YamlEditor.set(text, file.toString(), path, value));
+  }
+
+  private void edit(
+      Setting<?> setting, List<String> field, BiFunction<String, List<String>, String> change) {
     try (ProcessLock _ =
         ProcessLock.acquire(
             file.resolveSibling("config.lock"), "Waiting for the settings", Progress.NONE)) {
@@ -141,9 +170,7 @@ public final class Settings {
       boolean flat = current.filter(document -> document.tree().has(setting.key())).isPresent();
       List<String> path = flat ? List.of(setting.key()) : List.of(setting.key().split("\\.", -1));
       AtomicFile.write(
-          file,
-          YamlEditor.set(
-              text, file.toString(), Stream.concat(path.stream(), field.stream()).toList(), value));
+          file, change.apply(text, Stream.concat(path.stream(), field.stream()).toList()));
       snapshot = null;
     }
   }
