@@ -18,6 +18,7 @@ import dev.selvedge.workspace.shell.ProcessTool;
 import dev.selvedge.workspace.shell.Runner;
 import dev.selvedge.workspace.shell.Sandboxes;
 import dev.selvedge.workspace.shell.ShellTools;
+import dev.selvedge.workspace.web.Speech;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,6 +46,7 @@ public final class WorkspaceToolset implements Toolset {
     tools.addAll(new EditTools(context, workspaces).tools());
     tools.addAll(new ShellTools(context, workspaces, runner).tools());
     tools.add(new ProcessTool(context, workspaces, children).tool());
+    tools.add(new Speech(context, workspaces).tool());
     tools.addAll(new SessionTools(context, workspaces, runner).tools());
     return tools;
   }
@@ -57,18 +59,22 @@ public final class WorkspaceToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(
-        Workspaces.WORKTREE,
-        Workspaces.SANDBOX,
-        Runner.SHELL,
-        Runner.TIMEOUT,
-        ChildEnvironment.PASSTHROUGH.setting(),
-        Boundary.ALLOWED_ROOTS.setting(),
-        Boundary.OLDER_ALLOWED_ROOTS.setting(),
-        Boundary.HIDDEN.setting(),
-        Consent.ALLOWED.setting(),
-        Consent.ASKED.setting(),
-        Consent.BLOCKED.setting());
+    List<Setting<?>> settings =
+        new ArrayList<>(
+            List.of(
+                Workspaces.WORKTREE,
+                Workspaces.SANDBOX,
+                Runner.SHELL,
+                Runner.TIMEOUT,
+                ChildEnvironment.PASSTHROUGH.setting(),
+                Boundary.ALLOWED_ROOTS.setting(),
+                Boundary.OLDER_ALLOWED_ROOTS.setting(),
+                Boundary.HIDDEN.setting(),
+                Consent.ALLOWED.setting(),
+                Consent.ASKED.setting(),
+                Consent.BLOCKED.setting()));
+    settings.addAll(Speech.settings());
+    return settings;
   }
 
   @Override

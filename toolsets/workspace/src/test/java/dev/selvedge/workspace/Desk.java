@@ -15,6 +15,7 @@ import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.workspace.shell.Sandbox;
 import dev.selvedge.workspace.shell.Sandboxes;
+import dev.selvedge.workspace.web.WebToolset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +51,10 @@ final class Desk implements AutoCloseable {
   }
 
   Core start() {
-    return Core.start(environment, new Part("workspace", WorkspaceToolset::new));
+    return Core.start(
+        environment,
+        new Part("workspace", WorkspaceToolset::new),
+        new Part("web", WebToolset::new));
   }
 
   void restart() {

@@ -1,0 +1,8 @@
+/**
+ * Pages, search and speech. Start with {@link dev.selvedge.workspace.web.Fetcher}, through which
+ * every request goes.
+ */
+@NullMarked
+package dev.selvedge.workspace.web;
+
+import org.jspecify.annotations.NullMarked;
