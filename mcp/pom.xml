@@ -8,7 +8,7 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>selvedge-mcp</artifactId>
-  <description>The Dispatcher's tools as an MCP server.</description>
+  <description>The Dispatcher's tools as an MCP server, and MCP servers as tools.</description>
 
   <dependencies>
     <dependency>

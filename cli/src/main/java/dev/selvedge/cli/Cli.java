@@ -139,6 +139,14 @@ public final class Cli {
     String prefix = "org.slf4j.simpleLogger.";
     System.setProperty(prefix + "defaultLogLevel", verbose ? "info" : "error");
     System.setProperty(prefix + "log.dev.selvedge", verbose ? "debug" : "warn");
+    // The MCP client's failures reach their caller; the SDK's own lines could quote a secret.
+    for (String logger :
+        List.of(
+            "io.modelcontextprotocol.client",
+            "io.modelcontextprotocol.spec.McpClientSession",
+            "reactor")) {
+      System.setProperty(prefix + "log." + logger, "off");
+    }
     System.setProperty(prefix + "showThreadName", "false");
     System.setProperty(prefix + "showLogName", String.valueOf(verbose));
   }

@@ -29,7 +29,11 @@ final class QuickOpening {
     try {
       GlobalOptions options = GlobalOptions.takeFrom(arguments, environment);
       List<String> rest = options.rest();
-      if (rest.indexOf("mcp") != 0 || rest.contains("-h") || rest.contains("--help")) {
+      boolean namesASubcommand = rest.size() > 1 && !rest.get(1).startsWith("-");
+      if (rest.indexOf("mcp") != 0
+          || namesASubcommand
+          || rest.contains("-h")
+          || rest.contains("--help")) {
         return Optional.empty();
       }
       Home home = Home.locate(environment, options.profile());

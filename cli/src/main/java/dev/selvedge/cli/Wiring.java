@@ -12,11 +12,13 @@ import dev.selvedge.cli.team.PagesCommand;
 import dev.selvedge.cli.team.ServeCommand;
 import dev.selvedge.gateway.GatewayToolset;
 import dev.selvedge.market.MarketToolset;
+import dev.selvedge.mcp.client.McpClientToolset;
 import dev.selvedge.plugins.PluginsToolset;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.server.ServerToolset;
 import dev.selvedge.skills.SkillsToolset;
 import dev.selvedge.workspace.WorkspaceToolset;
+import dev.selvedge.workspace.web.WebToolset;
 import java.util.List;
 
 /** The one class that knows every part. */
@@ -30,6 +32,8 @@ public final class Wiring {
         new Part("gateway", GatewayToolset::new),
         new Part("apps", AppsToolset::new),
         new Part(WorkspaceToolset.NAME, WorkspaceToolset::new),
+        new Part(WebToolset.NAME, WebToolset::new),
+        new Part(McpClientToolset.NAME, McpClientToolset::new),
         new Part(AgentToolset.NAME, AgentToolset::new),
         new Part("plugins", PluginsToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
@@ -42,6 +46,7 @@ public final class Wiring {
         HookCommand.DECLARATION,
         CallCommand.DECLARATION,
         McpCommand.DECLARATION,
+        McpLoginCommand.DECLARATION,
         AgentCommand.DECLARATION,
         AgentSetupCommand.DECLARATION,
         AcpCommand.DECLARATION,

@@ -5,11 +5,11 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.cli.Handwritten;
 import dev.selvedge.cli.Invocation;
+import dev.selvedge.cli.terminal.Browser;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.server.WebServer;
 import dev.selvedge.server.access.CallerTools;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Option;
@@ -83,16 +83,8 @@ public final class PagesCommand implements Callable<Integer> {
                 .line(
                     Tone.FAINT.of(
                         "The link signs one browser in, within ten minutes." + afterwards)));
-    if (printOnly || !invocation.canAsk() || !url.matches("https?://.*")) {
-      return;
-    }
-    try {
-      new ProcessBuilder(System.getProperty("os.name").startsWith("Mac") ? "open" : "xdg-open", url)
-          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-          .redirectError(ProcessBuilder.Redirect.DISCARD)
-          .start();
-    } catch (IOException _) {
-      // With no program to open it, the printed link serves.
+    if (!printOnly && invocation.canAsk()) {
+      Browser.open(invocation.core().environment(), url);
     }
   }
 }

@@ -1,0 +1,180 @@
+package dev.selvedge.mcp.client;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.Version;
+import io.modelcontextprotocol.client.McpAsyncClient;
+import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.spec.McpClientSession;
+import io.modelcontextprotocol.spec.McpClientTransport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One session with a server. It uses the SDK's session and not its typed client, which refuses a
+ * whole listing for one odd schema and cannot withdraw a request.
+ */
+final class Connection implements AutoCloseable {
+  private static final List<String> VERSIONS =
+      List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
+  private static final TypeRef<JsonNode> TREE = new TypeRef<>() {};
+  private static final Duration POLL = Duration.ofMillis(50);
+  private static final Duration FAREWELL = Duration.ofSeconds(2);
+
+  private final McpClientTransport transport;
+  private final McpClientSession session;
+  private final Duration toConnect;
+  private final CompletableFuture<@Nullable JsonNode> greeting;
+  private final CompletableFuture<ToolError> loss = new CompletableFuture<>();
+  private volatile String version = VERSIONS.getFirst();
+
+  /** Begins the handshake, and does not wait for it. */
+  Connection(McpClientTransport transport, Duration toConnect) {
+    this.transport = transport;
+    this.toConnect = toConnect;
+    // An HTTP transport also reports trouble with its optional stream here, which loses nothing.
+    transport.setExceptionHandler(
+        trouble -> {
+          if (trouble instanceof ToolError ended) {
+            loss.complete(ended);
+          }
+        });
+    this.session =
+        new McpClientSession(
+            Duration.ofDays(1),
+            new NotingIds(transport),
+            Map.of("ping", _ -> Mono.just(Json.object())),
+            Map.of(),
+            connecting ->
+                connecting.doOnError(trouble -> loss.complete(Setbacks.explain(trouble))));
+    ObjectNode hello = Json.object().put("protocolVersion", version);
+    hello.putObject("capabilities");
+    hello.putObject("clientInfo").put("name", "selvedge").put("version", Version.CURRENT);
+    this.greeting = session.sendRequest("initialize", hello, TREE).flatMap(this::agree).toFuture();
+  }
+
+  private Mono<JsonNode> agree(JsonNode answer) {
+    version = answer.path("protocolVersion").asString("");
+    if (!VERSIONS.contains(version)) {
+      throw ToolError.conflict(
+          "It speaks version '"
+              + Texts.shorten(version, 40)
+              + "' of MCP, and this client "
+              + String.join(", ", VERSIONS)
+              + ".");
+    }
+    return versioned(session.sendNotification("notifications/initialized", Json.object()))
+        .thenReturn(answer);
+  }
+
+  boolean isOpen() {
+    return greeting.isDone() && !isLost();
+  }
+
+  boolean isLost() {
+    return loss.isDone() || greeting.isCompletedExceptionally();
+  }
+
+  JsonNode greeting(Progress progress) {
+    try {
+      return await(greeting, toConnect, "connect_timeout", progress);
+    } catch (ToolError e) {
+      if (e.code() != ErrorCode.CANCELLED) {
+        loss.complete(e);
+        close();
+      }
+      throw e;
+    }
+  }
+
+  JsonNode request(String method, ObjectNode params, Duration patience, Progress progress) {
+    greeting(progress);
+    NotingIds.Note note = new NotingIds.Note();
+    CompletableFuture<@Nullable JsonNode> answer =
+        versioned(session.sendRequest(method, params, TREE))
+            .contextWrite(context -> context.put(NotingIds.Note.class, note))
+            .toFuture();
+    try {
+      return await(answer, patience, "timeout", progress);
+    } catch (ToolError e) {
+      if (answer.cancel(true) && !loss.isDone()) {
+        note.id().ifPresent(this::withdraw);
+      } else if (Setbacks.isLostSession(e) || e.code() == ErrorCode.NETWORK) {
+        loss.complete(e);
+      }
+      throw e;
+    }
+  }
+
+  private void withdraw(Object id) {
+    versioned(
+            session.sendNotification(
+                "notifications/cancelled", Json.object().set("requestId", Json.tree(id))))
+        .onErrorComplete()
+        .subscribe();
+  }
+
+  private <T> Mono<T> versioned(Mono<T> exchange) {
+    return exchange.contextWrite(
+        context -> context.put(McpAsyncClient.NEGOTIATED_PROTOCOL_VERSION, version));
+  }
+
+  private JsonNode await(
+      CompletableFuture<@Nullable JsonNode> answer,
+      Duration patience,
+      String field,
+      Progress progress) {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return Optional.ofNullable(answer.get(POLL.toMillis(), TimeUnit.MILLISECONDS))
+            .orElseGet(Json::object);
+      } catch (ExecutionException e) {
+        throw Setbacks.explain(e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
+      } catch (TimeoutException e) {
+        progress.checkCancelled();
+        if (loss.isDone() && !answer.isDone()) {
+          // Never the loss itself, which may say that trying again is safe.
+          throw new ToolError(loss.join().code(), loss.join().getMessage());
+        }
+        if (System.nanoTime() - start > patience.toNanos()) {
+          throw new ToolError(
+              ErrorCode.TIMEOUT,
+              "It did not answer within "
+                  + Units.duration(patience)
+                  + ". Its "
+                  + field
+                  + " in the settings allows longer.",
+              e);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    loss.complete(new ToolError(ErrorCode.UNAVAILABLE, "The connection was closed. Try again."));
+    try {
+      versioned(transport.closeGracefully()).onErrorComplete().block(FAREWELL);
+    } catch (RuntimeException _) {
+      // A server that takes no farewell ends the session in its own time.
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.selvedge.mcp.client;
+
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Variables;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Fills in an entry's <code>${NAME}</code>s, and keeps the secrets among them out of what is said.
+ */
+final class References {
+  private static final Pattern REFERENCE =
+      Pattern.compile("\\$\\{(?:env:)?([\\w.-]++)(?::-([^}]*+))?}");
+  private static final int SHORTEST_SECRET = 6;
+
+  private final ToolsetContext context;
+  private final boolean literal;
+  private final Set<String> secrets = ConcurrentHashMap.newKeySet();
+
+  /** An editor's entries are {@code literal}: it has filled them in itself. */
+  References(ToolsetContext context, boolean literal) {
+    this.context = context;
+    this.literal = literal;
+  }
+
+  static boolean isIn(String text) {
+    return REFERENCE.matcher(text).find();
+  }
+
+  String fill(String text) {
+    return literal
+        ? text
+        : REFERENCE
+            .matcher(text)
+            .replaceAll(found -> Matcher.quoteReplacement(valueOf(found.group(1), found.group(2))));
+  }
+
+  /** The same for what a child process is given, which is never a model provider's key. */
+  String fillForChild(String text) {
+    Optional<String> withheld =
+        REFERENCE
+            .matcher(literal ? "" : text)
+            .results()
+            .map(found -> found.group(1))
+            .filter(Variables::isWithheld)
+            .findFirst();
+    if (withheld.isPresent()) {
+      throw ToolError.forbidden(
+          withheld.get()
+              + " is Selvedge's own, and reaches no child process. Give the server a key of its own"
+              + " with `selvedge secret set NAME`, and write ${NAME}.");
+    }
+    return fill(text);
+  }
+
+  /** Notes a value as one to hide, and returns it. */
+  String secret(String value) {
+    Stream.of(value, value.replaceFirst("^\\w+ +", ""))
+        .filter(each -> each.length() >= SHORTEST_SECRET)
+        .forEach(secrets::add);
+    return value;
+  }
+
+  String hide(String text) {
+    String hidden = text;
+    for (String secret :
+        secrets.stream().sorted(Comparator.comparingInt(String::length).reversed()).toList()) {
+      hidden = hidden.replace(secret, Credentials.PLACEHOLDER);
+    }
+    return hidden;
+  }
+
+  JsonNode hide(JsonNode tree) {
+    return switch (tree) {
+      case ObjectNode object -> {
+        ObjectNode hidden = Json.object();
+        object.forEachEntry((key, value) -> hidden.set(key, hide(value)));
+        yield hidden;
+      }
+      case ArrayNode array -> Json.array().addAll(array.valueStream().map(this::hide).toList());
+      default -> tree.isString() ? Json.tree(hide(tree.asString())) : tree;
+    };
+  }
+
+  private String valueOf(String name, @Nullable String fallback) {
+    return context
+        .environment()
+        .variable(name)
+        .map(value -> Variables.namesASecret(name) ? secret(value) : value)
+        .or(() -> context.secrets().find(name).map(this::secret))
+        .or(() -> Optional.ofNullable(fallback))
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    name
+                        + " is not set. Set that variable, or run `selvedge secret set "
+                        + name
+                        + "`."));
+  }
+}

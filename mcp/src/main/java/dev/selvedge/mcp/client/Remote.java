@@ -1,0 +1,195 @@
+package dev.selvedge.mcp.client;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One server. It is started when it is first needed, and again after its connection is lost. */
+final class Remote implements AutoCloseable {
+  private static final int MAX_PAGES = 100;
+
+  private final ToolsetContext context;
+  private final String name;
+  private final JsonNode written;
+  private final boolean attached;
+  private final References references;
+  private final Lazy<Entry> entry;
+  private final Lazy<Endpoint> endpoint;
+  private @Nullable Connection connection;
+  private boolean closed;
+  private volatile @Nullable ToolError lastFailure;
+
+  Remote(ToolsetContext context, String name, JsonNode written, boolean attached) {
+    this.context = context;
+    this.name = name;
+    this.written = written;
+    this.attached = attached;
+    this.references = new References(context, attached);
+    this.entry = new Lazy<>(() -> Entry.read(name, written));
+    this.endpoint = new Lazy<>(() -> new Endpoint(context, name, entry.get(), references));
+  }
+
+  String name() {
+    return name;
+  }
+
+  Entry entry() {
+    return entry.get();
+  }
+
+  Endpoint endpoint() {
+    if (entry().url() == null) {
+      throw ToolError.invalid(
+          name + " is a program, which has no sign-in. Give it a key in its env.");
+    }
+    return endpoint.get();
+  }
+
+  boolean isWritten(JsonNode other) {
+    return written.equals(other);
+  }
+
+  /** What is wrong with the entry itself. */
+  Optional<String> fault() {
+    try {
+      entry();
+      return Optional.empty();
+    } catch (ToolError e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+
+  /** A faulty entry counts, so that its fault is reported. */
+  boolean isEnabled() {
+    return fault().isPresent() || entry().isEnabled();
+  }
+
+  String introduction() {
+    String description = fault().isPresent() ? null : entry().description();
+    return description == null
+        ? name
+        : name + " (" + Texts.shorten(Controls.oneLine(description), 200) + ")";
+  }
+
+  synchronized boolean isConnected() {
+    return connection != null && connection.isOpen();
+  }
+
+  Optional<ToolError> lastFailure() {
+    return Optional.ofNullable(lastFailure);
+  }
+
+  void warmUp() {
+    try {
+      connect();
+    } catch (ToolError e) {
+      lastFailure = e;
+    }
+  }
+
+  /** How the server introduced itself. */
+  JsonNode greeting(Progress progress) {
+    return over(open -> open.greeting(progress), progress);
+  }
+
+  /** The tools that the entry lets through, as the server describes them now. */
+  List<JsonNode> tools(Progress progress) {
+    if (!greeting(progress).path("capabilities").has("tools")) {
+      return List.of();
+    }
+    List<JsonNode> tools = new ArrayList<>();
+    ObjectNode params = Json.object();
+    for (int pages = 0; pages < MAX_PAGES; pages++) {
+      JsonNode page = request("tools/list", params, progress);
+      page.path("tools")
+          .valueStream()
+          .filter(tool -> entry().offers(tool.path("name").asString("")))
+          .forEach(tools::add);
+      if (page.path("nextCursor").asString("").isEmpty()) {
+        return tools;
+      }
+      params.set("cursor", page.path("nextCursor"));
+    }
+    throw ToolError.tooLarge(
+        "The MCP server " + name + " lists over " + MAX_PAGES + " pages of tools.");
+  }
+
+  JsonNode request(String method, ObjectNode params, Progress progress) {
+    return over(open -> open.request(method, params, entry().toAnswer(), progress), progress);
+  }
+
+  /** Tries a second time only where the server is sure not to have acted on the first. */
+  private JsonNode over(Function<Connection, JsonNode> exchange, Progress progress) {
+    try {
+      JsonNode answer;
+      try {
+        answer = exchange.apply(connect());
+      } catch (ToolError e) {
+        if (e.code() == ErrorCode.UNAUTHENTICATED) {
+          endpoint().renewAfterRefusal(e, progress);
+        } else if (!Setbacks.isLostSession(e)) {
+          throw e;
+        }
+        answer = exchange.apply(connect());
+      }
+      lastFailure = null;
+      return references.hide(answer);
+    } catch (ToolError e) {
+      // The cause is left out, since it may quote a secret.
+      ToolError told =
+          new ToolError(
+              e.code(), "The MCP server " + name + ": " + references.hide(e.getMessage()));
+      lastFailure = e.code() == ErrorCode.CANCELLED ? null : told;
+      throw told;
+    }
+  }
+
+  private synchronized Connection connect() {
+    if (closed || !entry().isEnabled()) {
+      throw ToolError.conflict(
+          closed
+              ? "Its settings have just changed. Try again."
+              : "It is disabled in the settings. `selvedge config edit` opens them.");
+    }
+    if (entry().url() != null) {
+      endpoint().prepare();
+    }
+    if (connection == null || connection.isLost()) {
+      disconnect();
+      connection =
+          new Connection(
+              entry().url() == null
+                  ? ProcessTransport.start(
+                      Launch.of(context.environment(), entry(), references, attached))
+                  : endpoint().transport(),
+              entry().toConnect());
+    }
+    return connection;
+  }
+
+  synchronized void disconnect() {
+    if (connection != null) {
+      connection.close();
+      connection = null;
+    }
+    lastFailure = null;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    disconnect();
+  }
+}

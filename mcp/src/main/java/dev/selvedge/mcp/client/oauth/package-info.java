@@ -1,0 +1,8 @@
+/**
+ * Signing in to an MCP server with OAuth. Start with {@link dev.selvedge.mcp.client.oauth.SignIn},
+ * which keeps one server's tokens.
+ */
+@NullMarked
+package dev.selvedge.mcp.client.oauth;
+
+import org.jspecify.annotations.NullMarked;
