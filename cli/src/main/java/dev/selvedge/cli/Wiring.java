@@ -10,6 +10,7 @@ import dev.selvedge.cli.team.LoginCommand;
 import dev.selvedge.cli.team.LogoutCommand;
 import dev.selvedge.cli.team.PagesCommand;
 import dev.selvedge.cli.team.ServeCommand;
+import dev.selvedge.cli.update.UpdateToolset;
 import dev.selvedge.gateway.GatewayToolset;
 import dev.selvedge.market.MarketToolset;
 import dev.selvedge.mcp.client.McpClientToolset;
@@ -36,6 +37,7 @@ public final class Wiring {
         new Part(McpClientToolset.NAME, McpClientToolset::new),
         new Part(AgentToolset.NAME, AgentToolset::new),
         new Part("plugins", PluginsToolset::new),
+        new Part("update", UpdateToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
   }
 

@@ -3,6 +3,7 @@ package dev.selvedge.formats.json;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
@@ -49,8 +50,30 @@ public final class Json {
 
   /** Parses text that messages call {@code name}. Comments and trailing commas are accepted. */
   public static JsonNode parse(String text, String name) {
+    return parse(text, name, MAPPER::readTree);
+  }
+
+  /** The same for JSON5, but for its hexadecimal numbers. */
+  public static JsonNode parseJson5(String text, String name) {
+    return parse(
+        text,
+        name,
+        MAPPER
+                .reader()
+                .withFeatures(
+                    JsonReadFeature.ALLOW_UNQUOTED_PROPERTY_NAMES,
+                    JsonReadFeature.ALLOW_SINGLE_QUOTES,
+                    JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
+                    JsonReadFeature.ALLOW_LEADING_DECIMAL_POINT_FOR_NUMBERS,
+                    JsonReadFeature.ALLOW_TRAILING_DECIMAL_POINT_FOR_NUMBERS,
+                    JsonReadFeature.ALLOW_LEADING_PLUS_SIGN_FOR_NUMBERS,
+                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            ::readTree);
+  }
+
+  private static JsonNode parse(String text, String name, Function<String, JsonNode> reader) {
     try {
-      JsonNode tree = MAPPER.readTree(text.startsWith("\ufeff") ? text.substring(1) : text);
+      JsonNode tree = reader.apply(text.startsWith("\ufeff") ? text.substring(1) : text);
       if (tree.isMissingNode()) {
         throw ToolError.invalid(name + " is empty, but JSON was expected.");
       }

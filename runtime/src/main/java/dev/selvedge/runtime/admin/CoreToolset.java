@@ -22,6 +22,7 @@ import dev.selvedge.runtime.events.EventTools;
 import dev.selvedge.runtime.events.Forget;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
+import dev.selvedge.runtime.migrate.Migrate;
 import dev.selvedge.runtime.profile.ProfileTools;
 import dev.selvedge.runtime.secrets.SecretStore;
 import dev.selvedge.runtime.trail.AuditTrail;
@@ -93,6 +94,7 @@ public final class CoreToolset implements Toolset {
                 new Backup(estate).tool(),
                 new Restore(estate).tool(),
                 new MoveDatabase(estate).tool(),
+                new Migrate(estate.environment(), home, settings, secrets).tool(),
                 events.archive(),
                 events.export(),
                 new QueryAudit(trail).tool(),

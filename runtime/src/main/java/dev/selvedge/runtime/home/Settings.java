@@ -213,8 +213,8 @@ public final class Settings {
     return Binder.STRICT.bind(node, setting.type(), name);
   }
 
-  /** A key may be written nested, or whole with its dots. */
-  private Optional<JsonNode> inFile(Setting<?> setting) {
+  /** What the file says of a setting. Its key may be written nested, or whole with its dots. */
+  public Optional<JsonNode> inFile(Setting<?> setting) {
     return document()
         .map(Yaml::tree)
         .map(

@@ -8,6 +8,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.EnvFile;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.gateway.guard.Profile;
 import java.nio.file.Path;
@@ -16,11 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Orchestrators described in a {@code .env} file, in the format of edgeconnect-mcp. */
 public final class Dotenv {
@@ -33,9 +31,6 @@ public final class Dotenv {
               + " it");
 
   private static final int MAX_BYTES = 1 << 20;
-  private static final Pattern ASSIGNMENT =
-      Pattern.compile(
-          "\\s*+(?:export\\s++)?([\\w.-]++)\\s*+=\\s*+(?:\"([^\"]*+)\"|'([^']*+)'|(.*?))(?:\\s++#.*|\\s*+)");
   private static final Pattern SLOT = Pattern.compile("orch_\\d{1,6}");
 
   private final Path file;
@@ -49,18 +44,8 @@ public final class Dotenv {
             environment.variables(),
             requireNonNull(file.toAbsolutePath().getParent()),
             environment.clock());
-    for (String line : Texts.read(file, MAX_BYTES).lines().toList()) {
-      Matcher assignment = ASSIGNMENT.matcher(line);
-      if (assignment.matches()) {
-        values.put(
-            assignment.group(1).toLowerCase(Locale.ROOT),
-            IntStream.rangeClosed(2, 4)
-                .mapToObj(assignment::group)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(""));
-      }
-    }
+    EnvFile.parse(Texts.read(file, MAX_BYTES))
+        .forEach((name, value) -> values.put(name.toLowerCase(Locale.ROOT), value));
   }
 
   static Optional<Dotenv> of(ToolsetContext context) {
