@@ -1,5 +1,6 @@
 package dev.selvedge.agent;
 
+import dev.selvedge.agent.channels.ChannelsToolset;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Conversation;
 import dev.selvedge.agent.loop.Event;
@@ -51,7 +52,7 @@ public final class Rig implements AutoCloseable {
     }
     core =
         Core.start(
-            environment, new Part("agent", AgentToolset::new), new Part("shop", _ -> new Shop()));
+            environment, new Part("agent", AgentToolset::new), new Part("channels", ChannelsToolset::new), new Part("shop", _ -> new Shop()));
     core.home().create();
     set("model.default", "openai/gpt-5");
     for (int i = 0; i < settings.length; i += 2) {

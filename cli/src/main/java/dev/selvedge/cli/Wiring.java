@@ -1,5 +1,7 @@
 package dev.selvedge.cli;
 
+import dev.selvedge.agent.channels.ChannelsToolset;
+import dev.selvedge.cli.agent.ChannelsCommand;
 import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.apps.AppsToolset;
 import dev.selvedge.cli.agent.AcpCommand;
@@ -36,6 +38,7 @@ public final class Wiring {
         new Part(WebToolset.NAME, WebToolset::new),
         new Part(McpClientToolset.NAME, McpClientToolset::new),
         new Part(AgentToolset.NAME, AgentToolset::new),
+        new Part(ChannelsToolset.NAME, ChannelsToolset::new),
         new Part("plugins", PluginsToolset::new),
         new Part("update", UpdateToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
@@ -53,6 +56,7 @@ public final class Wiring {
         AgentSetupCommand.DECLARATION,
         AcpCommand.DECLARATION,
         ProxyCommand.DECLARATION,
+        ChannelsCommand.DECLARATION,
         ServeCommand.DECLARATION,
         PagesCommand.UI,
         PagesCommand.YOU,

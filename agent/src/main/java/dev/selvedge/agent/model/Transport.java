@@ -113,7 +113,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
   private HttpURLConnection send(HttpRequest request) throws IOException {
     URI address = URI.create(request.url());
     HttpURLConnection connection =
-        (HttpURLConnection) address.toURL().openConnection(proxyFor(address));
+        (HttpURLConnection) address.toURL().openConnection(new Proxies(environment).select(address).getFirst());
     // A redirect would carry the key to whatever host it names.
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout((int) TO_CONNECT.toMillis());
@@ -132,29 +132,6 @@ final class Transport implements HttpClient, HttpClientBuilder {
     return connection;
   }
 
-  private Proxy proxyFor(URI address) {
-    String host = String.valueOf(address.getHost());
-    boolean exempt =
-        !address.getScheme().equalsIgnoreCase("https")
-            || Stream.of(variable("NO_PROXY").orElse("").split("[,\\s]+", -1))
-                .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
-                .anyMatch(
-                    entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry));
-    return variable("HTTPS_PROXY")
-        .filter(_ -> !exempt)
-        .map(written -> URI.create(written.contains("://") ? written : "http://" + written))
-        .map(
-            proxy ->
-                new Proxy(
-                    Proxy.Type.HTTP,
-                    new InetSocketAddress(
-                        proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort())))
-        .orElse(Proxy.NO_PROXY);
-  }
-
-  private Optional<String> variable(String name) {
-    return environment.variable(name).or(() -> environment.variable(name.toLowerCase(Locale.ROOT)));
-  }
 
   private ToolError refusal(HttpURLConnection connection, int status) throws IOException {
     try (InputStream body =

@@ -48,7 +48,7 @@ final class Completion implements Model.Observer {
       }
       send(
           Json.compact(
-              ModelProxy.problem(
+              JsonServer.problem(
                   brokenBy == null ? e : new ToolError(ErrorCode.NETWORK, brokenBy))));
       return Optional.empty();
     }
@@ -71,7 +71,7 @@ final class Completion implements Model.Observer {
       message
           .put("role", "assistant")
           .put("content", text.isEmpty() && !answer.message().calls().isEmpty() ? null : text);
-      ModelProxy.reply(
+      JsonServer.reply(
           exchange,
           200,
           withUsage(envelope("chat.completion", "message", message, finish), answer.usage()));

@@ -23,9 +23,8 @@ class ModelProxyTest {
   void theOfficialClientStreamsAndUsesToolsThroughAnotherDialect(@TempDir Path folder) {
     Map<String, Role> keys = Map.of("good", Role.OPERATOR, "reads", Role.READER);
     try (Rig rig = new Rig(folder);
-        ModelProxy proxy =
-            new ModelProxy(rig.agent, "127.0.0.1", 0, key -> Optional.ofNullable(keys.get(key)))) {
-      String origin = "http://127.0.0.1:" + proxy.address().getPort();
+        JsonServer proxy = new JsonServer("127.0.0.1", 0, new ModelProxy(rig.agent, key -> Optional.ofNullable(keys.get(key)).map(role -> new JsonServer.Holder(key, role))))) {
+      String origin = proxy.url();
       rig.models.reply(
           calling("weather", "{'city':'Bergen'}"),
           saying("It rains."),

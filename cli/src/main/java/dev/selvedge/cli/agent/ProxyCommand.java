@@ -1,5 +1,6 @@
 package dev.selvedge.cli.agent;
 
+import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.proxy.ModelProxy;
@@ -41,42 +42,22 @@ public final class ProxyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Core core = invocation.core();
-    Keys keys = new Keys(core.database(), core.environment().clock());
+    KeyHolders keys = new KeyHolders(invocation.core());
     CountDownLatch stopped = new CountDownLatch(1);
     try (Interruption _ = new Interruption(stopped::countDown);
-        ModelProxy proxy =
-            new ModelProxy(
-                new Agent(core),
-                host,
-                port,
-                secret -> keys.present(secret).filter(ProxyCommand::opensModels).map(Key::role))) {
-      String url =
-          "http://"
-              + (host.contains(":") ? "[" + host + "]" : host)
-              + ":"
-              + proxy.address().getPort()
-              + "/v1";
+        JsonServer server = new JsonServer(host, port, new ModelProxy(new Agent(invocation.core()), keys::find))) {
+      String url = server.url() + "/v1";
       View view =
           new View()
               .line(
                   Tone.GOOD.of("Serving "), Tone.STRONG.of(url), Tone.FAINT.of("  (Ctrl-C stops)"));
-      if (!proxy.address().getAddress().isLoopbackAddress()) {
-        view.line(
-            Tone.WARNING.of(
-                "Other machines can connect, and keys would cross the network unencrypted. Put a"
-                    + " TLS proxy in front."));
-      }
-      if (keys.all().stream().noneMatch(ProxyCommand::opensModels)) {
+      KeyHolders.warnIfOpen(server, view);
+      if (keys.isEmpty()) {
         view.hint("Nobody has a key yet; make one", "selvedge key create NAME --role operator");
       }
       invocation.printer().print(new Output(url), view);
       stopped.await();
     }
     return 0;
-  }
-
-  private static boolean opensModels(Key key) {
-    return key.works() && (key.toolsets().isEmpty() || key.toolsets().contains(AgentToolset.NAME));
   }
 }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import java.util.Optional;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -166,6 +167,11 @@ public final class Boundary {
 
   public List<Path> hidden() {
     return hidden;
+  }
+
+  /** The folder above the workspace, where a file in it says that its folders are kept apart. */
+  public Optional<Path> neighbours() {
+    return Optional.ofNullable(root.getParent()).filter(parent -> Files.exists(parent.resolve(".selvedge-apart")));
   }
 
   /** What stays read-only inside a writable root: git runs what its own files tell it to. */

@@ -51,6 +51,7 @@ record Bubblewrap(Path program, boolean withProc) implements Sandbox {
         .map(path -> TMP.resolve(path.getName(1)))
         .distinct()
         .forEach(top -> bind(words, "--ro-bind-try", top));
+    boundary.neighbours().ifPresent(parent -> words.addAll(List.of("--tmpfs", parent.toString())));
     List<Path> writable = boundary.writableRoots().stream().filter(Files::exists).toList();
     boundary.roots().stream()
         .filter(Files::exists)

@@ -1,0 +1,111 @@
+package dev.selvedge.agent.channels;
+
+import dev.selvedge.agent.channels.post.Address;
+import dev.selvedge.agent.channels.service.Channel;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.agent.channels.access.Doorman;
+import java.time.Duration;
+import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.agent.channels.post.Inbox;
+import java.util.Map;
+import java.util.Optional;
+import dev.selvedge.agent.channels.service.Refusal;
+/** Keeps one channel connected, and lets through the messages of those who may be answered. */
+final class Listener implements Runnable, Channel.Port {
+  private static final Duration SETTLED = Duration.ofMinutes(1);
+
+  private final Switchboard board;
+  private final Channel channel;
+  private final Doorman doorman;
+
+  Listener(Switchboard board, Channel channel) {
+    this.board = board;
+    this.channel = channel;
+    this.doorman = new Doorman(board.context);
+  }
+
+  @Override
+  public void run() {
+    try {
+      for (int failures = 0; !board.stopping.isCancelled(); failures++) {
+        long began = System.nanoTime();
+        Refusal ending = listen();
+        if (board.stopping.isCancelled()) {
+          return;
+        }
+        board.report(channel.name() + ": " + ending.getMessage() + (ending.isPassing() ? " Trying again." : " It stays off until the next start."));
+        if (!ending.isPassing()) {
+          return;
+        }
+        if (System.nanoTime() - began > SETTLED.toNanos()) {
+          failures = 0;
+        }
+        Thread.sleep(ending.waitAfter(failures));
+      }
+    } catch (InterruptedException _) {
+      // The switchboard is closing.
+    }
+  }
+
+  private Refusal listen() throws InterruptedException {
+    try {
+      channel.listen(this);
+      return Refusal.passing("The connection ended.");
+    } catch (Refusal refusal) {
+      return refusal;
+    } catch (RuntimeException e) {
+      return Refusal.passing(Failures.explain(e).getMessage());
+    }
+  }
+
+  @Override
+  public void connected(String account) {
+    board.report(channel.name() + ": connected as " + account);
+  }
+
+  @Override
+  public void receive(Channel.Incoming message) {
+    Address from = new Address(channel.name(), message.chat());
+    // A NUL cannot be stored in PostgreSQL.
+    String text = Controls.strip(message.text()).strip();
+    if (!admits(message.sender())) {
+      turnAway(from, message);
+    } else if ((doorman.hears(message.reach()) && (!text.isEmpty() || message.reach() != Channel.Reach.GROUP)) || board.awaitsAnswer(from, message.sender())) {
+      board.chat(from).receive(new Inbox.Message(from, message.id(), message.sender(), text, message.thread(), false, null), Controls.oneLine(message.name()), channel.unreadable());
+    }
+  }
+
+  private void turnAway(Address from, Channel.Incoming message) {
+    if (message.reach() != Channel.Reach.DIRECT) {
+      return;
+    }
+    board.context.database().change(
+        sql ->
+            doorman.offerCode(sql, channel.name(), message)
+                .ifPresent(code -> board.postman.post(sql, from,
+                    "I answer only people whom my owner has let in. Ask them to run this within an hour, then write again:\n\nselvedge channels pairing approve " + channel.name() + " " + code,
+                    message.thread())));
+    board.sending.wake(from);
+    board.report(channel.name() + ": " + message.sender() + " wrote, and is neither allowed nor paired");
+  }
+
+  @Override
+  public boolean admits(String sender) {
+    return doorman.admits(channel.name(), sender);
+  }
+
+  @Override
+  public Optional<String> cursor() {
+    return board.inbox.cursor(channel.name());
+  }
+
+  @Override
+  public void advance(String cursor) {
+    board.inbox.advance(channel.name(), cursor);
+  }
+
+  @Override
+  public Map<String, String> lastMessages() {
+    return board.inbox.lastMessages(channel.name());
+  }
+}

@@ -1,0 +1,32 @@
+package dev.selvedge.agent.channels.post;
+
+import java.util.Locale;
+import dev.selvedge.api.db.Row;
+import dev.selvedge.agent.channels.service.Services;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.api.ToolError;
+/** One chat of one channel, written {@code CHANNEL:CHAT}. */
+public record Address(String channel, String chat) {
+  /** The HTTP agent API, whose replies are fetched and not sent. */
+  public static final String API = "api";
+
+  public static Address parse(String written) {
+    String[] parts = written.strip().split(":", 2);
+    String channel = parts[0].toLowerCase(Locale.ROOT);
+    if (parts.length < 2 || parts[1].isBlank() || !(Services.NAMES.contains(channel) || channel.equals(API))) {
+      throw ToolError.invalid(
+          "'" + Texts.shorten(written, 60) + "' is not a chat. Write CHANNEL:CHAT, with one of "
+              + String.join(", ", Services.NAMES) + " or api. `selvedge channels chats` lists the known ones.");
+    }
+    return new Address(channel, parts[1].strip());
+  }
+
+  static Address of(Row row) {
+    return new Address(row.text("channel"), row.text("chat"));
+  }
+
+  @Override
+  public String toString() {
+    return channel + ":" + chat;
+  }
+}
