@@ -20,6 +20,7 @@ import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.MockModels;
+import dev.selvedge.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,13 +47,17 @@ public final class Rig implements AutoCloseable {
 
   public Rig(Path folder, String... settings) {
     this.folder = folder;
-    Environment environment = Environment.isolatedIn(folder);
+    Environment environment =
+        Environment.isolatedIn(folder).with(TestDatabase.VARIABLE, TestDatabase.urlFor(folder));
     for (var variable : models.variables().entrySet()) {
       environment = environment.with(variable.getKey(), variable.getValue());
     }
     core =
         Core.start(
-            environment, new Part("agent", AgentToolset::new), new Part("channels", ChannelsToolset::new), new Part("shop", _ -> new Shop()));
+            environment,
+            new Part("agent", AgentToolset::new),
+            new Part("channels", ChannelsToolset::new),
+            new Part("shop", _ -> new Shop()));
     core.home().create();
     set("model.default", "openai/gpt-5");
     for (int i = 0; i < settings.length; i += 2) {

@@ -1,19 +1,20 @@
 package dev.selvedge.agent.channels;
 
 import dev.selvedge.agent.channels.access.Doorman;
-import java.util.List;
-import java.util.Map;
-import dev.selvedge.api.db.Migration;
 import dev.selvedge.agent.channels.access.PairingTools;
 import dev.selvedge.agent.channels.errand.Schedules;
+import dev.selvedge.agent.channels.errand.Webhooks;
 import dev.selvedge.agent.channels.post.SendMessage;
 import dev.selvedge.agent.channels.service.Services;
 import dev.selvedge.api.Setting;
-import java.util.stream.Stream;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.agent.channels.errand.Webhooks;
+import dev.selvedge.api.db.Migration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** The tools, settings and tables of the messaging channels. */
 public final class ChannelsToolset implements Toolset {
   public static final String NAME = "channels";
@@ -52,7 +53,12 @@ public final class ChannelsToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.of(List.<Setting<?>>of(Switchboard.FOLDER, AgentApi.ENABLED), Doorman.settings(), Services.SETTINGS).flatMap(List::stream).toList();
+    return Stream.of(
+            List.<Setting<?>>of(Switchboard.FOLDER, AgentApi.ENABLED),
+            Doorman.settings(),
+            Services.SETTINGS)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override

@@ -1,23 +1,24 @@
 package dev.selvedge.agent.channels;
 
 import dev.selvedge.agent.channels.post.Address;
-import dev.selvedge.agent.model.Cancellation;
-import java.util.stream.Collectors;
-import dev.selvedge.agent.loop.Conversation;
-import java.time.Duration;
-import dev.selvedge.runtime.dispatch.Failures;
 import dev.selvedge.agent.channels.post.Inbox;
+import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.agent.model.Message;
+import dev.selvedge.api.Person;
+import dev.selvedge.runtime.dispatch.Failures;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.selvedge.agent.loop.Opening;
 import java.util.Optional;
-import dev.selvedge.agent.loop.Outcome;
-import dev.selvedge.api.Person;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.selvedge.agent.model.Message;
+import org.jspecify.annotations.Nullable;
+
 /** One chat: its conversation, and its messages, answered one at a time. */
 final class Chat {
   private static final int MAX_WAITING = 20;
@@ -25,10 +26,15 @@ final class Chat {
   private static final Duration IDLE = Duration.ofMinutes(30);
 
   /** Tools through which one chat would learn of another, or of the owner's own conversations. */
-  private static final Set<String> SHARED = Set.of("memory_read", "memory_write", "session_search", "list_chats");
+  private static final Set<String> SHARED =
+      Set.of("memory_read", "memory_write", "session_search", "list_chats");
 
-  private static final String HELP = "Write what you need. /new starts a new conversation, and /stop ends what I am doing. Where / is taken, use !.";
-  private static final String GO_ON = "(The program was restarted during that turn. Go on from where you were, and repeat nothing that is done.)";
+  private static final String HELP =
+      "Write what you need. /new starts a new conversation, and /stop ends what I am doing. Where /"
+          + " is taken, use !.";
+  private static final String GO_ON =
+      "(The program was restarted during that turn. Go on from where you were, and repeat nothing"
+          + " that is done.)";
 
   private final Switchboard board;
   private final Address address;
@@ -54,23 +60,35 @@ final class Chat {
     boolean answers = !stops && !text.isEmpty() && awaits(message.sender());
     boolean onlyAnswers = answers && correspondent.isOnlyAnswer(text);
     Optional<String> reply =
-        text.isEmpty() ? Optional.of(ifUnreadable)
-            : isCommand(text, "help") || isCommand(text, "start") ? Optional.of(HELP)
-            : !stops && !onlyAnswers && board.inbox.waitingIn(address) > MAX_WAITING
-                ? Optional.of(MAX_WAITING + " messages are waiting already, so send that one again later.")
-                : Optional.empty();
+        text.isEmpty()
+            ? Optional.of(ifUnreadable)
+            : isCommand(text, "help") || isCommand(text, "start")
+                ? Optional.of(HELP)
+                : !stops && !onlyAnswers && board.inbox.waitingIn(address) > MAX_WAITING
+                    ? Optional.of(
+                        MAX_WAITING
+                            + " messages are waiting already, so send that one again later.")
+                    : Optional.empty();
     boolean isNew =
-        board.context.database().write(
-            sql -> {
-              boolean added = board.inbox.add(sql, message, stops || onlyAnswers || reply.isPresent());
-              if (added) {
-                board.inbox.noteChat(sql, message, name);
-                reply.ifPresent(words -> board.postman.post(sql, address, words, message.thread()));
-              }
-              return added;
-            });
+        board
+            .context
+            .database()
+            .write(
+                sql -> {
+                  boolean added =
+                      board.inbox.add(sql, message, stops || onlyAnswers || reply.isPresent());
+                  if (added) {
+                    board.inbox.noteChat(sql, message, name);
+                    reply.ifPresent(
+                        words -> board.postman.post(sql, address, words, message.thread()));
+                  }
+                  return added;
+                });
     if (isNew && stops && !correspondent.cancelTurn()) {
-      board.context.database().change(sql -> board.postman.post(sql, address, "Nothing is running.", message.thread()));
+      board
+          .context
+          .database()
+          .change(sql -> board.postman.post(sql, address, "Nothing is running.", message.thread()));
     } else if (isNew && answers) {
       correspondent.answer(text);
     }
@@ -85,16 +103,25 @@ final class Chat {
   void answerAll() {
     working.lock();
     try {
-      for (Optional<Inbox.Waiting> next = board.inbox.next(address); next.isPresent(); next = board.inbox.next(address)) {
+      for (Optional<Inbox.Waiting> next = board.inbox.next(address);
+          next.isPresent();
+          next = board.inbox.next(address)) {
         Inbox.Waiting waiting = next.get();
         String reply = replyTo(waiting);
         String deliver = waiting.message().deliver();
-        Optional<Address> to = deliver == null ? Optional.of(address) : deliver.isEmpty() ? Optional.empty() : Optional.of(Address.parse(deliver));
-        board.context.database().change(
-            sql -> {
-              board.inbox.finish(sql, waiting);
-              to.ifPresent(chat -> board.postman.post(sql, chat, reply, waiting.message().thread()));
-            });
+        Optional<Address> to =
+            deliver == null
+                ? Optional.of(address)
+                : deliver.isEmpty() ? Optional.empty() : Optional.of(Address.parse(deliver));
+        board
+            .context
+            .database()
+            .change(
+                sql -> {
+                  board.inbox.finish(sql, waiting);
+                  to.ifPresent(
+                      chat -> board.postman.post(sql, chat, reply, waiting.message().thread()));
+                });
         to.ifPresent(board.sending::wake);
         if (deliver != null) {
           close();
@@ -109,7 +136,8 @@ final class Chat {
   /** Throws only when the program is stopping, which leaves the message for the next start. */
   private String replyTo(Inbox.Waiting waiting) {
     Cancellation turn = new Cancellation();
-    correspondent.attend(new Correspondent.Asker(waiting.message().sender(), waiting.message().thread(), turn));
+    correspondent.attend(
+        new Correspondent.Asker(waiting.message().sender(), waiting.message().thread(), turn));
     try {
       board.stopping.check();
       return takeTurn(waiting, turn);
@@ -126,8 +154,11 @@ final class Chat {
   private String takeTurn(Inbox.Waiting waiting, Cancellation turn) {
     Inbox.Message message = waiting.message();
     String earlier = waiting.conversation();
-    List<Message> progress = earlier == null ? List.of() : board.agent.sessions().messages(earlier, waiting.began());
-    if (!progress.isEmpty() && progress.getLast() instanceof Message.Assistant said && said.calls().isEmpty()) {
+    List<Message> progress =
+        earlier == null ? List.of() : board.agent.sessions().messages(earlier, waiting.began());
+    if (!progress.isEmpty()
+        && progress.getLast() instanceof Message.Assistant said
+        && said.calls().isEmpty()) {
       return said.text();
     }
     if (waiting.attempts() >= MAX_ATTEMPTS) {
@@ -141,7 +172,12 @@ final class Chat {
     if (message.fresh() && !goesOn) {
       close();
     }
-    Conversation held = open(message, goesOn ? Optional.ofNullable(earlier) : message.fresh() ? Optional.empty() : board.inbox.conversationOf(address));
+    Conversation held =
+        open(
+            message,
+            goesOn
+                ? Optional.ofNullable(earlier)
+                : message.fresh() ? Optional.empty() : board.inbox.conversationOf(address));
     board.inbox.begin(waiting, held.id(), goesOn ? waiting.began() : held.session().messages());
     board.showTyping(address);
     Outcome outcome = held.say(goesOn ? GO_ON : message.text(), _ -> {}, turn);
@@ -149,9 +185,12 @@ final class Chat {
       board.stopping.check();
       return "Stopped.";
     }
-    board.report(address + ": answered in conversation " + held.id() + ", " + outcome.usage().summary());
+    board.report(
+        address + ": answered in conversation " + held.id() + ", " + outcome.usage().summary());
     String reply =
-        Stream.concat(Stream.of(outcome.answer(), outcome.stop().explanation()), outcome.notices().stream())
+        Stream.concat(
+                Stream.of(outcome.answer(), outcome.stop().explanation()),
+                outcome.notices().stream())
             .filter(part -> !part.isBlank())
             .collect(Collectors.joining("\n\n"));
     return reply.isEmpty() ? "Done." : reply;
@@ -162,9 +201,18 @@ final class Chat {
       return conversation;
     }
     boolean attended = message.deliver() == null;
-    Opening.Leave leave = board.leave.without(SHARED).without(attended ? Set.of() : Set.of(ChannelsToolset.NAME));
+    Opening.Leave leave =
+        board.leave.without(SHARED).without(attended ? Set.of() : Set.of(ChannelsToolset.NAME));
     String resume = stored.filter(id -> board.agent.sessions().find(id).isPresent()).orElse(null);
-    return keep(board.agent.open(new Opening(address.channel(), board.folderOf(address), attended ? correspondent : Person.ABSENT, board.model, resume, leave)));
+    return keep(
+        board.agent.open(
+            new Opening(
+                address.channel(),
+                board.folderOf(address),
+                attended ? correspondent : Person.ABSENT,
+                board.model,
+                resume,
+                leave)));
   }
 
   private Conversation keep(Conversation opened) {

@@ -2,21 +2,22 @@ package dev.selvedge.agent.channels;
 
 import dev.selvedge.agent.channels.post.Address;
 import dev.selvedge.agent.model.Cancellation;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.stream.IntStream;
+import dev.selvedge.api.Person;
 import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.selvedge.api.Person;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** The person in a chat. A question is a message, and its answer their next one. */
 final class Correspondent implements Person {
   private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -26,7 +27,8 @@ final class Correspondent implements Person {
   /** Whose turn is running. Nobody else's answer counts. */
   record Asker(String sender, String thread, Cancellation turn) {}
 
-  private record Question(Asker of, long position, boolean yesOrNo, CompletableFuture<String> answer) {}
+  private record Question(
+      Asker of, long position, boolean yesOrNo, CompletableFuture<String> answer) {}
 
   private final Switchboard board;
   private final Address address;
@@ -56,13 +58,18 @@ final class Correspondent implements Person {
     Question question = open;
     return question != null
         && question.of().sender().equals(sender)
-        && board.outbox.next(address).filter(unsent -> unsent.position() < question.position()).isEmpty();
+        && board
+            .outbox
+            .next(address)
+            .filter(unsent -> unsent.position() < question.position())
+            .isEmpty();
   }
 
   /** Whether this text is only an answer. Other words refuse, and are a message too. */
   boolean isOnlyAnswer(String text) {
     Question question = open;
-    return question != null && (!question.yesOrNo() || YES.contains(word(text)) || NO.contains(word(text)));
+    return question != null
+        && (!question.yesOrNo() || YES.contains(word(text)) || NO.contains(word(text)));
   }
 
   void answer(String text) {
@@ -80,7 +87,9 @@ final class Correspondent implements Person {
   }
 
   private boolean agrees(String question) {
-    return put(question + "\n\nReply yes or no.", true).filter(text -> YES.contains(word(text))).isPresent();
+    return put(question + "\n\nReply yes or no.", true)
+        .filter(text -> YES.contains(word(text)))
+        .isPresent();
   }
 
   @Override
@@ -88,18 +97,34 @@ final class Correspondent implements Person {
     ObjectNode values = Json.object();
     for (Map.Entry<String, JsonNode> field : form.path("properties").properties()) {
       JsonNode schema = field.getValue();
-      String question = form.path("properties").size() == 1 ? message : message + "\n\n" + schema.path("title").asString(field.getKey());
+      String question =
+          form.path("properties").size() == 1
+              ? message
+              : message + "\n\n" + schema.path("title").asString(field.getKey());
       if (schema.path("type").asString("").equals("boolean")) {
         values.put(field.getKey(), agrees(question));
         continue;
       }
-      List<String> choices = schema.path(schema.has("enum") ? "enum" : "examples").valueStream().map(choice -> choice.asString("")).toList();
-      Optional<String> answer = put(question + IntStream.range(0, choices.size()).mapToObj(i -> "\n" + (i + 1) + ". " + choices.get(i)).collect(Collectors.joining()), false);
+      List<String> choices =
+          schema
+              .path(schema.has("enum") ? "enum" : "examples")
+              .valueStream()
+              .map(choice -> choice.asString(""))
+              .toList();
+      Optional<String> answer =
+          put(
+              question
+                  + IntStream.range(0, choices.size())
+                      .mapToObj(i -> "\n" + (i + 1) + ". " + choices.get(i))
+                      .collect(Collectors.joining()),
+              false);
       if (answer.isEmpty()) {
         return Optional.empty();
       }
       int number = answer.get().matches("\\d{1,2}") ? Integer.parseInt(answer.get()) : 0;
-      values.put(field.getKey(), number >= 1 && number <= choices.size() ? choices.get(number - 1) : answer.get());
+      values.put(
+          field.getKey(),
+          number >= 1 && number <= choices.size() ? choices.get(number - 1) : answer.get());
     }
     return Optional.of(values);
   }
@@ -112,9 +137,21 @@ final class Correspondent implements Person {
     CompletableFuture<String> answer = new CompletableFuture<>();
     try {
       // Open before the transaction ends, since the question may be sent as soon as it does.
-      board.context.database().change(sql -> open = new Question(now, board.postman.post(sql, address, text, now.thread()).getLast(), yesOrNo, answer));
+      board
+          .context
+          .database()
+          .change(
+              sql ->
+                  open =
+                      new Question(
+                          now,
+                          board.postman.post(sql, address, text, now.thread()).getLast(),
+                          yesOrNo,
+                          answer));
       board.sending.wake(address);
-      now.turn().awaitWinding(answer.completeOnTimeout("", PATIENCE.toSeconds(), TimeUnit.SECONDS), Duration.ZERO);
+      now.turn()
+          .awaitWinding(
+              answer.completeOnTimeout("", PATIENCE.toSeconds(), TimeUnit.SECONDS), Duration.ZERO);
       return Optional.of(answer.getNow("")).filter(said -> !said.isEmpty());
     } finally {
       open = null;

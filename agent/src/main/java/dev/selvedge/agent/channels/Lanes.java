@@ -1,10 +1,11 @@
 package dev.selvedge.agent.channels;
 
 import dev.selvedge.agent.channels.post.Address;
-import java.util.function.Consumer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
+
 /** Runs work for each chat on a thread of its own, so that a slow chat holds up no other. */
 final class Lanes {
   private final Consumer<Address> work;

@@ -1,15 +1,16 @@
 package dev.selvedge.agent.channels;
 
-import dev.selvedge.agent.channels.post.Address;
-import dev.selvedge.agent.channels.service.Channel;
-import dev.selvedge.formats.text.Controls;
 import dev.selvedge.agent.channels.access.Doorman;
-import java.time.Duration;
-import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.agent.channels.post.Address;
 import dev.selvedge.agent.channels.post.Inbox;
+import dev.selvedge.agent.channels.service.Channel;
+import dev.selvedge.agent.channels.service.Refusal;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.runtime.dispatch.Failures;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import dev.selvedge.agent.channels.service.Refusal;
+
 /** Keeps one channel connected, and lets through the messages of those who may be answered. */
 final class Listener implements Runnable, Channel.Port {
   private static final Duration SETTLED = Duration.ofMinutes(1);
@@ -33,7 +34,11 @@ final class Listener implements Runnable, Channel.Port {
         if (board.stopping.isCancelled()) {
           return;
         }
-        board.report(channel.name() + ": " + ending.getMessage() + (ending.isPassing() ? " Trying again." : " It stays off until the next start."));
+        board.report(
+            channel.name()
+                + ": "
+                + ending.getMessage()
+                + (ending.isPassing() ? " Trying again." : " It stays off until the next start."));
         if (!ending.isPassing()) {
           return;
         }
@@ -70,8 +75,16 @@ final class Listener implements Runnable, Channel.Port {
     String text = Controls.strip(message.text()).strip();
     if (!admits(message.sender())) {
       turnAway(from, message);
-    } else if ((doorman.hears(message.reach()) && (!text.isEmpty() || message.reach() != Channel.Reach.GROUP)) || board.awaitsAnswer(from, message.sender())) {
-      board.chat(from).receive(new Inbox.Message(from, message.id(), message.sender(), text, message.thread(), false, null), Controls.oneLine(message.name()), channel.unreadable());
+    } else if ((doorman.hears(message.reach())
+            && (!text.isEmpty() || message.reach() != Channel.Reach.GROUP))
+        || board.awaitsAnswer(from, message.sender())) {
+      board
+          .chat(from)
+          .receive(
+              new Inbox.Message(
+                  from, message.id(), message.sender(), text, message.thread(), false, null),
+              Controls.oneLine(message.name()),
+              channel.unreadable());
     }
   }
 
@@ -79,14 +92,28 @@ final class Listener implements Runnable, Channel.Port {
     if (message.reach() != Channel.Reach.DIRECT) {
       return;
     }
-    board.context.database().change(
-        sql ->
-            doorman.offerCode(sql, channel.name(), message)
-                .ifPresent(code -> board.postman.post(sql, from,
-                    "I answer only people whom my owner has let in. Ask them to run this within an hour, then write again:\n\nselvedge channels pairing approve " + channel.name() + " " + code,
-                    message.thread())));
+    board
+        .context
+        .database()
+        .change(
+            sql ->
+                doorman
+                    .offerCode(sql, channel.name(), message)
+                    .ifPresent(
+                        code ->
+                            board.postman.post(
+                                sql,
+                                from,
+                                "I answer only people whom my owner has let in. Ask them to run"
+                                    + " this within an hour, then write again:\n\n"
+                                    + "selvedge channels pairing approve "
+                                    + channel.name()
+                                    + " "
+                                    + code,
+                                message.thread())));
     board.sending.wake(from);
-    board.report(channel.name() + ": " + message.sender() + " wrote, and is neither allowed nor paired");
+    board.report(
+        channel.name() + ": " + message.sender() + " wrote, and is neither allowed nor paired");
   }
 
   @Override

@@ -1,25 +1,26 @@
 package dev.selvedge.agent.channels;
 
-import dev.selvedge.api.Tool.Trait;
-import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.Doc;
 import dev.selvedge.agent.channels.access.Doorman;
-import dev.selvedge.api.Effect;
 import dev.selvedge.agent.channels.post.Inbox;
+import dev.selvedge.agent.channels.post.Outbox;
+import dev.selvedge.agent.channels.post.SendMessage;
+import dev.selvedge.agent.channels.service.Services;
+import dev.selvedge.agent.store.Owners;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.text.Units;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.selvedge.agent.channels.post.Outbox;
-import dev.selvedge.agent.store.Owners;
-import dev.selvedge.formats.file.ProcessLock;
-import dev.selvedge.api.Role;
-import dev.selvedge.agent.channels.post.SendMessage;
-import dev.selvedge.agent.channels.service.Services;
-import dev.selvedge.api.Tool;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Units;
-import dev.selvedge.api.View;
+
 /** Says how the channels stand, and which chats are known. */
 final class Overview {
   private static final Map<String, String> NEEDS =
@@ -39,7 +40,9 @@ final class Overview {
       @Doc("Messages not yet sent") long waiting,
       @Doc("Messages of the last week that could not be sent") long failed) {}
 
-  record Status(@Doc("Whether `selvedge channels` runs") boolean running, @Doc("Each service") List<Line> channels) {}
+  record Status(
+      @Doc("Whether `selvedge channels` runs") boolean running,
+      @Doc("Each service") List<Line> channels) {}
 
   record Chats(@Doc("The most recent first") List<Inbox.Known> chats) {}
 
@@ -52,16 +55,22 @@ final class Overview {
   List<Tool<?, ?>> tools() {
     return List.of(
         Owners.tool("channel_status", None.class, Status.class, Effect.READ)
-            .description("Says which channels are set up, and what the others need. It contacts none.")
+            .description(
+                "Says which channels are set up, and what the others need. It contacts none.")
             .command("channels status", "Show which channels are set up.", "channels status")
             .view(Overview::view)
-            .handler((_, _) -> new Status(isRunning(), Services.NAMES.stream().map(this::line).toList())),
+            .handler(
+                (_, _) ->
+                    new Status(isRunning(), Services.NAMES.stream().map(this::line).toList())),
         Tool.named("list_chats", None.class, Chats.class)
             .description("Lists the chats that a message can be sent to.")
             .effect(Effect.READ)
             .role(Role.OPERATOR)
             .traits(Trait.LOCAL_ONLY)
-            .command("channels chats", "List the chats in which the agent has been written to.", "channels chats")
+            .command(
+                "channels chats",
+                "List the chats in which the agent has been written to.",
+                "channels chats")
             .view(Overview::view)
             .handler((_, _) -> new Chats(new Inbox(context).chats())));
   }
@@ -79,13 +88,23 @@ final class Overview {
     try {
       ready = new Services(context).named(name).isPresent();
       List<String> allowed = new Doorman(context).allowed(name);
-      detail = !ready ? "needs " + NEEDS.get(name)
-          : allowed.contains("*") ? "answers anyone"
-          : "answers " + Units.count(allowed.size(), "listed user") + (Services.pairs(name) ? ", and those paired" : "");
+      detail =
+          !ready
+              ? "needs " + NEEDS.get(name)
+              : allowed.contains("*")
+                  ? "answers anyone"
+                  : "answers "
+                      + Units.count(allowed.size(), "listed user")
+                      + (Services.pairs(name) ? ", and those paired" : "");
     } catch (ToolError e) {
       detail = e.getMessage();
     }
-    return new Line(name, ready, detail, outbox.count(name, Outbox.State.WAITING), outbox.count(name, Outbox.State.FAILED));
+    return new Line(
+        name,
+        ready,
+        detail,
+        outbox.count(name, Outbox.State.WAITING),
+        outbox.count(name, Outbox.State.FAILED));
   }
 
   private static View view(Status status) {
@@ -94,17 +113,31 @@ final class Overview {
             .table(
                 List.of("CHANNEL", "READY", "WAITING", "FAILED", "DETAIL"),
                 status.channels(),
-                line -> List.of(Tone.STRONG.of(line.name()), line.ready() ? Tone.GOOD.of("yes") : Tone.FAINT.of("no"),
-                    Tone.PLAIN.of(Units.number(line.waiting())), (line.failed() > 0 ? Tone.BAD : Tone.PLAIN).of(Units.number(line.failed())), Tone.PLAIN.of(line.detail())))
+                line ->
+                    List.of(
+                        Tone.STRONG.of(line.name()),
+                        line.ready() ? Tone.GOOD.of("yes") : Tone.FAINT.of("no"),
+                        Tone.PLAIN.of(Units.number(line.waiting())),
+                        (line.failed() > 0 ? Tone.BAD : Tone.PLAIN).of(Units.number(line.failed())),
+                        Tone.PLAIN.of(line.detail())))
             .blank()
             .hint("Store a token", "selvedge secret set NAME");
-    return status.running() ? view.line(Tone.GOOD.of("The channels are running.")) : view.hint("Start them", "selvedge channels");
+    return status.running()
+        ? view.line(Tone.GOOD.of("The channels are running."))
+        : view.hint("Start them", "selvedge channels");
   }
 
   private static View view(Chats all) {
     return all.chats().isEmpty()
         ? new View().line("Nobody who is let in has written yet.")
-        : new View().table(List.of("CHAT", "LAST (UTC)", "FROM"), all.chats(),
-            chat -> List.of(Tone.STRONG.of(chat.chat()), Tone.PLAIN.of(chat.lastAt().toString().substring(0, 16).replace('T', ' ')), Tone.PLAIN.of(chat.name())));
+        : new View()
+            .table(
+                List.of("CHAT", "LAST (UTC)", "FROM"),
+                all.chats(),
+                chat ->
+                    List.of(
+                        Tone.STRONG.of(chat.chat()),
+                        Tone.PLAIN.of(chat.lastAt().toString().substring(0, 16).replace('T', ' ')),
+                        Tone.PLAIN.of(chat.name())));
   }
 }

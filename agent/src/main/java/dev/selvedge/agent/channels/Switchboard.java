@@ -1,47 +1,51 @@
 package dev.selvedge.agent.channels;
 
-import java.nio.file.Files;
-import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.agent.channels.post.Address;
-import dev.selvedge.agent.loop.Agent;
-import java.util.ArrayList;
-import dev.selvedge.agent.model.Cancellation;
-import dev.selvedge.agent.channels.service.Channel;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.agent.channels.errand.Deliveries;
-import java.time.Duration;
-import dev.selvedge.runtime.dispatch.Failures;
-import dev.selvedge.formats.file.Folders;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.selvedge.agent.channels.post.Inbox;
-import dev.selvedge.agent.loop.Journal;
-import dev.selvedge.agent.proxy.JsonServer;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.selvedge.agent.loop.Opening;
-import java.util.Optional;
-import dev.selvedge.agent.channels.post.Outbox;
-import java.nio.file.Path;
-import dev.selvedge.agent.channels.post.Postman;
-import dev.selvedge.formats.file.ProcessLock;
-import dev.selvedge.agent.channels.service.Refusal;
 import dev.selvedge.agent.channels.errand.Schedules;
+import dev.selvedge.agent.channels.post.Address;
+import dev.selvedge.agent.channels.post.Inbox;
+import dev.selvedge.agent.channels.post.Outbox;
+import dev.selvedge.agent.channels.post.Postman;
 import dev.selvedge.agent.channels.post.SendMessage;
+import dev.selvedge.agent.channels.service.Channel;
+import dev.selvedge.agent.channels.service.Refusal;
 import dev.selvedge.agent.channels.service.Services;
+import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.loop.Journal;
+import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.api.Setting;
-import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.runtime.dispatch.Failures;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Connects the agent to every channel that is set up, for as long as it is open. */
 public final class Switchboard implements AutoCloseable {
   static final Setting<String> FOLDER =
-      new Setting<>("channels.folder", String.class, "~/selvedge-chats", "Where each chat gets a working folder of its own");
+      new Setting<>(
+          "channels.folder",
+          String.class,
+          "~/selvedge-chats",
+          "Where each chat gets a working folder of its own");
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final int TICKS_BETWEEN_PRUNINGS = 3_600;
 
@@ -62,11 +66,25 @@ public final class Switchboard implements AutoCloseable {
   private final ProcessLock lock;
 
   /** Nothing is heard or answered until {@link #start}. */
-  public Switchboard(Agent agent, @Nullable String model, Opening.Leave leave, Consumer<String> log) {
+  public Switchboard(
+      Agent agent, @Nullable String model, Opening.Leave leave, Consumer<String> log) {
     this.agent = agent;
-    this.context = ((ChannelsToolset) Objects.requireNonNull(agent.core().dispatcher().registry().toolsets().get(ChannelsToolset.NAME))).context();
+    this.context =
+        ((ChannelsToolset)
+                Objects.requireNonNull(
+                    agent.core().dispatcher().registry().toolsets().get(ChannelsToolset.NAME)))
+            .context();
     this.model = model;
-    this.leave = new Opening.Leave(leave.agreesToAll(), leave.allowWrite(), leave.toolsets(), leave.withheld(), false, leave.sandbox(), leave.maxIterations(), leave.maxSpend());
+    this.leave =
+        new Opening.Leave(
+            leave.agreesToAll(),
+            leave.allowWrite(),
+            leave.toolsets(),
+            leave.withheld(),
+            false,
+            leave.sandbox(),
+            leave.maxIterations(),
+            leave.maxSpend());
     this.log = log;
     agent.models().chosen(model);
     inbox = new Inbox(context);
@@ -74,11 +92,18 @@ public final class Switchboard implements AutoCloseable {
     postman = new Postman(context, channels, this::report);
     answering = new Lanes(address -> chat(address).answerAll(), this::report);
     sending = new Lanes(address -> postman.deliver(address, stopping), this::report);
-    lock = ProcessLock.tryAcquire(SendMessage.lockFile(context))
-        .orElseThrow(() -> ToolError.conflict("`selvedge channels` is running already for this home. Stop that one first."));
+    lock =
+        ProcessLock.tryAcquire(SendMessage.lockFile(context))
+            .orElseThrow(
+                () ->
+                    ToolError.conflict(
+                        "`selvedge channels` is running already for this home. Stop that one"
+                            + " first."));
   }
 
-  /** Returns the names of the channels that are set up. One that is not, or fails, stops no other. */
+  /**
+   * Returns the names of the channels that are set up. One that is not, or fails, stops no other.
+   */
   public List<String> start() {
     Services services = new Services(context);
     for (String name : Services.NAMES) {
@@ -88,13 +113,16 @@ public final class Switchboard implements AutoCloseable {
         report(name + ": " + e.getMessage());
       }
     }
-    channels.values().forEach(channel -> threads.add(Thread.startVirtualThread(new Listener(this, channel))));
+    channels
+        .values()
+        .forEach(channel -> threads.add(Thread.startVirtualThread(new Listener(this, channel))));
     threads.add(Thread.startVirtualThread(this::keepTime));
     return Services.NAMES.stream().filter(channels::containsKey).toList();
   }
 
   /** Serves webhooks and the HTTP agent API. */
-  public JsonServer serve(String host, int port, Function<String, Optional<JsonServer.Holder>> holderOfKey) {
+  public JsonServer serve(
+      String host, int port, Function<String, Optional<JsonServer.Holder>> holderOfKey) {
     Deliveries deliveries = new Deliveries(context, answering::wake);
     AgentApi api = new AgentApi(this, holderOfKey);
     return new JsonServer(
@@ -145,9 +173,11 @@ public final class Switchboard implements AutoCloseable {
     Path all = Folders.createPrivate(context.environment().resolve(context.setting(FOLDER)));
     Path mark = all.resolve(".selvedge-apart");
     if (!Files.exists(mark)) {
-      AtomicFile.write(mark, "While this file is here, the sandbox hides these folders from each other.\n");
+      AtomicFile.write(
+          mark, "While this file is here, the sandbox hides these folders from each other.\n");
     }
-    return Folders.createPrivate(all.resolve(address.channel() + "-" + Sha256.of(address.chat()).substring(0, 16)));
+    return Folders.createPrivate(
+        all.resolve(address.channel() + "-" + Sha256.of(address.chat()).substring(0, 16)));
   }
 
   void showTyping(Address address) {

@@ -20,16 +20,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +108,8 @@ final class Transport implements HttpClient, HttpClientBuilder {
   private HttpURLConnection send(HttpRequest request) throws IOException {
     URI address = URI.create(request.url());
     HttpURLConnection connection =
-        (HttpURLConnection) address.toURL().openConnection(new Proxies(environment).select(address).getFirst());
+        (HttpURLConnection)
+            address.toURL().openConnection(new Proxies(environment).select(address).getFirst());
     // A redirect would carry the key to whatever host it names.
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout((int) TO_CONNECT.toMillis());
@@ -131,7 +127,6 @@ final class Transport implements HttpClient, HttpClientBuilder {
     }
     return connection;
   }
-
 
   private ToolError refusal(HttpURLConnection connection, int status) throws IOException {
     try (InputStream body =

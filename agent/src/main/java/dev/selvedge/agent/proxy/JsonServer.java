@@ -1,25 +1,27 @@
 package dev.selvedge.agent.proxy;
 
-import com.sun.net.httpserver.HttpHandler;
-import dev.selvedge.formats.json.Binder;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.api.ErrorCode;
-import dev.selvedge.runtime.dispatch.Failures;
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import dev.selvedge.agent.model.Setback;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.runtime.dispatch.Failures;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.Optional;
-import dev.selvedge.api.Role;
-import dev.selvedge.agent.model.Setback;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.ToolError;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Function;
+import tools.jackson.databind.node.ObjectNode;
+
 /** A small HTTP server whose errors have the shape that OpenAI's clients read. */
 public final class JsonServer implements AutoCloseable {
   private final HttpServer server;
@@ -28,7 +30,16 @@ public final class JsonServer implements AutoCloseable {
     try {
       server = HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException | IllegalArgumentException e) {
-      throw new ToolError(ErrorCode.CONFLICT, "Could not listen on " + host + ":" + port + ": " + e.getMessage() + ". Choose another --port or --host.", e);
+      throw new ToolError(
+          ErrorCode.CONFLICT,
+          "Could not listen on "
+              + host
+              + ":"
+              + port
+              + ": "
+              + e.getMessage()
+              + ". Choose another --port or --host.",
+          e);
     }
     server.setExecutor(Thread::startVirtualThread);
     server.createContext(
@@ -52,7 +63,10 @@ public final class JsonServer implements AutoCloseable {
 
   public String url() {
     String host = server.getAddress().getAddress().getHostAddress();
-    return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.getAddress().getPort();
+    return "http://"
+        + (host.contains(":") ? "[" + host + "]" : host)
+        + ":"
+        + server.getAddress().getPort();
   }
 
   public boolean isLoopback() {
@@ -68,12 +82,20 @@ public final class JsonServer implements AutoCloseable {
   public record Holder(String id, Role role) {}
 
   /** The holder of the request's key, who must be an operator. */
-  public static Holder admit(HttpExchange exchange, Function<String, Optional<Holder>> holderOfKey) {
-    String header = Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
-    Optional<Holder> holder = header.regionMatches(true, 0, "Bearer ", 0, 7) ? holderOfKey.apply(header.substring(7)) : Optional.empty();
+  public static Holder admit(
+      HttpExchange exchange, Function<String, Optional<Holder>> holderOfKey) {
+    String header =
+        Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
+    Optional<Holder> holder =
+        header.regionMatches(true, 0, "Bearer ", 0, 7)
+            ? holderOfKey.apply(header.substring(7))
+            : Optional.empty();
     if (holder.isEmpty()) {
       exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
-      throw new ToolError(ErrorCode.UNAUTHENTICATED, "Send a key as `Authorization: Bearer KEY`. `selvedge key create NAME --role operator` makes one.");
+      throw new ToolError(
+          ErrorCode.UNAUTHENTICATED,
+          "Send a key as `Authorization: Bearer KEY`. `selvedge key create NAME --role operator`"
+              + " makes one.");
     }
     if (!holder.get().role().includes(Role.OPERATOR)) {
       throw ToolError.forbidden("Models cost money, so this needs a key with the operator role.");
@@ -82,7 +104,10 @@ public final class JsonServer implements AutoCloseable {
   }
 
   public static <T> T body(HttpExchange exchange, Class<T> type) throws IOException {
-    return Binder.TOLERANT.bind(Json.parse(Texts.read(exchange.getRequestBody(), 16 << 20, "The request"), "The request"), type, "");
+    return Binder.TOLERANT.bind(
+        Json.parse(Texts.read(exchange.getRequestBody(), 16 << 20, "The request"), "The request"),
+        type,
+        "");
   }
 
   static ObjectNode problem(ToolError error) {
@@ -91,7 +116,9 @@ public final class JsonServer implements AutoCloseable {
         .putObject("error")
         .put("message", Credentials.redact(error.getMessage()))
         .put("type", error.code().httpStatus() < 500 ? "invalid_request_error" : "api_error")
-        .put("code", Setback.of(error).overflow() ? "context_length_exceeded" : Shape.nameOf(error.code()));
+        .put(
+            "code",
+            Setback.of(error).overflow() ? "context_length_exceeded" : Shape.nameOf(error.code()));
     return document;
   }
 
@@ -99,7 +126,8 @@ public final class JsonServer implements AutoCloseable {
     reply(exchange, status, "application/json", Json.compact(document));
   }
 
-  public static void reply(HttpExchange exchange, int status, String type, String text) throws IOException {
+  public static void reply(HttpExchange exchange, int status, String type, String text)
+      throws IOException {
     byte[] body = text.getBytes(UTF_8);
     exchange.getResponseHeaders().set("Content-Type", type);
     exchange.sendResponseHeaders(status, body.length);

@@ -1,11 +1,7 @@
 package dev.selvedge.agent.proxy;
 
-import com.sun.net.httpserver.HttpHandler;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpHandler;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Journal;
 import dev.selvedge.agent.model.Message;
@@ -14,22 +10,14 @@ import dev.selvedge.agent.model.Models;
 import dev.selvedge.agent.model.Prompt;
 import dev.selvedge.agent.model.Setback;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Role;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.runtime.dispatch.Failures;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -58,7 +46,10 @@ public final class ModelProxy implements HttpHandler {
       }
       // A provider's refusal of our key is not the client's fault.
       boolean upstream = error.code() == ErrorCode.UNAUTHENTICATED;
-      JsonServer.reply(exchange, upstream ? 502 : Setback.of(error).overflow() ? 400 : error.code().httpStatus(), JsonServer.problem(error));
+      JsonServer.reply(
+          exchange,
+          upstream ? 502 : Setback.of(error).overflow() ? 400 : error.code().httpStatus(),
+          JsonServer.problem(error));
     }
   }
 

@@ -107,7 +107,6 @@ public final class SessionTools {
                 }));
   }
 
-
   private Exported export(Session session) {
     return new Exported(
         1, session, sessions.messages(session.id(), 0).stream().map(SessionTools::entry).toList());

@@ -23,7 +23,15 @@ class ModelProxyTest {
   void theOfficialClientStreamsAndUsesToolsThroughAnotherDialect(@TempDir Path folder) {
     Map<String, Role> keys = Map.of("good", Role.OPERATOR, "reads", Role.READER);
     try (Rig rig = new Rig(folder);
-        JsonServer proxy = new JsonServer("127.0.0.1", 0, new ModelProxy(rig.agent, key -> Optional.ofNullable(keys.get(key)).map(role -> new JsonServer.Holder(key, role))))) {
+        JsonServer proxy =
+            new JsonServer(
+                "127.0.0.1",
+                0,
+                new ModelProxy(
+                    rig.agent,
+                    key ->
+                        Optional.ofNullable(keys.get(key))
+                            .map(role -> new JsonServer.Holder(key, role))))) {
       String origin = proxy.url();
       rig.models.reply(
           calling("weather", "{'city':'Bergen'}"),

@@ -1,26 +1,27 @@
 package dev.selvedge.agent.channels.access;
 
 import dev.selvedge.agent.channels.service.Channel;
-import java.util.stream.Collectors;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.agent.channels.service.Services;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Setting;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Row;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.selvedge.api.Outside;
-import dev.selvedge.api.db.Row;
-import java.security.SecureRandom;
-import dev.selvedge.agent.channels.service.Services;
-import dev.selvedge.api.Setting;
-import dev.selvedge.api.db.Sql;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.api.ToolsetContext;
+import tools.jackson.databind.JsonNode;
+
 /** Decides who is answered: those on an allow-list, and those whose pairing was approved. */
 public final class Doorman {
   private static final String ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
@@ -49,9 +50,17 @@ public final class Doorman {
       @Doc("When they asked") Instant at) {}
 
   private static final Setting<Groups> GROUPS =
-      new Setting<>("channels.groups", Groups.class, Groups.OFF, "When the agent answers in a group: off, on a mention, or open to every message");
+      new Setting<>(
+          "channels.groups",
+          Groups.class,
+          Groups.OFF,
+          "When the agent answers in a group: off, on a mention, or open to every message");
   private static final Setting<Strangers> STRANGERS =
-      new Setting<>("channels.strangers", Strangers.class, Strangers.PAIR, "Whether a stranger's direct message gets a pairing code or is ignored");
+      new Setting<>(
+          "channels.strangers",
+          Strangers.class,
+          Strangers.PAIR,
+          "Whether a stranger's direct message gets a pairing code or is ignored");
 
   private final ToolsetContext context;
   private final Services services;
@@ -62,12 +71,16 @@ public final class Doorman {
   }
 
   public static List<Setting<?>> settings() {
-    return Stream.<Setting<?>>concat(Stream.of(GROUPS, STRANGERS), Services.NAMES.stream().map(Doorman::allowList)).toList();
+    return Stream.<Setting<?>>concat(
+            Stream.of(GROUPS, STRANGERS), Services.NAMES.stream().map(Doorman::allowList))
+        .toList();
   }
 
   private static Setting<JsonNode> allowList(String channel) {
     return new Setting<>(
-        "channels." + channel + ".allow", JsonNode.class, Json.array(),
+        "channels." + channel + ".allow",
+        JsonNode.class,
+        Json.array(),
         "The ids that are answered, beside those in " + variable(channel) + "; * is anyone");
   }
 
@@ -78,15 +91,30 @@ public final class Doorman {
   /** The list may be written as a list, as text with commas, or as one number. */
   public List<String> allowed(String channel) {
     JsonNode listed = context.setting(allowList(channel));
-    return Stream.concat((listed.isArray() ? listed.valueStream() : Stream.of(listed)).map(entry -> entry.asString("")), services.value(variable(channel)).stream())
+    return Stream.concat(
+            (listed.isArray() ? listed.valueStream() : Stream.of(listed))
+                .map(entry -> entry.asString("")),
+            services.value(variable(channel)).stream())
         .flatMap(entry -> Stream.of(entry.split("[,;\\s]+", -1)))
         .filter(id -> !id.isEmpty())
         .toList();
   }
 
   public boolean admits(String channel, String sender) {
-    return allowed(channel).stream().anyMatch(id -> id.equals("*") || (channel.equals("email") ? id.toLowerCase(Locale.ROOT) : id).equals(sender))
-        || context.database().number("SELECT count(*) FROM channel_pairing WHERE channel = ? AND sender = ? AND code IS NULL", channel, sender) > 0;
+    return allowed(channel).stream()
+            .anyMatch(
+                id ->
+                    id.equals("*")
+                        || (channel.equals("email") ? id.toLowerCase(Locale.ROOT) : id)
+                            .equals(sender))
+        || context
+                .database()
+                .number(
+                    "SELECT count(*) FROM channel_pairing WHERE channel = ? AND sender = ? AND code"
+                        + " IS NULL",
+                    channel,
+                    sender)
+            > 0;
   }
 
   public boolean hears(Channel.Reach reach) {
@@ -99,35 +127,74 @@ public final class Doorman {
 
   /** A stranger gets one code an hour, and only a few strangers do, so nobody can make us flood. */
   public Optional<String> offerCode(Sql sql, String channel, Channel.Incoming message) {
-    if (message.reach() != Channel.Reach.DIRECT || !Services.pairs(channel) || context.setting(STRANGERS) != Strangers.PAIR) {
+    if (message.reach() != Channel.Reach.DIRECT
+        || !Services.pairs(channel)
+        || context.setting(STRANGERS) != Strangers.PAIR) {
       return Optional.empty();
     }
     sql.update("DELETE FROM channel_pairing WHERE code IS NOT NULL AND at < ?", oldestLiveCode());
-    String code = new SecureRandom().ints(8, 0, ALPHABET.length()).mapToObj(i -> ALPHABET.substring(i, i + 1)).collect(Collectors.joining());
+    String code =
+        new SecureRandom()
+            .ints(8, 0, ALPHABET.length())
+            .mapToObj(i -> ALPHABET.substring(i, i + 1))
+            .collect(Collectors.joining());
     boolean isNew =
-        sql.number("SELECT count(*) FROM channel_pairing WHERE channel = ? AND code IS NOT NULL", channel) < MAX_PENDING
+        sql.number(
+                    "SELECT count(*) FROM channel_pairing WHERE channel = ? AND code IS NOT NULL",
+                    channel)
+                < MAX_PENDING
             && sql.update(
-                    "INSERT INTO channel_pairing (channel, sender, name, code, at) VALUES (?, ?, ?, ?, ?) ON CONFLICT (channel, sender) DO NOTHING",
-                    channel, message.sender(), Texts.shorten(Controls.oneLine(message.name()), 80), code, context.clock().instant())
+                    "INSERT INTO channel_pairing (channel, sender, name, code, at) VALUES (?, ?, ?,"
+                        + " ?, ?) ON CONFLICT (channel, sender) DO NOTHING",
+                    channel,
+                    message.sender(),
+                    Texts.shorten(Controls.oneLine(message.name()), 80),
+                    code,
+                    context.clock().instant())
                 > 0;
     return isNew ? Optional.of(code) : Optional.empty();
   }
 
   List<Pairing> pairings() {
-    return context.database().list("SELECT * FROM channel_pairing WHERE code IS NULL OR at >= ? ORDER BY at", Doorman::pairing, oldestLiveCode());
+    return context
+        .database()
+        .list(
+            "SELECT * FROM channel_pairing WHERE code IS NULL OR at >= ? ORDER BY at",
+            Doorman::pairing,
+            oldestLiveCode());
   }
 
   Pairing approve(String channel, String code) {
-    return context.database()
+    return context
+        .database()
         .first(
-            "UPDATE channel_pairing SET code = NULL WHERE channel = ? AND code = ? AND at >= ? RETURNING *",
-            Doorman::pairing, channel.toLowerCase(Locale.ROOT), code.strip().toUpperCase(Locale.ROOT), oldestLiveCode())
-        .orElseThrow(() -> ToolError.notFound("Nobody on " + channel + " has that code. A code lasts an hour; after that, another message gets a new one."));
+            "UPDATE channel_pairing SET code = NULL WHERE channel = ? AND code = ? AND at >= ?"
+                + " RETURNING *",
+            Doorman::pairing,
+            channel.toLowerCase(Locale.ROOT),
+            code.strip().toUpperCase(Locale.ROOT),
+            oldestLiveCode())
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    "Nobody on "
+                        + channel
+                        + " has that code. A code lasts an hour; after that, another message gets a"
+                        + " new one."));
   }
 
   void revoke(String channel, String user) {
-    if (context.database().update("DELETE FROM channel_pairing WHERE channel = ? AND sender = ?", channel, user) == 0) {
-      throw ToolError.notFound(user + " is not paired on " + channel + ". See `selvedge channels pairing list`, and the setting channels." + channel + ".allow.");
+    if (context
+            .database()
+            .update("DELETE FROM channel_pairing WHERE channel = ? AND sender = ?", channel, user)
+        == 0) {
+      throw ToolError.notFound(
+          user
+              + " is not paired on "
+              + channel
+              + ". See `selvedge channels pairing list`, and the setting channels."
+              + channel
+              + ".allow.");
     }
   }
 
@@ -136,6 +203,11 @@ public final class Doorman {
   }
 
   private static Pairing pairing(Row row) {
-    return new Pairing(row.text("channel"), row.text("sender"), row.text("name"), row.textOrNull("code") == null, row.instant("at"));
+    return new Pairing(
+        row.text("channel"),
+        row.text("sender"),
+        row.text("name"),
+        row.textOrNull("code") == null,
+        row.instant("at"));
   }
 }

@@ -1,15 +1,16 @@
 package dev.selvedge.agent.channels.access;
 
-import dev.selvedge.api.View.Tone;
+import dev.selvedge.agent.store.Owners;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import java.util.List;
-import java.util.Locale;
-import dev.selvedge.agent.store.Owners;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import java.util.List;
+import java.util.Locale;
+
 /** Lets the owner see, approve and revoke pairings. */
 public final class PairingTools {
   record None() {}
@@ -20,7 +21,9 @@ public final class PairingTools {
       @Doc("Where they wrote") @Positional("CHANNEL") String channel,
       @Doc("The code that they were sent") @Positional("CODE") String code) {}
 
-  record User(@Doc("The channel") @Positional("CHANNEL") String channel, @Doc("Their id there") @Positional("USER") String user) {}
+  record User(
+      @Doc("The channel") @Positional("CHANNEL") String channel,
+      @Doc("Their id there") @Positional("USER") String user) {}
 
   record Revoked(@Doc("Whether an allow-list still lets them in") boolean stillAllowed) {}
 
@@ -33,19 +36,41 @@ public final class PairingTools {
   public List<Tool<?, ?>> tools() {
     return List.of(
         Owners.tool("list_pairings", None.class, All.class, Effect.READ)
-            .description("Lists who is paired on a channel, and who has asked to be. Codes are not shown: get them from the person.")
-            .command("channels pairing list", "List who is paired, or has asked to be.", "channels pairing list")
+            .description(
+                "Lists who is paired on a channel, and who has asked to be. Codes are not shown:"
+                    + " get them from the person.")
+            .command(
+                "channels pairing list",
+                "List who is paired, or has asked to be.",
+                "channels pairing list")
             .view(PairingTools::table)
             .handler((_, _) -> new All(doorman.pairings())),
         Owners.tool("approve_pairing", Code.class, Doorman.Pairing.class, Effect.WRITE)
             .description("Has the agent answer the person who was sent this code.")
-            .command("channels pairing approve", "Let in the person who has this code.", "channels pairing approve telegram K7QM2XPD")
-            .text(pairing -> pairing.name() + " (" + pairing.user() + ") is now answered on " + pairing.channel() + ".")
+            .command(
+                "channels pairing approve",
+                "Let in the person who has this code.",
+                "channels pairing approve telegram K7QM2XPD")
+            .text(
+                pairing ->
+                    pairing.name()
+                        + " ("
+                        + pairing.user()
+                        + ") is now answered on "
+                        + pairing.channel()
+                        + ".")
             .handler((input, _) -> doorman.approve(input.channel(), input.code())),
         Owners.tool("revoke_pairing", User.class, Revoked.class, Effect.DESTRUCTIVE)
             .description("Ends a pairing.")
-            .command("channels pairing revoke", "End a pairing.", "channels pairing revoke telegram 123456")
-            .text(revoked -> revoked.stillAllowed() ? "The pairing is ended, but an allow-list still lets them in." : "They are no longer answered.")
+            .command(
+                "channels pairing revoke",
+                "End a pairing.",
+                "channels pairing revoke telegram 123456")
+            .text(
+                revoked ->
+                    revoked.stillAllowed()
+                        ? "The pairing is ended, but an allow-list still lets them in."
+                        : "They are no longer answered.")
             .handler(
                 (input, _) -> {
                   String channel = input.channel().toLowerCase(Locale.ROOT);
@@ -61,7 +86,11 @@ public final class PairingTools {
             .table(
                 List.of("CHANNEL", "USER", "NAME", "STATE"),
                 all.pairings(),
-                each -> List.of(Tone.PLAIN.of(each.channel()), Tone.STRONG.of(each.user()), Tone.PLAIN.of(each.name()),
-                    each.approved() ? Tone.GOOD.of("paired") : Tone.WARNING.of("waiting")));
+                each ->
+                    List.of(
+                        Tone.PLAIN.of(each.channel()),
+                        Tone.STRONG.of(each.user()),
+                        Tone.PLAIN.of(each.name()),
+                        each.approved() ? Tone.GOOD.of("paired") : Tone.WARNING.of("waiting")));
   }
 }

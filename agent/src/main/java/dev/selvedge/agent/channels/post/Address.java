@@ -1,10 +1,11 @@
 package dev.selvedge.agent.channels.post;
 
-import java.util.Locale;
-import dev.selvedge.api.db.Row;
 import dev.selvedge.agent.channels.service.Services;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.db.Row;
+import dev.selvedge.formats.text.Texts;
+import java.util.Locale;
+
 /** One chat of one channel, written {@code CHANNEL:CHAT}. */
 public record Address(String channel, String chat) {
   /** The HTTP agent API, whose replies are fetched and not sent. */
@@ -13,10 +14,15 @@ public record Address(String channel, String chat) {
   public static Address parse(String written) {
     String[] parts = written.strip().split(":", 2);
     String channel = parts[0].toLowerCase(Locale.ROOT);
-    if (parts.length < 2 || parts[1].isBlank() || !(Services.NAMES.contains(channel) || channel.equals(API))) {
+    if (parts.length < 2
+        || parts[1].isBlank()
+        || !(Services.NAMES.contains(channel) || channel.equals(API))) {
       throw ToolError.invalid(
-          "'" + Texts.shorten(written, 60) + "' is not a chat. Write CHANNEL:CHAT, with one of "
-              + String.join(", ", Services.NAMES) + " or api. `selvedge channels chats` lists the known ones.");
+          "'"
+              + Texts.shorten(written, 60)
+              + "' is not a chat. Write CHANNEL:CHAT, with one of "
+              + String.join(", ", Services.NAMES)
+              + " or api. `selvedge channels chats` lists the known ones.");
     }
     return new Address(channel, parts[1].strip());
   }

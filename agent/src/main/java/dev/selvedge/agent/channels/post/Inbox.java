@@ -2,17 +2,18 @@ package dev.selvedge.agent.channels.post;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Sql;
+import dev.selvedge.formats.file.Sha256;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.selvedge.api.Outside;
-import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.api.db.Sql;
-import dev.selvedge.api.ToolsetContext;
+import org.jspecify.annotations.Nullable;
+
 /** The messages that the agent has to answer, and the chats that they come from. */
 public final class Inbox {
   private static final Duration REMEMBERED = Duration.ofDays(30);
@@ -24,7 +25,14 @@ public final class Inbox {
    * @param fresh whether it starts a new conversation
    * @param deliver where the answer goes, if not back; empty for nowhere
    */
-  public record Message(Address from, String id, String sender, String text, String thread, boolean fresh, @Nullable String deliver) {
+  public record Message(
+      Address from,
+      String id,
+      String sender,
+      String text,
+      String thread,
+      boolean fresh,
+      @Nullable String deliver) {
     /** A prompt that no person sent, and that gets a conversation of its own. */
     public static Message errand(Address from, String id, String prompt, String deliver) {
       return new Message(from, id, "", prompt, "", true, deliver);
@@ -32,7 +40,8 @@ public final class Inbox {
   }
 
   /** A message in line. Where a turn was cut off, it had begun at message {@code began}. */
-  public record Waiting(long position, Message message, long attempts, @Nullable String conversation, int began) {}
+  public record Waiting(
+      long position, Message message, long attempts, @Nullable String conversation, int began) {}
 
   /** A chat in which someone was let in. */
   public record Known(
@@ -73,86 +82,155 @@ public final class Inbox {
         INSERT INTO channel_chat (channel, chat, name, last_id, last_at) VALUES (?, ?, ?, ?, ?)
         ON CONFLICT (channel, chat) DO UPDATE SET name = excluded.name, last_id = excluded.last_id, last_at = excluded.last_at
         """,
-        message.from().channel(), message.from().chat(), name, message.id(), context.clock().instant());
+        message.from().channel(),
+        message.from().chat(),
+        name,
+        message.id(),
+        context.clock().instant());
   }
 
   public Optional<Waiting> next(Address chat) {
-    return context.database().first(
-        "SELECT * FROM channel_inbox WHERE done = 0 AND channel = ? AND chat = ? ORDER BY position LIMIT 1",
-        row ->
-            new Waiting(
-                row.number("position"),
-                new Message(chat, row.text("id"), row.text("sender"), row.text("text"), row.text("thread"), row.flag("fresh"), row.textOrNull("deliver")),
-                row.number("attempts"),
-                row.textOrNull("conversation"),
-                (int) row.number("began")),
-        chat.channel(), chat.chat());
+    return context
+        .database()
+        .first(
+            "SELECT * FROM channel_inbox WHERE done = 0 AND channel = ? AND chat = ? ORDER BY"
+                + " position LIMIT 1",
+            row ->
+                new Waiting(
+                    row.number("position"),
+                    new Message(
+                        chat,
+                        row.text("id"),
+                        row.text("sender"),
+                        row.text("text"),
+                        row.text("thread"),
+                        row.flag("fresh"),
+                        row.textOrNull("deliver")),
+                    row.number("attempts"),
+                    row.textOrNull("conversation"),
+                    (int) row.number("began")),
+            chat.channel(),
+            chat.chat());
   }
 
   public void begin(Waiting waiting, String conversation, long began) {
-    context.database().update(
-        "UPDATE channel_inbox SET attempts = attempts + 1, conversation = ?, began = ? WHERE position = ?",
-        conversation, began, waiting.position());
+    context
+        .database()
+        .update(
+            "UPDATE channel_inbox SET attempts = attempts + 1, conversation = ?, began = ? WHERE"
+                + " position = ?",
+            conversation,
+            began,
+            waiting.position());
   }
 
   public void finish(Sql sql, Waiting waiting) {
-    sql.update("UPDATE channel_inbox SET done = 1, text = '' WHERE position = ?", waiting.position());
+    sql.update(
+        "UPDATE channel_inbox SET done = 1, text = '' WHERE position = ?", waiting.position());
   }
 
   public long waitingIn(Address chat) {
-    return context.database().number("SELECT count(*) FROM channel_inbox WHERE done = 0 AND channel = ? AND chat = ?", chat.channel(), chat.chat());
+    return context
+        .database()
+        .number(
+            "SELECT count(*) FROM channel_inbox WHERE done = 0 AND channel = ? AND chat = ?",
+            chat.channel(),
+            chat.chat());
   }
 
   public long arrivedSince(Address chat, Instant since) {
-    return context.database().number(
-        "SELECT count(*) FROM channel_inbox WHERE done IN (0, 1) AND channel = ? AND chat = ? AND at > ?", chat.channel(), chat.chat(), since);
+    return context
+        .database()
+        .number(
+            "SELECT count(*) FROM channel_inbox WHERE done IN (0, 1) AND channel = ? AND chat = ?"
+                + " AND at > ?",
+            chat.channel(),
+            chat.chat(),
+            since);
   }
 
   public List<Address> chatsWaiting() {
-    return context.database().list("SELECT DISTINCT channel, chat FROM channel_inbox WHERE done = 0", Address::of);
+    return context
+        .database()
+        .list("SELECT DISTINCT channel, chat FROM channel_inbox WHERE done = 0", Address::of);
   }
 
   public List<Known> chats() {
-    return context.database().list(
-        "SELECT * FROM channel_chat ORDER BY last_at DESC",
-        row -> new Known(Address.of(row).toString(), row.text("name"), row.instant("last_at")));
+    return context
+        .database()
+        .list(
+            "SELECT * FROM channel_chat ORDER BY last_at DESC",
+            row -> new Known(Address.of(row).toString(), row.text("name"), row.instant("last_at")));
   }
 
   public Map<String, String> lastMessages(String channel) {
     Map<String, String> last = new LinkedHashMap<>();
-    context.database().forEach(
-        "SELECT chat, last_id FROM channel_chat WHERE channel = ? ORDER BY last_at DESC LIMIT ?",
-        row -> last.put(row.text("chat"), row.text("last_id")),
-        channel, RECENT_CHATS);
+    context
+        .database()
+        .forEach(
+            "SELECT chat, last_id FROM channel_chat WHERE channel = ? ORDER BY last_at DESC LIMIT"
+                + " ?",
+            row -> last.put(row.text("chat"), row.text("last_id")),
+            channel,
+            RECENT_CHATS);
     return last;
   }
 
   public Optional<String> conversationOf(Address chat) {
-    return context.database().first(
-        "SELECT conversation FROM channel_chat WHERE channel = ? AND chat = ? AND conversation IS NOT NULL",
-        row -> row.text("conversation"), chat.channel(), chat.chat());
+    return context
+        .database()
+        .first(
+            "SELECT conversation FROM channel_chat WHERE channel = ? AND chat = ? AND conversation"
+                + " IS NOT NULL",
+            row -> row.text("conversation"),
+            chat.channel(),
+            chat.chat());
   }
 
   public void keepConversation(Address chat, String conversation) {
-    context.database().update("UPDATE channel_chat SET conversation = ? WHERE channel = ? AND chat = ?", conversation, chat.channel(), chat.chat());
+    context
+        .database()
+        .update(
+            "UPDATE channel_chat SET conversation = ? WHERE channel = ? AND chat = ?",
+            conversation,
+            chat.channel(),
+            chat.chat());
   }
 
   /** The chat that a caller's conversation belongs to, also where the caller is a sub-agent. */
   public Optional<Address> chatOf(Caller caller) {
-    return context.database().first(
-        "SELECT channel, chat FROM channel_chat WHERE conversation = ?", Address::of, caller.connection().replaceFirst("/.*", ""));
+    return context
+        .database()
+        .first(
+            "SELECT channel, chat FROM channel_chat WHERE conversation = ?",
+            Address::of,
+            caller.connection().replaceFirst("/.*", ""));
   }
 
   public Optional<String> cursor(String channel) {
-    return context.database().first("SELECT value FROM channel_cursor WHERE channel = ?", row -> row.text("value"), channel);
+    return context
+        .database()
+        .first(
+            "SELECT value FROM channel_cursor WHERE channel = ?",
+            row -> row.text("value"),
+            channel);
   }
 
   public void advance(String channel, String cursor) {
-    context.database().update(
-        "INSERT INTO channel_cursor (channel, value) VALUES (?, ?) ON CONFLICT (channel) DO UPDATE SET value = excluded.value", channel, cursor);
+    context
+        .database()
+        .update(
+            "INSERT INTO channel_cursor (channel, value) VALUES (?, ?) ON CONFLICT (channel) DO"
+                + " UPDATE SET value = excluded.value",
+            channel,
+            cursor);
   }
 
   public void prune() {
-    context.database().update("DELETE FROM channel_inbox WHERE done = 1 AND at < ?", context.clock().instant().minus(REMEMBERED));
+    context
+        .database()
+        .update(
+            "DELETE FROM channel_inbox WHERE done = 1 AND at < ?",
+            context.clock().instant().minus(REMEMBERED));
   }
 }

@@ -1,15 +1,16 @@
 package dev.selvedge.agent.channels.post;
 
-import java.util.ArrayList;
 import dev.selvedge.agent.channels.service.Channel;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
+import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.api.db.Sql;
-import dev.selvedge.api.ToolsetContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+
 /** Replies, kept from the moment that they are made until their service has taken them. */
 public final class Outbox {
   private static final Duration KEPT = Duration.ofDays(7);
@@ -22,7 +23,8 @@ public final class Outbox {
   }
 
   /** A reply, or a part of a long one. */
-  public record Piece(long position, Channel.Outgoing message, Instant at, State state, String error) {}
+  public record Piece(
+      long position, Channel.Outgoing message, Instant at, State state, String error) {}
 
   private final ToolsetContext context;
 
@@ -37,11 +39,17 @@ public final class Outbox {
     for (String piece : pieces) {
       positions.add(++position);
       sql.update(
-          "INSERT INTO channel_outbox (position, id, channel, chat, text, thread, at, state, error) VALUES (?, ?, ?, ?, ?, ?, ?, ?, '')",
+          "INSERT INTO channel_outbox (position, id, channel, chat, text, thread, at, state, error)"
+              + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, '')",
           position,
           // Discord takes no more than 25 characters.
           UUID.randomUUID().toString().replace("-", "").substring(0, 24),
-          to.channel(), to.chat(), piece, thread, context.clock().instant(), State.WAITING);
+          to.channel(),
+          to.chat(),
+          piece,
+          thread,
+          context.clock().instant(),
+          State.WAITING);
     }
     return positions;
   }
@@ -55,39 +63,75 @@ public final class Outbox {
   }
 
   public List<Piece> in(State state, Address chat, long after, int limit) {
-    return context.database().list(
-        "SELECT * FROM channel_outbox WHERE state = ? AND channel = ? AND chat = ? AND position > ? ORDER BY position LIMIT ?",
-        Outbox::piece, state, chat.channel(), chat.chat(), after, limit);
+    return context
+        .database()
+        .list(
+            "SELECT * FROM channel_outbox WHERE state = ? AND channel = ? AND chat = ? AND position"
+                + " > ? ORDER BY position LIMIT ?",
+            Outbox::piece,
+            state,
+            chat.channel(),
+            chat.chat(),
+            after,
+            limit);
   }
 
   public List<Piece> between(long first, long last) {
-    return context.database().list("SELECT * FROM channel_outbox WHERE position BETWEEN ? AND ? ORDER BY position", Outbox::piece, first, last);
+    return context
+        .database()
+        .list(
+            "SELECT * FROM channel_outbox WHERE position BETWEEN ? AND ? ORDER BY position",
+            Outbox::piece,
+            first,
+            last);
   }
 
   private static Piece piece(Row row) {
     return new Piece(
         row.number("position"),
-        new Channel.Outgoing(row.text("id"), row.text("chat"), row.text("text"), row.text("thread")),
+        new Channel.Outgoing(
+            row.text("id"), row.text("chat"), row.text("text"), row.text("thread")),
         row.instant("at"),
         row.choice("state", State.class),
         row.text("error"));
   }
 
   void mark(Piece piece, State state, String error) {
-    context.database().update("UPDATE channel_outbox SET state = ?, error = ? WHERE position = ?", state, error, piece.position());
+    context
+        .database()
+        .update(
+            "UPDATE channel_outbox SET state = ?, error = ? WHERE position = ?",
+            state,
+            error,
+            piece.position());
   }
 
   public List<Address> chatsWaiting() {
-    return context.database().list("SELECT DISTINCT channel, chat FROM channel_outbox WHERE state = ?", Address::of, State.WAITING);
+    return context
+        .database()
+        .list(
+            "SELECT DISTINCT channel, chat FROM channel_outbox WHERE state = ?",
+            Address::of,
+            State.WAITING);
   }
 
   public long count(String channel, State state) {
-    return context.database().number("SELECT count(*) FROM channel_outbox WHERE state = ? AND channel = ?", state, channel);
+    return context
+        .database()
+        .number(
+            "SELECT count(*) FROM channel_outbox WHERE state = ? AND channel = ?", state, channel);
   }
 
   /** The newest piece stays, so that positions never start again. */
   public void prune() {
-    context.database().change(
-        sql -> sql.update("DELETE FROM channel_outbox WHERE state <> ? AND at < ? AND position < ?", State.WAITING, context.clock().instant().minus(KEPT), last(sql)));
+    context
+        .database()
+        .change(
+            sql ->
+                sql.update(
+                    "DELETE FROM channel_outbox WHERE state <> ? AND at < ? AND position < ?",
+                    State.WAITING,
+                    context.clock().instant().minus(KEPT),
+                    last(sql)));
   }
 }

@@ -2,6 +2,7 @@ package dev.selvedge.agent.channels.post;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** Cuts a long text into messages, where a reader would least mind. */
 final class Pieces {
   private static final String FENCE = "```";
@@ -14,9 +15,12 @@ final class Pieces {
     String opening = "";
     int from = 0;
     while (opening.length() + text.length() - from > maxLength) {
-      int to = from + cut(text.substring(from, from + maxLength - opening.length() - FENCE.length() - 1));
+      int to =
+          from
+              + cut(text.substring(from, from + maxLength - opening.length() - FENCE.length() - 1));
       String piece = (opening + text.substring(from, to)).stripTrailing();
-      boolean inCode = piece.lines().filter(line -> line.stripLeading().startsWith(FENCE)).count() % 2 == 1;
+      boolean inCode =
+          piece.lines().filter(line -> line.stripLeading().startsWith(FENCE)).count() % 2 == 1;
       pieces.add(inCode ? piece + "\n" + FENCE : piece);
       opening = inCode ? FENCE + "\n" : "";
       from = to;
@@ -33,6 +37,7 @@ final class Pieces {
         return at + gap.length();
       }
     }
-    return window.length() - (Character.isHighSurrogate(window.charAt(window.length() - 1)) ? 1 : 0);
+    return window.length()
+        - (Character.isHighSurrogate(window.charAt(window.length() - 1)) ? 1 : 0);
   }
 }

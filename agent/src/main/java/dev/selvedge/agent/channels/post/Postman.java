@@ -1,17 +1,18 @@
 package dev.selvedge.agent.channels.post;
 
-import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.channels.service.Channel;
-import java.util.function.Consumer;
+import dev.selvedge.agent.channels.service.Refusal;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Sql;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.selvedge.agent.channels.service.Refusal;
-import dev.selvedge.api.db.Sql;
-import dev.selvedge.api.ToolsetContext;
+import java.util.function.Consumer;
+
 /** Takes replies into the outbox, and from there to their services, in order and at their pace. */
 public final class Postman {
   private static final Duration GIVE_UP_AFTER = Duration.ofHours(24);
@@ -32,8 +33,12 @@ public final class Postman {
   /** Queues a text without credentials or control codes, and returns its pieces' positions. */
   public List<Long> post(Sql sql, Address to, String text, String thread) {
     Channel channel = channels.get(to.channel());
-    int length = to.channel().equals(Address.API) ? Integer.MAX_VALUE : channel == null ? 2_000 : channel.maxLength();
-    return outbox.add(sql, to, Pieces.of(Credentials.redact(Controls.strip(text)).strip(), length), thread);
+    int length =
+        to.channel().equals(Address.API)
+            ? Integer.MAX_VALUE
+            : channel == null ? 2_000 : channel.maxLength();
+    return outbox.add(
+        sql, to, Pieces.of(Credentials.redact(Controls.strip(text)).strip(), length), thread);
   }
 
   /** Sends all that waits for one chat. Only the holder of the channels' lock may. */
@@ -42,7 +47,9 @@ public final class Postman {
     if (channel == null && !chat.channel().equals(Address.API)) {
       return;
     }
-    for (Optional<Outbox.Piece> next = outbox.next(chat); next.isPresent(); next = outbox.next(chat)) {
+    for (Optional<Outbox.Piece> next = outbox.next(chat);
+        next.isPresent();
+        next = outbox.next(chat)) {
       if (channel == null) {
         outbox.mark(next.get(), Outbox.State.SENT, "");
       } else {
@@ -60,9 +67,16 @@ public final class Postman {
         outbox.mark(piece, Outbox.State.SENT, "");
         return;
       } catch (Refusal refusal) {
-        boolean again = refusal.isPassing() && piece.at().plus(GIVE_UP_AFTER).isAfter(context.clock().instant());
-        outbox.mark(piece, again ? Outbox.State.WAITING : Outbox.State.FAILED, refusal.getMessage());
-        report.accept(channel.name() + ": a message " + (again ? "waits. " : "was not delivered. ") + refusal.getMessage());
+        boolean again =
+            refusal.isPassing()
+                && piece.at().plus(GIVE_UP_AFTER).isAfter(context.clock().instant());
+        outbox.mark(
+            piece, again ? Outbox.State.WAITING : Outbox.State.FAILED, refusal.getMessage());
+        report.accept(
+            channel.name()
+                + ": a message "
+                + (again ? "waits. " : "was not delivered. ")
+                + refusal.getMessage());
         if (!again) {
           return;
         }

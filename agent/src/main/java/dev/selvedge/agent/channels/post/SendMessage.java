@@ -1,35 +1,44 @@
 package dev.selvedge.agent.channels.post;
 
-import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.agent.channels.service.Channel;
+import dev.selvedge.agent.channels.service.Services;
+import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
-import dev.selvedge.agent.model.Cancellation;
-import dev.selvedge.agent.channels.service.Channel;
-import java.util.concurrent.CompletableFuture;
 import dev.selvedge.api.Doc;
-import java.time.Duration;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.ProcessLock;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.selvedge.api.Positional;
-import dev.selvedge.formats.file.ProcessLock;
-import dev.selvedge.api.Range;
-import dev.selvedge.api.Role;
-import dev.selvedge.agent.channels.service.Services;
-import dev.selvedge.api.Tool;
-import dev.selvedge.api.ToolError;
-import dev.selvedge.api.ToolsetContext;
+import java.util.concurrent.CompletableFuture;
+
 /** Sends a text to a chat, through {@code selvedge channels} if that runs, and else by itself. */
 public final class SendMessage {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   record Input(
-      @Doc("CHANNEL:CHAT, from list_chats; `here` is the chat that you are in") @Alias("target") @Positional("CHAT") @Range(max = 400) String to,
-      @Doc("What to say") @Alias("message") @Positional(value = "TEXT", words = true) @Range(min = 1, max = 100_000) String text) {}
+      @Doc("CHANNEL:CHAT, from list_chats; `here` is the chat that you are in")
+          @Alias("target")
+          @Positional("CHAT")
+          @Range(max = 400)
+          String to,
+      @Doc("What to say")
+          @Alias("message")
+          @Positional(value = "TEXT", words = true)
+          @Range(min = 1, max = 100_000)
+          String text) {}
 
   record Output(
       @Doc("The chat") String to,
@@ -51,12 +60,23 @@ public final class SendMessage {
 
   public Tool<?, ?> tool() {
     return Tool.named("send_message", Input.class, Output.class)
-        .description("Sends a message to a chat on Telegram, Slack, Discord, Matrix or e-mail. Your answer in a chat is sent without it.")
+        .description(
+            "Sends a message to a chat on Telegram, Slack, Discord, Matrix or e-mail. Your answer"
+                + " in a chat is sent without it.")
         .effect(Effect.WRITE)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY, Trait.OPEN_WORLD)
-        .command("channels send", "Send a message to a chat.", "channels send telegram:123456 The backup is done")
-        .text(sent -> (sent.delivered() ? "Sent to " : "Queued, until `selvedge channels` can deliver it, for ") + sent.to() + ".")
+        .command(
+            "channels send",
+            "Send a message to a chat.",
+            "channels send telegram:123456 The backup is done")
+        .text(
+            sent ->
+                (sent.delivered()
+                        ? "Sent to "
+                        : "Queued, until `selvedge channels` can deliver it, for ")
+                    + sent.to()
+                    + ".")
         .handler(this::send);
   }
 
@@ -66,7 +86,9 @@ public final class SendMessage {
       Recipients.insist(call, "Send this to " + to + "?\n\n" + input.text());
     }
     Map<String, Channel> channels = new HashMap<>();
-    new Services(context).named(to.channel()).ifPresent(channel -> channels.put(to.channel(), channel));
+    new Services(context)
+        .named(to.channel())
+        .ifPresent(channel -> channels.put(to.channel(), channel));
     Postman postman = new Postman(context, channels, _ -> {});
     List<Long> positions = context.database().write(sql -> postman.post(sql, to, input.text(), ""));
     if (positions.isEmpty()) {
@@ -75,11 +97,15 @@ public final class SendMessage {
     Cancellation enough = new Cancellation();
     Optional<CompletableFuture<Void>> own =
         ProcessLock.tryAcquire(lockFile(context))
-            .map(lock -> CompletableFuture.runAsync(() -> {
-              try (lock) {
-                postman.deliver(to, enough);
-              }
-            }, Thread::startVirtualThread));
+            .map(
+                lock ->
+                    CompletableFuture.runAsync(
+                        () -> {
+                          try (lock) {
+                            postman.deliver(to, enough);
+                          }
+                        },
+                        Thread::startVirtualThread));
     try {
       return new Output(to.toString(), positions.size(), await(positions, call));
     } finally {
@@ -91,7 +117,8 @@ public final class SendMessage {
   private boolean await(List<Long> positions, Call call) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (System.nanoTime() - deadline < 0) {
-      List<Outbox.Piece> pieces = new Outbox(context).between(positions.getFirst(), positions.getLast());
+      List<Outbox.Piece> pieces =
+          new Outbox(context).between(positions.getFirst(), positions.getLast());
       for (Outbox.Piece piece : pieces) {
         if (piece.state() == Outbox.State.FAILED) {
           throw new ToolError(ErrorCode.NETWORK, piece.error());

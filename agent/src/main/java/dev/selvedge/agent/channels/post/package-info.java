@@ -1,4 +1,7 @@
-/** Keeps messages safe on their way in and out. Read {@link dev.selvedge.agent.channels.post.Inbox} first. */
+/**
+ * Keeps messages safe on their way in and out. Read {@link dev.selvedge.agent.channels.post.Inbox}
+ * first.
+ */
 @NullMarked
 package dev.selvedge.agent.channels.post;
 

@@ -3,6 +3,7 @@ package dev.selvedge.agent.channels.service;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+
 /** A messaging service. Making one opens nothing. */
 public interface Channel {
   /** Where a channel hands in what it hears. Each method returns once that is stored. */
@@ -31,7 +32,13 @@ public interface Channel {
    * @param thread whatever the channel needs to place a reply
    */
   record Incoming(
-      String id, String chat, String sender, String name, String text, Reach reach, String thread) {}
+      String id,
+      String chat,
+      String sender,
+      String name,
+      String text,
+      Reach reach,
+      String thread) {}
 
   /** Whom a message was meant for. */
   enum Reach {

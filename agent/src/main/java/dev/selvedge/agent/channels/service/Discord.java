@@ -1,15 +1,16 @@
 package dev.selvedge.agent.channels.service;
 
-import java.time.Duration;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Discord's gateway for hearing, and its REST API for speaking. A chat is a channel's id. */
 final class Discord implements Channel {
   /** Guilds, their messages, direct messages, and the text of messages. */
@@ -52,7 +53,8 @@ final class Discord implements Channel {
     Resumable earlier = session;
     // A session whose address no longer answers is not tried twice.
     session = null;
-    String url = earlier != null ? earlier.url() : wire.get("/gateway/bot").path("url").asString("");
+    String url =
+        earlier != null ? earlier.url() : wire.get("/gateway/bot").path("url").asString("");
     try (Frames frames = wire.open(url.replaceFirst("/*$", "/?v=10&encoding=json"))) {
       session = earlier;
       converse(frames, port);
@@ -77,7 +79,8 @@ final class Discord implements Channel {
         case Frames.Data(JsonNode frame) -> {
           switch (frame.path("op").asInt(-1)) {
             case HELLO -> {
-              interval = Duration.ofMillis(frame.at("/d/heartbeat_interval").asLong(45_000)).toNanos();
+              interval =
+                  Duration.ofMillis(frame.at("/d/heartbeat_interval").asLong(45_000)).toNanos();
               beatAt = System.nanoTime() + (long) (interval * Math.random());
               frames.send(greeting());
             }
@@ -85,7 +88,8 @@ final class Discord implements Channel {
             case HEARTBEAT_ACK -> acknowledged = true;
             case DISPATCH -> dispatch(frame, port);
             case RECONNECT, INVALID_SESSION -> {
-              if (frame.path("op").asInt(-1) == INVALID_SESSION && !frame.path("d").asBoolean(false)) {
+              if (frame.path("op").asInt(-1) == INVALID_SESSION
+                  && !frame.path("d").asBoolean(false)) {
                 session = null;
               }
               return;
@@ -105,7 +109,9 @@ final class Discord implements Channel {
   private void closedWith(int code) {
     if (code == 4004 || (code >= 4010 && code <= 4014)) {
       throw Refusal.lasting(
-          "Discord closed the connection with " + code + ". "
+          "Discord closed the connection with "
+              + code
+              + ". "
               + (code == 4014 ? "Turn on the bot's Message Content intent." : "Check its token."));
     }
     if (code == 4007 || code == 4009) {
@@ -122,8 +128,12 @@ final class Discord implements Channel {
     ObjectNode details = frame.putObject("d").put("token", token);
     if (session == null) {
       sequence = null;
-      details.put("intents", INTENTS).putObject("properties")
-          .put("os", System.getProperty("os.name")).put("browser", "selvedge").put("device", "selvedge");
+      details
+          .put("intents", INTENTS)
+          .putObject("properties")
+          .put("os", System.getProperty("os.name"))
+          .put("browser", "selvedge")
+          .put("device", "selvedge");
     } else {
       details.put("session_id", session.id()).put("seq", sequence);
     }
@@ -156,7 +166,10 @@ final class Discord implements Channel {
     for (Map.Entry<String, String> last : port.lastMessages().entrySet()) {
       String channel = "/channels/" + Wire.escaped(last.getKey());
       try {
-        List<JsonNode> missed = wire.get(channel + "/messages?limit=100&after=" + Wire.escaped(last.getValue())).valueStream().toList();
+        List<JsonNode> missed =
+            wire.get(channel + "/messages?limit=100&after=" + Wire.escaped(last.getValue()))
+                .valueStream()
+                .toList();
         // These messages do not say whether they belong to a guild.
         boolean direct = !missed.isEmpty() && !wire.get(channel).has("guild_id");
         missed.reversed().forEach(message -> read(message, direct, self).ifPresent(port::receive));
@@ -175,7 +188,11 @@ final class Discord implements Channel {
     if (author.path("bot").asBoolean(false) || (type != 0 && type != 19)) {
       return Optional.empty();
     }
-    boolean addressed = message.path("mentions").valueStream().anyMatch(user -> user.path("id").asString("").equals(self));
+    boolean addressed =
+        message
+            .path("mentions")
+            .valueStream()
+            .anyMatch(user -> user.path("id").asString("").equals(self));
     return Optional.of(
         new Incoming(
             message.path("id").asString(""),
@@ -190,7 +207,11 @@ final class Discord implements Channel {
   @Override
   public void send(Outgoing message) throws InterruptedException {
     ObjectNode body =
-        Json.object().put("content", message.text()).put("nonce", message.id()).put("enforce_nonce", true).put("flags", NO_EMBEDS);
+        Json.object()
+            .put("content", message.text())
+            .put("nonce", message.id())
+            .put("enforce_nonce", true)
+            .put("flags", NO_EMBEDS);
     body.putObject("allowed_mentions").putArray("parse");
     wire.post("/channels/" + Wire.escaped(message.chat()) + "/messages", body);
   }

@@ -1,14 +1,6 @@
 package dev.selvedge.agent.channels.service;
 
 import dev.selvedge.formats.text.Controls;
-import java.time.Duration;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Set;
 import dev.selvedge.formats.text.Texts;
 import jakarta.mail.Address;
 import jakarta.mail.AuthenticationFailedException;
@@ -23,8 +15,17 @@ import jakarta.mail.UIDFolder;
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
+
 /** A mailbox, read by IMAP and written by SMTP. A chat is the other person's address. */
 final class Email implements Channel {
   static final String NAME = "email";
@@ -34,7 +35,14 @@ final class Email implements Channel {
    *
    * @param needsDmarc whether a sender counts only when the receiving server vouches for them
    */
-  record Account(String address, String user, String password, String imap, String smtp, boolean needsDmarc, Duration poll) {
+  record Account(
+      String address,
+      String user,
+      String password,
+      String imap,
+      String smtp,
+      boolean needsDmarc,
+      Duration poll) {
     @Override
     public String toString() {
       return address;
@@ -78,7 +86,10 @@ final class Email implements Channel {
       inbox.open(Folder.READ_ONLY);
       UIDFolder numbered = (UIDFolder) inbox;
       String epoch = account.address() + " " + numbered.getUIDValidity() + " ";
-      Optional<Long> last = port.cursor().filter(cursor -> cursor.startsWith(epoch)).map(cursor -> Long.valueOf(cursor.substring(epoch.length())));
+      Optional<Long> last =
+          port.cursor()
+              .filter(cursor -> cursor.startsWith(epoch))
+              .map(cursor -> Long.valueOf(cursor.substring(epoch.length())));
       if (last.isEmpty()) {
         int count = inbox.getMessageCount();
         port.advance(epoch + (count == 0 ? 0 : numbered.getUID(inbox.getMessage(count))));
@@ -87,7 +98,8 @@ final class Email implements Channel {
       for (Message mail : numbered.getMessagesByUID(last.get() + 1, UIDFolder.MAXUID)) {
         long uid = mail == null ? 0 : numbered.getUID(mail);
         if (mail != null && uid > last.get()) {
-          Letter.read(mail, epoch + uid, account.address(), account.needsDmarc()).ifPresent(port::receive);
+          Letter.read(mail, epoch + uid, account.address(), account.needsDmarc())
+              .ifPresent(port::receive);
           port.advance(epoch + uid);
         }
       }
@@ -108,7 +120,8 @@ final class Email implements Channel {
       InternetAddress to = new InternetAddress(message.chat(), true);
       mail.setFrom(new InternetAddress(account.address(), true));
       mail.setRecipient(Message.RecipientType.TO, to);
-      mail.setHeader("Auto-Submitted", message.thread().isEmpty() ? "auto-generated" : "auto-replied");
+      mail.setHeader(
+          "Auto-Submitted", message.thread().isEmpty() ? "auto-generated" : "auto-replied");
       Letter.placeInThread(mail, message.thread(), message.text());
       mail.setText(message.text(), "UTF-8");
       Transport.send(mail, new Address[] {to}, account.user(), account.password());
@@ -119,39 +132,70 @@ final class Email implements Channel {
 
   /** TLS is required, from the start or by STARTTLS, of any server that is not on this machine. */
   private static Session session(String protocol, String url) {
-    Matcher parts = Pattern.compile(protocol + "(s?)://([\\w.-]+)(?::(\\d{1,5}))?/?").matcher(url.strip().toLowerCase(Locale.ROOT));
+    Matcher parts =
+        Pattern.compile(protocol + "(s?)://([\\w.-]+)(?::(\\d{1,5}))?/?")
+            .matcher(url.strip().toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
-      throw Refusal.lasting("Write channels.email." + protocol + " as " + protocol + "s://HOST[:PORT], or " + protocol + ":// for STARTTLS.");
+      throw Refusal.lasting(
+          "Write channels.email."
+              + protocol
+              + " as "
+              + protocol
+              + "s://HOST[:PORT], or "
+              + protocol
+              + ":// for STARTTLS.");
     }
     boolean wrapped = !parts.group(1).isEmpty();
-    String upgrade = String.valueOf(!wrapped && !Set.of("127.0.0.1", "localhost").contains(parts.group(2)));
-    String usualPort = protocol.equals("imap") ? (wrapped ? "993" : "143") : wrapped ? "465" : "587";
+    String upgrade =
+        String.valueOf(!wrapped && !Set.of("127.0.0.1", "localhost").contains(parts.group(2)));
+    String usualPort =
+        protocol.equals("imap") ? (wrapped ? "993" : "143") : wrapped ? "465" : "587";
     Properties properties = new Properties();
     Map.of(
-            "host", parts.group(2),
-            "port", Objects.requireNonNullElse(parts.group(3), usualPort),
-            "ssl.enable", String.valueOf(wrapped),
-            "ssl.checkserveridentity", "true",
-            "starttls.enable", upgrade,
-            "starttls.required", upgrade,
-            "connectiontimeout", "20000",
-            "timeout", "60000",
-            "peek", "true",
+            "host",
+            parts.group(2),
+            "port",
+            Objects.requireNonNullElse(parts.group(3), usualPort),
+            "ssl.enable",
+            String.valueOf(wrapped),
+            "ssl.checkserveridentity",
+            "true",
+            "starttls.enable",
+            upgrade,
+            "starttls.required",
+            upgrade,
+            "connectiontimeout",
+            "20000",
+            "timeout",
+            "60000",
+            "peek",
+            "true",
             // The default looks this machine's name up, and tells it to the server.
-            "localhost", "localhost")
+            "localhost",
+            "localhost")
         .forEach((key, value) -> properties.put("mail." + protocol + "." + key, value));
     return Session.getInstance(properties);
   }
 
   private Refusal refusal(String protocol, MessagingException e) {
     String message =
-        "The " + protocol + " server failed: "
-            + Texts.shorten(Controls.oneLine(String.valueOf(e.getMessage()).replace(account.password(), "")), 200);
+        "The "
+            + protocol
+            + " server failed: "
+            + Texts.shorten(
+                Controls.oneLine(String.valueOf(e.getMessage()).replace(account.password(), "")),
+                200);
     if (e instanceof AuthenticationFailedException) {
       return Refusal.lasting(message + ". Check channels.email.user and EMAIL_PASSWORD.");
     }
-    boolean deferred = e.getNextException() instanceof SMTPAddressFailedException failed && failed.getReturnCode() < 500;
-    boolean misaddressed = e instanceof AddressException || (e instanceof SendFailedException failed && failed.getInvalidAddresses() != null && failed.getInvalidAddresses().length > 0);
+    boolean deferred =
+        e.getNextException() instanceof SMTPAddressFailedException failed
+            && failed.getReturnCode() < 500;
+    boolean misaddressed =
+        e instanceof AddressException
+            || (e instanceof SendFailedException failed
+                && failed.getInvalidAddresses() != null
+                && failed.getInvalidAddresses().length > 0);
     return misaddressed && !deferred ? Refusal.lasting(message) : Refusal.passing(message);
   }
 }

@@ -1,20 +1,21 @@
 package dev.selvedge.agent.channels.service;
 
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /** A WebSocket that carries JSON, read by one thread at its own speed. */
 final class Frames implements AutoCloseable {
   private static final int BROKEN = 1006;

@@ -1,43 +1,48 @@
 package dev.selvedge.agent.channels.service;
 
-import java.util.stream.Collectors;
 import dev.selvedge.formats.text.Controls;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import dev.selvedge.formats.text.Texts;
 import jakarta.mail.Address;
-import jakarta.mail.FolderClosedException;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;
 import jakarta.mail.Part;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
-import org.eclipse.angus.mail.util.FolderClosedIOException;
+
 /** What an e-mail says, and whether it is from a person whose address can be believed. */
 final class Letter {
   private static final int MAX_PART_BYTES = 1 << 20;
   private static final int MAX_DEPTH = 8;
-  private static final Pattern QUOTE_LEAD = Pattern.compile("On .{1,300}wrote:|-{2,} ?Original Message ?-{2,}|-- ");
+  private static final Pattern QUOTE_LEAD =
+      Pattern.compile("On .{1,300}wrote:|-{2,} ?Original Message ?-{2,}|-- ");
 
   private Letter() {}
 
   /** Empty for mail that is automatic, unproven or broken. Throws only if the connection fails. */
-  static Optional<Channel.Incoming> read(Message mail, String id, String self, boolean needsDmarc) throws MessagingException {
+  static Optional<Channel.Incoming> read(Message mail, String id, String self, boolean needsDmarc)
+      throws MessagingException {
     try {
       Address[] from = mail.getFrom();
-      if (from == null || from.length != 1 || !(from[0] instanceof InternetAddress person) || isAutomatic(mail)) {
+      if (from == null
+          || from.length != 1
+          || !(from[0] instanceof InternetAddress person)
+          || isAutomatic(mail)) {
         return Optional.empty();
       }
       String sender = person.getAddress().toLowerCase(Locale.ROOT);
-      if (sender.equalsIgnoreCase(self) || (needsDmarc && !vouchesFor(header(mail, "Authentication-Results"), sender))) {
+      if (sender.equalsIgnoreCase(self)
+          || (needsDmarc && !vouchesFor(header(mail, "Authentication-Results"), sender))) {
         return Optional.empty();
       }
       String subject = Controls.oneLine(Objects.requireNonNullElse(mail.getSubject(), "")).strip();
@@ -50,14 +55,15 @@ final class Letter {
               sender,
               sender,
               Objects.requireNonNullElse(person.getPersonal(), sender),
-              isReply || subject.isEmpty() || body.matches("[/!]\\w+") ? body : subject + "\n\n" + body,
+              isReply || subject.isEmpty() || body.matches("[/!]\\w+")
+                  ? body
+                  : subject + "\n\n" + body,
               Channel.Reach.DIRECT,
               messageId + "\n" + subject));
-    } catch (FolderClosedException e) {
-      throw e;
-    } catch (FolderClosedIOException e) {
-      throw new MessagingException("the connection was lost", e);
-    } catch (MessagingException | IOException _) {
+    } catch (MessagingException | IOException e) {
+      if (!mail.getFolder().isOpen()) {
+        throw new MessagingException("the connection was lost", e);
+      }
       return Optional.empty();
     }
   }
@@ -95,7 +101,9 @@ final class Letter {
             .map(clause -> List.of(clause.strip().split("\\s+", -1)))
             .filter(words -> words.getFirst().startsWith("dmarc="))
             .toList();
-    return verdicts.size() == 1 && verdicts.getFirst().getFirst().equals("dmarc=pass") && verdicts.getFirst().contains(domain);
+    return verdicts.size() == 1
+        && verdicts.getFirst().getFirst().equals("dmarc=pass")
+        && verdicts.getFirst().contains(domain);
   }
 
   /** The topmost, which the receiving server wrote last. */
@@ -104,18 +112,22 @@ final class Letter {
     return values == null || values.length == 0 ? "" : values[0].replaceAll("\\s+", " ").strip();
   }
 
-  private static Optional<String> text(Part part, int depth) throws MessagingException, IOException {
+  private static Optional<String> text(Part part, int depth)
+      throws MessagingException, IOException {
     if (depth > MAX_DEPTH || Part.ATTACHMENT.equalsIgnoreCase(part.getDisposition())) {
       return Optional.empty();
     }
     if (part.isMimeType("multipart/*") && part.getContent() instanceof Multipart parts) {
       for (int i = 0; i < parts.getCount(); i++) {
-        Optional<String> found = text(parts.getBodyPart(i), depth + 1).filter(text -> !text.isBlank());
+        Optional<String> found =
+            text(parts.getBodyPart(i), depth + 1).filter(text -> !text.isBlank());
         if (found.isPresent()) {
           return found;
         }
       }
-    } else if (part.isMimeType("text/*") && part.getSize() <= MAX_PART_BYTES && part.getContent() instanceof String text) {
+    } else if (part.isMimeType("text/*")
+        && part.getSize() <= MAX_PART_BYTES
+        && part.getContent() instanceof String text) {
       return Optional.of(part.isMimeType("text/html") ? withoutMarkup(text) : text);
     }
     return Optional.empty();
@@ -138,10 +150,12 @@ final class Letter {
   }
 
   /** Makes the mail a reply where {@code thread} came from {@link #read}. */
-  static void placeInThread(MimeMessage mail, String thread, String text) throws MessagingException {
+  static void placeInThread(MimeMessage mail, String thread, String text)
+      throws MessagingException {
     String[] parent = thread.split("\n", 2);
     if (parent.length < 2) {
-      mail.setSubject(Texts.shorten(Controls.oneLine(text.lines().findFirst().orElse("")), 70), "UTF-8");
+      mail.setSubject(
+          Texts.shorten(Controls.oneLine(text.lines().findFirst().orElse("")), 70), "UTF-8");
       return;
     }
     mail.setSubject(parent[1].matches("(?i)re:.*") ? parent[1] : "Re: " + parent[1], "UTF-8");

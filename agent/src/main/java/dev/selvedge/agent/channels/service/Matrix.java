@@ -1,28 +1,36 @@
 package dev.selvedge.agent.channels.service;
 
-import java.util.ArrayList;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** The Matrix client API, without end-to-end encryption. A chat is a room's id. */
 final class Matrix implements Channel {
   private static final String FILTER =
       Wire.escaped(
           """
           {"presence":{"types":[]},"room":{"state":{"types":[]},"ephemeral":{"types":[]},\
-          "timeline":{"limit":50,"types":["m.room.message","m.room.encrypted"]}}}""");
+          "timeline":{"limit":50,"types":["m.room.message","m.room.encrypted"]}}}\
+          """);
   private static final int MAX_MISSED_PAGES = 20;
 
   private final Wire wire;
 
   Matrix(String homeserver, String token, Environment environment) {
-    wire = new Wire("Matrix", homeserver.replaceFirst("/+$", "") + "/_matrix/client/v3", token, "Bearer", environment);
+    wire =
+        new Wire(
+            "Matrix",
+            homeserver.replaceFirst("/+$", "") + "/_matrix/client/v3",
+            token,
+            "Bearer",
+            environment);
   }
 
   @Override
@@ -46,14 +54,22 @@ final class Matrix implements Channel {
     port.connected(self);
     while (true) {
       Optional<String> since = port.cursor();
-      JsonNode batch = wire.get("/sync?filter=" + FILTER + since.map(token -> "&timeout=30000&since=" + Wire.escaped(token)).orElse(""));
+      JsonNode batch =
+          wire.get(
+              "/sync?filter="
+                  + FILTER
+                  + since.map(token -> "&timeout=30000&since=" + Wire.escaped(token)).orElse(""));
       for (Map.Entry<String, JsonNode> room : batch.at("/rooms/invite").properties()) {
         considerInvitation(room.getKey(), room.getValue(), self, port);
       }
       // The very first batch is history.
       if (since.isPresent()) {
         for (Map.Entry<String, JsonNode> room : batch.at("/rooms/join").properties()) {
-          hear(room.getKey(), events(room.getKey(), room.getValue().path("timeline"), since.get()), self, port);
+          hear(
+              room.getKey(),
+              events(room.getKey(), room.getValue().path("timeline"), since.get()),
+              self,
+              port);
         }
       }
       port.advance(batch.path("next_batch").asString(since.orElse("")));
@@ -61,21 +77,35 @@ final class Matrix implements Channel {
   }
 
   /** A direct chat is joined for anyone, so that they can ask to be paired. */
-  private void considerInvitation(String room, JsonNode invitation, String self, Port port) throws InterruptedException {
-    if (invitation.at("/invite_state/events").valueStream()
+  private void considerInvitation(String room, JsonNode invitation, String self, Port port)
+      throws InterruptedException {
+    if (invitation
+        .at("/invite_state/events")
+        .valueStream()
         .filter(event -> event.path("state_key").asString("").equals(self))
-        .anyMatch(event -> event.at("/content/is_direct").asBoolean(false) || port.admits(event.path("sender").asString("")))) {
+        .anyMatch(
+            event ->
+                event.at("/content/is_direct").asBoolean(false)
+                    || port.admits(event.path("sender").asString("")))) {
       unlessGone("POST", "/join/" + Wire.escaped(room), Json.object());
     }
   }
 
   /** A room's new events in order, with those that did not fit in the batch. */
-  private List<JsonNode> events(String room, JsonNode timeline, String since) throws InterruptedException {
+  private List<JsonNode> events(String room, JsonNode timeline, String since)
+      throws InterruptedException {
     List<JsonNode> events = new ArrayList<>();
     String from = timeline.path("limited").asBoolean(false) ? since : "";
     for (int page = 0; page < MAX_MISSED_PAGES && !from.isEmpty(); page++) {
       JsonNode missed =
-          unlessGone("GET", path(room) + "/messages?dir=f&limit=100&from=" + Wire.escaped(from) + "&to=" + Wire.escaped(timeline.path("prev_batch").asString("")), null);
+          unlessGone(
+              "GET",
+              path(room)
+                  + "/messages?dir=f&limit=100&from="
+                  + Wire.escaped(from)
+                  + "&to="
+                  + Wire.escaped(timeline.path("prev_batch").asString("")),
+              null);
       missed.path("chunk").forEach(events::add);
       from = missed.path("chunk").isEmpty() ? "" : missed.path("end").asString("");
     }
@@ -83,14 +113,25 @@ final class Matrix implements Channel {
     return events;
   }
 
-  private void hear(String room, List<JsonNode> events, String self, Port port) throws InterruptedException {
+  private void hear(String room, List<JsonNode> events, String self, Port port)
+      throws InterruptedException {
     List<JsonNode> said = events.stream().filter(event -> isSaid(event, self)).toList();
-    boolean direct = !said.isEmpty() && unlessGone("GET", path(room) + "/joined_members", null).path("joined").size() == 2;
+    boolean direct =
+        !said.isEmpty()
+            && unlessGone("GET", path(room) + "/joined_members", null).path("joined").size() == 2;
     for (JsonNode event : said) {
       JsonNode content = event.path("content");
       String sender = event.path("sender").asString("");
-      String text = content.path("msgtype").asString("").equals("m.text") ? content.path("body").asString("") : "";
-      boolean addressed = text.contains(self) || content.at("/m.mentions/user_ids").valueStream().anyMatch(id -> id.asString("").equals(self));
+      String text =
+          content.path("msgtype").asString("").equals("m.text")
+              ? content.path("body").asString("")
+              : "";
+      boolean addressed =
+          text.contains(self)
+              || content
+                  .at("/m.mentions/user_ids")
+                  .valueStream()
+                  .anyMatch(id -> id.asString("").equals(self));
       port.receive(
           new Incoming(
               event.path("event_id").asString(""),
@@ -113,7 +154,8 @@ final class Matrix implements Channel {
   }
 
   /** A room that cannot be entered or read must not stop the rest. */
-  private JsonNode unlessGone(String method, String path, @Nullable JsonNode body) throws InterruptedException {
+  private JsonNode unlessGone(String method, String path, @Nullable JsonNode body)
+      throws InterruptedException {
     try {
       return wire.call(method, path, body);
     } catch (Refusal refusal) {

@@ -2,6 +2,7 @@ package dev.selvedge.agent.channels.service;
 
 import java.time.Duration;
 import java.util.Objects;
+
 /** A service did not do as asked. The message never holds a token. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;

@@ -1,19 +1,22 @@
 package dev.selvedge.agent.channels.service;
 
-import java.util.Comparator;
-import dev.selvedge.formats.text.Controls;
-import java.time.Duration;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.Set;
-import dev.selvedge.formats.text.Texts;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Slack in Socket Mode. A direct chat is its channel, and a thread {@code CHANNEL/TS}. */
 final class Slack implements Channel {
-  private static final Set<String> PASSING = Set.of("ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout");
+  private static final Set<String> PASSING =
+      Set.of(
+          "ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout");
   private static final Set<String> SAID = Set.of("", "file_share", "thread_broadcast");
 
   private final Wire bot;
@@ -38,7 +41,8 @@ final class Slack implements Channel {
   public void listen(Port port) throws InterruptedException {
     JsonNode me = checked(bot.post("/auth.test", Json.object()));
     String self = me.path("user_id").asString("");
-    String url = checked(app.post("/apps.connections.open", Json.object())).path("url").asString("");
+    String url =
+        checked(app.post("/apps.connections.open", Json.object())).path("url").asString("");
     try (Frames frames = app.open(url)) {
       port.connected("@" + me.path("user").asString(self));
       fillGaps(port, self);
@@ -72,10 +76,17 @@ final class Slack implements Channel {
     for (Map.Entry<String, String> last : port.lastMessages().entrySet()) {
       String[] place = last.getKey().split("/", 2);
       String query =
-          (place.length == 1 ? "/conversations.history?" : "/conversations.replies?ts=" + Wire.escaped(place[1]) + "&")
-              + "limit=200&channel=" + Wire.escaped(place[0]) + "&oldest=" + Wire.escaped(last.getValue());
+          (place.length == 1
+                  ? "/conversations.history?"
+                  : "/conversations.replies?ts=" + Wire.escaped(place[1]) + "&")
+              + "limit=200&channel="
+              + Wire.escaped(place[0])
+              + "&oldest="
+              + Wire.escaped(last.getValue());
       try {
-        checked(bot.get(query)).path("messages").valueStream()
+        checked(bot.get(query))
+            .path("messages")
+            .valueStream()
             .flatMap(message -> read(message, place[0], self).stream())
             .filter(message -> message.id().compareTo(last.getValue()) > 0)
             .sorted(Comparator.comparing(Incoming::id))
@@ -109,7 +120,10 @@ final class Slack implements Channel {
             direct ? channel : channel + "/" + (thread.isEmpty() ? ts : thread),
             user,
             user,
-            text.replace(mention, "").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"),
+            text.replace(mention, "")
+                .replace("&lt;", "<")
+                .replace("&gt;", ">")
+                .replace("&amp;", "&"),
             direct ? Reach.DIRECT : text.contains(mention) ? Reach.MENTION : Reach.GROUP,
             direct ? thread : ""));
   }
@@ -122,7 +136,9 @@ final class Slack implements Channel {
         Json.object()
             .put("channel", place[0])
             // Escaped, so that `<!channel>` in a reply calls nobody.
-            .put("text", message.text().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
+            .put(
+                "text",
+                message.text().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
             .put("unfurl_links", false)
             .put("unfurl_media", false);
     checked(bot.post("/chat.postMessage", thread.isEmpty() ? body : body.put("thread_ts", thread)));
@@ -133,7 +149,8 @@ final class Slack implements Channel {
       return answer;
     }
     String error = Texts.shorten(Controls.oneLine(answer.path("error").asString("no reason")), 100);
-    String message = "Slack refused: " + error + (error.contains("auth") ? ". Check its tokens." : "");
+    String message =
+        "Slack refused: " + error + (error.contains("auth") ? ". Check its tokens." : "");
     throw PASSING.contains(error) ? Refusal.passing(message) : Refusal.lasting(message);
   }
 }

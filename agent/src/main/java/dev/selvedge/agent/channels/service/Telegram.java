@@ -2,17 +2,20 @@ package dev.selvedge.agent.channels.service;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.regex.Matcher;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Telegram's Bot API, by long polling. A chat is its id, and a forum's topic {@code ID/TOPIC}. */
 final class Telegram implements Channel {
   private final Wire wire;
 
   Telegram(String url, String token, Environment environment) {
-    wire = new Wire("Telegram", url.replaceFirst("/+$", "") + "/bot" + token, token, null, environment);
+    wire =
+        new Wire(
+            "Telegram", url.replaceFirst("/+$", "") + "/bot" + token, token, null, environment);
   }
 
   @Override
@@ -49,9 +52,14 @@ final class Telegram implements Channel {
       return Optional.empty();
     }
     String text = message.path("text").asString(message.path("caption").asString(""));
-    String plain = text.replaceAll("(?i)@" + Pattern.quote(me.path("username").asString("")) + "\\b", "");
-    boolean addressed = !plain.equals(text) || message.at("/reply_to_message/from/id").equals(me.path("id"));
-    String topic = message.path("is_topic_message").asBoolean(false) ? "/" + message.path("message_thread_id").asLong(0) : "";
+    String plain =
+        text.replaceAll("(?i)@" + Pattern.quote(me.path("username").asString("")) + "\\b", "");
+    boolean addressed =
+        !plain.equals(text) || message.at("/reply_to_message/from/id").equals(me.path("id"));
+    String topic =
+        message.path("is_topic_message").asBoolean(false)
+            ? "/" + message.path("message_thread_id").asLong(0)
+            : "";
     return Optional.of(
         new Incoming(
             message.path("message_id").asString(""),
@@ -59,7 +67,9 @@ final class Telegram implements Channel {
             from.path("id").asString(""),
             from.path("username").asString(from.path("first_name").asString("")),
             plain,
-            message.at("/chat/type").asString("").equals("private") ? Reach.DIRECT : addressed ? Reach.MENTION : Reach.GROUP,
+            message.at("/chat/type").asString("").equals("private")
+                ? Reach.DIRECT
+                : addressed ? Reach.MENTION : Reach.GROUP,
             ""));
   }
 
@@ -78,7 +88,9 @@ final class Telegram implements Channel {
   private static ObjectNode to(String chat) {
     Matcher topic = Pattern.compile("(.+)/(\\d{1,18})").matcher(chat);
     return topic.matches()
-        ? Json.object().put("chat_id", topic.group(1)).put("message_thread_id", Long.parseLong(topic.group(2)))
+        ? Json.object()
+            .put("chat_id", topic.group(1))
+            .put("message_thread_id", Long.parseLong(topic.group(2)))
         : Json.object().put("chat_id", chat);
   }
 }

@@ -1,25 +1,26 @@
 package dev.selvedge.agent.channels.service;
 
-import dev.selvedge.formats.text.Controls;
-import java.util.stream.DoubleStream;
-import java.time.Duration;
-import dev.selvedge.api.Environment;
-import java.io.IOException;
-import dev.selvedge.formats.json.Json;
-import tools.jackson.databind.JsonNode;
-import dev.selvedge.api.Lazy;
-import org.jspecify.annotations.Nullable;
-import dev.selvedge.agent.model.Proxies;
-import java.util.stream.Stream;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.api.ToolError;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.agent.model.Proxies;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.URLEncoder;
-import java.net.ProxySelector;
+import java.time.Duration;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /** JSON over HTTP to one service, with every failure made a {@link Refusal}. */
 final class Wire {
   static final int MAX_BYTES = 16 << 20;
@@ -34,7 +35,8 @@ final class Wire {
   private final Lazy<HttpClient> client;
 
   /** With no {@code scheme}, the token is a part of {@code base} and goes in no header. */
-  Wire(String service, String base, String token, @Nullable String scheme, Environment environment) {
+  Wire(
+      String service, String base, String token, @Nullable String scheme, Environment environment) {
     this.service = service;
     this.base = base.replaceFirst("/+$", "");
     this.token = token;
@@ -76,11 +78,14 @@ final class Wire {
               .get()
               .send(
                   request.build(),
-                  HttpResponse.BodyHandlers.limiting(HttpResponse.BodyHandlers.ofString(UTF_8), MAX_BYTES)));
+                  HttpResponse.BodyHandlers.limiting(
+                      HttpResponse.BodyHandlers.ofString(UTF_8), MAX_BYTES)));
     } catch (IllegalArgumentException _) {
-      throw Refusal.lasting(service + "'s address or token has characters that cannot be sent. Check both.");
+      throw Refusal.lasting(
+          service + "'s address or token has characters that cannot be sent. Check both.");
     } catch (IOException e) {
-      throw Refusal.passing(service + " could not be reached (" + e.getClass().getSimpleName() + ").");
+      throw Refusal.passing(
+          service + " could not be reached (" + e.getClass().getSimpleName() + ").");
     }
   }
 
@@ -100,7 +105,9 @@ final class Wire {
         Stream.of("description", "message", "error")
             .map(body::path)
             .filter(JsonNode::isString)
-            .map(text -> ": " + Texts.shorten(Controls.oneLine(text.asString().replace(token, "")), 200))
+            .map(
+                text ->
+                    ": " + Texts.shorten(Controls.oneLine(text.asString().replace(token, "")), 200))
             .findFirst()
             .orElse("");
     String message = service + " answered " + status + reason;
@@ -119,7 +126,12 @@ final class Wire {
                 body.at("/parameters/retry_after").asDouble(0),
                 body.path("retry_after").asDouble(0),
                 body.path("retry_after_ms").asDouble(0) / 1000,
-                response.headers().firstValue("Retry-After").filter(text -> text.matches("\\d{1,6}")).map(Double::valueOf).orElse(0.0))
+                response
+                    .headers()
+                    .firstValue("Retry-After")
+                    .filter(text -> text.matches("\\d{1,6}"))
+                    .map(Double::valueOf)
+                    .orElse(0.0))
             .filter(asked -> asked > 0)
             .findFirst()
             .orElse(0);
