@@ -1,5 +1,6 @@
 package dev.selvedge.bench;
 
+import dev.selvedge.bench.agent.AgentBench;
 import dev.selvedge.bench.apps.AppsBench;
 import dev.selvedge.bench.gateway.GatewayBench;
 import dev.selvedge.bench.market.MarketBench;
@@ -27,6 +28,7 @@ public final class Bench {
           LoadBench.SUITE,
           KillBench.SUITE,
           MarketBench.SUITE,
+          AgentBench.SUITE,
           Homes.SUITE,
           RankingBench.FIT);
 

@@ -1,12 +1,12 @@
 package dev.selvedge.cli;
 
-import dev.selvedge.agent.channels.ChannelsToolset;
-import dev.selvedge.cli.agent.ChannelsCommand;
 import dev.selvedge.agent.AgentToolset;
+import dev.selvedge.agent.channels.ChannelsToolset;
 import dev.selvedge.apps.AppsToolset;
 import dev.selvedge.cli.agent.AcpCommand;
 import dev.selvedge.cli.agent.AgentCommand;
 import dev.selvedge.cli.agent.AgentSetupCommand;
+import dev.selvedge.cli.agent.ChannelsCommand;
 import dev.selvedge.cli.agent.ProxyCommand;
 import dev.selvedge.cli.team.LoginCommand;
 import dev.selvedge.cli.team.LogoutCommand;

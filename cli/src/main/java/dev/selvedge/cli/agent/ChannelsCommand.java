@@ -1,19 +1,21 @@
 package dev.selvedge.cli.agent;
 
-import dev.selvedge.api.View.Tone;
+import dev.selvedge.agent.channels.Switchboard;
 import dev.selvedge.agent.loop.Agent;
-import java.util.concurrent.Callable;
-import java.time.temporal.ChronoUnit;
-import java.util.concurrent.CountDownLatch;
+import dev.selvedge.agent.proxy.JsonServer;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
 import dev.selvedge.cli.Handwritten;
 import dev.selvedge.cli.Interruption;
 import dev.selvedge.cli.Invocation;
-import dev.selvedge.agent.proxy.JsonServer;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
-import dev.selvedge.agent.channels.Switchboard;
-import dev.selvedge.api.View;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 /** Runs the messaging channels until it is stopped. */
 public final class ChannelsCommand implements Callable<Integer> {
   public static final Handwritten DECLARATION =
@@ -29,7 +31,10 @@ public final class ChannelsCommand implements Callable<Integer> {
 
   @Mixin private AgentOptions options = new AgentOptions();
 
-  @Option(names = "--port", paramLabel = "N", description = "For webhooks and the agent's API; by default 8739")
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "For webhooks and the agent's API; by default 8739")
   private int port = 8739;
 
   @Option(names = "--host", paramLabel = "ADDRESS", description = "By default 127.0.0.1")
@@ -45,12 +50,19 @@ public final class ChannelsCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     CountDownLatch stopped = new CountDownLatch(1);
     try (Interruption _ = new Interruption(stopped::countDown);
-        Switchboard board = new Switchboard(new Agent(invocation.core()), options.model, options.leave(), this::log);
+        Switchboard board =
+            new Switchboard(
+                new Agent(invocation.core()), options.model, options.leave(), this::log);
         JsonServer server = board.serve(host, port, new KeyHolders(invocation.core())::find)) {
       List<String> channels = board.start();
       View view =
           new View()
-              .line(Tone.GOOD.of("Running "), Tone.STRONG.of(String.join(", ", Stream.concat(channels.stream(), Stream.of("schedules")).toList())), Tone.FAINT.of("  (Ctrl-C stops)"))
+              .line(
+                  Tone.GOOD.of("Running "),
+                  Tone.STRONG.of(
+                      String.join(
+                          ", ", Stream.concat(channels.stream(), Stream.of("schedules")).toList())),
+                  Tone.FAINT.of("  (Ctrl-C stops)"))
               .line("Webhooks and the agent's API are at " + server.url());
       KeyHolders.warnIfOpen(server, view);
       if (channels.isEmpty()) {
@@ -63,6 +75,12 @@ public final class ChannelsCommand implements Callable<Integer> {
   }
 
   private void log(String news) {
-    invocation.terminal().err().println(invocation.core().environment().clock().instant().truncatedTo(ChronoUnit.SECONDS) + " " + news);
+    invocation
+        .terminal()
+        .err()
+        .println(
+            invocation.core().environment().clock().instant().truncatedTo(ChronoUnit.SECONDS)
+                + " "
+                + news);
   }
 }

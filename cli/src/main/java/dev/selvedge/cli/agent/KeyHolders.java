@@ -1,13 +1,14 @@
 package dev.selvedge.cli.agent;
 
-import dev.selvedge.api.View.Tone;
 import dev.selvedge.agent.AgentToolset;
-import dev.selvedge.runtime.Core;
 import dev.selvedge.agent.proxy.JsonServer;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.runtime.Core;
 import dev.selvedge.server.access.Key;
 import dev.selvedge.server.access.Keys;
 import java.util.Optional;
-import dev.selvedge.api.View;
+
 /** The team server's keys, as the agent's own servers accept them. */
 final class KeyHolders {
   private final Keys keys;
@@ -17,7 +18,9 @@ final class KeyHolders {
   }
 
   Optional<JsonServer.Holder> find(String secret) {
-    return keys.present(secret).filter(KeyHolders::opensAgent).map(key -> new JsonServer.Holder(key.id(), key.role()));
+    return keys.present(secret)
+        .filter(KeyHolders::opensAgent)
+        .map(key -> new JsonServer.Holder(key.id(), key.role()));
   }
 
   boolean isEmpty() {
@@ -30,7 +33,10 @@ final class KeyHolders {
 
   static void warnIfOpen(JsonServer server, View view) {
     if (!server.isLoopback()) {
-      view.line(Tone.WARNING.of("Other machines can connect, and keys would cross the network unencrypted. Put a TLS proxy in front."));
+      view.line(
+          Tone.WARNING.of(
+              "Other machines can connect, and keys would cross the network unencrypted. Put a TLS"
+                  + " proxy in front."));
     }
   }
 }

@@ -1,17 +1,13 @@
 package dev.selvedge.cli.agent;
 
-import dev.selvedge.agent.proxy.JsonServer;
-import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.agent.proxy.ModelProxy;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.cli.Handwritten;
 import dev.selvedge.cli.Interruption;
 import dev.selvedge.cli.Invocation;
-import dev.selvedge.runtime.Core;
-import dev.selvedge.server.access.Key;
-import dev.selvedge.server.access.Keys;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Option;
@@ -45,7 +41,8 @@ public final class ProxyCommand implements Callable<Integer> {
     KeyHolders keys = new KeyHolders(invocation.core());
     CountDownLatch stopped = new CountDownLatch(1);
     try (Interruption _ = new Interruption(stopped::countDown);
-        JsonServer server = new JsonServer(host, port, new ModelProxy(new Agent(invocation.core()), keys::find))) {
+        JsonServer server =
+            new JsonServer(host, port, new ModelProxy(new Agent(invocation.core()), keys::find))) {
       String url = server.url() + "/v1";
       View view =
           new View()

@@ -2,11 +2,11 @@ package dev.selvedge.agent.channels.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.agent.model.Proxies;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.net.Proxies;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import java.io.IOException;

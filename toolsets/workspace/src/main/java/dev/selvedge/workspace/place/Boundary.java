@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import java.util.Optional;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +16,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -171,7 +171,8 @@ public final class Boundary {
 
   /** The folder above the workspace, where a file in it says that its folders are kept apart. */
   public Optional<Path> neighbours() {
-    return Optional.ofNullable(root.getParent()).filter(parent -> Files.exists(parent.resolve(".selvedge-apart")));
+    return Optional.ofNullable(root.getParent())
+        .filter(parent -> Files.exists(parent.resolve(".selvedge-apart")));
   }
 
   /** What stays read-only inside a writable root: git runs what its own files tell it to. */

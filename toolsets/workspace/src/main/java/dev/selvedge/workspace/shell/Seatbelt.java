@@ -36,10 +36,13 @@ record Seatbelt() implements Sandbox {
     Path temporary = workspace.temporary();
     List<String> words = new ArrayList<>(List.of(PROGRAM.toString()));
     StringBuilder profile = new StringBuilder(BASE);
-    boundary.neighbours().ifPresent(parent -> {
-      rule(words, profile, "deny file-read-data", List.of(parent));
-      rule(words, profile, "allow file-read-data", boundary.roots());
-    });
+    boundary
+        .neighbours()
+        .ifPresent(
+            parent -> {
+              rule(words, profile, "deny file-read-data", List.of(parent));
+              rule(words, profile, "allow file-read-data", boundary.roots());
+            });
     rule(words, profile, "allow file-write*", boundary.writableRoots());
     rule(words, profile, "deny file-write*", boundary.guarded());
     rule(words, profile, "deny file-read-data file-write*", boundary.hidden());

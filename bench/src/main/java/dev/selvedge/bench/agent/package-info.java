@@ -1,0 +1,5 @@
+/** How long the agent itself takes. */
+@NullMarked
+package dev.selvedge.bench.agent;
+
+import org.jspecify.annotations.NullMarked;
