@@ -32,6 +32,7 @@
     <module>agent</module>
     <module>cli</module>
     <module>bench</module>
+    <module>dist</module>
   </modules>
 
   <properties>

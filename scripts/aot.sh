@@ -1,8 +1,20 @@
 # Keeps the JVM's ahead-of-time cache for $build, which halves the time to start. Sourced by
-# ./selvedge after build.sh; prints only to stderr.
+# ./selvedge; prints only to stderr.
 #
-# The JVM runs a stale cache's old code without a word, so a cache lies inside the build folder,
-# whose name is a hash of the jars, and is itself named by a hash of the JDK and the flags.
+# The JVM runs a stale cache's old code without a word, so a cache is named by a hash of the JDK,
+# the flags and the build's path, whose last part is a hash of the jars.
+
+# Sets $cache to the place for a file of this name: the build's folder, unless that is read-only
+# and lacks it. Then it is this user's own, among those kept for the three newest builds.
+place_cache() {
+  cache=$build/$1
+  [[ -r $cache || -w $build ]] && return
+  local starts=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/selvedge/starts old
+  cache=$starts/${build##*/}/$1
+  if [[ ! -d ${cache%/*} ]] && (umask 077 && mkdir -p "${cache%/*}") 2>/dev/null; then
+    ls -dt "$starts"/build-* | tail -n +4 | while IFS= read -r old; do rm -rf "$old"; done || true
+  fi
+}
 
 # Sets $aot to the flag that loads a cache for a JVM started with these flags, or to nothing.
 use_aot_cache() {
@@ -14,21 +26,21 @@ use_aot_cache() {
     [[ $option == -D* || $option == -Xm[sxn]* ]] || return 0
   done
   name=$(cksum <<<"$jdk $(<"$jdk/release") $build $*")
-  cache=$build/aot-${name%% *}
-  if [[ ! -e $cache && -w $build ]]; then
+  place_cache "aot-${name%% *}"
+  if [[ ! -e $cache && -w ${cache%/*} ]]; then
     # Whoever finds another process at work goes on without a cache.
-    { if lock_builds now && [[ ! -e $cache ]]; then make_aot_cache "$cache" "$@"; fi; } 9>"$build/aot-lock"
+    { if take_lock now && [[ ! -e $cache ]]; then make_aot_cache "$cache" "$@"; fi; } 9>"${cache%/*}/aot-lock"
   fi
   [[ ! -s $cache ]] || aot=-XX:AOTCache=$cache
 }
 
 # Leaves an empty file if the JVM cannot make a cache, so that it is not tried at every start.
 make_aot_cache() {
-  local cache=$1 scratch=$build/aot-training
+  local cache=$1 scratch=${1%/*}/aot-training
   echo "selvedge: preparing quick starts, once for this build (SELVEDGE_AOT=off skips this)" >&2
   rm -rf "$scratch" && mkdir "$scratch"
   if "$jdk/bin/java" "${@:2}" -XX:AOTCacheOutput="$scratch/cache" -cp "$build/lib/*" \
-    dev.selvedge.cli.Training "$scratch" </dev/null >"$build/aot-log" 2>&1 && [[ -s $scratch/cache ]]; then
+    dev.selvedge.cli.Training "$scratch" </dev/null >"${cache%/*}/aot-log" 2>&1 && [[ -s $scratch/cache ]]; then
     mv "$scratch/cache" "$cache"
   else
     : >"$cache"

@@ -3,6 +3,17 @@
 # Each build gets a folder of its own, named by its content, so rebuilding never changes a jar
 # under a running server. The file `current` names the newest; its time is when that build began.
 builds=$root/target/builds
+launcher=$root/selvedge
+trust=""
+
+find_java() {
+  find_jdk
+}
+
+find_build() {
+  find_java
+  build_if_stale
+}
 
 is_stale() {
   local name source sources=()
@@ -10,7 +21,7 @@ is_stale() {
   build=$builds/$name
   [[ -d $build/lib ]] || return 0
   for source in "$root"/{,*/,toolsets/*/}{pom.xml,src/main}; do
-    [[ -e $source && $source != "$root"/bench/* && $source != "$root"/testkit/* ]] && sources+=("$source")
+    [[ -e $source && ! ${source#"$root"/} =~ ^(bench|dist|testkit)/ ]] && sources+=("$source")
   done
   [[ -n $(find "${sources[@]}" -newer "$builds/current" -print -quit) ]]
 }
@@ -24,22 +35,14 @@ build_if_stale() {
   fi
   # The lock goes with the descriptor, so a killed build leaves none behind.
   exec 9>"$builds/lock"
-  if ! lock_builds now; then
+  if ! take_lock now; then
     echo "selvedge: waiting for another build to finish" >&2
-    lock_builds eventually
+    take_lock eventually
   fi
   if is_stale; then
     make_build
   fi
   exec 9>&-
-}
-
-lock_builds() {
-  if command -v flock >/dev/null; then
-    if [[ $1 == now ]]; then flock -n 9; else flock 9; fi
-  else
-    perl -MFcntl=:flock -e 'open F, ">&=9"; exit !flock F, LOCK_EX | ($ARGV[0] eq "now" && LOCK_NB)' "$1"
-  fi
 }
 
 make_build() {
@@ -55,6 +58,7 @@ make_build() {
   for jar in "$root"/cli/target/launcher/selvedge-cli-*.jar "${jars[@]}"; do
     if [[ $jar == "$root"/* ]] || ! ln "$jar" "$draft/lib/" 2>/dev/null; then cp "$jar" "$draft/lib/"; fi
   done
+  unseal "$draft"/lib/xz-*.jar
   # A library's name carries its version, so only our own jars need to be read.
   name=$(cd "$draft/lib" && { ls && cat selvedge-*.jar; } | { sha256sum 2>/dev/null || shasum -a 256; } | cut -c1-16)
   build=$builds/build-$name
@@ -62,6 +66,14 @@ make_build() {
   touch "$build"
   echo "build-$name" >"$builds/next" && touch -r "$builds/began" "$builds/next" && mv "$builds/next" "$builds/current"
   ls -dt "$builds"/build-* | tail -n +6 | while IFS= read -r old; do rm -rf "$old"; done
+}
+
+# Under a path with a letter such as é, the JVM spells a jar's URL one way for classes from its
+# ahead-of-time cache and another for the rest. It then refuses the rest of a sealed package.
+unseal() {
+  cp "$1" "$1.own" && mv -f "$1.own" "$1"
+  echo "Sealed: false" >"$builds/manifest"
+  "$jdk/bin/jar" --update --date=2026-01-01T00:00:00Z --file "$1" --manifest "$builds/manifest" >>"$builds/log" 2>&1
 }
 
 show_modules() {

@@ -1,4 +1,5 @@
-# Finds a JDK 25 and Maven. Sourced by ./selvedge and ./dev; prints only to stderr.
+# Finds the tools that the scripts need: a JDK 25, Maven, a lock. Sourced by ./selvedge and ./dev;
+# prints only to stderr.
 
 is_jdk_25() {
   local line
@@ -55,10 +56,21 @@ maven() {
     mvn --batch-mode --no-transfer-progress "$@")
 }
 
-# Under a POSIX locale the JVM can read neither non-ASCII arguments nor such file names.
+# Under a POSIX locale the JVM can read neither non-ASCII arguments nor such file names. A locale
+# that is named but not installed, as often over SSH, is as bad: it counts two letters in an é.
 use_utf8() {
-  case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
-    *[Uu][Tt][Ff]-8* | *[Uu][Tt][Ff]8*) ;;
+  local letter=$'\xc3\xa9'
+  case ${#letter}:${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
+    1:*[Uu][Tt][Ff]-8* | 1:*[Uu][Tt][Ff]8*) ;;
     *) if [[ $OSTYPE == darwin* ]]; then export LC_ALL=en_US.UTF-8; else export LC_ALL=C.UTF-8; fi ;;
   esac
+}
+
+# Locks descriptor 9, `now` or `eventually`.
+take_lock() {
+  if command -v flock >/dev/null; then
+    if [[ $1 == now ]]; then flock -n 9; else flock 9; fi
+  else
+    perl -MFcntl=:flock -e 'open F, ">&=9"; exit !flock F, LOCK_EX | ($ARGV[0] eq "now" && LOCK_NB)' "$1"
+  fi
 }
