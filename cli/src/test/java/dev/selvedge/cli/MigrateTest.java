@@ -207,7 +207,7 @@ class MigrateTest {
           agents: {defaults: {workspace: '~/claw', thinkingDefault: 'low', model: {primary: 'anthropic/claude-sonnet-4-6', fallbacks: ['home/gemma'],},}},
           models: {providers: {home: {baseUrl: 'http://127.0.0.1:9', api: 'ollama'}, groq: {apiKey: {source: 'exec', id: 'vault'}}}},
           env: {vars: {BOT: 'hunter-bot'}},
-          channels: {telegram: {botToken: '${BOT}', dmPolicy: 'pairing'}},
+          channels: {telegram: {botToken: '${BOT}', dmPolicy: 'pairing', allowFrom: [12, '34']}},
           mcp: {servers: {docs: {url: 'http://127.0.0.1:9/mcp', headers: {Authorization: 'Bearer hunter-docs'}}}},
         }\
         """,
@@ -237,6 +237,7 @@ class MigrateTest {
         .isEqualTo("http://127.0.0.1:9/v1");
     assertThat(keySentTo("anthropic")).hasValue("hunter-claude");
     assertThat(core.secrets().find("TELEGRAM_BOT_TOKEN")).hasValue("hunter-bot");
+    assertThat(setting("channels.telegram.allow").asString()).isEqualTo("12,34");
     assertThat(core.secrets().find("OPENCLAW_MCP_DOCS_AUTHORIZATION"))
         .hasValue("Bearer hunter-docs");
     assertThat(core.home().folder().resolve("memories/USER.md")).hasContent("Called Ada");

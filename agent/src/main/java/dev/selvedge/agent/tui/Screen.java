@@ -48,6 +48,8 @@ public final class Screen implements AutoCloseable {
 
   public Screen(boolean color) {
     this.color = color;
+    // JLine would draw rules in an old character set, which some terminals show as letters.
+    System.setProperty(TerminalBuilder.PROP_DISABLE_ALTERNATE_CHARSET, "true");
     try {
       terminal =
           TerminalBuilder.builder()

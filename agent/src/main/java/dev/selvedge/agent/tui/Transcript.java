@@ -22,6 +22,7 @@ final class Transcript {
   private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
   private static final int DIFF_LINES = 40;
   private static final int RESULT_LINES = 12;
+  private static final int OUTPUT_LINES = 4;
 
   private record Running(String tool, String subject, String progress) {}
 
@@ -137,7 +138,7 @@ final class Transcript {
     afterTool = false;
   }
 
-  /** A failure and an edit are always shown. */
+  /** A failure and an edit are always shown, and of a command the end of its output. */
   private void ended(Running call, Event.ToolEnd end) {
     String diff = end.output().path("diff").asString("");
     boolean wanted =
@@ -150,7 +151,7 @@ final class Transcript {
     List<AttributedString> lines = new ArrayList<>();
     lines.add(
         join(
-            end.failed() ? line(Screen.BAD, "✗ ") : line(Screen.GOOD, "✓ "),
+            end.failed() || end.output().path("exit_code").asInt(0) != 0 ? line(Screen.BAD, "✗ ") : line(Screen.GOOD, "✓ "),
             line(Screen.STRONG, call.tool()),
             line(Screen.PLAIN, " " + call.subject()),
             line(
@@ -168,6 +169,9 @@ final class Transcript {
                   .lines()
                   .flatMap(each -> Screen.wrap(line(FAINT, each), screen.width() - 4).stream())
                   .toList()));
+    } else if (end.output().has("sandboxed")) {
+      List<String> printed = end.output().path("output").asString("").strip().lines().toList();
+      printed.stream().skip(Math.max(0, printed.size() - OUTPUT_LINES)).forEach(each -> lines.add(line(FAINT, "  " + each)));
     }
     screen.print(lines.stream().map(screen::clip).toList());
     afterTool = true;

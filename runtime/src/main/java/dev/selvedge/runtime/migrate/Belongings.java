@@ -245,7 +245,17 @@ final class Belongings {
     VARIABLE.matcher(text).results().map(MatchResult::group).forEach(mentioned::add);
   }
 
+  /** Those who were answered on a channel, and where Matrix is, are settings here. */
+  private void channelSettings() {
+    for (String channel : List.of("telegram", "slack", "discord", "matrix", "email")) {
+      Optional.ofNullable(variables.remove(channel.toUpperCase(Locale.ROOT) + "_ALLOWED_USERS"))
+          .ifPresent(users -> set("channels." + channel + ".allow", users));
+    }
+    Optional.ofNullable(variables.remove("MATRIX_HOMESERVER")).ifPresent(url -> set("channels.matrix.url", url));
+  }
+
   Belongings complete() {
+    channelSettings();
     values.forEach(value -> mention(Json.compact(value.value())));
     List<String> unused =
         variables.entrySet().stream()

@@ -6,6 +6,7 @@ import dev.selvedge.formats.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -87,7 +88,12 @@ record OpenClawHome(Belongings found) {
       String channel = "channels." + parts[0] + ".";
       found.key(
           parts[2], config.take(channel + parts[1], channel + "accounts.default." + parts[1]));
+      String allowed = String.join(",", Config.texts(config.take(channel + "allowFrom", channel + "dm.allowFrom")));
+      if (!allowed.isEmpty()) {
+        found.variables.putIfAbsent(parts[0].toUpperCase(Locale.ROOT) + "_ALLOWED_USERS", allowed);
+      }
     }
+    found.set("channels.matrix.url", config.take("channels.matrix.homeserver"));
   }
 
   private void models(Config config) {
