@@ -10,6 +10,11 @@
   <artifactId>selvedge-cli</artifactId>
   <description>The command line, and the one place that wires the parts together.</description>
 
+  <properties>
+    <!-- These tests come last and mostly wait for processes, so two run at a time. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.selvedge</groupId>

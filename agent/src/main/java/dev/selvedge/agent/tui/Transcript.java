@@ -151,7 +151,9 @@ final class Transcript {
     List<AttributedString> lines = new ArrayList<>();
     lines.add(
         join(
-            end.failed() || end.output().path("exit_code").asInt(0) != 0 ? line(Screen.BAD, "✗ ") : line(Screen.GOOD, "✓ "),
+            end.failed() || end.output().path("exit_code").asInt(0) != 0
+                ? line(Screen.BAD, "✗ ")
+                : line(Screen.GOOD, "✓ "),
             line(Screen.STRONG, call.tool()),
             line(Screen.PLAIN, " " + call.subject()),
             line(
@@ -171,7 +173,9 @@ final class Transcript {
                   .toList()));
     } else if (end.output().has("sandboxed")) {
       List<String> printed = end.output().path("output").asString("").strip().lines().toList();
-      printed.stream().skip(Math.max(0, printed.size() - OUTPUT_LINES)).forEach(each -> lines.add(line(FAINT, "  " + each)));
+      printed.stream()
+          .skip(Math.max(0, printed.size() - OUTPUT_LINES))
+          .forEach(each -> lines.add(line(FAINT, "  " + each)));
     }
     screen.print(lines.stream().map(screen::clip).toList());
     afterTool = true;

@@ -18,8 +18,6 @@ final class InstantModel implements AutoCloseable {
   private static final String EVENT =
       "data: {\"choices\":[{\"index\":0,\"delta\":%s,\"finish_reason\":\"%s\"}]}\n\n"
           + "data: [DONE]\n\n";
-  private static final String CALL =
-      "{\"tool_calls\":[{\"index\":0,\"id\":\"call%d\",\"type\":\"function\",\"function\":{\"name\":\"read_file\",\"arguments\":\"{\\\"path\\\":\\\"notes.txt\\\"}\"}}]}";
 
   /** A request: when it was read to its end, and when its reply was ready. */
   record Exchange(long readAt, long repliedAt, int bytes) {}
@@ -40,7 +38,7 @@ final class InstantModel implements AutoCloseable {
             int number = exchanges.size();
             byte[] reply =
                 (calls.test(number)
-                        ? EVENT.formatted(CALL.formatted(number), "tool_calls")
+                        ? EVENT.formatted(call(number), "tool_calls")
                         : EVENT.formatted("{\"content\":\"Done.\"}", "stop"))
                     .getBytes(UTF_8);
             exchanges.add(new Exchange(readAt, System.nanoTime(), bytes));
@@ -50,6 +48,11 @@ final class InstantModel implements AutoCloseable {
           }
         });
     server.start();
+  }
+
+  private static String call(int number) {
+    return "{\"tool_calls\":[{\"index\":0,\"id\":\"call%d\",\"type\":\"function\",\"function\":{\"name\":\"read_file\",\"arguments\":\"{\\\"path\\\":\\\"notes.txt\\\"}\"}}]}"
+        .formatted(number);
   }
 
   String url() {

@@ -251,7 +251,8 @@ final class Belongings {
       Optional.ofNullable(variables.remove(channel.toUpperCase(Locale.ROOT) + "_ALLOWED_USERS"))
           .ifPresent(users -> set("channels." + channel + ".allow", users));
     }
-    Optional.ofNullable(variables.remove("MATRIX_HOMESERVER")).ifPresent(url -> set("channels.matrix.url", url));
+    Optional.ofNullable(variables.remove("MATRIX_HOMESERVER"))
+        .ifPresent(url -> set("channels.matrix.url", url));
   }
 
   Belongings complete() {

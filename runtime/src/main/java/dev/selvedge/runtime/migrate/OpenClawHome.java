@@ -88,7 +88,9 @@ record OpenClawHome(Belongings found) {
       String channel = "channels." + parts[0] + ".";
       found.key(
           parts[2], config.take(channel + parts[1], channel + "accounts.default." + parts[1]));
-      String allowed = String.join(",", Config.texts(config.take(channel + "allowFrom", channel + "dm.allowFrom")));
+      String allowed =
+          String.join(
+              ",", Config.texts(config.take(channel + "allowFrom", channel + "dm.allowFrom")));
       if (!allowed.isEmpty()) {
         found.variables.putIfAbsent(parts[0].toUpperCase(Locale.ROOT) + "_ALLOWED_USERS", allowed);
       }
