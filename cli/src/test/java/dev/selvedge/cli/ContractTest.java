@@ -16,6 +16,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.server.WebServer;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 
-/** Keeps the public contract in view: a change to any tool or flag shows up as a diff to review. */
+/**
+ * Keeps the public contract in view: a change to any tool, route or flag shows up as a diff to
+ * review.
+ */
 class ContractTest {
   private static final String TOOLS = "cli/src/test/snapshots/tools/";
 
@@ -91,6 +95,21 @@ class ContractTest {
         .as(Snapshots.ADVICE)
         .containsExactlyInAnyOrderElementsOf(
             listings().stream().map(listing -> listing.tool().name() + ".json").toList());
+  }
+
+  @Test
+  void everyCommandKeepsItsArgumentsAndFlags() throws IOException {
+    Snapshots.check("cli/src/test/snapshots/commands.txt", Outlines.commands(commands()));
+  }
+
+  @Test
+  void everyRouteKeepsItsAddressAndAudience(@TempDir Path user) throws IOException {
+    try (Core served =
+            Core.start(Environment.isolatedIn(user), Wiring.parts().toArray(Part[]::new));
+        WebServer server =
+            WebServer.start(served, new WebServer.Options(null, 0, List.of(), true, true))) {
+      Snapshots.check("cli/src/test/snapshots/routes.txt", Outlines.routes(server.endpoints()));
+    }
   }
 
   @Test

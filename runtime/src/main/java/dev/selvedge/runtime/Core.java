@@ -56,18 +56,20 @@ public final class Core implements AutoCloseable {
     for (Part part : parts) {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
     }
+    Estate estate = new Estate(environment, home, settings, database, this::schemas);
     AuditTrail trail = new AuditTrail(home, settings, database, environment);
     toolsets.put(
         CoreToolset.NAME,
         new CoreToolset(
-            new Estate(environment, home, settings, database, this::schemas),
+            estate,
             secrets,
             trail,
             this::dispatcher,
             other -> new Core(environment, other, parts),
             toolsets));
     this.quotas = new Quotas(database, settings, environment.clock());
-    this.dispatcher = new Dispatcher(toolsets, events, trail, quotas, environment.clock());
+    this.dispatcher =
+        new Dispatcher(toolsets, events, trail, quotas, environment.clock(), estate::refuseIfNewer);
   }
 
   /** A core on the home that the environment names. */

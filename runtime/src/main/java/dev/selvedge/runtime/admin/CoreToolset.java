@@ -75,7 +75,7 @@ public final class CoreToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
-    SettingTools config = new SettingTools(home, settings);
+    SettingTools config = new SettingTools(estate);
     ProfileTools profiles = new ProfileTools(estate.environment(), home, cores);
     SecretTools secret = new SecretTools(secrets);
     EventTools events = new EventTools(database, settings, estate.environment());

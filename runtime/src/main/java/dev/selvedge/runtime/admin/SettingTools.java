@@ -12,8 +12,11 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
+import dev.selvedge.runtime.backup.Estate;
+import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
+import java.nio.file.Files;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -47,12 +50,14 @@ final class SettingTools {
       @Doc("The settings file, which need not exist") String path,
       @Doc("The home folder") String home) {}
 
+  private final Estate estate;
   private final Home home;
   private final Settings settings;
 
-  SettingTools(Home home, Settings settings) {
-    this.home = home;
-    this.settings = settings;
+  SettingTools(Estate estate) {
+    this.estate = estate;
+    this.home = estate.home();
+    this.settings = estate.settings();
   }
 
   Tool<Tool.NoInput, All> show() {
@@ -89,6 +94,11 @@ final class SettingTools {
         .handler(
             (input, _) -> {
               Setting<?> setting = settings.holding(input.key());
+              // Settings must not make a database, or wait for a remote one that they could mend.
+              if (Files.exists(home.databaseFile())
+                  && settings.originOf(Engines.URL) == Settings.Origin.DEFAULT) {
+                estate.refuseIfNewer();
+              }
               if (setting.key().equalsIgnoreCase(input.key())) {
                 settings.set(setting, input.value());
               } else {

@@ -1,6 +1,8 @@
 package dev.selvedge.runtime.backup;
 
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.home.Home;
@@ -15,4 +17,16 @@ public record Estate(
     Home home,
     Settings settings,
     Supplier<JdbcDatabase> database,
-    Supplier<Map<String, List<Migration>>> schemas) {}
+    Supplier<Map<String, List<Migration>>> schemas) {
+  /** Comes before a tool's work, since some tools change files and never ask the database. */
+  public void refuseIfNewer() {
+    try {
+      var _ = database.get();
+    } catch (ToolError e) {
+      // Any other fault is left to the tools that need the database.
+      if (e.code() == ErrorCode.CONFLICT) {
+        throw e;
+      }
+    }
+  }
+}

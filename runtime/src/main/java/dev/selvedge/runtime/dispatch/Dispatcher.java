@@ -3,6 +3,7 @@ package dev.selvedge.runtime.dispatch;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.TeamServer;
@@ -34,6 +35,7 @@ public final class Dispatcher {
   private final AuditTrail trail;
   private final Quotas quotas;
   private final Clock clock;
+  private final Runnable refuseNewerHome;
   private volatile Supplier<Optional<TeamServer>> teamServer = Optional::empty;
 
   public Dispatcher(
@@ -41,7 +43,9 @@ public final class Dispatcher {
       EventLog events,
       AuditTrail trail,
       Quotas quotas,
-      Clock clock) {
+      Clock clock,
+      Runnable refuseNewerHome) {
+    this.refuseNewerHome = refuseNewerHome;
     this.quotas = quotas;
     this.registry = new Registry(toolsets);
     this.events = events;
@@ -106,10 +110,10 @@ public final class Dispatcher {
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError e) {
       result = Failures.of(e, call, declared.onFailure());
     }
-    if (!declared.is(Tool.Trait.UNRECORDED) && !call.isRelayed()) {
-      record(declared, call, start, result);
-    }
-    if (declared.is(Tool.Trait.AUDITED) && !call.isRelayed()) {
+    boolean mayWrite =
+        !call.isRelayed()
+            && (declared.is(Tool.Trait.UNRECORDED) || record(declared, call, start, result));
+    if (declared.is(Tool.Trait.AUDITED) && mayWrite) {
       call.auditEnd(result, Duration.between(start, clock.instant()));
     }
     return result;
@@ -164,13 +168,19 @@ public final class Dispatcher {
       call.markRelayed();
       return tool.relay(input, call, server.get());
     }
+    if (!tool.is(Tool.Trait.UNRECORDED)) {
+      refuseNewerHome.run();
+    }
     return tool.effect() == Effect.METERED && !tool.is(Tool.Trait.METERS_ITSELF)
         ? quotas.metered(call.caller(), () -> tool.handler().handle(input, call))
         : tool.handler().handle(input, call);
   }
 
-  /** The work is done by now, so a log that cannot be written must not make it look undone. */
-  private void record(Tool<?, ?> tool, ActiveCall call, Instant start, Result result) {
+  /**
+   * The work is done by now, so a log that cannot be written must not make it look undone. Returns
+   * false if the home is a newer release's, where nothing else may be written either.
+   */
+  private boolean record(Tool<?, ?> tool, ActiveCall call, Instant start, Result result) {
     String outcome = result instanceof Result.Failure failure ? failure.code().name() : "ok";
     long millis = Duration.between(start, clock.instant()).toMillis();
     try {
@@ -186,10 +196,12 @@ public final class Dispatcher {
               call.facts()
                   .map(facts -> Json.compact(Redactor.redactAll(Json.tree(facts))))
                   .orElse(null)));
+      return true;
     } catch (ToolError e) {
       if (result instanceof Result.Success) {
         log.warn("This call is missing from the event log. {}", e.getMessage());
       }
+      return e.code() != ErrorCode.CONFLICT;
     }
   }
 }
