@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -77,12 +78,30 @@ public final class ToolError extends RuntimeException {
                   + taken.getFile()
                   + ". Move it or choose another place.",
               cause);
-      default ->
-          new ToolError(
-              ErrorCode.STORAGE,
-              start + requireNonNullElse(cause.getMessage(), "the file ends early") + ".",
-              cause);
+      default -> fromSystemWords(start, cause);
     };
+  }
+
+  /** Java has no class for these, so the system's own words tell them apart. */
+  private static ToolError fromSystemWords(String start, IOException cause) {
+    String words =
+        requireNonNullElse(
+            cause instanceof FileSystemException named
+                    && start.endsWith(" " + named.getFile() + ": ")
+                ? named.getReason()
+                : cause.getMessage(),
+            "the file ends early");
+    if (words.contains("Is a directory")) {
+      return new ToolError(
+          ErrorCode.VALIDATION, start + "it is a folder. Give the path of a file.", cause);
+    }
+    String advice =
+        words.contains("No space left") || words.contains("quota exceeded")
+            ? " Free some space and try again."
+            : words.contains("Read-only file system")
+                ? " Make it writable, or use another place."
+                : "";
+    return new ToolError(ErrorCode.STORAGE, start + words + "." + advice, cause);
   }
 
   /** The same failure with facts for a program, sent as {@code error.details}. */

@@ -55,8 +55,8 @@ public enum Binder {
 
   private static Object scalar(JsonNode node, Shape.Scalar scalar, String path) {
     return switch (scalar) {
-      case ANY -> node;
-      case ANY_OBJECT -> object(node, path);
+      case ANY -> finite(node, path);
+      case ANY_OBJECT -> finite(object(node, path), path);
       case TEXT -> text(node, path, "text");
       case INT -> converted(node, path, "a whole number", text -> decimal(text).intValueExact());
       case LONG -> converted(node, path, "a whole number", text -> decimal(text).longValueExact());
@@ -69,6 +69,15 @@ public enum Binder {
             default -> throw mismatch(node, path, "true or false");
           };
     };
+  }
+
+  /** A parser reads 1e400 as infinity, which JSON cannot write back. */
+  private static JsonNode finite(JsonNode node, String path) {
+    if (node.isDouble() && Double.isInfinite(node.doubleValue())) {
+      throw misfit(path, "holds a number that is too large.");
+    }
+    node.forEach(inner -> finite(inner, path));
+    return node;
   }
 
   private static BigDecimal decimal(String text) {

@@ -1,5 +1,6 @@
 package dev.selvedge.market.query;
 
+import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import java.math.BigDecimal;
@@ -29,6 +30,9 @@ public final class Canonical {
   }
 
   public static String number(double value) {
+    if (!Double.isFinite(value)) {
+      throw ToolError.invalid("The document holds a number that is too large. Check its exponent.");
+    }
     BigDecimal exact = BigDecimal.valueOf(value).stripTrailingZeros();
     double size = Math.abs(value);
     return size == 0 || (size >= 1e-6 && size < 1e21)
