@@ -3,6 +3,7 @@ package dev.selvedge.runtime.db;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Sql;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -24,6 +25,12 @@ public record Sqlite(Path file) implements Dialect {
     options.setProperty("busy_timeout", String.valueOf(PATIENCE.toMillis()));
     options.setProperty("foreign_keys", "true");
     options.setProperty("jdbc.get_generated_keys", "false");
+    if (isReadOnly()) {
+      // A log can be read only where there is one, since its index file cannot be made.
+      boolean hasLog = Files.exists(Path.of(file + "-wal"));
+      return JDBC.createConnection(
+          "jdbc:sqlite:" + file.toUri() + (hasLog ? "?mode=ro" : "?mode=ro&immutable=1"), options);
+    }
     Connection connection = JDBC.createConnection("jdbc:sqlite:" + file.toUri(), options);
     try (Statement statement = connection.createStatement()) {
       enterWalMode(statement);
@@ -35,6 +42,11 @@ public record Sqlite(Path file) implements Dialect {
       connection.close();
       throw e;
     }
+  }
+
+  private boolean isReadOnly() {
+    return Files.exists(file)
+        && !(Files.isWritable(file) && Files.isWritable(file.resolveSibling(".")));
   }
 
   /** Processes that create the file together can be refused at once, whatever the busy timeout. */

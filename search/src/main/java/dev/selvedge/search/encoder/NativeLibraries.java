@@ -36,7 +36,7 @@ final class NativeLibraries {
     refuseOverride("DJL_OFFLINE");
     refuseOverride("OPT_OUT_TRACKING");
     try {
-      Path folder = isUsable(cache) ? cache : Files.createTempDirectory("selvedge-native");
+      Path folder = isUsable(cache) ? cache : temporaryFolder();
       System.setProperty("DJL_CACHE_DIR", folder.toString());
       if (System.getProperty(RUNTIME_PATH) == null) {
         unpackRuntime(folder.resolve(RUNTIME_FOLDER + "-" + platform()));
@@ -45,6 +45,12 @@ final class NativeLibraries {
       throw new EncoderFailure("The encoder could not be unpacked: " + e.getMessage(), e);
     }
     prepared = true;
+  }
+
+  private static Path temporaryFolder() throws IOException {
+    Path folder = Files.createTempDirectory("selvedge-native");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> Folders.delete(folder)));
+    return folder;
   }
 
   /** These variables beat the properties. */

@@ -13,6 +13,7 @@ import dev.selvedge.search.index.Generations;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.skills.catalog.Catalog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -103,7 +104,7 @@ public final class SkillIndex implements AutoCloseable {
       boolean worthWaiting =
           last.isEmpty() || (isAlmostReady(last.get()) && System.nanoTime() < deadline);
       if (last.isPresent()) {
-        if (mended || !needsWork(last.get(), generation)) {
+        if (mended || !Files.isWritable(context.folder()) || !needsWork(last.get(), generation)) {
           return last.get();
         }
         last.get().close();

@@ -26,7 +26,11 @@ public final class Searches {
 
   /** Stores the search under the call's request id. The query is scrubbed here. */
   public void record(Call call, String query, List<SkillRef> offered) {
-    context
+    Optionally.stored(() -> insert(call, query, offered));
+  }
+
+  private int insert(Call call, String query, List<SkillRef> offered) {
+    return context
         .database()
         .update(
             "INSERT INTO skill_search (request_id, caller, connection, at, query, offered) VALUES"

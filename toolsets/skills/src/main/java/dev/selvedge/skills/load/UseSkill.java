@@ -169,8 +169,12 @@ public final class UseSkill {
             MAX_WITH_INLINE_FILES - instructions.length(),
             forModel ? MAX_FILES_FOR_MODEL : Integer.MAX_VALUE),
         bundle.files().size(),
-        call.caller().local() ? cache.place(bundle).toString() : null,
-        listener.loaded(call.caller(), input.requestId(), skill.ref()).orElse(null));
+        call.caller().local()
+            ? Optionally.stored(() -> cache.place(bundle).toString()).orElse(null)
+            : null,
+        Optionally.stored(() -> listener.loaded(call.caller(), input.requestId(), skill.ref()))
+            .flatMap(search -> search)
+            .orElse(null));
   }
 
   /** Files nearest the top come first, since those are what the instructions point to. */
