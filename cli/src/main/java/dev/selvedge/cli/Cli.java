@@ -13,6 +13,7 @@ import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.runtime.dispatch.Failures;
 import dev.selvedge.runtime.dispatch.RemoteFailure;
 import dev.selvedge.runtime.home.Home;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -118,7 +119,8 @@ public final class Cli {
             "There is no option '"
                 + word
                 + "'."
-                + Spelling.suggest(word, command.getCommandSpec().optionsMap().keySet());
+                + Spelling.suggest(word, command.getCommandSpec().optionsMap().keySet())
+                + adviceOnDashes(command);
       } else if (command.getSubcommands().isEmpty()) {
         problem = "'" + word + "' is one argument too many.";
       } else {
@@ -132,6 +134,17 @@ public final class Cli {
     return new ToolError(
         ErrorCode.USAGE,
         problem + " See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+  }
+
+  /** A command that takes another program's words shows how in one of its examples. */
+  private static String adviceOnDashes(CommandLine command) {
+    return Arrays.stream(command.getCommandSpec().usageMessage().footer())
+        .filter(example -> example.contains(" -- "))
+        .findFirst()
+        .map(
+            example ->
+                " If it is the program's, put -- before the program: `" + example.strip() + "`.")
+        .orElse("");
   }
 
   /** Must run before any class asks for a logger, since the settings are read once. */

@@ -35,6 +35,14 @@ class AgentToolsTest {
   }
 
   @Test
+  void aProgramsFlagWithoutDashesBeforeItIsExplained() {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    List<String> line = List.of("mcp", "add", "x", "npx", "-y", "foo");
+    assertThat(Main.run(Environment.isolatedIn(folder), terminal("", out), line)).isEqualTo(2);
+    assertThat(out.toString(UTF_8)).contains("put -- before the program", "mcp add notes -- ");
+  }
+
+  @Test
   void onlyServingTakesStandardInputAtOnce() {
     assertThat(
             QuickOpening.begin(

@@ -2,13 +2,22 @@ package dev.selvedge.sources;
 
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.sources.manifest.Manifest;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a source's entries, turning away those whose paths cannot be trusted. */
 public final class Listing {
+  private static final Pattern PACKAGES =
+      Pattern.compile("(?i)(?:^|/)(?:node_modules|\\.venv)(?=/|$)");
+
+  private final Set<String> reported = new HashSet<>();
   private final String source;
   private final String subfolder;
   private final List<Entry> entries = new ArrayList<>();
@@ -25,8 +34,23 @@ public final class Listing {
     if (path.isEmpty()) {
       skip(listed, RelativePaths.UNSAFE);
     }
-    return path.filter(
-        clean -> RelativePaths.isWithin(clean, subfolder) && !RelativePaths.isClutter(clean));
+    Optional<String> within = path.filter(clean -> RelativePaths.isWithin(clean, subfolder));
+    within.ifPresent(this::reportIfInstalled);
+    return within.filter(clean -> !RelativePaths.isClutter(clean));
+  }
+
+  /** Packages may hold skills, so they do not go unmentioned: each skill, and each folder once. */
+  private void reportIfInstalled(String path) {
+    Matcher packages = PACKAGES.matcher(path);
+    if (packages.find()) {
+      String left =
+          Manifest.isFileName(RelativePaths.lastPart(path))
+              ? path
+              : path.substring(0, packages.end());
+      if (reported.add(left)) {
+        skip(left, "Installed packages are left out. Add a skill's own folder as a source.");
+      }
+    }
   }
 
   public void add(Entry entry) {

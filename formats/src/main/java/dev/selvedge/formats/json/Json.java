@@ -3,9 +3,13 @@ package dev.selvedge.formats.json;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
+import java.io.Reader;
+import java.io.StringReader;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -14,6 +18,7 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -71,6 +76,24 @@ public final class Json {
             ::readTree);
   }
 
+  /** Whether the text opens a JSON object, after any blanks and comments. */
+  public static boolean opensObject(String text) {
+    try (JsonParser parser = parser(new StringReader(text))) {
+      return parser.nextToken() == JsonToken.START_OBJECT;
+    } catch (JacksonException _) {
+      return false;
+    }
+  }
+
+  static JsonParser parser(Reader reader) {
+    return MAPPER.createParser(reader);
+  }
+
+  /** Reads the value at a parser's current token, and leaves what follows it. */
+  static JsonNode next(JsonParser parser) {
+    return MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(parser);
+  }
+
   private static JsonNode parse(String text, String name, Function<String, JsonNode> reader) {
     try {
       JsonNode tree = reader.apply(text.startsWith("\ufeff") ? text.substring(1) : text);
@@ -78,23 +101,31 @@ public final class Json {
         throw ToolError.invalid(name + " is empty, but JSON was expected.");
       }
       return tree;
-    } catch (StreamConstraintsException e) {
-      throw new ToolError(
+    } catch (JacksonException e) {
+      throw refusal(e, name);
+    }
+  }
+
+  static ToolError refusal(JacksonException e, String name) {
+    if (e instanceof StreamConstraintsException) {
+      return new ToolError(
           ErrorCode.TOO_LARGE,
           name + " is nested over " + MAX_DEPTH + " levels deep, or holds an overlong value.",
           e);
-    } catch (JacksonException e) {
-      TokenStreamLocation at = e.getLocation();
-      String where =
-          at == null || at.getLineNr() < 1
-              ? ""
-              : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-      String why = PARSER_JARGON.matcher(e.getOriginalMessage()).replaceFirst("");
-      throw new ToolError(
-          ErrorCode.VALIDATION,
-          name + " is not valid JSON" + where + ": " + Texts.shorten(why, 160) + ".",
-          e);
     }
+    TokenStreamLocation at = e.getLocation();
+    String where =
+        at == null || at.getLineNr() < 1
+            ? ""
+            : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+    String why =
+        e.getOriginalMessage().startsWith("Trailing token")
+            ? "more follows the end of the first value"
+            : PARSER_JARGON.matcher(e.getOriginalMessage()).replaceFirst("");
+    return new ToolError(
+        ErrorCode.VALIDATION,
+        name + " is not valid JSON" + where + ": " + Texts.shorten(why, 160) + ".",
+        e);
   }
 
   /** A record as a tree, with fields in snake case and null ones left out. */

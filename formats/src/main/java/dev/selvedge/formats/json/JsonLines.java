@@ -6,6 +6,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Compression;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -13,18 +14,23 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
  * Reads a file with one JSON value to a line, plain, gzip or xz, in which bad lines stop nothing.
+ * The same objects may be saved as one array, or indented over several lines each.
  */
 public final class JsonLines {
-  /** Hears of each line that is not blank, with its number from 1. */
+  /** Hears of each line that is neither blank nor a comment, with its number from 1. */
   public interface Listener {
     void value(long line, JsonNode value);
 
     void problem(long line, String reason);
   }
+
+  /** A comment, or the fence around what was copied from a page. */
+  private static final Pattern ASIDE = Pattern.compile("\\s*+(?:#|//|```)");
 
   private JsonLines() {}
 
@@ -41,7 +47,12 @@ public final class JsonLines {
       stream.mark(16);
       Charset charset = Texts.wideCharsetOf(stream.readNBytes(16)).orElse(UTF_8);
       stream.reset();
-      split(new InputStreamReader(stream, charset), maxLine, listener);
+      BufferedReader reader = new BufferedReader(new InputStreamReader(stream, charset));
+      if (JsonSequence.isAhead(reader)) {
+        JsonSequence.read(reader, maxLine, listener);
+      } else {
+        split(reader, maxLine, listener);
+      }
     }
   }
 
@@ -78,7 +89,7 @@ public final class JsonLines {
     }
     String text = line.substring(!line.isEmpty() && line.charAt(0) == '\ufeff' ? 1 : 0);
     line.setLength(0);
-    if (text.isBlank()) {
+    if (text.isBlank() || ASIDE.matcher(text).lookingAt()) {
       return;
     }
     JsonNode value;

@@ -157,14 +157,24 @@ public final class Yaml {
               + ": not valid YAML ("
               + e.getProblem()
               + "). "
-              + (text.contains(":\u00a0")
-                  ? "A colon is followed by a non-breaking space; retype it as a plain one."
-                  : "Check the indentation and quotes there."),
+              + advice(text, String.valueOf(e.getProblem())),
           e);
     } catch (YamlEngineException | IllegalArgumentException e) {
       throw new ToolError(
           ErrorCode.VALIDATION, name + " is not valid YAML (" + e.getMessage() + ").", e);
     }
+  }
+
+  private static String advice(String text, String problem) {
+    if (text.stripLeading().startsWith("```")) {
+      return "Remove the lines of ``` around it.";
+    }
+    if (problem.contains("(TAB)")) {
+      return "Indent with spaces, not tabs.";
+    }
+    return text.contains(":\u00a0")
+        ? "A colon is followed by a non-breaking space; retype it as a plain one."
+        : "Check the indentation and quotes there.";
   }
 
   private JsonNode convert(Node node, String path, int depth) {

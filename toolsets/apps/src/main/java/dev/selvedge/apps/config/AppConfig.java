@@ -158,6 +158,9 @@ public record AppConfig(
   /** Reads a document as a person wrote it; a refusal names its line. */
   public static AppConfig parse(String text, String name) {
     Yaml document = Yaml.parse(Texts.unfenced(text), name);
+    if (document.tree().isNull()) {
+      throw ToolError.invalid(name + " is empty. An application needs a 'name' and a 'command'.");
+    }
     document.refuseRepeats();
     try {
       return of(document.tree());

@@ -72,7 +72,7 @@ public final class SpecCompiler {
               + " behind it.");
     }
     JsonNode document =
-        start.startsWith("{") ? Json.parse(text, name) : Yaml.parse(text, name).tree();
+        Json.opensObject(text) ? Json.parse(text, name) : Yaml.parse(text, name).tree();
     Compiled compiled = new SpecCompiler(document).compile();
     if (compiled.operations().isEmpty()) {
       throw ToolError.invalid(

@@ -1,5 +1,7 @@
 package dev.selvedge.skills.load;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -12,6 +14,7 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Auditor;
 import dev.selvedge.audit.Finding;
+import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Bundles;
@@ -42,7 +45,8 @@ public final class ShowSkill {
       @Doc("The commit that it is pinned at") String commit,
       @Doc("Where to read it upstream") String url,
       @Doc("The content hash of its whole folder") String sha256,
-      @Doc("The result of its audit") Verdict verdict,
+      @Doc("The result of its audit, after policy and waivers") Verdict verdict,
+      @Doc("The result of its audit alone") @Nullable Verdict audit,
       @Doc("The version of the rules that audited it") int rulesVersion,
       @Doc("What the audit found") List<Finding> findings,
       @Doc("Why policy withholds it") List<String> objections,
@@ -75,6 +79,7 @@ public final class ShowSkill {
   private Output show(Input input, Call call) {
     Skill skill = resolver.resolve(input.source(), input.skill(), null, call.caller());
     Bundles bundles = catalog.get().bundles();
+    Report report = bundles.report(skill.bundle());
     return new Output(
         skill.source(),
         skill.skill(),
@@ -85,13 +90,16 @@ public final class ShowSkill {
         skill.url(),
         skill.bundle(),
         skill.verdict(),
+        report.verdict(),
         Auditor.RULES_VERSION,
-        bundles.report(skill.bundle()).findings(),
+        report.findings(),
         gate.objections(skill),
         bundles.files(skill.bundle()));
   }
 
   private static View view(Output skill) {
+    // An older team server sends only the verdict.
+    Verdict audit = requireNonNullElse(skill.audit(), skill.verdict());
     View view =
         new View()
             .line(Tone.STRONG.of(skill.source() + "@" + skill.skill()))
@@ -102,12 +110,15 @@ public final class ShowSkill {
             .line(Tone.FAINT.of("sha256   "), Tone.PLAIN.of(skill.sha256()))
             .line(
                 Tone.FAINT.of("audit    "),
-                Verdicts.span(skill.verdict()),
+                Verdicts.span(audit),
                 Tone.FAINT.of(
                     ", with "
                         + Units.count(skill.findings().size(), "finding")
                         + " under rules version "
                         + skill.rulesVersion()));
+    if (skill.verdict() != audit) {
+      view.line(Tone.FAINT.of("policy   "), Verdicts.span(skill.verdict()));
+    }
     skill.objections().forEach(why -> view.line(Tone.FAINT.of("policy   "), Tone.BAD.of(why)));
     Verdicts.show(skill.findings(), view);
     return view.blank()

@@ -141,8 +141,8 @@ final class DumpReader {
       failure =
           ToolError.invalid(
               location
-                  + " is not a dump: each line should be JSON with source, commit, path and text"
-                  + " (`jq -c '.[]'` makes such lines from an array). At "
+                  + " is not a dump: each line should be JSON with source, commit, path and text."
+                  + " At "
                   + first.path()
                   + ": "
                   + first.reason());

@@ -26,6 +26,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.zip.UnixStat;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
@@ -249,7 +250,24 @@ class FileSourcesTest {
       Result result =
           fresh.attempt(Caller.owner(), "add_skills", "sources", List.of(dump.toString()));
       assertThat(result).isInstanceOf(Result.Failure.class);
-      assertThat(result.text()).contains("not a dump", "array.jsonl:1");
+      assertThat(result.text()).contains("not a dump", "array.jsonl:2", "'path' is required");
+    }
+  }
+
+  @Test
+  void aDumpMayBeOneArrayAndTellsOfSkillsAmongPackages(@TempDir Path other) throws IOException {
+    try (TestHome fresh = new TestHome(other)) {
+      List<Map<String, String>> files =
+          Stream.of("knit/SKILL.md", "node_modules/x/SKILL.md", "node_modules/a", "node_modules/b")
+              .map(
+                  path ->
+                      Map.of(
+                          "source", "a/b", "path", path, "text", TestHome.skill("knit", "Knit.")))
+              .toList();
+      Changes added = fresh.add(fresh.write("all.json", Json.pretty(files)).toString());
+      assertThat(added.added()).isOne();
+      assertThat(added.skipped().stream().map(skipped -> skipped.path()))
+          .containsExactlyInAnyOrder("node_modules/x/SKILL.md", "node_modules");
     }
   }
 }
