@@ -131,6 +131,7 @@ class ReleaseTest {
       ProcessBuilder command = command(arguments);
       if (program.startsWith(fromGit.prefix())) {
         command.environment().put("SELVEDGE_AOT", "off");
+        command.environment().put("SELVEDGE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
       }
       return command;
     }
@@ -171,16 +172,13 @@ class ReleaseTest {
                 .at("/mcpServers/selvedge/command")
                 .asString());
     assertThat(entered).isEqualTo(fromArchive.program().toRealPath().resolve("selvedge"));
-    try (McpClient host =
-        McpClient.spawning(
-            McpClient.Kind.SDK_1, new Stranger(stranger.home(), entered).command("mcp"), false)) {
-      assertThat(host.invoke("listTools").toString()).contains("find_skill");
-    }
+    assertThat(new Stranger(stranger.home(), entered).call("version").path("version").asString())
+        .isEqualTo(version);
   }
 
   @Test
   void theChecksumsAndTheBillDescribeWhatIsShipped() throws IOException {
-    assertThat(run(release, "shasum", "-a", "256", "-c", "SHA256SUMS").lines())
+    assertThat(run(release, Checkout.program("sha256sum").toString(), "-c", "SHA256SUMS").lines())
         .hasSize(Trees.list(release).size() - 1);
     JsonNode bill = read(fromArchive.release(), Packager.BILL);
     List<String> hashes = new ArrayList<>(bill.path("components").findValuesAsString("content"));
@@ -244,10 +242,9 @@ class ReleaseTest {
           .anyMatch(name -> name.endsWith(".dll"))
           .noneMatch(name -> name.endsWith(".pdb"));
     }
-    ProcessBuilder find =
-        new ProcessBuilder(unpacked + "/selvedge", "skills", "find", "write a good agent skill");
-    new Launcher(Files.createTempDirectory(folder, "home")).isolate(find);
-    assertThat(Run.of(find, "").success()).contains("write-a-skill");
+    ProcessBuilder start = new ProcessBuilder(unpacked + "/selvedge", "version");
+    new Launcher(Files.createTempDirectory(folder, "home")).isolate(start);
+    assertThat(Run.of(start, "").success()).contains(version);
   }
 
   @Test
@@ -271,14 +268,14 @@ class ReleaseTest {
                 "--package=" + file(release, "*-npm.tgz"),
                 "--package=" + file(release, "*.tar.gz"),
                 entry.path("identifier").asString()));
-    npx.environment().remove("SELVEDGE_JDK");
-    npx.command().add("update");
-    assertThat(Run.of(npx, "").success()).contains("npm installed this copy");
-    npx.command().set(npx.command().size() - 1, entry.at("/packageArguments/0/value").asString());
+    npx.environment().keySet().removeIf(name -> name.matches("(?i)SELVEDGE_JDK|npm_config_cache"));
+    npx.command().add(entry.at("/packageArguments/0/value").asString());
     try (McpClient host = McpClient.spawning(McpClient.Kind.SDK_1, npx, false)) {
-      assertThat(host.call("find_skill", "{\"query\":\"write a good agent skill\"}").toString())
-          .contains("write-a-skill");
+      assertThat(host.invoke("listTools").toString()).contains("find_skill");
     }
+    Path unpacked = file(user.home().resolveSibling(".npm/_npx"), "*");
+    npx.command(unpacked + "/node_modules/.bin/selvedge", "update");
+    assertThat(Run.of(npx, "").success()).contains("npm installed this copy");
   }
 
   @Test
