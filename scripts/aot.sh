@@ -16,9 +16,11 @@ place_cache() {
   fi
 }
 
-# Sets $aot to the flag that loads a cache for a JVM started with these flags, or to nothing.
+# Takes when to make a missing cache, `now` or `meanwhile`, and then the JVM's flags. Sets $aot to
+# the flag that loads the cache, or to nothing.
 use_aot_cache() {
-  local option name cache
+  local when=$1 option name cache
+  shift
   aot=""
   [[ ${SELVEDGE_AOT:-on} =~ ^(off|0|false|no)$ ]] && return
   # Any other option may be one that the JVM refuses the cache under.
@@ -28,10 +30,18 @@ use_aot_cache() {
   name=$(cksum <<<"$jdk $(<"$jdk/release") $build $*")
   place_cache "aot-${name%% *}"
   if [[ ! -e $cache && -w ${cache%/*} ]]; then
-    # Whoever finds another process at work goes on without a cache.
-    { if take_lock now && [[ ! -e $cache ]]; then make_aot_cache "$cache" "$@"; fi; } 9>"${cache%/*}/aot-lock"
+    if [[ $when == now ]]; then
+      make_aot_cache_once "$cache" "$@"
+    else
+      (make_aot_cache_once "$cache" "$@" &) </dev/null >/dev/null 2>&1
+    fi
   fi
   [[ ! -s $cache ]] || aot=-XX:AOTCache=$cache
+}
+
+# Whoever finds another process at work goes on without a cache.
+make_aot_cache_once() {
+  { if take_lock now && [[ ! -e $1 ]]; then make_aot_cache "$@"; fi; } 9>"${1%/*}/aot-lock"
 }
 
 # Leaves an empty file if the JVM cannot make a cache, so that it is not tried at every start.
