@@ -2,6 +2,7 @@ package dev.selvedge.formats.json;
 
 import dev.selvedge.api.Range;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Unused;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.formats.text.Texts;
@@ -134,7 +135,7 @@ public enum Binder {
   private Object struct(JsonNode node, Shape.Struct struct, String path) {
     ObjectNode object = object(node, path);
     if (this == STRICT) {
-      refuseUnknown(object, struct.fields(), path);
+      refuseUnknown(object, struct, path);
     }
     List<@Nullable Object> values = new ArrayList<>();
     for (Field field : struct.fields()) {
@@ -172,10 +173,14 @@ public enum Binder {
     };
   }
 
-  private static void refuseUnknown(ObjectNode object, List<Field> fields, String path) {
+  private static void refuseUnknown(ObjectNode object, Shape.Struct struct, String path) {
+    List<Field> fields = struct.fields();
+    Unused unused = struct.type().getAnnotation(Unused.class);
+    List<String> dropped = unused == null ? List.of() : List.of(unused.value());
     for (String key : object.propertyNames()) {
-      if (fields.stream()
-          .noneMatch(field -> field.name().equals(key) || field.aliases().contains(key))) {
+      if (!dropped.contains(key)
+          && fields.stream()
+              .noneMatch(field -> field.name().equals(key) || field.aliases().contains(key))) {
         List<String> names = fields.stream().map(Field::name).toList();
         String known =
             names.isEmpty()

@@ -12,6 +12,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Unused;
 import dev.selvedge.formats.json.Shape;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.load.Scrubber;
@@ -30,6 +31,7 @@ public final class RateSkill {
     OTHER
   }
 
+  @Unused({"task", "score"})
   record Input(
       @Doc("The request_id of the search that offered the skill")
           @Positional("REQUEST_ID")

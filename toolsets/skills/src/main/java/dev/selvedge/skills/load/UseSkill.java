@@ -11,6 +11,7 @@ import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.Unused;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Verdict;
@@ -44,6 +45,7 @@ public final class UseSkill {
   private static final int MAX_FILES_FOR_MODEL = 120;
   private static final int MAX_FINDINGS = 5;
 
+  @Unused("task_label")
   public record Input(
       @Doc("The candidate's source; may be left out for a skill from your last search")
           @Range(max = 400)

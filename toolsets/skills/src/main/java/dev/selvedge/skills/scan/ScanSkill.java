@@ -12,6 +12,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Unused;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Rule;
@@ -47,6 +48,7 @@ public final class ScanSkill {
   public static final String NAME = "scan_skill";
 
   /** Exactly one of a catalog skill, a local one, or all that are installed. */
+  @Unused("share_with_snyk")
   public record Input(
       @Doc("A catalog skill's source") @Range(max = 400) @Nullable String source,
       @Doc("A catalog skill, or SOURCE@SKILL") @Range(max = 800) @Nullable String skill,

@@ -100,6 +100,23 @@ class LearningTest {
   }
 
   @Test
+  void edgesArgumentsThatHaveNoUseHereAreAcceptedButAMistypedOneIsNot() {
+    String request = load(ANN, "sourdough");
+    assertThat(call(ANN, "use_skill", "skill", "sourdough", "task_label", "Bread").has("sha256"))
+        .isTrue();
+    assertThat(
+            call(ANN, "scan_skill", "skill", "sourdough", "share_with_snyk", false).has("verdict"))
+        .isTrue();
+    assertThatThrownBy(() -> call(ANN, "use_skill", "skill", "sourdough", "task_lable", "Bread"))
+        .hasMessageContaining("not a known field");
+    assertThat(
+            call(ANN, "rate_skill", "request_id", request, "outcome", "helped", "score", 8)
+                .path("recorded")
+                .asBoolean())
+        .isTrue();
+  }
+
+  @Test
   void aRatingMovesOnlyThatCallersSearchesUntilTheyOptOut() {
     List<String> before = order(ANN);
     call(ANN, "rate_skill", "request_id", load(ANN, before.get(1)), "outcome", "helped");
