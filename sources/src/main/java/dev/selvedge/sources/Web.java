@@ -3,10 +3,12 @@ package dev.selvedge.sources;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.net.Proxies;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.io.ByteArrayOutputStream;
@@ -37,6 +39,7 @@ public final class Web {
           () ->
               HttpClient.newBuilder()
                   .connectTimeout(Duration.ofSeconds(15))
+                  .proxy(new Proxies(Environment.ofThisProcess()))
                   .followRedirects(HttpClient.Redirect.NORMAL)
                   .build());
 

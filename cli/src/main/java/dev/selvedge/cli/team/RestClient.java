@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.net.Proxies;
 import dev.selvedge.runtime.Version;
 import dev.selvedge.runtime.dispatch.Registry;
 import dev.selvedge.runtime.dispatch.RemoteFailure;
@@ -42,6 +44,7 @@ final class RestClient implements TeamServer {
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
           .connectTimeout(Duration.ofSeconds(5))
+          .proxy(new Proxies(Environment.ofThisProcess()))
           .build();
 
   private final String address;
