@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.ProcessTree;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import java.io.ByteArrayOutputStream;
@@ -263,9 +264,7 @@ final class Child implements Link {
       }
       writer.shutdownNow();
     }
-    List<ProcessHandle> family = process.descendants().toList();
-    process.toHandle().destroyForcibly();
-    family.forEach(ProcessHandle::destroyForcibly);
+    ProcessTree.kill(process);
   }
 
   @Override

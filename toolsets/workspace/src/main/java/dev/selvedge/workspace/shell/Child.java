@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.ProcessTree;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -111,10 +112,7 @@ final class Child {
   void kill() {
     if (process.isAlive()) {
       killed = true;
-      List<ProcessHandle> tree = process.descendants().toList();
-      // The handle's own method leaves the pipe open, so that the last output is still read.
-      process.toHandle().destroyForcibly();
-      tree.forEach(ProcessHandle::destroyForcibly);
+      ProcessTree.kill(process);
     }
     boolean interrupted = Thread.interrupted();
     try {
