@@ -31,7 +31,9 @@ final class AppFileCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Only check it, and show what would change")
   private boolean dryRun;
 
-  @Option(names = "--confirm", description = "Agree to a disruptive change")
+  @Option(
+      names = {"--confirm", "--yes", "-y"},
+      description = "Agree to a disruptive change")
   private boolean confirm;
 
   private final Invocation invocation;

@@ -1,8 +1,12 @@
 package dev.selvedge.cli;
 
+import dev.selvedge.api.Caller;
 import dev.selvedge.runtime.dispatch.Result;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Runs any tool by name. */
 final class CallCommand implements Callable<Integer> {
@@ -24,6 +28,18 @@ final class CallCommand implements Callable<Integer> {
       description = "Its input; @FILE reads a file, and - standard input")
   private String input = "{}";
 
+  // A tool that stops for confirmation names one of these two flags as the next step.
+  @Option(
+      names = {"--confirm", "--yes", "-y"},
+      description = "Agree to a disruptive change; the same as \"confirm\": true")
+  private boolean confirm;
+
+  @Option(
+      names = "--confirmation",
+      paramLabel = "CODE",
+      description = "The code from a write's first step; the same as \"confirmation\": CODE")
+  private String confirmation = "";
+
   private final Invocation invocation;
 
   private CallCommand(Invocation invocation) {
@@ -32,9 +48,27 @@ final class CallCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Result.Success result =
-        invocation.call(tool, JsonArgument.read(input, "The input", invocation));
+    JsonNode arguments = JsonArgument.read(input, "The input", invocation);
+    if (arguments instanceof ObjectNode fields) {
+      if (confirm) {
+        fields.put(hasField("yes") ? "yes" : "confirm", true);
+      }
+      if (!confirmation.isEmpty()) {
+        fields.put("confirmation", confirmation);
+      }
+    }
+    Result.Success result = invocation.call(tool, arguments);
     invocation.terminal().printJson(result.structured());
     return result.shortfall().map(invocation.printer()::fail).orElse(0);
+  }
+
+  private boolean hasField(String name) {
+    return invocation
+        .core()
+        .dispatcher()
+        .registry()
+        .find(tool)
+        .filter(listing -> listing.inputSchema(Caller.owner()).path("properties").has(name))
+        .isPresent();
   }
 }

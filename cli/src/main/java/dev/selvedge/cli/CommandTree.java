@@ -7,6 +7,7 @@ import dev.selvedge.runtime.dispatch.Listing;
 import dev.selvedge.runtime.dispatch.Registry;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -80,8 +81,13 @@ final class CommandTree {
     CommandSpec root =
         describe(
             CommandSpec.create().name("selvedge"),
-            "Guarded reach for AI agents: find, audit and load Agent Skills.",
-            List.of("skills find \"write a good agent skill\"", "skills add starter", "mcp"));
+            "Guarded reach for AI agents: Agent Skills, APIs, applications and market data.",
+            List.of(
+                "skills find \"write a good agent skill\"",
+                "skills add starter",
+                "setup",
+                "help skills"));
+    CommandTopics.arrange(root);
     for (Leaf leaf : chosen) {
       List<String> words = leaf.command().words();
       CommandSpec parent = root;
@@ -102,12 +108,23 @@ final class CommandTree {
 
   private CommandSpec group(CommandSpec parent, List<String> words) {
     if (!parent.subcommands().containsKey(words.getLast())) {
+      String name = String.join(" ", words);
       parent.addSubcommand(
           words.getLast(),
-          describe(
-              CommandSpec.create(), groups.getOrDefault(String.join(" ", words), ""), List.of()));
+          describe(CommandSpec.create(), groups.getOrDefault(name, ""), examplesUnder(name)));
     }
     return requireNonNull(parent.subcommands().get(words.getLast())).getCommandSpec();
+  }
+
+  /** One example each from the commands that a newcomer to this group needs first. */
+  private List<String> examplesUnder(String group) {
+    return leaves.entrySet().stream()
+        .filter(entry -> entry.getKey().startsWith(group + " "))
+        .map(entry -> entry.getValue().command())
+        .sorted(Comparator.comparingInt(command -> CommandTopics.rankOf(command.words().getLast())))
+        .flatMap(command -> command.examples().stream().limit(1))
+        .limit(4)
+        .toList();
   }
 
   private static CommandSpec describe(CommandSpec command, String summary, List<String> examples) {

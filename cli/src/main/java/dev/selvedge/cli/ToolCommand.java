@@ -27,6 +27,10 @@ import tools.jackson.databind.node.ObjectNode;
 final class ToolCommand implements Callable<Integer> {
   private static final Pattern LIKE_A_FLAG = Pattern.compile("--[a-z][a-z-]*(=\\S*)?");
 
+  /** Tools take their field names from several products; a person need learn only one spelling. */
+  private static final List<List<String>> SYNONYMS =
+      List.of(List.of("confirm", "yes", "y"), List.of("time_zone", "timezone"));
+
   private final Invocation invocation;
   private final Tool<?, ?> tool;
   private final CommandSpec spec = CommandSpec.wrapWithoutInspection(this);
@@ -80,7 +84,8 @@ final class ToolCommand implements Callable<Integer> {
 
   private OptionSpec option(Field field) {
     String[] names =
-        Stream.concat(Stream.of(field.name()), field.aliases().stream())
+        Stream.of(List.of(field.name()), field.aliases(), synonymsOf(field))
+            .flatMap(List::stream)
             .map(name -> (name.length() == 1 ? "-" : "--") + name.replace('_', '-'))
             .distinct()
             .toArray(String[]::new);
@@ -109,6 +114,13 @@ final class ToolCommand implements Callable<Integer> {
               .paramLabel(field.name().toUpperCase(Locale.ROOT))
               .build();
     };
+  }
+
+  private static List<String> synonymsOf(Field field) {
+    return SYNONYMS.stream()
+        .filter(names -> names.contains(field.name()))
+        .findFirst()
+        .orElse(List.of());
   }
 
   private JsonNode valueOf(Field field, ArgSpec argument) {

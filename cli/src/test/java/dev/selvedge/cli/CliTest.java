@@ -71,6 +71,16 @@ class CliTest {
   }
 
   @Test
+  void callTakesTheFlagThatAnUnconfirmedStepAsksFor() {
+    piped("profile", "create", "old").success();
+    Run unconfirmed = piped("call", "delete_profile", "{\"name\": \"old\"}");
+    assertThat(unconfirmed.exit()).isEqualTo(5);
+    assertThat(unconfirmed.err()).contains("--yes");
+    piped("call", "delete_profile", "{\"name\": \"old\"}", "--yes").success();
+    assertThat(folder.resolve(".selvedge/profiles/old")).doesNotExist();
+  }
+
+  @Test
   void aPluginsCommandRunsWithItsOwnFlagsInputAndExitCode() {
     Checkout.program("python3");
     json(

@@ -16,7 +16,8 @@ public record LogoutCommand(Invocation invocation) implements Callable<Integer> 
       Handwritten.of(
           "auth logout",
           "Forget the team server and its key, and work locally again.",
-          LogoutCommand::new);
+          LogoutCommand::new,
+          "auth logout");
 
   record Output(boolean signedOut, @Nullable String server) {}
 

@@ -22,12 +22,16 @@ public final class PagesCommand implements Callable<Integer> {
       Handwritten.of(
           "ui",
           "Open this home's pages in your browser: search, activity and the dashboard.",
-          invocation -> new PagesCommand(invocation, "/"));
+          invocation -> new PagesCommand(invocation, "/"),
+          "ui",
+          "ui --print --port 8737");
   public static final Handwritten YOU =
       Handwritten.of(
           "you",
           "Open the page of your last seven days.",
-          invocation -> new PagesCommand(invocation, YOUR_PAGE));
+          invocation -> new PagesCommand(invocation, YOUR_PAGE),
+          "you",
+          "you --print");
 
   record Output(String url) {}
 

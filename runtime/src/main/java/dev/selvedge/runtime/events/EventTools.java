@@ -61,7 +61,7 @@ public final class EventTools {
         .effect(Effect.WRITE)
         .role(Role.ADMIN)
         .traits(Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT)
-        .command("events archive", "Move old events into the compressed archive.")
+        .command("events archive", "Move old events into the compressed archive.", "events archive")
         .text(count -> "Archived " + Units.count(count.events(), "event") + ".")
         .handler(
             (_, _) ->

@@ -47,7 +47,11 @@ public final class Forget {
         .effect(Effect.DESTRUCTIVE)
         .role(Role.READER)
         .traits(Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT, Trait.UNRECORDED, Trait.UNSCOPED)
-        .command("forget", "Delete everything that is recorded about your use.")
+        .command(
+            "forget",
+            "Delete everything that is recorded about your use.",
+            "forget",
+            "forget --caller key_3f9c0a1b")
         .view(
             output ->
                 new View()

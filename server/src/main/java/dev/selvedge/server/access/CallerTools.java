@@ -59,7 +59,7 @@ public final class CallerTools {
             .effect(Effect.READ)
             .role(Role.READER)
             .traits(Trait.BESIDE_OPT_IN, Trait.UNSCOPED, Trait.UNRECORDED)
-            .command("whoami", "Show who you are signed in as, and where.")
+            .command("whoami", "Show who you are signed in as, and where.", "whoami")
             .view(CallerTools::view)
             .handler((_, call) -> self(call.caller())),
         Tool.named(LINK, Destination.class, Link.class)

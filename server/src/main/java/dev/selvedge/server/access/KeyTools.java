@@ -86,7 +86,7 @@ public final class KeyTools {
             .effect(Effect.READ)
             .role(Role.ADMIN)
             .traits(Trait.NOT_FOR_MODELS)
-            .command("key list", "List the keys.")
+            .command("key list", "List the keys.", "key list")
             .view(KeyTools::view)
             .handler((_, _) -> new All(keys().all())),
         Tool.named(REVOKE, Named.class, Key.class)

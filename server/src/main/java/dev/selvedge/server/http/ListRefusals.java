@@ -45,7 +45,7 @@ public record ListRefusals(ToolsetContext context) {
         .effect(Effect.READ)
         .role(Role.ADMIN)
         .traits(Tool.Trait.NOT_FOR_MODELS)
-        .command("events refused", "List the latest refused requests.")
+        .command("events refused", "List the latest refused requests.", "events refused --limit 20")
         .view(ListRefusals::view)
         .handler(
             (input, _) ->

@@ -47,7 +47,7 @@ public record JobTools(ToolsetContext context) {
             .effect(Effect.READ)
             .role(Role.ADMIN)
             .traits(Trait.NOT_FOR_MODELS)
-            .command("jobs", "List the server's scheduled jobs.")
+            .command("jobs", "List the server's scheduled jobs.", "jobs")
             .view(JobTools::view)
             .handler(
                 (_, _) ->

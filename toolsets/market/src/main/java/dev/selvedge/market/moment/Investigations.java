@@ -113,7 +113,10 @@ public final class Investigations {
                 "Reads the features 1m, 15m, 1h, 4h and 24h before a move that ground_screenshots"
                     + " resolved, and keeps them as a bundle. With a study, it prepares up to three"
                     + " scans and runs none.")
-            .command("market investigate", "Save a bundle of what preceded a move.")
+            .command(
+                "market investigate",
+                "Save a bundle of what preceded a move.",
+                "market investigate --document @observation.json --event-id EVENT_ID")
             .budget(80_000)
             .handler((input, _) -> investigate(input)),
         Listings.free(
@@ -121,7 +124,7 @@ public final class Investigations {
                 Wanted.class,
                 Investigation.class,
                 "Reads a bundle that investigate_move kept, and checks it against its id.")
-            .command("market bundle", "Print a saved bundle.")
+            .command("market bundle", "Print a saved bundle.", "market bundle BUNDLE_ID --full")
             .budget(80_000)
             .handler(
                 (input, _) ->

@@ -97,7 +97,10 @@ public final class IssueReports {
             .effect(Effect.READ)
             .role(Role.ADMIN)
             .traits(Trait.NOT_FOR_MODELS)
-            .command("skills reports", "Read the reports that callers have left.")
+            .command(
+                "skills reports",
+                "Read the reports that callers have left.",
+                "skills reports --limit 10")
             .view(IssueReports::view)
             .handler((input, _) -> list(input)));
   }

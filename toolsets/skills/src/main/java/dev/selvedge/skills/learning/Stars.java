@@ -89,7 +89,7 @@ public final class Stars {
             .description("Lists the skills that the user has starred.")
             .effect(Effect.READ)
             .role(Role.READER)
-            .command("skills starred", "List your starred skills.")
+            .command("skills starred", "List your starred skills.", "skills starred")
             .text(Stars::text)
             .handler(
                 (_, call) ->

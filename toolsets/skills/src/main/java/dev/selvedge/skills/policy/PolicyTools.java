@@ -101,7 +101,8 @@ public final class PolicyTools {
                 "show_skill_policy",
                 Tool.NoInput.class,
                 "skills policy",
-                "Show the allow and deny lists and the waivers.")
+                "Show the allow and deny lists and the waivers.",
+                "skills policy")
             .effect(Effect.READ)
             .handler((_, _) -> describe(List.of())),
         declare(

@@ -39,7 +39,7 @@ public record Digest(ToolsetContext context) {
         .effect(Effect.WRITE)
         .role(Role.ADMIN)
         .traits(Trait.NOT_FOR_MODELS, Trait.OPEN_WORLD)
-        .command("digest", "Save the weekly digest, and post it if a webhook is set.")
+        .command("digest", "Save the weekly digest, and post it if a webhook is set.", "digest")
         .text(Output::text)
         .handler((_, _) -> send());
   }
