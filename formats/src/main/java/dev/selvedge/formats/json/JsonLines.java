@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Compression;
+import dev.selvedge.formats.file.Heap;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.io.BufferedReader;
@@ -32,6 +33,18 @@ public final class JsonLines {
   /** A comment, or the fence around what was copied from a page. */
   private static final Pattern ASIDE = Pattern.compile("\\s*+(?:#|//|```)");
 
+  /** The most characters in one value, and what is said of a longer one. */
+  record Limit(int characters, String excess) {
+    static Limit of(int wanted) {
+      int most = (int) Math.min(wanted, Heap.roomFor(8));
+      return new Limit(
+          most,
+          most < wanted
+              ? "is too long for the memory that Selvedge has. " + Heap.ADVICE
+              : "is over the limit of " + Units.number(most) + " characters.");
+    }
+  }
+
   private JsonLines() {}
 
   /** Reads to the end. A line over {@code maxLine} characters is reported, never held. */
@@ -48,15 +61,16 @@ public final class JsonLines {
       Charset charset = Texts.wideCharsetOf(stream.readNBytes(16)).orElse(UTF_8);
       stream.reset();
       BufferedReader reader = new BufferedReader(new InputStreamReader(stream, charset));
+      Limit limit = Limit.of(maxLine);
       if (JsonSequence.isAhead(reader)) {
-        JsonSequence.read(reader, maxLine, listener);
+        JsonSequence.read(reader, limit, listener);
       } else {
-        split(reader, maxLine, listener);
+        split(reader, limit, listener);
       }
     }
   }
 
-  private static void split(Reader reader, int maxLine, Listener listener) throws IOException {
+  private static void split(Reader reader, Limit limit, Listener listener) throws IOException {
     char[] buffer = new char[1 << 16];
     StringBuilder line = new StringBuilder();
     long number = 1;
@@ -67,24 +81,23 @@ public final class JsonLines {
         char c = buffer[i];
         if (c == '\n' || c == '\r') {
           if (c == '\r' || previous != '\r') {
-            finish(line.append(buffer, start, i - start), number++, maxLine, listener);
+            finish(line.append(buffer, start, i - start), number++, limit, listener);
           }
           start = i + 1;
         }
         previous = c;
       }
-      if (line.length() <= maxLine) {
+      if (line.length() <= limit.characters()) {
         line.append(buffer, start, filled - start);
       }
     }
-    finish(line, number, maxLine, listener);
+    finish(line, number, limit, listener);
   }
 
-  private static void finish(StringBuilder line, long number, int maxLine, Listener listener) {
-    if (line.length() > maxLine) {
+  private static void finish(StringBuilder line, long number, Limit limit, Listener listener) {
+    if (line.length() > limit.characters()) {
       line.setLength(0);
-      listener.problem(
-          number, "The line is over the limit of " + Units.number(maxLine) + " characters.");
+      listener.problem(number, "The line " + limit.excess());
       return;
     }
     String text = line.substring(!line.isEmpty() && line.charAt(0) == '\ufeff' ? 1 : 0);

@@ -1,6 +1,5 @@
 package dev.selvedge.formats.json;
 
-import dev.selvedge.formats.text.Units;
 import java.io.BufferedReader;
 import java.io.FilterReader;
 import java.io.IOException;
@@ -33,8 +32,9 @@ final class JsonSequence {
   }
 
   /** No line marks where the next value starts, so the first fault ends the reading. */
-  static void read(Reader text, int maxValue, JsonLines.Listener listener) throws IOException {
-    Metered reader = new Metered(text, maxValue);
+  static void read(Reader text, JsonLines.Limit limit, JsonLines.Listener listener)
+      throws IOException {
+    Metered reader = new Metered(text, limit.characters());
     long line = 1;
     try (JsonParser parser = Json.parser(reader)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -50,11 +50,7 @@ final class JsonSequence {
     } catch (JacksonException e) {
       listener.problem(line, Json.refusal(e, "The file").getMessage() + " The rest was not read.");
     } catch (Overlong _) {
-      listener.problem(
-          line,
-          "A value is over the limit of "
-              + Units.number(maxValue)
-              + " characters. The rest was not read.");
+      listener.problem(line, "A value " + limit.excess() + " The rest was not read.");
     }
   }
 

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.Heap;
 import dev.selvedge.formats.text.Credentials;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,12 +41,8 @@ public final class Failures {
     return switch (thrown) {
       case ToolError error -> error;
       case UncheckedIOException io -> ToolError.io("finish", requireNonNull(io.getCause()));
-      case OutOfMemoryError _ ->
-          new ToolError(
-              ErrorCode.UNEXPECTED,
-              "Selvedge ran out of memory. Allow it more, for example with"
-                  + " SELVEDGE_JAVA_OPTS=-Xmx4g.",
-              thrown);
+      case Throwable _ when isOutOfMemory(thrown) ->
+          new ToolError(ErrorCode.UNEXPECTED, "Selvedge ran out of memory. " + Heap.ADVICE, thrown);
       default ->
           new ToolError(
               ErrorCode.UNEXPECTED,
@@ -52,6 +51,13 @@ public final class Failures {
                   + "). Run it again with --verbose and report what that prints.",
               thrown);
     };
+  }
+
+  /** One that struck on another thread arrives wrapped. */
+  private static boolean isOutOfMemory(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(8)
+        .anyMatch(OutOfMemoryError.class::isInstance);
   }
 
   /** A library may quote a credential in its message, so no trace is logged as it comes. */

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -165,6 +166,9 @@ public final class Parquet implements AutoCloseable {
 
   private static ToolError failure(String doing, SQLException cause) {
     String why = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+    if (why.contains("No space left on device")) {
+      return ToolError.io(doing, new IOException("No space left on device", cause));
+    }
     return new ToolError(
         ErrorCode.STORAGE, "Could not " + doing + ": " + Texts.shorten(why, 300), cause);
   }

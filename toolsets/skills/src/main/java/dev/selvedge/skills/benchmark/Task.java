@@ -22,7 +22,12 @@ record Task(
   /** Reads a task from each line: a prompt, or a JSON object. Folders are relative to the file. */
   static List<Task> readAll(Path file) {
     List<Task> tasks = new ArrayList<>();
-    List<String> lines = Texts.read(file, MAX_FILE_BYTES).lines().map(String::strip).toList();
+    String text = Texts.unfenced(Texts.read(file, MAX_FILE_BYTES));
+    if (text.strip().matches("(?s)\\[\\s*+[{\"].*]")) {
+      throw ToolError.invalid(
+          file + " is one JSON array. Write a task on each line, as `jq -c '.[]'` does.");
+    }
+    List<String> lines = text.lines().map(String::strip).toList();
     for (int i = 0; i < lines.size(); i++) {
       String line = lines.get(i);
       try {

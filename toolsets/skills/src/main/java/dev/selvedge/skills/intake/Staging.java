@@ -3,6 +3,7 @@ package dev.selvedge.skills.intake;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.Heap;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Bundles;
 import dev.selvedge.skills.source.SkillFolder;
@@ -113,6 +114,10 @@ final class Staging {
   }
 
   private Outcome attempt(Job job) {
+    if (job.folder().size() > Heap.roomFor(4)) {
+      return new Outcome.Refused(
+          "It is too large for the memory that Selvedge has. " + Heap.ADVICE);
+    }
     try {
       return read(job.snapshot(), job.folder());
     } catch (IOException e) {
