@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects a source's entries, turning away those whose paths cannot be trusted. */
 public final class Listing {
+  public static final String INSTALLED =
+      "Installed packages are left out. Add a skill's own folder as a source.";
+
   private static final Pattern PACKAGES =
       Pattern.compile("(?i)(?:^|/)(?:node_modules|\\.venv)(?=/|$)");
 
@@ -48,7 +51,7 @@ public final class Listing {
               ? path
               : path.substring(0, packages.end());
       if (reported.add(left)) {
-        skip(left, "Installed packages are left out. Add a skill's own folder as a source.");
+        skip(left, INSTALLED);
       }
     }
   }

@@ -122,7 +122,9 @@ class InstallTest {
         "import os\n"
             + "def register(ctx): ctx.register_tool('say', {}, lambda args: os.getenv('X', '%s'))";
     home.install(home.hermes("sayer", code.formatted("one")));
-    home.install(home.write("tea", "SKILL.md", TestHome.skill("tea", "Green.")));
+    home.install(
+        home.write(
+            "tea", "SKILL.md", TestHome.skill("tea", "Green."), "tea-main/node_modules/a.js", ""));
     home.write("tea", "SKILL.md", TestHome.skill("tea", "Black."));
     home.hermes("sayer", "def register(ctx): oops");
     JsonNode result = home.call("update_plugins");

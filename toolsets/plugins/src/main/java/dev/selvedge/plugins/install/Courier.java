@@ -20,7 +20,9 @@ import dev.selvedge.sources.Fetched;
 import dev.selvedge.sources.Git;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.GitReader;
+import dev.selvedge.sources.Listing;
 import dev.selvedge.sources.RelativePaths;
+import dev.selvedge.sources.Skipped;
 import dev.selvedge.sources.Snapshot;
 import dev.selvedge.sources.Web;
 import java.io.IOException;
@@ -138,12 +140,11 @@ record Courier(ToolsetContext context, Path scratch, Progress progress) {
     try (Fetched fetched =
         new ArchiveReader(source, "", scratch, Bundle.MAX_BYTES).read(archive, null)) {
       Snapshot snapshot = fetched.snapshots().getFirst();
-      if (!snapshot.skipped().isEmpty()) {
-        throw ToolError.invalid(
-            "The archive holds '"
-                + snapshot.skipped().getFirst().path()
-                + "'. "
-                + snapshot.skipped().getFirst().reason());
+      for (Skipped skipped : snapshot.skipped()) {
+        if (!skipped.reason().equals(Listing.INSTALLED)) {
+          throw ToolError.invalid(
+              "The archive holds '" + skipped.path() + "'. " + skipped.reason());
+        }
       }
       return picked(
           snapshot,
