@@ -1,12 +1,9 @@
 package dev.selvedge.cli.team;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
-import dev.selvedge.cli.Cli;
+import dev.selvedge.cli.InProcess;
 import dev.selvedge.cli.Wiring;
-import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
@@ -14,13 +11,9 @@ import dev.selvedge.server.WebServer;
 import dev.selvedge.testkit.GitRepository;
 import dev.selvedge.testkit.Http;
 import dev.selvedge.testkit.Run;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** A server with every part of the real program, in this process. */
@@ -101,19 +94,7 @@ final class Team implements AutoCloseable {
 
   /** Runs a command line in this process, with no terminal. */
   static Run cli(Environment environment, String input, String... arguments) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Terminal terminal =
-        new Terminal(
-            new ByteArrayInputStream(input.getBytes(UTF_8)),
-            new PrintStream(out, true, UTF_8),
-            new PrintStream(err, true, UTF_8),
-            Set.of(),
-            100,
-            false);
-    int exit =
-        new Cli(environment, terminal, Wiring.parts(), Wiring.commands()).run(List.of(arguments));
-    return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));
+    return InProcess.run(environment, input, arguments);
   }
 
   @Override
