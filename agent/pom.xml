@@ -60,7 +60,7 @@
     <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-gfm-tables</artifactId>
-      <version>0.33.0</version>
+      <version>0.27.1</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.angus</groupId>

@@ -2,8 +2,8 @@ package dev.selvedge.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.api.Environment;
+import dev.selvedge.cli.agent.Rehearsal;
 import dev.selvedge.cli.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
@@ -11,7 +11,6 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Goes through the commands that people and hosts wait for, in a throwaway home, so that the JVM
@@ -34,17 +33,6 @@ public final class Training {
       """
           .replace("MODERN", MODERN);
 
-  private static final String CALL =
-      """
-      data: {"choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"search_files","arguments":"{\\"pattern\\":\\"x\\"}"}}]},"finish_reason":"tool_calls"}]}
-
-      """;
-  private static final String ANSWER =
-      """
-      data: {"choices":[{"index":0,"delta":{"content":"Hello"},"finish_reason":"stop"}]}
-
-      """;
-
   private Training() {}
 
   /** Takes the folder to use as the user's home. */
@@ -59,33 +47,20 @@ public final class Training {
     // The second session finds the opening that the first one saved.
     run(environment, SESSION, "mcp");
     run(environment, SESSION, "mcp");
-    converse(environment);
-    System.exit(0);
-  }
-
-  /** One turn of the agent, with a model on loopback that makes a call and then answers. */
-  private static void converse(Environment environment) {
-    AtomicBoolean called = new AtomicBoolean();
-    try (JsonServer model =
-        new JsonServer(
-            "127.0.0.1",
-            0,
-            exchange -> {
-              exchange.getRequestBody().readAllBytes();
-              JsonServer.reply(
-                  exchange, 200, "text/event-stream", called.getAndSet(true) ? ANSWER : CALL);
-            })) {
+    try (Rehearsal agent = new Rehearsal(environment)) {
       run(
-          environment.with("OLLAMA_BASE_URL", model.url()),
+          agent.environment(),
           "",
           "agent",
           "-p",
           "Hello",
           "--model",
-          "ollama/none",
+          Rehearsal.MODEL,
           "-o",
           "text");
+      agent.showUi();
     }
+    System.exit(0);
   }
 
   private static void run(Environment environment, String input, String... arguments) {

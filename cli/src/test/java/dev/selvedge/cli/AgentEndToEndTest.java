@@ -155,7 +155,8 @@ class AgentEndToEndTest {
     try {
       awaitScreen("›");
       tmux("send-keys", "finish the notes", "Enter");
-      assertThat(awaitScreen("% of context")).contains("-draft", "+final", "It is final now.");
+      assertThat(awaitScreen("% of context"))
+          .contains("-draft", "+final", "It is final now.", "── " + MODEL);
       tmux("send-keys", "/undo", "Enter");
       Servers.eventually(() -> project.git("status", "--porcelain"), String::isBlank);
       tmux("send-keys", "talk", "Enter");

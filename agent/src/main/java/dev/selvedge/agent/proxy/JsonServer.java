@@ -27,6 +27,8 @@ public final class JsonServer implements AutoCloseable {
   private final HttpServer server;
 
   public JsonServer(String host, int port, HttpHandler routes) {
+    // Otherwise each small piece of a stream may wait for the one before to be acknowledged.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
     try {
       server = HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException | IllegalArgumentException e) {

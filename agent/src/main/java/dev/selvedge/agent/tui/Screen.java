@@ -7,6 +7,8 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Controls;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -47,17 +49,18 @@ public final class Screen implements AutoCloseable {
   private List<AttributedString> live = List.of();
 
   public Screen(boolean color) {
+    this(color, TerminalBuilder.builder().system(true));
+  }
+
+  /** A screen that is not this process's terminal. */
+  public Screen(InputStream keys, OutputStream shown) {
+    this(true, TerminalBuilder.builder().system(false).type("xterm-256color").streams(keys, shown));
+  }
+
+  private Screen(boolean color, TerminalBuilder builder) {
     this.color = color;
-    // JLine would draw rules in an old character set, which some terminals show as letters.
-    System.setProperty(TerminalBuilder.PROP_DISABLE_ALTERNATE_CHARSET, "true");
     try {
-      terminal =
-          TerminalBuilder.builder()
-              .system(true)
-              .dumb(false)
-              .encoding(UTF_8)
-              .graphemeCluster(false)
-              .build();
+      terminal = builder.dumb(false).encoding(UTF_8).graphemeCluster(false).build();
     } catch (IOException | IllegalStateException e) {
       throw new ToolError(
           ErrorCode.USAGE,
@@ -113,8 +116,9 @@ public final class Screen implements AutoCloseable {
     return lines;
   }
 
+  /** Told the terminal, JLine would draw rules in an old character set that copies as letters. */
   String ansi(AttributedString line) {
-    return color ? line.toAnsi(terminal) : line.toString();
+    return color ? line.toAnsi() : line.toString();
   }
 
   AttributedString clip(AttributedString line) {

@@ -20,6 +20,7 @@ import dev.selvedge.runtime.home.Home;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -96,6 +97,8 @@ public final class AgentCommand implements Callable<Integer> {
           ModelSetup.NAME,
           new ModelSetup.Input(AgentSetupCommand.askForModel(invocation), false, false));
     }
+    // The database opens while the terminal does. If it cannot, the conversation says so.
+    CompletableFuture<?> _ = CompletableFuture.runAsync(invocation.core()::database);
     try (Screen screen = new Screen(invocation.terminal().colorsOutput())) {
       Optional<String> profile =
           new Chat(agent, screen, new CommandLineHost(invocation), opening).run();
