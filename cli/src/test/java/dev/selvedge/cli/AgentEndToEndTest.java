@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,12 @@ class AgentEndToEndTest {
   @TempDir Path folder;
   private final MockModels models = new MockModels();
   private GitRepository project;
+
+  /** The launcher may have to build first, which no wait below allows for. */
+  @BeforeAll
+  static void build(@TempDir Path home) {
+    new Launcher(home).run("version").success();
+  }
 
   @BeforeEach
   void makeProject() throws IOException {
@@ -157,6 +164,7 @@ class AgentEndToEndTest {
       tmux("send-keys", "finish the notes", "Enter");
       assertThat(awaitScreen("% of context"))
           .contains("-draft", "+final", "It is final now.", "── " + MODEL);
+      assertThat(tmux("capture-pane", "-p", "-e")).contains("\033[32m", "\033[1m");
       tmux("send-keys", "/undo", "Enter");
       Servers.eventually(() -> project.git("status", "--porcelain"), String::isBlank);
       tmux("send-keys", "talk", "Enter");

@@ -116,9 +116,15 @@ public final class Screen implements AutoCloseable {
     return lines;
   }
 
-  /** Told the terminal, JLine would draw rules in an old character set that copies as letters. */
+  /** JLine would turn rules into dashes, or into an old character set that copies as letters. */
   String ansi(AttributedString line) {
-    return color ? line.toAnsi() : line.toString();
+    StringBuilder text = new StringBuilder();
+    for (int from = 0; from < line.length(); from = line.runLimit(from)) {
+      String run = line.subSequence(from, line.runLimit(from)).toString();
+      String style = color ? line.styleAt(from).toAnsi() : "";
+      text.append(style.isEmpty() ? run : "\033[" + style + "m" + run + "\033[0m");
+    }
+    return text.toString();
   }
 
   AttributedString clip(AttributedString line) {
