@@ -38,6 +38,9 @@ public final class Finder implements AutoCloseable {
   /** Beside the best candidate, one with a lower fit than this is not worth a reader's time. */
   private static final double MIN_FIT = 0.002;
 
+  /** Where the whole catalog is judged, most of it has nothing to do with the task. */
+  private static final double MIN_FIT_AMONG_FEW = 0.01;
+
   /**
    * A match that is more like a better one than this gives way, so that the list covers a second
    * reading of a short request, or a second need of a long task, before a fifth take on the first.
@@ -151,7 +154,8 @@ public final class Finder implements AutoCloseable {
           Math.min(
               ceiling,
               judge.fit(chances, pick.scored().match(), share, found.terms(), snapshot.size()));
-      if (candidates.isEmpty() || ceiling >= MIN_FIT) {
+      if (candidates.isEmpty()
+          || ceiling >= (snapshot.size() <= POOL ? MIN_FIT_AMONG_FEW : MIN_FIT)) {
         candidates.add(
             new Candidate(
                 pick.family().original(),
