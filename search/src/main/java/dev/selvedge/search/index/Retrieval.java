@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.lucene.index.DirectoryReader;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ final class Retrieval {
   /** The best candidates, whose topic the others are compared with. */
   private static final int PEERS = 16;
 
+  private record Nearest(Vector query, List<Integer> docs) {}
+
   private final DirectoryReader reader;
   private final Columns columns;
 
@@ -40,25 +43,21 @@ final class Retrieval {
 
   Snapshot.Found run(List<String> texts, Supplier<Optional<Vector>> meaning, int limit)
       throws IOException {
+    // The encoder and the scan of vectors work while the words are scored.
+    CompletableFuture<Optional<Nearest>> byMeaning =
+        CompletableFuture.supplyAsync(
+            () -> meaning.get().flatMap(this::nearest), Thread::startVirtualThread);
     QueryTerms query = new QueryTerms(reader, texts);
     float[] scores = WordScores.of(reader, columns, query);
     int[] byWords = Shortlist.best(scores, columns.live, columns.twins, Math.max(limit, BY_WORDS));
     float scale = Math.max(byWords.length == 0 ? 0 : scores[byWords[0]], query.fairScore());
     Set<Integer> titled = titled(texts, scores);
 
-    // Asked for last, so that the encoder works while the words are scored.
-    Vector vector =
-        meaning
-            .get()
-            .filter(given -> given.dimensions() == columns.summaryCentre.length)
-            .orElse(null);
+    Optional<Nearest> nearest = byMeaning.join();
+    Vector vector = nearest.map(Nearest::query).orElse(null);
     Set<Integer> docs = new TreeSet<>(titled);
     Arrays.stream(byWords).forEach(docs::add);
-    if (vector != null) {
-      float[] signs = Shortlist.bySigns(columns, vector);
-      Arrays.stream(Shortlist.best(signs, columns.embedded, columns.twins, BY_VECTOR))
-          .forEach(docs::add);
-    }
+    nearest.map(Nearest::docs).ifPresent(docs::addAll);
     List<Match> matches = new ArrayList<>();
     for (int doc : docs) {
       Match match = new Match(doc, columns, titled.contains(doc));
@@ -79,6 +78,16 @@ final class Retrieval {
     matches = bestFirst(matches);
     measureConsensus(matches);
     return new Snapshot.Found(matches, query.length, vector != null);
+  }
+
+  private Optional<Nearest> nearest(Vector query) {
+    if (query.dimensions() != columns.summaryCentre.length) {
+      return Optional.empty();
+    }
+    int[] docs =
+        Shortlist.best(
+            Shortlist.bySigns(columns, query), columns.embedded, columns.twins, BY_VECTOR);
+    return Optional.of(new Nearest(query, Arrays.stream(docs).boxed().toList()));
   }
 
   private Set<Integer> titled(List<String> texts, float[] scores) throws IOException {

@@ -20,8 +20,6 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.DocIdSetIterator;
-import org.apache.lucene.store.FSDirectory;
-import org.apache.lucene.store.NoLockFactory;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -61,9 +59,9 @@ public final class Snapshot implements Closeable {
     }
   }
 
-  /** Opens the last commit in a folder. Its files are mapped into memory, not read. */
+  /** Opens the last commit in a folder. Its files are not read into the heap. */
   public static Snapshot open(Path folder) throws IOException {
-    return new Snapshot(DirectoryReader.open(FSDirectory.open(folder, NoLockFactory.INSTANCE)));
+    return new Snapshot(DirectoryReader.open(new SparingDirectory(folder, SparingDirectory.LARGE)));
   }
 
   /** A snapshot of a later commit, if there is one. This one stays open. */
