@@ -7,6 +7,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.ProcessTree;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.io.IOException;
@@ -81,8 +82,7 @@ public final class Git {
       throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
     } finally {
       if (process.isAlive()) {
-        process.descendants().forEach(ProcessHandle::destroy);
-        process.destroy();
+        ProcessTree.stop(process);
       }
     }
   }

@@ -13,6 +13,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.net.Proxies;
+import dev.selvedge.formats.net.RetryAfter;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.runtime.Version;
@@ -141,12 +142,10 @@ final class Transport implements HttpClient, HttpClientBuilder {
   }
 
   private @Nullable Duration retryAfter(HttpURLConnection connection) {
-    String told = requireNonNullElse(connection.getHeaderField("Retry-After"), "").strip();
-    if (told.matches("\\d{1,9}(\\.\\d+)?")) {
-      return Duration.ofMillis(Math.round(Double.parseDouble(told) * 1000));
-    }
-    long date = connection.getHeaderFieldDate("Retry-After", 0);
-    return date == 0 ? null : Duration.ofMillis(Math.max(0, date - environment.clock().millis()));
+    return RetryAfter.read(
+            requireNonNullElse(connection.getHeaderField(RetryAfter.HEADER), ""),
+            environment.clock().instant())
+        .orElse(null);
   }
 
   @Override

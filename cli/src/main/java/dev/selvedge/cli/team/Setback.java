@@ -3,6 +3,7 @@ package dev.selvedge.cli.team;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.net.RetryAfter;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
@@ -13,9 +14,6 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import javax.net.ssl.SSLHandshakeException;
@@ -46,7 +44,10 @@ record Setback(ErrorDocument document, Setback.Kind kind, Optional<Duration> ret
     return new Setback(
         document,
         shed ? Kind.NOT_STARTED : status >= 500 ? Kind.UNCERTAIN : Kind.FINAL,
-        response.headers().firstValue("Retry-After").flatMap(Setback::pauseIn));
+        response
+            .headers()
+            .firstValue(RetryAfter.HEADER)
+            .flatMap(value -> RetryAfter.read(value, Instant.now())));
   }
 
   static Setback of(ExecutionException failure, String address) {
@@ -128,20 +129,6 @@ record Setback(ErrorDocument document, Setback.Kind kind, Optional<Duration> ret
                       + ", which no Selvedge server would. Check the address; redirects are not"
                       + " followed.");
     };
-  }
-
-  private static Optional<Duration> pauseIn(String header) {
-    if (header.matches("\\d{1,9}")) {
-      return Optional.of(Duration.ofSeconds(Long.parseLong(header)));
-    }
-    try {
-      return Optional.of(
-              Duration.between(
-                  Instant.now(), ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)))
-          .filter(Duration::isPositive);
-    } catch (DateTimeParseException _) {
-      return Optional.empty();
-    }
   }
 
   private static ErrorDocument adding(ErrorDocument document, String sentence) {

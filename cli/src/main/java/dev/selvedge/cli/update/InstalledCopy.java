@@ -7,6 +7,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.cli.update.Standing.Method;
 import dev.selvedge.cli.update.Standing.State;
 import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.ProcessTree;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Shell;
@@ -151,8 +152,7 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
       Thread.currentThread().interrupt();
       throw new ToolError(ErrorCode.CANCELLED, "The update was cancelled.", e);
     } finally {
-      process.descendants().forEach(ProcessHandle::destroy);
-      process.destroy();
+      ProcessTree.stop(process);
     }
   }
 }

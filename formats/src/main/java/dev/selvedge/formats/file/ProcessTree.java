@@ -6,6 +6,12 @@ import java.util.List;
 public final class ProcessTree {
   private ProcessTree() {}
 
+  /** Asks them to end, so that they can clear up their locks and files first. */
+  public static void stop(Process process) {
+    process.descendants().forEach(ProcessHandle::destroy);
+    process.destroy();
+  }
+
   /** Leaves the pipes open, so that the last output can still be read. */
   public static void kill(Process process) {
     // Listed first, since the children of a dead process can no longer be found.

@@ -7,6 +7,7 @@ import dev.selvedge.api.Lazy;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.net.Proxies;
+import dev.selvedge.formats.net.RetryAfter;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -128,9 +130,9 @@ final class Wire {
                 body.path("retry_after_ms").asDouble(0) / 1000,
                 response
                     .headers()
-                    .firstValue("Retry-After")
-                    .filter(text -> text.matches("\\d{1,6}"))
-                    .map(Double::valueOf)
+                    .firstValue(RetryAfter.HEADER)
+                    .flatMap(value -> RetryAfter.read(value, Instant.now()))
+                    .map(wait -> wait.toMillis() / 1000.0)
                     .orElse(0.0))
             .filter(asked -> asked > 0)
             .findFirst()

@@ -6,14 +6,12 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.net.RetryAfter;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.gateway.guard.SecretFinder;
 import java.net.http.HttpResponse;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
@@ -86,20 +84,7 @@ final class Replies {
   static Optional<Duration> retryAfter(HttpResponse<?> response, Clock clock) {
     return response
         .headers()
-        .firstValue("retry-after")
-        .map(String::strip)
-        .flatMap(
-            value -> {
-              try {
-                return Optional.of(
-                    value.matches("\\d{1,9}")
-                        ? Duration.ofSeconds(Long.parseLong(value))
-                        : Duration.between(
-                            clock.instant(),
-                            DateTimeFormatter.RFC_1123_DATE_TIME.parse(value, Instant::from)));
-              } catch (DateTimeParseException _) {
-                return Optional.empty();
-              }
-            });
+        .firstValue(RetryAfter.HEADER)
+        .flatMap(value -> RetryAfter.read(value, clock.instant()));
   }
 }

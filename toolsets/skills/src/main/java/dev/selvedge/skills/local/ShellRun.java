@@ -5,13 +5,13 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.ProcessTree;
 import dev.selvedge.formats.text.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 
 /** The end of a command line that the operator wrote, such as a scanner or a benchmark's agent. */
 public record ShellRun(int exit, boolean timedOut, String output) {
@@ -61,9 +61,7 @@ public record ShellRun(int exit, boolean timedOut, String output) {
       throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.", e);
     } finally {
       if (process != null) {
-        List<ProcessHandle> children = process.descendants().toList();
-        process.destroyForcibly();
-        children.forEach(ProcessHandle::destroyForcibly);
+        ProcessTree.kill(process);
       }
       Folders.delete(streams);
     }
