@@ -74,8 +74,7 @@ public final class Workbench implements AutoCloseable {
     ProcessBuilder command =
         new Launcher(Folders.createPrivate(fixtures.resolve("user"))).command(arguments);
     command.environment().put("SELVEDGE_HOME", home.toString());
-    // Tests go without the ahead-of-time cache, but users have it.
-    command.environment().remove("SELVEDGE_AOT");
+    Launcher.tuneAsForUsers(command);
     return command;
   }
 

@@ -100,7 +100,7 @@ class McpEndToEndTest {
   @Test
   void theLauncherMakesAnAheadOfTimeCacheAndStartsFromIt() {
     ProcessBuilder version = selvedge.command("version");
-    version.environment().remove("SELVEDGE_AOT");
+    Launcher.tuneAsForUsers(version);
     version.environment().put("_JAVA_OPTIONS", "-XX:+PrintCommandLineFlags");
     assertThat(Run.of(version, "").success()).contains("-XX:AOTCache=");
   }

@@ -67,7 +67,7 @@ class ReleaseTest {
     version = read(release, "*-portable.cdx.json").at("/metadata/component/version").asString();
     fromArchive = new Installation(folder.resolve("from an archivé"));
     ProcessBuilder install = fromArchive.installing(folder, file(release, "*.tar.gz"));
-    install.environment().remove("SELVEDGE_AOT");
+    Launcher.tuneAsForUsers(install);
     assertThat(Run.of(install, "").success()).contains("selvedge " + version);
 
     project = Files.createDirectories(folder.resolve("read-only project/knit")).getParent();

@@ -39,6 +39,13 @@ public final class Launcher {
     environment.put("HOME", userHome.toString());
     environment.put("SELVEDGE_JDK", System.getProperty("java.home"));
     environment.put("SELVEDGE_AOT", "off");
+    // A test's processes end before the optimizing compiler would repay its work.
+    environment.put("SELVEDGE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     return program.directory(userHome.toFile());
+  }
+
+  /** Gives an isolated command the cache and the compiler that users have. */
+  public static void tuneAsForUsers(ProcessBuilder program) {
+    program.environment().keySet().removeAll(List.of("SELVEDGE_AOT", "SELVEDGE_JAVA_OPTS"));
   }
 }
