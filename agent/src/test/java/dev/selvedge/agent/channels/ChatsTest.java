@@ -40,7 +40,7 @@ class ChatsTest {
   void fakeTelegram() throws Exception {
     line = new Line(folder);
     line.rig.set("channels.telegram.url", line.service.url());
-    line.rig.set("channels.telegram.allow", "1,2");
+    line.rig.set("channels.telegram.allow", "[1, 2]");
     line.rig.core.secrets().put("TELEGRAM_BOT_TOKEN", TOKEN);
     line.service.on(
         "/bot" + TOKEN + "/getMe", "{'ok':true,'result':{'id':99,'username':'loom_bot'}}");

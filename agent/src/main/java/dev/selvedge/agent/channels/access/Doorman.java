@@ -9,9 +9,9 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.api.db.Sql;
-import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.yaml.ListSetting;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +20,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** Decides who is answered: those on an allow-list, and those whose pairing was approved. */
 public final class Doorman {
@@ -72,15 +71,14 @@ public final class Doorman {
 
   public static List<Setting<?>> settings() {
     return Stream.<Setting<?>>concat(
-            Stream.of(GROUPS, STRANGERS), Services.NAMES.stream().map(Doorman::allowList))
+            Stream.of(GROUPS, STRANGERS),
+            Services.NAMES.stream().map(name -> allowList(name).setting()))
         .toList();
   }
 
-  private static Setting<JsonNode> allowList(String channel) {
-    return new Setting<>(
+  private static ListSetting allowList(String channel) {
+    return new ListSetting(
         "channels." + channel + ".allow",
-        JsonNode.class,
-        Json.array(),
         "The ids that are answered, beside those in " + variable(channel) + "; * is anyone");
   }
 
@@ -88,13 +86,9 @@ public final class Doorman {
     return channel.toUpperCase(Locale.ROOT) + "_ALLOWED_USERS";
   }
 
-  /** The list may be written as a list, as text with commas, or as one number. */
   public List<String> allowed(String channel) {
-    JsonNode listed = context.setting(allowList(channel));
     return Stream.concat(
-            (listed.isArray() ? listed.valueStream() : Stream.of(listed))
-                .map(entry -> entry.asString("")),
-            services.value(variable(channel)).stream())
+            allowList(channel).in(context).stream(), services.value(variable(channel)).stream())
         .flatMap(entry -> Stream.of(entry.split("[,;\\s]+", -1)))
         .filter(id -> !id.isEmpty())
         .toList();

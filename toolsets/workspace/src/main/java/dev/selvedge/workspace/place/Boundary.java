@@ -1,5 +1,6 @@
 package dev.selvedge.workspace.place;
 
+import dev.selvedge.formats.yaml.ListSetting;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

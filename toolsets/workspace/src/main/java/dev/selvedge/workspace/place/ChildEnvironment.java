@@ -1,5 +1,6 @@
 package dev.selvedge.workspace.place;
 
+import dev.selvedge.formats.yaml.ListSetting;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Variables;
 import java.util.Map;

@@ -1,10 +1,9 @@
-package dev.selvedge.workspace.place;
+package dev.selvedge.formats.yaml;
 
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.yaml.Yaml;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
