@@ -1,6 +1,5 @@
 package dev.selvedge.workspace.place;
 
-import dev.selvedge.formats.yaml.ListSetting;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -8,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.yaml.ListSetting;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.selvedge.workspace.place;
 
-import dev.selvedge.formats.yaml.ListSetting;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Variables;
+import dev.selvedge.formats.yaml.ListSetting;
 import java.util.Map;
 
 /** The variables that the agent's commands get. */

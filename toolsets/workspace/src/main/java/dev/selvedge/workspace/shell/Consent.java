@@ -1,12 +1,12 @@
 package dev.selvedge.workspace.shell;
 
-import dev.selvedge.formats.yaml.ListSetting;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.yaml.ListSetting;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
