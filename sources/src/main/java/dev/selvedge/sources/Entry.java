@@ -19,8 +19,8 @@ public sealed interface Entry {
     byte[] read() throws IOException;
   }
 
-  /** The commit of one file, and the embedding of a skill in the vector space that is named. */
-  record Extras(@Nullable String commit, @Nullable String space, Content vector) {}
+  /** The commit of one file. */
+  record Extras(@Nullable String commit) {}
 
   /**
    * An ordinary file.

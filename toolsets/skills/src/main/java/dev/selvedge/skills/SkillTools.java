@@ -19,7 +19,6 @@ import dev.selvedge.skills.intake.ExportSkills;
 import dev.selvedge.skills.intake.Intake;
 import dev.selvedge.skills.intake.RemoveSources;
 import dev.selvedge.skills.intake.SyncSources;
-import dev.selvedge.skills.intake.VectorImport;
 import dev.selvedge.skills.learning.Activity;
 import dev.selvedge.skills.learning.IssueReports;
 import dev.selvedge.skills.learning.Loads;
@@ -100,14 +99,13 @@ final class SkillTools {
   }
 
   private List<Tool<?, ?>> sources() {
-    Intake intake =
-        new Intake(context, catalog, new VectorImport(context, encoders), index::catchUp);
+    Intake intake = new Intake(context, catalog, index::catchUp);
     IndexTools indexTools = new IndexTools(catalog, index, encoders);
     return List.of(
         new AddSources(context, catalog, intake).tool(),
         new SyncSources(context, catalog, intake).tool(),
         new RemoveSources(context, catalog, intake).tool(),
-        new ExportSkills(context, catalog, encoders).tool(),
+        new ExportSkills(context, catalog).tool(),
         new EvaluateSearch(context, catalog, finder).tool(),
         indexTools.statusTool(),
         indexTools.rebuildTool(),

@@ -20,8 +20,6 @@ import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.Source;
-import dev.selvedge.skills.index.Encoders;
-import dev.selvedge.skills.index.VectorCache;
 import dev.selvedge.skills.source.DumpLine;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,19 +28,15 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Gatherers;
 import java.util.zip.GZIPOutputStream;
-import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZOutputStream;
 
 /** Writes the catalog as a dump that another machine can add. */
 public final class ExportSkills {
-  private static final int PAGE = 500;
 
   record Input(
       @Doc("The dump to write: .jsonl, .jsonl.gz or .jsonl.xz") @Positional("FILE") @Alias("out")
@@ -53,24 +47,21 @@ public final class ExportSkills {
   record Output(
       @Doc("The dump") String file,
       @Doc("How many skills it holds") long skills,
-      @Doc("How many of them have their vectors") long vectors,
       @Doc("Its size in bytes") long bytes) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Encoders encoders;
 
-  public ExportSkills(ToolsetContext context, Supplier<Catalog> catalog, Encoders encoders) {
+  public ExportSkills(ToolsetContext context, Supplier<Catalog> catalog) {
     this.context = context;
     this.catalog = catalog;
-    this.encoders = encoders;
   }
 
   public Tool<?, ?> tool() {
     return Tool.named("export_skills", Input.class, Output.class)
         .description(
-            "Writes the catalog's skills, with all their files and their vectors, as a dump that"
-                + " `skills add` takes on another machine without embedding again.")
+            "Writes the catalog's skills, with all their files, as a dump that"
+                + " `skills add` takes on another machine.")
         .effect(Effect.WRITE)
         .role(Role.ADMIN)
         .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS)
@@ -128,7 +119,7 @@ public final class ExportSkills {
                 .read(_ -> sources.stream().map(source -> dump.write(source, packed)).toList());
           }
         });
-    return new Output(file.toString(), dump.skills, dump.vectors, file.toFile().length());
+    return new Output(file.toString(), dump.skills, file.toFile().length());
   }
 
   private static OutputStream pack(OutputStream out, String name) throws IOException {
@@ -139,12 +130,10 @@ public final class ExportSkills {
   }
 
   private final class Dump {
-    private final VectorCache cache =
-        new VectorCache(context.database(), encoders.configured().space());
+
     private final Progress progress;
     private final long total;
     private long skills;
-    private long vectors;
 
     Dump(Progress progress, long total) {
       this.progress = progress;
@@ -157,11 +146,8 @@ public final class ExportSkills {
       Set<String> written =
           all.stream().map(Skill::path).collect(Collectors.toCollection(HashSet::new));
       try {
-        for (List<Skill> page : all.stream().gather(Gatherers.windowFixed(PAGE)).toList()) {
-          Map<String, byte[]> cached = cache.read(page.stream().map(ExportSkills::key).toList());
-          for (Skill skill : page) {
-            write(skill, cached.get(key(skill)), written, out);
-          }
+        for (Skill skill : all) {
+          write(skill, written, out);
           progress.checkCancelled();
           progress.report("Exporting", skills, total);
         }
@@ -171,8 +157,7 @@ public final class ExportSkills {
       return source;
     }
 
-    private void write(Skill skill, byte @Nullable [] vector, Set<String> written, OutputStream out)
-        throws IOException {
+    private void write(Skill skill, Set<String> written, OutputStream out) throws IOException {
       String folder =
           skill.path().substring(0, skill.path().length() - skill.manifestFile().length());
       for (Bundle.File file : catalog.get().bundles().load(skill.bundle()).files()) {
@@ -182,10 +167,7 @@ public final class ExportSkills {
           String text = new String(file.bytes(), UTF_8);
           boolean isText =
               text.indexOf('\0') < 0 && Arrays.equals(text.getBytes(UTF_8), file.bytes());
-          DumpLine.Vector carried =
-              isManifest && vector != null
-                  ? new DumpLine.Vector(cache.space(), Base64.getEncoder().encodeToString(vector))
-                  : null;
+
           DumpLine line =
               new DumpLine(
                   skill.source(),
@@ -194,17 +176,11 @@ public final class ExportSkills {
                   isText ? text : null,
                   isText ? null : Base64.getEncoder().encodeToString(file.bytes()),
                   file.executable() ? true : null,
-                  carried,
                   DumpLine.FORMAT);
           out.write((Json.compact(line) + "\n").getBytes(UTF_8));
         }
       }
       skills++;
-      vectors += vector == null ? 0 : 1;
     }
-  }
-
-  private static String key(Skill skill) {
-    return VectorCache.key(skill.textSha256(), skill.name());
   }
 }

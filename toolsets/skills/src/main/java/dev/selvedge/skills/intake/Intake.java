@@ -53,16 +53,13 @@ public final class Intake {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final VectorImport vectors;
+
   private final Consumer<Progress> makeSearchable;
 
   /** {@code makeSearchable} runs after every change, and after finding nothing to change. */
   public Intake(
-      ToolsetContext context,
-      Supplier<Catalog> catalog,
-      VectorImport vectors,
-      Consumer<Progress> makeSearchable) {
-    this.vectors = vectors;
+      ToolsetContext context, Supplier<Catalog> catalog, Consumer<Progress> makeSearchable) {
+
     this.context = context;
     this.catalog = catalog;
     this.makeSearchable = makeSearchable;
@@ -185,7 +182,7 @@ public final class Intake {
         if (staged.skills().isEmpty() && catalog.get().source(staged.source()).isEmpty()) {
           changes.add(Changes.skipping(staged.skipped()));
         } else {
-          vectors.adopt(staged.skills());
+
           changes.add(publisher().publish(origin, staged));
         }
       }

@@ -32,8 +32,7 @@ final class Staging {
       String description,
       String commit,
       String bundle,
-      String textSha256,
-      Entry.@Nullable Extras extras) {}
+      String textSha256) {}
 
   /** One source, ready to be published. */
   record Staged(
@@ -141,14 +140,14 @@ final class Staging {
 
   private Outcome read(Snapshot snapshot, SkillFolder folder) throws IOException {
     List<Bundle.File> files = new ArrayList<>();
-    Entry.Extras extras = null;
+    String commit = snapshot.commit();
     boolean committed = true;
     for (Entry.File entry : folder.files()) {
       byte[] bytes = entry.content().read();
       files.add(new Bundle.File(folder.relative(entry), entry.executable(), bytes));
       committed &= snapshot.pinning().isCommitted(entry.path(), bytes);
-      if (entry.path().equals(folder.path())) {
-        extras = entry.extras();
+      if (entry.path().equals(folder.path()) && entry.extras() != null) {
+        commit = entry.extras().commit();
       }
     }
     Bundle bundle = new Bundle(files);
@@ -158,7 +157,7 @@ final class Staging {
             text.bytes(),
             RelativePaths.lastPart(RelativePaths.parent(snapshot.source() + "/" + folder.path())));
     String hash = bundle.sha256();
-    String commit = extras == null ? snapshot.commit() : extras.commit();
+
     Ready skill =
         new Ready(
             folder.path(),
@@ -166,8 +165,7 @@ final class Staging {
             manifest.description(),
             committed && commit != null ? commit : "sha256:" + hash,
             hash,
-            text.sha256(),
-            extras);
+            text.sha256());
     return new Outcome.Read(skill, bundles.holds(bundle) ? null : new Bundles.Prepared(bundle));
   }
 }

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the file, if it is UTF-8
  * @param base64 the file, if it is not
- * @param vector on the line of a SKILL.md, that skill's embedding
  * @param format the version of this layout; absent means 1
  */
 public record DumpLine(
@@ -22,12 +21,8 @@ public record DumpLine(
     @Nullable String text,
     @Nullable String base64,
     @Nullable Boolean executable,
-    @Nullable Vector vector,
     @Nullable Integer format) {
   public static final int FORMAT = 1;
-
-  /** An embedding, with the name of the encoder and method that made it. */
-  public record Vector(String space, String base64) {}
 
   /** The most characters in a line: room for the largest file, in base64. */
   public static final int MAX_LENGTH = 180 << 20;
@@ -42,10 +37,7 @@ public record DumpLine(
     if (base64 == null) {
       throw ToolError.invalid("'text' is required.");
     }
-    return decode(base64);
-  }
 
-  static byte[] decode(String base64) {
     try {
       return Base64.getDecoder().decode(base64);
     } catch (IllegalArgumentException e) {

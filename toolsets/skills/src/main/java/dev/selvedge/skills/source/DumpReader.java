@@ -156,11 +156,11 @@ final class DumpReader {
       progress.report("Reading the dump", linesRead.incrementAndGet(), 0);
       DumpLine line;
       byte[] bytes;
-      byte[] vector;
+
       try {
         line = Binder.TOLERANT.bind(value, DumpLine.class, "");
         bytes = line.bytes();
-        vector = line.vector() == null ? new byte[0] : DumpLine.decode(line.vector().base64());
+
       } catch (ToolError e) {
         problem(number, e.getMessage());
         return;
@@ -190,10 +190,7 @@ final class DumpReader {
                     line.path(),
                     bytes.length,
                     Boolean.TRUE.equals(line.executable()),
-                    new Entry.Extras(
-                        commit,
-                        line.vector() == null ? null : line.vector().space().intern(),
-                        spool.keep(vector)),
+                    new Entry.Extras(commit),
                     spool.keep(bytes)));
       } catch (IOException e) {
         throw ToolError.io("unpack " + location, e);

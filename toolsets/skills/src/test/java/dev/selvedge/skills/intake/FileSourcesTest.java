@@ -22,7 +22,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +51,7 @@ class FileSourcesTest {
   }
 
   private static String line(String source, String path, String text) {
-    return Json.compact(new DumpLine(source, "c0ffee", path, text, null, null, null, null)) + "\n";
+    return Json.compact(new DumpLine(source, "c0ffee", path, text, null, null, null)) + "\n";
   }
 
   @Test
@@ -183,7 +182,7 @@ class FileSourcesTest {
   }
 
   @Test
-  void anExportCarriesEveryByteAndItsVectorsToAnotherHomeByUrl() throws IOException {
+  void anExportCarriesEveryByteToAnotherHomeByUrl() throws IOException {
     home.write("mine/SKILL.md", skill("crafts", "Choose a craft."));
     home.write(
         "mine/knit/SKILL.md", "\ufeff" + skill("knit", "Knit a scarf.").replace("\n", "\r\n"));
@@ -191,14 +190,7 @@ class FileSourcesTest {
             home.write("mine/knit/chart.bin", new byte[] {0, -1, 7}).toFile().setExecutable(true))
         .isTrue();
     home.add("./mine");
-    // No encoder would make these, so finding them in the other home shows that none ran.
-    byte[] marked = new byte[768];
-    Arrays.fill(marked, (byte) 9);
-    home.core()
-        .database()
-        .update("UPDATE skill_vector SET vector = ? WHERE content LIKE ?", marked, "%:knit");
-    assertThat(home.call("export_skills", "file", "all.jsonl.xz").path("vectors").asInt())
-        .isEqualTo(2);
+    home.call("export_skills", "file", "all.jsonl.xz");
 
     HttpServer server =
         HttpServer.create(
@@ -212,12 +204,7 @@ class FileSourcesTest {
       assertThat(other.skills()).isEqualTo(home.skills());
       assertThat(other.call("show_skill", "skill", "crafts").path("sha256"))
           .isEqualTo(home.call("show_skill", "skill", "crafts").path("sha256"));
-      assertThat(
-              other
-                  .core()
-                  .database()
-                  .number("SELECT count(*) FROM skill_vector WHERE vector = ?", (Object) marked))
-          .isOne();
+
     } finally {
       server.stop(0);
     }
