@@ -5,7 +5,7 @@ import java.util.Random;
 
 /** Checks a claim against many random cases, and names the seed that replays a failure. */
 public final class Property {
-  private static final long DEFAULT_SEED = 20260101;
+  private static final long FIRST_SEED = firstSeed();
   private static final String AWKWARD =
       "ab Z09_-.:/\\\"'`#{}[]()<>*?!&|$%@~^+=,;\t\n\r\0\033é翻ß\u202e\u200b\ufeff";
 
@@ -17,11 +17,21 @@ public final class Property {
 
   private Property() {}
 
-  /** Runs {@code cases} cases. The variable {@code SELVEDGE_SEED} picks other ones. */
-  public static void check(int cases, Claim claim) {
+  /**
+   * CI draws new cases on each run; a contributor's runs repeat, unless SELVEDGE_SEED picks others.
+   */
+  private static long firstSeed() {
     String chosen = System.getenv("SELVEDGE_SEED");
-    long first = chosen == null ? DEFAULT_SEED : Long.parseLong(chosen);
-    for (long seed = first; seed < first + cases; seed++) {
+    long seed =
+        chosen != null
+            ? Long.parseLong(chosen)
+            : System.getenv("CI") != null ? new Random().nextInt(Integer.MAX_VALUE) : 20260101;
+    System.out.println("Property tests run with SELVEDGE_SEED=" + seed);
+    return seed;
+  }
+
+  public static void check(int cases, Claim claim) {
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + cases; seed++) {
       try {
         // Neighbouring seeds give alike first draws unless they are spread out.
         claim.check(new Random(seed * 0x9E3779B97F4A7C15L));

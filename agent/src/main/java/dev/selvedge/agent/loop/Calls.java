@@ -188,7 +188,7 @@ final class Calls {
                 "Let the agent call "
                     + call.tool()
                     + "?\n"
-                    + Credentials.redact(Json.pretty(arguments)))
+                    + Credentials.redactForReview(Json.pretty(arguments)))
             != Person.Answer.YES) {
       throw ToolError.forbidden(
           "The user did not approve this call. Do not repeat it; tell them what you meant to do.");

@@ -164,7 +164,7 @@ public final class Memory {
                 + Units.number(MAX_CHARACTERS)
                 + " characters. Remove or shorten older entries first.");
       }
-      AtomicFile.write(file(target), text);
+      AtomicFile.rewrite(file(target), text);
     }
     return new Entries(entries(Target.MEMORY), entries(Target.USER));
   }

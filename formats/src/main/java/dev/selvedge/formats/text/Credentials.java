@@ -1,55 +1,61 @@
 package dev.selvedge.formats.text;
 
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
-/** Recognises credentials in free text by their shape. Every pattern runs in linear time. */
+/**
+ * Hides credentials in free text. One is known by its {@linkplain TokenFormats format}, by the
+ * {@linkplain SecretNames name} that it is given, or by its place in a command or a file.
+ */
 public final class Credentials {
   public static final String PLACEHOLDER = "[redacted]";
 
-  private static final Pattern WHOLE =
+  private static final Pattern SOURCE_FILE =
       Pattern.compile(
-          String.join(
-              "|",
-              "-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?:"
-                  + " BLOCK)?-----(?:[^-]++|-(?!----)){0,64}+(?:-----END [A-Z ]{0,40}-----)?",
-              "(?<![\\w-])(?:gh[pousr]_[A-Za-z0-9]{20,}+"
-                  + "|github_pat_\\w{20,}+"
-                  + "|glpat-[\\w-]{16,}+"
-                  + "|(?:AKIA|ASIA)[A-Z0-9]{16}\\b"
-                  + "|AIza[\\w-]{30,}+"
-                  + "|xox[abeprs]-[\\w-]{10,}+"
-                  + "|sk-(?=[\\w-]{0,64}[A-Z0-9])[\\w-]{20,}+"
-                  + "|[sr]k_(?:live|test)_[A-Za-z0-9]{12,}+"
-                  + "|(?:npm|hf|gsk|whsec)_[A-Za-z0-9]{24,}+"
-                  + "|slv_[\\w-]{20,}+"
-                  + "|eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*+)"));
+          ".*\\.(py|pyi|[cm]?[jt]sx?|java|kts?|scala|go|rs|rb|php|cs|swift|dart|lua|[ch](pp)?|cc|exs?|vue|svelte)");
+  private static final Pattern SETTINGS_FILE =
+      Pattern.compile(
+          "(.*/)?(\\.env([.-].*)?|credentials|\\.(npm|pypi|yarn)rc|.*\\.(env|ini|cfg|cnf|conf|properties|ya?ml|vars))");
 
-  /** Each of these keeps its first group and hides the rest. */
-  private static final List<Pattern> LABELLED =
-      List.of(
-          Pattern.compile("(://)[^\\s/:@]{0,256}+:[^\\s/]{1,512}(?=@)"),
-          Pattern.compile("(\\b(?:[Bb]earer|Basic) +)(?=[\\w.~+/-]{0,64}[0-9=])[\\w.~+/=-]{12,}+"),
-          Pattern.compile(
-              "(?i)((?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_-]?key)[\"']?(?:=|\\s?[:=]\\s?[\"']|\\s?[:=]\\s?(?=[^\\s\"',;&]{0,32}\\d))[\"']?)"
-                  + "(?![$<\\[{])[^\\s\"',;&]{4,}+"));
-
-  /** Every match holds one of these, and looking for them is far quicker than the patterns. */
-  private static final List<String> SIGNS =
-      List.of(
-          "key", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "akia", "asia", "aiza",
-          "xox", "sk-", "k_live_", "k_test_", "npm_", "hf_", "gsk_", "whsec_", "slv_", "eyj", "@",
-          "bearer ", "basic ", "pass", "secret", "token");
+  /** Files that hold a secret with no name beside it; the group is the secret. */
+  private static final Map<String, String> BARE_FILES =
+      Map.of(
+          "(.*/)?\\.?pgpass(\\.conf)?", "(?m)^(?:[^:\\n]*+:){4}(.+)",
+          "(.*/)?\\.?htpasswd", "(?m)^[^:\\n]*+:(.+)",
+          "(.*/)?(\\.vault[-_](token|pass(word)?)(\\.txt)?|master\\.key|home\\.key|[\\w.-]*(password|token|secret)(\\.txt)?)",
+              "\\A\\s*+(\\S++)\\s*+\\z");
 
   private Credentials() {}
 
   public static String redact(String text) {
     return replace(text, _ -> PLACEHOLDER);
+  }
+
+  /**
+   * For a command or a call that a person must judge. Nothing that could do something is hidden,
+   * since a command can be dressed up as a password.
+   */
+  public static String redactForReview(String text) {
+    return replace(text, found -> found.matches("[\\w+/=.:@%~-]++") ? PLACEHOLDER : found);
+  }
+
+  /** Whether a field of a document holds a secret, going by its name. */
+  public static boolean isSecretField(String name, JsonNode value) {
+    if (!value.isString() && !value.isIntegralNumber()) {
+      return false;
+    }
+    String text = value.asString();
+    return switch (SecretNames.signOf(name)) {
+      case STRONG ->
+          text.length() >= (value.isString() ? 1 : 4) && !SecretAssignments.isStandIn(text);
+      case KEY -> name.endsWith("_KEY") && !text.isEmpty() && !SecretAssignments.isStandIn(text);
+      case WEAK, NONE -> false;
+    };
   }
 
   /** Hides values that are known to be secret; the longest first, since one may hold another. */
@@ -64,33 +70,52 @@ public final class Credentials {
 
   /** Puts {@code replacement}'s answer in the place of each credential. */
   public static String replace(String text, UnaryOperator<String> replacement) {
-    if (text.length() < 8 || !mayHoldOne(text.toLowerCase(Locale.ROOT))) {
-      return text;
-    }
-    String clean =
-        WHOLE
-            .matcher(text)
-            .replaceAll(found -> Matcher.quoteReplacement(replacement.apply(found.group())));
-    for (Pattern pattern : LABELLED) {
-      clean =
-          pattern
-              .matcher(clean)
-              .replaceAll(
-                  found -> {
-                    String label = found.group(1);
-                    return Matcher.quoteReplacement(
-                        label + replacement.apply(found.group().substring(label.length())));
-                  });
-    }
-    return clean;
+    return text.length() < 7
+        ? text
+        : replace(text, find(text, SecretAssignments.Syntax.UNKNOWN), replacement);
   }
 
-  private static boolean mayHoldOne(String lowerCase) {
-    for (String sign : SIGNS) {
-      if (lowerCase.contains(sign)) {
-        return true;
-      }
+  /** As {@link #replace}, for a file's text. Its name tells settings from source code. */
+  public static String replaceInFile(String name, String text, UnaryOperator<String> replacement) {
+    BitSet secret =
+        find(
+            text,
+            SOURCE_FILE.matcher(name).matches()
+                ? SecretAssignments.Syntax.CODE
+                : SETTINGS_FILE.matcher(name).matches()
+                    ? SecretAssignments.Syntax.SETTINGS
+                    : SecretAssignments.Syntax.UNKNOWN);
+    BARE_FILES.forEach(
+        (names, value) -> {
+          if (name.matches(names)) {
+            Pattern.compile(value)
+                .matcher(text)
+                .results()
+                .forEach(found -> secret.set(found.start(1), found.end(1)));
+          }
+        });
+    return replace(text, secret, replacement);
+  }
+
+  private static BitSet find(String text, SecretAssignments.Syntax syntax) {
+    BitSet secret = new BitSet();
+    TokenFormats.find(text).forEach(token -> secret.set(token.start(), token.end()));
+    SecretAssignments.mark(text, syntax, secret);
+    SecretPlaces.mark(text, secret);
+    return secret;
+  }
+
+  private static String replace(String text, BitSet secret, UnaryOperator<String> replacement) {
+    if (secret.isEmpty()) {
+      return text;
     }
-    return false;
+    StringBuilder clean = new StringBuilder();
+    int end = 0;
+    for (int start = secret.nextSetBit(0); start >= 0; start = secret.nextSetBit(end)) {
+      clean.append(text, end, start);
+      end = secret.nextClearBit(start);
+      clean.append(replacement.apply(text.substring(start, end)));
+    }
+    return clean.append(text, end, text.length()).toString();
   }
 }

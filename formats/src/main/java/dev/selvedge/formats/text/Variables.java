@@ -3,6 +3,7 @@ package dev.selvedge.formats.text;
 import dev.selvedge.api.Environment;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -22,9 +23,6 @@ public final class Variables {
       Pattern.compile(
           "SELVEDGE_.*|HF_TOKEN|(OPENAI|ANTHROPIC|GEMINI|GOOGLE|AZURE|OPENROUTER|XAI|DEEPSEEK|MISTRAL|GROQ"
               + "|CEREBRAS|TOGETHER|FIREWORKS|ZAI|MOONSHOT|KIMI|MINIMAX|NVIDIA|OLLAMA)_API_(KEY|TOKEN)");
-  private static final Pattern SECRET_NAME =
-      Pattern.compile(
-          "(?i)SELVEDGE_SECRET_.*|.*(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTHORIZATION|COOKIE)");
 
   private Variables() {}
 
@@ -52,7 +50,12 @@ public final class Variables {
 
   /** Whether a variable, header, flag or field is named like one that holds a secret. */
   public static boolean namesASecret(String name) {
-    return SECRET_NAME.matcher(name).matches();
+    String upper = name.toUpperCase(Locale.ROOT);
+    // Here a wrong yes costs little, so every key and token counts.
+    return upper.startsWith("SELVEDGE_SECRET_")
+        || upper.endsWith("KEY")
+        || upper.endsWith("TOKEN")
+        || SecretNames.isSecret(name);
   }
 
   /** The values of this process's secret variables, longest first, whatever shape they have. */

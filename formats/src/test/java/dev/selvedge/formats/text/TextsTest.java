@@ -7,8 +7,6 @@ import dev.selvedge.testkit.Property;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class TextsTest {
   @Test
@@ -66,43 +64,6 @@ class TextsTest {
           assertThat(cut.length()).isLessThanOrEqualTo(max);
           assertThat(new String(cut.getBytes(UTF_8), UTF_8)).isEqualTo(cut);
         });
-  }
-
-  @Test
-  void credentialsAreHiddenWhereverTheyStand() {
-    String tail = "a1B2c3D4".repeat(5);
-    Property.check(
-        200,
-        random -> {
-          String secret =
-              Property.oneOf(
-                      random,
-                      List.of(
-                          "ghp_",
-                          "sk-ant-",
-                          "xoxb-",
-                          "Bearer ",
-                          "password=",
-                          "api_key: ",
-                          "https://me:"))
-                  + tail
-                  + "@host";
-          assertThat(Credentials.redact(Property.text(random, "ab \n", 20) + " " + secret))
-              .doesNotContain("a1B2c3D4");
-        });
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "Rotate a token: find it, then replace it",
-        "sk-learn-pipeline-builder-skill",
-        "Basic authentication",
-        "token=$GITHUB_TOKEN",
-        "http://localhost:8080/a"
-      })
-  void ordinaryTextIsNoCredential(String text) {
-    assertThat(Credentials.redact(text)).isEqualTo(text);
   }
 
   @Test

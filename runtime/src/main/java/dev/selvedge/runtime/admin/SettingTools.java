@@ -2,7 +2,6 @@ package dev.selvedge.runtime.admin;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Setting;
@@ -12,6 +11,8 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.runtime.backup.Estate;
 import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.home.Home;
@@ -32,7 +33,7 @@ final class SettingTools {
 
   record Entry(
       @Doc("The setting's name") String key,
-      @Doc("The value in force") @Outside JsonNode value,
+      @Doc("The value in force") JsonNode value,
       @Doc("Where the value comes from") Settings.Origin origin,
       @Doc("The environment variable that overrides the file") String variable,
       @Doc("What the setting does") String description) {
@@ -155,7 +156,9 @@ final class SettingTools {
   private Entry entry(Setting<?> setting) {
     return new Entry(
         setting.key(),
-        Json.tree(settings.get(setting)),
+        // A field named `secret` holds a secret's name here, so values are judged one by one.
+        Json.mapStrings(
+            Json.tree(settings.get(setting)), text -> Credentials.redact(Controls.strip(text))),
         settings.originOf(setting),
         setting.variable(),
         setting.description());

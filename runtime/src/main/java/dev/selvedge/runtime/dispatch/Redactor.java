@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Cleans the fields of an output that are marked {@link Outside}, and no others. */
 final class Redactor {
@@ -29,7 +30,7 @@ final class Redactor {
   private static Object walk(Object value, boolean outside) {
     return switch (value) {
       case String text when outside -> clean(text);
-      case JsonNode tree when outside -> redactAll(tree);
+      case JsonNode tree when outside -> redactFields(tree, "");
       case List<?> items ->
           items.stream().map(item -> item == null ? null : walk(item, outside)).toList();
       case Map<?, ?> entries -> {
@@ -41,6 +42,27 @@ final class Redactor {
       case Record struct -> walkRecord(struct, outside);
       default -> value;
     };
+  }
+
+  /** In someone else's document, a field's name can be the only sign of a secret. */
+  private static JsonNode redactFields(JsonNode node, String field) {
+    if (node.isObject()) {
+      ObjectNode clean = Json.object();
+      node.forEachEntry(
+          (name, value) ->
+              clean.set(
+                  name,
+                  redactFields(
+                      value, name.equals("value") ? node.path("name").asString("") : name)));
+      return clean;
+    }
+    if (node.isArray()) {
+      return Json.array()
+          .addAll(node.valueStream().map(item -> redactFields(item, field)).toList());
+    }
+    return Credentials.isSecretField(field, node)
+        ? Json.tree(Credentials.PLACEHOLDER)
+        : redactAll(node);
   }
 
   private static Object walkRecord(Record struct, boolean outside) {

@@ -176,7 +176,7 @@ public final class Settings {
       String text = current.isPresent() ? Texts.read(file, MAX_BYTES) : TEMPLATE;
       boolean flat = current.filter(document -> document.tree().has(setting.key())).isPresent();
       List<String> path = flat ? List.of(setting.key()) : List.of(setting.key().split("\\.", -1));
-      AtomicFile.write(
+      AtomicFile.rewrite(
           file, change.apply(text, Stream.concat(path.stream(), field.stream()).toList()));
       snapshot = null;
     }

@@ -408,4 +408,18 @@ class RequestsTest {
                 .toString())
         .contains("\"recursive\":\"Item\"", "\"example\":{\"name\":\"string\",\"size\":\"small\"}");
   }
+
+  @Test
+  void secretsOfEveryTypeAreHiddenInAReplyAndGoBackAsTheyWere() {
+    String item =
+        "{\"id\":\"b\",\"name\":\"Server=db;Pwd=letters;\",\"credentials\":{\"pass\":\"hunter\"},\"password\":482913,\"max_tokens\":4096}";
+    shop.next(200, item);
+    JsonNode read = gateway.call("api_get", "{'path': '/items/1'}").path("body");
+    assertThat(read.toString())
+        .doesNotContain("letters", "hunter", "482913")
+        .contains("4096", "Server=db");
+
+    gateway.write("{'method': 'put', 'path': '/items/1', 'body': " + read + "}").orThrow();
+    assertThat(shop.seen.getLast().body()).isEqualTo(item);
+  }
 }

@@ -284,4 +284,19 @@ class FilesTest extends AtDesk {
           .isEqualTo("src/a.py");
     }
   }
+
+  @Test
+  void anEditKeepsHardLinksAndAttributes() throws Exception {
+    Path linked = desk.write("linked.txt", "one\n");
+    Path other = Files.createLink(linked.resolveSibling("other.txt"), linked);
+    Path tagged = desk.write("tagged.txt", "one\n");
+    Files.setAttribute(tagged, "user:origin", new byte[] {7});
+    for (String name : List.of("linked.txt", "tagged.txt")) {
+      desk.text("read_file", "path", name);
+      desk.text("patch", "path", name, "old_string", "one", "new_string", "two");
+    }
+    assertThat(other).hasContent("two");
+    assertThat(tagged).hasContent("two");
+    assertThat((byte[]) Files.getAttribute(tagged, "user:origin")).containsExactly(7);
+  }
 }

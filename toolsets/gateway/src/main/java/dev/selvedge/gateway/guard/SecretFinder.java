@@ -3,6 +3,7 @@ package dev.selvedge.gateway.guard;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.SecretNames;
 import dev.selvedge.gateway.apis.Service;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,12 +22,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Finds the secrets in a reply or a request: by field name, by the spec, by path, and by shape. */
 public final class SecretFinder {
+  /** Beyond {@link SecretNames}: what devices call their secrets, in any spelling. */
   private static final Pattern SECRET_NAME =
       Pattern.compile(
-          "(?:password|passwd|pwd|passphrase|passcode|secret|token|credential|psk|(?:api|auth|access|secret|private|priv|privacy|client|account|license|licence|preshared|shared|signing|encryption|master|session|md5)key)s?(?:hash|value|data|pem|\\d)?$|^(?:authorization|authorizationheader|cookie|setcookie|otp|connectionstring|recoverycodes)$");
-  private static final Pattern CURSOR_NAME =
-      Pattern.compile(
-          "(?:next|prev|previous|page|pagination|continuation|sync|cursor|max|total|prompt|completion|input|output)tokens?$");
+          "(?:pwd|psk|(?:priv|privacy|client|account|license|licence|shared|signing|encryption|session|md5)key)s?(?:hash|value|data|pem|\\d)?$|^(?:connectionstring|recoverycodes|tokens)$");
+
+  /** Precedes a secret that was a number, so that it is given back as one. */
+  static final String NUMBER = "\0";
+
   private static final Pattern ABOUT_CREDENTIALS =
       Pattern.compile("(?i)token|secret|credential|api_?key");
   private static final Pattern RANDOM =
@@ -124,12 +127,20 @@ public final class SecretFinder {
           });
       return clean;
     }
+    if (node.isIntegralNumber()
+        && (Credentials.isSecretField(field, node)
+            || names.contains(plain(field))
+            || (secret && !throughout && field.equalsIgnoreCase("value")))) {
+      return Json.tree(substitute.replace(field, NUMBER + node.asString()));
+    }
     if (!node.isString() || node.asString().isEmpty() || Tokens.isToken(node.asString())) {
       return node;
     }
     String text = node.asString();
     return Json.tree(
-        secret || (aboutCredentials && RANDOM.matcher(text).matches())
+        secret
+                || Credentials.isSecretField(field, node)
+                || (aboutCredentials && RANDOM.matcher(text).matches())
             ? substitute.replace(field, text)
             : inText(text, field, substitute));
   }
@@ -198,7 +209,8 @@ public final class SecretFinder {
             _ -> {
               String plain = plain(name);
               return names.contains(plain)
-                  || (SECRET_NAME.matcher(plain).find() && !CURSOR_NAME.matcher(plain).find());
+                  || SecretNames.isSecret(name)
+                  || SECRET_NAME.matcher(plain).find();
             });
   }
 

@@ -115,6 +115,13 @@ public final class Tokens {
           });
       return restored;
     }
+    if (node.isString() && isToken(node.asString())) {
+      String secret = secretOf(node.asString(), new Origin(place, field));
+      if (secret.startsWith(SecretFinder.NUMBER)) {
+        secrets.add(secret.substring(1));
+        return Json.parse(secrets.getLast(), field);
+      }
+    }
     return !node.isString()
         ? node
         : Json.tree(
@@ -122,7 +129,9 @@ public final class Tokens {
                 .matcher(node.asString())
                 .replaceAll(
                     token -> {
-                      secrets.add(secretOf(token.group(), new Origin(place, field)));
+                      secrets.add(
+                          secretOf(token.group(), new Origin(place, field))
+                              .replace(SecretFinder.NUMBER, ""));
                       return Matcher.quoteReplacement(secrets.getLast());
                     }));
   }

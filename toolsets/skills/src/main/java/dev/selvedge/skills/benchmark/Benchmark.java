@@ -199,7 +199,7 @@ public final class Benchmark {
           context.confirmations().issue(call.caller(), plan.identity()),
           List.of());
     }
-    if (call.person().confirm(Credentials.redact(plan.text())) == Person.Answer.NO) {
+    if (call.person().confirm(Credentials.redactForReview(plan.text())) == Person.Answer.NO) {
       throw ToolError.forbidden("The user declined the benchmark, so nothing was run.");
     }
     context.confirmations().consume(call.caller(), plan.identity(), input.confirmation());

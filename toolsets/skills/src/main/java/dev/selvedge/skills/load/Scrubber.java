@@ -27,9 +27,13 @@ public final class Scrubber {
               "[email]"),
           new Rule("(?<![\\w.-])(?:[\\w-]++\\.){1,16}[a-z]{2,}(?::\\d++)?/\\S++", "[url]"),
           new Rule(
-              "(?i)\\b(password|passphrase|passcode|secret|token|api[ _-]?key|pwd)( is |: ?| ?="
-                  + " ?)(?!\\[)\\S++",
+              "(?i)\\b(password|passwd|passphrase|passcode|secret|token|api[ _-]?key|pwd|pin)( is |"
+                  + " was |: ?| ?= ?)(?!\\[)(?:\"[^\"]{1,200}+\"|'[^']{1,200}+'|\\S++)",
               "$1$2[redacted]"),
+          new Rule(
+              "(?i)\\b(password|passwd|passphrase|passcode) ((?:to|as)"
+                  + " )?(?:\"[^\"]{1,200}+\"|'[^']{1,200}+'|(?=\\S{0,64}[\\d!@#$%^&*])\\S{4,}+)",
+              "$1 $2[redacted]"),
           new Rule(
               "(?<![\\w/\\\\])(?:[A-Za-z]:[\\\\/]|\\\\\\\\|(?:~\\w*+|\\.{1,2}|\\$\\w++|%\\w++%)?[/\\\\](?=[\\p{L}\\p{N}._]))\\S*+",
               "[path]"),

@@ -10,6 +10,7 @@ import dev.selvedge.api.Surface;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.load.Scrubber;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -256,5 +257,19 @@ class LearningTest {
               .containsExactlyInAnyOrderElementsOf(skills)
               .allMatch(skill -> Math.abs(moved.indexOf(skill) - skills.indexOf(skill)) <= 2);
         });
+  }
+
+  @Test
+  void aPasswordInAQueryIsNeverStored() {
+    for (String query :
+        List.of(
+            "why does psql --password hunter hang",
+            "curl -u admin:hunter gives 401",
+            "mysql -phunter is refused",
+            "my password is \"a hunter here\" ok",
+            "log in with password hunter2",
+            "DB_PASS=hunter is ignored")) {
+      assertThat(Scrubber.scrub(query)).contains("[redacted]").doesNotContain("hunter");
+    }
   }
 }

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.AtomicFile;
+import dev.selvedge.formats.file.FileMetadata;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.formats.text.Units;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
@@ -72,15 +75,24 @@ public record Entry(Path area, Path path, String shown) {
     }
   }
 
-  /** Replaces the file in one step, so that a kill leaves the old content or the new. */
+  /** As {@link AtomicFile#write}, but through folders that are held open. */
   public void write(Stored content) {
     Path draft = Path.of(".draft-" + UUID.randomUUID());
     try {
+      boolean exists = Files.isRegularFile(path, NOFOLLOW_LINKS);
+      if (exists) {
+        FileMetadata.requireWritable(path);
+      }
       Files.createDirectories(requireNonNull(path.getParent()));
       try (DirectoryStream<Path> folder = parent()) {
         try {
           fill(folder, draft, content);
-          if (folder instanceof SecureDirectoryStream<Path> secure) {
+          if (exists && !FileMetadata.isPlain(path, path.resolveSibling(draft))) {
+            try (SeekableByteChannel file =
+                open(folder, path.getFileName(), StandardOpenOption.WRITE)) {
+              AtomicFile.overwrite((FileChannel) file, ByteBuffer.wrap(content.bytes()));
+            }
+          } else if (folder instanceof SecureDirectoryStream<Path> secure) {
             secure.move(draft, secure, path.getFileName());
           } else {
             Files.move(path.resolveSibling(draft), path, StandardCopyOption.ATOMIC_MOVE);

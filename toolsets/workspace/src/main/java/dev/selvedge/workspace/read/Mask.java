@@ -18,10 +18,6 @@ import java.util.regex.Pattern;
 public final class Mask {
   private static final Pattern MARK = Pattern.compile("\\[redacted#[0-9a-f]{8}]");
   private static final Pattern LINE = Pattern.compile("[^\\n]+");
-  private static final Pattern SOURCE_FILE =
-      Pattern.compile(
-          ".*\\.(py|pyi|[cm]?[jt]sx?|java|kts?|scala|go|rs|rb|php|cs|swift|dart|lua|[ch](pp)?|cc|exs?|vue|svelte)");
-  private static final Pattern EXPRESSION = Pattern.compile("[A-Za-z_.()\\[\\]{}=!>*+-]+");
 
   private final ToolsetContext context;
   private final String name;
@@ -37,7 +33,7 @@ public final class Mask {
     for (String secret : Variables.secretValues(context.environment())) {
       masked = masked.contains(secret) ? masked.replace(secret, marks(secret)) : masked;
     }
-    this.shown = Credentials.replace(masked, found -> isCode(found) ? found : marks(found));
+    this.shown = Credentials.replaceInFile(name, masked, this::marks);
   }
 
   /** The text for a model, with as many lines as the file. */
@@ -66,15 +62,6 @@ public final class Mask {
               + " in place of a real value. Read the file with read_file and copy its marks"
               + " exactly; a mark holds only in the file that it came from.");
     }
-  }
-
-  /** In source code {@code api_key=settings.key} is an expression, which a programmer must see. */
-  private boolean isCode(String found) {
-    return SOURCE_FILE.matcher(name).matches()
-        && EXPRESSION.matcher(found).matches()
-        && Credentials.redact(found).equals(found)
-        && !original.contains("\"" + found)
-        && !original.contains("'" + found);
   }
 
   private String marks(String found) {
