@@ -15,6 +15,9 @@ import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.runtime.admin.CoreToolset;
 import dev.selvedge.runtime.backup.Estate;
+import dev.selvedge.runtime.backup.MoveDatabase;
+import dev.selvedge.runtime.backup.PendingRestore;
+import dev.selvedge.runtime.db.Dialect;
 import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.db.Migrator;
@@ -23,6 +26,7 @@ import dev.selvedge.runtime.dispatch.Quotas;
 import dev.selvedge.runtime.dispatch.SharedPacer;
 import dev.selvedge.runtime.events.EventLog;
 import dev.selvedge.runtime.home.Home;
+import dev.selvedge.runtime.home.Permissions;
 import dev.selvedge.runtime.home.Settings;
 import dev.selvedge.runtime.secrets.ConfirmationCodes;
 import dev.selvedge.runtime.secrets.SecretStore;
@@ -36,7 +40,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A running Selvedge: one home and its toolsets. Starting it touches no file. */
+/**
+ * A running Selvedge: one home and its toolsets. Starting it opens no database, unless a restore
+ * was cut short.
+ */
 public final class Core implements AutoCloseable {
   private final Environment environment;
   private final Home home;
@@ -52,6 +59,8 @@ public final class Core implements AutoCloseable {
     this.environment = environment;
     this.home = home;
     this.settings = new Settings(home.settingsFile(), environment, () -> ofAll(Toolset::settings));
+    Permissions.restrict(home, environment);
+    PendingRestore.recover(home, () -> Engines.of(home, settings, environment));
     this.secrets = new SecretStore(home, environment, database);
     for (Part part : parts) {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
@@ -117,7 +126,12 @@ public final class Core implements AutoCloseable {
 
   private JdbcDatabase openDatabase() {
     home.create();
-    JdbcDatabase opened = new JdbcDatabase(Engines.of(home, settings, environment));
+    Permissions.prepare(home, environment);
+    Dialect engine = Engines.of(home, settings, environment);
+    JdbcDatabase opened =
+        engine.isRemote()
+            ? new JdbcDatabase(engine)
+            : new JdbcDatabase(engine, () -> MoveDatabase.refuseIfMoved(home, settings));
     try {
       new Migrator(opened).migrate(schemas());
       return opened;

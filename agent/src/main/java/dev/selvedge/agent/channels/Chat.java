@@ -8,6 +8,7 @@ import dev.selvedge.agent.loop.Outcome;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.api.Person;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.runtime.dispatch.Failures;
 import java.time.Duration;
 import java.time.Instant;
@@ -230,7 +231,7 @@ final class Chat {
   void closeIfIdle(boolean evenIfRecent) {
     if (working.tryLock()) {
       try {
-        if (evenIfRecent || lastUsed.plus(IDLE).isBefore(board.context.clock().instant())) {
+        if (evenIfRecent || !Elapsed.isUnder(IDLE, lastUsed, board.context.clock().instant())) {
           close();
         }
       } finally {

@@ -53,7 +53,9 @@ public final class ProgressBar implements Progress, AutoCloseable {
     }
     // A stage that cannot be counted reports once and then works in silence, so it is shown now.
     if (style == Style.NONE
-        || (now.isBefore(nextDrawing) && !(newStage && total == 0 && style == Style.BAR))) {
+        || (now.isBefore(nextDrawing)
+            && now.isAfter(nextDrawing.minusSeconds(10))
+            && !(newStage && total == 0 && style == Style.BAR))) {
       return;
     }
     nextDrawing = now.plusMillis(style == Style.BAR ? 100 : 5_000);

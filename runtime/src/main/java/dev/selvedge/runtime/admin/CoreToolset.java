@@ -8,19 +8,23 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Migration;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.backup.Backup;
 import dev.selvedge.runtime.backup.Estate;
 import dev.selvedge.runtime.backup.MoveDatabase;
+import dev.selvedge.runtime.backup.ReplacedHomes;
 import dev.selvedge.runtime.backup.Restore;
 import dev.selvedge.runtime.db.Dialect;
 import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.db.Eraser;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.Quotas;
 import dev.selvedge.runtime.events.EventTools;
 import dev.selvedge.runtime.events.Forget;
 import dev.selvedge.runtime.home.Home;
+import dev.selvedge.runtime.home.Permissions;
 import dev.selvedge.runtime.home.Settings;
 import dev.selvedge.runtime.migrate.Migrate;
 import dev.selvedge.runtime.profile.ProfileTools;
@@ -28,6 +32,7 @@ import dev.selvedge.runtime.secrets.SecretStore;
 import dev.selvedge.runtime.trail.AuditTrail;
 import dev.selvedge.runtime.trail.QueryAudit;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -75,10 +80,11 @@ public final class CoreToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
+    Eraser eraser = new Eraser(estate.database());
     SettingTools config = new SettingTools(estate);
     ProfileTools profiles = new ProfileTools(estate.environment(), home, cores);
-    SecretTools secret = new SecretTools(secrets);
-    EventTools events = new EventTools(database, settings, estate.environment());
+    SecretTools secret = new SecretTools(secrets, eraser);
+    EventTools events = new EventTools(database, settings, estate.environment(), eraser);
     List<Tool<?, ?>> tools =
         new ArrayList<>(
             List.of(
@@ -99,7 +105,7 @@ public final class CoreToolset implements Toolset {
                 events.archive(),
                 events.export(),
                 new QueryAudit(trail).tool(),
-                new Forget(database, toolsets).tool(),
+                new Forget(estate, eraser, toolsets).tool(),
                 ShowVersion.tool(toolsets.values())));
     tools.addAll(profiles.tools());
     return tools;
@@ -137,7 +143,8 @@ public final class CoreToolset implements Toolset {
     return List.of(
         new Migration(Core.class, "1-core.sql"),
         new Migration(Core.class, "2-quotas-and-archive.sql"),
-        new Migration(Core.class, "3-pace-and-audit.sql"));
+        new Migration(Core.class, "3-pace-and-audit.sql"),
+        new Migration(Core.class, "4-clock-and-erasure.sql"));
   }
 
   @Override
@@ -147,10 +154,50 @@ public final class CoreToolset implements Toolset {
 
   @Override
   public List<Check> checks() {
-    return List.of(
-        Check.ok("java", Runtime.version() + " in " + System.getProperty("java.home")),
-        Doctor.attempt("settings", this::checkSettings),
-        Doctor.attempt("database", this::checkDatabase));
+    List<Check> checks =
+        new ArrayList<>(
+            List.of(
+                Check.ok("java", Runtime.version() + " in " + System.getProperty("java.home")),
+                Doctor.attempt("settings", this::checkSettings),
+                Doctor.attempt("database", this::checkDatabase),
+                Doctor.attempt("secrets", this::checkSecrets)));
+    if (Permissions.isOpenToOthers(home.folder())) {
+      checks.add(
+          Check.warning(
+              "home",
+              "Other users can enter "
+                  + home.folder()
+                  + ", which is shared or not yours. Give SELVEDGE_HOME a folder of its own."));
+    }
+    List<Path> copies = new ReplacedHomes(home).all();
+    if (!copies.isEmpty()) {
+      checks.add(
+          Check.warning(
+              "replaced",
+              "What a restore replaced is kept in "
+                  + copies.getFirst().getParent()
+                  + " ("
+                  + Units.count(copies.size(), "backup")
+                  + "). Delete it when you are content."));
+    }
+    return checks;
+  }
+
+  private Check checkSecrets() {
+    List<String> sealed = secrets.unopenable();
+    return sealed.isEmpty()
+        ? Check.ok(
+            "secrets",
+            Units.number(secrets.list().size()) + " stored, and the home's key opens each")
+        : Check.failed(
+            "secrets",
+            "The home's key does not open "
+                + Texts.shorten(String.join(", ", sealed), 200)
+                + ". Restore "
+                + Home.KEY_FILE
+                + " or "
+                + Home.KEY_VARIABLE
+                + ", or set them again.");
   }
 
   private Check checkSettings() {

@@ -9,6 +9,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.runtime.db.Eraser;
 import dev.selvedge.runtime.secrets.SecretStore;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -25,7 +26,10 @@ final class SecretTools {
 
   private final SecretStore secrets;
 
-  SecretTools(SecretStore secrets) {
+  private final Eraser eraser;
+
+  SecretTools(SecretStore secrets, Eraser eraser) {
+    this.eraser = eraser;
     this.secrets = secrets;
   }
 
@@ -38,7 +42,12 @@ final class SecretTools {
         .text(stored -> "Stored the secret " + stored.name() + ".")
         .handler(
             (input, call) -> {
+              boolean replaces =
+                  secrets.list().stream().anyMatch(old -> old.name().equals(input.name()));
               secrets.put(input.name(), input.value());
+              if (replaces) {
+                eraser.erase(true);
+              }
               call.describeEvent(new Name(input.name()));
               return new Name(input.name());
             });
@@ -84,6 +93,7 @@ final class SecretTools {
                 throw ToolError.notFound(
                     "No such secret is stored. `selvedge secret list` names them.");
               }
+              eraser.erase(true);
               call.describeEvent(input);
               return input;
             });

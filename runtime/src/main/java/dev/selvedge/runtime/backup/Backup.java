@@ -4,15 +4,18 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.db.Sql;
 import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.db.JdbcDatabase;
+import dev.selvedge.runtime.home.Home;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -41,7 +44,12 @@ public final class Backup {
       @Doc("Its size") long bytes,
       @Doc("Whether it is encrypted") boolean encrypted,
       @Doc("Rows of the database in it") long rows,
-      @Doc("Files of the home in it") int files) {}
+      @Doc("Files of the home in it") int files,
+      @Doc("Whether it holds the key that opens the home's secrets") boolean holdsKey,
+      @Doc("What it lacks") List<String> warnings) {}
+
+  /** What went into a backup. */
+  record Contents(long rows, int files, HomeSurvey survey) {}
 
   private final Estate estate;
 
@@ -77,35 +85,66 @@ public final class Backup {
             + DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss").format(now.atOffset(ZoneOffset.UTC))
             + (encrypted ? ".zip.age" : ".zip");
     Path file = AtomicFile.vacant(folder ? named.resolve(dated) : named, input.force());
-    List<Output> written = new ArrayList<>();
+    JdbcDatabase database = estate.database().get();
+    List<Contents> written = new ArrayList<>();
     AtomicFile.write(
         file,
-        out ->
-            written.add(
-                write(encrypted ? Age.encrypting(out, input.recipient()) : out, file, now, call)));
+        out -> {
+          OutputStream target = encrypted ? Age.encrypting(out, input.recipient()) : out;
+          written.add(
+              database.read(sql -> write(estate, database, sql, target, file, call.progress())));
+        });
+    Contents contents = written.getFirst();
+    boolean keyIsElsewhere = estate.environment().variable(Home.KEY_VARIABLE).isPresent();
+    boolean holdsKey = contents.survey().files().contains(Home.KEY_FILE);
+    List<String> warnings = new ArrayList<>();
+    contents
+        .survey()
+        .dangling(estate.home())
+        .forEach(
+            link ->
+                warnings.add(link + " is a link that leads nowhere, so only the link is in it."));
+    if (keyIsElsewhere) {
+      warnings.add(
+          "The key in "
+              + Home.KEY_VARIABLE
+              + " is not in it. Keep that too, or its secrets cannot be opened.");
+    } else if (!holdsKey && database.number("SELECT count(*) FROM secret") > 0) {
+      warnings.add("This home has no " + Home.KEY_FILE + ", so its secrets cannot be opened.");
+    }
     return new Output(
         file.toString(),
         file.toFile().length(),
         encrypted,
-        written.getFirst().rows(),
-        written.getFirst().files());
+        contents.rows(),
+        contents.files(),
+        holdsKey && !keyIsElsewhere,
+        warnings);
   }
 
-  /** Files come after the database, so that whatever a row names is there. */
-  private Output write(OutputStream out, Path file, Instant now, Call call) throws IOException {
-    JdbcDatabase database = estate.database().get();
+  /**
+   * Files come after the database, so that whatever a row names is there.
+   *
+   * @param leftOut a backup that may lie in the home
+   */
+  static Contents write(
+      Estate estate,
+      JdbcDatabase database,
+      Sql transaction,
+      OutputStream out,
+      Path leftOut,
+      Progress progress) {
     try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
       zip.setLevel(Deflater.BEST_SPEED);
-      DatabaseCopy.Counts counts =
-          database.read(
-              sql -> {
-                try {
-                  return DatabaseCopy.write(database, sql, zip, now, call.progress());
-                } catch (IOException e) {
-                  throw ToolError.io("write " + file, e);
-                }
-              });
-      return new Output("", 0, false, counts.rows(), new HomeFiles(estate.home()).write(zip, file));
+      long rows =
+          new DatabaseCopy(database, transaction, estate.schemas().get())
+              .write(zip, estate.environment().clock().instant(), progress)
+              .rows();
+      HomeSurvey survey = HomeSurvey.of(estate.home());
+      survey.files().removeIf(name -> estate.home().folder().resolve(name).equals(leftOut));
+      return new Contents(rows, HomeFiles.write(estate.home(), survey, zip), survey);
+    } catch (IOException e) {
+      throw ToolError.io("back up " + estate.home().folder(), e);
     }
   }
 
@@ -120,10 +159,13 @@ public final class Backup {
                     + " in "
                     + Units.bytes(output.bytes())
                     + ".");
+    output.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
     return output.encrypted()
         ? view
         : view.line(
             Tone.WARNING.of(
-                "It is not encrypted, and holds this home's secrets. --recipient encrypts it."));
+                "It is not encrypted"
+                    + (output.holdsKey() ? ", and holds this home's secrets" : "")
+                    + ". --recipient encrypts it."));
   }
 }

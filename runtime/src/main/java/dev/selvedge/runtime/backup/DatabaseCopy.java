@@ -42,20 +42,32 @@ final class DatabaseCopy {
 
   record Counts(Instant madeAt, int tables, long rows) {}
 
-  private DatabaseCopy() {}
+  private final JdbcDatabase database;
+  private final Sql transaction;
+  private final Map<String, List<Migration>> schemas;
+  private final Tables tables;
+  private final String scripts;
 
-  static Counts write(
-      JdbcDatabase database, Sql transaction, ZipOutputStream zip, Instant now, Progress progress)
-      throws IOException {
-    Tables tables = new Tables(database, transaction);
-    Map<String, Integer> schemas = new TreeMap<>();
-    transaction.forEach(
-        "SELECT part, version FROM " + VERSIONS,
-        row -> schemas.put(row.text("part"), (int) row.number("version")));
-    List<String> names = tables.names().stream().filter(name -> !name.equals(VERSIONS)).toList();
+  DatabaseCopy(JdbcDatabase database, Sql transaction, Map<String, List<Migration>> schemas) {
+    this.database = database;
+    this.transaction = transaction;
+    this.schemas = schemas;
+    this.tables = new Tables(database, transaction);
+    this.scripts =
+        schemas.values().stream().flatMap(List::stream).map(Migration::script).collect(joining());
+  }
+
+  Counts write(ZipOutputStream zip, Instant now, Progress progress) throws IOException {
+    Map<String, Integer> versions = new TreeMap<>();
+    if (tables.names().contains(VERSIONS)) {
+      transaction.forEach(
+          "SELECT part, version FROM " + VERSIONS + " WHERE version > 0",
+          row -> versions.put(row.text("part"), (int) row.number("version")));
+    }
+    List<String> names = ownTables();
     zip.putNextEntry(new ZipEntry(MANIFEST));
     zip.write(
-        Json.pretty(new Manifest(FORMAT, Version.CURRENT, now, schemas, names)).getBytes(UTF_8));
+        Json.pretty(new Manifest(FORMAT, Version.CURRENT, now, versions, names)).getBytes(UTF_8));
     long rows = 0;
     for (int done = 0; done < names.size(); done++) {
       progress.checkCancelled();
@@ -67,13 +79,7 @@ final class DatabaseCopy {
   }
 
   /** Replaces all that the database holds. Nothing changes unless the transaction commits. */
-  static Counts load(
-      JdbcDatabase database,
-      Sql transaction,
-      ZipInputStream zip,
-      Map<String, List<Migration>> schemas,
-      Progress progress)
-      throws IOException {
+  Counts load(ZipInputStream zip, Progress progress) throws IOException {
     expect(zip, MANIFEST);
     Manifest manifest = Json.read(new String(zip.readNBytes(1 << 20), UTF_8), Manifest.class);
     Map<String, List<Migration>> asItWas = new LinkedHashMap<>();
@@ -93,40 +99,55 @@ final class DatabaseCopy {
               + manifest.selvedge()
               + "). Upgrade this one; nothing was changed.");
     }
-    Tables tables = new Tables(database, transaction);
-    tables.dropAll();
+    ownTables().reversed().forEach(tables::drop);
+    tables.drop(VERSIONS);
     new Migrator(database).applyMissing(asItWas);
-    manifest.tables().reversed().forEach(tables::empty);
+    List<String> own = ownTables();
+    own.reversed().stream().filter(manifest.tables()::contains).forEach(tables::empty);
     long rows = 0;
     for (int done = 0; done < manifest.tables().size(); done++) {
       progress.checkCancelled();
       progress.report("Loading tables", done, manifest.tables().size());
       expect(zip, entryOf(manifest.tables().get(done)));
-      rows += tables.load(manifest.tables().get(done), zip);
+      if (own.contains(manifest.tables().get(done))) {
+        rows += tables.load(manifest.tables().get(done), zip);
+      }
     }
     zip.closeEntry();
     new Migrator(database).applyMissing(schemas);
     return new Counts(manifest.madeAt(), manifest.tables().size(), rows);
   }
 
-  /**
-   * Whether the database holds anything that a user would miss: an event, since every change leaves
-   * one, or a table that is not among those that our migrations make.
-   */
-  static boolean isInUse(
-      JdbcDatabase database, Sql transaction, Map<String, List<Migration>> schemas) {
-    List<String> present = new Tables(database, transaction).names();
-    String scripts =
-        schemas.values().stream().flatMap(List::stream).map(Migration::script).collect(joining());
-    return present.stream()
-        .filter(table -> !table.equals(VERSIONS))
+  /** Whether a table holds a row that no migration put there. */
+  boolean isInUse() {
+    return ownTables().stream()
         .anyMatch(
+            table -> {
+              long seeded =
+                  Pattern.compile("INSERT INTO " + Pattern.quote(table) + " \\([^)]*\\)\\s+VALUES")
+                      .matcher(scripts)
+                      .results()
+                      .count();
+              return tables.hasMoreRowsThan(table, seeded);
+            });
+  }
+
+  boolean hasForeignTables() {
+    return tables.names().stream().filter(table -> !table.equals(VERSIONS)).count()
+        > ownTables().size();
+  }
+
+  /** Another program's tables in the same database are neither copied nor dropped. */
+  private List<String> ownTables() {
+    return tables.names().stream()
+        .filter(table -> !table.equals(VERSIONS))
+        .filter(
             table ->
-                !Pattern.compile("\\b(?:TABLE|EXISTS|TO) " + Pattern.quote(table) + "\\b")
+                Pattern.compile("\\b(?:TABLE|EXISTS|TO) " + Pattern.quote(table) + "\\b")
                         .matcher(scripts)
                         .find()
-                    || (List.of("event", "event_archive").contains(table)
-                        && transaction.number("SELECT 1 FROM " + table + " LIMIT 1") > 0));
+                    || database.dialect().isMarkedAsOurs(transaction, table))
+        .toList();
   }
 
   private static String entryOf(String table) {

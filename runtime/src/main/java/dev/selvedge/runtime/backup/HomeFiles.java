@@ -2,6 +2,7 @@ package dev.selvedge.runtime.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Folders;
@@ -10,45 +11,38 @@ import dev.selvedge.runtime.home.Home;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The home's files as the last entries of a backup: {@code files/PATH} for each, then {@code
- * end.json}, whose absence shows that the backup was cut short. What Selvedge can make again, which
- * it keeps in folders named {@code cache}, {@code index}, {@code scratch} or {@code tmp}, is left
- * out.
+ * end.json}, whose absence shows that the backup was cut short.
  */
-record HomeFiles(Home home) {
-  private static final Set<String> DERIVED = Set.of("cache", "index", "scratch", "tmp");
+final class HomeFiles {
   private static final String PREFIX = "files/";
   private static final String END = "end.json";
 
-  record End(List<String> executable) {}
+  record End(List<String> executable, @Nullable Map<String, String> links) {}
 
-  int write(ZipOutputStream zip, Path backup) throws IOException {
+  private HomeFiles() {}
+
+  /** Returns the number of files written. */
+  static int write(Home home, HomeSurvey survey, ZipOutputStream zip) throws IOException {
     List<String> executable = new ArrayList<>();
     int count = 0;
-    for (Path file : survey().kept()) {
-      String name = home.folder().relativize(file).toString();
-      if (file.equals(backup)) {
-        continue;
-      }
+    for (String name : survey.files()) {
+      Path file = home.folder().resolve(name);
       try (InputStream in = Files.newInputStream(file)) {
         zip.putNextEntry(new ZipEntry(PREFIX + name));
         in.transferTo(zip);
@@ -61,19 +55,31 @@ record HomeFiles(Home home) {
       }
     }
     zip.putNextEntry(new ZipEntry(END));
-    zip.write(Json.compact(new End(executable)).getBytes(UTF_8));
+    zip.write(Json.compact(new End(executable, survey.links())).getBytes(UTF_8));
     return count;
   }
 
-  /** Unpacks the rest of a backup into a folder of its own, which proves that it is whole. */
-  static void stage(ZipInputStream zip, Path staging) throws IOException {
+  /**
+   * Unpacks the rest of a backup into a folder of its own, which proves that it is whole. Returns
+   * its links, which are not made, so that nothing is unpacked through one.
+   */
+  static Map<String, String> stage(ZipInputStream zip, Path staging) throws IOException {
     for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
       if (entry.getName().equals(END)) {
-        for (String name :
-            Json.read(new String(zip.readAllBytes(), UTF_8), End.class).executable()) {
+        End end = Json.read(new String(zip.readAllBytes(), UTF_8), End.class);
+        for (String name : end.executable()) {
           permit(inside(staging, name), "rwx------");
         }
-        return;
+        Map<String, String> links = requireNonNullElse(end.links(), Map.of());
+        for (String name : links.keySet()) {
+          Path link = inside(staging, name);
+          for (Path above = Path.of(name).getParent(); above != null; above = above.getParent()) {
+            if (links.containsKey(above.toString()) || !link.equals(staging.resolve(name))) {
+              throw new ZipException("a link lies behind another");
+            }
+          }
+        }
+        return links;
       }
       Path file = inside(staging, entry.getName().replaceFirst("^" + PREFIX, ""));
       Folders.createPrivate(requireNonNull(file.getParent()));
@@ -97,72 +103,11 @@ record HomeFiles(Home home) {
     }
   }
 
-  /** Moves staged files into the home, and drops what was derived from the state before them. */
-  int adopt(Path staging) throws IOException {
-    survey().derived().stream()
-        .filter(folder -> !staging.startsWith(folder))
-        .forEach(Folders::delete);
-    try (Stream<Path> walk = Files.walk(staging)) {
-      List<Path> files = walk.filter(Files::isRegularFile).toList();
-      for (Path file : files) {
-        Path target = home.folder().resolve(staging.relativize(file));
-        Folders.createPrivate(requireNonNull(target.getParent()));
-        Files.move(file, target, StandardCopyOption.REPLACE_EXISTING);
-      }
-      return files.size();
-    }
-  }
-
-  private record Survey(List<Path> kept, List<Path> derived) {}
-
-  private Survey survey() throws IOException {
-    Survey survey = new Survey(new ArrayList<>(), new ArrayList<>());
-    Path root = home.folder().toRealPath();
-    Files.walkFileTree(
-        root,
-        new SimpleFileVisitor<>() {
-          @Override
-          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            Path path = root.relativize(folder);
-            if (path.getNameCount() <= 2 && DERIVED.contains(String.valueOf(path.getFileName()))) {
-              survey.derived().add(home.folder().resolve(path));
-              return FileVisitResult.SKIP_SUBTREE;
-            }
-            return path.toString().equals("profiles")
-                ? FileVisitResult.SKIP_SUBTREE
-                : FileVisitResult.CONTINUE;
-          }
-
-          @Override
-          public FileVisitResult visitFile(Path real, BasicFileAttributes attributes) {
-            Path path = root.relativize(real);
-            Path file = home.folder().resolve(path);
-            String name = String.valueOf(file.getFileName());
-            boolean passing =
-                name.startsWith(".draft-") || (path.getNameCount() <= 2 && name.endsWith(".lock"));
-            if (attributes.isRegularFile()
-                && !passing
-                && !file.toString().startsWith(home.databaseFile().toString())) {
-              survey.kept().add(file);
-            }
-            return FileVisitResult.CONTINUE;
-          }
-
-          @Override
-          public FileVisitResult visitFileFailed(Path file, IOException failure)
-              throws IOException {
-            if (failure instanceof NoSuchFileException) {
-              return FileVisitResult.CONTINUE;
-            }
-            throw failure;
-          }
-        });
-    return survey;
-  }
-
   private static Path inside(Path folder, String name) throws ZipException {
     Path file = folder.resolve(name.replace('\0', '_')).normalize();
-    if (!file.startsWith(folder) || file.equals(folder)) {
+    if (!file.startsWith(folder)
+        || file.equals(folder)
+        || HomeSurvey.isReserved(folder.relativize(file).toString())) {
       throw new ZipException("an entry leads outside the home");
     }
     return file;

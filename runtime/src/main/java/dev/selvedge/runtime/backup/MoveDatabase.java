@@ -3,6 +3,7 @@ package dev.selvedge.runtime.backup;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -11,15 +12,20 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Sql;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.db.JdbcDatabase;
+import dev.selvedge.runtime.home.Home;
+import dev.selvedge.runtime.home.Settings;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.zip.Deflater;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
@@ -53,7 +59,7 @@ public final class MoveDatabase {
         .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.UNRECORDED)
         .command(
             "database move",
-            "Move this home into PostgreSQL. Stop any server first.",
+            "Move this home into PostgreSQL. Restart any server afterwards.",
             "database move postgresql://selvedge@localhost/selvedge")
         .view(
             output ->
@@ -69,12 +75,29 @@ public final class MoveDatabase {
         .handler(this::move);
   }
 
+  /** Stops a program that started before a move from writing to the file that was left behind. */
+  public static void refuseIfMoved(Home home, Settings settings) {
+    if (Files.exists(markOf(home)) && !settings.get(Engines.URL).isBlank()) {
+      throw new ToolError(
+          ErrorCode.STORAGE,
+          "This home has moved to PostgreSQL since this program started. Restart it.");
+    }
+  }
+
+  private static Path markOf(Home home) {
+    return Path.of(home.databaseFile() + ".moved");
+  }
+
   private Output move(Input input, Call call) {
     if (!estate.settings().get(Engines.URL).isBlank()) {
       throw ToolError.conflict(
           "This home is on PostgreSQL already. To change databases, use `selvedge backup` and"
               + " `selvedge restore`; to move its SQLite file, first run `selvedge config unset"
               + " database.url`.");
+    }
+    if (estate.settings().originOf(Engines.URL) == Settings.Origin.ENVIRONMENT) {
+      throw ToolError.conflict(
+          Engines.URL.variable() + " overrides the settings file. Unset it first.");
     }
     try (JdbcDatabase target =
         new JdbcDatabase(Engines.postgres(input.url(), estate.environment()))) {
@@ -85,6 +108,7 @@ public final class MoveDatabase {
           .write(
               source -> {
                 DatabaseCopy.Counts counts = target.write(sql -> copy(source, target, sql, call));
+                AtomicFile.write(markOf(estate.home()), "");
                 estate.settings().set(Engines.URL, input.url().strip());
                 return new Output(
                     target.dialect().describe(),
@@ -96,31 +120,32 @@ public final class MoveDatabase {
   }
 
   private DatabaseCopy.Counts copy(Sql source, JdbcDatabase target, Sql sql, Call call) {
-    if (DatabaseCopy.isInUse(target, sql, estate.schemas().get())) {
+    DatabaseCopy into = new DatabaseCopy(target, sql, estate.schemas().get());
+    if (into.isInUse() || into.hasForeignTables()) {
       throw ToolError.conflict(
-          target.dialect().describe() + " is not empty. Name an empty one; nothing was changed.");
+          target.dialect().describe()
+              + " is not empty. Name an empty one, or empty this one if an interrupted move filled"
+              + " it; nothing was changed.");
     }
-    Path copy =
-        Folders.createPrivate(estate.home().folder().resolve("tmp")).resolve(call.requestId());
-    try {
-      try (ZipOutputStream zip =
-          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(copy)))) {
-        zip.setLevel(Deflater.NO_COMPRESSION);
-        DatabaseCopy.write(
-            estate.database().get(),
-            source,
-            zip,
-            estate.environment().clock().instant(),
-            call.progress());
-      }
-      try (ZipInputStream zip =
-          new ZipInputStream(new BufferedInputStream(Files.newInputStream(copy)))) {
-        return DatabaseCopy.load(target, sql, zip, estate.schemas().get(), call.progress());
-      }
+    // The file has no name once it is open, so a kill leaves no copy of the database behind.
+    try (FileChannel copy =
+        FileChannel.open(
+            Files.createTempFile(estate.home().folder(), ".draft-", ""),
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE)) {
+      ZipOutputStream zip =
+          new ZipOutputStream(new BufferedOutputStream(Channels.newOutputStream(copy)));
+      zip.setLevel(Deflater.NO_COMPRESSION);
+      new DatabaseCopy(estate.database().get(), source, estate.schemas().get())
+          .write(zip, estate.environment().clock().instant(), call.progress());
+      zip.finish();
+      zip.flush();
+      return into.load(
+          new ZipInputStream(new BufferedInputStream(Channels.newInputStream(copy.position(0)))),
+          call.progress());
     } catch (IOException e) {
       throw ToolError.io("copy the database", e);
-    } finally {
-      Folders.delete(copy);
     }
   }
 }

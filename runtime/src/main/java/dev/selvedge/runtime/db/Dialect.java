@@ -4,6 +4,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 
 /** What differs between database engines. */
@@ -41,6 +42,17 @@ public interface Dialect {
 
   /** Makes a table give out only ids above this one. */
   void continueIds(Sql sql, String table, long lastId);
+
+  /** Whether some release of Selvedge, perhaps a newer one, made a table. */
+  boolean isMarkedAsOurs(Sql sql, String table);
+
+  /**
+   * Leaves no trace of deleted rows in the engine's files. Runs outside any transaction.
+   *
+   * @param brief whether to leave out what would hold up other writers for long
+   * @return false if that left something to do
+   */
+  boolean eraseDeleted(Statement statement, boolean brief) throws SQLException;
 
   /** Says what went wrong and what to do about it. */
   ToolError explain(SQLException failure);

@@ -3,6 +3,9 @@ package dev.selvedge.runtime.db;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.api.db.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -18,6 +21,7 @@ public final class JdbcDatabase implements Database, AutoCloseable {
   private record Transaction(Session session, boolean writes) {}
 
   private final Dialect dialect;
+  private final Runnable beforeWrite;
   private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
   private final ScopedValue<Transaction> current = ScopedValue.newInstance();
 
@@ -27,7 +31,26 @@ public final class JdbcDatabase implements Database, AutoCloseable {
   private volatile boolean closed;
 
   public JdbcDatabase(Dialect dialect) {
+    this(dialect, () -> {});
+  }
+
+  /** {@code beforeWrite} runs in each writing transaction, and may refuse it. */
+  public JdbcDatabase(Dialect dialect, Runnable beforeWrite) {
     this.dialect = dialect;
+    this.beforeWrite = beforeWrite;
+  }
+
+  /** See {@link Dialect#eraseDeleted}. */
+  public boolean eraseDeleted(boolean brief) {
+    writer.lock();
+    try (Connection connection = dialect.connect();
+        Statement statement = connection.createStatement()) {
+      return dialect.eraseDeleted(statement, brief);
+    } catch (SQLException e) {
+      throw dialect.explain(e);
+    } finally {
+      writer.unlock();
+    }
   }
 
   public Dialect dialect() {
@@ -80,6 +103,9 @@ public final class JdbcDatabase implements Database, AutoCloseable {
           boolean committed = false;
           try {
             session.begin(writes ? dialect.beginWrite() : dialect.beginRead());
+            if (writes) {
+              beforeWrite.run();
+            }
             T result =
                 ScopedValue.where(current, new Transaction(session, writes))
                     .call(() -> work.apply(session));

@@ -105,9 +105,9 @@ public final class Migrator {
 
   private List<String> statements(Migration step) {
     String script =
-        COMMENT
-            .matcher(database.dialect().adapt(step.script()))
-            .replaceAll("")
+        database
+            .dialect()
+            .adapt(COMMENT.matcher(step.script()).replaceAll(""))
             .replace("${id}", database.dialect().idColumn())
             .replace("${bytes}", database.dialect().bytesColumn());
     return STATEMENT_END.splitAsStream(script).filter(statement -> !statement.isBlank()).toList();

@@ -9,7 +9,10 @@ import dev.selvedge.api.db.Sql;
 import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -21,6 +24,8 @@ public final class Postgres implements Dialect {
   private static final Pattern URL =
       Pattern.compile(
           "(?is)(?:jdbc:)?postgres(?:ql)?://(?:([^:/?]*)(?::(.*))?@)?([^@/?]*)(/[^?@]*)?(\\?.*)?");
+
+  private static final String MARK = "Made by Selvedge";
 
   private final String url;
   private final String place;
@@ -100,7 +105,37 @@ public final class Postgres implements Dialect {
     return script
         .replaceAll("\\bTEXT\\b(?! *\\))", "TEXT COLLATE \"C\"")
         .replaceAll("\\bREAL\\b", "DOUBLE PRECISION")
-        .replaceAll("\\bINTEGER\\b", "BIGINT");
+        .replaceAll("\\bINTEGER\\b", "BIGINT")
+        .replaceAll("(?s)CREATE TABLE (\\w+) .*?;", "$0\nCOMMENT ON TABLE $1 IS '" + MARK + "';");
+  }
+
+  @Override
+  public boolean isMarkedAsOurs(Sql sql, String table) {
+    return sql.number(
+            "SELECT 1 WHERE obj_description(to_regclass(quote_ident(?)), 'pg_class') = ?",
+            table,
+            MARK)
+        > 0;
+  }
+
+  /** Rewrites the tables that hold people's records. The server's own log is beyond reach. */
+  @Override
+  public boolean eraseDeleted(Statement statement, boolean brief) throws SQLException {
+    if (brief) {
+      return false;
+    }
+    List<String> tables = new ArrayList<>(List.of("secret", "event_archive"));
+    try (ResultSet found =
+        statement.executeQuery(
+            "SELECT quote_ident(table_name) FROM information_schema.columns WHERE table_schema ="
+                + " current_schema() AND column_name = 'caller' AND table_name ~"
+                + " '^(event$|skill_|market_)'")) {
+      while (found.next()) {
+        tables.add(found.getString(1));
+      }
+    }
+    statement.execute("VACUUM (FULL) " + String.join(", ", tables));
+    return true;
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import org.sqlite.SQLiteOpenMode;
 /** One SQLite file in WAL mode, which several processes may share. */
 public record Sqlite(Path file) implements Dialect {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final long QUICKLY_REWRITTEN = 64 << 20;
 
   @Override
   public Connection connect() throws SQLException {
@@ -38,6 +40,7 @@ public record Sqlite(Path file) implements Dialect {
       enterWalMode(statement);
       // With WAL this survives any kill; only a power cut can cost the last moments' commits.
       statement.execute("PRAGMA synchronous = NORMAL");
+      statement.execute("PRAGMA secure_delete = ON");
       statement.execute("PRAGMA journal_size_limit = 33554432");
       return connection;
     } catch (SQLException e) {
@@ -98,6 +101,26 @@ public record Sqlite(Path file) implements Dialect {
   public void continueIds(Sql sql, String table, long lastId) {
     sql.update("DELETE FROM sqlite_sequence WHERE name = ?", table);
     sql.update("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, lastId);
+  }
+
+  @Override
+  public boolean isMarkedAsOurs(Sql sql, String table) {
+    return true;
+  }
+
+  /**
+   * Deleting zeroes a row, but copies stay in the log, in pages from which rows were moved, and in
+   * whatever a release before 0.3.0 freed. Rewriting the file removes those.
+   */
+  @Override
+  public boolean eraseDeleted(Statement statement, boolean brief) throws SQLException {
+    boolean rewrites = !brief || file.toFile().length() <= QUICKLY_REWRITTEN;
+    if (rewrites) {
+      statement.execute("VACUUM");
+    }
+    try (ResultSet checkpoint = statement.executeQuery("PRAGMA wal_checkpoint(TRUNCATE)")) {
+      return checkpoint.next() && checkpoint.getInt("busy") == 0 && rewrites;
+    }
   }
 
   @Override

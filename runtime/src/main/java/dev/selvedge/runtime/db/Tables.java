@@ -97,8 +97,12 @@ public final class Tables {
     ordered.add(table);
   }
 
-  public void dropAll() {
-    names().reversed().forEach(table -> sql.update("DROP TABLE " + quoted(table)));
+  public void drop(String table) {
+    sql.update("DROP TABLE IF EXISTS " + quoted(table));
+  }
+
+  public boolean hasMoreRowsThan(String table, long count) {
+    return sql.number("SELECT 1 FROM " + quoted(table) + " LIMIT 1 OFFSET ?", count) > 0;
   }
 
   public void empty(String table) {

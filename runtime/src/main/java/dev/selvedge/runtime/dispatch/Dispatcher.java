@@ -13,11 +13,11 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.runtime.events.Event;
 import dev.selvedge.runtime.events.EventLog;
 import dev.selvedge.runtime.trail.AuditTrail;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.SequencedMap;
@@ -134,7 +134,7 @@ public final class Dispatcher {
         !call.isRelayed()
             && (declared.is(Tool.Trait.UNRECORDED) || record(declared, call, start, result));
     if (declared.is(Tool.Trait.AUDITED) && mayWrite) {
-      call.auditEnd(result, Duration.between(start, clock.instant()));
+      call.auditEnd(result, Elapsed.between(start, clock.instant()));
     }
     return result;
   }
@@ -202,7 +202,7 @@ public final class Dispatcher {
    */
   private boolean record(Tool<?, ?> tool, ActiveCall call, Instant start, Result result) {
     String outcome = result instanceof Result.Failure failure ? failure.code().name() : "ok";
-    long millis = Duration.between(start, clock.instant()).toMillis();
+    long millis = Elapsed.between(start, clock.instant()).toMillis();
     try {
       events.append(
           new Event(

@@ -25,6 +25,9 @@ public final class Quotas {
 
   private static final Duration DAY = Duration.ofDays(1);
 
+  /** Replicas' clocks may differ by so much. */
+  private static final Duration SKEW = Duration.ofSeconds(5);
+
   /** The details of a refusal that time will lift. */
   public record Wait(long retryAfterSeconds) {}
 
@@ -59,21 +62,34 @@ public final class Quotas {
   /** Counts one use, unless the limit is reached. */
   public boolean tryTake(String caller, Setting<Integer> limit, Duration period) {
     int most = settings.get(limit);
+    long end = endOf(period);
     return most > 0
         && database
-                .get()
-                .update(
-                    "INSERT INTO quota (name, caller, ends_at, used) VALUES (?, ?, ?, 1) ON"
-                        + " CONFLICT (name, caller) DO UPDATE SET used = CASE WHEN quota.ends_at <"
-                        + " excluded.ends_at THEN 1 ELSE quota.used + 1 END, ends_at = CASE WHEN"
-                        + " quota.ends_at < excluded.ends_at THEN excluded.ends_at ELSE"
-                        + " quota.ends_at END WHERE quota.ends_at < excluded.ends_at OR quota.used"
-                        + " < ?",
-                    limit.key(),
-                    caller,
-                    endOf(period),
-                    most)
-            > 0;
+            .get()
+            .write(
+                sql -> {
+                  // After the clock is set back, a count lasts to the end of this period and no
+                  // longer.
+                  sql.update(
+                      "UPDATE quota SET ends_at = ? WHERE name = ? AND caller = ? AND ends_at > ?",
+                      end,
+                      limit.key(),
+                      caller,
+                      clock.instant().plus(period).plus(SKEW));
+                  return sql.update(
+                          """
+                          INSERT INTO quota (name, caller, ends_at, used) VALUES (?, ?, ?, 1)
+                          ON CONFLICT (name, caller) DO UPDATE SET
+                            used = CASE WHEN quota.ends_at < excluded.ends_at THEN 1 ELSE quota.used + 1 END,
+                            ends_at = CASE WHEN quota.ends_at < excluded.ends_at THEN excluded.ends_at ELSE quota.ends_at END
+                          WHERE quota.ends_at < excluded.ends_at OR quota.used < ?
+                          """,
+                          limit.key(),
+                          caller,
+                          end,
+                          most)
+                      > 0;
+                });
   }
 
   boolean spend(Caller caller, Setting<Integer> allowance) {

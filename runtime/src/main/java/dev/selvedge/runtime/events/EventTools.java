@@ -16,6 +16,7 @@ import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.db.Eraser;
 import dev.selvedge.runtime.home.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -44,10 +45,15 @@ public final class EventTools {
 
   private final Supplier<? extends Database> database;
   private final Settings settings;
+  private final Eraser eraser;
   private final Environment environment;
 
   public EventTools(
-      Supplier<? extends Database> database, Settings settings, Environment environment) {
+      Supplier<? extends Database> database,
+      Settings settings,
+      Environment environment,
+      Eraser eraser) {
+    this.eraser = eraser;
     this.database = database;
     this.settings = settings;
     this.environment = environment;
@@ -64,14 +70,16 @@ public final class EventTools {
         .command("events archive", "Move old events into the compressed archive.", "events archive")
         .text(count -> "Archived " + Units.count(count.events(), "event") + ".")
         .handler(
-            (_, _) ->
-                new Count(
-                    new EventArchive(database.get())
-                        .rotate(
-                            environment
-                                .clock()
-                                .instant()
-                                .minus(Duration.ofDays(Math.max(1, settings.get(KEEP_DAYS)))))));
+            (_, _) -> {
+              eraser.catchUp();
+              return new Count(
+                  new EventArchive(database.get())
+                      .rotate(
+                          environment
+                              .clock()
+                              .instant()
+                              .minus(Duration.ofDays(Math.max(1, settings.get(KEEP_DAYS))))));
+            });
   }
 
   public Tool<?, ?> export() {

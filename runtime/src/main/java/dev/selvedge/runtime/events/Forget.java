@@ -15,6 +15,12 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.runtime.backup.Estate;
+import dev.selvedge.runtime.backup.ReplacedHomes;
+import dev.selvedge.runtime.db.Eraser;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +35,18 @@ public final class Forget {
 
   record Output(
       @Doc("Whose records were deleted") String caller,
-      @Doc("How many of each kind") Map<String, Long> deleted) {}
+      @Doc("How many of each kind") Map<String, Long> deleted,
+      @Doc("Where traces or copies of them remain") List<String> warnings) {}
 
+  private final Estate estate;
   private final Supplier<? extends Database> database;
+  private final Eraser eraser;
   private final Map<String, Toolset> toolsets;
 
-  public Forget(Supplier<? extends Database> database, Map<String, Toolset> toolsets) {
-    this.database = database;
+  public Forget(Estate estate, Eraser eraser, Map<String, Toolset> toolsets) {
+    this.estate = estate;
+    this.database = estate.database();
+    this.eraser = eraser;
     this.toolsets = toolsets;
   }
 
@@ -52,17 +63,22 @@ public final class Forget {
             "Delete everything that is recorded about your use.",
             "forget",
             "forget --caller key_3f9c0a1b")
-        .view(
-            output ->
-                new View()
-                    .table(
-                        List.of("RECORDS", "DELETED"),
-                        List.copyOf(output.deleted().entrySet()),
-                        count ->
-                            List.of(
-                                Tone.PLAIN.of(count.getKey()),
-                                Tone.PLAIN.of(Units.number(count.getValue())))))
+        .view(Forget::view)
         .handler(this::forget);
+  }
+
+  private static View view(Output output) {
+    View view =
+        new View()
+            .table(
+                List.of("RECORDS", "DELETED"),
+                List.copyOf(output.deleted().entrySet()),
+                count ->
+                    List.of(
+                        Tone.PLAIN.of(count.getKey()),
+                        Tone.PLAIN.of(Units.number(count.getValue()))));
+    output.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
+    return view;
   }
 
   private Output forget(Input input, Call call) {
@@ -89,6 +105,27 @@ public final class Forget {
                   "events", (long) sql.update("DELETE FROM event WHERE caller = ?", caller));
             });
     deleted.merge("events", new EventArchive(database.get()).forget(caller), Long::sum);
-    return new Output(caller, deleted);
+    List<String> warnings = new ArrayList<>();
+    boolean isLocal = call.caller().local();
+    // A server's caller must not be able to hold up the others by asking again and again.
+    if ((isLocal || deleted.values().stream().anyMatch(count -> count > 0))
+        && !eraser.erase(!isLocal)) {
+      warnings.add(
+          "Traces may stay in the database's files until `selvedge events archive` next runs, as it"
+              + " does daily on a server.");
+    }
+    if (isLocal) {
+      List<Path> copies = new ArrayList<>(new ReplacedHomes(estate.home()).all());
+      if (estate.database().get().dialect().isRemote()
+          && Files.exists(estate.home().databaseFile())) {
+        copies.add(estate.home().databaseFile());
+      }
+      copies.forEach(
+          copy ->
+              warnings.add(
+                  copy
+                      + " is an earlier copy of this home, which was not changed. Delete it too."));
+    }
+    return new Output(caller, deleted, warnings);
   }
 }

@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 public record Home(Path folder) {
   private static final Pattern PROFILE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
   public static final String DEFAULT_PROFILE = "default";
+  public static final String KEY_FILE = "home.key";
+
+  /** Holds the key file's one line, for replicas that share a database but no disk. */
+  public static final String KEY_VARIABLE = "SELVEDGE_HOME_KEY";
 
   /** The home that the environment names, or that of a profile inside it. */
   public static Home locate(Environment environment, @Nullable String profileFlag) {
@@ -32,8 +36,20 @@ public record Home(Path folder) {
               + "' cannot name a profile. Use up to 64 letters, digits, '.', '_' and '-', starting"
               + " with a letter or digit.");
     }
+    if (profile.equals(DEFAULT_PROFILE)) {
+      return new Home(root);
+    }
+    Path folder = root.resolve("profiles").resolve(profile);
+    Path note = renameNote(environment, profile);
     return new Home(
-        profile.equals(DEFAULT_PROFILE) ? root : root.resolve("profiles").resolve(profile));
+        !Files.exists(folder) && Files.exists(note)
+            ? folder.resolveSibling(Texts.read(note, 1_024).strip())
+            : folder);
+  }
+
+  /** Holds a profile's new name while it is being renamed, and so after a kill in between. */
+  public static Path renameNote(Environment environment, String profile) {
+    return root(environment).resolve("profiles").resolve(".renamed-" + profile);
   }
 
   public static String chosenProfile(Environment environment) {

@@ -182,6 +182,21 @@ public final class Settings {
     }
   }
 
+  /** Whether the file sets anything but this setting. */
+  public boolean holdsMoreThan(Setting<?> setting) {
+    return document().filter(document -> holdsMoreThan(setting, document.tree(), "")).isPresent();
+  }
+
+  private static boolean holdsMoreThan(Setting<?> setting, JsonNode node, String prefix) {
+    return node.propertyStream()
+        .filter(entry -> !List.of("version", setting.key()).contains(prefix + entry.getKey()))
+        .anyMatch(
+            entry ->
+                entry.getValue().isObject()
+                    ? holdsMoreThan(setting, entry.getValue(), prefix + entry.getKey() + ".")
+                    : !entry.getValue().isNull());
+  }
+
   /** A sentence for each key in the file that names no setting, and so does nothing. */
   public List<String> unknownKeys() {
     List<String> found = new ArrayList<>();

@@ -1,6 +1,8 @@
 package dev.selvedge.runtime.migrate;
 
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.SecretNames;
 import dev.selvedge.formats.text.Texts;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +27,24 @@ record McpServers(Belongings found) {
     if (url.isEmpty()) {
       entry.put("command", server.text("command"));
       ArrayNode arguments = entry.putArray("args");
-      server.take("args").valueStream().forEach(argument -> arguments.add(argument.asString("")));
+      String before = "";
+      for (JsonNode written : server.take("args")) {
+        String argument = written.asString("");
+        boolean followsFlag =
+            before.matches("--[\\w-]+")
+                && SecretNames.isSecret(before)
+                && !argument.startsWith("-")
+                && !argument.contains("${");
+        arguments.add(
+            followsFlag
+                ? reference(argument, name, secrets)
+                : withReferences(argument, name, secrets));
+        before = argument;
+      }
       entry.set("env", strings(server.take("env"), name, secrets));
       entry.put("cwd", server.text("cwd", "workingDirectory"));
     } else {
-      entry.put("url", url);
+      entry.put("url", withReferences(url, name, secrets));
       entry.set("headers", strings(server.take("headers"), name, secrets));
       entry.put("type", server.text("transport", "type").equalsIgnoreCase("sse") ? "sse" : "");
       JsonNode token = server.take("bearer_token");
@@ -85,5 +100,16 @@ record McpServers(Belongings found) {
           strings.put(name, "${" + secret + "}");
         });
     return strings;
+  }
+
+  private String withReferences(String text, String server, Map<String, String> secrets) {
+    return Credentials.replace(
+        text, value -> value.contains("${") ? value : reference(value, server, secrets));
+  }
+
+  private String reference(String value, String server, Map<String, String> secrets) {
+    String secret = found.secretName("MCP", server, "ARGUMENT_" + (secrets.size() + 1));
+    secrets.put(secret, value);
+    return "${" + secret + "}";
   }
 }

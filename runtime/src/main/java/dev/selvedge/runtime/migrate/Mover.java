@@ -148,6 +148,15 @@ final class Mover {
         .secrets()
         .keySet()
         .forEach(secret -> secrets.find(secret).ifPresent(text -> secretsHere.put(secret, text)));
+    if (here.isEmpty()
+        && !wish.overwrite()
+        && !value.secrets().entrySet().containsAll(secretsHere.entrySet())) {
+      return new Item(
+          kind,
+          name,
+          Outcome.CONFLICT,
+          "A secret of the same name is here already, and stays; --overwrite replaces it.");
+    }
     String detail =
         entry == null
             ? Texts.shorten(Config.text(checked), 80)
@@ -184,8 +193,14 @@ final class Mover {
         here,
         "",
         () -> {
-          here.ifPresent(old -> AtomicFile.write(target.resolveSibling("SOUL.md.bak"), old));
-          AtomicFile.write(target, text);
+          Path copy = target.resolveSibling("SOUL.md.bak");
+          for (int number = 2; Files.exists(copy); number++) {
+            copy = target.resolveSibling("SOUL.md." + number + ".bak");
+          }
+          if (here.isPresent()) {
+            AtomicFile.write(copy, here.get());
+          }
+          AtomicFile.rewrite(target, text);
         });
   }
 }

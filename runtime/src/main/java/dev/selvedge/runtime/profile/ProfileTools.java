@@ -131,8 +131,10 @@ public final class ProfileTools {
             .text(ProfileTools::list)
             .handler(
                 (input, _) -> {
-                  profiles.rename(input.name(), input.newName());
-                  aliases.move(input.name(), input.newName());
+                  profiles.rename(
+                      input.name(),
+                      input.newName(),
+                      () -> aliases.move(input.name(), input.newName()));
                   return names();
                 }));
     tools.add(

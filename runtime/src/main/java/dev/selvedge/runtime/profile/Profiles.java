@@ -1,8 +1,13 @@
 package dev.selvedge.runtime.profile;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.file.Folders;
+import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.runtime.home.Home;
 import java.io.IOException;
@@ -14,6 +19,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +56,13 @@ record Profiles(Environment environment, Home active) {
   void create(String name, Consumer<Home> fill) {
     Home target = vacant(name);
     Home draft = new Home(aside(target));
+    try (ProcessLock _ = lock()) {
+      fill(draft, target, fill);
+    }
+  }
+
+  private static void fill(Home draft, Home target, Consumer<Home> fill) {
     try {
-      root().create();
       draft.create();
       fill.accept(draft);
       move(draft.folder(), target.folder());
@@ -60,11 +71,20 @@ record Profiles(Environment environment, Home active) {
     }
   }
 
-  void rename(String name, String newName) {
-    move(idle(name, "renamed").folder(), vacant(newName).folder());
+  /**
+   * {@code follow} brings along what names the profile. Until it has, the old name leads to the
+   * new.
+   */
+  void rename(String name, String newName, Runnable follow) {
+    Path from = idle(name, "renamed").folder();
+    Path to = vacant(newName).folder();
+    AtomicFile.write(Home.renameNote(environment, name), newName);
+    move(from, to);
+    follow.run();
     if (Home.savedProfile(environment).equals(name)) {
       Home.choose(environment, newName);
     }
+    Folders.delete(Home.renameNote(environment, name));
   }
 
   void delete(String name) {
@@ -73,8 +93,31 @@ record Profiles(Environment environment, Home active) {
       Home.choose(environment, Home.DEFAULT_PROFILE);
     }
     Path gone = aside(home);
-    move(home.folder(), gone);
-    Folders.delete(gone);
+    try (ProcessLock _ = lock()) {
+      Folders.delete(Home.renameNote(environment, name));
+      move(home.folder(), gone);
+      Folders.delete(gone);
+    }
+  }
+
+  /** Whoever holds this knows that any draft was left by a kill, secrets and all. */
+  private ProcessLock lock() {
+    root().create();
+    Path folder = root().folder().resolve("profiles");
+    ProcessLock lock =
+        ProcessLock.acquire(
+            folder.resolveSibling("profiles.lock"),
+            "Waiting for another profile command",
+            Progress.NONE);
+    try {
+      Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+          .filter(name -> name.matches("\\.draft-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"))
+          .forEach(name -> Folders.delete(folder.resolve(name)));
+      return lock;
+    } catch (ToolError e) {
+      lock.close();
+      throw e;
+    }
   }
 
   /** A profile whose folder may be moved. */
@@ -115,6 +158,8 @@ record Profiles(Environment environment, Home active) {
 
   /** Letter case does not tell folders apart on every disk. */
   private Home vacant(String name) {
+    Home.locate(environment, name);
+    Folders.delete(Home.renameNote(environment, name));
     Home home = Home.locate(environment, name);
     if (Home.profiles(environment).stream().anyMatch(name::equalsIgnoreCase)) {
       throw ToolError.conflict("There is a profile '" + name + "' already. Choose another name.");

@@ -48,15 +48,18 @@ public final class ConfirmationCodes implements Confirmations {
   public void consume(Caller caller, String request, String code) {
     String hashed = hash(code.strip());
     Instant now = clock.instant();
+    // A clock that is set back must not lengthen a code's life. Replicas' clocks differ a little.
+    Instant latest = now.plus(LIFETIME).plusSeconds(30);
     if (database
             .get()
             .update(
                 "DELETE FROM confirmation WHERE code = ? AND caller = ? AND request = ? AND"
-                    + " expires_at > ?",
+                    + " expires_at > ? AND expires_at <= ?",
                 hashed,
                 caller.id(),
                 hash(request),
-                now)
+                now,
+                latest)
         == 1) {
       return;
     }
@@ -65,10 +68,11 @@ public final class ConfirmationCodes implements Confirmations {
                 .get()
                 .number(
                     "SELECT count(*) FROM confirmation WHERE code = ? AND caller = ? AND expires_at"
-                        + " > ?",
+                        + " > ? AND expires_at <= ?",
                     hashed,
                     caller.id(),
-                    now)
+                    now,
+                    latest)
             > 0;
     String why =
         forAnotherRequest

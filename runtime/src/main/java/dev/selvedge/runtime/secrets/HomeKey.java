@@ -26,9 +26,6 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** The 256-bit key of a home. Each purpose gets keys of its own, derived with HMAC-SHA-256. */
 final class HomeKey {
-  /** Holds the key file's one line, for replicas that share a database but no disk. */
-  static final String VARIABLE = "SELVEDGE_HOME_KEY";
-
   private static final String FORMAT = "selvedge-key-1:";
   private static final byte SEAL_VERSION = 1;
   private static final int KEY_BYTES = 32;
@@ -38,15 +35,21 @@ final class HomeKey {
   private final byte[] key;
 
   HomeKey(Home home, Environment environment) {
-    Path file = home.folder().resolve("home.key");
-    Optional<String> given = environment.variable(VARIABLE);
+    Path file = home.folder().resolve(Home.KEY_FILE);
+    Optional<String> given = environment.variable(Home.KEY_VARIABLE);
     if (given.isEmpty() && !Files.exists(file)) {
+      if (Files.isSymbolicLink(file)) {
+        // A new key there would hide that the real one, perhaps on another disk, is missing.
+        throw new ToolError(
+            ErrorCode.STORAGE,
+            file + " is a link that leads nowhere. Mend it, or remove it to get a new key.");
+      }
       create(file);
     }
     this.key =
         parse(
             given.orElseGet(() -> Texts.read(file, 1024)).strip(),
-            given.isPresent() ? VARIABLE : file.toString());
+            given.isPresent() ? Home.KEY_VARIABLE : file.toString());
   }
 
   private void create(Path file) {

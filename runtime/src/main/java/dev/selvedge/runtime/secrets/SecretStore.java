@@ -3,18 +3,20 @@ package dev.selvedge.runtime.secrets;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Secrets;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.home.Home;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Named secrets, sealed in the database. */
 public final class SecretStore implements Secrets {
@@ -28,14 +30,48 @@ public final class SecretStore implements Secrets {
       @Doc("The name by which it is referred to") String name,
       @Doc("When it was last set") Instant changedAt) {}
 
+  private record Loaded(HomeKey key, long changedAt) {}
+
   private final Supplier<? extends Database> database;
   private final Environment environment;
-  private final Lazy<HomeKey> key;
+  private final Home home;
+  private volatile @Nullable Loaded loaded;
 
   public SecretStore(Home home, Environment environment, Supplier<? extends Database> database) {
     this.database = database;
     this.environment = environment;
-    this.key = new Lazy<>(() -> new HomeKey(home, environment));
+    this.home = home;
+  }
+
+  /**
+   * Read again when its file changes, or a running program would seal with the key that a restore
+   * replaced.
+   */
+  private HomeKey key() {
+    long changedAt = home.folder().resolve(Home.KEY_FILE).toFile().lastModified();
+    Loaded known = loaded;
+    if (known == null || known.changedAt() != changedAt) {
+      known = new Loaded(new HomeKey(home, environment), changedAt);
+      loaded = known;
+    }
+    return known.key();
+  }
+
+  /** The names of the secrets that the home's key does not open. Asking makes no key. */
+  public List<String> unopenable() {
+    boolean hasKey =
+        environment.variable(Home.KEY_VARIABLE).isPresent()
+            || Files.exists(home.folder().resolve(Home.KEY_FILE));
+    return database
+        .get()
+        .list(
+            "SELECT name, sealed FROM secret ORDER BY name",
+            row -> Map.entry(row.text("name"), row.text("sealed")))
+        .stream()
+        .filter(
+            secret -> !hasKey || unseal("secret " + secret.getKey(), secret.getValue()).isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   @Override
@@ -64,7 +100,7 @@ public final class SecretStore implements Secrets {
                     "The secret '"
                         + name
                         + "' was sealed with another home key. Restore home.key or "
-                        + HomeKey.VARIABLE
+                        + Home.KEY_VARIABLE
                         + ", or set the secret again."));
   }
 
@@ -104,16 +140,16 @@ public final class SecretStore implements Secrets {
 
   @Override
   public String seal(String purpose, String text) {
-    return key.get().seal(purpose, text);
+    return key().seal(purpose, text);
   }
 
   @Override
   public Optional<String> unseal(String purpose, String sealed) {
-    return key.get().unseal(purpose, sealed);
+    return key().unseal(purpose, sealed);
   }
 
   @Override
   public String fingerprint(String purpose, String text) {
-    return key.get().fingerprint(purpose, text);
+    return key().fingerprint(purpose, text);
   }
 }

@@ -1,11 +1,15 @@
 package dev.selvedge.runtime.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.Role;
+import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.admin.CoreToolset;
 import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.db.Postgres;
@@ -21,6 +25,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -219,5 +224,159 @@ class BackupTest {
         .structured()
         .at("/error/code")
         .asString("");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anyRowSettingOrFileMakesAHomeUsed(Engine engine) throws Exception {
+    try (Core old = Engine.open(Environment.isolatedIn(folder.resolve("old")), 2)) {
+      call(old, "backup", Map.of("file", backup()));
+    }
+    List<Consumer<Core>> uses =
+        List.of(
+            core -> core.secrets().put("token", "value"),
+            core -> core.database().update("INSERT INTO shelf (name) VALUES ('mine')"),
+            core -> call(core, "set_setting", Map.of("key", "model_role", "value", "reader")),
+            core ->
+                AtomicFile.write(core.home().folder().resolve("memories/USER.md"), "Likes tea"));
+    for (Consumer<Core> use : uses) {
+      try (Core core = Engine.open(engine.home(folder.resolve("use" + uses.indexOf(use))), 2)) {
+        use.accept(core);
+        call(core, "forget", Map.of());
+        assertThat(code(core, "restore", Map.of("file", backup())))
+            .isEqualTo("CONFIRMATION_REQUIRED");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void replacingLeavesNothingOldAndCanBeUndone(Engine engine) throws Exception {
+    try (Core old = Engine.open(Environment.isolatedIn(folder.resolve("old")), 2);
+        Core core = Engine.open(engine.home(folder.resolve("used")), 2)) {
+      old.secrets().put("token", "from the backup");
+      call(old, "backup", Map.of("file", backup()));
+      core.secrets().put("token", "mine");
+      call(core, "set_setting", Map.of("key", "model_role", "value", "reader"));
+      Path memory = core.home().folder().resolve("memories/USER.md");
+      AtomicFile.write(memory, "Likes tea");
+
+      String replaced =
+          call(core, "restore", Map.of("file", backup(), "replace", true))
+              .path("replaced")
+              .asString();
+
+      assertThat(core.secrets().find("token")).contains("from the backup");
+      assertThat(core.settings().get(CoreToolset.MODEL_ROLE)).isEqualTo(Role.OPERATOR);
+      assertThat(memory.getParent()).doesNotExist();
+      assertThat(call(core, "forget", Map.of()).path("warnings").toString()).contains(replaced);
+
+      call(core, "restore", Map.of("file", replaced, "replace", true));
+
+      assertThat(core.secrets().find("token")).contains("mine");
+      assertThat(core.settings().get(CoreToolset.MODEL_ROLE)).isEqualTo(Role.READER);
+      assertThat(memory).hasContent("Likes tea");
+    }
+  }
+
+  @Test
+  void linkedFilesAreBackedUpAndNothingBehindALinkIsRemoved() throws Exception {
+    Path dotfiles = folder.resolve("dotfiles");
+    try (Core core = Engine.open(Environment.isolatedIn(folder.resolve("old")), 2);
+        Core fresh = Engine.open(Environment.isolatedIn(folder.resolve("new")), 2)) {
+      Path home = core.home().folder();
+      core.secrets().put("token", "value");
+      call(core, "set_setting", Map.of("key", "model_role", "value", "reader"));
+      AtomicFile.write(home.resolve("memories/USER.md"), "Likes tea");
+      for (String name : List.of("config.yaml", "home.key", "memories")) {
+        Files.createSymbolicLink(
+            home.resolve(name),
+            Files.move(home.resolve(name), Files.createDirectories(dotfiles).resolve(name)));
+      }
+      Files.createSymbolicLink(home.resolve("SOUL.md"), Path.of("nowhere"));
+      Files.createSymbolicLink(home.resolve("loop"), Path.of("."));
+      Files.createSymbolicLink(
+          Files.createDirectories(home.resolve("library/venv")).resolve("lib64"), Path.of("lib"));
+
+      JsonNode made = call(core, "backup", Map.of("file", backup()));
+      call(fresh, "restore", Map.of("file", backup()));
+
+      assertThat(made.path("warnings").toString()).contains("SOUL.md is a link that leads nowhere");
+      assertThat(fresh.secrets().find("token")).contains("value");
+      assertThat(fresh.settings().get(CoreToolset.MODEL_ROLE)).isEqualTo(Role.READER);
+      assertThat(fresh.home().folder().resolve("memories/USER.md")).hasContent("Likes tea");
+      assertThat(fresh.home().folder().resolve("library/venv/lib64")).isSymbolicLink();
+
+      call(core, "set_setting", Map.of("key", "model_role", "value", "admin"));
+      Path later = Files.writeString(dotfiles.resolve("memories/later.md"), "Not in the backup");
+      JsonNode restored = call(core, "restore", Map.of("file", backup(), "replace", true));
+
+      assertThat(home.resolve("config.yaml")).isSymbolicLink().content().contains("reader");
+      assertThat(later).exists();
+      assertThat(home.resolve("memories").toFile().list()).containsExactly("USER.md");
+      assertThat(restored.path("warnings").toString()).contains("memories was a link");
+    }
+  }
+
+  @Test
+  void aReadOnlyFileStopsARestoreBeforeAnythingChanges() throws Exception {
+    try (Core core = Engine.open(Environment.isolatedIn(folder), 2)) {
+      call(core, "set_setting", Map.of("key", "model_role", "value", "reader"));
+      call(core, "backup", Map.of("file", backup()));
+      call(core, "set_setting", Map.of("key", "model_role", "value", "admin"));
+      core.secrets().put("token", "value");
+      Files.setAttribute(core.home().settingsFile(), "unix:mode", 0444);
+
+      assertThat(code(core, "restore", Map.of("file", backup(), "replace", true)))
+          .isEqualTo("STORAGE");
+      assertThat(core.secrets().find("token")).contains("value");
+      assertThat(core.home().folder().resolve(".restore")).doesNotExist();
+    }
+  }
+
+  @Test
+  void aMissingOrWrongKeyIsNamedByBackupRestoreAndDoctor() throws Exception {
+    Environment keyed =
+        Environment.isolatedIn(folder.resolve("old"))
+            .with("SELVEDGE_HOME_KEY", "selvedge-key-1:" + "A".repeat(43) + "=");
+    try (Core old = Engine.open(keyed, 2);
+        Core fresh = Engine.open(Environment.isolatedIn(folder.resolve("new")), 2)) {
+      old.secrets().put("token", "value");
+      assertThat(call(old, "backup", Map.of("file", backup())).path("holds_key").asBoolean())
+          .isFalse();
+      assertThat(call(fresh, "restore", Map.of("file", backup())).path("warnings").toString())
+          .contains("1 secret cannot be opened");
+      fresh.secrets().put("other", "value");
+      assertThat(
+              fresh
+                  .dispatcher()
+                  .call(Caller.owner(), "doctor", Json.object())
+                  .structured()
+                  .toString())
+          .contains("does not open token.");
+    }
+  }
+
+  @Test
+  void anotherProgramsTablesAreNeitherBackedUpNorDropped() {
+    try (Core core = Engine.open(Engine.POSTGRESQL.home(folder), 2)) {
+      core.database().update("CREATE TABLE invoice (total BIGINT)");
+      call(core, "backup", Map.of("file", backup()));
+      core.database().update("INSERT INTO invoice VALUES (7)");
+      call(core, "restore", Map.of("file", backup(), "replace", true));
+      assertThat(core.database().number("SELECT total FROM invoice")).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void aProgramThatStartedBeforeAMoveCannotWriteToTheOldFile() {
+    Environment home = Environment.isolatedIn(folder);
+    try (Core running = Engine.open(home, 2);
+        Core mover = Engine.open(home, 2)) {
+      running.secrets().put("before", "value");
+      call(mover, "move_database", Map.of("url", PostgresServer.get().newDatabase()));
+      assertThatThrownBy(() -> running.secrets().put("after", "value"))
+          .hasMessageContaining("Restart it");
+    }
   }
 }

@@ -105,12 +105,14 @@ public record Grants(Database database, Clock clock) {
     Keys keys = new Keys(database, clock);
     Optional<Stored> found =
         database.first(
-            "SELECT terms, spent FROM server_grant WHERE sha256 = ? AND kind = ? AND expires_at >"
-                + " ?",
+            "SELECT terms, spent FROM server_grant WHERE sha256 = ? AND kind = ? AND expires_at > ?"
+                + " AND expires_at <= ?",
             row -> new Stored(Json.read(row.text("terms"), Grant.class), row.flag("spent")),
             Sha256.of(secret),
             kind,
-            clock.instant());
+            clock.instant(),
+            // A clock that is set back must not give it more than a whole life.
+            clock.instant().plus(kind.life()).plusSeconds(60));
     Optional<Key> key = found.flatMap(stored -> keys.of(stored.grant().identity().caller()));
     key.filter(Key::works).ifPresent(keys::noteUse);
     return key.isEmpty() || key.get().works() ? found : Optional.empty();

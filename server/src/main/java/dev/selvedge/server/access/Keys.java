@@ -6,6 +6,7 @@ import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.time.Elapsed;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +52,7 @@ public record Keys(Database database, Clock clock) {
 
   void noteUse(Key key) {
     Instant now = clock.instant();
-    if (key.usedAt() == null || key.usedAt().plus(USE_PRECISION).isBefore(now)) {
+    if (key.usedAt() == null || !Elapsed.isUnder(USE_PRECISION, key.usedAt(), now)) {
       database.update("UPDATE server_key SET used_at = ? WHERE id = ?", now, key.id());
     }
   }

@@ -85,6 +85,18 @@ public final class Scheduler {
               job.tool(),
               job.every().toMillis(),
               now);
+          // A clock that was set back must not put a job, or the end of a dead replica's lease,
+          // off.
+          sql.update(
+              "UPDATE server_job SET since = ? WHERE name = ? AND since > ?",
+              now,
+              job.tool(),
+              now.plus(LEASE));
+          sql.update(
+              "UPDATE server_job SET lease_ends = ? WHERE name = ? AND lease_ends > ?",
+              now.plus(LEASE),
+              job.tool(),
+              now.plus(LEASE.multipliedBy(2)));
           return sql.update(
                   "UPDATE server_job SET holder = ?, lease_ends = ? WHERE name = ? AND every > 0"
                       + " AND since + every <= ? AND lease_ends < ?",

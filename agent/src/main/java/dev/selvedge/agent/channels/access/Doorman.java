@@ -125,7 +125,10 @@ public final class Doorman {
         || context.setting(STRANGERS) != Strangers.PAIR) {
       return Optional.empty();
     }
-    sql.update("DELETE FROM channel_pairing WHERE code IS NOT NULL AND at < ?", oldestLiveCode());
+    sql.update(
+        "DELETE FROM channel_pairing WHERE code IS NOT NULL AND (at < ? OR at > ?)",
+        oldestLiveCode(),
+        context.clock().instant().plusSeconds(5));
     String code = Unguessable.code(ALPHABET, 8);
     boolean isNew =
         sql.number(

@@ -143,10 +143,12 @@ public final class Inbox {
         .database()
         .number(
             "SELECT count(*) FROM channel_inbox WHERE done IN (0, 1) AND channel = ? AND chat = ?"
-                + " AND at > ?",
+                + " AND at > ? AND at <= ?",
             chat.channel(),
             chat.chat(),
-            since);
+            since,
+            // What arrived before the clock was set back is not recent.
+            context.clock().instant().plusSeconds(5));
   }
 
   public List<Address> chatsWaiting() {

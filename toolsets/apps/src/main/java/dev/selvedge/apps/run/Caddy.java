@@ -7,6 +7,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.time.Elapsed;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,10 +71,10 @@ public final class Caddy {
     try {
       if (last == null
           || !last.route().equals(route)
-          || last.at().plus(RECHECK).isBefore(Instant.now())) {
+          || last.at().plus(RECHECK).isBefore(Elapsed.steadyNow())) {
         routes.add(application.id());
         put(id, route);
-        sent.put(application.id(), new Sent(route, Instant.now()));
+        sent.put(application.id(), new Sent(route, Elapsed.steadyNow()));
       }
       return Optional.empty();
     } catch (ToolError e) {

@@ -3,6 +3,7 @@ package dev.selvedge.apps.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.formats.time.Elapsed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -24,14 +25,14 @@ final class HealthCheck {
   /** A copy must last this long, or one that exits at once would count as having worked. */
   private static final Duration SETTLING = Duration.ofMillis(1_500);
 
-  private final Instant firstSeen = Instant.now();
+  private final Instant firstSeen = Elapsed.steadyNow();
   private Instant nextProbe = Instant.EPOCH;
   private Optional<String> failure = Optional.of("it has not been checked yet");
   private boolean everPassed;
   private int failuresInARow;
 
   void update(@Nullable String address, AppConfig config) {
-    if (Instant.now().isBefore(nextProbe)) {
+    if (Elapsed.steadyNow().isBefore(nextProbe)) {
       return;
     }
     failure =
@@ -40,7 +41,7 @@ final class HealthCheck {
             : probe(address, config.health() == null ? null : config.health().path());
     everPassed |= failure.isEmpty();
     failuresInARow = failure.isEmpty() ? 0 : failuresInARow + 1;
-    nextProbe = everPassed && isSettled() ? Instant.now().plus(INTERVAL) : Instant.EPOCH;
+    nextProbe = everPassed && isSettled() ? Elapsed.steadyNow().plus(INTERVAL) : Instant.EPOCH;
   }
 
   boolean answers() {
@@ -54,7 +55,7 @@ final class HealthCheck {
   boolean hasHung() {
     return everPassed
         && failuresInARow >= FAILURES_BEFORE_RESTART
-        && Duration.between(firstSeen, Instant.now()).compareTo(INTERVAL) > 0;
+        && Duration.between(firstSeen, Elapsed.steadyNow()).compareTo(INTERVAL) > 0;
   }
 
   Optional<String> failure() {
@@ -62,7 +63,7 @@ final class HealthCheck {
   }
 
   private boolean isSettled() {
-    return Duration.between(firstSeen, Instant.now()).compareTo(SETTLING) >= 0;
+    return Duration.between(firstSeen, Elapsed.steadyNow()).compareTo(SETTLING) >= 0;
   }
 
   private static Optional<String> probe(String address, @Nullable String path) {

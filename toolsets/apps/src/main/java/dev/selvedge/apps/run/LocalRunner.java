@@ -18,6 +18,7 @@ import dev.selvedge.formats.file.Optionally;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Shell;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.time.Elapsed;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -107,10 +108,11 @@ public final class LocalRunner implements Runner {
     }
     Instant ended = seenEnded.computeIfAbsent(group.token(), _ -> now());
     return willRestart(group, config)
-        && now()
-            .isAfter(
-                ended.plusMillis(
-                    Math.min(LONGEST_BACKOFF_MILLIS, 250L << Math.min(20, quickExitsOf(group)))));
+        && !Elapsed.isUnder(
+            Duration.ofMillis(
+                Math.min(LONGEST_BACKOFF_MILLIS, 250L << Math.min(20, quickExitsOf(group)))),
+            ended,
+            now());
   }
 
   /** One that left no status was killed, or lost to a restart of the machine. */

@@ -10,6 +10,7 @@ import dev.selvedge.apps.store.Observation;
 import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.time.Elapsed;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,9 +52,8 @@ public final class Supervision {
   public void ensureRunning() {
     Path stamp = context.folder().resolve("started");
     boolean starting =
-        Instant.ofEpochMilli(stamp.toFile().lastModified())
-            .plus(TIME_TO_START)
-            .isAfter(Instant.now());
+        Elapsed.isUnder(
+            TIME_TO_START, Instant.ofEpochMilli(stamp.toFile().lastModified()), Instant.now());
     if (isShutDown()
         || starting
         || !Files.isDirectory(context.folder())

@@ -16,6 +16,7 @@ import dev.selvedge.apps.store.Problem.Cause;
 import dev.selvedge.apps.store.Release;
 import dev.selvedge.apps.store.ValueMask;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.time.Elapsed;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ final class Tender {
   private final Runner runner;
   private final Caddy caddy;
   private final Map<String, HealthCheck> checks = new HashMap<>();
-  private Instant begun = Instant.now();
+  private Instant begun = Elapsed.steadyNow();
   private Release.Standing standing;
   private @Nullable Observation last;
   private int restartsAtFirst = -1;
@@ -78,7 +79,7 @@ final class Tender {
       conclude(instances, obstacle);
     } catch (ToolError e) {
       // The release is not to blame for its runtime, so its time to start begins again.
-      begun = Instant.now();
+      begun = Elapsed.steadyNow();
       publish(
           new Observation(
               version(),
@@ -243,7 +244,7 @@ final class Tender {
     }
     if (current.stream()
             .anyMatch(instance -> instance.phase() == Phase.STARTING && instance.restarts() == 0)
-        && Duration.between(begun, Instant.now())
+        && Duration.between(begun, Elapsed.steadyNow())
                 .compareTo(
                     application.config().timeToStop().plus(application.config().timeToStart()))
             < 0) {
@@ -252,7 +253,8 @@ final class Tender {
     Optional<String> why =
         checks.values().stream().flatMap(check -> check.failure().stream()).findFirst();
     boolean overdue =
-        Duration.between(begun, Instant.now()).compareTo(application.config().timeToStart()) > 0;
+        Duration.between(begun, Elapsed.steadyNow()).compareTo(application.config().timeToStart())
+            > 0;
     return overdue && (why.isPresent() || checks.isEmpty())
         ? Optional.of(
             new Problem(

@@ -19,6 +19,7 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,7 @@ import javax.net.ssl.X509ExtendedTrustManager;
 
 /** What outlives one call: HTTP clients, which follow no redirect, and OAuth access tokens. */
 public final class Clients implements AutoCloseable {
-  record AccessToken(String value, Instant renewAt) {}
+  record AccessToken(String value, Instant grantedAt, Duration life) {}
 
   private final Map<Api.Tls, HttpClient> clients = new ConcurrentHashMap<>();
   private final Environment environment;

@@ -13,6 +13,7 @@ import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.gateway.apis.Api;
 import dev.selvedge.gateway.call.Request.Pair;
 import dev.selvedge.gateway.spec.SpecText;
@@ -22,6 +23,7 @@ import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -152,7 +154,7 @@ public final class Transport {
 
   private String accessToken() {
     Clients.AccessToken known = clients.accessTokens.get(tokenKey());
-    if (known != null && clock.instant().isBefore(known.renewAt())) {
+    if (known != null && Elapsed.isUnder(known.life(), known.grantedAt(), clock.instant())) {
       return known.value();
     }
     Api.Auth auth = api.auth();
@@ -202,7 +204,9 @@ public final class Transport {
     clients.accessTokens.put(
         tokenKey(),
         new Clients.AccessToken(
-            grant.path("access_token").asString(), clock.instant().plusSeconds(seconds * 9 / 10)));
+            grant.path("access_token").asString(),
+            clock.instant(),
+            Duration.ofSeconds(seconds * 9 / 10)));
     return grant.path("access_token").asString();
   }
 

@@ -16,6 +16,7 @@ import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.plugins.PluginSettings;
 import dev.selvedge.plugins.store.Places;
 import dev.selvedge.plugins.store.Trust;
@@ -23,6 +24,7 @@ import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.Web;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -184,7 +186,7 @@ public record Hubs(ToolsetContext context) {
     int ttl =
         requireNonNullElse(context.setting(PluginSettings.HUB).cacheTtlSecs(), USUAL_TTL_SECONDS);
     String problem = null;
-    if (refresh || cached == null || !now.isBefore(cached.at().plusSeconds(ttl))) {
+    if (refresh || cached == null || !Elapsed.isUnder(Duration.ofSeconds(ttl), cached.at(), now)) {
       try {
         Web web = new Web(progress);
         cached =

@@ -15,10 +15,12 @@ import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.plugins.discovery.Found;
 import dev.selvedge.plugins.manifest.Kind;
 import dev.selvedge.plugins.manifest.Names;
 import dev.selvedge.plugins.manifest.Specs;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -155,7 +157,7 @@ final class HostCalls {
           SECRET, "That secret is not declared under [capabilities] secrets in plugin.toml.");
     }
     Instant now = context.clock().instant();
-    secretReads.removeIf(read -> read.isBefore(now.minusSeconds(60)));
+    secretReads.removeIf(read -> !Elapsed.isUnder(Duration.ofMinutes(1), read, now));
     if (secretReads.size() >= SECRET_READS_A_MINUTE) {
       throw new Link.Refusal(
           SECRET,

@@ -10,6 +10,7 @@ import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.sources.Web;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -64,7 +65,7 @@ final class GitHubApi {
     Path kept = pages.resolve(Sha256.of(base + path));
     if (Files.exists(kept)) {
       Page page = Json.read(Texts.read(kept, 2 * MAX_PAGE), Page.class);
-      if (page.readAt().plus(PAGES_KEPT).isAfter(context.clock().instant())) {
+      if (Elapsed.isUnder(PAGES_KEPT, page.readAt(), context.clock().instant())) {
         return page;
       }
     }

@@ -4,6 +4,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.formats.file.NativeCache;
 import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.search.encoder.CentredEncoder;
 import dev.selvedge.search.encoder.Encoder;
 import dev.selvedge.search.encoder.EncoderFailure;
@@ -60,7 +61,7 @@ public final class ChosenEncoder implements AutoCloseable {
   public Vector encodeQuery(String text) {
     Failed last = failed;
     Instant now = environment.clock().instant();
-    if (last != null && now.isBefore(last.at().plus(REST))) {
+    if (last != null && Elapsed.isUnder(REST, last.at(), now)) {
       throw last.failure();
     }
     try {

@@ -8,6 +8,7 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.search.encoder.EncoderFailure;
 import dev.selvedge.search.index.Generations;
 import dev.selvedge.search.index.Snapshot;
@@ -58,7 +59,7 @@ public final class SkillIndex implements AutoCloseable {
   private final BooleanSupplier addIsRunning;
   private final Lazy<Generations> generations;
   private final Lazy<LatestSnapshot> latest;
-  private volatile Instant nextRetry = Instant.MIN;
+  private volatile Instant lastTry = Instant.EPOCH;
 
   public SkillIndex(
       ToolsetContext context,
@@ -140,7 +141,7 @@ public final class SkillIndex implements AutoCloseable {
     }
     boolean lacksVectors =
         snapshot.unembedded() > 0 || !notes.space().equals(encoders.configured().space());
-    return lacksVectors && !context.clock().instant().isBefore(nextRetry);
+    return lacksVectors && !Elapsed.isUnder(RETRY, lastTry, context.clock().instant());
   }
 
   private void mendQuickly(Progress progress) throws IOException {
@@ -167,7 +168,7 @@ public final class SkillIndex implements AutoCloseable {
     } catch (EncoderFailure e) {
       log.debug("The search will say that it went without the encoder", e);
     }
-    nextRetry = context.clock().instant().plus(RETRY);
+    lastTry = context.clock().instant();
   }
 
   /** Returns when every skill is searchable by words and, if the encoder works, by meaning. */

@@ -6,6 +6,7 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.search.encoder.JsonEndpoint;
 import dev.selvedge.search.text.Words;
 import dev.selvedge.skills.catalog.SkillText;
@@ -110,7 +111,7 @@ public final class Reranker implements AutoCloseable {
     Address address = new Address(context.setting(URL).strip(), context.setting(KEY_VARIABLE));
     Failed last = failed;
     Instant now = context.clock().instant();
-    if (last != null && last.address().equals(address) && now.isBefore(last.at().plus(REST))) {
+    if (last != null && last.address().equals(address) && Elapsed.isUnder(REST, last.at(), now)) {
       throw last.failure();
     }
     try {
