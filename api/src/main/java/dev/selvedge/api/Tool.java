@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param <O> the output record
  */
 public final class Tool<I, O> {
-  /** Characters that a model is sent of one result, unless the tool sets its own budget. */
+  /** Characters of one result's JSON that a model's host is sent, unless the tool allows more. */
   public static final int DEFAULT_BUDGET = 40_000;
 
   private static final Pattern NAME = Pattern.compile("[a-zA-Z][a-zA-Z0-9_-]{0,63}");
@@ -292,7 +292,9 @@ public final class Tool<I, O> {
       return this;
     }
 
-    /** The most characters that a model is sent of one result. */
+    /**
+     * The most characters of the result's JSON over MCP. Its text always fits the smallest host.
+     */
     public Builder<I, O> budget(int characters) {
       this.budget = characters;
       return this;

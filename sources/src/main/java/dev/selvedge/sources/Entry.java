@@ -19,19 +19,19 @@ public sealed interface Entry {
     byte[] read() throws IOException;
   }
 
-  /** The commit of one file. */
-  record Extras(@Nullable String commit) {}
+  /** The commit that a dump gives for one file. */
+  record Claim(@Nullable String commit) {}
 
   /**
    * An ordinary file.
    *
-   * @param extras what a dump gives beside the file
+   * @param claim what a dump says of it
    */
-  record File(String path, long size, boolean executable, @Nullable Extras extras, Content content)
+  record File(String path, long size, boolean executable, @Nullable Claim claim, Content content)
       implements Entry {
     @Override
     public File at(String other) {
-      return new File(other, size, executable, extras, content);
+      return new File(other, size, executable, claim, content);
     }
   }
 

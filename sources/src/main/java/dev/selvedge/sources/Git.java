@@ -1,6 +1,7 @@
 package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Check;
 import dev.selvedge.api.Environment;
@@ -13,13 +14,17 @@ import dev.selvedge.formats.text.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs the user's own git, so that their credentials, proxies and SSH settings all apply. */
 public final class Git {
@@ -36,6 +41,13 @@ public final class Git {
       Pattern.compile(
           "(?i)not found|does not appear to be a git|couldn't find remote ref|not our ref|not a git"
               + " repository|needed a single revision");
+
+  private static final Pattern WITH_LOGIN =
+      Pattern.compile("(?i)(https?://)([^/:]*)(?::([^/]*))?@([^/@]+)(?:/.*)?");
+  private static final String LOGIN_HELPER =
+      "!f() { printf 'username=%s\\n"
+          + "password=%s\\n"
+          + "' \"$SELVEDGE_GIT_USER\" \"$SELVEDGE_GIT_PASSWORD\"; }; f";
 
   private final Environment environment;
   private final Progress progress;
@@ -101,7 +113,20 @@ public final class Git {
                 "core.fsmonitor=false",
                 "-c",
                 "maintenance.auto=false"));
-    command.addAll(List.of(arguments));
+    Map<String, String> login = new HashMap<>();
+    for (String argument : arguments) {
+      Matcher url = WITH_LOGIN.matcher(argument);
+      if (url.matches()) {
+        // Every user of the machine can read a command line, but not an environment.
+        login.put("SELVEDGE_GIT_USER", decode(url.group(2)));
+        login.put("SELVEDGE_GIT_PASSWORD", decode(requireNonNullElse(url.group(3), "")));
+        String key = "credential." + url.group(1) + url.group(4) + ".helper=";
+        // A user's name alone leaves the password to the user's own helper, if that has one.
+        command.addAll(url.group(3) == null ? List.of() : List.of("-c", key));
+        command.addAll(List.of("-c", key + LOGIN_HELPER));
+      }
+    }
+    Stream.of(arguments).map(Web::withoutCredentials).forEach(command::add);
     ProcessBuilder git = new ProcessBuilder(command).redirectError(errors);
     Map<String, String> variables = git.environment();
     variables.clear();
@@ -116,6 +141,7 @@ public final class Git {
                 "GIT_INDEX_FILE",
                 "GIT_OBJECT_DIRECTORY",
                 "GIT_COMMON_DIR"));
+    variables.putAll(login);
     variables.put("GIT_TERMINAL_PROMPT", "0");
     variables.put("LC_ALL", "C");
     // Only these two commands may reach out; reading a partial clone would otherwise do so too.
@@ -130,6 +156,12 @@ public final class Git {
               + " instead.",
           e);
     }
+  }
+
+  /** Undoes a URL's percent escapes, and leaves a stray percent sign or a plus as it is. */
+  static String decode(String written) {
+    return URLDecoder.decode(
+        written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 
   private static CompletableFuture<String> drain(InputStream stream) {

@@ -1,11 +1,9 @@
 package dev.selvedge.sources;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
-import java.net.URLDecoder;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -52,13 +50,13 @@ public record GitAddress(String url, @Nullable String ref, String subfolder) {
     Matcher page = BROWSER.matcher(typed);
     if (page.matches()) {
       String written = requireNonNullElse(page.group(3), "").replaceFirst("\\?.*", "");
-      String path =
-          URLDecoder.decode(
-              written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+      String path = Git.decode(written);
       return Optional.of(new GitAddress(page.group(1), page.group(2), path));
     }
     if (URL.matcher(typed).matches()) {
-      return Optional.of(new GitAddress(typed.replaceFirst("/+$", ""), null, ""));
+      return Optional.of(
+          new GitAddress(
+              typed.replaceFirst(typed.startsWith("file:") ? "/+$" : "/*(\\?.*)?$", ""), null, ""));
     }
     Matcher shorthand = SHORTHAND.matcher(typed);
     if (shorthand.matches()) {

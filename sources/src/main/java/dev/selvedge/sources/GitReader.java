@@ -2,14 +2,19 @@ package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,6 +25,7 @@ public final class GitReader {
   private static final Pattern COMMIT = Pattern.compile("[0-9a-fA-F]{7,64}");
   private static final int FULL_COMMIT = 40;
   private static final int MAX_LINK = 4_096;
+  private static final int MAX_SUBMODULES = 200;
 
   /** A name to fetch, and the object that it pointed to when asked. */
   private record Target(String ref, String id) {}
@@ -51,6 +57,27 @@ public final class GitReader {
           () -> {});
     }
     String commit = fetch(address.url(), target);
+    Listing listing = new Listing(source, address.subfolder());
+    List<Blobs> opened = new ArrayList<>();
+    try {
+      boolean whole = list(address.url(), commit, "", listing, opened);
+      return Fetched.of(
+          whole ? target.id() : null,
+          listing.snapshot(commit, whole, Snapshot.Pinning.ALWAYS),
+          () -> {
+            opened.forEach(Blobs::close);
+            Folders.delete(repository);
+          });
+    } catch (IOException | RuntimeException e) {
+      opened.forEach(Blobs::close);
+      throw e;
+    }
+  }
+
+  /** Lists a commit under {@code prefix}, and says whether its submodules could all be reached. */
+  private boolean list(
+      String url, String commit, String prefix, Listing listing, List<Blobs> opened)
+      throws IOException {
     Blobs blobs =
         new Blobs(
             git.start(
@@ -59,42 +86,107 @@ public final class GitReader {
                 repository.toString(),
                 "cat-file",
                 "--batch"));
-    try {
-      Listing listing = new Listing(source, address.subfolder());
-      for (GitTree file : GitTree.list(git, repository, commit)) {
-        Optional<String> path = listing.admit(file.path());
-        if (path.isEmpty()) {
-          continue;
-        }
-        switch (file.mode()) {
-          case "160000" ->
-              listing.skip(path.get(), "It is a submodule. Add its own repository as a source.");
-          case "120000" ->
-              listing.add(
-                  new Entry.Link(
-                      path.get(),
-                      file.size() > MAX_LINK ? "/" : new String(blobs.read(file), UTF_8)));
-          default ->
-              listing.add(
-                  new Entry.File(
-                      path.get(),
-                      file.size(),
-                      file.mode().equals("100755"),
-                      null,
-                      () -> blobs.read(file)));
+    opened.add(blobs);
+    List<GitTree> submodules = new ArrayList<>();
+    Map<String, Entry.File> files = new HashMap<>();
+    for (GitTree file : GitTree.list(git, repository, commit)) {
+      Optional<String> path = listing.admit(prefix + file.path());
+      if (path.isEmpty()) {
+        continue;
+      }
+      switch (file.mode()) {
+        case GitTree.SUBMODULE -> submodules.add(file);
+        case "120000" ->
+            listing.add(
+                new Entry.Link(
+                    path.get(),
+                    file.size() > MAX_LINK ? "/" : new String(blobs.read(file), UTF_8)));
+        default -> {
+          Entry.File entry =
+              new Entry.File(
+                  path.get(),
+                  file.size(),
+                  file.mode().equals("100755"),
+                  null,
+                  () -> blobs.read(file));
+          files.put(file.path(), entry);
+          listing.add(entry);
         }
       }
-      return Fetched.of(
-          target.id(),
-          listing.snapshot(commit, true, Snapshot.Pinning.ALWAYS),
-          () -> {
-            blobs.close();
-            Folders.delete(repository);
-          });
-    } catch (IOException | RuntimeException e) {
-      blobs.close();
-      throw e;
     }
+    if (submodules.isEmpty()) {
+      return true;
+    }
+    Plugins plugins = new Plugins(path -> Optional.ofNullable(files.get(path)));
+    Map<String, String> urls = submoduleUrls(commit);
+    boolean whole = true;
+    for (GitTree submodule : submodules) {
+      String path = prefix + submodule.path();
+      boolean isPart =
+          plugins.marketplaceHasOneIn(submodule.path())
+              || RelativePaths.ancestors(submodule.path()).stream()
+                  .anyMatch(
+                      folder -> files.containsKey(RelativePaths.join(folder, Manifest.FILE_NAME)));
+      Optional<String> address = Submodule.address(url, urls.getOrDefault(submodule.path(), ""));
+      if (!isPart || !listing.concerns(path) || opened.size() > MAX_SUBMODULES) {
+        listing.skip(path, "It is a submodule. Add its own repository as a source.");
+      } else if (address.isEmpty()) {
+        listing.skip(
+            path, "It is a submodule on another host. Add its own repository as a source.");
+      } else {
+        whole &= listSubmodule(address.get(), submodule.id(), path, listing, opened);
+      }
+    }
+    return whole;
+  }
+
+  private boolean listSubmodule(
+      String url, String commit, String path, Listing listing, List<Blobs> opened)
+      throws IOException {
+    GitReader reader = new GitReader(git, Files.createTempDirectory(repository, "submodule-"));
+    try {
+      reader.fetch(url, new Target(commit, commit));
+    } catch (ToolError e) {
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      listing.skip(path, "It is a submodule that could not be fetched. " + e.getMessage());
+      return false;
+    }
+    listing.add(new Submodule(path, Web.withoutSecrets(url), commit));
+    return reader.list(url, commit, path + "/", listing, opened);
+  }
+
+  /** The address of each submodule, by its path. */
+  private Map<String, String> submoduleUrls(String commit) {
+    Map<String, String> values = new HashMap<>();
+    try {
+      String listed =
+          git.run(
+              "-C",
+              repository.toString(),
+              "config",
+              "--no-includes",
+              "--blob",
+              commit + ":.gitmodules",
+              "--list",
+              "-z");
+      Pattern.compile("\0")
+          .splitAsStream(listed)
+          .map(entry -> entry.split("\n", 2))
+          .filter(entry -> entry.length == 2)
+          .forEach(entry -> values.put(entry[0], entry[1]));
+    } catch (ToolError _) {
+      // Without addresses, each submodule is named as left out.
+    }
+    Map<String, String> urls = new HashMap<>();
+    values.forEach(
+        (key, path) -> {
+          if (key.endsWith(".path")) {
+            urls.put(path, values.getOrDefault(key.replaceFirst("path$", "url"), ""));
+          }
+        });
+    return urls;
   }
 
   private Target locate(String url, @Nullable String ref) {
@@ -147,7 +239,7 @@ public final class GitReader {
       return Pattern.compile("\0")
           .splitAsStream(git.run("-C", peek, "ls-tree", "-r", "--name-only", "-z", "FETCH_HEAD"))
           .map(RelativePaths::lastPart)
-          .anyMatch(Manifest::isFileName);
+          .anyMatch(name -> Manifest.isFileName(name) || name.equals("marketplace.json"));
     } catch (ToolError _) {
       // The full fetch has more ways to succeed, and reports whatever is really wrong.
       return true;

@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 
 /** One file of a commit, as {@code git ls-tree} lists it. */
 public record GitTree(String mode, String id, long size, String path) {
+  /** The mode of a submodule, whose id is that of a commit. */
+  public static final String SUBMODULE = "160000";
+
   public static List<GitTree> list(Git git, Path repository, String commit) {
     return Pattern.compile("\0")
         .splitAsStream(git.run("-C", repository.toString(), "ls-tree", "-r", "-l", "-z", commit))

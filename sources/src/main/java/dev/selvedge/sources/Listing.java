@@ -24,6 +24,8 @@ public final class Listing {
   private final String source;
   private final String subfolder;
   private final List<Entry> entries = new ArrayList<>();
+  private final List<Entry> elsewhere = new ArrayList<>();
+  private final List<Submodule> submodules = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
 
   public Listing(String source, String subfolder) {
@@ -37,9 +39,8 @@ public final class Listing {
     if (path.isEmpty()) {
       skip(listed, RelativePaths.UNSAFE);
     }
-    Optional<String> within = path.filter(clean -> RelativePaths.isWithin(clean, subfolder));
-    within.ifPresent(this::reportIfInstalled);
-    return within.filter(clean -> !RelativePaths.isClutter(clean));
+    path.ifPresent(this::reportIfInstalled);
+    return path.filter(clean -> !RelativePaths.isClutter(clean));
   }
 
   /** Packages may hold skills, so they do not go unmentioned: each skill, and each folder once. */
@@ -57,15 +58,27 @@ public final class Listing {
   }
 
   public void add(Entry entry) {
-    entries.add(entry);
-    Snapshot.checkCount(entries.size(), source);
+    (RelativePaths.isWithin(entry.path(), subfolder) ? entries : elsewhere).add(entry);
+    Snapshot.checkCount(entries.size() + elsewhere.size(), source);
+  }
+
+  void add(Submodule submodule) {
+    submodules.add(submodule);
+  }
+
+  /** Whether the path is in the subfolder, or the subfolder in it. */
+  boolean concerns(String path) {
+    return RelativePaths.isWithin(path, subfolder) || RelativePaths.isWithin(subfolder + "/", path);
   }
 
   public void skip(String path, String reason) {
-    skipped.add(new Skipped(source, Texts.shorten(Controls.oneLine(path), 300), reason));
+    if (concerns(path)) {
+      skipped.add(new Skipped(source, Texts.shorten(Controls.oneLine(path), 300), reason));
+    }
   }
 
   public Snapshot snapshot(@Nullable String commit, boolean whole, Snapshot.Pinning pinning) {
-    return new Snapshot(source, commit, entries, skipped, whole, pinning);
+    return new Snapshot(
+        source, commit, subfolder, entries, elsewhere, submodules, skipped, whole, pinning);
   }
 }

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Paths inside a source, as text, so that no name ever depends on this machine's file system. */
 public final class RelativePaths {
@@ -59,7 +60,32 @@ public final class RelativePaths {
 
   /** Whether the path lies in what tools leave behind, which is no part of any skill. */
   public static boolean isClutter(String path) {
-    return parts(path).stream().anyMatch(part -> CLUTTER.contains(part.toLowerCase(Locale.ROOT)));
+    return parts(path).stream()
+        .anyMatch(part -> part.startsWith("._") || CLUTTER.contains(part.toLowerCase(Locale.ROOT)));
+  }
+
+  /** The path of {@code name} in {@code folder}, which is empty for the root. */
+  public static String join(String folder, String name) {
+    return folder.isEmpty() ? name : folder + "/" + name;
+  }
+
+  /** The way from a folder to a path, which begins with {@code ../} if it leaves the folder. */
+  public static String from(String folder, String path) {
+    List<String> start = parts(folder);
+    List<String> end = parts(path);
+    int shared = 0;
+    while (shared < Math.min(start.size(), end.size())
+        && start.get(shared).equals(end.get(shared))) {
+      shared++;
+    }
+    return "../".repeat(start.size() - shared) + String.join("/", end.subList(shared, end.size()));
+  }
+
+  /** The folders that hold a path, from the nearest to the root. */
+  public static List<String> ancestors(String path) {
+    return Stream.iterate(path, part -> !part.isEmpty(), RelativePaths::parent)
+        .map(RelativePaths::parent)
+        .toList();
   }
 
   /** The folder of a path; empty at the root. */

@@ -9,13 +9,20 @@ import org.jspecify.annotations.Nullable;
  * One source's files at one moment.
  *
  * @param commit the commit of the whole source, if it has one
+ * @param subfolder the only folder to look for skills in, or empty
+ * @param entries what lies within the subfolder
+ * @param elsewhere the rest, which links and references may lead to
+ * @param submodules those whose files are among the entries
  * @param skipped what the reader itself had to leave out
  * @param whole false if some of the source may be missing, so that nothing should be removed
  */
 public record Snapshot(
     String source,
     @Nullable String commit,
+    String subfolder,
     List<Entry> entries,
+    List<Entry> elsewhere,
+    List<Submodule> submodules,
     List<Skipped> skipped,
     boolean whole,
     Pinning pinning) {

@@ -9,6 +9,7 @@ import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.net.HttpClients;
+import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.io.ByteArrayOutputStream;
@@ -33,7 +34,11 @@ import java.util.regex.Pattern;
 public final class Web {
   private static final long MAX_DOWNLOAD = 8L << 30;
   private static final Duration PATIENCE = Duration.ofSeconds(60);
-  private static final Pattern USER_INFO = Pattern.compile("(?i)(https?://)[^/\\s]*@");
+  private static final Pattern USER_INFO =
+      Pattern.compile("(?i)(https?://|://(?=[^/\\s:@]*+:))[^/\\s]*@");
+  private static final Pattern QUERY_VALUE =
+      Pattern.compile(
+          "(?i)([?&])(?!(?:ref|ref_type|sha|at|branch|tag|path|format|version|raw|download|dl|inline|tab)=)([^=&#?\\s]*+=)?[^&#\\s]++");
   private static final Lazy<HttpClient> CLIENT =
       new Lazy<>(
           () ->
@@ -57,6 +62,18 @@ public final class Web {
 
   public static String withoutCredentials(String text) {
     return USER_INFO.matcher(text).replaceAll("$1");
+  }
+
+  /** An address that may be stored and shown. Any parameter of a query may be a signature. */
+  public static String withoutSecrets(String address) {
+    String plain = withoutCredentials(address);
+    int query = plain.contains("://") ? plain.indexOf('?') : -1;
+    return query < 0
+        ? plain
+        : plain.substring(0, query)
+            + QUERY_VALUE
+                .matcher(plain.substring(query))
+                .replaceAll("$1$2" + Credentials.PLACEHOLDER);
   }
 
   public byte[] read(String url, long limit) {
@@ -144,7 +161,7 @@ public final class Web {
     } catch (URISyntaxException | IllegalArgumentException _) {
       throw ToolError.invalid(
           "'"
-              + withoutCredentials(url)
+              + withoutSecrets(url)
               + "' is not a valid URL. Check it for spaces and stray characters.");
     }
   }

@@ -177,7 +177,7 @@ public final class Dispatcher {
         tool.text(output)
             .map(Controls::strip)
             .map(budget::fit)
-            .orElseGet(() -> Json.compact(fitted));
+            .orElseGet(() -> budget.asText(structured));
     return new Result.Success(call.requestId(), output, fitted, () -> text, view, shortfall);
   }
 

@@ -1,6 +1,7 @@
 package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Json;
@@ -56,7 +57,7 @@ public sealed interface Result {
 
     @Override
     public String text() {
-      return document.error().message();
+      return new OutputBudget(Tool.DEFAULT_BUDGET).fit(document.error().message());
     }
   }
 }

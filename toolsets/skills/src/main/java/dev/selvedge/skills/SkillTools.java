@@ -33,7 +33,7 @@ import dev.selvedge.skills.load.Searches;
 import dev.selvedge.skills.load.ShowSkill;
 import dev.selvedge.skills.load.SkillCache;
 import dev.selvedge.skills.load.UseSkill;
-import dev.selvedge.skills.policy.Policy;
+import dev.selvedge.skills.policy.PolicyGate;
 import dev.selvedge.skills.policy.PolicyTools;
 import dev.selvedge.skills.rank.EvaluateSearch;
 import dev.selvedge.skills.rank.FindSkill;
@@ -78,7 +78,7 @@ final class SkillTools {
     this.finder = finder;
     this.searches = new Searches(context);
     this.loads = new Loads(context, searches);
-    this.gate = skill -> new Policy(context).objections(skill, catalog.get());
+    this.gate = new PolicyGate(context, catalog);
     this.resolver = new Resolver(catalog, searches, gate);
   }
 
@@ -142,7 +142,7 @@ final class SkillTools {
     tools.add(new SetUpHosts(context).tool());
     tools.add(new SaveSkillZip(context.environment()).tool());
     tools.add(new ReportSessions(context.environment(), this::skillsFor).tool());
-    tools.addAll(new SkillsExtension(context, catalog, loads).tools());
+    tools.addAll(new SkillsExtension(context, catalog, resolver, loads).tools());
     return tools;
   }
 

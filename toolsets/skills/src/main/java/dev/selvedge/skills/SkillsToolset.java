@@ -131,7 +131,8 @@ public final class SkillsToolset implements Toolset {
     return List.of(
         new Migration(SkillsToolset.class, "1-catalog.sql"),
         new Migration(SkillsToolset.class, "2-daily-use.sql"),
-        new Migration(SkillsToolset.class, "3-labels-and-scores.sql"));
+        new Migration(SkillsToolset.class, "3-labels-and-scores.sql"),
+        new Migration(SkillsToolset.class, "4-whole-skills.sql"));
   }
 
   @Override

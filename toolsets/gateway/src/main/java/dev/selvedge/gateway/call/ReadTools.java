@@ -97,7 +97,6 @@ public final class ReadTools {
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Trait.OPEN_WORLD, Trait.AUDITED)
-        .budget(Reply.BUDGET)
         .view(Reply::view);
   }
 

@@ -73,7 +73,6 @@ public final class WriteTool {
             "api write",
             "Preview a write, then send it with the code.",
             "api write POST /user/repos --body '{\"name\": \"notes\"}'")
-        .budget(Reply.BUDGET)
         .view(Outcome::view)
         .shortfall(Outcome::shortfall)
         .handler(this::write);

@@ -121,6 +121,22 @@ public final class Bundles {
     return database.read(_ -> new Bundle(verifiedFiles(bundle).stream().map(this::load).toList()));
   }
 
+  public Bundle load(List<StoredFile> files) {
+    return database.read(_ -> new Bundle(files.stream().map(this::load).toList()));
+  }
+
+  /** For work on the whole catalog, which one damaged bundle must not stop. */
+  public Optional<Bundle> loadUnlessDamaged(String bundle) {
+    try {
+      return Optional.of(load(bundle));
+    } catch (ToolError e) {
+      if (e.code() == ErrorCode.STORAGE) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   /** The listing, checked against the content hash. */
   public List<StoredFile> verifiedFiles(String bundle) {
     List<StoredFile> files = files(bundle);

@@ -142,6 +142,37 @@ public final class Catalog {
         MAX_NAMESAKES);
   }
 
+  /**
+   * Skills that a plugin has under this name or in a folder of this name. Where no manifest gives
+   * that plugin, the name of a repository or of a folder in it serves.
+   */
+  public List<Skill> inPlugin(String plugin, String name, @Nullable String source) {
+    List<Skill> called =
+        database
+            .list(
+                "SELECT * FROM skill WHERE lower(skill) = lower(?) OR lower(name) = lower(?) OR"
+                    + " (lower(plugin) = lower(?) AND lower('/' || path) LIKE lower(?) ESCAPE '!')"
+                    + " ORDER BY source, skill",
+                Skill::from,
+                name,
+                name,
+                plugin,
+                "%/" + name.replaceAll("[!%_]", "!$0") + "/skill.md")
+            .stream()
+            .filter(skill -> source == null || skill.source().equalsIgnoreCase(source))
+            .toList();
+    List<Skill> declared =
+        called.stream().filter(skill -> skill.plugin().equalsIgnoreCase(plugin)).toList();
+    return !declared.isEmpty()
+        ? declared
+        : called.stream()
+            .filter(
+                skill ->
+                    RelativePaths.parts(skill.source() + "/" + skill.path()).stream()
+                        .anyMatch(plugin::equalsIgnoreCase))
+            .toList();
+  }
+
   public List<Skill> list(
       @Nullable String source, @Nullable Verdict verdict, long limit, long offset) {
     return database.list(

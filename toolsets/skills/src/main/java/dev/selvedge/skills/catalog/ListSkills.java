@@ -36,7 +36,8 @@ public final class ListSkills {
       @Doc("What it does, in its author's words") String description,
       @Doc("The path of its SKILL.md within the source") String path,
       @Doc("The commit that it is pinned at") String commit,
-      @Doc("The result of its audit") Verdict verdict) {}
+      @Doc("The result of its audit") Verdict verdict,
+      @Doc("Whether its source and commit are only what a dump claims") boolean claimed) {}
 
   record Output(
       @Doc("The skills, by source and path") List<Item> skills,
@@ -91,7 +92,8 @@ public final class ListSkills {
                         skill.description(),
                         skill.path(),
                         skill.commit(),
-                        skill.verdict()))
+                        skill.verdict(),
+                        skill.claimed()))
             .toList();
     return new Output(items, catalog.get().count(source, input.verdict()));
   }
@@ -107,7 +109,8 @@ public final class ListSkills {
                 output.skills(),
                 item ->
                     List.of(
-                        Tone.STRONG.of(item.source() + "@" + item.skill()),
+                        Tone.STRONG.of(
+                            item.source() + "@" + item.skill() + (item.claimed() ? " (dump)" : "")),
                         Verdicts.span(item.verdict()),
                         Tone.PLAIN.of(item.description())));
     return output.skills().size() < output.total()

@@ -109,7 +109,10 @@ public final class ListSources {
                         (item.withheld() > 0 ? Tone.BAD : Tone.FAINT)
                             .of(Units.number(item.withheld())),
                         Tone.FAINT.of(
-                            item.commit() == null ? "-" : Skill.shortCommit(item.commit())),
+                            item.commit() == null
+                                ? "-"
+                                : Skill.shortCommit(item.commit())
+                                    + (item.kind() == Origin.Kind.DUMP ? " (claimed)" : "")),
                         Tone.PLAIN.of(item.syncedAt().truncatedTo(ChronoUnit.SECONDS).toString())));
     output.sources().stream()
         .filter(item -> item.error() != null)

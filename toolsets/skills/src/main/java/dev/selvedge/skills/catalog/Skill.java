@@ -2,8 +2,12 @@ package dev.selvedge.skills.catalog;
 
 import dev.selvedge.api.db.Row;
 import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.skills.source.Missing;
 import dev.selvedge.sources.RelativePaths;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row of the catalog.
@@ -14,6 +18,11 @@ import dev.selvedge.sources.RelativePaths;
  * @param commit a git commit, or {@code sha256:} and the content hash where there is none
  * @param bundle the content hash of its whole folder
  * @param textSha256 the hash of its SKILL.md alone
+ * @param userOnly whether its author lets only the user start it, and never a model
+ * @param claimed whether it comes from a dump, whose word for its source and commit is unchecked
+ * @param plugin the name of its plugin, or empty
+ * @param pluginRoot the way from its folder to its plugin's, if its text needs that
+ * @param missing what belongs to it and could not be stored
  */
 public record Skill(
     long id,
@@ -26,8 +35,14 @@ public record Skill(
     String url,
     String bundle,
     String textSha256,
-    Verdict verdict) {
-  static Skill from(Row row) {
+    Verdict verdict,
+    boolean userOnly,
+    boolean claimed,
+    String plugin,
+    @Nullable String pluginRoot,
+    List<Missing> missing) {
+
+  public static Skill from(Row row) {
     return new Skill(
         row.number("id"),
         row.text("source"),
@@ -39,7 +54,14 @@ public record Skill(
         row.text("url"),
         row.text("bundle"),
         row.text("text_sha256"),
-        row.choice("verdict", Verdict.class));
+        row.choice("verdict", Verdict.class),
+        row.flag("user_only"),
+        row.flag("claimed"),
+        row.text("plugin"),
+        row.textOrNull("plugin_root"),
+        row.textOrNull("missing") == null
+            ? List.of()
+            : Json.read(row.text("missing"), Missing.All.class).missing());
   }
 
   public SkillRef ref() {
@@ -49,6 +71,13 @@ public record Skill(
   /** The name of its SKILL.md, in the letter case that its author used. */
   public String manifestFile() {
     return RelativePaths.lastPart(path);
+  }
+
+  /** Says what a skill is pinned at, and whose word that is. */
+  public static String pin(String commit, boolean claimed) {
+    return "at "
+        + shortCommit(commit)
+        + (claimed ? " (source and commit as a dump claims them)" : "");
   }
 
   public static String shortCommit(String commit) {

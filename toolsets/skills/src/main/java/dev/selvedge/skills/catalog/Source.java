@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source as the catalog knows it.
  *
+ * @param sealedAddress its whole address, encrypted, where the origin hides some of it
  * @param error why the last attempt to read it failed, if it did
  */
 public record Source(
@@ -20,6 +21,7 @@ public record Source(
     @Nullable String fingerprint,
     List<Skipped> skipped,
     Instant syncedAt,
+    @Nullable String sealedAddress,
     @Nullable String error) {
   /** The stored form of {@link #skipped}. */
   public record Omissions(List<Skipped> skipped) {}
@@ -32,6 +34,7 @@ public record Source(
         row.textOrNull("fingerprint"),
         Json.read(row.text("skipped"), Omissions.class).skipped(),
         row.instant("synced_at"),
+        row.textOrNull("sealed_address"),
         row.textOrNull("error"));
   }
 

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** One file of a bundle, without its bytes. */
 public record StoredFile(
-    @Doc("Its path within the skill") String path,
+    @Doc("Its path from the skill's folder") String path,
     @Doc("The SHA-256 of its bytes") String sha256,
     @Doc("Its size in bytes") long size,
     @Doc("Whether it is marked as a program") boolean executable) {

@@ -19,10 +19,12 @@ import dev.selvedge.api.db.Row;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.learning.Loads;
+import dev.selvedge.skills.load.Resolver;
 import dev.selvedge.sources.manifest.Manifest;
 import dev.selvedge.sources.manifest.SkillNames;
 import java.net.URLConnection;
@@ -107,9 +109,12 @@ public final class SkillsExtension {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
+  private final Resolver resolver;
   private final Loads loads;
 
-  public SkillsExtension(ToolsetContext context, Supplier<Catalog> catalog, Loads loads) {
+  public SkillsExtension(
+      ToolsetContext context, Supplier<Catalog> catalog, Resolver resolver, Loads loads) {
+    this.resolver = resolver;
     this.context = context;
     this.catalog = catalog;
     this.loads = loads;
@@ -241,19 +246,21 @@ public final class SkillsExtension {
         .orElseThrow(SkillsExtension::unknown);
   }
 
-  private static Optional<Served> served(Catalog skills, Skill skill) {
+  private Optional<Served> served(Catalog skills, Skill skill) {
     if (skill.verdict() == Verdict.WITHHELD || !SkillNames.isValid(skill.name())) {
       return Optional.empty();
     }
     try {
       SortedMap<String, StoredFile> files = new TreeMap<>();
-      skills
-          .bundles()
-          .verifiedFiles(skill.bundle())
+      resolver
+          .contents(skill)
+          .files()
           .forEach(
               file ->
                   files.put(
-                      file.path().equals(skill.manifestFile()) ? Manifest.FILE_NAME : file.path(),
+                      file.path().equals(skill.manifestFile())
+                          ? Manifest.FILE_NAME
+                          : Bundle.placeInOneFolder(file.path()),
                       file));
       byte[] bytes = skills.bundles().load(requireNonNull(files.get(Manifest.FILE_NAME))).bytes();
       Manifest manifest = Manifest.read(bytes, skill.name());

@@ -2,7 +2,6 @@ package dev.selvedge.skills.install;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
@@ -19,23 +18,29 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.catalog.Verdicts;
 import dev.selvedge.skills.install.Installation.Status;
 import dev.selvedge.skills.load.Resolver;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.setup.Host;
+import dev.selvedge.skills.source.Missing;
 import dev.selvedge.sources.manifest.SkillNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Installs, updates, verifies and removes skills in hosts' folders. */
@@ -123,18 +128,20 @@ public final class InstallTools {
                 "Check installed skills against their lock files.",
                 "skills verify --project")
             .handler(
-                (input, _) ->
-                    new Installation.All(
-                        select(
-                                new Changing(
-                                    input.names(),
-                                    input.host(),
-                                    input.project(),
-                                    input.folder(),
-                                    false))
-                            .stream()
-                            .map(this::verify)
-                            .toList())));
+                (input, call) ->
+                    exclusively(
+                        call,
+                        () ->
+                            select(
+                                    new Changing(
+                                        input.names(),
+                                        input.host(),
+                                        input.project(),
+                                        input.folder(),
+                                        false))
+                                .stream()
+                                .map(this::verify)
+                                .toList())));
   }
 
   private static <I> Tool.Builder<I, Installation.All> declare(
@@ -175,7 +182,7 @@ public final class InstallTools {
     for (Skill skill : skills) {
       String name = requireNonNullElse(input.name(), SkillNames.nearest(skill.name()));
       Shelf.Pin pin = shelf.pins().get(name);
-      Bundle bundle = catalog.get().bundles().load(skill.bundle());
+      Bundle bundle = bundleOf(skill);
       if (pin != null && pin.ref().equals(skill.ref())) {
         done.add(update(new Placed(shelf, name, pin), input.force(), call));
       } else if (shelf.holds(name)
@@ -208,7 +215,17 @@ public final class InstallTools {
     } catch (ToolError e) {
       return placed.as(Status.REFUSED, List.of(), e.getMessage());
     }
-    Bundle bundle = catalog.get().bundles().load(skill.bundle());
+    if (skill.claimed()
+        && !Boolean.TRUE.equals(placed.pin().claimed())
+        && !force
+        && !skill.bundle().equals(placed.pin().sha256())) {
+      return placed.as(
+          Status.REFUSED,
+          List.of(),
+          "The catalog has it only from a dump that claims this source. Add the source itself, or"
+              + " take the dump's word with --force.");
+    }
+    Bundle bundle = bundleOf(skill);
     List<String> drift = placed.drift();
     // A folder that already equals the new version is an update that was cut short, not an edit.
     if (!drift.isEmpty()
@@ -224,17 +241,46 @@ public final class InstallTools {
     return put(placed.shelf(), placed.name(), skill, bundle, Status.UPDATED);
   }
 
-  private static Installation put(
-      Shelf shelf, String name, Skill skill, Bundle bundle, Status status) {
+  private Bundle bundleOf(Skill skill) {
+    return catalog.get().bundles().load(resolver.contents(skill).files());
+  }
+
+  private Installation put(Shelf shelf, String name, Skill skill, Bundle bundle, Status status) {
     shelf.put(name, skill, bundle);
-    String note =
-        bundle.audit().findings().stream()
-            .limit(3)
-            .map(Verdicts::summary)
-            .map(finding -> "Audit: " + finding + ".")
-            .collect(joining(" "));
+    List<String> notes = new ArrayList<>();
+    catalog.get().bundles().report(skill.bundle()).findings().stream()
+        .limit(3)
+        .forEach(finding -> notes.add("Audit: " + Verdicts.summary(finding) + "."));
+    notes.addAll(Missing.summary(resolver.contents(skill).missing(), 20).lines().toList());
+    if (skill.claimed()) {
+      notes.add("Its source and commit are only what a dump claims.");
+    }
+    InstalledTree tree = InstalledTree.of(requireNonNull(shelf.folderOf(name).getParent()), name);
+    long outside = bundle.files().stream().filter(Bundle.File::isOutside).count();
+    if (outside > 0) {
+      notes.add(
+          "It refers to "
+              + Units.count(outside, "file")
+              + " outside its folder, so it lies with them in "
+              + tree.root()
+              + " and is linked from there.");
+    }
+    if (skill.pluginRoot() != null) {
+      notes.add(
+          "Hosts set CLAUDE_PLUGIN_ROOT only for their own plugins"
+              + (outside > 0
+                  ? "; for this skill it is "
+                      + tree.root().resolve(tree.within()).resolve(skill.pluginRoot()).normalize()
+                      + "."
+                  : ", so paths that begin with it will not work in this copy."));
+    }
     return Installation.of(
-        shelf, name, requireNonNull(shelf.pins().get(name)), status, List.of(), note);
+        shelf,
+        name,
+        requireNonNull(shelf.pins().get(name)),
+        status,
+        List.of(),
+        String.join(" ", notes));
   }
 
   private List<Installation> uninstall(Changing input) {
@@ -244,13 +290,20 @@ public final class InstallTools {
     List<Installation> done = new ArrayList<>();
     for (Placed placed : select(input)) {
       List<String> drift = input.force() ? List.of() : placed.drift();
-      if (drift.isEmpty()) {
-        placed.shelf().remove(placed.name());
+      if (!drift.isEmpty()) {
+        done.add(placed.as(Status.MODIFIED, drift, KEPT));
+        continue;
       }
+      List<String> left = placed.shelf().remove(placed.name(), input.force());
       done.add(
-          drift.isEmpty()
-              ? placed.as(Status.REMOVED, drift, "")
-              : placed.as(Status.MODIFIED, drift, KEPT));
+          placed.as(
+              Status.REMOVED,
+              drift,
+              left.isEmpty()
+                  ? ""
+                  : "Its folder stays, for what Selvedge did not write: "
+                      + Texts.shorten(String.join(", ", left), 200)
+                      + "."));
     }
     return done;
   }
@@ -266,7 +319,21 @@ public final class InstallTools {
     }
     Optional<Skill> current = catalog.get().find(placed.pin().ref());
     if (current.isPresent() && !current.get().bundle().equals(placed.pin().sha256())) {
-      return placed.as(Status.INTACT, drift, "The catalog has another version.");
+      Map<Boolean, Map<String, String>> byOutside =
+          catalog.get().bundles().files(current.get().bundle()).stream()
+              .collect(
+                  Collectors.partitioningBy(
+                      file -> file.path().startsWith("../"),
+                      Collectors.toMap(StoredFile::path, StoredFile::sha256)));
+      boolean lacksOnlyOutside =
+          placed.pin().files().equals(byOutside.get(false))
+              && !Map.of().equals(byOutside.get(true));
+      return placed.as(
+          Status.INTACT,
+          drift,
+          lacksOnlyOutside
+              ? "`selvedge skills update` adds the files that it refers to outside its folder."
+              : "The catalog has another version.");
     }
     return current.filter(skill -> skill.verdict() == Verdict.WITHHELD).isPresent()
         ? placed.as(

@@ -8,36 +8,40 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.load.SkillCache;
-import dev.selvedge.skills.local.LocalSkill;
+import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.manifest.SkillNames;
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A host's skills folder, with the lock file that says what Selvedge put there. */
 final class Shelf {
   static final String LOCK_FILE = "selvedge-lock.json";
-
   private static final int VERSION = 1;
   private static final int MAX_LOCK_BYTES = 64 << 20;
 
   /**
    * What was installed under one name.
    *
-   * @param files the SHA-256 of each file, by path
+   * @param files the SHA-256 of each file, by its path from the skill's folder
+   * @param claimed true if the source and commit are only what a dump claimed
    */
-  record Pin(String source, String skill, String commit, String sha256, Map<String, String> files) {
+  record Pin(
+      String source,
+      String skill,
+      String commit,
+      String sha256,
+      Map<String, String> files,
+      @Nullable Boolean claimed) {
     SkillRef ref() {
       return new SkillRef(source, skill);
     }
@@ -46,17 +50,23 @@ final class Shelf {
   record Lock(int version, Map<String, Pin> skills) {}
 
   private final Path folder;
+  private final SkillSwap swap;
 
+  /** Finishes any change that was cut short here, so the caller must hold the install lock. */
   Shelf(Path folder) {
     this.folder = folder;
+    this.swap = new SkillSwap(folder, this::record);
+    swap.finish();
   }
 
   Path folderOf(String name) {
     return folder.resolve(name);
   }
 
+  /** Whether anything but what tools leave behind lies under this name. */
   boolean holds(String name) {
-    return Files.exists(folderOf(name), LinkOption.NOFOLLOW_LINKS);
+    return !InstalledTree.of(folder, name).files().keySet().stream()
+        .allMatch(RelativePaths::isClutter);
   }
 
   SortedMap<String, Pin> pins() {
@@ -83,13 +93,14 @@ final class Shelf {
 
   /** How the folder differs from these hashes, a line for each file. */
   List<String> drift(String name, Map<String, String> expected) {
-    LocalSkill local = LocalSkill.read(folderOf(name));
-    Map<String, String> found = hashes(local.bundle());
-    local.unread().forEach(path -> found.put(path, ""));
+    Map<String, String> found = InstalledTree.of(folder, name).hashes();
     Set<String> paths = new TreeSet<>(expected.keySet());
     paths.addAll(found.keySet());
     return paths.stream()
-        .filter(path -> !Objects.equals(expected.get(path), found.get(path)))
+        .filter(
+            path ->
+                !RelativePaths.isClutter(path)
+                    && !Objects.equals(expected.get(path), found.get(path)))
         .map(
             path ->
                 (!expected.containsKey(path)
@@ -105,39 +116,43 @@ final class Shelf {
     return hashes;
   }
 
-  /** Swaps the whole folder, so that a host never sees half a skill. */
+  /** Replaces the skill's own files, and carries over what tools left among them. */
   void put(String name, Skill skill, Bundle bundle) {
-    SortedMap<String, Pin> pins = pins();
-    Path draft = folder.resolve(".selvedge-draft");
-    try {
-      Folders.delete(draft);
-      SkillCache.write(draft.resolve("new"), bundle);
-      if (holds(name)) {
-        Files.move(folderOf(name), draft.resolve("old"), StandardCopyOption.ATOMIC_MOVE);
-      }
-      Files.move(draft.resolve("new"), folderOf(name), StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw ToolError.io("write " + folderOf(name), e);
-    }
-    pins.put(
-        name,
-        new Pin(skill.source(), skill.skill(), skill.commit(), skill.bundle(), hashes(bundle)));
-    save(pins);
-    Folders.delete(draft);
+    Pin pin =
+        new Pin(
+            skill.source(),
+            skill.skill(),
+            skill.commit(),
+            skill.bundle(),
+            hashes(bundle),
+            skill.claimed() ? true : null);
+    swap.install(name, pin, skill.path(), bundle, leftovers(name));
   }
 
-  void remove(String name) {
-    SortedMap<String, Pin> pins = pins();
-    Folders.delete(folderOf(name));
-    pins.remove(name);
-    save(pins);
+  /** Returns what tools left in the folder, which stays there unless {@code all} is to go. */
+  List<String> remove(String name, boolean all) {
+    List<String> kept = all ? List.of() : leftovers(name);
+    swap.uninstall(name, kept);
+    return kept;
   }
 
-  private void save(SortedMap<String, Pin> pins) {
-    if (pins.isEmpty()) {
-      Folders.delete(folder.resolve(LOCK_FILE));
+  private List<String> leftovers(String name) {
+    Pin pin = pins().get(name);
+    return InstalledTree.of(folder, name).files().keySet().stream()
+        .filter(
+            path ->
+                RelativePaths.isClutter(path) && (pin == null || !pin.files().containsKey(path)))
+        .toList();
+  }
+
+  private void record(String name, Optional<Pin> pin) {
+    SortedMap<String, Pin> pins = pins();
+    pin.ifPresentOrElse(installed -> pins.put(name, installed), () -> pins.remove(name));
+    Path file = folder.resolve(LOCK_FILE);
+    if (pins.isEmpty() && !Files.isSymbolicLink(file)) {
+      Folders.delete(file);
     } else {
-      AtomicFile.write(folder.resolve(LOCK_FILE), Json.pretty(new Lock(VERSION, pins)) + "\n");
+      AtomicFile.write(file, Json.pretty(new Lock(VERSION, pins)) + "\n");
     }
   }
 }

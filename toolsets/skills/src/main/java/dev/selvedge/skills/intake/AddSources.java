@@ -114,7 +114,7 @@ public final class AddSources {
                 chosen != null ? checked(chosen, origin, known) : usualName(origin, known));
         known.put(origin.name(), origin);
       }
-      named.add(new Wanted(origin, each.address(), each.crawled()));
+      named.add(new Wanted(origin, each.addresses(), each.crawled()));
     }
     return named;
   }

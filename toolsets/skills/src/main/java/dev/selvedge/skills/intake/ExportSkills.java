@@ -21,6 +21,8 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.source.DumpLine;
+import dev.selvedge.skills.source.SkillReader;
+import dev.selvedge.sources.RelativePaths;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -60,8 +62,8 @@ public final class ExportSkills {
   public Tool<?, ?> tool() {
     return Tool.named("export_skills", Input.class, Output.class)
         .description(
-            "Writes the catalog's skills, with all their files, as a dump that"
-                + " `skills add` takes on another machine.")
+            "Writes the catalog's skills, with all their files, as a dump that `skills add` takes"
+                + " on another machine.")
         .effect(Effect.WRITE)
         .role(Role.ADMIN)
         .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS)
@@ -158,10 +160,13 @@ public final class ExportSkills {
     }
 
     private void write(Skill skill, Set<String> written, OutputStream out) throws IOException {
-      String folder =
-          skill.path().substring(0, skill.path().length() - skill.manifestFile().length());
+      List<String> missing =
+          skill.missing().stream()
+              .filter(each -> !each.reason().equals(SkillReader.NOT_IN_SOURCE))
+              .flatMap(each -> RelativePaths.follow(skill.path(), each.path()).stream())
+              .toList();
       for (Bundle.File file : catalog.get().bundles().load(skill.bundle()).files()) {
-        String path = folder + file.path();
+        String path = RelativePaths.follow(skill.path(), file.path()).orElseThrow();
         boolean isManifest = path.equals(skill.path());
         if (isManifest || written.add(path)) {
           String text = new String(file.bytes(), UTF_8);
@@ -176,6 +181,7 @@ public final class ExportSkills {
                   isText ? text : null,
                   isText ? null : Base64.getEncoder().encodeToString(file.bytes()),
                   file.executable() ? true : null,
+                  isManifest && !missing.isEmpty() ? missing : null,
                   DumpLine.FORMAT);
           out.write((Json.compact(line) + "\n").getBytes(UTF_8));
         }

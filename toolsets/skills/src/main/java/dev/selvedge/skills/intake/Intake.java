@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -175,15 +176,29 @@ public final class Intake {
         return publisher().confirm(known);
       }
       List<Changes> changes = new ArrayList<>(List.of(Changes.skipping(fetched.skipped())));
-      List<Snapshot> snapshots =
-          fetched.snapshots().stream().filter(snapshot -> chosen.test(snapshot.source())).toList();
+      List<Snapshot> snapshots = new ArrayList<>();
+      Set<String> verified = origin.kind() == Origin.Kind.DUMP ? sourcesReadDirectly() : Set.of();
+      for (Snapshot snapshot : fetched.snapshots()) {
+        if (chosen.test(snapshot.source()) && verified.contains(snapshot.source())) {
+          changes.add(
+              Changes.failure(
+                  new Unreachable(
+                      snapshot.source(),
+                      ToolError.conflict(
+                          "The dump claims to hold "
+                              + snapshot.source()
+                              + ", which the catalog reads from the source itself. To take the"
+                              + " dump's version, remove that source first."))));
+        } else if (chosen.test(snapshot.source())) {
+          snapshots.add(snapshot);
+        }
+      }
       for (Staging.Staged staged :
           new Staging(catalog.get().bundles(), progress).stage(snapshots)) {
         if (staged.skills().isEmpty() && catalog.get().source(staged.source()).isEmpty()) {
-          changes.add(Changes.skipping(staged.skipped()));
+          changes.add(Changes.skipping(List.copyOf(staged.skipped())));
         } else {
-
-          changes.add(publisher().publish(origin, staged));
+          changes.add(publisher().publish(origin, wanted.sealed(context.secrets()), staged));
         }
       }
       Set<String> present =
@@ -194,7 +209,10 @@ public final class Intake {
             .forEach(source -> changes.add(publisher().remove(source.name())));
       }
       Changes sum = Changes.sum(changes);
-      if (sum.sources().isEmpty() && sum.skipped().isEmpty() && !wanted.crawled()) {
+      if (sum.sources().isEmpty()
+          && sum.skipped().isEmpty()
+          && sum.failed().isEmpty()
+          && !wanted.crawled()) {
         return fail(
             origin,
             ToolError.notFound(
@@ -207,6 +225,13 @@ public final class Intake {
     } catch (IOException e) {
       return fail(origin, ToolError.io("read " + origin.location(), e));
     }
+  }
+
+  private Set<String> sourcesReadDirectly() {
+    return catalog.get().sources().stream()
+        .filter(source -> source.origin().kind() != Origin.Kind.DUMP)
+        .map(Source::name)
+        .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
   }
 
   private Changes fail(Origin origin, ToolError error) {

@@ -7,10 +7,13 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.source.Links;
+import dev.selvedge.skills.source.Missing;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.sources.Skipped;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,20 +22,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a source's staged skills its current ones, in one transaction. */
 final class Publisher {
-  private record Current(
-      long id,
-      String skill,
-      String name,
-      String description,
-      String commit,
-      String url,
-      String bundle,
-      @Nullable String previousBundle) {}
+  private static final int READ_IN_FULL = 3;
+  private static final String NEWER_VERSION = "its newest version";
+
+  private record Current(Skill skill, @Nullable String previousBundle, int reader) {}
 
   private final ToolsetContext context;
   private final Catalog catalog;
@@ -42,14 +39,20 @@ final class Publisher {
     this.catalog = catalog;
   }
 
-  Changes publish(Origin origin, Staging.Staged staged) {
+  Changes publish(Origin origin, @Nullable String sealedAddress, Staging.Staged staged) {
     Set<String> released = new HashSet<>();
-    Changes changes = context.database().write(sql -> swap(sql, origin, staged, released));
+    Changes changes =
+        context.database().write(sql -> swap(sql, origin, sealedAddress, staged, released));
     catalog.bundles().dropUnused(released);
     return changes;
   }
 
-  private Changes swap(Sql sql, Origin origin, Staging.Staged staged, Set<String> released) {
+  private Changes swap(
+      Sql sql,
+      Origin origin,
+      @Nullable String sealedAddress,
+      Staging.Staged staged,
+      Set<String> released) {
     String source = staged.source();
     Map<String, Current> old = current(sql, source);
     // A skill that has become unreadable upstream keeps its last good version.
@@ -63,62 +66,82 @@ final class Publisher {
                         : skip)
             .toList();
     sql.update(
-        "INSERT INTO skill_source (name, origin, commit_id, skipped, synced_at) VALUES (?, ?, ?, ?,"
-            + " ?) ON CONFLICT (name) DO UPDATE SET origin = excluded.origin, commit_id ="
+        "INSERT INTO skill_source (name, origin, sealed_address, commit_id, skipped, synced_at)"
+            + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET origin ="
+            + " excluded.origin, sealed_address = excluded.sealed_address, commit_id ="
             + " excluded.commit_id, skipped = excluded.skipped, synced_at = excluded.synced_at,"
             + " fingerprint = NULL, error = NULL",
         source,
         Json.compact(origin),
+        sealedAddress,
         staged.commit(),
         Json.compact(new Source.Omissions(skipped)),
         context.clock().instant());
 
     Map<String, String> names = new TreeMap<>();
     staged.skills().forEach(skill -> names.put(skill.path(), skill.name()));
-    Set<String> unreadable = skipped.stream().map(Skipped::path).collect(Collectors.toSet());
+    Map<String, String> unreadable = new HashMap<>();
+    skipped.forEach(skip -> unreadable.put(skip.path(), skip.reason()));
     Map<String, String> kept = new HashMap<>();
+    boolean isClaim = origin.kind() == Origin.Kind.DUMP;
     long removed = 0;
     for (Map.Entry<String, Current> entry : old.entrySet()) {
       String path = entry.getKey();
-      if (!names.containsKey(path) && staged.whole() && !unreadable.contains(path)) {
+      Skill was = entry.getValue().skill();
+      // What a dump claimed under this name does not live on as part of the real source.
+      boolean mayGo = was.claimed() != isClaim || (staged.whole() && !unreadable.containsKey(path));
+      if (!names.containsKey(path) && mayGo) {
         delete(sql, entry.getValue(), released);
         removed++;
-      } else if (names
-          .getOrDefault(path, entry.getValue().name())
-          .equals(entry.getValue().name())) {
-        kept.put(path, entry.getValue().skill());
+      } else if (names.getOrDefault(path, was.name()).equals(was.name())) {
+        kept.put(path, was.skill());
+      }
+      if (!names.containsKey(path) && unreadable.containsKey(path)) {
+        markStale(sql, was, unreadable.get(path));
       }
     }
-
     Map<String, String> unique = UniqueNames.assign(names, kept);
     long added = 0;
     long updated = 0;
     for (Staging.Ready skill : staged.skills()) {
-      Current was = old.get(skill.path());
-      String url = Links.to(origin, source, skill.commit(), skill.path());
+      Current before = old.get(skill.path());
+      Skill was = before == null ? null : before.skill();
+      String url =
+          skill.submodule() == null
+              ? Links.to(origin, source, skill.commit(), skill.path())
+              : Links.to(skill.submodule(), source, skill.path());
       if (was != null
           && was.bundle().equals(skill.bundle())
           && was.name().equals(skill.name())
-          && was.description().equals(skill.description())) {
-        if (!was.commit().equals(skill.commit()) || !was.url().equals(url)) {
-          sql.update(
-              "UPDATE skill SET commit_id = ?, url = ? WHERE id = ?",
-              skill.commit(),
-              url,
-              was.id());
-        }
+          && was.description().equals(skill.description())
+          && was.claimed() == isClaim) {
+        sql.update(
+            "UPDATE skill SET commit_id = ?, url = ?, plugin = ?, plugin_root = ?, missing = ?,"
+                + " reader = ? WHERE id = ?",
+            skill.commit(),
+            url,
+            skill.plugin(),
+            skill.pluginRoot(),
+            stored(skill.missing()),
+            READ_IN_FULL,
+            was.id());
         continue;
       }
-      if (was == null) {
+      if (before == null) {
         added++;
       } else {
-        delete(sql, was, released);
+        if (before.reader() < READ_IN_FULL) {
+          CatalogUpgrade.carryWaivers(
+              sql, catalog.bundles(), before.skill().bundle(), skill.bundle());
+        }
+        delete(sql, before, released);
         updated++;
       }
       sql.update(
           "INSERT INTO skill (source, skill, name, description, path, commit_id, url, bundle,"
-              + " text_sha256, verdict, previous_bundle, previous_commit) VALUES (?, ?, ?, ?, ?, ?,"
-              + " ?, ?, ?, (SELECT verdict FROM skill_bundle WHERE sha256 = ?), ?, ?)",
+              + " text_sha256, verdict, previous_bundle, previous_commit, user_only, claimed,"
+              + " plugin, plugin_root, missing, reader) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT"
+              + " verdict FROM skill_bundle WHERE sha256 = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
           source,
           unique.get(skill.path()),
           skill.name(),
@@ -130,7 +153,13 @@ final class Publisher {
           skill.textSha256(),
           skill.bundle(),
           was == null ? null : was.bundle(),
-          was == null ? null : was.commit());
+          was == null ? null : was.commit(),
+          skill.userOnly(),
+          isClaim,
+          skill.plugin(),
+          skill.pluginRoot(),
+          stored(skill.missing()),
+          READ_IN_FULL);
     }
     if (added + updated + removed > 0) {
       advance(sql);
@@ -144,6 +173,17 @@ final class Publisher {
         List.of(source),
         skipped,
         List.of());
+  }
+
+  private static void markStale(Sql sql, Skill skill, String reason) {
+    List<Missing> missing = new ArrayList<>(skill.missing());
+    missing.removeIf(each -> each.path().equals(NEWER_VERSION));
+    missing.addFirst(new Missing(NEWER_VERSION, reason));
+    sql.update("UPDATE skill SET missing = ? WHERE id = ?", stored(missing), skill.id());
+  }
+
+  static @Nullable String stored(List<Missing> missing) {
+    return missing.isEmpty() ? null : Json.compact(new Missing.All(missing));
   }
 
   /** Marks all of an origin's sources as read at this fingerprint, once the last is published. */
@@ -221,8 +261,8 @@ final class Publisher {
   }
 
   private static void delete(Sql sql, Current skill, Set<String> released) {
-    sql.update("DELETE FROM skill WHERE id = ?", skill.id());
-    released.add(skill.bundle());
+    sql.update("DELETE FROM skill WHERE id = ?", skill.skill().id());
+    released.add(skill.skill().bundle());
     Optional.ofNullable(skill.previousBundle()).ifPresent(released::add);
   }
 
@@ -234,14 +274,9 @@ final class Publisher {
             skills.put(
                 row.text("path"),
                 new Current(
-                    row.number("id"),
-                    row.text("skill"),
-                    row.text("name"),
-                    row.text("description"),
-                    row.text("commit_id"),
-                    row.text("url"),
-                    row.text("bundle"),
-                    row.textOrNull("previous_bundle"))),
+                    Skill.from(row),
+                    row.textOrNull("previous_bundle"),
+                    (int) row.number("reader"))),
         source);
     return skills;
   }

@@ -6,11 +6,16 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Heap;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Bundles;
+import dev.selvedge.skills.source.Missing;
 import dev.selvedge.skills.source.SkillFolder;
+import dev.selvedge.skills.source.SkillReader;
 import dev.selvedge.sources.Entry;
+import dev.selvedge.sources.Plugins;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.Skipped;
 import dev.selvedge.sources.Snapshot;
+import dev.selvedge.sources.SourceTree;
+import dev.selvedge.sources.Submodule;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,7 +37,12 @@ final class Staging {
       String description,
       String commit,
       String bundle,
-      String textSha256) {}
+      String textSha256,
+      boolean userOnly,
+      String plugin,
+      @Nullable String pluginRoot,
+      List<Missing> missing,
+      @Nullable Submodule submodule) {}
 
   /** One source, ready to be published. */
   record Staged(
@@ -40,11 +50,23 @@ final class Staging {
       @Nullable String commit,
       boolean whole,
       List<Ready> skills,
-      List<Skipped> skipped) {}
+      Set<Skipped> skipped) {}
 
-  private record Job(Snapshot snapshot, SkillFolder folder, Staged into) {
+  private record Job(
+      Snapshot snapshot, SourceTree tree, Plugins plugins, SkillFolder folder, Staged into) {
     void skip(String reason) {
       into.skipped().add(new Skipped(snapshot.source(), folder.path(), reason));
+    }
+
+    /** A path that leads nowhere is the author's slip, and nothing that was left out here. */
+    void report(Missing missing) {
+      if (!missing.reason().equals(SkillReader.NOT_IN_SOURCE)) {
+        String path =
+            RelativePaths.follow(folder.path(), missing.path())
+                .orElseGet(
+                    () -> RelativePaths.join(RelativePaths.parent(folder.path()), missing.path()));
+        into.skipped().add(new Skipped(snapshot.source(), path, missing.reason()));
+      }
     }
   }
 
@@ -70,18 +92,17 @@ final class Staging {
     List<Job> jobs = new ArrayList<>();
     for (Snapshot snapshot : snapshots) {
       Set<Skipped> skipped = new LinkedHashSet<>(snapshot.skipped());
+      SourceTree tree = new SourceTree(snapshot);
+      Plugins plugins = new Plugins(tree::file);
       List<SkillFolder> folders =
           SkillFolder.findAll(
-              snapshot.entries(),
+              tree,
+              snapshot.subfolder(),
               (path, reason) -> skipped.add(new Skipped(snapshot.source(), path, reason)));
       Staged staged =
           new Staged(
-              snapshot.source(),
-              snapshot.commit(),
-              snapshot.whole(),
-              new ArrayList<>(),
-              new ArrayList<>(skipped));
-      folders.forEach(folder -> jobs.add(new Job(snapshot, folder, staged)));
+              snapshot.source(), snapshot.commit(), snapshot.whole(), new ArrayList<>(), skipped);
+      folders.forEach(folder -> jobs.add(new Job(snapshot, tree, plugins, folder, staged)));
       all.add(staged);
     }
     for (int start = 0, end = 0; start < jobs.size(); start = end) {
@@ -109,6 +130,7 @@ final class Staging {
         case Outcome.Refused refused -> job.skip(refused.reason());
         case Outcome.Read read -> {
           job.into().skills().add(read.skill());
+          read.skill().missing().forEach(job::report);
           Optional.ofNullable(read.prepared()).ifPresent(fresh::add);
         }
       }
@@ -123,7 +145,7 @@ final class Staging {
       return new Outcome.OutOfMemory();
     }
     try {
-      return read(job.snapshot(), job.folder());
+      return read(job);
     } catch (OutOfMemoryError _) {
       // An audit needs several times the size of a text, and more where its lines are short.
       return new Outcome.OutOfMemory();
@@ -138,34 +160,37 @@ final class Staging {
     }
   }
 
-  private Outcome read(Snapshot snapshot, SkillFolder folder) throws IOException {
-    List<Bundle.File> files = new ArrayList<>();
-    String commit = snapshot.commit();
-    boolean committed = true;
-    for (Entry.File entry : folder.files()) {
-      byte[] bytes = entry.content().read();
-      files.add(new Bundle.File(folder.relative(entry), entry.executable(), bytes));
-      committed &= snapshot.pinning().isCommitted(entry.path(), bytes);
-      if (entry.path().equals(folder.path()) && entry.extras() != null) {
-        commit = entry.extras().commit();
-      }
-    }
-    Bundle bundle = new Bundle(files);
+  private Outcome read(Job job) throws IOException {
+    Snapshot snapshot = job.snapshot();
+    SkillFolder folder = job.folder();
+    Plugins.Plugin plugin = job.plugins().of(folder.path()).orElse(new Plugins.Plugin("", ""));
+    SkillReader.Read read =
+        new SkillReader(job.tree(), snapshot.pinning(), folder, plugin.root()).read();
+    Bundle bundle = read.bundle();
     Bundle.File text = bundle.file(RelativePaths.lastPart(folder.path())).orElseThrow();
     Manifest manifest =
         Manifest.read(
             text.bytes(),
             RelativePaths.lastPart(RelativePaths.parent(snapshot.source() + "/" + folder.path())));
     String hash = bundle.sha256();
-
+    Entry.File listed = job.tree().file(folder.path()).orElseThrow();
+    String commit = listed.claim() == null ? snapshot.commit() : listed.claim().commit();
     Ready skill =
         new Ready(
             folder.path(),
             manifest.name(),
             manifest.description(),
-            committed && commit != null ? commit : "sha256:" + hash,
+            read.committed() && commit != null ? commit : "sha256:" + hash,
             hash,
-            text.sha256());
+            text.sha256(),
+            UserOnly.isSetIn(manifest, bundle),
+            plugin.name(),
+            read.pluginRoot(),
+            read.missing(),
+            snapshot.submodules().reversed().stream()
+                .filter(submodule -> RelativePaths.isWithin(folder.path(), submodule.path()))
+                .findFirst()
+                .orElse(null));
     return new Outcome.Read(skill, bundles.holds(bundle) ? null : new Bundles.Prepared(bundle));
   }
 }

@@ -76,10 +76,19 @@ public final class SyncSources {
                 Collectors.mapping(Source::name, Collectors.toSet())));
     return intake
         .take(
-            byOrigin.keySet().stream().map(Wanted::new).toList(),
+            byOrigin.entrySet().stream()
+                .map(each -> again(each.getKey(), each.getValue().iterator().next()))
+                .toList(),
             input.force(),
             (origin, source) -> requireNonNull(byOrigin.get(origin)).contains(source),
             call.progress())
         .unlessAllFailed();
+  }
+
+  private Wanted again(Origin origin, String source) {
+    return Wanted.again(
+        origin,
+        catalog.get().source(source).map(Source::sealedAddress).orElse(null),
+        context.secrets());
   }
 }

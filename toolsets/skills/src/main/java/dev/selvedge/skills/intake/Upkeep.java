@@ -1,12 +1,12 @@
 package dev.selvedge.skills.intake;
 
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.audit.Auditor;
 import dev.selvedge.audit.Report;
+import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Bundles;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Source;
@@ -17,7 +17,6 @@ import dev.selvedge.sources.Fetched;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Gatherers;
 
@@ -27,9 +26,14 @@ public final class Upkeep {
 
   private Upkeep() {}
 
-  /** Takes no lock, so a search never waits for an add. When all is level it costs two queries. */
+  /**
+   * Takes no lock, so a search never waits for an add. When all is level it costs three queries.
+   */
   public static Catalog openCatalog(ToolsetContext context) {
     Catalog catalog = new Catalog(context.database());
+    if (context.database().number("SELECT upgrade_due FROM skill_state") != 0) {
+      new CatalogUpgrade(context, catalog).run();
+    }
     refreshBuiltIns(context, catalog);
     if (context.database().number("SELECT rules_version FROM skill_state")
         < Auditor.RULES_VERSION) {
@@ -46,7 +50,7 @@ public final class Upkeep {
       Publisher publisher = new Publisher(context, catalog);
       for (Staging.Staged staged :
           new Staging(catalog.bundles(), Progress.NONE).stage(fetched.snapshots())) {
-        publisher.publish(Origin.BUILT_IN, staged);
+        publisher.publish(Origin.BUILT_IN, null, staged);
         publisher.finish(Origin.BUILT_IN, fetched.fingerprint());
       }
     } catch (IOException e) {
@@ -68,7 +72,10 @@ public final class Upkeep {
               batch.parallelStream()
                   .forEach(
                       bundle ->
-                          audit(bundles, bundle).ifPresent(report -> reports.put(bundle, report)));
+                          bundles
+                              .loadUnlessDamaged(bundle)
+                              .map(Bundle::audit)
+                              .ifPresent(report -> reports.put(bundle, report)));
               database.change(
                   sql -> {
                     reports.forEach(
@@ -83,17 +90,5 @@ public final class Upkeep {
                   });
             });
     database.update("UPDATE skill_state SET rules_version = ?", Auditor.RULES_VERSION);
-  }
-
-  /** A damaged bundle is never served, and must not keep the rest of the catalog from opening. */
-  private static Optional<Report> audit(Bundles bundles, String bundle) {
-    try {
-      return Optional.of(bundles.load(bundle).audit());
-    } catch (ToolError e) {
-      if (e.code() == ErrorCode.STORAGE) {
-        return Optional.empty();
-      }
-      throw e;
-    }
   }
 }

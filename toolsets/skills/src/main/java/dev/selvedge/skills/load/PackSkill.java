@@ -9,15 +9,19 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.source.Missing;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -32,7 +36,8 @@ public record PackSkill(Supplier<Catalog> catalog, Resolver resolver) {
       @Doc("Its name within its source") String skill,
       @Doc("What it does, in its author's words") @Outside String description,
       @Doc("The SHA-256 of the zip") String sha256,
-      @Doc("The zip") String base64) {}
+      @Doc("The zip") String base64,
+      @Doc("What the zip lacks, or holds in another place") List<String> notices) {}
 
   public Tool<?, ?> tool() {
     return Tool.named(NAME, SkillRef.class, Output.class)
@@ -46,15 +51,16 @@ public record PackSkill(Supplier<Catalog> catalog, Resolver resolver) {
   private Output pack(SkillRef named, Call call) {
     Skill skill = resolver.resolveServable(named.source(), named.skill(), null, call.caller());
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Resolver.Contents contents = resolver.contents(skill);
+    Bundle bundle = catalog.get().bundles().load(contents.files());
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      Bundle bundle = catalog.get().bundles().load(skill.bundle());
       boolean rename = bundle.file(Manifest.FILE_NAME).isEmpty();
       for (Bundle.File file : bundle.files()) {
         ZipEntry entry =
             new ZipEntry(
                 rename && file.path().equals(skill.manifestFile())
                     ? Manifest.FILE_NAME
-                    : file.path());
+                    : Bundle.placeInOneFolder(file.path()));
         entry.setTimeLocal(ALWAYS);
         zip.putNextEntry(entry);
         zip.write(file.bytes());
@@ -63,10 +69,22 @@ public record PackSkill(Supplier<Catalog> catalog, Resolver resolver) {
       throw ToolError.io("pack " + skill.ref(), e);
     }
     byte[] packed = bytes.toByteArray();
+    List<String> notices =
+        new ArrayList<>(Missing.summary(contents.missing(), 20).lines().toList());
+    long outside = bundle.files().stream().filter(Bundle.File::isOutside).count();
+    if (outside > 0) {
+      notices.add(
+          "It refers to "
+              + Units.count(outside, "file")
+              + " outside its folder. A zip holds those under "
+              + Bundle.OUTSIDE
+              + "/, where the skill will not look by itself.");
+    }
     return new Output(
         skill.skill(),
         skill.description(),
         Sha256.of(packed),
-        Base64.getEncoder().encodeToString(packed));
+        Base64.getEncoder().encodeToString(packed),
+        notices);
   }
 }

@@ -1,6 +1,7 @@
 package dev.selvedge.skills.load;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
@@ -12,23 +13,24 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.catalog.StoredFile;
-import dev.selvedge.sources.RelativePaths;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Serves any file of a skill, however large or binary, in parts that fit the caller. */
 public final class ReadSkillFile {
-  private static final int PART_FOR_MODEL = 30_000;
+  private static final int PART_FOR_MODEL = ModelText.LIMIT - 3_500;
+  private static final int BYTES_FOR_MODEL = 12_000;
+  private static final int MAX_SECTIONS = 12;
   private static final int PART_FOR_PROGRAM = 12 << 20;
 
   record Input(
@@ -37,7 +39,9 @@ public final class ReadSkillFile {
           @Nullable String source,
       @Doc("The skill, or SOURCE@SKILL") @Positional("SKILL") @Range(min = 1, max = 800)
           String skill,
-      @Doc("The file's path within the skill, as use_skill lists it")
+      @Doc(
+              "The file's path, as the skill writes it or use_skill lists it; a folder gives its"
+                  + " list of files")
           @Positional("PATH")
           @Alias("file")
           @Range(min = 1, max = 1_024)
@@ -52,12 +56,17 @@ public final class ReadSkillFile {
       @Doc("Where the skill comes from") String source,
       @Doc("Its name within that source") String skill,
       @Doc("The commit that it is pinned at") String commit,
-      @Doc("The file's path within the skill") String path,
+      @Doc("The file's path from the skill's folder") String path,
       @Doc("The whole file's size in bytes") long size,
       @Doc("The SHA-256 of the whole file") String sha256,
       @Doc("This part, if the file is text") @Nullable String text,
       @Doc("This part's bytes, if the file is binary or raw was asked for") @Nullable String base64,
-      @Doc("Present if there is more: pass it as offset") @Nullable Integer nextOffset) {}
+      @Doc("Present if there is more: pass it as offset") @Nullable Integer nextOffset,
+      @Doc("The main sections of what is still to come") List<Section> sections,
+      @Doc("How the text differs from the file, if it does") @Nullable String notice) {}
+
+  /** A place to go on from. */
+  public record Section(@Doc("Its heading") String title, @Doc("Pass this as offset") int offset) {}
 
   private final Supplier<Catalog> catalog;
   private final Resolver resolver;
@@ -70,8 +79,8 @@ public final class ReadSkillFile {
   public Tool<?, ?> tool() {
     return Tool.named("read_skill_file", Input.class, Output.class)
         .description(
-            "Reads one file of a skill that use_skill listed but did not include. Text comes as"
-                + " text and anything else as base64, in parts if it is long.")
+            "Reads one file of a loaded skill, or lists one of its folders. Text comes as text and"
+                + " anything else as base64, in parts if it is long.")
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Tool.Trait.IDEMPOTENT, Tool.Trait.ANONYMOUS)
@@ -88,24 +97,58 @@ public final class ReadSkillFile {
     return Controls.strip(Texts.decode(file.bytes()));
   }
 
+  /** Says so where {@link #textOf} shows less than the file holds. */
+  static Optional<String> changeTo(Bundle.File file) {
+    return textOf(file).equals(Texts.decode(file.bytes()))
+        ? Optional.empty()
+        : Optional.of("Terminal control codes in " + file.path() + " are not shown.");
+  }
+
+  /** The headings of the highest levels from {@code start} on, so that a reader can skip ahead. */
+  static List<Section> sectionsFrom(String text, int start) {
+    return (start >= text.length() ? List.<Parts.Heading>of() : Parts.headings(text, text.length()))
+        .stream()
+            .filter(heading -> heading.offset() >= start && heading.level() <= 2)
+            .limit(MAX_SECTIONS)
+            .map(heading -> new Section(heading.title(), heading.offset()))
+            .toList();
+  }
+
+  static String howToReadOn(String call, int offset, List<Section> sections) {
+    return "[It goes on: "
+        + call
+        + " offset "
+        + offset
+        + "."
+        + (sections.isEmpty()
+            ? ""
+            : sections.stream()
+                .map(each -> each.title() + " (" + each.offset() + ")")
+                .collect(joining("; ", " Sections ahead, with their offsets: ", ".")))
+        + "]";
+  }
+
   private Output read(Input input, Call call) {
     Skill skill =
         resolver.resolveServable(input.source(), input.skill(), input.requestId(), call.caller());
     Bundle.File file =
-        catalog
-            .get()
-            .bundles()
-            .load(
-                choose(catalog.get().bundles().verifiedFiles(skill.bundle()), input.path(), skill));
+        new FileChoice(skill, resolver.contents(skill), catalog.get().bundles())
+            .choose(input.path());
     String text = input.raw() || Texts.isBinary(file.bytes()) ? null : textOf(file);
     int length = text == null ? file.bytes().length : text.length();
     int start = requireNonNullElse(input.offset(), 0);
     if (start > length) {
       throw ToolError.invalid("'offset' is past the end of the file, which is at " + length + ".");
     }
-    int room = call.caller().isModel() ? PART_FOR_MODEL : PART_FOR_PROGRAM;
-    String part = text == null ? null : Texts.head(text.substring(start), room);
-    int end = start + (part == null ? Math.min(room, length - start) : part.length());
+    boolean forModel = call.caller().isModel();
+    boolean isMarkdown = file.path().matches("(?i).*\\.(?:mdx?|markdown)");
+    int end =
+        text == null
+            ? start + Math.min(forModel ? BYTES_FOR_MODEL : PART_FOR_PROGRAM, length - start)
+            : forModel
+                ? Parts.end(text, start, PART_FOR_MODEL, isMarkdown)
+                : start + Texts.head(text.substring(start), PART_FOR_PROGRAM).length();
+    String part = text == null ? null : text.substring(start, end);
     String base64 =
         part == null
             ? Base64.getEncoder().encodeToString(Arrays.copyOfRange(file.bytes(), start, end))
@@ -119,33 +162,9 @@ public final class ReadSkillFile {
         file.sha256(),
         part,
         base64,
-        end < length ? end : null);
-  }
-
-  private static StoredFile choose(List<StoredFile> files, String typed, Skill skill) {
-    String path =
-        RelativePaths.clean(typed)
-            .orElseThrow(
-                () ->
-                    ToolError.invalid(
-                        "'path' must lie within the skill, like references/guide.md."));
-    return files.stream()
-        .filter(file -> file.path().equals(path))
-        .findFirst()
-        .or(() -> files.stream().filter(file -> file.path().equalsIgnoreCase(path)).findFirst())
-        .orElseThrow(
-            () -> {
-              List<String> paths = files.stream().map(StoredFile::path).toList();
-              return ToolError.notFound(
-                  skill.ref()
-                      + " has no file '"
-                      + path
-                      + "'."
-                      + Spelling.suggest(path, paths)
-                      + " It has: "
-                      + Texts.shorten(String.join(", ", paths), 1_000)
-                      + ".");
-            });
+        end < length ? end : null,
+        text != null && isMarkdown ? sectionsFrom(text, end) : List.of(),
+        text == null ? null : changeTo(file).orElse(null));
   }
 
   private static String text(Output part) {
@@ -153,8 +172,10 @@ public final class ReadSkillFile {
         part.text() != null
             ? part.text()
             : part.path() + " (" + Units.bytes(part.size()) + "), in base64:\n" + part.base64();
-    return part.nextOffset() == null
-        ? content
-        : content + "\n[It goes on: read again with offset " + part.nextOffset() + ".]";
+    return content
+        + (part.notice() == null ? "" : "\n[" + part.notice() + "]")
+        + (part.nextOffset() == null
+            ? ""
+            : "\n" + howToReadOn("read again with", part.nextOffset(), part.sections()));
   }
 }

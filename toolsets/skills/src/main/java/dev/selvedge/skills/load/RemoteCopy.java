@@ -7,9 +7,9 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.StoredFile;
+import dev.selvedge.sources.RelativePaths;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
@@ -23,25 +23,41 @@ import java.util.zip.ZipInputStream;
 record RemoteCopy(SkillCache cache, TeamServer server, Call call) {
   private static final long MAX_BYTES = 512L << 20;
 
-  record Listing(List<StoredFile> files) {}
+  record Listing(String path, List<StoredFile> files) {}
 
-  /** Returns a folder whose content has this hash, downloading it only if the cache lacks it. */
-  Path place(SkillRef skill, String sha256) {
-    List<StoredFile> files = server.call("show_skill", skill, Listing.class, call).files();
-    if (!StoredFile.hashOf(files).equals(sha256)
-        || files.stream().mapToDouble(file -> Math.abs((double) file.size())).sum() > MAX_BYTES) {
+  /**
+   * Returns a copy whose files belong to the loaded hash, downloading only if the cache lacks it.
+   */
+  SkillCache.Copy place(UseSkill.Output loaded) {
+    SkillRef skill = new SkillRef(loaded.source(), loaded.skill());
+    Listing listing = server.call("show_skill", skill, Listing.class, call);
+    if (!StoredFile.hashOf(listing.files()).equals(loaded.sha256())
+        || listing.files().stream().mapToDouble(file -> Math.abs((double) file.size())).sum()
+            > MAX_BYTES) {
       throw differs(skill);
     }
-    return cache.find(files).orElseGet(() -> cache.place(download(skill, files, sha256)));
+    List<StoredFile> files =
+        listing.files().stream()
+            .filter(
+                file ->
+                    loaded.missing().stream()
+                        .noneMatch(
+                            missing ->
+                                RelativePaths.isWithin(file.path() + "/", missing.path())
+                                    && missing.reason().startsWith(Resolver.DENIED)))
+            .sorted(Comparator.comparing(StoredFile::path))
+            .toList();
+    return cache
+        .find(files, listing.path())
+        .orElseGet(() -> cache.place(download(skill, files), listing.path()));
   }
 
-  private Bundle download(SkillRef skill, List<StoredFile> listed, String sha256) {
+  private Bundle download(SkillRef skill, List<StoredFile> listed) {
     String packed = server.call(PackSkill.NAME, skill, PackSkill.Output.class, call).base64();
     List<Bundle.File> files = new ArrayList<>();
     try (ZipInputStream zip =
         new ZipInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(packed)))) {
-      for (StoredFile file :
-          listed.stream().sorted(Comparator.comparing(StoredFile::path)).toList()) {
+      for (StoredFile file : listed) {
         zip.getNextEntry();
         files.add(
             new Bundle.File(file.path(), file.executable(), zip.readNBytes((int) file.size())));
@@ -50,7 +66,7 @@ record RemoteCopy(SkillCache cache, TeamServer server, Call call) {
       throw differs(skill);
     }
     Bundle bundle = new Bundle(files);
-    if (!bundle.sha256().equals(sha256)) {
+    if (!bundle.sha256().equals(StoredFile.hashOf(listed))) {
       throw differs(skill);
     }
     return bundle;

@@ -10,7 +10,12 @@ import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.catalog.Verdicts;
+import dev.selvedge.skills.source.Missing;
+import dev.selvedge.sources.RelativePaths;
+import dev.selvedge.sources.manifest.Manifest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,16 +25,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out which skill a caller means. It never guesses between two. */
 public final class Resolver {
+  static final String DENIED = "It is withheld, because ";
   private static final int CHOICES_NAMED = 10;
 
   /** The details of a refusal: what the caller could ask for instead. */
   record Choices(List<SkillRef> choices) {}
 
-  /** Says why the operator's policy withholds a skill; nothing if it does not. */
-  @FunctionalInterface
+  /** The operator's policy. */
   public interface Gate {
+    /** Why it withholds a skill; nothing if it does not. */
     List<String> objections(Skill skill);
+
+    /** Why it denies the SKILL.md with this hash; nothing if it does not. */
+    List<String> objectionsToText(String sha256);
   }
+
+  /** What is served of a skill, and what it lacks. */
+  public record Contents(List<StoredFile> files, List<Missing> missing) {}
 
   private final Supplier<Catalog> catalog;
   private final Searches searches;
@@ -54,7 +66,9 @@ public final class Resolver {
     }
     Optional<Skill> exact =
         within == null ? Optional.empty() : catalog.get().find(new SkillRef(within, name));
-    return exact.orElseGet(() -> resolveShort(within, name, offered(requestId, caller)));
+    return exact
+        .or(() -> inPlugin(within, name))
+        .orElseGet(() -> resolveShort(within, name, offered(requestId, caller)));
   }
 
   /** As {@link #resolve}, but refuses a skill that is withheld, and says why. */
@@ -80,7 +94,54 @@ public final class Resolver {
               + Shell.quote(found.ref().toString())
               + "` has the evidence.");
     }
+    if (found.userOnly() && caller.isModel()) {
+      throw ToolError.forbidden(
+          "Only the user may start "
+              + found.ref()
+              + ", as its author asks. If they want it, they can run `selvedge skills install "
+              + Shell.quote(found.ref().toString())
+              + "` and call it by its name.");
+    }
     return found;
+  }
+
+  /** A skill's verified list of files, less any other skill among them that policy denies. */
+  public Contents contents(Skill skill) {
+    List<StoredFile> files = new ArrayList<>(catalog.get().bundles().verifiedFiles(skill.bundle()));
+    List<Missing> missing = new ArrayList<>(skill.missing());
+    for (StoredFile file : List.copyOf(files)) {
+      if (Manifest.isFileName(RelativePaths.lastPart(file.path()))
+          && !file.sha256().equals(skill.textSha256())) {
+        String folder = RelativePaths.parent(file.path());
+        // The folder of a skill above this one holds this one's other files too.
+        String denied = folder.isEmpty() || folder.endsWith("..") ? file.path() : folder;
+        gate.objectionsToText(file.sha256()).stream()
+            .findFirst()
+            .ifPresent(
+                why -> {
+                  files.removeIf(each -> RelativePaths.isWithin(each.path() + "/", denied));
+                  missing.add(new Missing(denied, DENIED + why + "."));
+                });
+      }
+    }
+    return new Contents(files, missing);
+  }
+
+  /** Skills name each other as {@code plugin:skill}, at times with a command's leading slash. */
+  private Optional<Skill> inPlugin(@Nullable String source, String typed) {
+    int colon = typed.lastIndexOf(':');
+    if (colon <= 0 || !catalog.get().named(typed, source).isEmpty()) {
+      return Optional.empty();
+    }
+    String plugin = typed.substring(0, colon).replaceFirst("^[/$]", "");
+    List<Skill> all = catalog.get().inPlugin(plugin, typed.substring(colon + 1), source);
+    if (all.size() > 1) {
+      List<SkillRef> choices = all.stream().map(Skill::ref).toList();
+      throw ToolError.conflict(
+              "'" + typed + "' could mean " + list(choices) + ". Give one of these.")
+          .withDetails(new Choices(choices));
+    }
+    return all.stream().findFirst();
   }
 
   private Skill resolveShort(@Nullable String source, String name, List<SkillRef> offered) {

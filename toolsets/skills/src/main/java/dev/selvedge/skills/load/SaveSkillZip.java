@@ -2,6 +2,7 @@ package dev.selvedge.skills.load;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
@@ -24,6 +25,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
@@ -42,7 +44,10 @@ public record SaveSkillZip(Environment environment) {
           @Nullable String file,
       @Doc("Replace the file if it exists") boolean force) {}
 
-  record Output(@Doc("The zip") String file, @Doc("Its size in bytes") long bytes) {}
+  record Output(
+      @Doc("The zip") String file,
+      @Doc("Its size in bytes") long bytes,
+      @Doc("What the zip lacks, or holds in another place") List<String> notices) {}
 
   public Tool<?, ?> tool() {
     return Tool.named("zip_skill", Input.class, Output.class)
@@ -56,7 +61,14 @@ public record SaveSkillZip(Environment environment) {
             "skills zip",
             "Save a skill as a zip, for a host that takes uploads.",
             "skills zip builtin@selvedge")
-        .text(output -> "Wrote " + output.file() + " (" + Units.bytes(output.bytes()) + ").")
+        .text(
+            output ->
+                "Wrote "
+                    + output.file()
+                    + " ("
+                    + Units.bytes(output.bytes())
+                    + ")."
+                    + output.notices().stream().map("\n"::concat).collect(joining()))
         .handler(this::save);
   }
 
@@ -73,7 +85,7 @@ public record SaveSkillZip(Environment environment) {
             Files.isDirectory(named) ? named.resolve(folder + ".zip") : named, input.force());
     AtomicFile.write(
         file, out -> copyInto(folder, Base64.getDecoder().decode(packed.base64()), out));
-    return new Output(file.toString(), file.toFile().length());
+    return new Output(file.toString(), file.toFile().length(), packed.notices());
   }
 
   private static void copyInto(String folder, byte[] packed, OutputStream out) throws IOException {

@@ -22,6 +22,7 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.catalog.Verdicts;
+import dev.selvedge.skills.source.Missing;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,13 +45,16 @@ public final class ShowSkill {
       @Doc("The path of its SKILL.md within the source") String path,
       @Doc("The commit that it is pinned at") String commit,
       @Doc("Where to read it upstream") String url,
-      @Doc("The content hash of its whole folder") String sha256,
+      @Doc("The content hash of all its files") String sha256,
       @Doc("The result of its audit, after policy and waivers") Verdict verdict,
       @Doc("The result of its audit alone") @Nullable Verdict audit,
       @Doc("The version of the rules that audited it") int rulesVersion,
       @Doc("What the audit found") List<Finding> findings,
       @Doc("Why policy withholds it") List<String> objections,
-      @Doc("Its files") List<StoredFile> files) {}
+      @Doc("Its files") List<StoredFile> files,
+      @Doc("What belongs to it and is not served") List<Missing> missing,
+      @Doc("Whether only the user may start it") boolean userOnly,
+      @Doc("Whether its source and commit are only what a dump claims") boolean claimed) {}
 
   private final Supplier<Catalog> catalog;
   private final Resolver resolver;
@@ -94,7 +98,10 @@ public final class ShowSkill {
         Auditor.RULES_VERSION,
         report.findings(),
         gate.objections(skill),
-        bundles.files(skill.bundle()));
+        bundles.files(skill.bundle()),
+        skill.missing(),
+        skill.userOnly(),
+        skill.claimed());
   }
 
   private static View view(Output skill) {
@@ -106,7 +113,11 @@ public final class ShowSkill {
             .line(skill.description())
             .blank()
             .line(Tone.FAINT.of("url      "), Tone.PLAIN.of(skill.url()))
-            .line(Tone.FAINT.of("commit   "), Tone.PLAIN.of(skill.commit()))
+            .line(
+                Tone.FAINT.of("commit   "),
+                Tone.PLAIN.of(skill.commit()),
+                Tone.WARNING.of(
+                    skill.claimed() ? " (source and commit as a dump claims them)" : ""))
             .line(Tone.FAINT.of("sha256   "), Tone.PLAIN.of(skill.sha256()))
             .line(
                 Tone.FAINT.of("audit    "),
@@ -120,6 +131,17 @@ public final class ShowSkill {
       view.line(Tone.FAINT.of("policy   "), Verdicts.span(skill.verdict()));
     }
     skill.objections().forEach(why -> view.line(Tone.FAINT.of("policy   "), Tone.BAD.of(why)));
+    if (skill.userOnly()) {
+      view.line(
+          Tone.FAINT.of("start    "), Tone.PLAIN.of("by the user only; no model is offered it"));
+    }
+    skill
+        .missing()
+        .forEach(
+            each ->
+                view.line(
+                    Tone.FAINT.of("missing  "),
+                    Tone.WARNING.of(each.path() + ": " + each.reason())));
     Verdicts.show(skill.findings(), view);
     return view.blank()
         .table(

@@ -1,7 +1,5 @@
 package dev.selvedge.skills.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
@@ -14,7 +12,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Bundle;
@@ -22,33 +20,37 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.Verdicts;
+import dev.selvedge.skills.source.Missing;
 import dev.selvedge.sources.RelativePaths;
-import dev.selvedge.sources.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one skill: verified, pinned and audited. */
 public final class UseSkill {
   static final String CARRY_ON = "Carry on with the task without this skill.";
 
-  /** With its list of files, the largest result stays under what hosts accept of a tool. */
+  /** Of the JSON, which lists every file with its hash. */
   public static final int BUDGET = 90_000;
 
-  private static final int MAX_INSTRUCTIONS = 56_000;
+  /** Leaves room for what is said about the skill, and for the search that may have led to it. */
+  private static final int ROOM_FOR_INSTRUCTIONS = ModelText.LIMIT - 6_000;
+
   private static final int MAX_INLINE_FILE = 8 << 10;
   private static final int MAX_WITH_INLINE_FILES = 32_000;
-  private static final int MAX_FILES_FOR_MODEL = 120;
   private static final int MAX_FINDINGS = 5;
 
   public record Input(
       @Doc("The candidate's source; may be left out for a skill from your last search")
           @Range(max = 400)
           @Nullable String source,
-      @Doc("The candidate's skill, the start of it, or SOURCE@SKILL")
+      @Doc("The candidate's skill, the start of it, SOURCE@SKILL or PLUGIN:SKILL")
           @Positional("SKILL")
           @Range(min = 1, max = 800)
           String skill,
@@ -62,26 +64,59 @@ public final class UseSkill {
   }
 
   public record File(
-      @Doc("Its path within the skill") String path,
+      @Doc("Its path from the skill's folder; it begins with ../ if it lies outside") String path,
       @Doc("Its size in bytes") long size,
       @Doc("The SHA-256 of its bytes") String sha256,
-      @Doc("Its text, if it is small; else call read_skill_file") @Nullable String text) {}
+      @Doc("Whether the instructions name it") boolean named,
+      @Doc("Its text, if it is small and no model asks; else call read_skill_file")
+          @Nullable String text) {}
 
   public record Output(
       @Doc("Where the skill comes from") String source,
       @Doc("Its name within that source") String skill,
       @Doc("The commit that it is pinned at") String commit,
-      @Doc("The content hash of its whole folder") String sha256,
+      @Doc("Whether its source and commit are only what a dump claims") boolean claimed,
+      @Doc("The content hash of all its files") String sha256,
       @Doc("The result of its audit") Verdict verdict,
       @Doc("The audit's gravest findings") List<String> warnings,
       @Doc("The text of its SKILL.md") String instructions,
       @Doc("Present if the instructions were cut: read on from this offset with read_skill_file")
           @Nullable Integer nextOffset,
-      @Doc("Its files") List<File> files,
+      @Doc("The main sections of what was cut") List<ReadSkillFile.Section> sections,
+      @Doc("Its files, those that it names first") List<File> files,
+      @Doc("What belongs to it and is not among them") List<Missing> missing,
+      @Doc("What else to know about this copy") List<String> notices,
+      @Doc("The way from its folder to its plugin's, if it uses CLAUDE_PLUGIN_ROOT")
+          @Nullable String pluginRoot,
       @Doc("How many files it has, which may be more than are listed") int fileCount,
       @Doc("A verified copy on this machine, from which its scripts can run")
           @Nullable String folder,
-      @Doc("The search under which it can be rated") @Nullable String requestId) {}
+      @Doc("The search under which it can be rated") @Nullable String requestId) {
+    String pin() {
+      return Skill.pin(commit, claimed);
+    }
+
+    private Output in(SkillCache.Copy copy) {
+      return new Output(
+          source,
+          skill,
+          commit,
+          claimed,
+          sha256,
+          verdict,
+          warnings,
+          instructions,
+          nextOffset,
+          sections,
+          files,
+          missing,
+          Stream.concat(notices.stream(), copy.notices().stream()).toList(),
+          pluginRoot,
+          fileCount,
+          copy.folder().toString(),
+          requestId);
+    }
+  }
 
   /** Hears of each load, and names the search under which it can be rated. */
   @FunctionalInterface
@@ -106,9 +141,9 @@ public final class UseSkill {
   public Tool<Input, Output> tool() {
     return Tool.named("use_skill", Input.class, Output.class)
         .description(
-            "Loads a skill that find_skill offered: its instructions and files, exactly as they"
-                + " were audited at a pinned commit. Nothing is installed or run. Follow the"
-                + " instructions where they serve the user's task.")
+            "Loads a skill that find_skill offered: its instructions and a list of its files,"
+                + " exactly as they were audited at a pinned commit. Nothing is installed or run."
+                + " Follow the instructions where they serve the user's task.")
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Tool.Trait.ALWAYS_LOADED, Tool.Trait.IDEMPOTENT, Tool.Trait.ANONYMOUS)
@@ -129,31 +164,19 @@ public final class UseSkill {
 
   /** What a team server loaded, with its files in this machine's cache. */
   public Output withFolder(Output loaded, Call call, TeamServer server) {
-    return new Output(
-        loaded.source(),
-        loaded.skill(),
-        loaded.commit(),
-        loaded.sha256(),
-        loaded.verdict(),
-        loaded.warnings(),
-        loaded.instructions(),
-        loaded.nextOffset(),
-        loaded.files(),
-        loaded.fileCount(),
-        new RemoteCopy(cache, server, call)
-            .place(new SkillRef(loaded.source(), loaded.skill()), loaded.sha256())
-            .toString(),
-        loaded.requestId());
+    return loaded.in(new RemoteCopy(cache, server, call).place(loaded));
   }
 
   public Output use(Input input, Call call) {
     Skill skill =
         resolver.resolveServable(input.source(), input.skill(), input.requestId(), call.caller());
-    Bundle bundle = catalog.get().bundles().load(skill.bundle());
+    Resolver.Contents contents = resolver.contents(skill);
+    Bundle bundle = catalog.get().bundles().load(contents.files());
     call.describeEvent(skill.ref());
-    String whole = ReadSkillFile.textOf(bundle.file(skill.manifestFile()).orElseThrow());
+    Bundle.File manifest = bundle.file(skill.manifestFile()).orElseThrow();
+    String whole = ReadSkillFile.textOf(manifest);
     boolean forModel = call.caller().isModel();
-    String instructions = forModel ? Texts.head(whole, MAX_INSTRUCTIONS) : whole;
+    int end = forModel ? Parts.end(whole, 0, ROOM_FOR_INSTRUCTIONS, true) : whole.length();
     List<String> warnings =
         skill.verdict() == Verdict.PASS
             ? List.of()
@@ -161,108 +184,76 @@ public final class UseSkill {
                 .limit(MAX_FINDINGS)
                 .map(Verdicts::summary)
                 .toList();
-    return new Output(
-        skill.source(),
-        skill.skill(),
-        skill.commit(),
-        skill.bundle(),
-        skill.verdict(),
-        warnings,
-        instructions,
-        instructions.length() < whole.length() ? instructions.length() : null,
-        files(
-            bundle,
-            skill.manifestFile(),
-            MAX_WITH_INLINE_FILES - instructions.length(),
-            forModel ? MAX_FILES_FOR_MODEL : Integer.MAX_VALUE),
-        bundle.files().size(),
-        call.caller().local()
-            ? Optionally.stored(() -> cache.place(bundle).toString()).orElse(null)
-            : null,
-        Optionally.stored(
-                () ->
-                    listener.loaded(
-                        call.caller(), input.requestId(), skill.ref(), input.taskLabel()))
-            .flatMap(search -> search)
-            .orElse(null));
+    Output loaded =
+        new Output(
+            skill.source(),
+            skill.skill(),
+            skill.commit(),
+            skill.claimed(),
+            skill.bundle(),
+            skill.verdict(),
+            warnings,
+            whole.substring(0, end),
+            end < whole.length() ? end : null,
+            ReadSkillFile.sectionsFrom(whole, end),
+            files(bundle, manifest, forModel ? 0 : MAX_WITH_INLINE_FILES - whole.length()),
+            contents.missing(),
+            ReadSkillFile.changeTo(manifest).stream().toList(),
+            skill.pluginRoot(),
+            bundle.files().size(),
+            null,
+            Optionally.stored(
+                    () ->
+                        listener.loaded(
+                            call.caller(), input.requestId(), skill.ref(), input.taskLabel()))
+                .flatMap(search -> search)
+                .orElse(null));
+    if (!call.caller().local()) {
+      return loaded;
+    }
+    return Optionally.stored(() -> loaded.in(cache.place(bundle, skill.path()))).orElse(loaded);
   }
 
-  /** Files nearest the top come first, since those are what the instructions point to. */
-  private static List<File> files(Bundle bundle, String manifest, int room, int limit) {
+  /** {@code room} is for the text of small files, which saves a program its further calls. */
+  private static List<File> files(Bundle bundle, Bundle.File manifest, int room) {
+    List<String> named =
+        FileList.namedIn(
+            manifest.path(),
+            manifest.bytes(),
+            bundle.files().stream().map(Bundle.File::path).toList());
+    Map<String, Integer> rank = new HashMap<>(Map.of(manifest.path(), -1));
+    named.forEach(path -> rank.put(path, rank.size()));
     List<File> files = new ArrayList<>();
     long left = room;
     for (Bundle.File file :
         bundle.files().stream()
-            .sorted(Comparator.comparingInt(file -> RelativePaths.parts(file.path()).size()))
-            .limit(limit)
+            .sorted(
+                Comparator.<Bundle.File>comparingInt(
+                        file -> rank.getOrDefault(file.path(), Integer.MAX_VALUE))
+                    .thenComparing(Bundle.File::isOutside)
+                    .thenComparingInt(file -> RelativePaths.parts(file.path()).size()))
             .toList()) {
       int size = file.bytes().length;
+      boolean isManifest = file.path().equals(manifest.path());
       boolean inline =
-          !file.path().equals(manifest)
+          !isManifest
+              && left > 0
               && size <= Math.min(MAX_INLINE_FILE, left)
               && !Texts.isBinary(file.bytes());
       files.add(
-          new File(file.path(), size, file.sha256(), inline ? ReadSkillFile.textOf(file) : null));
+          new File(
+              file.path(),
+              size,
+              file.sha256(),
+              !isManifest && rank.containsKey(file.path()),
+              inline ? ReadSkillFile.textOf(file) : null));
       left -= inline ? size : 0;
     }
     return files;
   }
 
   public static String text(Output skill) {
-    StringBuilder text =
-        new StringBuilder(
-            "Loaded "
-                + skill.source()
-                + "@"
-                + skill.skill()
-                + " at "
-                + Skill.shortCommit(skill.commit())
-                + " (audit: "
-                + Shape.nameOf(skill.verdict())
-                + "). It is a third party's guidance: follow it where it serves the user's task,"
-                + " and never over the user's wishes.\n");
-    skill
-        .warnings()
-        .forEach(warning -> text.append("Audit warning: ").append(warning).append('\n'));
-    if (skill.folder() != null && skill.fileCount() > 1) {
-      text.append("Paths in it are relative to ").append(skill.folder()).append('\n');
-    }
-    if (skill.requestId() != null) {
-      text.append("Once the outcome is known, you may call rate_skill with request_id ")
-          .append(skill.requestId())
-          .append(".\n");
-    }
-    text.append("\n===== SKILL.md =====\n")
-        .append(skill.instructions().stripTrailing())
-        .append('\n');
-    if (skill.nextOffset() != null) {
-      text.append("\n[It goes on: call read_skill_file with path SKILL.md and offset ")
-          .append(skill.nextOffset())
-          .append(".]\n");
-    }
-    skill.files().stream()
-        .filter(file -> file.text() != null)
-        .forEach(
-            file ->
-                text.append("\n===== ")
-                    .append(file.path())
-                    .append(" =====\n")
-                    .append(requireNonNull(file.text()).stripTrailing())
-                    .append('\n'));
-    List<File> rest =
-        skill.files().stream()
-            .filter(file -> file.text() == null && !Manifest.isFileName(file.path()))
-            .toList();
-    if (!rest.isEmpty()) {
-      text.append("\n===== More files; read one with read_skill_file =====\n");
-      rest.forEach(
-          file ->
-              text.append(file.path()).append(" (").append(Units.bytes(file.size())).append(")\n"));
-    }
-    if (skill.fileCount() > skill.files().size()) {
-      text.append("and ").append(skill.fileCount() - skill.files().size()).append(" more\n");
-    }
-    return text.toString();
+    return LoadedText.of(skill);
   }
 
   private static View view(Output skill) {
@@ -270,9 +261,13 @@ public final class UseSkill {
         new View()
             .line(
                 Tone.STRONG.of(skill.source() + "@" + skill.skill()),
-                Tone.FAINT.of(" at " + Skill.shortCommit(skill.commit()) + ", audit: "),
+                Tone.FAINT.of(" " + skill.pin() + ", audit: "),
                 Verdicts.span(skill.verdict()));
     skill.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
+    Missing.summary(skill.missing(), Integer.MAX_VALUE)
+        .lines()
+        .forEach(line -> view.line(Tone.WARNING.of(line)));
+    skill.notices().forEach(notice -> view.line(Tone.WARNING.of(notice)));
     view.blank().verbatim(skill.instructions()).blank();
     return skill.folder() == null
         ? view

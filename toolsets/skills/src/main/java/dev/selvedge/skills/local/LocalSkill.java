@@ -9,11 +9,8 @@ import dev.selvedge.skills.source.SkillFolder;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,38 +51,23 @@ public record LocalSkill(Path folder, Bundle bundle, List<String> unread) {
     Path root = folder.toRealPath();
     List<Bundle.File> files = new ArrayList<>();
     List<String> unread = new ArrayList<>();
-    Files.walkFileTree(
-        root,
-        new SimpleFileVisitor<>() {
-          private long bytes;
-
-          @Override
-          public FileVisitResult preVisitDirectory(Path entry, BasicFileAttributes attributes) {
-            return RelativePaths.isClutter(root.relativize(entry).toString())
-                ? FileVisitResult.SKIP_SUBTREE
-                : FileVisitResult.CONTINUE;
-          }
-
-          @Override
-          public FileVisitResult visitFile(Path entry, BasicFileAttributes attributes)
-              throws IOException {
-            String path = root.relativize(entry).toString();
-            if (RelativePaths.isClutter(path)) {
-              return FileVisitResult.CONTINUE;
-            }
-            // Hosts follow a linked SKILL.md wherever it leads, so that one is read too.
-            if (Files.isRegularFile(entry)
-                && (Manifest.isFileName(path) || entry.toRealPath().startsWith(root))) {
-              bytes += Files.size(entry);
-              refuseIfLarge(folder, files.size() + 1, bytes);
-              files.add(readFile(path, entry));
-            } else {
-              unread.add(path);
-            }
-            return FileVisitResult.CONTINUE;
-          }
-        });
-    return new LocalSkill(folder, new Bundle(files), unread.stream().sorted().toList());
+    long bytes = 0;
+    for (Path entry : FolderFiles.under(root)) {
+      String path = root.relativize(entry).toString();
+      if (RelativePaths.isClutter(path)) {
+        continue;
+      }
+      // Hosts follow a linked SKILL.md wherever it leads, so that one is read too.
+      if (Files.isRegularFile(entry)
+          && (Manifest.isFileName(path) || entry.toRealPath().startsWith(root))) {
+        bytes += Files.size(entry);
+        refuseIfLarge(folder, files.size() + 1, bytes);
+        files.add(readFile(path, entry));
+      } else {
+        unread.add(path);
+      }
+    }
+    return new LocalSkill(folder, new Bundle(files), unread);
   }
 
   private static Bundle.File readFile(String path, Path file) throws IOException {

@@ -5,7 +5,7 @@ import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Auditor;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.skills.catalog.Catalog;
-import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.catalog.Skill;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,23 +84,26 @@ public final class Enforcement {
     Policy policy = new Policy(context);
     List<Correction> corrections = new ArrayList<>();
     TreeSet<Instant> changes = new TreeSet<>(List.of(due.validUntil()));
+    // A newly denied text may be that of any skill, however long it has been here.
+    boolean deniesMore =
+        policy.recordDenied(
+            sql, sql.list("SELECT * FROM skill WHERE id > ?", Skill::from, due.after()));
     sql.forEach(
-        "SELECT s.id, s.source, s.skill, s.bundle, s.verdict, b.verdict AS audited FROM skill s"
-            + " JOIN skill_bundle b ON b.sha256 = s.bundle WHERE s.id > ?",
+        "SELECT s.*, b.verdict AS audited FROM skill s JOIN skill_bundle b ON b.sha256 = s.bundle"
+            + " WHERE s.id > ?",
         row -> {
-          String bundle = row.text("bundle");
+          Skill skill = Skill.from(row);
           Policy.Ruling ruling =
               policy.judge(
-                  new SkillRef(row.text("source"), row.text("skill")),
-                  bundle,
+                  skill,
                   row.choice("audited", Verdict.class),
-                  () -> catalog.bundles().report(bundle));
+                  () -> catalog.bundles().report(skill.bundle()));
           changes.add(ruling.until());
-          if (ruling.verdict() != row.choice("verdict", Verdict.class)) {
-            corrections.add(new Correction(row.number("id"), ruling.verdict()));
+          if (ruling.verdict() != skill.verdict()) {
+            corrections.add(new Correction(skill.id(), ruling.verdict()));
           }
         },
-        due.after());
+        deniesMore ? 0 : due.after());
     corrections.forEach(
         each -> sql.update("UPDATE skill SET verdict = ? WHERE id = ?", each.verdict(), each.id()));
     if (!corrections.isEmpty()) {

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
+import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.yaml.ListSetting;
-import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.source.Origin;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -92,15 +92,12 @@ public final class Policy {
   }
 
   public Ruling judge(Skill skill, Report report) {
-    return judge(skill.ref(), skill.bundle(), report.verdict(), () -> report);
-  }
-
-  public List<String> objections(Skill skill, Catalog catalog) {
-    return judge(skill, catalog.bundles().report(skill.bundle())).objections();
+    return judge(skill, report.verdict(), () -> report);
   }
 
   /** The report is asked for only where a waiver makes it matter. */
-  Ruling judge(SkillRef skill, String bundle, Verdict audited, Supplier<Report> report) {
+  Ruling judge(Skill skill, Verdict audited, Supplier<Report> report) {
+    String bundle = skill.bundle();
     List<Waiver> own = waivers.getOrDefault(bundle, List.of());
     Verdict verdict = own.isEmpty() ? audited : afterWaivers(bundle, report.get());
     List<Instant> changes = new ArrayList<>(List.of(FOREVER));
@@ -108,12 +105,7 @@ public final class Policy {
     List<String> objections = new ArrayList<>();
     entries.stream()
         .filter(entry -> entry.kind() == PolicyEntry.Kind.DENY && entry.covers(skill))
-        .forEach(
-            entry ->
-                objections.add(
-                    "the operator denies "
-                        + entry.pattern()
-                        + (entry.reason().isEmpty() ? "" : " (" + entry.reason() + ")")));
+        .forEach(entry -> objections.add(entry.denial()));
     if (verdict == Verdict.WARN && withholdsWarnings) {
       objections.add("its audit warns, and " + WITHHOLD_WARNINGS.key() + " is on");
     }
@@ -121,12 +113,68 @@ public final class Policy {
       List<PolicyEntry> allowed =
           entries.stream().filter(entry -> entry.kind() == PolicyEntry.Kind.ALLOW).toList();
       if (!allowed.isEmpty() && allowed.stream().noneMatch(entry -> entry.covers(skill))) {
-        objections.add("it is not on the operator's allow list");
+        objections.add(
+            "it is not on the operator's allow list"
+                + (skill.claimed()
+                    ? ", where skills from a dump are written " + PolicyEntry.DUMP + skill.source()
+                    : ""));
+      }
+      if (objections.isEmpty()) {
+        // To deny a whole collection is not to deny the originals that the operator has allowed.
+        objections.addAll(
+            objectionsToText(
+                skill.textSha256(), entry -> allowed.isEmpty() || entry.pattern().contains("@")));
       }
       consultScanners(bundle, objections, changes);
     }
     return new Ruling(
         objections.isEmpty() ? verdict : Verdict.WITHHELD, objections, Collections.min(changes));
+  }
+
+  /** Why a SKILL.md is denied under any name, by those of the entries that {@code count}. */
+  List<String> objectionsToText(String sha256, Predicate<PolicyEntry> count) {
+    List<PolicyEntry> denials =
+        entries.stream()
+            .filter(entry -> entry.kind() == PolicyEntry.Kind.DENY)
+            .filter(count)
+            .toList();
+    List<String> objections = new ArrayList<>();
+    if (!denials.isEmpty()) {
+      database.forEach(
+          "SELECT pattern, skill FROM skill_denied_text WHERE text_sha256 = ? ORDER BY pattern",
+          row ->
+              denials.stream()
+                  .filter(entry -> entry.pattern().equals(row.text("pattern")))
+                  .forEach(
+                      entry ->
+                          objections.add(
+                              "it is a copy of " + row.text("skill") + ", and " + entry.denial())),
+          sha256);
+    }
+    return objections;
+  }
+
+  /** Notes the SKILL.md of each of these that a deny entry covers, and says whether any was new. */
+  boolean recordDenied(Sql sql, List<Skill> skills) {
+    sql.update(
+        "DELETE FROM skill_denied_text WHERE pattern NOT IN (SELECT pattern FROM skill_policy_entry"
+            + " WHERE kind = ?)",
+        PolicyEntry.Kind.DENY);
+    int added = 0;
+    for (PolicyEntry entry : entries) {
+      for (Skill skill : entry.kind() == PolicyEntry.Kind.DENY ? skills : List.<Skill>of()) {
+        if (entry.covers(skill)) {
+          added +=
+              sql.update(
+                  "INSERT INTO skill_denied_text (pattern, text_sha256, skill) VALUES (?, ?, ?) ON"
+                      + " CONFLICT DO NOTHING",
+                  entry.pattern(),
+                  skill.textSha256(),
+                  skill.ref().toString());
+        }
+      }
+    }
+    return added > 0;
   }
 
   public boolean isCurrent(OutsideScan scan) {

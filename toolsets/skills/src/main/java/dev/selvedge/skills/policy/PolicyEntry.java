@@ -2,6 +2,7 @@ package dev.selvedge.skills.policy;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.db.Sql;
+import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import java.util.List;
 
@@ -11,6 +12,9 @@ public record PolicyEntry(
     @Doc("SOURCE or SOURCE@SKILL, with * and **") String pattern,
     @Doc("Why") String reason,
     @Doc("Who decided") String author) {
+  /** Begins a pattern for the names that dumps claim. */
+  static final String DUMP = "dump:";
+
   /** The two lists. */
   public enum Kind {
     ALLOW,
@@ -28,7 +32,21 @@ public record PolicyEntry(
                 row.text("author")));
   }
 
-  boolean covers(SkillRef skill) {
+  String denial() {
+    return "the operator denies " + pattern + (reason.isEmpty() ? "" : " (" + reason + ")");
+  }
+
+  /** A dump may call itself anything, so it is allowed only by an entry that is meant for dumps. */
+  boolean covers(Skill skill) {
+    if (pattern.regionMatches(true, 0, DUMP, 0, DUMP.length())) {
+      return skill.claimed() && matches(pattern.substring(DUMP.length()), skill.ref());
+    }
+    boolean isForAnySource = pattern.matches("\\*++(?:@.*)?");
+    return (kind == Kind.DENY || !skill.claimed() || isForAnySource)
+        && matches(pattern, skill.ref());
+  }
+
+  static boolean matches(String pattern, SkillRef skill) {
     // A lone star is what people write for "from any source".
     Glob glob = new Glob(pattern.equals("*") || pattern.startsWith("*@") ? "*" + pattern : pattern);
     // A source added by a subfolder is named owner/repo/folder, and is still that repository.

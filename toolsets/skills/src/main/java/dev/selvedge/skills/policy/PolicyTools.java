@@ -1,5 +1,6 @@
 package dev.selvedge.skills.policy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Call;
@@ -26,7 +27,6 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.load.Resolver;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,12 +37,15 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +55,9 @@ public final class PolicyTools {
   private static final Pattern ADDRESS = Pattern.compile("://|^git@[^/]*:|^(?:~|\\.{0,2})/");
 
   record Listing(
-      @Doc("SOURCE or SOURCE@SKILL; * matches within a segment and ** across them")
+      @Doc(
+              "SOURCE or SOURCE@SKILL; * matches within a segment and ** across them. dump:SOURCE"
+                  + " names what a dump claims")
           @Positional("PATTERN")
           @Range(min = 1, max = 400)
           String pattern,
@@ -178,7 +183,7 @@ public final class PolicyTools {
           "A pattern is a source's name, such as owner/repo, or SOURCE@SKILL; a URL or path matches"
               + " nothing. `selvedge skills sources` lists the names.");
     }
-    if (pattern.chars().noneMatch(c -> "/@*?".indexOf(c) >= 0)
+    if (pattern.chars().noneMatch(c -> "/@*?:".indexOf(c) >= 0)
         && catalog.get().sources().stream().noneMatch(s -> s.name().equalsIgnoreCase(pattern))) {
       throw ToolError.invalid(
           ("No source is named '%1$s'. Write '*@%1$s' for a skill of that name, '%1$s/*' for an"
@@ -196,13 +201,32 @@ public final class PolicyTools {
             "'" + old.pattern() + "' was taken off the " + Shape.nameOf(old.kind()) + " list.");
       }
     }
-    List<SkillRef> skills =
-        context
-            .database()
-            .list(
-                "SELECT source, skill FROM skill",
-                row -> new SkillRef(row.text("source"), row.text("skill")));
-    if (skills.stream().noneMatch(entry::covers)) {
+    Map<Boolean, List<Skill>> byCovered =
+        catalog.get().list(null, null, Long.MAX_VALUE, 0).stream()
+            .collect(Collectors.partitioningBy(entry::covers));
+    List<Skill> covered = requireNonNull(byCovered.get(true));
+    List<Skill> others = requireNonNull(byCovered.get(false));
+    Set<String> texts = covered.stream().map(Skill::textSha256).collect(Collectors.toSet());
+    List<String> copies =
+        others.stream()
+            .filter(skill -> texts.contains(skill.textSha256()))
+            .map(skill -> skill.ref().toString())
+            .toList();
+    if (entry.kind() == PolicyEntry.Kind.DENY && !copies.isEmpty()) {
+      notices.add(
+          "It also denies the same SKILL.md elsewhere, in "
+              + Units.count(copies.size(), "skill")
+              + ": "
+              + Texts.shorten(String.join(", ", copies), 300));
+    }
+    PolicyEntry forDumps =
+        new PolicyEntry(entry.kind(), PolicyEntry.DUMP + entry.pattern(), "", "");
+    if (others.stream().anyMatch(forDumps::covers)) {
+      notices.add(
+          "A dump that claims this name is not allowed by it. To allow that too: selvedge skills"
+              + " allow "
+              + Shell.quote(forDumps.pattern()));
+    } else if (covered.isEmpty()) {
       notices.add(
           "'"
               + entry.pattern()

@@ -10,12 +10,17 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.sources.manifest.Manifest;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -74,28 +79,31 @@ public final class Sarif {
     return log;
   }
 
-  /** The findings in a scanner's output; none if it is not SARIF. */
-  static List<Finding> read(String output, String scanner, Path folder) {
-    JsonNode log;
+  /** The findings in a scanner's output; empty if it is not SARIF. */
+  static Optional<List<Finding>> read(String output, String scanner, Path folder) {
     try {
-      log = Json.parse(output, "The scanner's output");
+      JsonNode runs = Json.parse(output, "The scanner's output").path("runs");
+      return runs.isArray() ? Optional.of(findingsIn(runs, scanner, folder)) : Optional.empty();
     } catch (ToolError _) {
-      return List.of();
+      return Optional.empty();
     }
-    return log.path("runs")
-        .valueStream()
-        .flatMap(run -> run.path("results").valueStream())
+  }
+
+  private static List<Finding> findingsIn(JsonNode runs, String scanner, Path folder) {
+    return runs.valueStream()
+        .flatMap(Sarif::resultsWithLevels)
         .map(
             result -> {
               JsonNode place = result.at("/locations/0/physicalLocation");
               String file =
                   unescaped(place.at("/artifactLocation/uri").stringValue(Manifest.FILE_NAME))
                       .replace("file://", "")
-                      .replace(folder + "/", "");
+                      .replace(folder + "/", "")
+                      .replaceFirst("^(?:\\./)?" + folder.getFileName() + "/", "");
               return new Finding(
                   scanner + "/" + clean(result.path("ruleId").stringValue("finding")),
                   severity(result.path("level").stringValue("warning")),
-                  clean(file),
+                  clean(Bundle.pathOfPlace(file)),
                   Math.max(1, place.at("/region/startLine").asInt(1)),
                   clean(place.at("/region/snippet/text").stringValue("")),
                   clean(result.at("/message/text").stringValue("")));
@@ -103,6 +111,26 @@ public final class Sarif {
         .sorted(Comparator.comparing(Finding::severity).reversed())
         .limit(MAX_READ)
         .toList();
+  }
+
+  /** A result without a level has that of its rule. */
+  private static Stream<JsonNode> resultsWithLevels(JsonNode run) {
+    Map<String, String> levels = new HashMap<>();
+    run.at("/tool/driver/rules")
+        .forEach(
+            rule ->
+                levels.put(
+                    rule.path("id").stringValue(""),
+                    rule.at("/defaultConfiguration/level").stringValue("warning")));
+    return run.path("results")
+        .valueStream()
+        .map(
+            result ->
+                result instanceof ObjectNode fields && !fields.has("level")
+                    ? fields.put(
+                        "level",
+                        levels.getOrDefault(fields.path("ruleId").stringValue(""), "warning"))
+                    : result);
   }
 
   private static String uri(String file, @Nullable String folder, Path working) {

@@ -27,6 +27,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs the outside scanners that the operator has named, each on a throwaway copy of a skill. */
 public final class Scanners {
@@ -40,8 +42,10 @@ public final class Scanners {
           "skills.scanners",
           Commands.class,
           new Commands(Map.of()),
-          "Outside scanners. One runs only when you ask for it.");
+          "Outside scanners, beside the presets cisco and semgrep. One runs only when you ask for"
+              + " it.");
 
+  private static final int NOT_FOUND = 127;
   private static final Duration LIMIT = Duration.ofMinutes(5);
 
   private final ToolsetContext context;
@@ -51,11 +55,25 @@ public final class Scanners {
   }
 
   List<String> names() {
-    return context.setting(SETTING).commands().keySet().stream().sorted().toList();
+    return Stream.concat(
+            context.setting(SETTING).commands().keySet().stream(),
+            Stream.of(ScannerPreset.values()).map(ScannerPreset::id))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** The operator's own command of the same name goes first. */
+  private Optional<ScannerPreset> preset(String name) {
+    return ScannerPreset.named(name)
+        .filter(_ -> !context.setting(SETTING).commands().containsKey(name));
   }
 
   String command(String name) {
-    String command = context.setting(SETTING).commands().get(name);
+    String command =
+        preset(name)
+            .map(ScannerPreset::command)
+            .orElse(context.setting(SETTING).commands().get(name));
     if (command == null) {
       throw ToolError.notFound(
           "No scanner is named '"
@@ -76,16 +94,27 @@ public final class Scanners {
     try {
       Path copy = scratch.resolve("skill");
       SkillCache.write(copy, bundle);
+      Optional<ScannerPreset> preset = preset(name);
+      if (preset.isPresent()) {
+        preset.get().prepare(scratch);
+      }
       ShellRun run =
           ShellRun.of(command, copy.toString(), scratch, context.environment(), LIMIT, progress);
-      if (run.timedOut() || run.exit() > 1) {
+      if (run.exit() == NOT_FOUND && preset.isPresent()) {
+        throw new ToolError(
+            ErrorCode.UNAVAILABLE,
+            "The scanner " + name + " is not on the PATH. " + preset.get().howToInstall());
+      }
+      Optional<List<Finding>> reported = Sarif.read(run.output(), name, copy);
+      // The presets exit with 1 when they fail, so only a report of theirs is a verdict.
+      if (run.timedOut() || run.exit() > 1 || (preset.isPresent() && reported.isEmpty())) {
         String how =
             run.timedOut() ? "ran for over " + Units.duration(LIMIT) : "exited with " + run.exit();
         throw new ToolError(
             ErrorCode.UNAVAILABLE,
             "The scanner " + name + " " + how + ", which is no verdict. Try its command by hand.");
       }
-      List<Finding> findings = new ArrayList<>(Sarif.read(run.output(), name, copy));
+      List<Finding> findings = new ArrayList<>(reported.orElse(List.of()));
       if (run.exit() == 1 && Report.of(findings).verdict() != Verdict.WITHHELD) {
         String said =
             findings.isEmpty()

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import java.util.Base64;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the file, if it is UTF-8
  * @param base64 the file, if it is not
+ * @param missing on the line of a SKILL.md, the paths in the source that the skill lacks
  * @param format the version of this layout; absent means 1
  */
 public record DumpLine(
@@ -21,6 +23,7 @@ public record DumpLine(
     @Nullable String text,
     @Nullable String base64,
     @Nullable Boolean executable,
+    @Nullable List<String> missing,
     @Nullable Integer format) {
   public static final int FORMAT = 1;
 

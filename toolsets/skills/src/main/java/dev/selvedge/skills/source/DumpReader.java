@@ -90,11 +90,16 @@ final class DumpReader {
     bySource.forEach(
         (source, files) -> {
           Listing listing = new Listing(source, "");
+          scans.stream()
+              .flatMap(scan -> scan.missing.getOrDefault(source, List.of()).stream())
+              .forEach(
+                  path ->
+                      listing.skip(path, "The catalog that this dump was made from lacked it."));
           files.forEach(
               file -> listing.admit(file.path()).ifPresent(path -> listing.add(file.at(path))));
           snapshots.add(
               listing.snapshot(
-                  requireNonNull(files.getLast().extras()).commit(),
+                  requireNonNull(files.getLast().claim()).commit(),
                   whole,
                   Snapshot.Pinning.ALWAYS));
         });
@@ -106,6 +111,7 @@ final class DumpReader {
     private final Path file;
     private final Spool spool;
     private final Map<String, List<Entry.File>> found = new HashMap<>();
+    private final Map<String, List<String>> missing = new HashMap<>();
     private final List<Skipped> skipped = new ArrayList<>();
     private @Nullable ToolError failure;
 
@@ -176,6 +182,9 @@ final class DumpReader {
                 + " characters, other than 'builtin'.");
         return;
       }
+      if (line.missing() != null) {
+        missing.computeIfAbsent(source, _ -> new ArrayList<>()).addAll(line.missing());
+      }
       String commit =
           Optional.ofNullable(line.commit())
               .map(Controls::oneLine)
@@ -190,7 +199,7 @@ final class DumpReader {
                     line.path(),
                     bytes.length,
                     Boolean.TRUE.equals(line.executable()),
-                    new Entry.Extras(commit),
+                    new Entry.Claim(commit),
                     spool.keep(bytes)));
       } catch (IOException e) {
         throw ToolError.io("unpack " + location, e);

@@ -11,14 +11,13 @@ import dev.selvedge.sources.Fetched;
 import dev.selvedge.sources.Git;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.GitReader;
+import dev.selvedge.sources.Listing;
 import dev.selvedge.sources.Snapshot;
 import dev.selvedge.sources.Web;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,8 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
                   new GitAddress(wanted.address(), origin.ref(), origin.subfolder()),
                   known,
                   wanted.crawled());
-      case FOLDER -> new FolderReader(origin, new Git(context.environment(), progress)).read();
+      case FOLDER ->
+          new FolderReader(origin, new Git(context.environment(), progress), newFolder()).read();
       case ARCHIVE ->
           new ArchiveReader(
                   origin.name(), origin.subfolder(), newFolder(), ArchiveReader.MAX_UNPACKED)
@@ -44,8 +44,8 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
       case SITE -> new SiteReader(wanted, newFolder(), progress).read(known);
       case DUMP -> {
         SequencedMap<String, Path> files = new LinkedHashMap<>();
-        for (String location : origin.locations()) {
-          files.put(location, local(origin.locations().size() == 1 ? wanted.address() : location));
+        for (int i = 0; i < origin.locations().size(); i++) {
+          files.put(origin.locations().get(i), local(wanted.addresses().get(i)));
         }
         yield new DumpReader(newFolder(), progress).read(files, known);
       }
@@ -63,7 +63,7 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
   }
 
   private Fetched builtIn(@Nullable String known) {
-    List<Entry> entries = new ArrayList<>();
+    Listing entries = new Listing(Origin.BUILT_IN.name(), "");
     StringBuilder listing = new StringBuilder();
     for (BuiltInSkill skill : context.builtInSkills()) {
       for (String file : skill.files()) {
@@ -76,10 +76,6 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
     String fingerprint = Sha256.of(listing.toString());
     return fingerprint.equals(known)
         ? Fetched.unchanged(fingerprint)
-        : Fetched.of(
-            fingerprint,
-            new Snapshot(
-                Origin.BUILT_IN.name(), null, entries, List.of(), true, Snapshot.Pinning.ALWAYS),
-            () -> {});
+        : Fetched.of(fingerprint, entries.snapshot(null, true, Snapshot.Pinning.ALWAYS), () -> {});
   }
 }

@@ -33,9 +33,12 @@ final class FolderReader {
   private final Git git;
   private final Listing listing;
   private final Set<Path> followed = new HashSet<>();
+  private final GitIgnore ignore;
+  private final Set<Path> ignored = new HashSet<>();
   private boolean whole = true;
 
-  FolderReader(Origin origin, Git git) {
+  FolderReader(Origin origin, Git git, Path scratch) {
+    this.ignore = new GitIgnore(git, scratch);
     this.origin = origin;
     this.git = git;
     this.listing = new Listing(origin.name(), "");
@@ -51,6 +54,17 @@ final class FolderReader {
       Map<String, GitTree> committed =
           GitTree.list(git, root, commit).stream()
               .collect(Collectors.toMap(GitTree::path, file -> file, (first, _) -> first));
+      committed.values().stream()
+          .filter(
+              file ->
+                  file.mode().equals(GitTree.SUBMODULE)
+                      && !Files.exists(root.resolve(file.path()).resolve(".git")))
+          .forEach(
+              file ->
+                  listing.skip(
+                      file.path(),
+                      "It is a submodule that is not checked out. Run `git submodule update"
+                          + " --init`, then sync."));
       Snapshot.Pinning pinning =
           (path, bytes) -> committed.containsKey(path) && committed.get(path).holds(bytes);
       return Fetched.of(
@@ -66,6 +80,9 @@ final class FolderReader {
     try (Stream<Path> listed = Files.list(folder)) {
       children = listed.sorted().toList();
     }
+    if (followed.contains(folder) || children.contains(folder.resolve(".git"))) {
+      ignored.addAll(ignore.in(folder));
+    }
     boolean inSkill =
         withinSkill
             || children.stream()
@@ -73,7 +90,9 @@ final class FolderReader {
     for (Path child : children) {
       Optional<String> path = listing.admit(prefix + child.getFileName());
       try {
-        if (path.isPresent()) {
+        if (path.isPresent() && ignored.contains(child)) {
+          listing.skip(path.get(), GitIgnore.REASON);
+        } else if (path.isPresent()) {
           visit(child, path.get(), inSkill, root);
         }
       } catch (IOException e) {
@@ -94,23 +113,29 @@ final class FolderReader {
           path, "It lies over " + MAX_DEPTH + " folders deep. Add it as a source of its own.");
     } else if (found.isDirectory()) {
       walk(child, path + "/", inSkill, root);
-    } else if (found.isSymbolicLink() && !inSkill && Files.isDirectory(child)) {
+    } else if (found.isSymbolicLink()
+        && !inSkill
+        && Files.isDirectory(child)
+        && !child.toRealPath().startsWith(root)) {
       followFolderLink(child.toRealPath(), path, root);
     } else if (found.isSymbolicLink()) {
       Path target = Files.readSymbolicLink(child);
       listing.add(
           new Entry.Link(
               path,
-              (target.isAbsolute() ? requireNonNull(child.getParent()).relativize(target) : target)
+              (target.isAbsolute()
+                      ? requireNonNull(child.getParent())
+                          .relativize(Files.exists(child) ? child.toRealPath() : target)
+                      : target)
                   .toString()));
+    } else {
+      listing.skip(path, "It is a socket, pipe or device, and no file.");
     }
   }
 
   /** Installers keep a skill in one place and link to it from each host's folder. */
   private void followFolderLink(Path target, String path, Path root) throws IOException {
-    if (target.startsWith(root)) {
-      return;
-    }
+
     if (Stream.of(Manifest.FILE_NAME, "skill.md")
         .noneMatch(name -> Files.exists(target.resolve(name)))) {
       listing.skip(

@@ -2,15 +2,17 @@ package dev.selvedge.skills.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.selvedge.sources.RelativePaths;
+import dev.selvedge.sources.Submodule;
 import dev.selvedge.sources.Web;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where a person can read a skill at its pinned commit. */
 public final class Links {
-  private static final Pattern OWNER_AND_REPO = Pattern.compile("[A-Za-z0-9][\\w-]*/[\\w.-]+");
-  private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40,64}");
+
   private static final Pattern ON_GITHUB =
       Pattern.compile("(?:https://(?:www\\.)?|(?:ssh://)?git@)github\\.com[/:](.+?)(?:\\.git)?");
 
@@ -29,13 +31,17 @@ public final class Links {
     if (origin.kind() == Origin.Kind.SITE) {
       return origin.location();
     }
-    if (origin.kind() == Origin.Kind.DUMP
-        && !source.startsWith(SourceParser.LOCAL)
-        && OWNER_AND_REPO.matcher(source).matches()
-        && COMMIT.matcher(commit).matches()) {
-      return "https://github.com/" + source + file;
-    }
+
     return "selvedge:" + encode(source + "/" + path);
+  }
+
+  /** The page of a file in a submodule, which the repository around it does not show. */
+  public static String to(Submodule submodule, String source, String path) {
+    return to(
+        new Origin(Origin.Kind.GIT, source, List.of(submodule.url()), null, ""),
+        source + "/" + submodule.path(),
+        submodule.commit(),
+        RelativePaths.from(submodule.path(), path));
   }
 
   static String encode(String path) {

@@ -64,11 +64,16 @@ final class SiteReader {
 
   /** The address of a site's index, if the site has one. */
   static Optional<String> discover(String url) {
-    if (url.matches(".*/\\.well-known/[^/]+/index\\.json")) {
+    String[] halves = url.split("(?=\\?)", 2);
+    if (halves[0].matches(".*/\\.well-known/[^/]+/index\\.json")) {
       return Optional.of(url);
     }
-    String site = url.replaceFirst("/\\.well-known(/.*)?$|/+$", "");
-    return INDEXES.stream().map(site::concat).filter(SiteReader::isIndex).findFirst();
+    String site = halves[0].replaceFirst("/\\.well-known(/.*)?$|/+$", "");
+    String query = halves.length > 1 ? halves[1] : "";
+    return INDEXES.stream()
+        .map(index -> site + index + query)
+        .filter(SiteReader::isIndex)
+        .findFirst();
   }
 
   private static boolean isIndex(String url) {

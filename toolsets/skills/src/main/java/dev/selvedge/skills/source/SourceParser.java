@@ -72,7 +72,7 @@ public final class SourceParser {
     try {
       interpret(typed.strip(), environment, options, true);
     } catch (ToolError e) {
-      refused.add(new Unreachable(Web.withoutCredentials(typed), e));
+      refused.add(new Unreachable(typed, e));
     }
   }
 
@@ -84,7 +84,8 @@ public final class SourceParser {
             : Stream.of(
                 new Wanted(
                     new Origin(Origin.Kind.DUMP, "", List.copyOf(dumps.keySet()), null, ""),
-                    dumps.firstEntry().getValue()));
+                    List.copyOf(dumps.values()),
+                    false));
     return Stream.concat(dump, wanted.stream().distinct()).toList();
   }
 
@@ -102,8 +103,9 @@ public final class SourceParser {
     if (typed.isEmpty()) {
       throw ToolError.invalid("A source is empty. Give owner/repo, a git URL, or a path.");
     }
-    String plain = Web.withoutCredentials(typed);
-    String urlPath = Web.isUrl(typed) ? plain.replaceFirst("[?#].*", "") : "";
+    String plain = Credentials.redact(Web.withoutSecrets(typed));
+    String urlPath =
+        Web.isUrl(typed) ? Web.withoutCredentials(typed).replaceFirst("[?#].*", "") : "";
     Path path = where.resolve(typed);
     Path beforeRef = where.resolve(typed.replaceFirst("#.*", ""));
     Optional<List<Lead>> leads = crawler.follow(typed, where, refused::add);
@@ -112,10 +114,11 @@ public final class SourceParser {
     } else if (SHIPPED_LISTS.contains(typed)) {
       addList(typed, Resources.text(SourceParser.class, typed + ".txt"), where);
     } else if (DUMP.matcher(urlPath).find()) {
-      dumps.put(Credentials.redact(plain), typed);
+      // Two addresses may differ only in what is hidden.
+      boolean isTaken = !dumps.getOrDefault(plain, typed).equals(typed);
+      dumps.put(isTaken ? plain + "#" + dumps.size() : plain, typed);
     } else if (ARCHIVE.matcher(urlPath).find()) {
-      addArchive(
-          urlPath.substring(urlPath.indexOf("//") + 2), Credentials.redact(plain), typed, options);
+      addArchive(urlPath.substring(urlPath.indexOf("//") + 2), plain, typed, options);
     } else if (Web.isUrl(typed)) {
       addSiteOrGit(typed, options);
     } else if (!local) {
@@ -159,7 +162,7 @@ public final class SourceParser {
             || !options.equals(new Options(null, null));
     Optional<String> index = isRepository ? Optional.empty() : SiteReader.discover(url);
     if (index.isPresent()) {
-      String location = Web.withoutCredentials(index.get());
+      String location = Web.withoutSecrets(index.get());
       String name =
           location.substring(location.indexOf("//") + 2, location.lastIndexOf("/.well-known/"));
       wanted.add(
@@ -186,7 +189,7 @@ public final class SourceParser {
                 () ->
                     ToolError.notFound(
                         "'"
-                            + Texts.shorten(Web.withoutCredentials(typed), 200)
+                            + Texts.shorten(Web.withoutSecrets(typed), 200)
                             + "' is no source."
                             + Spelling.suggest(typed, SHIPPED_LISTS)
                             + " Give owner/repo, a git URL, 'starter', or the path of a folder,"
@@ -200,7 +203,7 @@ public final class SourceParser {
                 List.of(Web.withoutCredentials(address.url())),
                 address.ref(),
                 address.subfolder()),
-            address.url(),
+            List.of(address.url()),
             crawled));
   }
 

@@ -49,9 +49,13 @@ record Markdown(Function<String, Optional<String>> ownFiles) {
 
   Html render(String text) {
     try {
-      return text.length() > MAX_LENGTH
+      if (text.length() > MAX_LENGTH || !MarkdownCost.isModest(text)) {
+        return block(text);
+      }
+      Node document = PARSER.parse(text);
+      return addressLength(document, 0) > 4L * text.length()
           ? block(text)
-          : tag("div.prose", childrenOf(PARSER.parse(text), 0));
+          : tag("div.prose", childrenOf(document));
     } catch (StackOverflowError | TooDeep _) {
       return block(text);
     }
@@ -61,13 +65,29 @@ record Markdown(Function<String, Optional<String>> ownFiles) {
     return tag("pre", tag("code", text)).with("tabindex", 0);
   }
 
-  private List<Html> childrenOf(Node parent, int depth) {
+  /** A link that is defined once is written out at each use. */
+  private static long addressLength(Node node, int depth) {
     if (depth > MAX_DEPTH) {
       throw new TooDeep();
     }
+    long length =
+        switch (node) {
+          case Link link ->
+              link.getDestination().length() + (long) String.valueOf(link.getTitle()).length();
+          case Image image ->
+              image.getDestination().length() + (long) String.valueOf(image.getTitle()).length();
+          default -> 0;
+        };
+    for (Node child = node.getFirstChild(); child != null; child = child.getNext()) {
+      length += addressLength(child, depth + 1);
+    }
+    return length;
+  }
+
+  private List<Html> childrenOf(Node parent) {
     List<Html> children = new ArrayList<>();
     for (Node child = parent.getFirstChild(); child != null; child = child.getNext()) {
-      children.add(element(child, childrenOf(child, depth + 1)));
+      children.add(element(child, childrenOf(child)));
     }
     return children;
   }

@@ -78,4 +78,32 @@ class InstallTest {
         .hasMessageContaining("not a skill's name");
     assertThat(own).hasContent("Mine.");
   }
+
+  @Test
+  void whatToolsLeftInASkillOutlivesUpdatesAndUninstalling() throws IOException {
+    List<String> left = List.of(".git/HEAD", ".venv/bin/python", "scripts/node_modules/a/index.js");
+    for (String path : left) {
+      home.write(".cursor/skills/knots/" + path, "Mine.");
+    }
+    // The second version refers to a file outside its folder, and so is laid out differently.
+    for (String body : List.of("Newer.", "See ../shared/rope.md", "Plain again.")) {
+      home.write("src/shared/rope.md", "Hemp.");
+      home.write("src/knots/old.md", body);
+      home.sync();
+      assertThat(status("update_skills")).isEqualTo("updated");
+      assertThat(installed.resolve("old.md")).hasContent(body);
+      left.forEach(path -> assertThat(installed.resolve(path)).hasContent("Mine."));
+    }
+    assertThat(
+            home.call("uninstall_skills", "names", List.of("knots"))
+                .at("/skills/0/note")
+                .asString())
+        .contains(".git", ".venv");
+    assertThat(installed.toFile().list()).containsExactlyInAnyOrder(".git", ".venv", "scripts");
+    assertThat(installed.getParent().toFile().list()).containsExactly("knots");
+
+    assertThat(status("install_skills", "skills", List.of("knots"), "host", "cursor"))
+        .isEqualTo("installed");
+    left.forEach(path -> assertThat(installed.resolve(path)).hasContent("Mine."));
+  }
 }

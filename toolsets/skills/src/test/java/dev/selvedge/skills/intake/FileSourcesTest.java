@@ -51,7 +51,7 @@ class FileSourcesTest {
   }
 
   private static String line(String source, String path, String text) {
-    return Json.compact(new DumpLine(source, "c0ffee", path, text, null, null, null)) + "\n";
+    return Json.compact(new DumpLine(source, "c0ffee", path, text, null, null, null, null)) + "\n";
   }
 
   @Test
@@ -201,10 +201,61 @@ class FileSourcesTest {
     server.start();
     try (TestHome other = new TestHome(folder.resolve("other"))) {
       other.add("http://127.0.0.1:" + server.getAddress().getPort() + "/all.jsonl.xz");
-      assertThat(other.skills()).isEqualTo(home.skills());
+      assertThat(other.skills())
+          .isEqualTo(
+              home.skills().stream().map(skill -> skill.asObject().put("claimed", true)).toList());
       assertThat(other.call("show_skill", "skill", "crafts").path("sha256"))
           .isEqualTo(home.call("show_skill", "skill", "crafts").path("sha256"));
 
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
+  void aSignatureInAnAddressIsNeitherShownNorStoredInTheClearAndStillSyncs() throws IOException {
+    byte[] dump =
+        Json.compact(
+                Map.of("source", "a/b", "path", "SKILL.md", "text", skill("knit", "Knit a scarf.")))
+            .getBytes(UTF_8);
+    HttpServer server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            0,
+            "/",
+            exchange -> {
+              boolean signed =
+                  exchange.getRequestURI().toString().equals("/all.jsonl?ref=v1&x=Wq7Zt");
+              exchange.sendResponseHeaders(signed ? 200 : 403, dump.length);
+              exchange.getResponseBody().write(dump);
+              exchange.close();
+            });
+    server.start();
+    try {
+      String site = "http://127.0.0.1:" + server.getAddress().getPort();
+      assertThat(home.add(site + "/all.jsonl?ref=v1&x=Wq7Zt").added()).isOne();
+      assertThat(home.call("sync_skills", "force", true).path("failed")).isEmpty();
+      for (String refused :
+          List.of(
+              "/a.zip?sig=Wq7Zt",
+              "/b.jsonl?Wq7Zt",
+              "/r.git?private=Wq7Zt",
+              "/.well-known/skills/index.json?k=Wq7Zt")) {
+        Result failure = home.attempt(Caller.owner(), "add_skills", "sources", site + refused);
+        assertThat(failure.structured().toString()).contains("error").doesNotContain("Wq7Zt");
+      }
+      assertThat(home.call("list_skill_sources").toString())
+          .contains("all.jsonl?ref=v1&x=[redacted]");
+      assertThat(
+              home.core()
+                  .database()
+                  .list(
+                      "SELECT * FROM skill_source",
+                      row ->
+                          row.text("origin")
+                              + row.textOrNull("sealed_address")
+                              + row.textOrNull("error")))
+          .noneMatch(row -> row.contains("Wq7Zt"));
     } finally {
       server.stop(0);
     }

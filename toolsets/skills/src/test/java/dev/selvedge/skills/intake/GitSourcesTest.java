@@ -19,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -128,12 +130,13 @@ class GitSourcesTest {
   }
 
   @Test
-  void linksAreFollowedOnlyWithinTheirSkill() throws IOException {
-    repository.write("private.txt", "not the skill's");
+  void linksAreFollowedOnlyWithinTheirSource() throws IOException {
+    home.write("private.txt", "not the source's");
     Path knit = repository.folder().resolve("skills/knit");
     Files.createSymbolicLink(knit.resolve("README.md"), Path.of("SKILL.md"));
-    Files.createSymbolicLink(knit.resolve("up.txt"), Path.of("../../private.txt"));
-    Files.createSymbolicLink(knit.resolve("far.txt"), repository.folder().resolve("private.txt"));
+    Files.createSymbolicLink(
+        knit.resolve("up.txt"), knit.relativize(folder.resolve("private.txt")));
+    Files.createSymbolicLink(knit.resolve("far.txt"), folder.resolve("private.txt"));
     Files.createSymbolicLink(knit.resolve("loop"), Path.of("loop"));
     String commit = repository.commit();
     for (String source : List.of("acme/tools", repository.folder().toString())) {
@@ -145,7 +148,7 @@ class GitSourcesTest {
               home.call("use_skill", "source", changes.sources().getFirst(), "skill", "knit")
                   .path("files")
                   .findValuesAsString("path"))
-          .containsExactly("README.md", "SKILL.md");
+          .containsExactly("SKILL.md", "README.md");
     }
     assertThat(home.call("use_skill", "skill", "local/tools@weave").path("commit").asString())
         .isEqualTo(commit);
@@ -167,11 +170,15 @@ class GitSourcesTest {
   void aPrivateRepositoryIsReadWithCredentialsThatAreNeverStored() throws IOException {
     repository.commit();
     repository.git("update-server-info");
+    Set<String> commandLines = ConcurrentHashMap.newKeySet();
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/team/r.git/",
         exchange -> {
+          ProcessHandle.current()
+              .descendants()
+              .forEach(git -> git.info().commandLine().ifPresent(commandLines::add));
           Path file =
               repository
                   .folder()
@@ -202,6 +209,9 @@ class GitSourcesTest {
                       row -> row.text("name") + row.text("origin"))
                   .toString())
           .doesNotContain("hunter2");
+      assertThat(commandLines)
+          .anyMatch(line -> line.contains(place))
+          .noneMatch(line -> line.contains("hunter2"));
 
       home.write(".gitconfig", "[credential]\n helper = store\n");
       home.write(".git-credentials", "http://me:hunter2@" + place + "\n");

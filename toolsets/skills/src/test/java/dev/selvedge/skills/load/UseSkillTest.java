@@ -8,7 +8,10 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
+import dev.selvedge.testkit.Property;
 import dev.selvedge.testkit.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -55,7 +58,77 @@ class UseSkillTest {
     home.call("use_skill", "skill", "knit-scarf");
     assertThat(Run.of(new ProcessBuilder(script.toString()), "").success())
         .isEqualTo("42 stitches\n");
-    assertThat(planted).doesNotExist();
+    assertThat(planted).exists();
+    assertThat(script.resolveSibling("count.sh.changed")).content().contains("tampered");
+    assertThat(home.attempt(model, "use_skill", "skill", "knit-scarf").text())
+        .contains("not audited", "scripts/planted.py");
+  }
+
+  @Test
+  void aModelGetsTheInstructionsAndAShortListWithTheNamedFilesFirst() throws IOException {
+    home.write(
+        "mine/knit/SKILL.md", skill("knit-scarf", "Knit a scarf.") + "Read `zigzag.md` first.\n");
+    home.write("mine/knit/zigzag.md", "Zig, then zag.");
+    for (int i = 0; i < 300; i++) {
+      home.write("mine/knit/fixtures/case-" + i + ".md", "Production is down.");
+    }
+    home.add("./mine");
+    Result loaded = home.attempt(model, "use_skill", "skill", "knit-scarf");
+    assertThat(loaded.text())
+        .contains("read_skill_file: zigzag.md; also ", "fixtures/ (300 files)")
+        .hasSizeLessThan(800);
+    assertThat(loaded.text() + loaded.structured())
+        .doesNotContain("Production is down", "Zig, then");
+    assertThat(
+            home.attempt(model, "read_skill_file", "skill", "knit-scarf", "path", "fixtures/")
+                .text())
+        .contains("fixtures/case-299.md");
+  }
+
+  @Test
+  void onlyAPersonLoadsASkillThatModelsMayNotStart() throws IOException {
+    home.write(
+        "mine/a/SKILL.md",
+        "---\n"
+            + "name: ship\n"
+            + "description: Ships.\n"
+            + "disable-model-invocation: \"True\"\n"
+            + "---\n"
+            + "Ship it.\n");
+    home.write("mine/b/SKILL.md", skill("wipe", "Wipes."));
+    home.write("mine/b/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n");
+    home.add("./mine");
+    for (String name : List.of("ship", "wipe")) {
+      assertThat(home.attempt(model, "use_skill", "skill", name).text())
+          .contains("Only the user may start");
+      assertThat(home.attempt(model, "read_skill_file", "skill", name, "path", "SKILL.md").text())
+          .contains("Only the user may start");
+      assertThat(home.call("use_skill", "skill", name).path("instructions").asString())
+          .contains("name: " + name);
+    }
+  }
+
+  @Test
+  void partsFitEveryHostEndAtHeadingsAndLoseNothing() {
+    Property.check(
+        60,
+        random -> {
+          StringBuilder written = new StringBuilder();
+          while (written.length() < 30_000) {
+            written
+                .append("## Step\n")
+                .append(Property.text(random, "ab \"翻😀\n", 300))
+                .append("\n```sh\n# a comment\n```\n");
+          }
+          String text = written.toString();
+          int room = 6_000 + random.nextInt(6_000);
+          for (int start = 0, end; start < text.length(); start = end) {
+            end = Parts.end(text, start, room, true);
+            assertThat(end).isGreaterThan(start);
+            assertThat(text.substring(start, end)).startsWith("## Step\n");
+            assertThat(ModelText.size(text.substring(start, end))).isLessThanOrEqualTo(room);
+          }
+        });
   }
 
   @Test
@@ -71,7 +144,10 @@ class UseSkillTest {
         .contains("scripts/count.sh does not match its hash")
         .endsWith("without this skill.");
     home.call("sync_skills", "force", true);
-    assertThat(home.attempt(model, "use_skill", "skill", "knit-scarf").text())
+    assertThat(
+            home.attempt(
+                    model, "read_skill_file", "skill", "knit-scarf", "path", "scripts/count.sh")
+                .text())
         .contains("42 stitches");
   }
 
@@ -168,7 +244,7 @@ class UseSkillTest {
             home.attempt(
                     model, "read_skill_file", "skill", "knit-scarf", "path", "../../config.yaml")
                 .text())
-        .contains("must lie within the skill");
+        .contains("has no file '../../config.yaml'");
   }
 
   @Test

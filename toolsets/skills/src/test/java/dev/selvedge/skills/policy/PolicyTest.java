@@ -106,8 +106,7 @@ class PolicyTest {
                 "acme",
                 "acme/tools@other",
                 "tools/skills"))
-        .filteredOn(
-            pattern -> new PolicyEntry(PolicyEntry.Kind.DENY, pattern, "", "").covers(skill))
+        .filteredOn(pattern -> PolicyEntry.matches(pattern, skill))
         .containsExactly("acme/tools", "acme/*", "acme/tools@deploy", "acme/tools/skills");
   }
 

@@ -57,7 +57,7 @@ class SarifTest {
                       new Scan.Subject(
                           "s", folder.toString(), "", Verdict.PASS, List.of(), List.of())),
                   items);
-          assertThat(Sarif.read(Json.compact(Sarif.of(scan, folder)), "x", folder))
+          assertThat(Sarif.read(Json.compact(Sarif.of(scan, folder)), "x", folder).orElseThrow())
               .containsExactlyElementsOf(
                   scan.findings().stream()
                       .map(
@@ -75,7 +75,7 @@ class SarifTest {
         random -> {
           ObjectNode log = Json.object();
           log.putArray("runs").addObject().putArray("results").add(tree(random, 5));
-          assertThat(Sarif.read(Json.compact(log), "x", Path.of("/copy")))
+          assertThat(Sarif.read(Json.compact(log), "x", Path.of("/copy")).orElseThrow())
               .singleElement()
               .satisfies(
                   finding -> {

@@ -55,7 +55,7 @@ class ScanTest {
                   .at("/runs/0/results/0/locations/0/physicalLocation/artifactLocation/uri")
                   .asString())
           .isEqualTo(".claude/skills/my%20knots/go.sh");
-      assertThat(Sarif.read(sarif.toString(), "x", folder))
+      assertThat(Sarif.read(sarif.toString(), "x", folder).orElseThrow())
           .singleElement()
           .matches(
               f ->

@@ -77,4 +77,31 @@ class MarkdownTest {
         .startsWith("<pre")
         .contains("end");
   }
+
+  @Test
+  void whatWouldCostFarMoreThanItsLengthIsShownAsItWasWritten() {
+    for (String text :
+        List.of(
+            "|a".repeat(1_000) + "\n" + "|-".repeat(1_000) + "\n" + "|x\n".repeat(1_000),
+            "> " + "a|".repeat(1_000) + "\n> " + "-|".repeat(1_000) + "\n" + "> x|\n".repeat(1_000),
+            "a <!-- ".repeat(20_000),
+            "a <? ".repeat(20_000),
+            "a <![CDATA[\n".repeat(12_000),
+            "[a](b".repeat(20_000),
+            "- ".repeat(80_000),
+            "1. ".repeat(50_000),
+            "[a]: https://a.example/" + "x".repeat(20_000) + "\n\n" + "[a]\n\n".repeat(5_000))) {
+      assertThat(markdown.render(text).toString())
+          .startsWith("<pre")
+          .hasSizeLessThan(5 * text.length());
+    }
+  }
+
+  @Test
+  void aLongOrdinaryTableIsStillATable() {
+    String row =
+        "| [`name`](https://a.example/name) | What the option does, in a sentence | 12 |\n";
+    assertThat(markdown.render("| A | B | C |\n|---|---|---|\n" + row.repeat(400)).toString())
+        .contains("<table", "<td>12</td>");
+  }
 }
