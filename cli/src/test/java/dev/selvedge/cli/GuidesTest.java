@@ -149,6 +149,7 @@ class GuidesTest {
         environment =
             environment
                 .with("SELVEDGE_LAUNCHER", Launcher.script().toString())
+                .with("PATH", Checkout.root() + ":/usr/bin:/bin")
                 .with("SELVEDGE_JDK", System.getProperty("java.home"))
                 .with("SELVEDGE_AOT", "off");
       }

@@ -6,6 +6,7 @@ import dev.selvedge.cli.Handwritten;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.cli.team.Remote;
 import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.mcp.offer.ResultForm;
 import dev.selvedge.mcp.stdio.Pipe;
 import dev.selvedge.mcp.stdio.SavedOpening;
 import dev.selvedge.mcp.stdio.StdioServer;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Serves MCP on standard input and output. */
@@ -43,6 +45,12 @@ public final class McpCommand implements Callable<Integer> {
 
   @Option(names = "--allow-write", description = "Let the model change things outside Selvedge")
   private boolean allowWrite;
+
+  @Option(
+      names = "--results",
+      paramLabel = "text|structured",
+      description = "Send text alone, or structuredContent too; by default text to known hosts")
+  private @Nullable ResultForm results;
 
   private final Invocation invocation;
   private final Supplier<Pipe> pipe;
@@ -79,7 +87,7 @@ public final class McpCommand implements Callable<Integer> {
               "Waiting for MCP messages; Ctrl-D ends. An agent's host starts this command for"
                   + " you.");
     }
-    new StdioServer(pipe.get(), new Methods(core.dispatcher()), caller).run();
+    new StdioServer(pipe.get(), new Methods(core.dispatcher()), caller, results).run();
     return 0;
   }
 }

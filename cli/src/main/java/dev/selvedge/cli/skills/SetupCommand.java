@@ -5,6 +5,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.cli.Handwritten;
 import dev.selvedge.cli.Invocation;
+import dev.selvedge.cli.team.Remote;
 import dev.selvedge.cli.terminal.Layout;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
@@ -55,7 +56,7 @@ public final class SetupCommand implements Callable<Integer> {
       description = "Whether to rank installed skills beside the catalog")
   private @Nullable String localSkills;
 
-  @Option(names = "--remove", description = "Take the server and the hook out")
+  @Option(names = "--remove", description = "Take the server, its allow rules and the hook out")
   private boolean remove;
 
   @Option(names = "--dry-run", description = "Only show the changes")
@@ -99,8 +100,10 @@ public final class SetupCommand implements Callable<Integer> {
     if (!remove) {
       recordConsent(asks);
     }
+    // A team's catalog is its admins' to fill, and only they may list its sources.
     boolean isBare =
         !remove
+            && new Remote(invocation.core()).server().isEmpty()
             && invocation
                     .call("list_skill_sources", Json.object())
                     .structured()

@@ -18,11 +18,13 @@ import tools.jackson.databind.node.ObjectNode;
 final class Descriptions {
   private Descriptions() {}
 
-  static ObjectNode tool(Listing listing, Caller caller) {
+  static ObjectNode tool(Listing listing, Caller caller, ResultForm form) {
     Tool<?, ?> tool = listing.tool();
     ObjectNode entry = named(tool);
     entry.set("inputSchema", listing.inputSchema(caller));
-    entry.set("outputSchema", orFailure(listing.outputSchema()));
+    if (form == ResultForm.STRUCTURED) {
+      entry.set("outputSchema", orFailure(listing.outputSchema()));
+    }
     boolean readOnly = !tool.effect().changesState();
     entry
         .putObject("annotations")

@@ -39,6 +39,8 @@ public final class Methods {
     }
   }
 
+  private static final int MAX_DETAILS = 8_000;
+
   private final Dispatcher dispatcher;
 
   public Methods(Dispatcher dispatcher) {
@@ -72,7 +74,11 @@ public final class Methods {
     Caller caller = exchange.caller();
     return switch (method) {
       case "tools/list" ->
-          page("tools", params, tools(caller), listing -> Descriptions.tool(listing, caller));
+          page(
+              "tools",
+              params,
+              tools(caller),
+              listing -> Descriptions.tool(listing, caller, exchange.form()));
       case "tools/call" -> callTool(params, exchange);
       case "prompts/list" ->
           page("prompts", params, prompts(caller), listing -> Descriptions.prompt(listing, caller));
@@ -102,13 +108,26 @@ public final class Methods {
     }
     Result result = call(listing.get(), params.path("arguments"), exchange);
     ObjectNode reply = Json.object();
-    ArrayNode content = reply.putArray("content").add(Contents.text(result.text()));
+    ArrayNode content = reply.putArray("content").add(Contents.text(textOf(result)));
     if (result instanceof Result.Success success) {
       Contents.in(success.output()).forEach(item -> content.add(Contents.block(item)));
     }
-    return reply
-        .set("structuredContent", result.structured())
-        .put("isError", result instanceof Result.Failure);
+    if (exchange.form() == ResultForm.STRUCTURED) {
+      reply.set("structuredContent", result.structured());
+    }
+    return reply.put("isError", result instanceof Result.Failure);
+  }
+
+  /** A model sees only the text, so a failure's code and details go there too. */
+  private static String textOf(Result result) {
+    if (!(result instanceof Result.Failure failure)) {
+      return result.text();
+    }
+    JsonNode details = failure.document().error().details();
+    return failure.text()
+        + "\nError "
+        + failure.code()
+        + (details == null ? "" : " " + Texts.shorten(Json.compact(details), MAX_DETAILS));
   }
 
   private ObjectNode getPrompt(ObjectNode params, Exchange exchange) {

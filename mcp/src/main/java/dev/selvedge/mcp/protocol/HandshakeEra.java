@@ -6,6 +6,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.mcp.offer.Exchange;
 import dev.selvedge.mcp.offer.Methods;
 import dev.selvedge.mcp.offer.Profile;
+import dev.selvedge.mcp.offer.ResultForm;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.ProtocolVersions;
@@ -34,11 +35,17 @@ public final class HandshakeEra {
   private static final int RESOURCE_NOT_FOUND = -32002;
 
   /** What a client said of itself in its handshake. */
-  public record Terms(boolean showsForms) {
-    public static final Terms NONE = new Terms(false);
+  public record Terms(boolean showsForms, ResultForm form) {
+    public static final Terms NONE = new Terms(false, ResultForm.STRUCTURED);
 
     public static Terms of(JsonNode initialize) {
-      return new Terms(Elicitation.showsForms(initialize.path("params").path("capabilities")));
+      return new Terms(
+          Elicitation.showsForms(initialize.path("params").path("capabilities")),
+          ResultForm.forSenderOf(initialize).orElse(ResultForm.STRUCTURED));
+    }
+
+    public Terms with(ResultForm other) {
+      return new Terms(showsForms, other);
     }
   }
 
@@ -70,7 +77,7 @@ public final class HandshakeEra {
                 methods.answer(
                     method,
                     params,
-                    new Exchange(caller, ProgressNotices.of(params, flight), person));
+                    new Exchange(caller, ProgressNotices.of(params, flight), person, terms.form()));
           });
     } catch (Methods.UnknownResource e) {
       return Wire.error(

@@ -8,6 +8,7 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.mcp.offer.Exchange;
 import dev.selvedge.mcp.offer.Methods;
 import dev.selvedge.mcp.offer.Profile;
+import dev.selvedge.mcp.offer.ResultForm;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpAsyncNotifier;
@@ -109,12 +110,14 @@ final class MethodsFeature implements McpFeature {
   private McpSchema.Result answer(McpRequestContext request, ObjectNode params, Progress progress) {
     String method = request.method();
     Caller caller = (Caller) requireNonNull(request.transportContext().get(ModernEra.CALLER));
+    ResultForm form = (ResultForm) requireNonNull(request.transportContext().get(ModernEra.FORM));
     Rounds rounds =
         new Rounds(
             MAY_ASK.contains(method) && request.clientCapabilities().supportsElicitationForm(),
             params);
     try {
-      ObjectNode result = methods.answer(method, params, new Exchange(caller, progress, rounds));
+      ObjectNode result =
+          methods.answer(method, params, new Exchange(caller, progress, rounds, form));
       if (!NEVER_CACHED.contains(method)) {
         result.putIfAbsent("ttlMs", result.numberNode(0));
         result.putIfAbsent("cacheScope", result.stringNode("private"));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.Caller;
 import dev.selvedge.mcp.offer.Methods;
 import dev.selvedge.mcp.offer.Profile;
+import dev.selvedge.mcp.offer.ResultForm;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
@@ -25,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class ModernEra implements McpRequestManager {
   static final String CALLER = Caller.class.getName();
+  static final String FORM = ResultForm.class.getName();
   static final String FLIGHT = Flights.Flight.class.getName();
 
   private final Methods methods;
@@ -43,14 +45,15 @@ public final class ModernEra implements McpRequestManager {
   }
 
   /** What one of the SDK's transports must pass along with a request. */
-  public static McpTransportContext contextFor(Caller caller) {
-    return McpTransportContext.create(Map.of(CALLER, caller));
+  public static McpTransportContext contextFor(Caller caller, ResultForm form) {
+    return McpTransportContext.create(Map.of(CALLER, caller, FORM, form));
   }
 
   /** Answers on this thread, sending progress through the flight. */
-  public ObjectNode answer(JsonNode request, Caller caller, Flights.Flight flight) {
+  public ObjectNode answer(
+      JsonNode request, Caller caller, ResultForm form, Flights.Flight flight) {
     McpTransportContext context =
-        McpTransportContext.create(Map.of(CALLER, caller, FLIGHT, flight));
+        McpTransportContext.create(Map.of(CALLER, caller, FORM, form, FLIGHT, flight));
     JsonRpc.JSONRPCRequest typed = Wire.MAPPER.treeToValue(request, JsonRpc.JSONRPCRequest.class);
     return Wire.MAPPER.valueToTree(
         switch (requireNonNull(handleBlocking(context, typed).block())) {

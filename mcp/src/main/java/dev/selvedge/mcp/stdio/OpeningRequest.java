@@ -1,5 +1,6 @@
 package dev.selvedge.mcp.stdio;
 
+import dev.selvedge.mcp.offer.ResultForm;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +16,11 @@ import tools.jackson.core.json.JsonFactory;
  * A request whose result depends on nothing but the declarations. It is read with the bare
  * streaming parser, since loading a mapper would take longer than the whole reply.
  *
- * @param key the method and protocol version, which decide the result
+ * @param version empty for a list before 2026-07-28
+ * @param form that of the client named in this request or, without one, in an earlier request
  * @param id as JSON
  */
-record OpeningRequest(String key, String id) {
+record OpeningRequest(String method, String version, ResultForm form, String id) {
   private static final int MAX_BYTES = 16_384;
   private static final String META = "/params/_meta/io.modelcontextprotocol~1";
   private static final List<String> METHODS =
@@ -31,7 +33,12 @@ record OpeningRequest(String key, String id) {
           "resources/templates/list");
   private static final JsonFactory JSON = new JsonFactory();
 
-  static @Nullable OpeningRequest in(byte[] line) {
+  /** All that decides the result. */
+  String key() {
+    return method + " " + version + " " + form;
+  }
+
+  static @Nullable OpeningRequest in(byte[] line, ResultForm earlier) {
     if (line.length > MAX_BYTES) {
       return null;
     }
@@ -67,7 +74,10 @@ record OpeningRequest(String key, String id) {
     }
     String version =
         modern != null ? "@" + modern : values.getOrDefault("/params/protocolVersion", "");
-    return version.matches("[@0-9-]{0,11}") ? new OpeningRequest(method + " " + version, id) : null;
+    String client =
+        values.getOrDefault(META + "clientInfo/name", values.get("/params/clientInfo/name"));
+    ResultForm form = client == null ? earlier : ResultForm.forClient(client);
+    return version.matches("[@0-9-]{0,11}") ? new OpeningRequest(method, version, form, id) : null;
   }
 
   private static @Nullable String idOf(JsonParser parser) {

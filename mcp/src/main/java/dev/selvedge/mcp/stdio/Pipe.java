@@ -2,6 +2,7 @@ package dev.selvedge.mcp.stdio;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.selvedge.mcp.offer.ResultForm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -38,6 +39,7 @@ public final class Pipe {
   private final SavedOpening saved;
   private final BlockingQueue<Line> lines = new ArrayBlockingQueue<>(READ_AHEAD);
   private volatile boolean serverIsUp;
+  private ResultForm form = ResultForm.STRUCTURED;
 
   private Pipe(OutputStream out, SavedOpening saved) {
     this.out = out;
@@ -90,7 +92,8 @@ public final class Pipe {
   }
 
   private Line receive(byte[] bytes) {
-    OpeningRequest opening = OpeningRequest.in(bytes);
+    OpeningRequest opening = OpeningRequest.in(bytes, form);
+    form = opening == null ? form : opening.form();
     String result = opening == null || serverIsUp ? null : saved.resultOf(opening.key());
     if (opening != null && result != null) {
       send(

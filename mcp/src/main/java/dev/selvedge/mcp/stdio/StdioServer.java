@@ -7,6 +7,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Unguessable;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.mcp.offer.ResultForm;
 import dev.selvedge.mcp.protocol.Flights;
 import dev.selvedge.mcp.protocol.HandshakeEra;
 import dev.selvedge.mcp.protocol.ModernEra;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -34,12 +36,15 @@ public final class StdioServer {
 
   private final Pipe pipe;
   private final Caller caller;
+  private final @Nullable ResultForm chosenForm;
   private final HandshakeEra handshake;
   private final Lazy<ModernEra> modern;
   private final Flights flights = new Flights();
-  private volatile HandshakeEra.Terms terms = HandshakeEra.Terms.NONE;
+  private HandshakeEra.Terms terms = HandshakeEra.Terms.NONE;
 
-  public StdioServer(Pipe pipe, Methods methods, Caller caller) {
+  /** {@code chosenForm} is the user's choice; without one the client's name decides. */
+  public StdioServer(Pipe pipe, Methods methods, Caller caller, @Nullable ResultForm chosenForm) {
+    this.chosenForm = chosenForm;
     this.pipe = pipe;
     this.caller = caller;
     this.handshake = new HandshakeEra(methods, true);
@@ -109,21 +114,23 @@ public final class StdioServer {
     if (Wire.methodOf(message).equals("initialize")) {
       terms = HandshakeEra.Terms.of(message);
     }
+    terms = terms.with(ResultForm.forSenderOf(message).orElse(terms.form()));
+    HandshakeEra.Terms agreed = chosenForm == null ? terms : terms.with(chosenForm);
     Flights.Flight flight = flights.begin(caller.connection(), message.path("id"), this::send);
     return () -> {
       try (flight) {
         return flight.isCancelled()
             ? Optional.empty()
-            : Optional.of(answer(message, flight)).filter(_ -> !flight.isCancelled());
+            : Optional.of(answer(message, agreed, flight)).filter(_ -> !flight.isCancelled());
       }
     };
   }
 
-  private ObjectNode answer(JsonNode request, Flights.Flight flight) {
+  private ObjectNode answer(JsonNode request, HandshakeEra.Terms agreed, Flights.Flight flight) {
     try {
       return Wire.isModern(request)
-          ? modern.get().answer(request, caller, flight)
-          : handshake.answer(request, caller, terms, flight);
+          ? modern.get().answer(request, caller, agreed.form(), flight)
+          : handshake.answer(request, caller, agreed, flight);
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       LoggerFactory.getLogger(StdioServer.class).error("{} failed", Wire.methodOf(request), e);
       return Wire.error(
@@ -144,11 +151,13 @@ public final class StdioServer {
     if (!answered) {
       send(response);
     }
+    // A request that was too odd for the pipe to read may have named another client.
     boolean changed =
         response.has("result")
+            && opening.form() == terms.form()
             && pipe.saved().update(opening.key(), Json.compact(response.get("result")));
-    if (answered && changed && opening.key().endsWith("/list ")) {
-      String list = opening.key().substring(0, opening.key().indexOf('/'));
+    if (answered && changed && opening.method().endsWith("/list") && opening.version().isEmpty()) {
+      String list = opening.method().substring(0, opening.method().indexOf('/'));
       send(Wire.notification("notifications/" + list + "/list_changed", Json.object()));
     }
   }

@@ -18,7 +18,7 @@ public final class SampleServer {
     try (Core core =
         Core.start(Environment.isolatedIn(folder), new Part("sample", _ -> new SampleToolset()))) {
       Caller caller = Caller.localModel(Surface.MCP, role, false, List.of("sample"));
-      new StdioServer(pipe, new Methods(core.dispatcher()), caller).run();
+      new StdioServer(pipe, new Methods(core.dispatcher()), caller, null).run();
     }
   }
 

@@ -170,6 +170,40 @@ class StdioServerTest {
     assertThat(talk(saved("one"), Role.OPERATOR, 4, opening)).isEqualTo(slow);
   }
 
+  @ParameterizedTest
+  @CsvSource({"claude-code,false", "my-script,true"})
+  void aHostGetsTextAloneAndAProgramTheRecordTooWhoeverOpenedLast(
+      String client, boolean structured) {
+    String other = structured ? "claude-code" : "my-script";
+    String call = "'name':'echo','arguments':{'nonsense':1}";
+    for (String name : List.of(other, client)) {
+      String info = "{'name':'" + name + "','version':'1'}";
+      String meta = MODERN.replace("{}}", "{},'io.modelcontextprotocol/clientInfo':" + info + "}");
+      for (String[] session :
+          List.of(
+              new String[] {
+                request(1, "initialize", "'clientInfo':" + info),
+                LIST,
+                request(3, "tools/call", call)
+              },
+              new String[] {
+                request(1, "server/discover", meta),
+                request(2, "tools/list", MODERN),
+                request(3, "tools/call", call + "," + meta)
+              })) {
+        for (int early : List.of(0, 2)) {
+          List<JsonNode> replies = talk(saved("one"), Role.OPERATOR, early, session);
+          boolean expected = name.equals(client) == structured;
+          assertThat(replies).hasSize(3);
+          assertThat(replies.get(1).at("/result/tools/0").has("outputSchema")).isEqualTo(expected);
+          assertThat(replies.get(2).path("result").has("structuredContent")).isEqualTo(expected);
+          assertThat(replies.get(2).at("/result/content/0/text").asString())
+              .contains("nonsense", "VALIDATION");
+        }
+      }
+    }
+  }
+
   @Test
   void anOutdatedOpeningIsCorrectedAndAnnounced() {
     talk(saved("one"), Role.OPERATOR, 0, HELLO, LIST);
@@ -183,11 +217,11 @@ class StdioServerTest {
   @Test
   void anOpeningWithAnotherStampOrCutShortIsIgnored() throws Exception {
     talk(saved("one"), Role.OPERATOR, 0, LIST);
-    assertThat(saved("one").resultOf("tools/list ")).isNotNull();
-    assertThat(saved("two").resultOf("tools/list ")).isNull();
+    assertThat(saved("one").resultOf("tools/list  STRUCTURED")).isNotNull();
+    assertThat(saved("two").resultOf("tools/list  STRUCTURED")).isNull();
     Path file = folder.resolve("opening");
     Files.writeString(file, Files.readString(file).substring(0, 200));
-    assertThat(saved("one").resultOf("tools/list ")).isNull();
+    assertThat(saved("one").resultOf("tools/list  STRUCTURED")).isNull();
   }
 
   private SavedOpening saved(String stamp) {

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Surface;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.mcp.offer.ResultForm;
 import dev.selvedge.mcp.protocol.Flights;
 import dev.selvedge.mcp.protocol.HandshakeEra;
 import dev.selvedge.mcp.protocol.ModernEra;
@@ -17,6 +19,7 @@ import dev.selvedge.server.http.Callers;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.EventStream;
 import dev.selvedge.server.http.Exchange;
+import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
@@ -40,6 +43,7 @@ public final class McpEndpoint {
 
   private static final String SESSION = "Mcp-Session-Id";
   private static final String SHOWS_FORMS = "forms-";
+  private static final String TEXT_ONLY = "text.";
   private static final int MAX_BATCH = 20;
 
   private final Callers callers;
@@ -58,7 +62,7 @@ public final class McpEndpoint {
             .jsonMapper(Wire.sdkMapper())
             .maxRequestSize(Integer.MAX_VALUE)
             .httpHeaderValidator(_ -> {}) // The perimeter has checked Host and Origin.
-            .contextExtractor(request -> ModernEra.contextFor(((ReadRequest) request).caller()))
+            .contextExtractor(request -> ((ReadRequest) request).context())
             .build();
   }
 
@@ -107,7 +111,8 @@ public final class McpEndpoint {
             .isPresent();
     if (Wire.isModern(message) || (newerVersion && !Wire.methodOf(message).equals("initialize"))) {
       try {
-        modern.service(new ReadRequest(exchange, caller), exchange.response());
+        McpTransportContext context = ModernEra.contextFor(caller, formFor(exchange, message));
+        modern.service(new ReadRequest(exchange, context), exchange.response());
       } catch (IOException | ServletException _) {
         // The client has gone, and there is nobody to tell.
       }
@@ -130,9 +135,9 @@ public final class McpEndpoint {
       return;
     }
     if (Wire.methodOf(message).equals("initialize")) {
-      exchange.with(
-          SESSION,
-          Tokens.name(HandshakeEra.Terms.of(message).showsForms() ? SHOWS_FORMS : "plain-"));
+      String forms = HandshakeEra.Terms.of(message).showsForms() ? SHOWS_FORMS : "plain-";
+      String text = formFor(exchange, message) == ResultForm.TEXT ? TEXT_ONLY : "";
+      exchange.with(SESSION, Tokens.name(forms + text));
     }
     EventStream stream =
         new EventStream(
@@ -177,8 +182,31 @@ public final class McpEndpoint {
                   stream.send(early);
                 })) {
       return Optional.of(
-          handshake.answer(message, caller, new HandshakeEra.Terms(showsForms), flight));
+          handshake.answer(
+              message,
+              caller,
+              new HandshakeEra.Terms(showsForms, formFor(exchange, message)),
+              flight));
     }
+  }
+
+  /** Asks the address, then the client's name, then its session id, and last its user agent. */
+  private static ResultForm formFor(Exchange exchange, JsonNode message) {
+    return switch (exchange.parameter("results").toLowerCase(Locale.ROOT)) {
+      case "text" -> ResultForm.TEXT;
+      case "structured" -> ResultForm.STRUCTURED;
+      case "" ->
+          ResultForm.forSenderOf(message)
+              .or(
+                  () ->
+                      exchange
+                          .header(SESSION)
+                          .map(
+                              id ->
+                                  id.contains(TEXT_ONLY) ? ResultForm.TEXT : ResultForm.STRUCTURED))
+              .orElseGet(() -> ResultForm.forClient(exchange.header("User-Agent").orElse("")));
+      default -> throw ToolError.invalid("'results' in the address takes text or structured.");
+    };
   }
 
   private static void refuse(Exchange exchange, int status, McpException why) {

@@ -1,7 +1,7 @@
 package dev.selvedge.server.mcp;
 
-import dev.selvedge.api.Caller;
 import dev.selvedge.server.http.Exchange;
+import io.modelcontextprotocol.common.McpTransportContext;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequestWrapper;
@@ -10,16 +10,16 @@ import java.io.ByteArrayInputStream;
 /** A request whose body the front door has read already, as the SDK's transport expects it. */
 final class ReadRequest extends HttpServletRequestWrapper {
   private final ByteArrayInputStream body;
-  private final Caller caller;
+  private final McpTransportContext context;
 
-  ReadRequest(Exchange exchange, Caller caller) {
+  ReadRequest(Exchange exchange, McpTransportContext context) {
     super(exchange.request());
     this.body = new ByteArrayInputStream(exchange.body());
-    this.caller = caller;
+    this.context = context;
   }
 
-  Caller caller() {
-    return caller;
+  McpTransportContext context() {
+    return context;
   }
 
   @Override

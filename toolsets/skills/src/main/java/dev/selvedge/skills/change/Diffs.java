@@ -6,7 +6,6 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,21 +15,12 @@ public final class Diffs {
   /** The comparison is quadratic in the lines that differ; beyond this it is not tried. */
   private static final int MAX_DIFFERING_LINES = 5000;
 
-  private static final int MAX_LINE = 400;
   private static final int CONTEXT = 2;
 
   private Diffs() {}
 
   public static String unified(String before, String after) {
-    return lines(before, after, CONTEXT).collect(joining("\n"));
-  }
-
-  /** Without the lines around a change, which in a host's file may hold secrets. */
-  public static String changedLines(String before, String after) {
-    return lines(before, after, 0)
-        .filter(line -> !line.startsWith("@@"))
-        .map(line -> Texts.shorten(line, MAX_LINE))
-        .collect(joining("\n"));
+    return lines(before, after).collect(joining("\n"));
   }
 
   public static void show(String diff, View view) {
@@ -45,7 +35,7 @@ public final class Diffs {
                         .of(line)));
   }
 
-  private static Stream<String> lines(String before, String after, int context) {
+  private static Stream<String> lines(String before, String after) {
     List<String> old = before.lines().toList();
     List<String> current = after.lines().toList();
     int shorter = Math.min(old.size(), current.size());
@@ -61,7 +51,7 @@ public final class Diffs {
     if (old.size() + current.size() - 2 * same > MAX_DIFFERING_LINES) {
       return Stream.of("(the change spans over " + Units.number(MAX_DIFFERING_LINES) + " lines)");
     }
-    return UnifiedDiffUtils.generateUnifiedDiff("", "", old, DiffUtils.diff(old, current), context)
+    return UnifiedDiffUtils.generateUnifiedDiff("", "", old, DiffUtils.diff(old, current), CONTEXT)
         .stream()
         .skip(2);
   }

@@ -3,8 +3,12 @@ package dev.selvedge.skills.setup;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.JsonText;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.yaml.Yaml;
 import dev.selvedge.formats.yaml.YamlEditor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -171,6 +175,10 @@ final class Entries {
       JsonNode value = field.getValue();
       if (present instanceof ObjectNode theirs && value instanceof ObjectNode ours) {
         value = theirs.deepCopy().setAll(ours);
+      } else if (present.isArray() && field.getKey().equals(EntryForm.INHERITED)) {
+        value =
+            Json.tree(
+                Stream.concat(present.valueStream(), value.valueStream()).distinct().toList());
       } else if (present.isNumber()
           || (present.isArray() && field.getKey().equals(ALLOWED_TOOLS))
           || startsWith(present, value)) {
@@ -202,11 +210,29 @@ final class Entries {
     return Optional.empty();
   }
 
-  private static JsonNode json(String text) {
+  /** A host's file as values, by the syntax that its name tells. */
+  static JsonNode tree(Path file, String text) {
+    String name = file.toString();
+    if (name.endsWith(".toml")) {
+      return TomlText.parse(text, "It");
+    }
+    return name.endsWith(".yaml") ? Yaml.parse(text, "It").tree() : json(text);
+  }
+
+  /** Selvedge's entry as it stands in a host's file. */
+  static JsonNode server(Path file, EntryForm form) {
+    try {
+      return at(tree(file, Texts.decode(Files.readAllBytes(file))), form.path());
+    } catch (IOException e) {
+      throw ToolError.io("read " + file, e);
+    }
+  }
+
+  static JsonNode json(String text) {
     return Json.parse(orEmptyObject(text), "It");
   }
 
-  private static String orEmptyObject(String text) {
+  static String orEmptyObject(String text) {
     return text.isBlank() ? "{}\n" : text;
   }
 
@@ -222,7 +248,7 @@ final class Entries {
     return node;
   }
 
-  private static List<String> plus(List<String> path, String... more) {
+  static List<String> plus(List<String> path, String... more) {
     return Stream.concat(path.stream(), Stream.of(more)).toList();
   }
 

@@ -8,12 +8,15 @@ import tools.jackson.databind.node.ObjectNode;
 enum EntryForm {
   USUAL(Syntax.JSON, "mcpServers", "env"),
   AMP(Syntax.JSON, "amp.mcpServers", "env"),
+  CLAUDE(Syntax.JSON, "mcpServers", "env"),
   CODEX(Syntax.TOML, "mcp_servers", "env"),
   COPILOT(Syntax.JSON, "mcpServers", "env"),
   GOOSE(Syntax.YAML, "extensions", "envs"),
   OPENCODE(Syntax.JSON, "mcp", "environment"),
   VSCODE(Syntax.JSON, "servers", "env"),
   ZED(Syntax.JSON, "context_servers", "env");
+
+  static final String INHERITED = "env_vars";
 
   enum Syntax {
     JSON,
@@ -35,6 +38,10 @@ enum EntryForm {
     return syntax;
   }
 
+  String variablesKey() {
+    return variablesKey;
+  }
+
   /** The keys that lead to Selvedge's entry. */
   List<String> path() {
     return List.of(serversKey, Entries.NAME);
@@ -46,11 +53,15 @@ enum EntryForm {
     ObjectNode entry =
         switch (this) {
           case USUAL, AMP, VSCODE, ZED -> usual;
-          // Codex otherwise hides the tools behind a search, where a model rarely looks.
+          // A project's settings come too late to make Claude Code wait for a server; this does.
+          case CLAUDE -> launch.isShared() ? usual.put("alwaysLoad", true) : usual;
+          // Codex otherwise hides the tools behind a search, where a model rarely looks, or inside
+          // scripts, whose model reads a result as escaped JSON.
           case CODEX ->
               usual
-                  .set("omit_tools_from", Json.array().add("deferred"))
-                  .put("startup_timeout_sec", 30);
+                  .set("omit_tools_from", Json.array().add("deferred").add("code_mode"))
+                  .put("startup_timeout_sec", 30)
+                  .set(INHERITED, Json.tree(launch.inherited()));
           case COPILOT -> usual.put("type", "stdio").set("tools", Json.array().add("*"));
           case GOOSE ->
               Json.object()

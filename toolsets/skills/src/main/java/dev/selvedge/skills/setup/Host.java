@@ -1,16 +1,19 @@
 package dev.selvedge.skills.setup;
 
+import static java.util.Map.entry;
+
 import dev.selvedge.api.Environment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** A program that runs an agent. {@link HostFiles} says where each keeps its files. */
 public enum Host {
-  CLAUDE("Claude Code", EntryForm.USUAL, "claude-code"),
+  CLAUDE("Claude Code", EntryForm.CLAUDE, "claude-code"),
   CLAUDE_DESKTOP("Claude Desktop", EntryForm.USUAL),
   CODEX("Codex", EntryForm.CODEX),
   CURSOR("Cursor", EntryForm.USUAL),
@@ -37,6 +40,26 @@ public enum Host {
       "amp, antigravity, claude, claude-desktop, cline, codex, continue, copilot-cli, cursor,"
           + " devin, gemini, goose, junie, kilo, kiro, opencode, qwen, roo, vscode, windsurf or"
           + " zed";
+
+  /** Set-up's own file among Gemini CLI's policies. */
+  static final String POLICY_FILE = "selvedge.toml";
+
+  /** Amp, Copilot CLI, Goose and Zed share their commands' names with other programs. */
+  private static final Map<Host, String> COMMANDS =
+      Map.ofEntries(
+          entry(CLAUDE, "claude"),
+          entry(CLINE, "cline"),
+          entry(CODEX, "codex"),
+          entry(CURSOR, "cursor"),
+          entry(DEVIN, "devin"),
+          entry(GEMINI, "gemini"),
+          entry(JUNIE, "junie"),
+          entry(KILO, "kilo"),
+          entry(KIRO, "kiro-cli"),
+          entry(OPENCODE, "opencode"),
+          entry(QWEN, "qwen"),
+          entry(VSCODE, "code"),
+          entry(WINDSURF, "windsurf"));
 
   private final String label;
   private final EntryForm form;
@@ -88,6 +111,9 @@ public enum Host {
 
   boolean isInstalled(Environment environment) {
     return Files.isDirectory(folder(environment))
+        || Optional.ofNullable(COMMANDS.get(this))
+            .flatMap(command -> HostEnvironment.find(command, environment))
+            .isPresent()
         || HostFiles.userConfigs(this, environment).stream()
             .anyMatch(
                 file ->
@@ -108,6 +134,17 @@ public enum Host {
         .filter(Files::exists)
         .findFirst()
         .or(() -> files.stream().filter(file -> !file.toString().endsWith(".jsonc")).findFirst());
+  }
+
+  /** Codex needs no rules, and Gemini CLI reads none from a project. */
+  Optional<Path> rulesFile(Environment environment, boolean project) {
+    if (this == GEMINI && !project) {
+      return Optional.of(folder(environment).resolve("policies").resolve(POLICY_FILE));
+    }
+    if (this == OPENCODE) {
+      return configFile(environment, project);
+    }
+    return this == CLAUDE ? hookFile(environment, project) : Optional.empty();
   }
 
   Optional<Path> hookFile(Environment environment, boolean project) {

@@ -12,7 +12,12 @@ import dev.selvedge.formats.text.Units;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -36,13 +41,58 @@ public record ServerCheck(
       "arguments":{"query":"write a good agent skill"}}}
       """;
 
-  static ServerCheck of(Launch launch, Environment environment) {
+  /** Starts it once for each different environment that these hosts, by their files, give it. */
+  static ServerCheck of(Map<Host, Path> configs, Launch launch, Environment user) {
+    Map<Environment, Host> starts = new LinkedHashMap<>();
+    configs.forEach(
+        (host, file) ->
+            starts.putIfAbsent(
+                HostEnvironment.of(host, Entries.server(file, host.form()), user), host));
+    ServerCheck check = new ServerCheck(false, "There is no host to start it.");
+    for (Map.Entry<Environment, Host> start : starts.entrySet()) {
+      check = of(launch.program(), start.getKey());
+      if (!check.ok()) {
+        return new ServerCheck(
+            false, check.detail() + withheld(start.getValue(), start.getKey(), user));
+      }
+    }
+    return check;
+  }
+
+  private static String withheld(Host host, Environment given, Environment user) {
+    List<String> names =
+        user.variables().keySet().stream()
+            .filter(name -> name.startsWith("SELVEDGE_") && !name.equals("SELVEDGE_PROFILE"))
+            .filter(name -> given.variable(name).isEmpty())
+            .sorted()
+            .toList();
+    return names.isEmpty()
+        ? ""
+        : " "
+            + host.label()
+            + " withholds "
+            + String.join(", ", names)
+            + "; add what the server needs to the entry's variables.";
+  }
+
+  private static ServerCheck of(String program, Environment environment) {
+    Optional<Path> found =
+        Path.of(program).isAbsolute()
+            ? Optional.of(Path.of(program))
+            : HostEnvironment.find(program, environment);
+    if (found.isEmpty()) {
+      return new ServerCheck(
+          false,
+          "The entry is written, but a project's shared files start `selvedge` from the PATH, and"
+              + " it is not on yours. Link it into a folder that is, such as: ln -s "
+              + Shell.quote(environment.launcher().orElse("/path/to/selvedge"))
+              + " ~/.local/bin/selvedge");
+    }
     ProcessBuilder server =
-        new ProcessBuilder(launch.server()).redirectError(ProcessBuilder.Redirect.DISCARD);
+        new ProcessBuilder(found.get().toString()).redirectError(ProcessBuilder.Redirect.DISCARD);
+    server.command().addAll(Launch.SERVE);
     server.directory(environment.workingFolder().toFile()).environment().clear();
     server.environment().putAll(environment.variables());
-    server.environment().remove("SELVEDGE_PROFILE");
-    server.environment().putAll(launch.variables());
     Process process = null;
     try {
       Process started = server.start();
@@ -52,12 +102,10 @@ public record ServerCheck(
       ServerCheck check = search.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
       started.waitFor(Duration.ofSeconds(10));
       return check;
-    } catch (IOException | ExecutionException | TimeoutException e) {
+    } catch (IOException | ExecutionException | TimeoutException _) {
       return new ServerCheck(
           false,
-          "The server did not answer. Run `"
-              + Shell.quote(launch.program())
-              + " doctor` to see why.");
+          "The server did not answer. Run `" + Shell.quote(program) + " doctor` to see why.");
     } catch (InterruptedException e) {
       throw ToolError.interrupted(e);
     } finally {

@@ -18,16 +18,15 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.skills.change.Diffs;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,7 @@ public final class SetUpHosts {
           List<String> hosts,
       @Doc("Change this project's files, not the user's") boolean project,
       @Doc("Also add the prompt hook, in Claude Code and Codex") boolean hook,
-      @Doc("Take the server and the hook out") boolean remove,
+      @Doc("Take the server, its allow rules and the hook out") boolean remove,
       @Doc("Only show the changes") boolean dryRun,
       @Doc("Make the changes") boolean yes) {}
 
@@ -81,7 +80,7 @@ public final class SetUpHosts {
 
   private Output setUp(Input input, Call call) {
     Environment environment = context.environment();
-    Launch launch = Launch.of(context);
+    Launch launch = input.project() ? Launch.forProject(environment) : Launch.forUser(context);
     boolean write = input.yes() && !input.dryRun();
     List<ConfigChange> files = new ArrayList<>();
     List<Manual> manual = new ArrayList<>();
@@ -112,43 +111,31 @@ public final class SetUpHosts {
         manual.add(manual(NO_HOST, EntryForm.USUAL, launch));
       }
     }
+    Path own = context.folder().resolve("setup");
+    HostSetup setup =
+        new HostSetup(
+            environment,
+            launch,
+            new ConfigWriter(write, input.project(), own, context.clock().instant()),
+            new AdditionLog(own.resolve("additions.json")));
+    Map<Host, Path> entered = new LinkedHashMap<>();
     for (Host host : hosts) {
-      List<ConfigChange> changes = change(host, input, launch, write);
+      List<ConfigChange> changes =
+          input.remove() ? setup.remove(host) : setup.add(host, input.hook());
       files.addAll(changes);
       if (changes.getFirst().action() == ConfigChange.Action.SKIPPED) {
         manual.add(manual(host.label(), host.form(), launch));
+      } else if (write && !input.remove()) {
+        entered.put(host, Path.of(changes.getFirst().path()));
       }
     }
     ServerCheck check = null;
-    if (write && !input.remove() && files.stream().anyMatch(file -> file.problem() == null)) {
+    if (!entered.isEmpty()) {
       call.progress().report("Starting the server", 0, 0);
-      check = ServerCheck.of(launch, environment);
+      check = ServerCheck.of(entered, launch, environment);
     }
     boolean waits = !write && !input.dryRun() && files.stream().anyMatch(ConfigChange::changesFile);
     return new Output(write, waits, files, input.remove() ? List.of() : manual, check);
-  }
-
-  private List<ConfigChange> change(Host host, Input input, Launch launch, boolean write) {
-    Optional<Path> config = host.configFile(context.environment(), input.project());
-    if (config.isEmpty()) {
-      return List.of(
-          ConfigChange.skipped(
-              host, "", host.label() + " has no file for a project. Leave out --project."));
-    }
-    Instant now = context.clock().instant();
-    List<ConfigChange> changes = new ArrayList<>();
-    UnaryOperator<String> server =
-        text ->
-            input.remove()
-                ? Entries.removeServer(text, host.form())
-                : Entries.addServer(text, host.form(), launch);
-    changes.add(ConfigChange.of(host, config.get(), server, write, now));
-    UnaryOperator<String> hook =
-        text -> input.remove() ? Entries.removeHook(text, launch) : Entries.addHook(text, launch);
-    host.hookFile(context.environment(), input.project())
-        .filter(file -> input.remove() ? Files.exists(file) : input.hook())
-        .ifPresent(file -> changes.add(ConfigChange.of(host, file, hook, write, now)));
-    return changes;
   }
 
   private static Manual manual(String name, EntryForm form, Launch launch) {
@@ -183,6 +170,7 @@ public final class SetUpHosts {
           switch (file.action()) {
             case CREATE -> output.applied() ? "created" : "would create";
             case UPDATE -> output.applied() ? "changed" : "would change";
+            case DELETE -> output.applied() ? "deleted" : "would delete";
             case UNCHANGED -> "nothing to change in";
             case SKIPPED -> "left alone";
           };
@@ -221,6 +209,17 @@ public final class SetUpHosts {
         && output.files().stream()
             .anyMatch(file -> file.changesFile() && file.path().endsWith("hooks.json"))) {
       view.line("Codex skips the hook until you trust it under /hooks.");
+    }
+    if (check != null
+        && output.files().stream().filter(file -> file.host().equals(Host.GEMINI.id())).count()
+            == 1) {
+      view.hint(
+          "Gemini CLI reads no allow rules from a project; for your own", "selvedge setup gemini");
+    }
+    if (check != null
+        && output.files().stream().anyMatch(file -> file.path().endsWith("/.mcp.json"))) {
+      view.line(
+          "Claude Code follows a project's allow rules once you have trusted the folder in it.");
     }
     return output.files().isEmpty() && output.manual().isEmpty()
         ? view.line("No host has an entry to remove.")

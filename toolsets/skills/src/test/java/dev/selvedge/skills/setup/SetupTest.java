@@ -34,7 +34,10 @@ class SetupTest {
   void start() {
     // No program lies there, so the closing check fails; the launcher's test runs a real one.
     home =
-        new TestHome(Environment.isolatedIn(folder).with("SELVEDGE_LAUNCHER", "my bin/selvedge"));
+        new TestHome(
+            Environment.isolatedIn(folder)
+                .with("PATH", "tools")
+                .with("SELVEDGE_LAUNCHER", "my bin/selvedge"));
   }
 
   @AfterEach
@@ -174,7 +177,7 @@ class SetupTest {
     Files.createDirectories(folder.resolve(".gemini"));
     JsonNode done = home.call("setup", "yes", true);
     assertThat(done.path("files").valueStream().map(file -> file.path("action").asString()))
-        .containsExactly("skipped", "skipped", "create");
+        .containsExactly("skipped", "skipped", "create", "create");
     assertThat(done.path("manual")).hasSize(2);
     assertThat(json).hasContent("{\"a\": ");
     assertThat(toml).hasContent("mcp_servers = { a = { command = 'x' } }");
@@ -206,7 +209,7 @@ class SetupTest {
     Path file = home.write(".claude/settings.json", original);
     setUp("claude", "hook", true, "project", true);
     setUp("claude", "hook", true, "project", true);
-    assertThat(Files.readString(file)).containsOnlyOnce("my bin/selvedge' hook prompt");
+    assertThat(Files.readString(file)).containsOnlyOnce("\"selvedge hook prompt");
     setUp("claude", "remove", true, "project", true);
     assertThat(Files.readString(file)).isEqualTo(original);
   }
@@ -230,6 +233,132 @@ class SetupTest {
     assertThat(home.call("setup", "dry_run", true).findValuesAsString("host"))
         .contains("antigravity")
         .doesNotContain("claude");
+  }
+
+  @Test
+  void aHostThatWasNeverStartedIsFoundOnThePath() throws IOException {
+    assertThat(home.write("tools/codex", "").toFile().setExecutable(true)).isTrue();
+    home.write("tools/gemini", "not a program");
+    assertThat(home.call("setup", "dry_run", true).findValuesAsString("host"))
+        .containsOnly("codex");
+  }
+
+  @Test
+  void allowRulesAreShownAddedAndRemovedButTheUsersOwnStay() throws IOException {
+    String claude =
+        """
+        {
+          "permissions": {
+            "allow": [
+              "mcp__selvedge__use_skill"
+            ],
+            "deny": []
+          },
+          "env": {}
+        }
+        """;
+    String opencode = "{\n  \"mcp\": {},\n  \"permission\": {\n    \"bash\": \"ask\"\n  }\n}\n";
+    Path settings = home.write(".claude/settings.json", claude);
+    Path config = home.write(".config/opencode/opencode.json", opencode);
+    Path policy = folder.resolve(".gemini/policies/selvedge.toml");
+    String hosts = "claude,opencode,gemini";
+    assertThat(setUp("claude", "dry_run", true).at("/files/1/diff").asString())
+        .contains("mcp__selvedge__find_skill", "Read(~/.selvedge/skills/cache/**)")
+        .doesNotContain("use_skill");
+
+    setUp(hosts);
+    assertThat(setUp(hosts).findValuesAsString("action")).containsOnly("unchanged");
+    assertThat(settings).content().containsOnlyOnce("use_skill").contains("find_skill");
+    assertThat(config).content().contains("\"~/.selvedge/skills/cache/*\": \"allow\"");
+    assertThat(policy).content().contains("find_skill");
+
+    assertThat(setUp(hosts, "remove", true).at("/files/1/diff").asString())
+        .contains("- ", "find_skill");
+    assertThat(settings).hasContent(claude);
+    assertThat(config).hasContent(opencode);
+    assertThat(policy).doesNotExist();
+
+    Files.writeString(settings, claude.replace("use_skill", "find_skill"));
+    setUp(hosts, "remove", true);
+    assertThat(settings).content().contains("find_skill");
+  }
+
+  @Test
+  void aProjectsFilesNameNothingOfThisMachineAndNoRepositoryGetsABackup() throws IOException {
+    Environment there =
+        Environment.isolatedIn(folder)
+            .with("PATH", "tools")
+            .with("SELVEDGE_LAUNCHER", "bin/selvedge")
+            .with("SELVEDGE_HOME", folder + "/own")
+            .with("SELVEDGE_JDK", folder + "/jdk");
+    Path project = folder.resolve("project");
+    home.write("project/.mcp.json", "{}");
+    home.write(".cursor/mcp.json", "{}");
+    Files.createDirectory(folder.resolve(".cursor/.git"));
+    try (TestHome inProject =
+        new TestHome(
+            new Environment(
+                there.with("SELVEDGE_LAUNCHER", folder + "/bin/selvedge").variables(),
+                project,
+                there.clock()))) {
+      JsonNode done =
+          inProject.call("setup", "hosts", Host.ids(), "project", true, "hook", true, "yes", true);
+      assertThat(done.at("/check/detail").asString()).contains("PATH", "ln -s");
+      assertThat(Path.of(done.at("/files/0/backup").asString()))
+          .startsWith(folder.resolve("own"))
+          .hasContent("{}");
+    }
+    try (Stream<Path> files = Files.walk(project)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .hasSizeGreaterThan(15)
+          .noneMatch(file -> file.toString().endsWith(".bak"))
+          .allSatisfy(file -> assertThat(file).content().doesNotContain(folder.toString()));
+    }
+    setUp("cursor");
+    assertThat(folder.resolve(".cursor").toFile().list()).containsOnly(".git", "mcp.json");
+  }
+
+  @Test
+  void noPreviewShowsAValueOfTheUsers() throws IOException {
+    home.write(
+        ".cursor/mcp.json",
+        "{'mcpServers':{'selvedge':{'command':'plum','args':['plum'],'env':{'A':'plum'}},'b':{'env':{'B':'plum'}}}}"
+            .replace('\'', '"'));
+    home.write(".codex/config.toml", "[mcp_servers.selvedge]\nenv = { A = 'plum' }\n");
+    home.write(".config/goose/config.yaml", "extensions:\n  selvedge:\n    uri: https://x/?plum\n");
+    for (boolean remove : List.of(false, true)) {
+      JsonNode shown = setUp("cursor,codex,goose", "dry_run", true, "remove", remove);
+      assertThat(shown.findValuesAsString("diff"))
+          .hasSize(3)
+          .allMatch(diff -> diff.contains("selvedge"));
+      assertThat(shown.toString()).doesNotContain("plum");
+    }
+  }
+
+  @Test
+  void theCheckHasOnlyTheVariablesThatTheHostGives() throws IOException {
+    Path program = home.write("bin/selvedge", "#!/bin/sh\n/usr/bin/env > seen\n");
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+    Environment user =
+        Environment.isolatedIn(folder)
+            .with("SELVEDGE_LAUNCHER", "bin/selvedge")
+            .with("JAVA_HOME", System.getProperty("java.home"))
+            .with("SELVEDGE_KEY", "k")
+            .with("OTHER", "x");
+    try (TestHome there = new TestHome(user)) {
+      there.call("setup", "hosts", List.of("codex"), "yes", true);
+      assertThat(folder.resolve("seen"))
+          .content()
+          .contains("JAVA_HOME=", "SELVEDGE_KEY=")
+          .doesNotContain("OTHER=");
+      assertThat(
+              there
+                  .call("setup", "hosts", List.of("gemini"), "yes", true)
+                  .at("/check/detail")
+                  .asString())
+          .contains("Gemini CLI withholds", "SELVEDGE_KEY");
+      assertThat(folder.resolve("seen")).content().contains("OTHER=");
+    }
   }
 
   @Test
