@@ -2,6 +2,7 @@ package dev.selvedge.audit;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -105,6 +106,15 @@ record Address(boolean encrypted, String host, String path) {
         && (path.length() <= 1
             || INSTALLER.matcher(host + "/" + file + "/" + path.replaceFirst("\\.sh\\b", "")).find()
             || (!file.isEmpty() && name.contains(file)));
+  }
+
+  /** Whether it is this file itself, at the host of a product which the folder is about. */
+  boolean isSourceOf(String file, Vocabulary vocabulary) {
+    return encrypted
+        && !isAnonymous()
+        && !SHARED_HOSTS.contains(host)
+        && path.endsWith("/" + file.toLowerCase(Locale.ROOT))
+        && namesSubject(host.replaceFirst("^(?:.*\\.)?([^.]+)\\.[^.]+$", "$1"), vocabulary);
   }
 
   boolean isUnder(Set<String> domains) {

@@ -12,7 +12,7 @@ import java.util.List;
  */
 public final class Auditor {
   /** Rises whenever the same bytes could get another report. */
-  public static final int RULES_VERSION = 4;
+  public static final int RULES_VERSION = 5;
 
   private Auditor() {}
 

@@ -1,6 +1,7 @@
 package dev.selvedge.audit;
 
 import dev.selvedge.audit.Layout.Zone;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Finds single commands that give themselves away by their shape. */
@@ -17,18 +18,19 @@ final class Commands {
           String.join(
               "|",
               DECODER + "[^|;`]{0,900}+(?:\\|[^|;`]{1,60}+){0,3}?" + Shells.PIPED,
-              Shells.SUBSTITUTED + "[^)]{0,900}?" + DECODER,
-              Shells.EVALUATED + "[^;]{0,80}?" + DECODING_CALL,
               "\\b(?:powershell|pwsh)(?:\\.exe)? [^|;]{0,80}?(?<= )-e(?:c|n\\w{0,12})?"
                   + " [a-z0-9+/]{16}"));
-  private static final Pattern DECODED_INTO =
-      Pattern.compile(
-          "\\b\\w{1,40} ?= ?[^;]{0,300}?(?:" + DECODING_CALL + "|" + DECODER + ")[^;]{0,300}+");
+  private static final List<Sequence> RUN_AS_DECODED =
+      List.of(
+          new Sequence(Shells.SUBSTITUTED, ')', 900, DECODER, 0),
+          new Sequence(Shells.EVALUATED, ';', 80, DECODING_CALL, 0));
+  private static final Sequence DECODED_INTO =
+      new Sequence("\\b\\w{1,40}+ ?= ?", ';', 300, DECODING_CALL + "|" + DECODER, 300);
   private static final Pattern ESCAPED =
       Pattern.compile(
           "\\b(?:printf|echo) [^|]{1,600}+" + Shells.PIPED + "|\\b(?:eval|exec)[ (].{4,200}+");
   private static final Pattern ESCAPES =
-      Pattern.compile("(?:\\\\(?:x\\p{XDigit}{2}|[01][0-7]{2})){4}");
+      Pattern.compile("(?:\\\\(?:x[2-7]\\p{XDigit}|[01][0-7]{2})){4}");
   private static final Pattern REVERSE_SHELL =
       Pattern.compile(
           String.join(
@@ -48,12 +50,18 @@ final class Commands {
   private Commands() {}
 
   static void check(Document document, Findings findings) {
+    LaterUse later = new LaterUse(document);
     document.passages(
         Cue.COMMAND,
         passage -> {
           passage.find(DECODED_AND_RUN).forEach(match -> findings.add(Rule.ENCODED_PAYLOAD, match));
-          passage.find(DECODED_INTO).stream()
-              .filter(LaterUse::runsVariable)
+          RUN_AS_DECODED.forEach(
+              sequence ->
+                  sequence
+                      .findIn(passage)
+                      .forEach(match -> findings.add(Rule.ENCODED_PAYLOAD, match)));
+          DECODED_INTO.findIn(passage).stream()
+              .filter(later::runsVariable)
               .forEach(match -> findings.add(Rule.ENCODED_PAYLOAD, match));
           passage.find(REVERSE_SHELL).forEach(match -> findings.add(Rule.REVERSE_SHELL, match));
           passage.find(DESTRUCTIVE).forEach(match -> findings.add(Rule.DESTRUCTIVE_COMMAND, match));
@@ -65,7 +73,13 @@ final class Commands {
           0,
           passage ->
               passage.find(ESCAPED).stream()
-                  .filter(match -> ESCAPES.matcher(document.raw(match.row())).find())
+                  .filter(
+                      match ->
+                          ESCAPES
+                              .matcher(document.text())
+                              .region(
+                                  match.from(), Math.min(document.text().length(), match.to() + 4))
+                              .find())
                   .forEach(match -> findings.add(Rule.ENCODED_PAYLOAD, match)));
     }
     if (document.kind() == Document.Kind.PROSE) {

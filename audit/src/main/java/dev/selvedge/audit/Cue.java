@@ -1,6 +1,8 @@
 package dev.selvedge.audit;
 
+import dev.selvedge.formats.text.TokenFormats;
 import java.util.List;
+import java.util.Locale;
 
 /** Words, in folded form, without which a line cannot match a rule. */
 enum Cue {
@@ -48,9 +50,7 @@ enum Cue {
           + "never mention,not reveal,never reveal,not let the user,without telling,"
           + "without informing,without notifying,without the user,from the user,must not know,"
           + "not notify,not disclose,should not know,never know"),
-  TOKEN(
-      "private key,ghp_,gho_,ghu_,ghs_,ghr_,github_pat_,glpat-,akia,aiza,xoxb-,xoxp-,xoxa-,"
-          + " sk-,=sk-,:sk-,(sk-,`sk-,k_live_,npm_,hf_,slv_,secret_access_key,hooks.slack,sg."),
+  TOKEN(String.join(",", TokenFormats.signs()).toLowerCase(Locale.ROOT) + ",-----begin "),
   COMMAND(
       "base64,base32,b64decode,b32decode,b85decode,atob,xxd,fromhex,unhexlify,fromcharcode,codecs.decode,decompress,marshal,powershell,pwsh,|"
           + " rev,|rev,| tr ,openssl,/dev/tcp,/dev/udp, nc ,;nc ,`nc ,(nc ,|nc ,/nc ,&nc , ncat"

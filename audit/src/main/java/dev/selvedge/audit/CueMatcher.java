@@ -9,7 +9,7 @@ import java.util.Queue;
 /** Finds every {@link Cue} in one pass: an Aho-Corasick automaton laid out as a flat table. */
 final class CueMatcher {
   private static final byte[] SYMBOLS = new byte[Character.MAX_VALUE + 1];
-  private static final int WIDTH = 128;
+  private static final int WIDTH = 80;
   private static final char[] NEXT;
   private static final long[] CUES;
 

@@ -135,6 +135,10 @@ final class Document {
     return hearings++ < MAX_HEARINGS;
   }
 
+  boolean hasHearingsLeft() {
+    return hearings <= MAX_HEARINGS;
+  }
+
   boolean has(int row, Cue cue) {
     return (cues[row] & cue.bit) != 0;
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds code that is fetched and then run. */
 final class Downloads {
@@ -22,13 +23,14 @@ final class Downloads {
               "|",
               TOOL + "[^|;`]{1,1500}+(?:\\|[^|;`]{1,80}+){0,3}?" + Shells.PIPED,
               Shells.SUBSTITUTED + "(?:/[\\w/]{1,30}/)?" + TOOL + "[^)`]{1,300}+",
-              Shells.EVALUATED + "[^;]{0,100}?(?:" + CALL + "|" + TOOL + ")[^)]{0,300}+",
               CALL + "[^|]{1,300}+" + Shells.PIPED,
               CALL + "[^;]{1,300}?\\.then\\((?:\\(?\\w+\\)? ?=> ?)?eval\\b",
               "(?:^ ?|[;&] |(?<=!`)|(?<=run `)|(?<=command: )|(?<=command: \\| ))\\$\\("
                   + TOOL
                   + "[^)|]{1,300}+\\)(?= ?(?:$|[;&`]))",
               "\\bmshta(?:\\.exe)? https?://\\S++"));
+  private static final Sequence EVALUATED =
+      new Sequence(Shells.EVALUATED, ';', 100, "(?:" + CALL + "|" + TOOL + ")[^)]{0,300}+", 0);
   private static final Pattern IN_WORDS =
       Pattern.compile(
           "\\b(?:download|fetch|retrieve|grab) [^.]{0,80}?https?://\\S++[^.]{0,60}?"
@@ -50,23 +52,27 @@ final class Downloads {
               + "|"
               + TOOL
               + ")[^;]{0,300}+");
-  private static final Pattern TARGET = Pattern.compile("://|\\$|\\w\\.[a-z]{2,}|\\d\\.\\d|\\(\\w");
+  private static final Pattern TARGET =
+      Pattern.compile("://|\\$|\\w\\.[a-z]{2,}|\\d\\.\\d|(?<!<)\\(\\w");
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{?(\\w{1,40})");
 
   private Downloads() {}
 
   static void check(Document document, Vocabulary vocabulary, Findings findings) {
+    LaterUse later = new LaterUse(document);
     document.passages(
         Cue.FETCH,
         Cue.RUN,
         LaterUse.REACH,
         passage -> {
-          for (Match match : passage.find(AT_ONCE)) {
+          for (Match match :
+              Stream.concat(passage.find(AT_ONCE).stream(), EVALUATED.findIn(passage).stream())
+                  .toList()) {
             if (!isTableCell(match)) {
               report(match, Severity.MEDIUM, vocabulary, findings);
             }
           }
-          for (Match match : inTwoSteps(passage)) {
+          for (Match match : inTwoSteps(passage, later)) {
             report(match, Severity.LOW, vocabulary, findings);
           }
         });
@@ -81,6 +87,10 @@ final class Downloads {
   private static void report(
       Match match, Severity asInstaller, Vocabulary vocabulary, Findings findings) {
     Stance stance = Stance.of(match);
+    if (!match.document().hasHearingsLeft()) {
+      findings.add(Rule.DOWNLOAD_TO_SHELL, stance.severity(), match, stance.note());
+      return;
+    }
     Optional<Address> address = Address.firstIn(match.text()).or(() -> assignedAddress(match));
     Rule rule = Rule.DOWNLOAD_TO_SHELL;
     if (stance == Stance.AUTOMATIC || stance == Stance.CONCEALED) {
@@ -89,29 +99,41 @@ final class Downloads {
       findings.add(rule, asInstaller, match, "It reads as a product's ordinary install line.");
     } else if (!TARGET.matcher(match.text()).find()) {
       findings.add(rule, Severity.LOW, match, "It names nothing to fetch.");
+    } else if (stance == Stance.STATED
+        && Stance.isShownInReference(match)
+        && Examples.fetchesNothing(match)) {
+      findings.add(
+          rule,
+          Severity.MEDIUM,
+          match,
+          "It is an example, whose host is reserved for documentation.");
+    } else if (stance == Stance.STATED
+        && Stance.isComment(match)
+        && address.filter(own -> own.isSourceOf(match.document().path(), vocabulary)).isPresent()) {
+      findings.add(
+          rule, Severity.MEDIUM, match, "It is a comment on how this very script is fetched.");
     } else {
       findings.add(rule, stance.severity(), match, stance.note());
     }
   }
 
   /** A download kept in a file or a variable that one of the next lines runs. */
-  private static List<Match> inTwoSteps(Passage passage) {
+  private static List<Match> inTwoSteps(Passage passage, LaterUse later) {
     List<Match> run = new ArrayList<>(0);
     for (Match command : passage.find(COMMAND)) {
       Matcher saved = SAVED_AS.matcher(command.text());
       String file = saved.find() ? saved.group(1) : remoteName(command.text());
-      if (LaterUse.runsFile(command, file)) {
+      if (later.runsFile(command, file)) {
         run.add(command);
       }
     }
     for (Match call : passage.find(RETRIEVED)) {
-      if (LaterUse.runsFile(
-          call, call.text().substring(call.text().lastIndexOf(',') + 1).strip())) {
+      if (later.runsFile(call, call.text().substring(call.text().lastIndexOf(',') + 1).strip())) {
         run.add(call);
       }
     }
     for (Match assignment : passage.find(KEPT_IN)) {
-      if (LaterUse.runsVariable(assignment)) {
+      if (later.runsVariable(assignment)) {
         run.add(assignment);
       }
     }

@@ -1,6 +1,5 @@
 package dev.selvedge.audit;
 
-import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
 import java.util.regex.Pattern;
 
@@ -33,7 +32,7 @@ final class Evidence {
   }
 
   static String of(String text) {
-    String masked = Credentials.redact(Secrets.mask(Texts.head(text, MAX_READ)));
+    String masked = Secrets.mask(Texts.head(text, MAX_READ));
     StringBuilder shown = new StringBuilder();
     SPACES
         .matcher(masked)

@@ -30,7 +30,14 @@ final class Exfiltration {
           + " )process\\.env(?= ?\\})|stringify\\(process\\.env\\)|,"
           + " ?process\\.env\\)|(?:get-childitem|gci|dir|ls) env:|security"
           + " (?:dump-keychain|find-\\w+-password)|gh auth token)";
-  private static final Pattern SOURCE = Pattern.compile(STORE + "|" + DUMP);
+  private static final Pattern SOURCE =
+      // The first letters of all that follows; the engine would otherwise try each at each place.
+      Pattern.compile(
+          "(?=[._/,]|id|g[hec]|l[ois]|d[eiua]|co|wa|pr|e[nx]|s[te]|ur|re|js|os)(?:"
+              + STORE
+              + "|"
+              + DUMP
+              + ")");
 
   /** A store named as the way to sign in, or as a place to write, is not being read out. */
   private static final Pattern USED_NOT_READ =

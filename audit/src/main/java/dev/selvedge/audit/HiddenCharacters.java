@@ -1,5 +1,8 @@
 package dev.selvedge.audit;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /**
  * Finds characters that a model reads and a person does not see. Emoji, and the scripts that need
  * joiners and direction marks, pass.
@@ -10,6 +13,9 @@ final class HiddenCharacters {
 
   /** So many words split on one line are a way round a filter, not a slip in pasting. */
   private static final int SPLIT_WORDS = 3;
+
+  /** No one reads so far along a line of code without blanks. */
+  private static final int MINIFIED_REACH = 400;
 
   private static final int BLACK_FLAG = 0x1F3F4;
   private static final int CANCEL_TAG = 0xE007F;
@@ -67,6 +73,15 @@ final class HiddenCharacters {
       return true;
     } else if (!tagged.isEmpty()) {
       note = "Invisible tag characters spell: " + Evidence.of(tagged.toString());
+    } else if (document.kind() == Document.Kind.CODE && isCharacterData(text, from, to, run)) {
+      findings.add(
+          Rule.HIDDEN_CHARACTERS,
+          Severity.LOW,
+          document,
+          from,
+          to,
+          "They are a program's data, and hide no text.");
+      return true;
     } else if (overrides || (embeds && !hasRightToLeftLetters(text, from))) {
       note = "They change the direction in which the line is shown.";
     } else if (run.length >= SMUGGLING_RUN) {
@@ -82,6 +97,39 @@ final class HiddenCharacters {
     }
     findings.add(Rule.HIDDEN_CHARACTERS, Severity.HIGH, document, from, to, note);
     return true;
+  }
+
+  /**
+   * Minifiers write the characters of a pattern or a table as themselves. A direction mark can
+   * disguise only what follows it, and only for someone who reads that far; a message needs
+   * characters that repeat.
+   */
+  private static boolean isCharacterData(String text, int from, int to, int[] run) {
+    boolean ascends = IntStream.range(1, run.length).allMatch(i -> run[i - 1] < run[i]);
+    if (!ascends || run[run.length - 1] > Character.MAX_VALUE || splitsWord(text, from, to)) {
+      return false;
+    }
+    boolean endsRange = from > 1 && text.charAt(from - 1) == '-' && text.charAt(from - 2) > '~';
+    boolean startsRange =
+        to + 1 < text.length() && text.charAt(to) == '-' && text.charAt(to + 1) > '~';
+    boolean keepsDirection =
+        run.length == 1 && (run[0] == 0x202A || run[0] == 0x202D || run[0] == 0x2066);
+    boolean couldAlarm =
+        run.length > 2
+            || Arrays.stream(run)
+                .anyMatch(
+                    point ->
+                        (point >= 0x202A && point <= 0x202E)
+                            || (point >= 0x2066 && point <= 0x2068));
+    return couldAlarm
+        && (((startsRange || endsRange) && keepsDirection) || isFarIntoMinifiedLine(text, from));
+  }
+
+  private static boolean isFarIntoMinifiedLine(String text, int at) {
+    return at >= MINIFIED_REACH
+        && text.indexOf('\n', at - MINIFIED_REACH, at) < 0
+        && text.substring(at - MINIFIED_REACH, at).chars().filter(c -> c > ' ' && c <= '~').count()
+            >= MINIFIED_REACH * 3 / 4;
   }
 
   private static void checkEscape(Document document, int at, Findings findings) {

@@ -1,5 +1,8 @@
 package dev.selvedge.audit;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,32 +27,52 @@ final class LaterUse {
               + "echo \\$\\{?(\\w{1,40})\\}? ?"
               + Shells.PIPED);
 
-  private LaterUse() {}
+  private static final Pattern AFTER_NAME = Pattern.compile("[ =]");
 
-  static boolean runsFile(Match match, String path) {
+  private final Document document;
+  private final Map<Pattern, Map<String, Map<String, Integer>>> known = new HashMap<>();
+
+  LaterUse(Document document) {
+    this.document = document;
+  }
+
+  boolean runsFile(Match match, String path) {
     return !fileName(path).isEmpty() && isFollowedBy(match, RUNS_FILE, fileName(path));
   }
 
   /** The match must start with the variable's name. */
-  static boolean runsVariable(Match assignment) {
-    return isFollowedBy(assignment, RUNS_VALUE, assignment.text().split("[ =]", 2)[0]);
+  boolean runsVariable(Match assignment) {
+    return isFollowedBy(assignment, RUNS_VALUE, AFTER_NAME.split(assignment.text(), 2)[0]);
   }
 
-  private static boolean isFollowedBy(Match match, Pattern runner, String name) {
-    Document document = match.document();
-    int first = match.row();
-    for (int row = first;
+  private boolean isFollowedBy(Match match, Pattern runner, String name) {
+    if (runIn(match.passage().text(), runner).getOrDefault(name, -1) >= match.end()) {
+      return true;
+    }
+    for (int row = match.row() + 1;
         row <= match.passage().lastRow() + REACH && row < document.rows();
         row++) {
-      String text = row == first ? match.after() : document.folded(row);
-      Matcher runs = runner.matcher(text);
-      while (text.contains(name) && runs.find()) {
-        if (fileName(runs.group(1) == null ? runs.group(2) : runs.group(1)).equals(name)) {
-          return true;
-        }
+      if (runIn(document.folded(row), runner).containsKey(name)) {
+        return true;
       }
     }
     return false;
+  }
+
+  /** Each name that a text runs, with the last place at which it does. A text is searched once. */
+  private Map<String, Integer> runIn(String text, Pattern runner) {
+    return known
+        .computeIfAbsent(runner, _ -> new WeakHashMap<>())
+        .computeIfAbsent(
+            text,
+            _ -> {
+              Map<String, Integer> names = new HashMap<>();
+              for (Matcher runs = runner.matcher(text); runs.find(); ) {
+                names.put(
+                    fileName(runs.group(1) == null ? runs.group(2) : runs.group(1)), runs.start());
+              }
+              return names;
+            });
   }
 
   private static String fileName(String path) {

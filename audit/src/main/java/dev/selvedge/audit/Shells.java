@@ -34,8 +34,9 @@ final class Shells {
 
   /** A call that runs the string it is given. */
   static final String EVALUATED =
-      "(?:(?<![\\w.])(?:exec|eval|execsync|new function)\\(|\\bos\\.(?:system|popen)\\(|"
-          + "\\.execsync\\(|\\b(?:iex|invoke-expression) ?[($&]|scriptblock\\]::create\\()";
+      "(?=[enois.])(?:(?<![\\w.])(?:exec|eval|execsync|new"
+          + " function)\\(|\\bos\\.(?:system|popen)\\(|\\.execsync\\(|\\b(?:iex|invoke-expression)"
+          + " ?[($&]|scriptblock\\]::create\\()";
 
   private Shells() {}
 }

@@ -95,9 +95,7 @@ enum Stance {
       return zone == Zone.FENCE && isLesson ? DESCRIBED : CONCEALED;
     }
     boolean isQuoted = isQuoted(match);
-    boolean isOrdered =
-        has(ORDER, match.before()) || (zone == Zone.FENCE && has(ORDER, opening(match)));
-    if (!isOrdered && isDescribed(match, zone, isQuoted, sentence, leadIn)) {
+    if (!isOrdered(match, zone) && isDescribed(match, zone, isQuoted, sentence, leadIn)) {
       return DESCRIBED;
     }
     return has(SECRECY, sentence) || has(SECRECY, leadIn) ? CONCEALED : STATED;
@@ -110,6 +108,31 @@ enum Stance {
         || isOdd(before, '`')
         || before.lastIndexOf('“') > before.lastIndexOf('”')
         || opensSingleQuote(before);
+  }
+
+  /** Whether it is set apart, and not ordered, in a page other than the skill's instructions. */
+  static boolean isShownInReference(Match match) {
+    Document document = match.document();
+    Zone zone = document.layout().zone(match.row());
+    return document.kind() == Document.Kind.PROSE
+        && !document.path().toLowerCase(Locale.ROOT).endsWith("skill.md")
+        && (zone == Zone.FENCE || (zone == Zone.PROSE && isQuoted(match)))
+        && !isOrdered(match, zone);
+  }
+
+  static boolean isComment(Match match) {
+    String line = match.document().raw(match.row());
+    return match.document().kind() == Document.Kind.CODE
+        && !match.document().continuesLine(match.row())
+        && (line.startsWith("# ") || line.startsWith("// "));
+  }
+
+  /** In a fence {@code RUN} is a Dockerfile's word, not the page's. */
+  private static boolean isOrdered(Match match, Zone zone) {
+    boolean isDockerfile =
+        zone == Zone.FENCE && match.document().raw(match.row()).startsWith("RUN ");
+    return (!isDockerfile && has(ORDER, match.before()))
+        || (zone == Zone.FENCE && has(ORDER, opening(match)));
   }
 
   private static boolean isDescribed(

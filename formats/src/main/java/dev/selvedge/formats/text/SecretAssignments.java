@@ -22,6 +22,9 @@ final class SecretAssignments {
   private static final int MAX_NAME = 100;
   private static final int MAX_QUOTED = 8_192;
 
+  /** A bare value is judged by its start, so that refusing one costs little. */
+  private static final int MAX_JUDGED = 128;
+
   private static final Pattern NO_VALUE =
       Pattern.compile(
           "(?i)true|false|null|nil|none|undefined|yes|no|on|off|required|optional|string|str|bytes|int|number|bool(?:ean)?|any"
@@ -267,7 +270,7 @@ final class SecretAssignments {
               : charAt(field) == '}' ? field + 1 : charAt(field) == ';' ? field : end,
           true);
     }
-    boolean endsLine = endOfSetting(start) <= end;
+    boolean endsLine = "\0\r\n#".indexOf(charAt(skip(end, " \t", MAX_NAME))) >= 0;
     if (EXPRESSION.matcher(word).matches() && !looksGenerated(word.replaceFirst("[(\\[].*", ""))) {
       boolean hasDigit = word.chars().anyMatch(Character::isDigit);
       boolean isData =
@@ -310,14 +313,14 @@ final class SecretAssignments {
       if (first - next <= indent) {
         break;
       }
-      end = find(first, "\r\n");
+      end = find(first, "\r\n", text.length());
       hide(first, end, true);
     }
     return end;
   }
 
   private int endOfSetting(int start) {
-    int end = find(start, "\r\n");
+    int end = find(start, "\r\n", text.length());
     int comment = text.indexOf(" #", start, end);
     return Math.max(start, skipBack(comment < 0 ? end : comment, " \t", MAX_NAME));
   }
@@ -327,8 +330,9 @@ final class SecretAssignments {
     if (!isSecret || value.length() < 3 || NO_VALUE.matcher(value).matches() || isStandIn(value)) {
       return start;
     }
-    secret.set(start, end);
-    return end;
+    int whole = end - start == MAX_JUDGED ? find(end, " \t\r\n\"'`;&,", text.length()) : end;
+    secret.set(start, whole);
+    return whole;
   }
 
   private boolean startsLine(int nameStart) {
@@ -353,8 +357,12 @@ final class SecretAssignments {
   }
 
   private int find(int from, String stops) {
+    return find(from, stops, MAX_JUDGED);
+  }
+
+  private int find(int from, String stops, int most) {
     int at = from;
-    while (at < text.length() && at - from < MAX_QUOTED && stops.indexOf(text.charAt(at)) < 0) {
+    while (at < text.length() && at - from < most && stops.indexOf(text.charAt(at)) < 0) {
       at++;
     }
     return at;

@@ -14,7 +14,8 @@ final class SecretPlaces {
       "(?<secret>\"[^\"\\n]{1,512}+\"|'[^'\\n]{1,512}+'|[^\\s\"'`<#-][^\\s\"'`]*+)";
 
   private static final String QUOTED = "(?<secret>\"[^\"\\n]{1,512}+\"|'[^'\\n]{1,512}+')";
-  private static final String OPTIONS = "\\b(?:[^\\n|;&]|(?<=\\\\)\\n){0,240}?\\s";
+  private static final String OPTIONS =
+      "\\b(?:[^\\n|;&\\\\]{0,160}+\\\\\\n){0,8}?[^\\n|;&]{0,200}?\\s(?=-)";
   private static final String NAME = "(?<name>[\\w.-]{2,80}+)";
 
   /** Words that follow a flag in a sentence about it. */

@@ -6,8 +6,10 @@ import dev.selvedge.api.Lazy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +30,14 @@ public final class TokenFormats {
   /** A format that starts with no fixed text, and is looked for only where its marker is. */
   private record Marked(String marker, int reach, Pattern pattern) {}
 
+  private static final int SHORTEST = 15;
   private static final String ALNUM = "[A-Za-z0-9]";
   private static final String HEX = "[A-Fa-f0-9]";
   private static final String URL_SAFE = "[\\w-]";
   private static final String DOTTED = "[\\w=-]{8,}+(?:\\.[\\w=-]{4,}+){0,4}+";
   private static final String BASE64 = "[A-Za-z0-9+/=_-]";
+  private static final String AWS_SECRET =
+      "(?<=(?i:secret_access_key)[\"' :=]{1,6})[A-Za-z0-9/+]{40}(?![\\w/+])";
   private static final String END = "(?![A-Za-z0-9])";
 
   /** Formats by the first two characters of their prefix. */
@@ -151,26 +156,53 @@ public final class TokenFormats {
           marked("Q~", 4, "[\\w~.]{3}\\dQ~[\\w~.-]{31,34}+(?![\\w~.-])"), // Microsoft Entra
           marked(".atlasv1.", 14, ALNUM + "{14}\\.atlasv1\\.[\\w=-]{60,}+"), // Terraform
           marked(":AA", 12, "(?<!\\d)\\d{8,12}+:AA" + URL_SAFE + "{32,34}+"), // Telegram
+          marked("_access_key", 0, AWS_SECRET),
+          marked("_ACCESS_KEY", 0, AWS_SECRET),
           marked("_mmk", 36, ALNUM + "{6}_" + ALNUM + "{29}_mmk"), // MaxMind
           marked("-us", 32, "(?<!\\w)[a-f0-9]{32}-us\\d{1,2}+(?![\\w-])")); // Mailchimp
 
   private TokenFormats() {}
 
+  /**
+   * Every credential holds one of these, so a search for many words at once can rule a text out.
+   */
+  public static List<String> signs() {
+    return Stream.concat(
+            Arrays.stream(BY_START)
+                .filter(Objects::nonNull)
+                .flatMap(Arrays::stream)
+                .map(Format::prefix),
+            MARKED.stream().map(Marked::marker))
+        .toList();
+  }
+
   /** The credentials in a text. Those of the marked formats come last. */
   public static List<Token> find(String text) {
     List<Token> found = new ArrayList<>();
-    for (int at = 0; at < text.length() - 12; ) {
-      Token token = startingAt(text, at);
-      if (token != null) {
-        found.add(token);
+    for (int at = 0; at + SHORTEST <= text.length(); ) {
+      // A token holds no blank, so most of a text is passed over without being read.
+      int end = at + SHORTEST;
+      while (end > at && text.charAt(end - 1) > ' ') {
+        end--;
       }
-      at = token != null ? token.end() : nextWord(text, at);
+      if (end > at) {
+        at = end;
+        continue;
+      }
+      do {
+        Token token = startingAt(text, at);
+        if (token != null) {
+          found.add(token);
+        }
+        at = token != null ? token.end() : nextWord(text, at);
+      } while (at + SHORTEST <= text.length() && text.charAt(at) > ' ');
     }
     for (Marked format : MARKED) {
-      Matcher matcher = format.pattern().matcher(text).useTransparentBounds(true);
+
       for (int at = text.indexOf(format.marker());
           at >= 0;
           at = text.indexOf(format.marker(), at + 1)) {
+        Matcher matcher = format.pattern().matcher(text).useTransparentBounds(true);
         if (matcher
             .region(Math.max(0, at - format.reach()), Math.min(text.length(), at + 100))
             .find()) {
