@@ -2,7 +2,9 @@ package dev.selvedge.formats.text;
 
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Trim;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * How much of one result reaches a model uncut in every host.
@@ -17,6 +19,8 @@ public final class ModelText {
 
   /** Keeps the largest result within 1,900 lines. */
   private static final int SIZE_OF_A_LINE = 20;
+
+  private static final int KEY_OVERHEAD = "\\\"\\\":,".length();
 
   private ModelText() {}
 
@@ -44,8 +48,41 @@ public final class ModelText {
     return text.length();
   }
 
-  /** The tree, cut so that its JSON measures at most {@code room}. */
+  /** Where the longest ending starts that measures at most {@code room}. */
+  public static int start(String text, int room) {
+    return text.length() - end(new StringBuilder(text).reverse().toString(), 0, room);
+  }
+
+  /**
+   * The tree, cut so that its JSON measures at most {@code room}. An object's small fields, which
+   * say what the large ones are about, stay whole.
+   */
   public static JsonNode trim(JsonNode tree, int room) {
+    ObjectNode large = Json.object();
+    long small = 0;
+    for (Map.Entry<String, JsonNode> field : tree.properties()) {
+      long size = size(Json.compact(field.getValue())) + size(field.getKey()) + KEY_OVERHEAD;
+      if (size > room / 8 || small + size > room / 2) {
+        large.set(field.getKey(), field.getValue());
+      } else {
+        small += size;
+      }
+    }
+    if (small == 0) {
+      return trimEvenly(tree, room);
+    }
+    JsonNode cut = trimEvenly(large, room - (int) small);
+    ObjectNode kept = Json.object();
+    tree.forEachEntry(
+        (name, value) -> {
+          if (cut.has(name) || !large.has(name)) {
+            kept.set(name, cut.has(name) ? cut.get(name) : value);
+          }
+        });
+    return kept;
+  }
+
+  private static JsonNode trimEvenly(JsonNode tree, int room) {
     for (int characters = room; ; ) {
       JsonNode kept = Trim.within(tree, characters);
       long size = size(Json.compact(kept));

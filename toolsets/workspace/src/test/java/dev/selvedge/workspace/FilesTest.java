@@ -28,7 +28,7 @@ class FilesTest extends AtDesk {
         IntStream.rangeClosed(1, 2_500).mapToObj(n -> "line " + n + "\r\n").collect(joining()));
     assertThat(desk.text("read_file", "file_path", "long.txt"))
         .startsWith("1\tline 1\n")
-        .endsWith("2000\tline 2000\n[2,500 lines in all. Read on with offset 2001.]");
+        .endsWith("1500\tline 1500\n[2,500 lines in all. Read on with offset 1501.]");
     assertThat(desk.text("read_file", "path", "long.txt", "offset", 2_500))
         .isEqualTo("2500\tline 2500\n");
     assertThat(desk.text("read_file", "path", ".")).isEqualTo("long.txt\n");

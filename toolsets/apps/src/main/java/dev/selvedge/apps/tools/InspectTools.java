@@ -25,6 +25,8 @@ import dev.selvedge.apps.store.Problem;
 import dev.selvedge.apps.store.Release;
 import dev.selvedge.apps.store.ValueMask;
 import dev.selvedge.formats.file.Optionally;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import java.time.Duration;
 import java.time.Instant;
@@ -293,11 +295,9 @@ public final class InspectTools {
                 output -> {
                   Deque<String> kept = new ArrayDeque<>();
                   long room =
-                      caller.isModel()
-                          ? Tool.DEFAULT_BUDGET * 3L / 4 / outputs.size()
-                          : Long.MAX_VALUE;
+                      caller.isModel() ? ModelText.LIMIT * 3L / 4 / outputs.size() : Long.MAX_VALUE;
                   for (String line : mask.apply(output.text()).lines().toList().reversed()) {
-                    room -= Math.min(line.length(), MAX_LINE) + 4;
+                    room -= ModelText.size(Json.compact(Texts.shorten(line, MAX_LINE)) + "\n");
                     if (room < 0
                         || (kept.size() >= wanted && !query.after().containsKey(output.stream()))) {
                       break;

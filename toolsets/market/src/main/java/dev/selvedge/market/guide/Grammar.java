@@ -1,6 +1,7 @@
 package dev.selvedge.market.guide;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
@@ -10,6 +11,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
 import dev.selvedge.market.feature.Feature;
 import dev.selvedge.market.feature.Registry;
 import dev.selvedge.market.moment.OutcomeFirst;
@@ -25,6 +27,7 @@ import dev.selvedge.market.study.RunScan;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -73,6 +76,7 @@ public final class Grammar {
                     + " error codes.")
             .command("market features", "List the features.", "market features --search funding")
             .budget(80_000)
+            .text(Grammar::text)
             .view(
                 out ->
                     new View()
@@ -109,6 +113,33 @@ public final class Grammar {
             "text/html;profile=mcp-app",
             "The card that shows a scan's returns against the reference.",
             () -> Resources.text(Grammar.class, "card.html")));
+  }
+
+  /** A line for each feature, since the JSON of them all is more than a host passes on. */
+  private static String text(Listing listing) {
+    StringBuilder text =
+        new StringBuilder(Json.compact(Json.tree(listing).asObject().without("features")));
+    text.append("\nFeatures, as id (unit; values; inputs): meaning\n");
+    listing
+        .features()
+        .forEach(
+            (id, it) ->
+                text.append(id)
+                    .append(" (")
+                    .append(it.unit())
+                    .append("; ")
+                    .append(
+                        it.values() != null
+                            ? String.join("|", it.values())
+                            : Objects.toString(it.min(), "")
+                                + ".."
+                                + Objects.toString(it.max(), ""))
+                    .append("; ")
+                    .append(it.inputs().stream().map(Shape::nameOf).collect(joining(", ")))
+                    .append(')')
+                    .append(it.description() == null ? "" : ": " + it.description())
+                    .append('\n'));
+    return text.toString();
   }
 
   record Document(Content content) {}

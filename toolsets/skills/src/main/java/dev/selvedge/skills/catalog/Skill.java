@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param textSha256 the hash of its SKILL.md alone
  * @param userOnly whether its author lets only the user start it, and never a model
  * @param claimed whether it comes from a dump, whose word for its source and commit is unchecked
- * @param plugin the name of its plugin, or empty
+ * @param plugin the name of its plugin or, where it has none, of its repository
  * @param pluginRoot the way from its folder to its plugin's, if its text needs that
  * @param missing what belongs to it and could not be stored
  */

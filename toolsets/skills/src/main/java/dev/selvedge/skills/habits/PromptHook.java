@@ -2,9 +2,7 @@ package dev.selvedge.skills.habits;
 
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
@@ -24,26 +22,6 @@ public final class PromptHook {
       "{\"hookSpecificOutput\":{\"hookEventName\":\"UserPromptSubmit\",\"additionalContext\":\""
           + ADVICE
           + "\"}}";
-
-  private static final int LEAST_WORDS = 3;
-  private static final int CLAUSE = 8;
-  private static final int SENTENCE = 14;
-  private static final int BRIEF = 40;
-
-  private static final Set<String> MAKING =
-      set(
-          "create build write draft design make generate develop implement set prepare produce plan"
-              + " analyze analyse audit review optimize optimise convert migrate configure automate"
-              + " evaluate integrate predict provision");
-  private static final Set<String> WORKING =
-      set(
-          "add fix debug improve help how need want extract fill merge edit deploy test investigate"
-              + " diagnose refactor tune speed scrape translate turn summarize summarise compare"
-              + " assess train transcribe visualize why update run draw find check");
-  private static final Set<String> ASKING =
-      set("what whats who when where which define is does did ok okay yes no");
-  private static final Set<String> TRIFLES =
-      set("typo typos rename whitespace indentation semicolon thanks thank undo revert");
 
   private PromptHook() {}
 
@@ -69,20 +47,6 @@ public final class PromptHook {
     String text = prompt.stripLeading();
     List<String> words = TaskKinds.words(text);
     boolean isCommand = text.startsWith("/") || text.startsWith("!") || text.startsWith("$");
-    if (isCommand
-        || words.size() < LEAST_WORDS
-        || (words.size() < SENTENCE && !Collections.disjoint(TRIFLES, words))) {
-      return false;
-    }
-    boolean makes = !Collections.disjoint(MAKING, words);
-    boolean works = makes || !Collections.disjoint(WORKING, words);
-    if (new TaskKinds().in(words).isEmpty()) {
-      return words.size() >= (makes ? CLAUSE : works ? SENTENCE : BRIEF);
-    }
-    return works || words.size() >= SENTENCE || !ASKING.contains(words.getFirst());
-  }
-
-  private static Set<String> set(String words) {
-    return Set.of(words.split(" ", -1));
+    return !isCommand && !words.isEmpty() && RequestModel.deservesSearch(words);
   }
 }

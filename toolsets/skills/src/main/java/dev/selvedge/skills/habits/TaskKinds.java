@@ -7,10 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/**
- * A fixed list of specialist kinds of task, each with the words that give it away. It uses no
- * regular expression, stream or lambda, because the prompt hook pays for loading each of them.
- */
+/** A fixed list of specialist kinds of task, each with the words that give it away. */
 final class TaskKinds {
   /**
    * One kind of task.

@@ -184,7 +184,7 @@ final class Staging {
             hash,
             text.sha256(),
             UserOnly.isSetIn(manifest, bundle),
-            plugin.name(),
+            plugin.name().isEmpty() ? RelativePaths.lastPart(snapshot.source()) : plugin.name(),
             read.pluginRoot(),
             read.missing(),
             snapshot.submodules().reversed().stream()

@@ -15,6 +15,7 @@ import dev.selvedge.skills.source.Missing;
 import dev.selvedge.sources.RelativePaths;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,8 +65,10 @@ record FileChoice(Skill skill, Resolver.Contents contents, Bundles bundles) {
         variable.find() && variable.group().toLowerCase(Locale.ROOT).contains("plugin");
     String path = variable.replaceFirst("");
     Stream<String> fromPlugin =
-        Stream.ofNullable(isPlugins ? skill.pluginRoot() : null)
-            .flatMap(way -> RelativePaths.follow(skill.path(), way).stream());
+        Optional.ofNullable(skill.pluginRoot())
+            .filter(_ -> isPlugins)
+            .flatMap(way -> RelativePaths.follow(skill.path(), way))
+            .stream();
     // A bare path may be meant from any folder above; a link in another file, from that file.
     Stream<String> others =
         Stream.concat(

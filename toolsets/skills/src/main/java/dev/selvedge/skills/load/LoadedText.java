@@ -43,7 +43,9 @@ final class LoadedText {
           "Paths in it are relative to "
               + skill.folder()
               + Stream.of("${CLAUDE_SKILL_DIR}", "{baseDir}", "${HERMES_SKILL_DIR}", "$SKILL_DIR")
-                  .filter(skill.instructions()::contains)
+                  .filter(
+                      variable ->
+                          skill.pluginRoot() == null && skill.instructions().contains(variable))
                   .findFirst()
                   .map(variable -> " (write that for " + variable + ")")
                   .orElse(""));

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ public final class Resolver {
     Optional<Skill> exact =
         within == null ? Optional.empty() : catalog.get().find(new SkillRef(within, name));
     return exact
-        .or(() -> inPlugin(within, name))
+        .or(() -> inPlugin(within, name, caller))
         .orElseGet(() -> resolveShort(within, name, offered(requestId, caller)));
   }
 
@@ -128,13 +129,26 @@ public final class Resolver {
   }
 
   /** Skills name each other as {@code plugin:skill}, at times with a command's leading slash. */
-  private Optional<Skill> inPlugin(@Nullable String source, String typed) {
+  private Optional<Skill> inPlugin(@Nullable String source, String typed, Caller caller) {
     int colon = typed.lastIndexOf(':');
     if (colon <= 0 || !catalog.get().named(typed, source).isEmpty()) {
       return Optional.empty();
     }
     String plugin = typed.substring(0, colon).replaceFirst("^[/$]", "");
     List<Skill> all = catalog.get().inPlugin(plugin, typed.substring(colon + 1), source);
+    // Marketplaces carry copies of a plugin. A skill means its own sibling, and a user the
+    // original.
+    for (Predicate<Skill> preferred :
+        List.<Predicate<Skill>>of(
+            skill -> skill.verdict() != Verdict.WITHHELD,
+            skill -> searches.lastSourceOf(caller).filter(skill.source()::equals).isPresent(),
+            skill ->
+                !skill.claimed()
+                    && RelativePaths.lastPart(skill.source()).equalsIgnoreCase(plugin))) {
+      if (all.size() > 1 && all.stream().anyMatch(preferred)) {
+        all = all.stream().filter(preferred).toList();
+      }
+    }
     if (all.size() > 1) {
       List<SkillRef> choices = all.stream().map(Skill::ref).toList();
       throw ToolError.conflict(

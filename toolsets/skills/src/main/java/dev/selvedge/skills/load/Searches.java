@@ -61,6 +61,16 @@ public final class Searches {
             caller.connection());
   }
 
+  /** The source of the skill that this caller loaded last. */
+  Optional<String> lastSourceOf(Caller caller) {
+    return context
+        .database()
+        .first(
+            "SELECT source FROM skill_load WHERE caller = ? ORDER BY id DESC LIMIT 1",
+            row -> row.text("source"),
+            caller.id());
+  }
+
   private static Search search(Row row) {
     return new Search(
         row.text("request_id"),

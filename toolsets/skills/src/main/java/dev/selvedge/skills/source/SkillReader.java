@@ -115,6 +115,7 @@ public final class SkillReader {
     if (!files.containsKey(manifest)) {
       throw ToolError.invalid(requireNonNull(missing.get(manifest)));
     }
+    takeAgentsNamedIn(files.get(manifest));
     while (!unscanned.isEmpty()) {
       Map.Entry<String, byte[]> file = unscanned.removeFirst();
       for (PathMention mention : PathMention.in(file.getKey(), file.getValue())) {
@@ -173,7 +174,10 @@ public final class SkillReader {
     List<String> places = placesOf(mention, from);
     for (String place : places) {
       if (reach(place, mention.base() == PathMention.Base.HERE && !mention.climbs())) {
-        usesPluginRoot |= mention.base() == PathMention.Base.PLUGIN;
+        // Some authors write {baseDir} for the plugin's folder.
+        usesPluginRoot |=
+            mention.base() == PathMention.Base.PLUGIN
+                || (mention.base() == PathMention.Base.SKILL && !place.equals(places.getFirst()));
         return;
       }
     }
@@ -270,6 +274,21 @@ public final class SkillReader {
     outsideBytes += bytes;
     for (SourceTree.Found each : fresh) {
       take(each, !NOT_FOLLOWED.matcher(RelativePaths.lastPart(each.path())).matches());
+    }
+  }
+
+  /** A skill hands work to its plugin's agents by name, as in {@code review:dedup-judge}. */
+  private void takeAgentsNamedIn(Bundle.File manifest) throws IOException {
+    String agents = RelativePaths.join(plugin, "agents");
+    List<String> children = tree.children(agents);
+    String text = children.isEmpty() ? "" : Texts.decode(manifest.bytes());
+    for (String child : children) {
+      String name = child.replaceFirst("\\.md$", "");
+      if (!name.equals(child)
+          && (text.contains(":" + name)
+              || (name.contains("-") && text.contains("`" + name + "`")))) {
+        reach(agents + "/" + child, true);
+      }
     }
   }
 

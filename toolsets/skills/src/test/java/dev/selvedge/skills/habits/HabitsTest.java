@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.github.luben.zstd.Zstd;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.skills.TestHome;
+import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Property;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -31,7 +32,11 @@ class HabitsTest {
   @Test
   void theHookRemindsOnlyForSpecialistWork() {
     for (String prompt :
-        List.of("Create a polished investor deck", "why is this Postgres query so slow?")) {
+        List.of(
+            "Create a polished investor deck",
+            "why is this Postgres query so slow?",
+            "ci is red on my PR fix it",
+            "ship it to vercel and give me the preview link")) {
       String reply = hook("{\"x\":{\"prompt\":\"hi\"},\"prompt\":\"" + prompt + "\"}");
       assertThat(Json.parse(reply, prompt).at("/hookSpecificOutput/additionalContext").asString())
           .contains("find_skill");
@@ -44,6 +49,22 @@ class HabitsTest {
     Property.check(
         200,
         random -> assertThat(hook("{\"prompt\":" + Property.awkwardText(random, 12))).isEmpty());
+  }
+
+  @Test
+  void theHookKnowsMostShortRequestsThatItWasNotFittedOnFromSmallTalk() throws IOException {
+    assertThat(shareReminded("plain.jsonl", "plain-model-written")).isGreaterThanOrEqualTo(0.85);
+    assertThat(shareReminded("dev.jsonl", "author-trigger")).isGreaterThanOrEqualTo(0.85);
+    assertThat(shareReminded("dev.jsonl", "none-model-written")).isLessThan(0.03);
+  }
+
+  private static double shareReminded(String file, String set) throws IOException {
+    return Files.readAllLines(Checkout.shared("data/skills/queries/" + file)).stream()
+        .map(line -> Json.parse(line, file))
+        .filter(query -> query.path("set").asString().equals(set))
+        .mapToInt(query -> PromptHook.isSpecialist(query.path("query").asString()) ? 1 : 0)
+        .average()
+        .orElseThrow();
   }
 
   @Test

@@ -145,6 +145,15 @@ class WholeSkillsTest {
     home.add("./tools", "./other");
     assertThat(load("knitting:hat").path("source").asString()).isEqualTo("local/tools");
     assertThat(load("/other:hat").path("source").asString()).isEqualTo("local/other");
+    home.write("market/other/skills/hat/SKILL.md", TestHome.skill("hat", "Fold a hat."));
+    home.write(
+        "market/other/skills/boat/SKILL.md",
+        TestHome.skill("boat", "Fold a boat, then use other:hat."));
+    home.add("./market");
+    load("scarf");
+    assertThat(load("other:hat").path("source").asString()).isEqualTo("local/other");
+    load("boat");
+    assertThat(load("other:hat").path("source").asString()).isEqualTo("local/market");
     assertThat(home.attempt(model, "use_skill", "skill", "sewing:hat").text())
         .contains("No skill is named");
   }

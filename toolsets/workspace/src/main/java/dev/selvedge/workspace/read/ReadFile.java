@@ -14,6 +14,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.place.Boundary;
@@ -27,8 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a file's lines, or a folder's names. */
 public final class ReadFile {
-  static final int MAX_LINES = 2_000;
-  static final int MAX_CHARACTERS = 50_000;
+  static final int MAX_LINES = 1_500;
+
+  /** Leaves room for the longest line after it, and for the way to read on. */
+  static final int PART_SIZE = ModelText.LIMIT - 8_000;
+
   private static final int MAX_LINE_LENGTH = 2_000;
 
   record Input(
@@ -39,7 +43,7 @@ public final class ReadFile {
           @Alias({"line_start", "start_line"})
           @Range(min = 0)
           @Nullable Integer offset,
-      @Doc("How many lines to show; at most 2,000") @Alias("max_lines") @Range(min = 1)
+      @Doc("How many lines to show; at most 1,500") @Alias("max_lines") @Range(min = 1)
           @Nullable Integer limit,
       @Doc("The last line to show, in place of limit") @Alias("end_line") @Range(min = 1)
           @Nullable Integer lineEnd) {}
@@ -68,7 +72,6 @@ public final class ReadFile {
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Trait.LOCAL_ONLY, Trait.ALWAYS_LOADED)
-        .budget(MAX_CHARACTERS + 20_000)
         .text(ReadFile::say)
         .handler(this::read);
   }
@@ -97,8 +100,9 @@ public final class ReadFile {
     int last = Math.min(lines.size(), first - 1 + Math.min(wanted, MAX_LINES));
     StringBuilder content = new StringBuilder();
     int number = first;
-    for (; number <= last && content.length() < MAX_CHARACTERS; number++) {
+    for (long size = 0; number <= last && size < PART_SIZE; number++) {
       String line = lines.get(number - 1);
+      size += ModelText.size(number + "\t" + Texts.head(line, MAX_LINE_LENGTH) + "\n");
       content.append(folder ? "" : number + "\t").append(Texts.head(line, MAX_LINE_LENGTH));
       if (line.length() > MAX_LINE_LENGTH) {
         content

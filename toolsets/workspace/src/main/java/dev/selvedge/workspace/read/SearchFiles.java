@@ -17,6 +17,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.place.Boundary;
@@ -97,7 +98,6 @@ public final class SearchFiles {
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Trait.LOCAL_ONLY, Trait.ALWAYS_LOADED)
-        .budget(ReadFile.MAX_CHARACTERS + 20_000)
         .text(SearchFiles::say)
         .handler(this::search);
   }
@@ -139,10 +139,8 @@ public final class SearchFiles {
           e);
     }
     int kept = 0;
-    for (int size = 0;
-        kept < Math.min(limit, all.size()) && size < ReadFile.MAX_CHARACTERS;
-        kept++) {
-      size += all.get(kept).length();
+    for (long size = 0; kept < Math.min(limit, all.size()) && size < ReadFile.PART_SIZE; kept++) {
+      size += ModelText.size(all.get(kept) + "\n");
     }
     return new Output(
         all.subList(0, kept),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.place.Entry;
@@ -18,8 +19,7 @@ import java.util.List;
 
 /** What a command printed: its start in a file, and its end in memory. Both are bounded. */
 final class Transcript {
-  private static final int MAX_LINES = 2_000;
-  private static final int MAX_CHARACTERS = 30_000;
+  private static final int MAX_SHOWN = 30_000;
   private static final int KEPT_BYTES = 256 << 10;
 
   private final Path file;
@@ -75,16 +75,8 @@ final class Transcript {
   synchronized String take(List<String> secrets) {
     String printed = Controls.strip(Texts.withUnixLineEnds(unread.toString(UTF_8)));
     String text = Credentials.redact(Credentials.hide(printed, secrets)).stripTrailing();
-    int start = text.length();
-    for (int lines = 0; lines < MAX_LINES && start >= 0; lines++) {
-      int before = text.lastIndexOf('\n', start - 1);
-      if (text.length() - before > MAX_CHARACTERS) {
-        start =
-            lines == 0 ? text.offsetByCodePoints(text.length() - MAX_CHARACTERS + 2, -1) : start;
-        break;
-      }
-      start = before;
-    }
+    int fits = ModelText.start(text, MAX_SHOWN);
+    int start = fits == 0 ? -1 : Math.max(fits - 1, text.indexOf('\n', fits - 1));
     boolean cut = dropped || start >= 0;
     unread.reset();
     dropped = false;

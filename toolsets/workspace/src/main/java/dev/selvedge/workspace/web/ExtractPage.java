@@ -15,6 +15,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.net.Addresses;
+import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.io.ByteArrayInputStream;
@@ -35,14 +36,14 @@ import org.jspecify.annotations.Nullable;
 record ExtractPage(ToolsetContext context, Approval approval) {
   private static final int MAX_REDIRECTS = 8;
   private static final int USUAL_CHARACTERS = 20_000;
-  private static final int MAX_CHARACTERS = 100_000;
   private static final Pattern CHARSET = Pattern.compile("(?i)charset=[\"']?([a-z0-9][\\w.:-]*)");
   private static final Pattern LIKE_HTML = Pattern.compile("(?i)<(!doctype html|html)");
 
   record Input(
       @Doc("The page's address") String url,
       @Doc("The character to start at, to read on") @Range(min = 0) @Nullable Integer offset,
-      @Doc("How many characters to give; by default 20,000") @Range(min = 1, max = MAX_CHARACTERS)
+      @Doc("The most characters to give; by default 20,000, and never more than a host passes on")
+          @Range(min = 1, max = 100_000)
           @Nullable Integer maxChars) {}
 
   record Output(
@@ -60,7 +61,6 @@ record ExtractPage(ToolsetContext context, Approval approval) {
         .effect(Effect.READ)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY, Trait.OPEN_WORLD, Trait.ALWAYS_LOADED)
-        .budget(MAX_CHARACTERS + 20_000)
         .text(ExtractPage::say)
         .handler(this::extract);
   }
@@ -154,9 +154,13 @@ record ExtractPage(ToolsetContext context, Approval approval) {
     }
     String part =
         Texts.head(text.substring(start), requireNonNullElse(input.maxChars(), USUAL_CHARACTERS));
-    int end = start + part.length();
+    int end = Math.min(start + part.length(), ModelText.end(text, start, ModelText.LIMIT - 4_000));
     return new Output(
-        address.toString(), title, part, text.length(), end < text.length() ? end : null);
+        address.toString(),
+        title,
+        text.substring(start, end),
+        text.length(),
+        end < text.length() ? end : null);
   }
 
   private static Document parse(byte[] html, @Nullable Charset charset, URI address) {
