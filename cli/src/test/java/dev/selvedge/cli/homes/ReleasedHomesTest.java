@@ -29,6 +29,15 @@ class ReleasedHomesTest {
     }
   }
 
+  /** Answers that were wrong when they were given, with the right ones. */
+  private static final Map<String, String> CORRECTED =
+      Map.of(
+          // The skill came from a dump, whose source and commit are only a claim.
+          "show_skill/url \"https://github.com/acme/crafts/blob/"
+              + "c0ffee0".repeat(5)
+              + "c0ffe/tidy/SKILL.md\"",
+          "\"selvedge:acme/crafts/tidy/SKILL.md\"");
+
   @Test
   void thisVersionHasLeftAHome() throws IOException {
     assertThat(Keepsake.versions()).as("Run ./dev keep-home").contains(Version.CURRENT);
@@ -85,7 +94,9 @@ class ReleasedHomesTest {
         assertHolds(now.path(i), then.path(i), where + "/" + i);
       }
     } else {
-      assertThat(now.toString()).as(where).isEqualTo(then.toString());
+      assertThat(now.toString())
+          .as(where)
+          .isEqualTo(CORRECTED.getOrDefault(where + " " + then, then.toString()));
     }
   }
 }
