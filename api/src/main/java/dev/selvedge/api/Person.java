@@ -1,6 +1,8 @@
 package dev.selvedge.api;
 
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -36,6 +38,11 @@ public interface Person {
   }
 
   boolean canBeAsked();
+
+  /** The folders on this machine that they have open, where their program tells. */
+  default List<Path> openFolders() {
+    return List.of();
+  }
 
   /**
    * Has the person fill in a form.

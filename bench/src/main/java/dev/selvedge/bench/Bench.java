@@ -9,6 +9,8 @@ import dev.selvedge.bench.server.LoadBench;
 import dev.selvedge.bench.server.StartBench;
 import dev.selvedge.bench.skills.AddBench;
 import dev.selvedge.bench.skills.Homes;
+import dev.selvedge.bench.skills.LanguagesBench;
+import dev.selvedge.bench.skills.PeerBench;
 import dev.selvedge.bench.skills.RankingBench;
 import dev.selvedge.bench.skills.SearchBench;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ public final class Bench {
       List.of(
           RankingBench.SUITE,
           SearchBench.SUITE,
+          SearchBench.LARGE,
           AddBench.SUITE,
           GatewayBench.SUITE,
           AppsBench.SUITE,
@@ -29,6 +32,8 @@ public final class Bench {
           KillBench.SUITE,
           MarketBench.SUITE,
           AgentBench.SUITE,
+          PeerBench.SUITE,
+          LanguagesBench.SUITE,
           Homes.SUITE,
           RankingBench.FIT);
 

@@ -125,7 +125,7 @@ class LauncherTest {
     Launcher selvedge = new Launcher(folder);
     selvedge.run("skills", "list").success();
     try (Core core = Core.start(Environment.isolatedIn(folder))) {
-      for (String table : List.of("skill_bundle", "skill", "skill_vector")) {
+      for (String table : List.of("skill_bundle", "skill")) {
         long before = core.database().number("SELECT count(*) FROM " + table);
         Process add =
             selvedge

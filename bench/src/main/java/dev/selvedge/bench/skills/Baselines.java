@@ -3,6 +3,7 @@ package dev.selvedge.bench.skills;
 import static java.util.stream.Collectors.toSet;
 
 import dev.selvedge.search.encoder.Vector;
+import dev.selvedge.search.table.TermTable;
 import dev.selvedge.skills.rank.LabelledQuery;
 import dev.selvedge.skills.rank.Scores;
 import java.util.ArrayList;
@@ -16,7 +17,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.lucene.analysis.en.EnglishAnalyzer;
-import org.jspecify.annotations.Nullable;
 
 /** Plain BM25 and plain hybrid search, written apart from the product's, to compare it with. */
 final class Baselines {
@@ -25,12 +25,14 @@ final class Baselines {
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
 
   private final List<OpenHome.Indexed> skills;
+  private final List<Vector> vectors;
   private final Bm25 headlines;
   private final Bm25 wholeTexts;
 
   /** Indexes only the words of the given queries. */
   Baselines(List<OpenHome.Indexed> skills, List<String> queries) {
     this.skills = skills;
+    vectors = skills.stream().map(it -> TermTable.shipped().encode(it.entry().headline())).toList();
     Set<String> asked = queries.stream().flatMap(Baselines::words).collect(toSet());
     headlines =
         new Bm25(
@@ -50,14 +52,14 @@ final class Baselines {
             asked);
   }
 
-  /** BM25 of name and description plus BM25 with the body; with a vector, plus the cosine. */
-  Scores.Outcome answer(LabelledQuery query, @Nullable Vector vector) {
+  /** BM25 of name and description plus BM25 with the body; if dense, plus the cosine. */
+  Scores.Outcome answer(LabelledQuery query, boolean dense) {
     double[] scores = new double[skills.size()];
     headlines.addTo(scores, query.query());
     wholeTexts.addTo(scores, query.query());
-    if (vector != null) {
+    if (dense) {
       double[] cosines =
-          skills.stream().mapToDouble(it -> vector.cosine(it.embedding().summary())).toArray();
+          vectors.stream().mapToDouble(TermTable.shipped().encode(query.query())::cosine).toArray();
       scaleToUnit(scores);
       scaleToUnit(cosines);
       Arrays.setAll(scores, i -> scores[i] + cosines[i]);

@@ -1,17 +1,18 @@
 package dev.selvedge.bench.skills;
 
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.bench.skills.QuerySets.Example;
+import dev.selvedge.bench.skills.QuerySets.Kind;
+import dev.selvedge.bench.skills.Trials.Cover;
 import dev.selvedge.bench.skills.Trials.Trial;
 import dev.selvedge.search.index.Match;
 import dev.selvedge.skills.rank.Factor;
 import dev.selvedge.skills.rank.Features;
 import dev.selvedge.skills.rank.Judge;
 import dev.selvedge.skills.rank.Weights;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,11 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Fits every model of the ranking, on all examples or with one fold held out. */
 final class Fitting {
-
   /** Holds no fold out. */
   static final int NO_FOLD = QuerySets.FOLDS;
 
-  private static final double ORDER_PENALTY = 3e-3;
+  private static final double ORDER_PENALTY = 1e-2;
   private static final double WORDING_PENALTY = 3e-4;
   private static final double CHANCE_PENALTY = 2e-5;
 
@@ -32,71 +32,91 @@ final class Fitting {
 
   private static final int CHOICES = 5;
 
-  /** The order also learns a little from catalogs up to this size, where words match less often. */
-  private static final int SMALL = 10;
+  /** The order also learns a little from the starter catalog, where fewer skills compete. */
+  private static final double STARTER_WEIGHT = 0.25;
 
-  private static final double SMALL_WEIGHT = 0.25;
+  /**
+   * A publisher's prompt often leaves out the product that its skill is for, so the public labels
+   * reward what these factors are there to prevent. Their weights are kept from falling below this.
+   */
+  private static final Map<String, Double> LEAST =
+      Map.of(
+          Factor.CONTEXT.whenShort(),
+          2.0,
+          Factor.CONTEXT.whenLong(),
+          0.6,
+          Factor.PRODUCT.whenShort(),
+          1.0);
 
-  private record WordingKey(boolean byMeaning, int fold, int otherFold) {}
+  private record Folds(int fold, int otherFold) {}
 
   final List<Example> examples;
-  final Trials trials;
-  private final Map<WordingKey, Map<String, Double>> wordings = new ConcurrentHashMap<>();
+  final List<Trial> trials;
+  private final Map<Folds, Map<String, Double>> wordings = new ConcurrentHashMap<>();
 
-  Fitting(Workbench bench, OpenHome home, List<OpenHome.Indexed> skills) throws IOException {
-    bench.note("Encoding and searching the labelled messages");
-    examples = QuerySets.all(bench, home, skills);
-    trials = new Trials(home, skills, examples);
+  Fitting(List<Example> examples, List<Trial> trials) {
+    this.examples = examples;
+    this.trials = trials;
   }
 
   Weights weightsWithout(int fold) {
     Weights weights = new Weights();
-    for (boolean byMeaning : List.of(true, false)) {
-      weights.put(
-          Judge.model(byMeaning, "order"), order(byMeaning, fold, EnumSet.allOf(Factor.class)));
-      weights.put(Judge.model(byMeaning, "wording"), wording(byMeaning, fold, fold));
-      fitChances(weights, byMeaning, fold);
-    }
+    weights.put(Judge.ORDER, order(fold, EnumSet.allOf(Factor.class)));
+    weights.put(Judge.WORDING, wording(fold, fold));
+    fitChances(weights, fold);
     return weights;
   }
 
-  Map<String, Double> order(boolean byMeaning, int fold, Set<Factor> factors) {
+  Map<String, Double> order(int fold, Set<Factor> factors) {
     Regression regression = new Regression();
-    for (Trial trial : learned(byMeaning, fold)) {
-      if ((trial.whole() || trial.catalogSize() <= SMALL) && trial.covered()) {
-        double length = Features.length(trial.found().terms());
+    for (Trial trial : learned(fold)) {
+      double weight =
+          switch (trial.catalog()) {
+            case Trials.CORPUS -> 1;
+            case Trials.STARTER -> STARTER_WEIGHT;
+            default -> 0;
+          };
+      if (weight > 0 && trial.cover() == Cover.COVERED) {
+        double length = trial.pool().length();
         List<Regression.Option> options = new ArrayList<>();
-        for (Match match : trial.found().matches()) {
+        for (Match match : trial.pool().matches()) {
           Map<String, Double> features = new HashMap<>();
           for (Factor factor : factors) {
-            features.put(factor.whenShort(), factor.of(match) * (1 - length));
-            features.put(factor.whenLong(), factor.of(match) * length);
+            double value = trial.pool().factor(factor, match);
+            features.put(factor.whenShort(), value * (1 - length));
+            features.merge(factor.whenLong(), value * length, Double::sum);
           }
           options.add(new Regression.Option(features, trial.isRelevant(match)));
         }
-        regression.addChoice(
-            options, trial.example().kind().orderWeight * (trial.whole() ? 1 : SMALL_WEIGHT));
+        regression.addChoice(options, weight * trial.example().kind().orderWeight);
       }
     }
-    return regression.fit(ORDER_PENALTY, Regression.Form.SCALED_AND_POSITIVE);
+    Map<String, Double> fitted = regression.fit(ORDER_PENALTY, Regression.Form.SCALED_AND_POSITIVE);
+    LEAST.forEach(
+        (name, least) -> fitted.computeIfPresent(name, (_, weight) -> Math.max(weight, least)));
+    return fitted;
   }
 
-  private Map<String, Double> wording(boolean byMeaning, int fold, int otherFold) {
+  private Map<String, Double> wording(int fold, int otherFold) {
     return wordings.computeIfAbsent(
-        new WordingKey(byMeaning, Math.min(fold, otherFold), Math.max(fold, otherFold)),
+        new Folds(Math.min(fold, otherFold), Math.max(fold, otherFold)),
         _ -> {
           List<Example> learned =
               examples.stream()
-                  .filter(it -> isLearned(it, fold) && isLearned(it, otherFold))
+                  .filter(
+                      it ->
+                          it.kind().wordingWeight > 0
+                              && isLearned(it, fold)
+                              && isLearned(it, otherFold))
                   .toList();
           Map<String, Integer> messages = new HashMap<>();
           learned.stream()
               .filter(example -> example.fold() != QuerySets.ALWAYS_LEARNED)
-              .flatMap(example -> wordingOf(example, byMeaning).keySet().stream())
+              .flatMap(example -> wordingOf(example).keySet().stream())
               .forEach(feature -> messages.merge(feature, 1, Integer::sum));
           Regression regression = new Regression();
           for (Example example : learned) {
-            Map<String, Double> features = wordingOf(example, byMeaning);
+            Map<String, Double> features = wordingOf(example);
             features.keySet().removeIf(feature -> messages.getOrDefault(feature, 0) < MIN_MESSAGES);
             regression.addQuestion(
                 features, example.kind().needsSkill(), example.kind().wordingWeight);
@@ -105,59 +125,72 @@ final class Fitting {
         });
   }
 
-  private void fitChances(Weights weights, boolean byMeaning, int fold) {
+  private void fitChances(Weights weights, int fold) {
     Regression need = new Regression();
-    Regression cover = new Regression();
+    Network cover = new Network();
     Regression choice = new Regression();
     Judge judge = new Judge(weights);
-    for (Trial trial : learned(byMeaning, fold)) {
+    Map<Example, Double> wordingOdds = new IdentityHashMap<>();
+    for (Trial trial : learned(fold)) {
       Example example = trial.example();
-      List<Judge.Scored> ordered = judge.order(trial.found());
+      List<Judge.Scored> ordered = trial.ordered(judge);
       if (ordered.isEmpty()) {
         continue;
       }
-      int terms = trial.found().terms();
-      Map<String, Double> evidence =
-          Features.evidence(ordered.getFirst().match(), terms, trial.catalogSize());
-      if (trial.covered() || !example.kind().needsSkill()) {
-        // Judged by a wording model that has not seen this message, as it will be in use.
-        Weights unseen = new Weights();
-        unseen.put("wording", wording(byMeaning, fold, example.fold()));
-        double wording = unseen.apply("wording", wordingOf(example, byMeaning));
+      boolean covered = trial.cover() == Cover.COVERED;
+      int size = trial.catalogSize();
+      if (trial.cover() != Cover.UNSURE || !example.kind().needsSkill()) {
+        double wording = wordingOdds.computeIfAbsent(example, _ -> unseenWording(example, fold));
         need.addQuestion(
-            Features.need(evidence, wording), trial.covered(), example.kind().needWeight());
+            Features.need(trial.pool(), ordered.getFirst().match(), size, wording),
+            example.kind().needsSkill(),
+            example.kind().needWeight() * (trial.cover() == Cover.LACKING ? 0.2 : 1));
       }
-      if (example.relevant().isEmpty()) {
-        continue;
+      if (trial.cover() != Cover.UNSURE) {
+        cover.addQuestion(Features.cover(trial.pool(), ordered, size), covered, coverWeight(trial));
       }
-      // More of the drawn tasks have an answer than lack one; the weight evens that out.
-      cover.addQuestion(evidence, trial.covered(), trial.covered() ? 0.6 : 1);
       for (Judge.Scored scored :
-          trial.covered()
-              ? ordered.subList(0, Math.min(CHOICES, ordered.size()))
-              : List.<Judge.Scored>of()) {
+          ordered.subList(0, covered ? Math.min(CHOICES, ordered.size()) : 0)) {
         choice.addQuestion(
-            Features.choice(scored.match(), scored.share(), terms, trial.catalogSize()),
+            Features.choice(trial.pool(), scored.match(), scored.share(), size),
             trial.isRelevant(scored.match()),
             1);
       }
     }
-    weights.put(Judge.model(byMeaning, "need"), need.fit(CHANCE_PENALTY, Regression.Form.SCALED));
-    weights.put(Judge.model(byMeaning, "cover"), cover.fit(CHANCE_PENALTY, Regression.Form.SCALED));
-    weights.put(
-        Judge.model(byMeaning, "choice"), choice.fit(CHANCE_PENALTY, Regression.Form.SCALED));
+    weights.put(Judge.NEED, need.fit(CHANCE_PENALTY, Regression.Form.SCALED));
+    cover.fitInto(weights, Judge.COVER);
+    weights.put(Judge.CHOICE, choice.fit(CHANCE_PENALTY, Regression.Form.SCALED));
   }
 
-  private List<Trial> learned(boolean byMeaning, int fold) {
-    return (byMeaning ? trials.hybrid : trials.wordsOnly)
-        .stream().filter(trial -> isLearned(trial.example(), fold)).toList();
+  /**
+   * The labels are surest of a lack where a task names a specialist subject. Few tasks lack an
+   * answer in a large catalog, and the model must not just learn that.
+   */
+  static double coverWeight(Trial trial) {
+    Kind kind = trial.example().kind();
+    if (trial.cover() == Cover.COVERED) {
+      return kind == Kind.OWN_PLAIN ? 2 : kind == Kind.IN_PROJECT ? 0.3 : 1;
+    }
+    return (kind == Kind.SPECIALIST ? 1.5 : 0.4)
+        * (trial.catalog().equals(Trials.WITHOUT_SUBJECTS) ? 5 : trial.catalogSize() > 100 ? 2 : 1);
+  }
+
+  /** The odds by a wording model that has not seen this message, as it will be in use. */
+  private double unseenWording(Example example, int fold) {
+    Weights unseen = new Weights();
+    unseen.put(Judge.WORDING, wording(fold, example.fold()));
+    return unseen.apply(Judge.WORDING, wordingOf(example));
+  }
+
+  private List<Trial> learned(int fold) {
+    return trials.stream().filter(trial -> isLearned(trial.example(), fold)).toList();
   }
 
   private static boolean isLearned(Example example, int heldOut) {
     return example.fold() != heldOut && example.fold() != QuerySets.NEVER_LEARNED;
   }
 
-  private static Map<String, Double> wordingOf(Example example, boolean byMeaning) {
-    return Features.wording(example.query().query(), byMeaning ? example.vector() : null);
+  private static Map<String, Double> wordingOf(Example example) {
+    return Features.wording(example.query().query());
   }
 }

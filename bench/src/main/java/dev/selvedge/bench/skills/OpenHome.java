@@ -8,17 +8,16 @@ import dev.selvedge.bench.Workbench;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
-import dev.selvedge.search.encoder.Embedding;
 import dev.selvedge.search.text.Entry;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.Entries;
 import dev.selvedge.skills.index.SkillIndex;
-import dev.selvedge.skills.index.VectorCache;
 import dev.selvedge.skills.intake.Upkeep;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Weights;
+import dev.selvedge.skills.source.Origin;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -28,14 +27,13 @@ import java.util.function.Function;
 /** A home opened inside the benchmark, with the parts of the search within reach. */
 final class OpenHome implements AutoCloseable {
   /** A skill as the index holds it. */
-  record Indexed(Skill skill, Entry entry, Embedding embedding) {}
+  record Indexed(Skill skill, Entry entry) {}
 
   final Core core;
   final ToolsetContext context;
   final Catalog catalog;
   final Encoders encoders;
   final SkillIndex index;
-  final VectorCache vectors;
 
   OpenHome(Workbench bench, Path home) {
     Map<String, ToolsetContext> contexts = new HashMap<>();
@@ -55,25 +53,20 @@ final class OpenHome implements AutoCloseable {
     catalog = opened;
     encoders = new Encoders(context);
     index = new SkillIndex(context, () -> opened, encoders, () -> false);
-    vectors = new VectorCache(context.database(), encoders.builtIn().space());
   }
 
   Finder finder(Weights weights) {
     return new Finder(context, () -> catalog, index, encoders, () -> weights);
   }
 
-  /** Every skill that may be offered, by source and path. */
+  /** Every added skill that may be offered, by source and path. */
   List<Indexed> skills() {
     return catalog.list(null, null, Long.MAX_VALUE, 0).parallelStream()
-        .filter(skill -> skill.verdict() != Verdict.WITHHELD)
-        .map(
-            skill -> {
-              String key = VectorCache.key(skill.textSha256(), skill.name());
-              return new Indexed(
-                  skill,
-                  Entries.of(catalog.texts(List.of(skill.id())).getFirst()),
-                  Embedding.read(requireNonNull(vectors.read(List.of(key)).get(key), key)));
-            })
+        .filter(
+            skill ->
+                skill.verdict() != Verdict.WITHHELD
+                    && !skill.source().equals(Origin.BUILT_IN.name()))
+        .map(skill -> new Indexed(skill, Entries.of(skill, catalog.text(skill))))
         .toList();
   }
 

@@ -1,6 +1,7 @@
 package dev.selvedge.bench.skills;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Progress;
@@ -8,8 +9,9 @@ import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Workbench;
 import dev.selvedge.bench.skills.QuerySets.Example;
 import dev.selvedge.bench.skills.QuerySets.Kind;
+import dev.selvedge.bench.skills.Trials.Cover;
 import dev.selvedge.bench.skills.Trials.Trial;
-import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.index.Entries;
 import dev.selvedge.skills.rank.Factor;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Judge;
@@ -17,6 +19,7 @@ import dev.selvedge.skills.rank.Scores;
 import dev.selvedge.skills.rank.Weights;
 import dev.selvedge.testkit.Checkout;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -27,6 +30,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +41,14 @@ public final class RankingBench {
           "ranking",
           "quality of the ranking and of fit, cross-validated",
           true,
-          bench -> run(bench, false));
+          bench -> run(bench, Homes.corpus(bench), false));
 
   public static final Suite FIT =
       new Suite(
           "fit",
           "as ranking, and write the weights into the source",
           false,
-          bench -> run(bench, true));
+          bench -> run(bench, Homes.corpus(bench), true));
 
   private static final String WEIGHTS_FILE =
       "toolsets/skills/src/main/resources/dev/selvedge/skills/rank/" + Weights.FILE;
@@ -70,10 +74,15 @@ public final class RankingBench {
             .toList();
   }
 
-  private static void run(Workbench bench, boolean write) throws Exception {
-    try (OpenHome home = new OpenHome(bench, Homes.corpus(bench))) {
+  static void run(Workbench bench, Path corpus, boolean write) throws Exception {
+    try (OpenHome home = new OpenHome(bench, corpus)) {
       List<OpenHome.Indexed> skills = home.skills();
-      RankingBench ranking = new RankingBench(bench, new Fitting(bench, home, skills));
+      Labels labels = new Labels(skills);
+      bench.note("Searching the labelled messages");
+      List<Example> examples = QuerySets.all(bench, skills, labels);
+      RankingBench ranking =
+          new RankingBench(
+              bench, new Fitting(examples, new Trials(bench, home, skills, examples).all));
       if (write) {
         Files.writeString(
             Checkout.root().resolve(WEIGHTS_FILE), ranking.weights.get(Fitting.NO_FOLD).format());
@@ -83,11 +92,7 @@ public final class RankingBench {
       ranking.reportQuality(answers, skills);
       ranking.reportCalibration(answers);
       ranking.reportOffers();
-      if (!write) {
-        try (OpenHome synthetic = new OpenHome(bench, Homes.synthetic(bench))) {
-          ranking.offers("250,000, synthetic", ranking.fitting.trials.repeatOn(synthetic));
-        }
-      }
+      ranking.reportChoosing(home, answers, labels);
       ranking.reportStages();
     }
   }
@@ -99,14 +104,17 @@ public final class RankingBench {
   private List<Answered> answer(OpenHome home) {
     List<Finder> finders = weights.stream().map(home::finder).toList();
     return fitting.examples.stream()
-        .filter(example -> example.kind() != Kind.TRIGGER_PHRASE)
+        .filter(example -> example.fold() != QuerySets.ALWAYS_LEARNED)
         .map(
             example ->
                 new Answered(
                     example,
                     finders
                         .get(heldOut(example))
-                        .find(example.query().query(), List.of(), Scores.DEPTH, Progress.NONE)))
+                        .find(
+                            example.task(),
+                            Finder.Wishes.builtInOrder(Scores.DEPTH),
+                            Progress.NONE)))
         .toList();
   }
 
@@ -123,19 +131,16 @@ public final class RankingBench {
                     .add(it));
     sets.put("plain.jsonl", where(answers, Kind.SHARED_PLAIN::equals));
     sets.put("our plain requests", where(answers, Kind.OWN_PLAIN::equals));
+    sets.put("our tasks", where(answers, kind -> kind == Kind.SPECIALIST || kind == Kind.COMMON));
     bench.table(
         "Ranking, with 95% intervals; an empty answer is a miss",
         "Queries", "n", "Method", "Hit@1", "Hit@5", "Recall@5", "MRR@10");
     sets.forEach(
         (name, set) -> {
           if (!name.startsWith("of which")) {
-            quality(name, "BM25", set, it -> baselines.answer(it.example().query(), null));
+            quality(name, "BM25", set, it -> baselines.answer(it.example().query(), false));
           }
-          quality(
-              name,
-              "BM25 + dense",
-              set,
-              it -> baselines.answer(it.example().query(), it.example().vector()));
+          quality(name, "BM25 + table", set, it -> baselines.answer(it.example().query(), true));
           quality(name, "**Selvedge**", set, Answered::outcome);
         });
   }
@@ -166,7 +171,8 @@ public final class RankingBench {
   private void reportCalibration(List<Answered> answers) {
     record Offer(double fit, boolean relevant) {}
     List<Offer> offers = new ArrayList<>();
-    for (Answered answered : where(answers, kind -> kind != Kind.CHATTY_REQUEST)) {
+    for (Answered answered :
+        where(answers, kind -> kind != Kind.CHATTY_REQUEST && kind != Kind.IN_PROJECT)) {
       List<Set<String>> offered = answered.outcome().offered();
       for (int i = 0; i < Math.min(5, offered.size()); i++) {
         offers.add(
@@ -195,51 +201,122 @@ public final class RankingBench {
 
   private void reportOffers() {
     bench.table(
-        "The share of messages that get an empty answer",
+        "The share of messages that get an empty answer, with their number",
         "Catalog",
-        "No skill: shared",
-        "No skill: ours, short",
-        "No skill: ours, long",
-        "dev tasks",
-        "Plain requests",
-        "Tasks it has no skill for");
-    for (Trials.Draw draw : Trials.DRAWS) {
-      offers(
-          Units.count(draw.size(), "skill"),
-          fitting.trials.hybrid.stream().filter(it -> it.catalogSize() == draw.size()).toList());
-    }
-    offers("Corpus", fitting.trials.hybrid.stream().filter(Trial::whole).toList());
-    offers(
-        "Corpus, without the encoder",
-        fitting.trials.wordsOnly.stream().filter(Trial::whole).toList());
-  }
-
-  private void offers(String catalog, List<Trial> trials) {
-    Function<Predicate<Trial>, @Nullable Double> empty =
-        chosen -> share(trials.stream().filter(chosen).toList(), this::isEmpty);
-    bench.row(
-        catalog,
-        empty.apply(it -> it.example().kind() == Kind.SHARED_NO_SKILL),
-        empty.apply(it -> it.example().kind() == Kind.SHORT_NO_SKILL),
-        empty.apply(it -> it.example().kind() == Kind.LONG_NO_SKILL),
-        empty.apply(it -> it.covered() && it.example().kind().isDev()),
-        empty.apply(it -> it.covered() && !it.example().kind().isDev()),
-        empty.apply(it -> !it.covered() && it.example().kind().needsSkill()));
+        "Chat",
+        "Covered: all",
+        "dev",
+        "plain",
+        "ours",
+        "Lacking: specialist",
+        "dev",
+        "plain");
+    Map<String, List<Trial>> catalogs =
+        fitting.trials.stream()
+            .filter(it -> it.example().kind() != Kind.IN_PROJECT)
+            .collect(groupingBy(Trial::catalog, LinkedHashMap::new, Collectors.toList()));
+    Predicate<Kind> plain = kind -> kind == Kind.OWN_PLAIN || kind == Kind.SHARED_PLAIN;
+    catalogs.forEach(
+        (catalog, trials) -> {
+          BiFunction<Cover, Predicate<Kind>, @Nullable String> empty =
+              (cover, kind) ->
+                  counted(
+                      trials.stream()
+                          .filter(it -> it.cover() == cover && kind.test(it.example().kind()))
+                          .toList(),
+                      this::isEmpty);
+          bench.row(
+              catalog,
+              empty.apply(Cover.UNSURE, kind -> !kind.needsSkill()),
+              empty.apply(Cover.COVERED, _ -> true),
+              empty.apply(Cover.COVERED, Kind::isDev),
+              empty.apply(Cover.COVERED, plain),
+              empty.apply(Cover.COVERED, kind -> kind == Kind.SPECIALIST || kind == Kind.COMMON),
+              empty.apply(Cover.LACKING, Kind.SPECIALIST::equals),
+              empty.apply(Cover.LACKING, Kind::isDev),
+              empty.apply(Cover.LACKING, plain));
+        });
   }
 
   private boolean isEmpty(Trial trial) {
-    Example example = trial.example();
-    Judge judge = new Judge(weights.get(heldOut(example)));
-    List<Judge.Scored> ordered = judge.order(trial.found());
+    Judge judge = new Judge(weights.get(heldOut(trial.example())));
+    List<Judge.Scored> ordered = trial.ordered(judge);
     return ordered.isEmpty()
-        || !judge
-            .chances(
-                example.query().query(),
-                trial.found().byMeaning() ? example.vector() : null,
-                ordered.getFirst().match(),
-                trial.found().terms(),
-                trial.catalogSize())
-            .warrantOffer();
+        || !judge.chances(trial.pool(), ordered, trial.catalogSize()).warrantOffer();
+  }
+
+  private void reportChoosing(OpenHome home, List<Answered> answers, Labels labels) {
+    bench.table("Choosing, on the corpus", "The share of", "Measured", "Without");
+    Finder finder = home.finder(weights.get(Fitting.NO_FOLD));
+    Function<String, Finder.Answer> find = text -> finder.find(text, List.of(), 5, Progress.NONE);
+    List<Answered> inProjects = where(answers, Kind.IN_PROJECT::equals);
+    for (boolean aboutCode : List.of(true, false)) {
+      List<Answered> some =
+          inProjects.stream().filter(it -> it.example().subject().isEmpty() != aboutCode).toList();
+      bench.row(
+          aboutCode
+              ? "Coding tasks whose first skill is for the project's stack and on the topic"
+              : "Plain requests, asked in some project, whose first skill is relevant",
+          counted(some, it -> it.outcome().rank() == 1),
+          counted(
+              some,
+              it ->
+                  Scores.Outcome.of(it.example().query(), find.apply(it.example().task().query()))
+                          .rank()
+                      == 1));
+    }
+    List<Trial> plain =
+        fitting.trials.stream()
+            .filter(
+                it -> it.catalog().equals(Trials.CORPUS) && it.example().kind() == Kind.OWN_PLAIN)
+            .toList();
+    Function<List<Judge>, @Nullable String> tied =
+        judges ->
+            counted(
+                plain,
+                trial -> {
+                  long first =
+                      Entries.skillId(
+                          trial
+                              .ordered(judges.get(heldOut(trial.example())))
+                              .getFirst()
+                              .match()
+                              .id());
+                  return labels.isTied(
+                      home.catalog.byIds(List.of(first)).getFirst(),
+                      trial.example().task().query());
+                });
+    bench.row(
+        "Plain requests whose first skill is tied to a product that they do not name",
+        tied.apply(weights.stream().map(Judge::new).toList()),
+        tied.apply(judgesBy(EnumSet.complementOf(EnumSet.of(Factor.PRODUCT, Factor.CONTEXT)))));
+    List<Boolean> needs = new ArrayList<>();
+    for (List<String> row : QuerySets.rows("several-needs.tsv")) {
+      Finder.Answer answer = find.apply(row.getFirst());
+      row.stream()
+          .skip(1)
+          .forEach(
+              pattern ->
+                  needs.add(
+                      Scores.Outcome.of(QuerySets.labelled("", labels.named(pattern)), answer)
+                              .rank()
+                          <= 5));
+    }
+    bench.row(
+        "The needs, in tasks with several, that get a skill", counted(needs, met -> met), null);
+    bench.row(
+        "Candidates for each task of dev.jsonl",
+        where(answers, Kind::isDev).stream()
+            .mapToInt(it -> Math.min(5, it.answer().candidates().size()))
+            .average()
+            .orElse(0),
+        null);
+  }
+
+  private static <T> @Nullable String counted(List<T> items, Predicate<T> counts) {
+    return items.isEmpty()
+        ? null
+        : String.format(Locale.ROOT, "%.3f (%d)", share(items, counts), items.size());
   }
 
   private void reportStages() {
@@ -254,41 +331,41 @@ public final class RankingBench {
     Set<Factor> factors = EnumSet.noneOf(Factor.class);
     for (List<Factor> added :
         List.of(
-            List.of(Factor.WORDS),
-            List.of(Factor.HEADLINE, Factor.LIKELIHOOD),
-            List.of(Factor.MEANING),
+            List.of(Factor.WORDS, Factor.HEADLINE, Factor.LIKELIHOOD),
             List.of(Factor.PHRASES, Factor.PROXIMITY, Factor.PASSAGE),
-            List.of(Factor.GIST, Factor.CONSENSUS),
-            List.of(Factor.CRAFT))) {
+            List.of(Factor.MEANING, Factor.GIST, Factor.CONSENSUS),
+            List.of(Factor.SIBLING, Factor.VERSION, Factor.LANGUAGE),
+            List.of(Factor.PRODUCT, Factor.CONTEXT))) {
       factors.addAll(added);
-      stage("+ " + added.stream().map(Factor::label).collect(joining(", ")), true, factors);
+      stage("+ " + added.stream().map(Factor::label).collect(joining(", ")), judgesBy(factors));
     }
-    stage("All, without the encoder", false, factors);
   }
 
-  private void stage(String name, boolean byMeaning, Set<Factor> factors) {
-    List<Judge> judges =
-        IntStream.rangeClosed(0, Fitting.NO_FOLD)
-            .parallel()
-            .mapToObj(
-                fold -> {
-                  Weights order = new Weights();
-                  order.put(
-                      Judge.model(byMeaning, "order"), fitting.order(byMeaning, fold, factors));
-                  return new Judge(order);
-                })
-            .toList();
+  private List<Judge> judgesBy(Set<Factor> factors) {
+    return IntStream.rangeClosed(0, Fitting.NO_FOLD)
+        .parallel()
+        .mapToObj(
+            fold -> {
+              Weights order = new Weights();
+              order.put(Judge.ORDER, fitting.order(fold, factors));
+              return new Judge(order);
+            })
+        .toList();
+  }
+
+  private void stage(String name, List<Judge> judges) {
+    Set<Kind> kinds =
+        EnumSet.of(Kind.PUBLISHER_PROMPT, Kind.BENCHMARK_TASK, Kind.SHARED_PLAIN, Kind.OWN_PLAIN);
     List<Trial> trials =
-        (byMeaning ? fitting.trials.hybrid : fitting.trials.wordsOnly)
-            .stream()
-                .filter(it -> it.whole() && !it.example().query().relevant().isEmpty())
-                .toList();
+        fitting.trials.stream()
+            .filter(it -> it.catalog().equals(Trials.CORPUS) && kinds.contains(it.example().kind()))
+            .toList();
     BiFunction<Boolean, Integer, @Nullable Double> hits =
         (dev, depth) ->
             share(
                 trials.stream().filter(it -> it.example().kind().isDev() == dev).toList(),
                 trial ->
-                    judges.get(heldOut(trial.example())).order(trial.found()).stream()
+                    trial.ordered(judges.get(heldOut(trial.example()))).stream()
                         .limit(depth)
                         .anyMatch(scored -> trial.isRelevant(scored.match())));
     bench.row(

@@ -2,57 +2,60 @@ package dev.selvedge.bench.skills;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.search.encoder.Embedding;
 import dev.selvedge.search.text.Words;
-import dev.selvedge.skills.index.VectorCache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes synthetic skills, each from parts of three real ones, with the same mixture of their
- * vectors. They have the corpus's words and lengths, and are no copies of each other.
+ * Makes synthetic skills, each from parts of three real ones. They have the corpus's words and
+ * lengths, and are no copies of each other.
  */
 final class Recombiner {
   private static final int PER_SOURCE = 1_000;
   private static final int PER_FILE = 10_000;
   private static final Pattern SECTION = Pattern.compile("\n(?=##? )");
 
-  record Line(String source, String commit, String path, String text) {}
+  /** The space in which 0.2.0 takes vectors from a dump. */
+  private static final String OLD_SPACE = "all-minilm-l6-v2-q/1";
 
-  private record Made(String line, String key, Embedding embedding) {}
+  record Carried(String space, String base64) {}
+
+  record Line(String source, String commit, String path, String text, @Nullable Carried vector) {}
 
   private final List<OpenHome.Indexed> real;
+  private final Map<String, byte[]> vectors;
 
-  Recombiner(List<OpenHome.Indexed> real) {
+  /**
+   * Given the vectors of 0.2.0, each line carries their mixture, which spares it an hour's work.
+   */
+  Recombiner(List<OpenHome.Indexed> real, Map<String, byte[]> vectors) {
     this.real = real;
+    this.vectors = vectors;
   }
 
-  /** Writes dumps into a folder, and their skills' vectors into a cache. */
-  void write(int count, Path folder, VectorCache cache) throws IOException {
+  /** Writes dumps into a folder. */
+  void write(int count, Path folder) throws IOException {
     for (int start = 0; start < count; start += PER_FILE) {
-      List<Made> made =
+      List<String> lines =
           IntStream.range(start, Math.min(count, start + PER_FILE))
               .parallel()
               .mapToObj(this::make)
               .toList();
-      Files.write(folder.resolve(start + ".jsonl"), made.stream().map(Made::line).toList());
-      Map<String, byte[]> vectors = new TreeMap<>();
-      made.forEach(skill -> vectors.put(skill.key(), skill.embedding().bytes()));
-      cache.write(vectors);
+      Files.write(folder.resolve(start + ".jsonl"), lines);
     }
   }
 
-  private Made make(int number) {
+  private String make(int number) {
     SplittableRandom random = new SplittableRandom(number);
     OpenHome.Indexed first = real.get(random.nextInt(real.size()));
     OpenHome.Indexed second = real.get(random.nextInt(real.size()));
@@ -78,17 +81,28 @@ final class Recombiner {
     String text =
         "---\nname: %s\ndescription: %s\n---\n%s\n"
             .formatted(Json.compact(name), Json.compact(description), body);
-    Embedding mixed =
-        new Embedding(
-            first.embedding().summary().plus(second.embedding().summary(), 0.67f),
-            first
-                .embedding()
-                .gist()
-                .plus(second.embedding().gist(), 0.6f)
-                .plus(third.embedding().gist(), 0.25f));
     Line line =
-        new Line("synthetic/" + number / PER_SOURCE, "0".repeat(40), number + "/SKILL.md", text);
-    return new Made(Json.compact(line), VectorCache.key(Sha256.of(text), name), mixed);
+        new Line(
+            "synthetic/" + number / PER_SOURCE,
+            "0".repeat(40),
+            number + "/SKILL.md",
+            text,
+            mixture(first, second));
+    return Json.compact(line);
+  }
+
+  private @Nullable Carried mixture(OpenHome.Indexed first, OpenHome.Indexed second) {
+    if (vectors.isEmpty()) {
+      return null;
+    }
+    // That release withheld other skills, and has no vectors for those.
+    byte[] any = vectors.values().iterator().next();
+    byte[] mixed = vectors.getOrDefault(first.skill().textSha256(), any).clone();
+    byte[] other = vectors.getOrDefault(second.skill().textSha256(), any);
+    for (int i = 0; i < mixed.length; i++) {
+      mixed[i] = (byte) Math.round(0.6 * mixed[i] + 0.4 * other[i]);
+    }
+    return new Carried(OLD_SPACE, Base64.getEncoder().encodeToString(mixed));
   }
 
   private static List<String> words(OpenHome.Indexed skill) {

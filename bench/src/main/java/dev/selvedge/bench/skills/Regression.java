@@ -60,9 +60,11 @@ final class Regression {
   }
 
   private Row row(Option option) {
-    Row row = new Row(option.features().size(), option.right());
+    Map<String, Double> present = new TreeMap<>(option.features());
+    present.values().removeIf(value -> value == 0);
+    Row row = new Row(present.size(), option.right());
     int at = 0;
-    for (Map.Entry<String, Double> feature : new TreeMap<>(option.features()).entrySet()) {
+    for (Map.Entry<String, Double> feature : present.entrySet()) {
       row.columns[at] = columns.computeIfAbsent(feature.getKey(), _ -> columns.size());
       row.values[at++] = feature.getValue();
     }

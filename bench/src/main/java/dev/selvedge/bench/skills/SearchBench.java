@@ -8,124 +8,151 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.rank.LabelledQuery;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** Times searches as users make them: through the launcher, over MCP and at the command line. */
+/** Times searches as users make them, through the launcher, taking turns with the last release. */
 public final class SearchBench {
   public static final Suite SUITE =
       new Suite(
-          "search", "speed and memory of find_skill, up to 250,000 skills", true, SearchBench::run);
+          "search",
+          "speed and memory of find_skill on the corpus, beside 0.2.0",
+          true,
+          SearchBench::onCorpus);
 
-  private static final int STARTS = 5;
+  public static final Suite LARGE =
+      new Suite(
+          "search-large", "the same on 250,000 synthetic skills", true, SearchBench::onSynthetic);
+
+  private static final int STARTS = 9;
+  private static final int SEARCHES_IN_A_WINDOW = 30;
   private static final int MAX_SENTENCE = 200;
   private static final String TASK = "write a postmortem for last night's outage";
 
   record Query(String query) {}
 
-  private SearchBench() {}
-
-  private static void run(Workbench bench) throws Exception {
-    Path corpus = Homes.corpus(bench);
-    Path synthetic = Homes.synthetic(bench);
-    warm(bench, corpus, synthetic);
-
-    Timings first = new Timings();
-    Timings oneShot = new Timings();
-    Timings version = new Timings();
-    Timings sync = new Timings();
-    for (int round = 0; round < STARTS; round++) {
-      long start = System.nanoTime();
-      try (StdioSession session = new StdioSession(bench.selvedge(corpus, "mcp"))) {
-        find(session, TASK);
-        first.add(Timings.secondsSince(start));
-      }
-      oneShot.add(bench.time(bench.selvedge(corpus, "skills", "find", TASK)));
-      version.add(bench.time(bench.selvedge(corpus, "version")));
-      sync.add(bench.time(bench.selvedge(corpus, "skills", "sync")));
+  /** One release on one home, with what was measured of it. */
+  private record Side(Release release, Path home, Map<String, Timings> timings) {
+    Side(Release release, Path home) {
+      this(release, home, new LinkedHashMap<>());
     }
-    bench.table(
-        "From a new process, on the corpus (median of " + STARTS + ")",
-        "What",
-        "Measured",
-        "Target");
-    bench.row(
-        "Spawn `selvedge mcp` to the first `find_skill` answer",
-        Timings.format(first.median()),
-        "under 2.5 s");
-    bench.row("`skills find`", Timings.format(oneShot.median()), "under 2 s");
-    bench.row("`skills sync` with nothing changed", Timings.format(sync.median()), "under 3 s");
-    bench.row("Baseline: `selvedge version`", Timings.format(version.median()), null);
+
+    Timings of(String what) {
+      return timings.computeIfAbsent(what, _ -> new Timings());
+    }
   }
 
-  private static void warm(Workbench bench, Path corpus, Path synthetic) throws Exception {
+  private final Workbench bench;
+  private final Side now;
+  private final Side before;
+
+  private SearchBench(Workbench bench, Side now, Side before) {
+    this.bench = bench;
+    this.now = now;
+    this.before = before;
+  }
+
+  private static void onCorpus(Workbench bench) throws Exception {
+    Release previous = Release.previous(bench);
+    SearchBench run =
+        new SearchBench(
+            bench,
+            new Side(Release.CURRENT, Homes.corpus(bench)),
+            new Side(previous, Homes.corpus(bench, previous)));
+    run.heading("On the corpus");
+    run.starts();
+    run.warm();
+  }
+
+  private static void onSynthetic(Workbench bench) throws Exception {
+    Release previous = Release.previous(bench);
+    SearchBench run =
+        new SearchBench(
+            bench,
+            new Side(Release.CURRENT, Homes.synthetic(bench, Release.CURRENT)),
+            new Side(previous, Homes.synthetic(bench, previous)));
+    run.heading("On 250,000 synthetic skills");
+    run.warm();
+  }
+
+  private void heading(String title) {
+    bench.table(title, "What", "This build", before.release().name(), "Ratio");
+  }
+
+  private void starts() throws Exception {
+    for (int round = 0; round < STARTS; round++) {
+      for (Side side : List.of(now, before)) {
+        long start = System.nanoTime();
+        try (StdioSession session = spawn(side)) {
+          find(session, TASK);
+          side.of("Spawn `selvedge mcp` to the first answer").add(Timings.secondsSince(start));
+        }
+        side.of("`skills find`").add(time(side, "skills", "find", TASK));
+        side.of("Baseline: `selvedge version`").add(time(side, "version"));
+      }
+    }
+    now.timings()
+        .keySet()
+        .forEach(what -> row(what, now.of(what).median(), before.of(what).median()));
+  }
+
+  private void warm() throws Exception {
     List<String> tasks =
         QuerySets.shared(bench, "dev").stream()
             .filter(query -> !query.relevant().isEmpty() && query.query().length() <= MAX_SENTENCE)
             .map(LabelledQuery::query)
             .toList();
     List<String> warmUp =
-        QuerySets.lines("plain-requests.tsv").stream()
-            .map(line -> line.substring(0, line.indexOf('\t')))
-            .toList();
-    Timings small = new Timings();
-    Timings large = new Timings();
-    Timings bare = new Timings();
-    try (StdioSession onCorpus = new StdioSession(bench.selvedge(corpus, "mcp"));
-        StdioSession onSynthetic = new StdioSession(bench.selvedge(synthetic, "mcp"));
-        OpenHome home = new OpenHome(bench, corpus)) {
+        QuerySets.rows("plain-requests.tsv").stream().map(List::getFirst).toList();
+    try (StdioSession current = spawn(now);
+        StdioSession previous = spawn(before)) {
       // Warmed on other queries than those timed, so that no cache has seen these.
-      for (int round = 0; round < 3; round++) {
-        for (String task : warmUp) {
-          find(onCorpus, task);
-          find(onSynthetic, task);
+      for (int search = 0; search < 3 * warmUp.size(); search++) {
+        find(current, warmUp.get(search % warmUp.size()));
+        find(previous, warmUp.get(search % warmUp.size()));
+        if (search + 1 == SEARCHES_IN_A_WINDOW) {
+          memory(search + 1, current, previous);
         }
       }
+      Timings ours = new Timings();
+      Timings theirs = new Timings();
       for (String task : tasks) {
-        small.add(find(onCorpus, task));
-        large.add(find(onSynthetic, task));
-        long start = System.nanoTime();
-        home.encoders.builtIn().encodeQuery(task);
-        bare.add(Timings.secondsSince(start));
+        ours.add(find(current, task));
+        theirs.add(find(previous, task));
       }
-      bench.table(
-          "Warm `find_skill` over MCP on stdio, " + tasks.size() + " one-sentence tasks",
-          "Catalog",
-          "p50",
-          "p99",
-          "Resident after",
-          "Target");
-      row(bench, "Corpus", small, Units.bytes(onCorpus.residentBytes()), null);
-      row(
-          bench,
-          "250,000, synthetic",
-          large,
-          Units.bytes(onSynthetic.residentBytes()),
-          "25 ms, 100 ms, 1 GiB");
-      row(bench, "Baseline: encoding the query alone", bare, null, null);
-      bench.row(
-          "250,000 over corpus",
-          String.format(Locale.ROOT, "%.2fx", large.median() / small.median()),
-          null,
-          null,
-          "at most 2x");
+      row("Warm search, median of " + tasks.size(), ours.median(), theirs.median());
+      row("Warm search, p99", ours.percentile(0.99), theirs.percentile(0.99));
+      memory(3 * warmUp.size() + tasks.size(), current, previous);
     }
   }
 
-  private static void row(
-      Workbench bench,
-      String what,
-      Timings timings,
-      @Nullable String memory,
-      @Nullable String target) {
+  private void memory(int searches, StdioSession current, StdioSession previous) {
+    long ours = current.residentBytes();
+    long theirs = previous.residentBytes();
     bench.row(
-        what,
-        Timings.format(timings.median()),
-        Timings.format(timings.percentile(0.99)),
-        memory,
-        target);
+        "Resident after " + searches + " searches",
+        Units.bytes(ours),
+        Units.bytes(theirs),
+        ratio(ours / (double) theirs));
+  }
+
+  private void row(String what, double ours, double theirs) {
+    bench.row(what, Timings.format(ours), Timings.format(theirs), ratio(ours / theirs));
+  }
+
+  private static String ratio(double value) {
+    return String.format(Locale.ROOT, "%.2f", value);
+  }
+
+  private StdioSession spawn(Side side) throws IOException {
+    return new StdioSession(side.release().command(bench, side.home(), "mcp"));
+  }
+
+  private double time(Side side, String... arguments) throws Exception {
+    return bench.time(side.release().command(bench, side.home(), arguments));
   }
 
   private static double find(StdioSession session, String task) throws IOException {

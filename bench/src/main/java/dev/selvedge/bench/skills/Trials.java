@@ -1,139 +1,205 @@
 package dev.selvedge.bench.skills;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.selvedge.api.Progress;
+import dev.selvedge.api.Resources;
+import dev.selvedge.bench.Workbench;
+import dev.selvedge.bench.skills.OpenHome.Indexed;
 import dev.selvedge.bench.skills.QuerySets.Example;
+import dev.selvedge.bench.skills.QuerySets.Kind;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
 import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.search.index.Match;
 import dev.selvedge.search.index.Snapshot;
-import dev.selvedge.skills.rank.Finder;
+import dev.selvedge.search.table.TermTable;
+import dev.selvedge.search.text.Entry;
+import dev.selvedge.skills.rank.Judge;
+import dev.selvedge.skills.rank.Pool;
+import dev.selvedge.skills.rank.Task;
 import dev.selvedge.skills.source.Origin;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/** Runs the examples against the whole corpus, and against small catalogs drawn from it. */
+/** Runs the examples against the whole corpus, and against other catalogs made from it. */
 final class Trials {
+  static final String CORPUS = "Corpus";
+  static final String STARTER = "The `starter` sources";
+  static final String WITHOUT_SUBJECTS = "Corpus, less half of the subjects";
+
+  /** What the labels say of a task in one catalog. */
+  enum Cover {
+    COVERED,
+    LACKING,
+    /** No skill is labelled as relevant, but one may be; or the message is no task. */
+    UNSURE
+  }
+
   /** One search, before any judging. */
-  record Trial(
-      Example example, int catalogSize, boolean whole, boolean covered, Snapshot.Found found) {
+  record Trial(Example example, String catalog, int catalogSize, Cover cover, Pool pool) {
     boolean isRelevant(Match match) {
-      return example.relevant().contains(match.id());
+      return example.best().contains(match.id());
+    }
+
+    /** The matches that may be offered, best first. */
+    List<Judge.Scored> ordered(Judge judge) {
+      return judge.order(pool).stream().filter(it -> !Judge.isWithheld(it.match())).toList();
     }
   }
 
   /** How many catalogs of a size are drawn, and for how many tasks each holds an answer. */
-  record Draw(int size, int catalogs, int tasks) {}
+  private record Draw(int size, int catalogs, int tasks) {}
 
-  static final List<Draw> DRAWS =
+  private static final List<Draw> DRAWS =
       List.of(
-          new Draw(3, 120, 3),
-          new Draw(10, 120, 8),
-          new Draw(100, 20, 50),
-          new Draw(1_000, 3, 300));
+          new Draw(3, 60, 3), new Draw(10, 160, 8), new Draw(100, 24, 50), new Draw(1_000, 4, 250));
 
-  final List<Trial> hybrid = new ArrayList<>();
-  final List<Trial> wordsOnly = new ArrayList<>();
+  final List<Trial> all = new ArrayList<>();
 
-  Trials(OpenHome home, List<OpenHome.Indexed> skills, List<Example> examples) throws IOException {
+  /**
+   * The skills that make a catalog cover a task. A pattern also matches names by chance, as
+   * "temporal" does in genomics, so of its skills only those count that a search of the corpus
+   * reads closely.
+   */
+  private final Map<Example, List<Long>> answers = new IdentityHashMap<>();
+
+  Trials(Workbench bench, OpenHome home, List<Indexed> skills, List<Example> examples)
+      throws Exception {
     List<Example> searched =
         examples.stream().filter(it -> it.fold() != QuerySets.ALWAYS_LEARNED).toList();
-    home.index.read(
-        Progress.NONE,
-        snapshot -> {
-          for (Example example : searched) {
-            search(snapshot, example, true, example.kind().needsSkill());
-          }
-          return true;
-        });
-    Map<Long, OpenHome.Indexed> byKey = new LinkedHashMap<>();
-    skills.stream()
-        .filter(skill -> !skill.skill().source().equals(Origin.BUILT_IN.name()))
-        .forEach(skill -> byKey.put(skill.entry().id(), skill));
-    List<OpenHome.Indexed> all = List.copyOf(byKey.values());
-    List<Example> tasks = searched.stream().filter(it -> !it.relevant().isEmpty()).toList();
-    List<Example> others = searched.stream().filter(it -> !it.kind().needsSkill()).toList();
+    home.index.read(Progress.NONE, snapshot -> search(snapshot, CORPUS, searched));
+    List<Example> anywhere =
+        searched.stream().filter(it -> it.task().stack().names().isEmpty()).toList();
+    List<Example> tasks =
+        anywhere.stream().filter(it -> !requireNonNull(answers.get(it)).isEmpty()).toList();
+    List<Example> chat = anywhere.stream().filter(it -> !it.kind().needsSkill()).toList();
+    searchAmong(starter(skills), STARTER, anywhere);
+    for (int half = 0; half < 2; half++) {
+      searchWithoutSubjects(bench, skills, tasks, half);
+    }
+    Map<Long, Indexed> byKey = new HashMap<>();
+    skills.forEach(skill -> byKey.put(skill.entry().id(), skill));
     Random random = new Random(1);
     for (Draw draw : DRAWS) {
       for (int catalog = 0; catalog < draw.catalogs(); catalog++) {
         List<Example> asked = new ArrayList<>(some(tasks, draw.tasks(), random));
-        Map<Long, OpenHome.Indexed> held = new LinkedHashMap<>();
+        Set<Indexed> held = new LinkedHashSet<>();
         for (Example task : asked) {
-          List<OpenHome.Indexed> answers =
-              task.relevant().stream()
-                  .flatMap(key -> Stream.ofNullable(byKey.get(key)))
-                  .sorted(Comparator.comparing(skill -> skill.skill().ref().toString()))
-                  .toList();
-          some(answers, 1, random).forEach(skill -> held.put(skill.entry().id(), skill));
+          some(requireNonNull(answers.get(task)), 1, random)
+              .forEach(key -> held.add(byKey.get(key)));
         }
         while (held.size() < draw.size()) {
-          OpenHome.Indexed filler = all.get(random.nextInt(all.size()));
-          held.put(filler.entry().id(), filler);
+          held.add(skills.get(random.nextInt(skills.size())));
         }
-        asked.addAll(some(tasks, draw.tasks() / 2 + 1, random));
-        asked.addAll(some(others, draw.tasks(), random));
-        searchAmong(held, asked);
+        asked.addAll(some(tasks, draw.tasks(), random));
+        asked.addAll(some(chat, draw.tasks() / 2, random));
+        // A user's own skills are often a few lines long, where published ones run to pages.
+        boolean brief = catalog % 4 == 3 && draw.size() <= 100;
+        searchAmong(
+            brief ? held.stream().map(Trials::cutShort).toList() : held,
+            Units.count(draw.size(), "skill"),
+            asked);
       }
     }
   }
 
-  /** The hybrid trials again, on a catalog that holds the corpus and more. */
-  List<Trial> repeatOn(OpenHome larger) {
-    return larger.index.read(
-        Progress.NONE,
-        snapshot -> {
-          List<Trial> trials = new ArrayList<>();
-          for (Trial trial : hybrid.stream().filter(Trial::whole).toList()) {
-            Example example = trial.example();
-            Snapshot.Found found =
-                snapshot.search(
-                    List.of(example.query().query()),
-                    () -> Optional.of(example.vector()),
-                    Finder.POOL);
-            trials.add(new Trial(example, snapshot.size(), true, trial.covered(), found));
-          }
-          return trials;
-        });
+  private static Indexed cutShort(Indexed skill) {
+    Entry whole = skill.entry();
+    return new Indexed(
+        skill.skill(),
+        new Entry(
+            whole.id(),
+            whole.title(),
+            Texts.head(whole.summary(), 160),
+            Texts.head(whole.body(), 200),
+            whole.marks(),
+            whole.label()));
   }
 
-  private void searchAmong(Map<Long, OpenHome.Indexed> held, List<Example> asked)
+  static List<Indexed> starter(List<Indexed> skills) {
+    Set<String> sources = Resources.text(Origin.class, "starter.txt").lines().collect(toSet());
+    return skills.stream().filter(it -> sources.contains(it.skill().source())).toList();
+  }
+
+  /** Takes out every skill that names the subject of one half of the specialist tasks. */
+  private void searchWithoutSubjects(
+      Workbench bench, List<Indexed> skills, List<Example> tasks, int half) throws Exception {
+    List<Example> specialist = tasks.stream().filter(it -> it.kind() == Kind.SPECIALIST).toList();
+    Set<Long> gone =
+        specialist.stream()
+            .filter(task -> (task.subject().hashCode() >> 3 & 1) == half)
+            .flatMap(task -> task.related().stream())
+            .collect(toSet());
+    List<Indexed> held = skills.stream().filter(it -> !gone.contains(it.entry().id())).toList();
+    String stamp =
+        TermTable.shipped().id()
+            + held.stream().map(it -> it.entry().hashCode()).toList().hashCode();
+    Path folder =
+        bench.fixture(
+            "without-subjects-" + half,
+            stamp,
+            empty -> {
+              try (EntryWriter writer = EntryWriter.open(empty)) {
+                fill(writer, held);
+              }
+            });
+    try (Snapshot snapshot = Snapshot.open(folder)) {
+      search(snapshot, WITHOUT_SUBJECTS, specialist);
+    }
+  }
+
+  private void searchAmong(Collection<Indexed> held, String catalog, List<Example> asked)
       throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {
-      for (OpenHome.Indexed skill : held.values()) {
-        writer.add(skill.entry(), skill.embedding());
-      }
-      writer.commit(Map.of());
+      fill(writer, held);
       try (Snapshot snapshot = writer.snapshot()) {
-        for (Example example : asked) {
-          search(snapshot, example, false, example.relevant().stream().anyMatch(held::containsKey));
-        }
+        search(snapshot, catalog, asked);
       }
     }
   }
 
-  private void search(Snapshot snapshot, Example example, boolean whole, boolean covered)
+  private static void fill(EntryWriter writer, Collection<Indexed> held) throws IOException {
+    for (Indexed skill : held) {
+      writer.add(skill.entry(), null);
+    }
+    writer.commit(Map.of());
+  }
+
+  private boolean search(Snapshot snapshot, String catalog, List<Example> asked)
       throws IOException {
-    List<String> texts = List.of(example.query().query());
-    hybrid.add(
-        new Trial(
-            example,
-            snapshot.size(),
-            whole,
-            covered,
-            snapshot.search(texts, () -> Optional.of(example.vector()), Finder.POOL)));
-    wordsOnly.add(
-        new Trial(
-            example,
-            snapshot.size(),
-            whole,
-            covered,
-            snapshot.search(texts, Optional::empty, Finder.POOL)));
+    Set<Long> held = Arrays.stream(snapshot.ids()).boxed().collect(toSet());
+    for (Example example : asked) {
+      Task task = example.task();
+      Pool pool = new Pool(task, snapshot.search(task.toQuery(Set.of(), 0)));
+      boolean covered =
+          answers.computeIfAbsent(example, _ -> answersIn(pool, example)).stream()
+                  .anyMatch(held::contains)
+              || (catalog.equals(CORPUS) && !example.best().isEmpty())
+              || (catalog.equals(STARTER) && example.kind() == Kind.COMMON);
+      Cover cover =
+          covered ? Cover.COVERED : example.isLackedBy(held) ? Cover.LACKING : Cover.UNSURE;
+      all.add(new Trial(example, catalog, held.size(), cover, pool));
+    }
+    return true;
+  }
+
+  private static List<Long> answersIn(Pool pool, Example example) {
+    return example.kind().isDev()
+        ? List.copyOf(example.best())
+        : pool.matches().stream().map(Match::id).filter(example.best()::contains).toList();
   }
 
   private static <T> List<T> some(List<T> items, int count, Random random) {

@@ -52,7 +52,7 @@ class ServedSkillsTest {
 
       one.owner("deny_skills", Map.of("pattern", Team.SOURCE));
       assertThat(other.http.as(key).call("find_skill", Map.of("query", Team.PDF_TASK)).text())
-          .doesNotContain(Team.SOURCE);
+          .contains("\"candidates\":[]", "the operator denies " + Team.SOURCE);
       one.owner("revoke_skill_policy", Map.of("entry", Team.SOURCE));
       assertThat(other.http.as(key).call("find_skill", Map.of("query", Team.PDF_TASK)).text())
           .contains(Team.SOURCE);

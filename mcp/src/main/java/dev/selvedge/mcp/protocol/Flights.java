@@ -81,6 +81,10 @@ public final class Flights {
 
     /** Sends the client a request and waits. The result is missing if it fails or never comes. */
     JsonNode ask(String method, ObjectNode params) {
+      return ask(method, params, TIME_TO_ANSWER);
+    }
+
+    JsonNode ask(String method, ObjectNode params, Duration patience) {
       String questionId = UUID.randomUUID().toString();
       CompletableFuture<JsonNode> reply = new CompletableFuture<>();
       questions.put(questionId, reply);
@@ -89,8 +93,7 @@ public final class Flights {
       }
       send(Wire.notification(method, params).put("id", questionId));
       return reply
-          .completeOnTimeout(
-              MissingNode.getInstance(), TIME_TO_ANSWER.toSeconds(), TimeUnit.SECONDS)
+          .completeOnTimeout(MissingNode.getInstance(), patience.toMillis(), TimeUnit.MILLISECONDS)
           .join();
     }
 

@@ -10,6 +10,7 @@ import dev.selvedge.mcp.offer.ResultForm;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.ProtocolVersions;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
@@ -35,17 +36,18 @@ public final class HandshakeEra {
   private static final int RESOURCE_NOT_FOUND = -32002;
 
   /** What a client said of itself in its handshake. */
-  public record Terms(boolean showsForms, ResultForm form) {
-    public static final Terms NONE = new Terms(false, ResultForm.STRUCTURED);
+  public record Terms(boolean showsForms, ResultForm form, Roots roots) {
+    public static final Terms NONE = new Terms(false, ResultForm.STRUCTURED, Roots.NONE);
 
     public static Terms of(JsonNode initialize) {
       return new Terms(
           Elicitation.showsForms(initialize.path("params").path("capabilities")),
-          ResultForm.forSenderOf(initialize).orElse(ResultForm.STRUCTURED));
+          ResultForm.forSenderOf(initialize).orElse(ResultForm.STRUCTURED),
+          Roots.of(initialize.path("params").path("capabilities")));
     }
 
     public Terms with(ResultForm other) {
-      return new Terms(showsForms, other);
+      return new Terms(showsForms, other, roots);
     }
   }
 
@@ -67,7 +69,7 @@ public final class HandshakeEra {
       }
       ObjectNode params =
           request.path("params") instanceof ObjectNode given ? given : Json.object();
-      Person person = terms.showsForms() ? new Interview(flight) : Person.ABSENT;
+      Person person = new Interview(flight, terms);
       return Wire.result(
           id,
           switch (method) {
@@ -118,16 +120,23 @@ public final class HandshakeEra {
   }
 
   /** Asks while the call waits. */
-  private record Interview(Flights.Flight flight) implements Person {
+  private record Interview(Flights.Flight flight, Terms terms) implements Person {
     @Override
     public boolean canBeAsked() {
-      return true;
+      return terms.showsForms();
+    }
+
+    @Override
+    public List<Path> openFolders() {
+      return terms.roots().folders(flight);
     }
 
     @Override
     public Optional<ObjectNode> ask(String key, String message, ObjectNode form) {
-      return Elicitation.valuesIn(
-          flight.ask(Elicitation.METHOD, Elicitation.question(message, form)));
+      return canBeAsked()
+          ? Elicitation.valuesIn(
+              flight.ask(Elicitation.METHOD, Elicitation.question(message, form)))
+          : Optional.empty();
     }
   }
 }

@@ -109,6 +109,7 @@ public final class StdioServer {
     }
     if (!Wire.isRequest(message)) {
       flights.receive(caller.connection(), message);
+      terms.roots().receive(message);
       return Optional::empty;
     }
     if (Wire.methodOf(message).equals("initialize")) {

@@ -24,10 +24,10 @@ public final class Vector {
   }
 
   /** Reads what {@link #bytes} wrote. */
-  public static Vector read(byte[] bytes, int offset, int dimensions) {
-    float[] values = new float[dimensions];
-    for (int i = 0; i < dimensions; i++) {
-      values[i] = bytes[offset + i];
+  public static Vector read(byte[] bytes) {
+    float[] values = new float[bytes.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = bytes[i];
     }
     return of(values);
   }
@@ -49,10 +49,6 @@ public final class Vector {
 
   public float cosine(Vector other) {
     return dot(values, other.values);
-  }
-
-  public float dot(float[] weights) {
-    return dot(values, weights);
   }
 
   public void addTo(float[] sum, float weight) {

@@ -48,13 +48,9 @@ final class CloseReading {
     headlinesHolding = new long[size];
   }
 
-  /**
-   * Sets the signals of words on matches that are in the order of their document numbers.
-   *
-   * @param scale the best BM25F score, which makes the signals of unlike queries comparable
-   */
+  /** Sets the signals of words on matches that are in the order of their document numbers. */
   static void measure(
-      DirectoryReader reader, Columns columns, QueryTerms query, List<Match> matches, float scale)
+      DirectoryReader reader, Columns columns, QueryTerms query, List<Match> matches)
       throws IOException {
     if (query.words.isEmpty()) {
       return;
@@ -69,6 +65,7 @@ final class CloseReading {
       reading.read(leaf, from, to);
       from = to;
     }
+    float scale = reading.scoreWords();
     for (int match = 0; match < matches.size(); match++) {
       Arrays.sort(reading.places[match], 0, reading.placeCounts[match]);
       reading.scoreCounts(match, scale);
@@ -119,6 +116,33 @@ final class CloseReading {
     }
   }
 
+  /** Returns the best BM25F score, which makes the signals of unlike queries comparable. */
+  private float scoreWords() {
+    float[] scores = new float[matches.size()];
+    float scale = query.fairScore();
+    for (int number = 0; number < scores.length; number++) {
+      Match match = matches.get(number);
+      match.inTitle = inTitle[number];
+      match.inSummary = inSummary[number];
+      match.inText = inText[number];
+      for (int term = 0; term < size; term++) {
+        scores[number] +=
+            WordScores.of(
+                columns,
+                match.doc,
+                query.words.get(term),
+                match.inTitle[term],
+                match.inSummary[term],
+                match.inText[term]);
+      }
+      scale = Math.max(scale, scores[number]);
+    }
+    for (int number = 0; number < scores.length; number++) {
+      matches.get(number).set(Signal.WORDS, scores[number] / scale);
+    }
+    return scale;
+  }
+
   private void scoreCounts(int number, float scale) {
     Match match = matches.get(number);
     long shape = columns.shapes[match.doc];
@@ -129,29 +153,28 @@ final class CloseReading {
     double headline = 0;
     double likelihood = 0;
     int inHeadline = 0;
-    int titleTerms = 0;
+    int held = 0;
     for (int term = 0; term < size; term++) {
       likelihood += lengthCost;
       if (inText[number][term] == 0) {
         continue;
       }
       QueryTerms.Word word = query.words.get(term);
-      match.addTerm(word.bytes().utf8ToString());
+      held++;
       likelihood += Math.log1p(inText[number][term] / (SMOOTHING * word.share()));
       float count = titleWeight * inTitle[number][term] + summaryWeight * inSummary[number][term];
       if (count > 0) {
         float rarity = QueryTerms.rarity(columns.count, headlinesHolding[term]);
         headline += word.emphasis() * rarity * count / (count + HEADLINE_SATURATION);
         inHeadline++;
-        titleTerms += inTitle[number][term];
       }
     }
-    double distinct = size + query.unknown;
+    double distinct = size + query.unknown.size();
+    match.set(Signal.LENGTH, Math.log(Layout.textLength(shape) + 20.0));
     match.set(Signal.HEADLINE, headline / scale);
     match.set(Signal.LIKELIHOOD, likelihood / Math.sqrt(size));
-    match.set(Signal.QUERY_IN_TEXT, match.terms().size() / distinct);
+    match.set(Signal.QUERY_IN_TEXT, held / distinct);
     match.set(Signal.QUERY_IN_HEADLINE, inHeadline / distinct);
-    match.set(Signal.TITLE_IN_QUERY, titleTerms / Math.max(1.0, Layout.titleLength(shape)));
   }
 
   private void scorePassage(int match, float scale) {

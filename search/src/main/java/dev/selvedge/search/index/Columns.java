@@ -2,39 +2,39 @@ package dev.selvedge.search.index;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.search.encoder.Embedding;
 import dev.selvedge.search.encoder.Vector;
+import dev.selvedge.search.table.TermTable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
-import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every search needs of every document, in arrays by Lucene's document number: 80 bytes each
- * with the built-in encoder.
+ * What every search needs of every document, in arrays by Lucene's number for it: 60 bytes each.
  */
 final class Columns {
   private static final int CENTRE_SAMPLE = 512;
+  private static final int MAX_SETS_KEPT = 64;
 
   final int count;
   final long[] ids;
   final long[] shapes;
+  final int[] marks;
   final int[] twins;
   final BitSet live;
-  final BitSet embedded;
 
   /** BM25F's weight for one occurrence in a document's text, which falls with its length. */
   final float[] textWeights;
@@ -44,23 +44,30 @@ final class Columns {
   final float meanTextLength;
 
   /**
-   * The signs of the summary vectors: an array for each 64 dimensions, which a scan reads through.
+   * The signs of the table's vectors: an array for each 64 dimensions, which a scan reads through.
    */
   final long[][] signs;
 
-  /** What the summaries, and the gists, have in common. Empty while there are no vectors. */
-  final float[] summaryCentre;
+  /** The documents that have an encoder's vector, and the signs of those. */
+  final BitSet encoded;
 
-  final float[] gistCentre;
+  final long[][] encodedSigns;
+
+  /** What the encoder's vectors have in common. Empty while there are none. */
+  final float[] encodedCentre;
+
+  private final Map<Integer, BitSet> marked = new ConcurrentHashMap<>();
 
   Columns(DirectoryReader reader) throws IOException {
     count = reader.maxDoc();
     ids = new long[count];
     shapes = new long[count];
+    marks = new int[count];
     twins = new int[count];
     live = new BitSet(count);
-    embedded = new BitSet(count);
-    signs = new long[signWords(reader)][count];
+    encoded = new BitSet(count);
+    signs = new long[Math.ceilDiv(TermTable.shipped().dimensions(), Long.SIZE)][count];
+    encodedSigns = new long[encodedSignWords(reader)][count];
     for (LeafReaderContext leaf : reader.leaves()) {
       read(leaf);
     }
@@ -80,9 +87,32 @@ final class Columns {
     for (int doc = 0; doc < count; doc++) {
       textWeights[doc] = WordScores.textWeight(Layout.textLength(shapes[doc]) / meanTextLength);
     }
-    List<Embedding> sample = sample(reader);
-    summaryCentre = centre(sample, Embedding::summary);
-    gistCentre = centre(sample, Embedding::gist);
+    encodedCentre = encoded.isEmpty() ? new float[0] : centre(reader);
+  }
+
+  /** The live documents that have any of these marks. The set is shared, and not to be changed. */
+  BitSet with(int bits) {
+    if (marked.size() > MAX_SETS_KEPT) {
+      marked.clear();
+    }
+    return marked.computeIfAbsent(
+        bits,
+        _ -> {
+          BitSet docs = new BitSet();
+          for (int doc = 0; doc < count; doc++) {
+            if ((marks[doc] & bits) != 0) {
+              docs.set(doc);
+            }
+          }
+          return docs;
+        });
+  }
+
+  /** The live documents that have none of these marks. */
+  BitSet without(int bits) {
+    BitSet docs = (BitSet) live.clone();
+    docs.andNot(with(bits));
+    return docs;
   }
 
   /** Reads one binary field of documents given in rising order; null where one has none. */
@@ -102,9 +132,9 @@ final class Columns {
     return values;
   }
 
-  private static int signWords(DirectoryReader reader) throws IOException {
+  private static int encodedSignWords(DirectoryReader reader) throws IOException {
     for (LeafReaderContext leaf : reader.leaves()) {
-      BinaryDocValues column = DocValues.getBinary(leaf.reader(), Layout.SIGNS);
+      BinaryDocValues column = DocValues.getBinary(leaf.reader(), Layout.ENCODED_SIGNS);
       if (column.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
         return column.binaryValue().length / Long.BYTES;
       }
@@ -115,54 +145,55 @@ final class Columns {
   private void read(LeafReaderContext leaf) throws IOException {
     LeafReader segment = leaf.reader();
     Bits alive = segment.getLiveDocs();
-    NumericDocValues id = DocValues.getNumeric(segment, Layout.ID);
-    NumericDocValues shape = DocValues.getNumeric(segment, Layout.SHAPE);
-    NumericDocValues twin = DocValues.getNumeric(segment, Layout.TWIN);
-    BinaryDocValues sign = DocValues.getBinary(segment, Layout.SIGNS);
+    BinaryDocValues rows = DocValues.getBinary(segment, Layout.ROW);
+    BinaryDocValues attached = DocValues.getBinary(segment, Layout.ENCODED_SIGNS);
     for (int local = 0; local < segment.maxDoc(); local++) {
       if (alive != null && !alive.get(local)) {
         continue;
       }
-      if (!id.advanceExact(local) || !shape.advanceExact(local) || !twin.advanceExact(local)) {
+      if (!rows.advanceExact(local)) {
         throw new IOException("A document of the index lacks its id");
       }
       int doc = leaf.docBase + local;
+      ByteBuffer row = buffer(rows.binaryValue());
       live.set(doc);
-      ids[doc] = id.longValue();
-      shapes[doc] = shape.longValue();
-      twins[doc] = (int) twin.longValue();
-      if (sign.advanceExact(local)) {
-        embedded.set(doc);
-        BytesRef bytes = sign.binaryValue();
-        ByteBuffer packed = ByteBuffer.wrap(bytes.bytes, bytes.offset, bytes.length);
-        for (long[] column : signs) {
+      ids[doc] = row.getLong();
+      shapes[doc] = row.getLong();
+      marks[doc] = row.getInt();
+      twins[doc] = row.getInt();
+      for (long[] column : signs) {
+        column[doc] = row.getLong();
+      }
+      if (attached.advanceExact(local)) {
+        encoded.set(doc);
+        ByteBuffer packed = buffer(attached.binaryValue());
+        for (long[] column : encodedSigns) {
           column[doc] = packed.getLong();
         }
       }
     }
   }
 
-  /** Chosen by content, so that the order in which documents were added changes no score. */
-  private List<Embedding> sample(DirectoryReader reader) throws IOException {
-    int stride = Math.max(1, embedded.cardinality() / CENTRE_SAMPLE);
-    int[] docs = embedded.stream().filter(doc -> twins[doc] % stride == 0).toArray();
-    if (docs.length == 0) {
-      docs = embedded.stream().toArray();
-    }
-    List<Embedding> sample = new ArrayList<>();
-    int[] bounded = Arrays.copyOf(docs, Math.min(docs.length, 4 * CENTRE_SAMPLE));
-    for (byte[] bytes : binary(reader, Layout.EMBEDDING, bounded)) {
-      sample.add(Embedding.read(requireNonNull(bytes)));
-    }
-    return sample;
+  private static ByteBuffer buffer(BytesRef bytes) {
+    return ByteBuffer.wrap(bytes.bytes, bytes.offset, bytes.length);
   }
 
-  /** The mean, drawn towards zero where few documents would make it their own. */
-  private static float[] centre(List<Embedding> sample, Function<Embedding, Vector> part) {
-    if (sample.isEmpty()) {
-      return new float[0];
+  /**
+   * The mean of a sample, drawn towards zero where few documents would make it their own. The
+   * sample goes by content, so that the order in which documents were added changes no score.
+   */
+  private float[] centre(DirectoryReader reader) throws IOException {
+    int stride = Math.max(1, encoded.cardinality() / CENTRE_SAMPLE);
+    int[] docs = encoded.stream().filter(doc -> twins[doc] % stride == 0).toArray();
+    if (docs.length == 0) {
+      docs = encoded.stream().toArray();
     }
-    float[] centre = Vector.mean(sample.stream().map(part).toList());
+    List<Vector> sample = new ArrayList<>();
+    int[] bounded = Arrays.copyOf(docs, Math.min(docs.length, 4 * CENTRE_SAMPLE));
+    for (byte[] bytes : binary(reader, Layout.ENCODED, bounded)) {
+      sample.add(Vector.read(requireNonNull(bytes)));
+    }
+    float[] centre = Vector.mean(sample);
     float trust = sample.size() / (sample.size() + 2f);
     for (int i = 0; i < centre.length; i++) {
       centre[i] *= trust;

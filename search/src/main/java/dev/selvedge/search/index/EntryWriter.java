@@ -1,7 +1,10 @@
 package dev.selvedge.search.index;
 
-import dev.selvedge.search.encoder.Embedding;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.selvedge.search.encoder.Vector;
+import dev.selvedge.search.index.WordCache.Word;
+import dev.selvedge.search.table.TermTable;
 import dev.selvedge.search.text.Entry;
 import dev.selvedge.search.text.MinHash;
 import dev.selvedge.search.text.Words;
@@ -9,18 +12,18 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.analysis.tokenattributes.BytesTermAttribute;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field;
 import org.apache.lucene.document.FieldType;
-import org.apache.lucene.document.NumericDocValuesField;
 import org.apache.lucene.document.StringField;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexOptions;
@@ -49,6 +52,7 @@ public final class EntryWriter implements Closeable {
 
   private final Directory directory;
   private final IndexWriter writer;
+  private final WordCache cache = new WordCache();
 
   private EntryWriter(Directory directory) throws IOException {
     this.directory = directory;
@@ -68,40 +72,58 @@ public final class EntryWriter implements Closeable {
     return new EntryWriter(new ByteBuffersDirectory());
   }
 
-  /** Adds an entry whose id is not in the index. Its embedding may follow later. */
-  public void add(Entry entry, @Nullable Embedding embedding) throws IOException {
-    List<String> words = entry.words();
-    List<String> titleWords = Words.of(entry.title());
-    List<String> title = Words.terms(titleWords);
-    List<String> summary = Words.terms(Words.of(entry.summary()));
-    List<String> text = Words.terms(words);
-    MinHash sketch = MinHash.of(words);
+  /** Adds an entry whose id is not in the index. An encoder's vector may come now or later. */
+  public void add(Entry entry, @Nullable Vector encoded) throws IOException {
+    List<Word> titleWords = Words.of(entry.title(), cache);
+    List<Word> summaryWords = Words.of(entry.summary(), cache);
+    List<Word> words = joined(titleWords, summaryWords, Words.of(entry.body(), cache));
+    List<Word> title = searched(titleWords);
+    List<Word> summary = searched(summaryWords);
+    List<Word> text = searched(words);
+    int[] hashes = new int[words.size()];
+    Arrays.setAll(hashes, i -> words.get(i).hash());
+    MinHash sketch = MinHash.of(hashes);
+    Vector headline =
+        TermTable.shipped().encode(joined(title, title, summary).stream().map(Word::term).toList());
+    int[] body = new int[text.size() - title.size() - summary.size()];
+    Arrays.setAll(body, i -> text.get(text.size() - 1 - i).row());
+    Vector gist = body.length == 0 ? headline : TermTable.shipped().encode(body);
+    byte[] signs = signs(headline.plus(gist, 1));
+    ByteBuffer row =
+        ByteBuffer.allocate(2 * Long.BYTES + 2 * Integer.BYTES + signs.length)
+            .putLong(entry.id())
+            .putLong(Layout.shape(title.size(), summary.size(), text.size()))
+            .putInt(entry.marks())
+            .putInt((int) sketch.band(0))
+            .put(signs);
+    byte[] label = entry.label().getBytes(UTF_8);
+    ByteBuffer labelled =
+        ByteBuffer.allocate(MinHash.BYTES + label.length).put(sketch.bytes()).put(label);
 
     Document document = new Document();
     document.add(new StringField(Layout.ID, Long.toString(entry.id()), Field.Store.NO));
-    document.add(new NumericDocValuesField(Layout.ID, entry.id()));
+
     document.add(
-        new StringField(Layout.EXACT_TITLE, Layout.exactTitle(titleWords), Field.Store.NO));
+        new StringField(
+            Layout.EXACT_TITLE, Layout.exactTitle(Words.of(entry.title())), Field.Store.NO));
     document.add(new Field(Layout.TITLE, new TermStream(title), COUNTED));
     document.add(new Field(Layout.SUMMARY, new TermStream(summary), COUNTED));
     document.add(new Field(Layout.TEXT, new TermStream(text), POSITIONED));
-    document.add(
-        new NumericDocValuesField(
-            Layout.SHAPE, Layout.shape(title.size(), summary.size(), text.size(), entry.marks())));
-    document.add(new NumericDocValuesField(Layout.TWIN, (int) sketch.band(0)));
-    document.add(new BinaryDocValuesField(Layout.SKETCH, new BytesRef(sketch.bytes())));
+    document.add(binary(Layout.ROW, row.array()));
+    document.add(binary(Layout.SKETCH, labelled.array()));
+    document.add(binary(Layout.EMBEDDING, Packed.of(headline, gist)));
     for (int band = 0; band < MinHash.BANDS; band++) {
       document.add(new StringField(Layout.BAND, Layout.band(sketch, band), Field.Store.NO));
     }
-    if (embedding != null) {
-      Arrays.stream(fields(embedding)).forEach(document::add);
+    if (encoded != null) {
+      Arrays.stream(fields(encoded)).forEach(document::add);
     }
     writer.addDocument(document);
   }
 
-  /** Gives an entry its embedding, without indexing its text again. */
-  public void attach(long id, Embedding embedding) throws IOException {
-    writer.updateDocValues(term(id), fields(embedding));
+  /** Gives an entry an encoder's vector, without indexing its text again. */
+  public void attach(long id, Vector encoded) throws IOException {
+    writer.updateDocValues(term(id), fields(encoded));
   }
 
   public void remove(long id) throws IOException {
@@ -111,7 +133,7 @@ public final class EntryWriter implements Closeable {
   /** Makes all changes visible at once, with notes that {@link Snapshot#notes} gives back. */
   public void commit(Map<String, String> notes) throws IOException {
     Map<String, String> all = new TreeMap<>(notes);
-    all.put(Layout.FORMAT_KEY, Layout.FORMAT);
+    all.put(Layout.FORMAT_KEY, Layout.format());
     writer.setLiveCommitData(all.entrySet());
     writer.commit();
   }
@@ -131,16 +153,41 @@ public final class EntryWriter implements Closeable {
     return new Term(Layout.ID, Long.toString(id));
   }
 
-  private static Field[] fields(Embedding embedding) {
-    byte[] bytes = embedding.bytes();
+  private static Field[] fields(Vector encoded) {
+    byte[] bytes = encoded.bytes();
     // From the stored form, so that an index is the same whether its vectors were cached or fresh.
-    long[] signs = Vector.read(bytes, 0, bytes.length / 2).signs();
+    return new Field[] {
+      binary(Layout.ENCODED, bytes), binary(Layout.ENCODED_SIGNS, signs(Vector.read(bytes)))
+    };
+  }
+
+  private static byte[] signs(Vector vector) {
+    long[] signs = vector.signs();
     ByteBuffer packed = ByteBuffer.allocate(signs.length * Long.BYTES);
     packed.asLongBuffer().put(signs);
-    return new Field[] {
-      new BinaryDocValuesField(Layout.EMBEDDING, new BytesRef(bytes)),
-      new BinaryDocValuesField(Layout.SIGNS, new BytesRef(packed.array()))
-    };
+    return packed.array();
+  }
+
+  private static Field binary(String name, byte[] bytes) {
+    return new BinaryDocValuesField(name, new BytesRef(bytes));
+  }
+
+  private static List<Word> searched(List<Word> words) {
+    List<Word> searched = new ArrayList<>(words.size());
+    for (Word word : words) {
+      if (word.bytes().length > 0) {
+        searched.add(word);
+      }
+    }
+    return searched;
+  }
+
+  private static List<Word> joined(List<Word> first, List<Word> second, List<Word> third) {
+    List<Word> all = new ArrayList<>(first.size() + second.size() + third.size());
+    all.addAll(first);
+    all.addAll(second);
+    all.addAll(third);
+    return all;
   }
 
   private static FieldType searched(IndexOptions options) {
@@ -153,10 +200,10 @@ public final class EntryWriter implements Closeable {
 
   /** Hands Lucene terms that are already made. */
   private static final class TermStream extends TokenStream {
-    private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
-    private final Iterator<String> terms;
+    private final BytesTermAttribute term = addAttribute(BytesTermAttribute.class);
+    private final Iterator<Word> terms;
 
-    TermStream(List<String> terms) {
+    TermStream(List<Word> terms) {
       this.terms = terms.iterator();
     }
 
@@ -165,7 +212,7 @@ public final class EntryWriter implements Closeable {
       if (!terms.hasNext()) {
         return false;
       }
-      term.setEmpty().append(terms.next());
+      term.setBytesRef(terms.next().bytes());
       return true;
     }
   }

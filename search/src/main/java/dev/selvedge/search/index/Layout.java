@@ -1,5 +1,6 @@
 package dev.selvedge.search.index;
 
+import dev.selvedge.search.table.TermTable;
 import dev.selvedge.search.text.MinHash;
 import java.util.List;
 import java.util.logging.Level;
@@ -8,7 +9,7 @@ import java.util.logging.Logger;
 /** The fields of a document in Lucene. */
 final class Layout {
   /** Raised whenever an index written by older code would be read wrongly. */
-  static final String FORMAT = "1";
+  private static final int VERSION = 2;
 
   static final String FORMAT_KEY = "format";
 
@@ -24,15 +25,21 @@ final class Layout {
 
   static final String BAND = "band";
 
-  /** The lengths of the three searched fields and the owner's marks, in one number. */
-  static final String SHAPE = "shape";
+  /**
+   * What {@link Columns} holds: the id, the lengths of the three searched fields, the owner's
+   * marks, a number that identical texts share, as do most near-identical ones, and the table's
+   * signs.
+   */
+  static final String ROW = "row";
 
-  /** A number that identical texts share, as do most near-identical ones. */
-  static final String TWIN = "twin";
-
+  /** The MinHash, then the owner's label. */
   static final String SKETCH = "sketch";
+
+  /** The table's vectors of the headline and of the body. */
   static final String EMBEDDING = "embedding";
-  static final String SIGNS = "signs";
+
+  static final String ENCODED = "encoded";
+  static final String ENCODED_SIGNS = "encoded-signs";
 
   /** Held here, because a logger that nobody holds is collected and forgets its level. */
   private static final Logger LUCENE_LOG = Logger.getLogger("org.apache.lucene");
@@ -44,20 +51,21 @@ final class Layout {
     LUCENE_LOG.setLevel(Level.SEVERE);
   }
 
-  static long shape(int title, int summary, int text, int marks) {
-    return (long) text << 32 | (long) summary << 18 | (long) title << 8 | (marks & 0xFF);
+  /** An index is made again for another table, since its vectors would be in another space. */
+  static String format() {
+    return VERSION + " " + TermTable.shipped().id();
   }
 
-  static int marks(long shape) {
-    return (int) (shape & 0xFF);
+  static long shape(int title, int summary, int text) {
+    return (long) text << 32 | (long) summary << 16 | title;
   }
 
   static int titleLength(long shape) {
-    return (int) (shape >>> 8 & 0x3FF);
+    return (int) (shape & 0xFFFF);
   }
 
   static int summaryLength(long shape) {
-    return (int) (shape >>> 18 & 0x3FFF);
+    return (int) (shape >>> 16 & 0xFFFF);
   }
 
   static int textLength(long shape) {

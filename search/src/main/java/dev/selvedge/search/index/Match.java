@@ -4,31 +4,35 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.text.MinHash;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A document that may answer a query, with the evidence. */
 public final class Match {
+  private static final int SIGNALS = Signal.values().length;
+  private static final int[] NONE = new int[0];
+
   final int doc;
   private final long id;
   private final int marks;
   private final boolean exactTitle;
-  private final Map<Signal, Float> signals = new EnumMap<>(Signal.class);
-  private final List<String> terms = new ArrayList<>();
+  private final float[] signals = new float[SIGNALS];
 
-  /** The summary's vector from the collection's centre, if vectors were compared. */
-  @Nullable Vector summary;
+  /** The table's vectors of its headline and of its body. */
+  byte[] embedding = new byte[0];
+
+  /** The encoder's vector from the collection's centre, if those were compared. */
+  @Nullable Vector encoded;
 
   @Nullable MinHash sketch;
+  String label = "";
+  int[] inTitle = NONE;
+  int[] inSummary = NONE;
+  int[] inText = NONE;
 
   Match(int doc, Columns columns, boolean exactTitle) {
     this.doc = doc;
     this.id = columns.ids[doc];
-    this.marks = Layout.marks(columns.shapes[doc]);
+    this.marks = columns.marks[doc];
     this.exactTitle = exactTitle;
   }
 
@@ -40,23 +44,37 @@ public final class Match {
     return marks;
   }
 
+  /** Its {@link Entry#label}. */
+  public String label() {
+    return label;
+  }
+
   /** Whether the query is the document's title, apart from case and punctuation. */
   public boolean isExactTitle() {
     return exactTitle;
   }
 
-  /** Whether the signals of meaning were measured. Otherwise they are zero, or estimates. */
-  public boolean isEmbedded() {
-    return summary != null;
+  /** Whether {@link Signal#ENCODED} was measured. Otherwise it is zero, or an estimate. */
+  public boolean isEncoded() {
+    return encoded != null;
   }
 
   public float signal(Signal signal) {
-    return signals.getOrDefault(signal, 0f);
+    return signals[signal.ordinal()];
   }
 
-  /** The query's terms that the document has, as stems, the most telling first. */
-  public List<String> terms() {
-    return Collections.unmodifiableList(terms);
+  /** How often its title has a term, given by its place in {@link Snapshot.Found#terms}. */
+  public int inTitle(int term) {
+    return term < inTitle.length ? inTitle[term] : 0;
+  }
+
+  public int inSummary(int term) {
+    return term < inSummary.length ? inSummary[term] : 0;
+  }
+
+  /** The same for title, summary and body together. */
+  public int inText(int term) {
+    return term < inText.length ? inText[term] : 0;
   }
 
   public MinHash sketch() {
@@ -65,26 +83,31 @@ public final class Match {
 
   /** How alike two matches are in meaning or in wording, where one is the same. */
   public double similarity(Match other) {
-    double wording = sketch().similarity(other.sketch());
-    return summary == null || other.summary == null
-        ? wording
-        : Math.max(wording, summary.cosine(other.summary));
+    return Math.max(sketch().similarity(other.sketch()), headlineCosine(other));
+  }
+
+  /** How near a vector of the table is to the document: the mean of its two cosines. */
+  public float nearness(Vector vector) {
+    byte[] packed = Packed.of(vector);
+    return (Packed.cosine(packed, embedding, 0, packed.length)
+            + Packed.cosine(packed, embedding, 1, packed.length))
+        / 2;
+  }
+
+  float headlineCosine(Match other) {
+    return Packed.cosine(embedding, other.embedding, 0, embedding.length / 2);
   }
 
   /** Words and meaning fused by score, which orders a search's matches. */
   public float score() {
     return signal(Signal.WORDS)
         + 0.5f * signal(Signal.HEADLINE)
-        + 1.5f * signal(Signal.MEANING)
-        + signal(Signal.GIST)
+        + (encoded == null ? 1.5f : 0.5f) * (signal(Signal.MEANING) + signal(Signal.GIST))
+        + 1.5f * signal(Signal.ENCODED)
         + (exactTitle ? 10 : 0);
   }
 
   void set(Signal signal, double value) {
-    signals.put(signal, (float) value);
-  }
-
-  void addTerm(String term) {
-    terms.add(term);
+    signals[signal.ordinal()] = (float) value;
   }
 }

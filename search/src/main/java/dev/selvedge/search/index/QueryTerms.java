@@ -7,8 +7,11 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Terms;
@@ -32,16 +35,18 @@ final class QueryTerms {
    * @param emphasis one for a term said once, rising towards three
    * @param rarity BM25's inverse document frequency
    * @param share the term's share of all text in the index
+   * @param holding the number of documents that have it
    */
-  record Word(BytesRef bytes, float emphasis, float rarity, double share) {}
+  record Word(
+      String text, BytesRef bytes, float emphasis, float rarity, double share, long holding) {}
 
   final List<Word> words;
 
   /** The number of terms in the query, repeats and unknown ones included. */
   final int length;
 
-  /** The number of distinct terms that no document has. */
-  final int unknown;
+  /** The distinct terms that no document has. */
+  final List<String> unknown;
 
   /** For the terms a and b, at {@code a * size + b}: the pair's number, or -1. */
   final int[] adjacentPairs;
@@ -61,7 +66,9 @@ final class QueryTerms {
     sequences.forEach(terms -> terms.forEach(term -> counts.merge(term, 1, Integer::sum)));
     length = sequences.stream().mapToInt(List::size).sum();
     List<Word> known = lookUp(reader, counts);
-    unknown = counts.size() - known.size();
+    Set<String> others = new LinkedHashSet<>(counts.keySet());
+    known.forEach(word -> others.remove(word.text()));
+    unknown = List.copyOf(others);
     words =
         known.stream()
             .sorted(Comparator.comparingDouble(word -> -word.emphasis() * word.rarity()))
@@ -69,12 +76,13 @@ final class QueryTerms {
             .toList();
 
     double all =
-        known.stream().mapToDouble(Word::rarity).sum() + unknown * rarity(reader.maxDoc() + 1L, 1);
+        known.stream().mapToDouble(Word::rarity).sum()
+            + unknown.size() * rarity(reader.maxDoc() + 1L, 1);
     fairScore = (float) Math.max(1e-6, 0.8 * all / Math.sqrt(counts.size() + 1.0));
 
     int size = words.size();
     Map<String, Integer> numbers = new HashMap<>();
-    words.forEach(word -> numbers.put(word.bytes().utf8ToString(), numbers.size()));
+    words.forEach(word -> numbers.put(word.text(), numbers.size()));
     adjacentPairs = new int[size * size];
     nearPairs = new int[size * size];
     Arrays.fill(adjacentPairs, -1);
@@ -111,6 +119,12 @@ final class QueryTerms {
     return fairScore;
   }
 
+  /** The known terms in their order, then unknown ones. */
+  List<String> all() {
+    return Stream.concat(words.stream().map(Word::text), unknown.stream().limit(MAX_TERMS))
+        .toList();
+  }
+
   static float rarity(long documents, long holding) {
     return (float) Math.log(1 + (documents - holding + 0.5) / (holding + 0.5));
   }
@@ -137,7 +151,13 @@ final class QueryTerms {
         int count = term.getValue();
         float emphasis = count * (REPEAT_SATURATION + 1) / (count + REPEAT_SATURATION);
         known.add(
-            new Word(bytes, emphasis, rarity(reader.maxDoc(), holding), occurrences / allText));
+            new Word(
+                term.getKey(),
+                bytes,
+                emphasis,
+                rarity(reader.maxDoc(), holding),
+                occurrences / allText,
+                holding));
       }
     }
     return known;

@@ -1,172 +1,188 @@
 package dev.selvedge.search.index;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import dev.selvedge.search.encoder.Embedding;
 import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.text.MinHash;
 import dev.selvedge.search.text.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.apache.lucene.index.DirectoryReader;
 import org.jspecify.annotations.Nullable;
 
 /** One search of one snapshot: shortlists by words and by vector, then measures the best. */
 final class Retrieval {
-  private static final int BY_WORDS = 120;
-  private static final int BY_VECTOR = 240;
+  private static final int BY_WORDS = 100;
+  private static final int BY_VECTOR = 140;
+  private static final int BY_ENCODER = 200;
   private static final int BY_TITLE = 24;
-  private static final int FAVOURITES = 3;
+
+  /** Beyond the limit: the places for favourites, and for documents marked as apart. */
+  private static final int BESIDES = 3;
+
+  private static final int PREFERRED = 12;
 
   /** The best candidates, whose topic the others are compared with. */
   private static final int PEERS = 16;
 
-  private record Nearest(Vector query, List<Integer> docs) {}
-
   private final DirectoryReader reader;
   private final Columns columns;
+  private final Query query;
+  private final BitSet findable;
+  private final BitSet competing;
 
-  Retrieval(DirectoryReader reader, Columns columns) {
+  Retrieval(DirectoryReader reader, Columns columns, Query query) {
     this.reader = reader;
     this.columns = columns;
+    this.query = query;
+    findable = columns.without(query.marks().hidden());
+    competing = columns.without(query.marks().hidden() | query.marks().apart());
   }
 
-  Snapshot.Found run(
-      List<String> texts, Supplier<Optional<Vector>> meaning, int limit, Set<Long> favourites)
-      throws IOException {
-    // The encoder and the scan of vectors work while the words are scored.
-    CompletableFuture<Optional<Nearest>> byMeaning =
-        CompletableFuture.supplyAsync(
-            () -> meaning.get().flatMap(this::nearest), Thread::startVirtualThread);
-    QueryTerms query = new QueryTerms(reader, texts);
-    float[] scores = WordScores.of(reader, columns, query);
-    int[] byWords = Shortlist.best(scores, columns.live, columns.twins, Math.max(limit, BY_WORDS));
-    float scale = Math.max(byWords.length == 0 ? 0 : scores[byWords[0]], query.fairScore());
-    Set<Integer> titled = titled(texts, scores);
+  Snapshot.Found run() throws IOException {
+    QueryTerms terms = new QueryTerms(reader, query.texts());
+    float[] scores = WordScores.of(reader, columns, terms);
+    BitSet titled = titled(scores);
+    BitSet docs = shortlist(scores);
+    docs.or(titled);
+    Optional<Vector> encoded =
+        query.encoded().get().filter(it -> it.dimensions() == columns.encodedCentre.length);
+    if (encoded.isPresent()) {
+      BitSet eligible = (BitSet) competing.clone();
+      eligible.and(columns.encoded);
+      nearest(columns.encodedSigns, encoded.get(), eligible, BY_ENCODER, docs);
+    }
 
-    Optional<Nearest> nearest = byMeaning.join();
-    Vector vector = nearest.map(Nearest::query).orElse(null);
-    Set<Integer> docs = new TreeSet<>(titled);
-    Arrays.stream(byWords).forEach(docs::add);
-    nearest.map(Nearest::docs).ifPresent(docs::addAll);
-    withIds(favourites).stream().forEach(docs::add);
+    float scale = terms.fairScore();
     List<Match> matches = new ArrayList<>();
-    for (int doc : docs) {
-      Match match = new Match(doc, columns, titled.contains(doc));
-      match.set(Signal.WORDS, scores[doc] / scale);
-      matches.add(match);
+    for (int doc = docs.nextSetBit(0); doc >= 0; doc = docs.nextSetBit(doc + 1)) {
+      matches.add(new Match(doc, columns, titled.get(doc)));
+      scale = Math.max(scale, scores[doc]);
     }
-    if (vector != null) {
-      compareVectors(matches, vector);
+    for (Match match : matches) {
+      match.set(Signal.WORDS, scores[match.doc] / scale);
     }
-    List<Match> ranked = bestFirst(matches);
-    matches = new ArrayList<>(ranked.subList(0, Math.min(limit, ranked.size())));
-    ranked.stream()
-        .skip(limit)
-        .filter(match -> favourites.contains(match.id()))
-        .limit(FAVOURITES)
-        .forEach(matches::add);
-
-    matches.sort(Comparator.comparingInt(match -> match.doc));
-    CloseReading.measure(reader, columns, query, matches, scale);
+    compareMeanings(matches);
+    if (encoded.isPresent()) {
+      compareEncoded(matches, encoded.get());
+    }
+    matches = best(matches);
+    CloseReading.measure(reader, columns, terms, matches);
     List<byte @Nullable []> sketches = Columns.binary(reader, Layout.SKETCH, docs(matches));
     for (int i = 0; i < matches.size(); i++) {
-      matches.get(i).sketch = MinHash.read(ByteBuffer.wrap(requireNonNull(sketches.get(i))));
+      ByteBuffer stored = ByteBuffer.wrap(requireNonNull(sketches.get(i)));
+      matches.get(i).sketch = MinHash.read(stored);
+      matches.get(i).label =
+          new String(stored.array(), MinHash.BYTES, stored.limit() - MinHash.BYTES, UTF_8);
     }
-    matches = bestFirst(matches);
+    matches.sort(bestFirst());
     measureConsensus(matches);
-    return new Snapshot.Found(matches, query.length, vector != null);
+    return new Snapshot.Found(matches, terms.all(), terms.length, encoded.isPresent());
   }
 
-  private Optional<Nearest> nearest(Vector query) {
-    if (query.dimensions() != columns.summaryCentre.length) {
-      return Optional.empty();
+  private BitSet shortlist(float[] scores) throws IOException {
+    BitSet docs =
+        Snapshot.holders(
+            reader, Layout.ID, query.favourites().stream().map(String::valueOf).toList());
+    for (int doc :
+        Shortlist.best(scores, competing, columns.twins, Math.max(query.limit(), BY_WORDS))) {
+      docs.set(doc);
     }
-    int[] docs =
-        Shortlist.best(
-            Shortlist.bySigns(columns, query), columns.embedded, columns.twins, BY_VECTOR);
-    return Optional.of(new Nearest(query, Arrays.stream(docs).boxed().toList()));
-  }
-
-  private BitSet withIds(Set<Long> ids) throws IOException {
-    BitSet docs = Snapshot.holders(reader, Layout.ID, ids.stream().map(String::valueOf).toList());
-    docs.and(columns.live);
+    nearest(columns.signs, query.meaning(), competing, BY_VECTOR, docs);
+    docs.or(Shortlist.few(scores, columns.with(query.marks().apart()), 2 * BESIDES));
+    docs.or(Shortlist.few(scores, columns.with(query.marks().preferred()), 2 * PREFERRED));
+    docs.and(findable);
     return docs;
   }
 
-  private Set<Integer> titled(List<String> texts, float[] scores) throws IOException {
-    String title = Layout.exactTitle(Words.of(texts.getFirst()));
-    BitSet docs =
-        Snapshot.holders(reader, Layout.EXACT_TITLE, title.isEmpty() ? List.of() : List.of(title));
-    docs.and(columns.live);
-    return docs.stream()
-        .boxed()
-        .sorted(Comparator.comparingDouble(doc -> -scores[doc]))
-        .limit(BY_TITLE)
-        .collect(toSet());
-  }
-
-  private void compareVectors(List<Match> matches, Vector query) throws IOException {
-    List<byte @Nullable []> stored = Columns.binary(reader, Layout.EMBEDDING, docs(matches));
-    float bestMeaning = 0;
-    float bestGist = 0;
-    for (int i = 0; i < matches.size(); i++) {
-      byte[] bytes = stored.get(i);
-      if (bytes != null) {
-        Match match = matches.get(i);
-        Embedding embedding = Embedding.read(bytes);
-        Vector summary = embedding.summary().from(columns.summaryCentre);
-        match.summary = summary;
-        match.set(Signal.COSINE, query.cosine(embedding.summary()));
-        match.set(Signal.MEANING, query.cosine(summary));
-        match.set(Signal.GIST, query.cosine(embedding.gist().from(columns.gistCentre)));
-        bestMeaning = Math.max(bestMeaning, match.signal(Signal.MEANING));
-        bestGist = Math.max(bestGist, match.signal(Signal.GIST));
+  private void nearest(long[][] signs, Vector vector, BitSet eligible, int size, BitSet into) {
+    if (vector.cosine(vector) > 0) {
+      float[] scores = Shortlist.bySigns(signs, vector);
+      for (int doc : Shortlist.best(scores, eligible, columns.twins, size)) {
+        into.set(doc);
       }
     }
-    // A document that still waits for its vectors is taken to mean what its words say.
+  }
+
+  private BitSet titled(float[] scores) throws IOException {
+    String title = Layout.exactTitle(Words.of(query.texts().getFirst()));
+    BitSet docs =
+        Snapshot.holders(reader, Layout.EXACT_TITLE, title.isEmpty() ? List.of() : List.of(title));
+    docs.and(findable);
+    return docs.cardinality() <= BY_TITLE ? docs : Shortlist.few(scores, docs, BY_TITLE);
+  }
+
+  /** Those within the limit, and the few beyond it, in the order of their document numbers. */
+  private List<Match> best(List<Match> matches) {
+    matches.sort(bestFirst());
+    List<Match> kept = new ArrayList<>();
+    int places = query.limit();
+    int apart = BESIDES;
+    int favourites = BESIDES;
+    int preferred = PREFERRED;
     for (Match match : matches) {
-      if (!match.isEmbedded()) {
-        match.set(Signal.MEANING, bestMeaning * match.signal(Signal.WORDS));
-        match.set(Signal.GIST, bestGist * match.signal(Signal.WORDS));
+      boolean keep =
+          competing.get(match.doc)
+              ? places-- > 0
+                  || (query.favourites().contains(match.id()) && favourites-- > 0)
+                  || ((match.marks() & query.marks().preferred()) != 0 && preferred-- > 0)
+              : apart-- > 0;
+      if (keep) {
+        kept.add(match);
       }
+    }
+    kept.sort(Comparator.comparingInt(match -> match.doc));
+    return kept;
+  }
+
+  private void compareMeanings(List<Match> matches) throws IOException {
+    byte[] wanted = Packed.of(query.meaning());
+    List<byte @Nullable []> stored = Columns.binary(reader, Layout.EMBEDDING, docs(matches));
+    for (int i = 0; i < matches.size(); i++) {
+      Match match = matches.get(i);
+      match.embedding = requireNonNull(stored.get(i));
+      match.set(Signal.MEANING, Packed.cosine(wanted, match.embedding, 0, wanted.length));
+      match.set(Signal.GIST, Packed.cosine(wanted, match.embedding, 1, wanted.length));
+    }
+  }
+
+  private void compareEncoded(List<Match> matches, Vector wanted) throws IOException {
+    List<byte @Nullable []> stored = Columns.binary(reader, Layout.ENCODED, docs(matches));
+    for (int i = 0; i < matches.size(); i++) {
+      byte[] bytes = stored.get(i);
+      Match match = matches.get(i);
+      match.encoded = bytes == null ? null : Vector.read(bytes).from(columns.encodedCentre);
+      // A document that still waits for the encoder is taken to mean what the table says.
+      match.set(
+          Signal.ENCODED,
+          match.encoded == null ? match.signal(Signal.MEANING) : wanted.cosine(match.encoded));
     }
   }
 
   private static void measureConsensus(List<Match> bestFirst) {
-    List<Match> peers = bestFirst.stream().filter(Match::isEmbedded).limit(PEERS).toList();
+    List<Match> peers = bestFirst.subList(0, Math.min(PEERS, bestFirst.size()));
     for (Match match : bestFirst) {
       double sum = 0;
       for (Match peer : peers) {
-        if (match.summary != null && peer.summary != null && peer.doc != match.doc) {
-          sum += Math.max(0, match.summary.cosine(peer.summary) - 0.3);
-        }
+        sum += peer.doc == match.doc ? 0 : Math.max(0, match.headlineCosine(peer) - 0.3);
       }
       match.set(Signal.CONSENSUS, Math.sqrt(sum / PEERS));
     }
   }
 
-  private List<Match> bestFirst(List<Match> matches) {
-    record Scored(Match match, float score) {}
-    return matches.stream()
-        .map(match -> new Scored(match, match.score()))
-        .sorted(
-            Comparator.<Scored>comparingDouble(scored -> -scored.score())
-                .thenComparingInt(scored -> columns.twins[scored.match().doc])
-                .thenComparingLong(scored -> scored.match().id()))
-        .map(Scored::match)
-        .toList();
+  /** Ties go by content, so that the order in which documents were added does not decide them. */
+  private Comparator<Match> bestFirst() {
+    return (a, b) -> {
+      int order = Float.compare(b.score(), a.score());
+      order = order != 0 ? order : Integer.compare(columns.twins[a.doc], columns.twins[b.doc]);
+      return order != 0 ? order : Long.compare(a.id(), b.id());
+    };
   }
 
   private static int[] docs(List<Match> matches) {

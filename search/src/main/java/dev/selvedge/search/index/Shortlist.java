@@ -4,9 +4,11 @@ import dev.selvedge.search.encoder.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 
 /** Picks the best documents by one score, letting no family of copies fill the list. */
 final class Shortlist {
@@ -19,18 +21,18 @@ final class Shortlist {
   private Shortlist() {}
 
   /**
-   * Scores by how many signs a document's summary vector shares with the query's. A scan of 250,000
-   * takes a millisecond or two, so there is no graph to build or to keep.
+   * Scores by how many signs a document's vector shares with the query's. A scan of 250,000 takes a
+   * millisecond or two, so there is no graph to build or to keep.
    */
-  static float[] bySigns(Columns columns, Vector query) {
+  static float[] bySigns(long[][] signs, Vector query) {
     long[] wanted = query.signs();
-    float[] scores = new float[columns.count];
+    float[] scores = new float[signs[0].length];
     long[] differing = new long[BLOCK];
     for (int start = 0; start < scores.length; start += BLOCK) {
       int size = Math.min(BLOCK, scores.length - start);
       Arrays.fill(differing, 0);
       for (int word = 0; word < wanted.length; word++) {
-        countDiffering(columns.signs[word], start, size, wanted[word], differing);
+        countDiffering(signs[word], start, size, wanted[word], differing);
       }
       for (int i = 0; i < size; i++) {
         scores[start + i] = wanted.length * Long.SIZE + 1 - (int) differing[i];
@@ -75,6 +77,24 @@ final class Shortlist {
         return picked;
       }
     }
+  }
+
+  /** The best few of a set that is small, or seldom asked for. */
+  static BitSet few(float[] scores, BitSet among, int size) {
+    PriorityQueue<Integer> best =
+        new PriorityQueue<>(Comparator.comparingDouble(doc -> scores[doc]));
+    float least = -1;
+    for (int doc = among.nextSetBit(0); doc >= 0; doc = among.nextSetBit(doc + 1)) {
+      if (scores[doc] > least) {
+        best.add(doc);
+        if (best.size() > size) {
+          least = scores[best.remove()];
+        }
+      }
+    }
+    BitSet docs = new BitSet();
+    best.forEach(docs::set);
+    return docs;
   }
 
   private static int[] pick(

@@ -14,20 +14,22 @@ public enum Signal {
   PROXIMITY,
   /** The most of the query that one passage of the document holds. */
   PASSAGE,
-  /** The cosine of the query and the summary, measured from the collection's centre. */
+  /** The cosine, by the table, of the query and the title with the summary. */
   MEANING,
-  /** The same for the words of the whole document. */
+  /** The same for the body. */
   GIST,
+  /** As {@link #MEANING}, by an encoder, and measured from the collection's centre. */
+  ENCODED,
   /** How alike the document is to the other good candidates. */
   CONSENSUS,
-  /** The plain cosine of the query and the summary, which no other document affects. */
-  COSINE,
+
   /** The share of the query's terms that the document has. */
   QUERY_IN_TEXT,
   /** The share of the query's terms that its title or summary has. */
   QUERY_IN_HEADLINE,
-  /** The share of the title's terms that the query has. */
-  TITLE_IN_QUERY,
+
   /** The share of the query's adjacent word pairs that the document has. */
-  PAIRS_IN_TEXT
+  PAIRS_IN_TEXT,
+  /** The logarithm of the document's length, by which to read what it lacks. */
+  LENGTH
 }

@@ -2,7 +2,6 @@ package dev.selvedge.search.index;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.text.MinHash;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,8 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.LeafReaderContext;
@@ -31,10 +28,12 @@ public final class Snapshot implements Closeable {
    * What a search found.
    *
    * @param matches best first by {@link Match#score}
-   * @param terms the length of the query, without filler words
-   * @param byMeaning whether vectors were compared
+   * @param terms the query's distinct terms: those that some document has, the most telling first,
+   *     then others
+   * @param length the length of the query, without filler words
+   * @param encoded whether an encoder's vectors were compared
    */
-  public record Found(List<Match> matches, int terms, boolean byMeaning) {}
+  public record Found(List<Match> matches, List<String> terms, int length, boolean encoded) {}
 
   /** A document that may be a copy of another, with the estimate of their Jaccard similarity. */
   public record Lookalike(long id, double similarity) {}
@@ -51,7 +50,7 @@ public final class Snapshot implements Closeable {
     this.reader = reader;
     try {
       notes = Map.copyOf(reader.getIndexCommit().getUserData());
-      if (!Layout.FORMAT.equals(notes.get(Layout.FORMAT_KEY))) {
+      if (!Layout.format().equals(notes.get(Layout.FORMAT_KEY))) {
         throw new IOException("The index is in the format of another version");
       }
       columns = new Columns(reader);
@@ -78,22 +77,8 @@ public final class Snapshot implements Closeable {
     return this;
   }
 
-  /**
-   * Finds the documents that best match a query.
-   *
-   * @param texts the query, then any keywords; no phrase spans two of them
-   * @param meaning the query's vector, which may still be in the making when the search starts
-   */
-  public Found search(List<String> texts, Supplier<Optional<Vector>> meaning, int limit)
-      throws IOException {
-    return search(texts, meaning, limit, Set.of());
-  }
-
-  /** The same, and beyond the limit the best few of {@code favourites}, which are ids. */
-  public Found search(
-      List<String> texts, Supplier<Optional<Vector>> meaning, int limit, Set<Long> favourites)
-      throws IOException {
-    return new Retrieval(reader, columns).run(texts, meaning, limit, favourites);
+  public Found search(Query query) throws IOException {
+    return new Retrieval(reader, columns, query).run();
   }
 
   /** The other documents that share a MinHash band with a match, the most alike first. */
@@ -146,9 +131,14 @@ public final class Snapshot implements Closeable {
     return reader.numDocs();
   }
 
-  /** The number of documents that have no embedding yet. */
-  public int unembedded() {
-    return size() - columns.embedded.cardinality();
+  /** The number of documents that have none of these marks. */
+  public int sizeWithout(int marks) {
+    return size() - columns.with(marks).cardinality();
+  }
+
+  /** How many of those have no encoder's vector yet. */
+  public int unencoded(int marks) {
+    return unencodedDocs(marks).cardinality();
   }
 
   /** The ids of all documents, in rising order. */
@@ -156,13 +146,15 @@ public final class Snapshot implements Closeable {
     return columns.live.stream().mapToLong(doc -> columns.ids[doc]).sorted().toArray();
   }
 
-  /** The ids of the documents that have no embedding yet, in rising order. */
-  public long[] unembeddedIds() {
-    return columns.live.stream()
-        .filter(doc -> !columns.embedded.get(doc))
-        .mapToLong(doc -> columns.ids[doc])
-        .sorted()
-        .toArray();
+  /** The ids of the {@link #unencoded} documents, in rising order. */
+  public long[] unencodedIds(int marks) {
+    return unencodedDocs(marks).stream().mapToLong(doc -> columns.ids[doc]).sorted().toArray();
+  }
+
+  private BitSet unencodedDocs(int marks) {
+    BitSet docs = columns.without(marks);
+    docs.andNot(columns.encoded);
+    return docs;
   }
 
   @Override

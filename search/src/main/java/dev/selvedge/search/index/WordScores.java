@@ -22,6 +22,8 @@ final class WordScores {
   private static final float SUMMARY_WEIGHT = 5;
   private static final float TEXT_LENGTH_EFFECT = 0.9f;
 
+  private static final long BUDGET = 150_000;
+
   private final Columns columns;
   private final float[] scores;
   private final DocAndFloatFeatureBuffer block = new DocAndFloatFeatureBuffer();
@@ -39,6 +41,28 @@ final class WordScores {
     return 1 / (1 - TEXT_LENGTH_EFFECT + TEXT_LENGTH_EFFECT * relativeLength);
   }
 
+  /** A term's part of the score of one document, from its counts there. */
+  static float of(
+      Columns columns, int doc, QueryTerms.Word word, int title, int summary, int text) {
+    float count =
+        title * titleWeight(columns, doc)
+            + summary * summaryWeight(columns, doc)
+            + text * columns.textWeights[doc];
+    return word.emphasis() * word.rarity() * count / (count + SATURATION);
+  }
+
+  private static float titleWeight(Columns columns, int doc) {
+    return TITLE_WEIGHT
+        * 2
+        / (1 + Layout.titleLength(columns.shapes[doc]) / columns.meanTitleLength);
+  }
+
+  private static float summaryWeight(Columns columns, int doc) {
+    return SUMMARY_WEIGHT
+        * 2
+        / (1 + Layout.summaryLength(columns.shapes[doc]) / columns.meanSummaryLength);
+  }
+
   /** Scores by document number. Deleted documents have them too. */
   static float[] of(DirectoryReader reader, Columns columns, QueryTerms query) throws IOException {
     WordScores all = new WordScores(columns);
@@ -52,17 +76,27 @@ final class WordScores {
     Postings titles = new Postings(leaf, Layout.TITLE, PostingsEnum.FREQS);
     Postings summaries = new Postings(leaf, Layout.SUMMARY, PostingsEnum.FREQS);
     Postings texts = new Postings(leaf, Layout.TEXT, PostingsEnum.FREQS);
+    long spent = 0;
     for (QueryTerms.Word word : query.words) {
-      PostingsEnum text = texts.of(word.bytes());
-      if (text != null) {
-        for (PostingsEnum title = titles.of(word.bytes()); nextBlock(title); ) {
-          addTitles(leaf.docBase);
-        }
+      float weight = word.emphasis() * word.rarity();
+      spent += word.holding();
+      for (PostingsEnum title = titles.of(word.bytes()); nextBlock(title); ) {
+        addTitles(leaf.docBase);
+      }
+      if (spent <= BUDGET) {
         for (PostingsEnum summary = summaries.of(word.bytes()); nextBlock(summary); ) {
           addSummaries(leaf.docBase);
         }
-        while (nextBlock(text)) {
-          addTexts(leaf.docBase, word.emphasis() * word.rarity());
+        for (PostingsEnum text = texts.of(word.bytes()); nextBlock(text); ) {
+          addTexts(leaf.docBase, weight);
+        }
+      } else {
+        for (PostingsEnum summary = summaries.of(word.bytes()); nextBlock(summary); ) {
+          addSummaries(leaf.docBase);
+          addExtras(leaf.docBase, weight);
+        }
+        for (PostingsEnum title = titles.of(word.bytes()); nextBlock(title); ) {
+          addExtras(leaf.docBase, weight);
         }
       }
     }
@@ -83,16 +117,22 @@ final class WordScores {
   private void addTitles(int base) {
     for (int i = 0; i < block.size; i++) {
       int doc = base + block.docs[i];
-      float length = Layout.titleLength(columns.shapes[doc]) / columns.meanTitleLength;
-      extra[doc] += TITLE_WEIGHT * block.features[i] * 2 / (1 + length);
+      extra[doc] += block.features[i] * titleWeight(columns, doc);
     }
   }
 
   private void addSummaries(int base) {
     for (int i = 0; i < block.size; i++) {
       int doc = base + block.docs[i];
-      float length = Layout.summaryLength(columns.shapes[doc]) / columns.meanSummaryLength;
-      extra[doc] += SUMMARY_WEIGHT * block.features[i] * 2 / (1 + length);
+      extra[doc] += block.features[i] * summaryWeight(columns, doc);
+    }
+  }
+
+  private void addExtras(int base, float weight) {
+    for (int i = 0; i < block.size; i++) {
+      int doc = base + block.docs[i];
+      scores[doc] += weight * extra[doc] / (extra[doc] + SATURATION);
+      extra[doc] = 0;
     }
   }
 

@@ -1,15 +1,15 @@
 package dev.selvedge.search.text;
 
 import dev.selvedge.formats.text.Texts;
-import java.util.List;
 
 /**
  * One document to be searched.
  *
  * @param id the owner's name for it, never used for other content
- * @param marks up to eight bits of the owner's, handed back with each match
+ * @param marks bits of the owner's, by which a query may treat it apart
+ * @param label a short text of the owner's, which is not searched but handed back with each match
  */
-public record Entry(long id, String title, String summary, String body, int marks) {
+public record Entry(long id, String title, String summary, String body, int marks, String label) {
   /** Characters of a body that are searched. */
   public static final int MAX_BODY = 200_000;
 
@@ -22,8 +22,13 @@ public record Entry(long id, String title, String summary, String body, int mark
     body = Texts.head(body, MAX_BODY);
   }
 
-  /** The words of all three parts, in order. */
-  public List<String> words() {
-    return Words.of(title + "\n" + summary + "\n" + body);
+  /** One without marks or a label. */
+  public Entry(long id, String title, String summary, String body) {
+    this(id, title, summary, body, 0, "");
+  }
+
+  /** What an encoder reads of it. */
+  public String headline() {
+    return title.replace('-', ' ').replace('_', ' ') + ". " + summary;
   }
 }

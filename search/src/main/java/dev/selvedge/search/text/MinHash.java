@@ -12,14 +12,24 @@ public final class MinHash {
   private static final int ROWS = 8;
   private static final int BINS = BANDS * ROWS;
 
+  /** The length of {@link #bytes}. */
+  public static final int BYTES = BINS * Short.BYTES;
+
   private final short[] bins;
 
   private MinHash(short[] bins) {
     this.bins = bins;
   }
 
-  /** Hashes each shingle once and keeps the least in each bin; an empty bin borrows the next. */
   public static MinHash of(List<String> words) {
+    return of(Shingles.hashCodes(words));
+  }
+
+  /**
+   * From the hash codes of the words. Hashes each shingle once and keeps the least in each bin; an
+   * empty bin borrows the next.
+   */
+  public static MinHash of(int[] words) {
     long[] least = new long[BINS];
     Arrays.fill(least, Long.MAX_VALUE);
     for (long hash : Shingles.hashes(words)) {
@@ -44,7 +54,7 @@ public final class MinHash {
   }
 
   public byte[] bytes() {
-    ByteBuffer bytes = ByteBuffer.allocate(BINS * Short.BYTES);
+    ByteBuffer bytes = ByteBuffer.allocate(BYTES);
     bytes.asShortBuffer().put(bins);
     return bytes.array();
   }

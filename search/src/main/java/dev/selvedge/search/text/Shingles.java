@@ -16,7 +16,7 @@ public final class Shingles {
   }
 
   public static Shingles of(List<String> words) {
-    long[] hashes = hashes(words);
+    long[] hashes = hashes(hashCodes(words));
     Arrays.sort(hashes);
     int distinct = 0;
     for (int i = 0; i < hashes.length; i++) {
@@ -41,13 +41,17 @@ public final class Shingles {
     return shared / (double) (hashes.length + other.hashes.length - shared);
   }
 
+  static int[] hashCodes(List<String> words) {
+    return words.stream().mapToInt(String::hashCode).toArray();
+  }
+
   /** A hash for each run, in order. A text of under five words is one run. */
-  static long[] hashes(List<String> words) {
-    long[] hashes = new long[Math.max(1, words.size() - WORDS + 1)];
+  static long[] hashes(int[] words) {
+    long[] hashes = new long[Math.max(1, words.length - WORDS + 1)];
     for (int start = 0; start < hashes.length; start++) {
       long hash = 0;
-      for (int i = start; i < Math.min(start + WORDS, words.size()); i++) {
-        hash = (hash + words.get(i).hashCode()) * ODD;
+      for (int i = start; i < Math.min(start + WORDS, words.length); i++) {
+        hash = (hash + words[i]) * ODD;
       }
       hashes[start] = mix(hash);
     }

@@ -4,19 +4,16 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
+import org.jspecify.annotations.Nullable;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
 /** Splits text into words, and words into the terms that an index holds. Nothing is syntax. */
 public final class Words {
   /** Longer runs are hashes and encoded data, which nobody searches for. */
   private static final int MAX_LENGTH = 40;
-
-  private static final int MAX_REMEMBERED_STEMS = 100_000;
-  private static final Map<String, String> STEMS = new ConcurrentHashMap<>();
 
   /** Grammar, and the words with which people ask for things. */
   private static final Set<String> FILLER =
@@ -38,6 +35,28 @@ public final class Words {
     }
   }
 
+  /** Makes something of each word of a text. */
+  public interface Reader<T> {
+    /** Takes a run of ASCII letters and digits, in any letter case. */
+    T ascii(String text, int start, int end);
+
+    /** Takes any other word, in its final form. */
+    T word(String word);
+  }
+
+  private static final Reader<String> AS_STRINGS =
+      new Reader<>() {
+        @Override
+        public String ascii(String text, int start, int end) {
+          return text.substring(start, end).toLowerCase(Locale.ROOT);
+        }
+
+        @Override
+        public String word(String word) {
+          return word;
+        }
+      };
+
   private Words() {}
 
   /**
@@ -45,7 +64,11 @@ public final class Words {
    * without spaces give overlapping pairs of characters.
    */
   public static List<String> of(String text) {
-    List<String> words = new ArrayList<>(text.length() / 6);
+    return of(text, AS_STRINGS);
+  }
+
+  public static <T> List<T> of(String text, Reader<T> reader) {
+    List<T> words = new ArrayList<>(text.length() / 6);
     int at = 0;
     while (at < text.length()) {
       int first = text.codePointAt(at);
@@ -56,6 +79,12 @@ public final class Words {
       int start = at;
       boolean unspaced = isUnspaced(first);
       boolean ascii = true;
+      while (at < text.length()
+          && text.charAt(at) < 128
+          && !unspaced
+          && ASCII_LETTERS_AND_DIGITS[text.charAt(at)]) {
+        at++;
+      }
       while (at < text.length()) {
         int point = text.codePointAt(at);
         if (!continuesWord(point) || isUnspaced(point) != unspaced) {
@@ -64,11 +93,14 @@ public final class Words {
         ascii &= point < 128;
         at += Character.charCount(point);
       }
-      String run = text.substring(start, at);
       if (unspaced) {
-        addPairs(run, words);
-      } else if (run.length() <= MAX_LENGTH) {
-        words.add(withSymbol((ascii ? run : fold(run)).toLowerCase(Locale.ROOT), text, at));
+        pairs(text.substring(start, at)).forEach(pair -> words.add(reader.word(pair)));
+      } else if (at - start <= MAX_LENGTH) {
+        String special =
+            ascii
+                ? withSymbol(text, start, at)
+                : fold(text.substring(start, at)).toLowerCase(Locale.ROOT);
+        words.add(special == null ? reader.ascii(text, start, at) : reader.word(special));
       }
     }
     return words;
@@ -111,27 +143,24 @@ public final class Words {
         };
   }
 
-  private static void addPairs(String run, List<String> words) {
+  private static List<String> pairs(String run) {
     int[] points = run.codePoints().toArray();
-    if (points.length == 1) {
-      words.add(run);
-    }
-    for (int i = 0; i + 1 < points.length; i++) {
-      words.add(new String(points, i, 2));
-    }
+    return points.length == 1
+        ? List.of(run)
+        : IntStream.range(1, points.length).mapToObj(i -> new String(points, i - 1, 2)).toList();
   }
 
-  /** Keeps C, C++ and C# apart. */
-  private static String withSymbol(String word, String text, int end) {
-    if (word.length() != 1) {
-      return word;
+  /** Keeps C, C++ and C# apart, and .NET from a net. Null for any other word. */
+  private static @Nullable String withSymbol(String text, int start, int end) {
+    if (end - start == 3 && start > 0 && text.charAt(start - 1) == '.') {
+      boolean ofAnAddress = start > 1 && Character.isLetterOrDigit(text.charAt(start - 2));
+      return !ofAnAddress && text.regionMatches(true, start, "net", 0, 3) ? "dotnet" : null;
     }
-    if (word.equals("c") && text.startsWith("++", end)) {
+    char letter = end - start == 1 ? Character.toLowerCase(text.charAt(start)) : ' ';
+    if (letter == 'c' && text.startsWith("++", end)) {
       return "cpp";
     }
-    return (word.equals("c") || word.equals("f")) && text.startsWith("#", end)
-        ? word + "sharp"
-        : word;
+    return (letter == 'c' || letter == 'f') && text.startsWith("#", end) ? letter + "sharp" : null;
   }
 
   private static String fold(String word) {
@@ -142,19 +171,13 @@ public final class Words {
   }
 
   /** Empty for a filler word. */
-  private static String stem(String word) {
-    String known = STEMS.get(word);
-    if (known != null) {
-      return known;
+  public static String stem(String word) {
+    if (isFiller(word)) {
+      return "";
     }
     EnglishStemmer stemmer = new EnglishStemmer();
     stemmer.setCurrent(word);
     stemmer.stem();
-    String stem = isFiller(word) ? "" : stemmer.getCurrent();
-    if (STEMS.size() >= MAX_REMEMBERED_STEMS) {
-      STEMS.clear();
-    }
-    STEMS.put(word, stem);
-    return stem;
+    return stemmer.getCurrent();
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.selvedge.search.text.Entry;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,18 +26,14 @@ class OnnxEncoderTest {
   }
 
   @Test
-  void anEmbeddingDependsOnItsOwnTextAlone() {
-    Entry entry = new Entry(1, "pdf-forms", "Fills in forms", "Open the document and sign it", 0);
-    Entry other = new Entry(2, "bread", "Bakes bread in an oven", "Open the flour", 0);
+  void aVectorDependsOnItsOwnTextAlone() {
     Encoder encoder = OnnxEncoder.builtIn(cache);
 
-    Embedding alone = new Embedder(encoder, Embedder.WordStore.NONE).embed(List.of(entry)).get(0);
-    Embedding inCompany =
-        new Embedder(encoder, Embedder.WordStore.NONE).embed(List.of(other, entry)).get(1);
+    Vector alone = encoder.encodeDocuments(List.of("Fills in forms")).get(0);
+    Vector inCompany = encoder.encodeDocuments(List.of("Bakes bread", "Fills in forms")).get(1);
 
     assertThat(inCompany.bytes()).isEqualTo(alone.bytes());
-    assertThat(Embedding.read(alone.bytes()).summary().cosine(alone.summary()))
-        .isGreaterThan(0.999f);
+    assertThat(Vector.read(alone.bytes()).cosine(alone)).isGreaterThan(0.999f);
   }
 
   @Test

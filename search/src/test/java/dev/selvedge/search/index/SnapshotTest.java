@@ -3,7 +3,6 @@ package dev.selvedge.search.index;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.selvedge.search.encoder.Embedding;
 import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.text.Entry;
 import dev.selvedge.testkit.Property;
@@ -15,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,25 +24,29 @@ class SnapshotTest {
 
   private static List<Long> find(Snapshot snapshot, String query, Vector vector)
       throws IOException {
-    return snapshot.search(List.of(query), () -> Optional.ofNullable(vector), 10).matches().stream()
+    return snapshot
+        .search(Query.of(List.of(query), 10).encodedBy(() -> Optional.ofNullable(vector)))
+        .matches()
+        .stream()
         .map(Match::id)
         .toList();
   }
 
-  private static Embedding pointing(float... values) {
-    return new Embedding(Vector.of(values), Vector.of(values));
+  private static Vector pointing(float... values) {
+    return Vector.of(values);
   }
 
   @Test
-  void wordsAreFoundAtOnceAndMeaningOnceItIsAttached() throws IOException {
+  void wordsAndMeaningAreFoundAtOnceAndAnEncodersVectorOnceItIsAttached() throws IOException {
     try (EntryWriter writer = EntryWriter.open(folder)) {
-      writer.add(new Entry(1, "bread", "Bakes loaves", "Knead the dough", 0), null);
-      writer.add(new Entry(2, "taps", "Mends leaks", "Replace the washer", 0), null);
+      writer.add(new Entry(1, "bread", "Bakes loaves", "Knead the dough"), null);
+      writer.add(new Entry(2, "taps", "Mends leaks", "Replace the washer"), null);
       writer.commit(Map.of());
       try (Snapshot before = Snapshot.open(folder)) {
-        assertThat(find(before, "kneading", null)).containsExactly(1L);
-        assertThat(find(before, "plumber", Vector.of(new float[] {0, 1}))).isEmpty();
-        assertThat(before.unembeddedIds()).containsExactly(1, 2);
+        assertThat(find(before, "kneading", null)).startsWith(1L);
+        assertThat(find(before, "dripping pipe", null)).startsWith(2L);
+        assertThat(find(before, "", pointing(0, 1))).isEmpty();
+        assertThat(before.unencodedIds(0)).containsExactly(1, 2);
 
         writer.attach(1, pointing(1, 0));
         writer.attach(2, pointing(0, 1));
@@ -51,8 +55,7 @@ class SnapshotTest {
         writer.commit(Map.of("by", "test"));
 
         try (Snapshot after = before.newer().orElseThrow()) {
-          assertThat(find(after, "plumber kneading", Vector.of(new float[] {0, 1})))
-              .containsExactly(2L);
+          assertThat(find(after, "", pointing(0, 1))).containsExactly(2L);
           assertThat(after.notes()).containsEntry("by", "test");
         }
       }
@@ -62,11 +65,11 @@ class SnapshotTest {
   @Test
   void aPhraseCountsOnlyWhereItsWordsAreAdjacent() throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {
-      writer.add(new Entry(1, "a", "b", "request review branch pull", 0), null);
-      writer.add(new Entry(2, "a", "b", "review branch pull request", 0), null);
+      writer.add(new Entry(1, "a", "b", "request review branch pull"), null);
+      writer.add(new Entry(2, "a", "b", "review branch pull request"), null);
       writer.commit(Map.of());
       try (Snapshot snapshot = writer.snapshot()) {
-        assertThat(snapshot.search(List.of("pull request"), Optional::empty, 10).matches())
+        assertThat(snapshot.search(Query.of(List.of("pull request"), 10)).matches())
             .hasSize(2)
             .allSatisfy(
                 match -> assertThat(match.signal(Signal.PHRASES) > 0).isEqualTo(match.id() == 2));
@@ -75,15 +78,37 @@ class SnapshotTest {
   }
 
   @Test
+  void marksHideDocumentsOrGiveThemPlacesOfTheirOwn() throws IOException {
+    try (EntryWriter writer = EntryWriter.inMemory()) {
+      for (int id = 0; id < 400; id++) {
+        writer.add(new Entry(id, "invoice " + id, "Writes an invoice", "", 1 << id % 2, ""), null);
+      }
+      writer.add(new Entry(400, "billing", "Bills", "Send an invoice and wait", 0, "a"), null);
+      writer.add(
+          new Entry(401, "dunning", "Reminds", "Chase what is owed, or an invoice", 4, "b"), null);
+      writer.commit(Map.of());
+      try (Snapshot snapshot = writer.snapshot()) {
+        List<Match> matches =
+            snapshot
+                .search(Query.of(List.of("invoice"), 1).with(Set.of(), new Query.Marks(1, 2, 4)))
+                .matches();
+
+        assertThat(matches).extracting(Match::marks).containsExactlyInAnyOrder(2, 2, 2, 0, 4);
+        assertThat(matches).extracting(Match::label).contains("a", "b");
+      }
+    }
+  }
+
+  @Test
   void aThousandCopiesDoNotHideAnotherDocument() throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {
       for (int id = 1; id <= 1000; id++) {
-        writer.add(new Entry(id, "invoice", "Writes an invoice", "Invoice the client", 0), null);
+        writer.add(new Entry(id, "invoice", "Writes an invoice", "Invoice the client"), null);
       }
-      writer.add(new Entry(0, "billing", "Bills", "Send an invoice and then wait", 0), null);
+      writer.add(new Entry(0, "billing", "Bills", "Send an invoice and then wait"), null);
       writer.commit(Map.of());
       try (Snapshot snapshot = writer.snapshot()) {
-        List<Match> matches = snapshot.search(List.of("an invoice"), Optional::empty, 10).matches();
+        List<Match> matches = snapshot.search(Query.of(List.of("an invoice"), 10)).matches();
 
         assertThat(matches).extracting(Match::id).contains(0L);
         assertThat(snapshot.lookalikes(matches.getFirst())).hasSize(999);
@@ -98,8 +123,8 @@ class SnapshotTest {
         random -> {
           String title = "the " + Property.awkwardText(random, 30);
           try (EntryWriter writer = EntryWriter.inMemory()) {
-            writer.add(new Entry(1, title, "", Property.awkwardText(random, 300), 0), null);
-            writer.add(new Entry(2, "other", title, title.repeat(3), 0), null);
+            writer.add(new Entry(1, title, "", Property.awkwardText(random, 300)), null);
+            writer.add(new Entry(2, "other", title, title.repeat(3)), null);
             writer.commit(Map.of());
             try (Snapshot snapshot = writer.snapshot()) {
               assertThat(find(snapshot, title, null)).startsWith(1L);
@@ -142,7 +167,7 @@ class SnapshotTest {
     Generations generations = new Generations(folder);
     for (int build = 0; build < 4; build++) {
       try (EntryWriter writer = EntryWriter.open(generations.draft())) {
-        writer.add(new Entry(build, "title", "summary", "body", 0), null);
+        writer.add(new Entry(build, "title", "summary", "body"), null);
         writer.commit(Map.of());
       }
       generations.promote();

@@ -12,6 +12,7 @@ import dev.selvedge.mcp.offer.ResultForm;
 import dev.selvedge.mcp.protocol.Flights;
 import dev.selvedge.mcp.protocol.HandshakeEra;
 import dev.selvedge.mcp.protocol.ModernEra;
+import dev.selvedge.mcp.protocol.Roots;
 import dev.selvedge.mcp.protocol.Wire;
 import dev.selvedge.server.access.SharedValues;
 import dev.selvedge.server.access.Tokens;
@@ -185,7 +186,7 @@ public final class McpEndpoint {
           handshake.answer(
               message,
               caller,
-              new HandshakeEra.Terms(showsForms, formFor(exchange, message)),
+              new HandshakeEra.Terms(showsForms, formFor(exchange, message), Roots.NONE),
               flight));
     }
   }

@@ -8,6 +8,7 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSkills;
 import dev.selvedge.skills.catalog.ListSources;
 import dev.selvedge.skills.change.DiffSkill;
+import dev.selvedge.skills.discover.DiscoverSkills;
 import dev.selvedge.skills.extension.SkillsExtension;
 import dev.selvedge.skills.habits.ReportSessions;
 import dev.selvedge.skills.index.Encoders;
@@ -35,9 +36,11 @@ import dev.selvedge.skills.load.SkillCache;
 import dev.selvedge.skills.load.UseSkill;
 import dev.selvedge.skills.policy.PolicyGate;
 import dev.selvedge.skills.policy.PolicyTools;
+import dev.selvedge.skills.project.Projects;
 import dev.selvedge.skills.rank.EvaluateSearch;
 import dev.selvedge.skills.rank.FindSkill;
 import dev.selvedge.skills.rank.Finder;
+import dev.selvedge.skills.rank.Hints;
 import dev.selvedge.skills.scan.LintSkill;
 import dev.selvedge.skills.scan.Rescan;
 import dev.selvedge.skills.scan.ScanSkill;
@@ -93,7 +96,14 @@ final class SkillTools {
         new UseSkill(
             catalog, resolver, new SkillCache(context.folder().resolve("cache")), loads::record);
     return List.of(
-        new FindSkill(catalog, finder, searches, new Shortlist(context, encoders), use).tool(),
+        new FindSkill(
+                new Hints(context, catalog, gate),
+                new Projects(context),
+                finder,
+                searches,
+                new Shortlist(context),
+                use)
+            .tool(),
         use.tool(),
         new ReadSkillFile(catalog, resolver).tool());
   }
@@ -106,6 +116,7 @@ final class SkillTools {
         new SyncSources(context, catalog, intake).tool(),
         new RemoveSources(context, catalog, intake).tool(),
         new ExportSkills(context, catalog).tool(),
+        new DiscoverSkills(context, catalog).tool(),
         new EvaluateSearch(context, catalog, finder).tool(),
         indexTools.statusTool(),
         indexTools.rebuildTool(),

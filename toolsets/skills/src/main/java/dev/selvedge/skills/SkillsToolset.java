@@ -17,6 +17,7 @@ import dev.selvedge.skills.benchmark.Benchmark;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSources;
 import dev.selvedge.skills.crawl.Crawler;
+import dev.selvedge.skills.discover.DiscoverSkills;
 import dev.selvedge.skills.habits.Reminder;
 import dev.selvedge.skills.index.EncoderSettings;
 import dev.selvedge.skills.index.Encoders;
@@ -28,8 +29,10 @@ import dev.selvedge.skills.learning.Activity;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.policy.Enforcement;
 import dev.selvedge.skills.policy.Policy;
+import dev.selvedge.skills.project.Projects;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Reranker;
+import dev.selvedge.skills.rank.Task;
 import dev.selvedge.skills.rank.Weights;
 import dev.selvedge.skills.scan.Scanners;
 import dev.selvedge.skills.shortlist.LoadPolicy;
@@ -114,6 +117,8 @@ public final class SkillsToolset implements Toolset {
             List.<Setting<?>>of(
                 SYNC_HOURS,
                 LoadPolicy.SETTING,
+                Projects.SETTING,
+                DiscoverSkills.DIRECTORY_URL,
                 InstalledSkills.CONSENT,
                 InstalledSkills.EXCLUDE.setting()),
             List.<Setting<?>>of(
@@ -132,7 +137,8 @@ public final class SkillsToolset implements Toolset {
         new Migration(SkillsToolset.class, "1-catalog.sql"),
         new Migration(SkillsToolset.class, "2-daily-use.sql"),
         new Migration(SkillsToolset.class, "3-labels-and-scores.sql"),
-        new Migration(SkillsToolset.class, "4-whole-skills.sql"));
+        new Migration(SkillsToolset.class, "4-whole-skills.sql"),
+        new Migration(SkillsToolset.class, "5-own-vectors.sql"));
   }
 
   @Override
@@ -177,7 +183,7 @@ public final class SkillsToolset implements Toolset {
   public void prepare() {
     finder
         .get()
-        .find("write a good agent skill", List.of(), Finder.Wishes.builtInOrder(1), Progress.NONE);
+        .find(Task.of("write a good agent skill"), Finder.Wishes.builtInOrder(1), Progress.NONE);
   }
 
   @Override

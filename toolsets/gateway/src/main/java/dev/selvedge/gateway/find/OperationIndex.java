@@ -15,12 +15,12 @@ import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.gateway.spec.Route;
 import dev.selvedge.gateway.spec.Spec;
 import dev.selvedge.gateway.spec.Specs;
-import dev.selvedge.search.encoder.Embedder;
-import dev.selvedge.search.encoder.Embedding;
 import dev.selvedge.search.encoder.Encoder;
 import dev.selvedge.search.encoder.EncoderFailure;
 import dev.selvedge.search.encoder.OnnxEncoder;
+import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.EntryWriter;
+import dev.selvedge.search.index.Query;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.search.text.Entry;
 import java.io.IOException;
@@ -78,9 +78,8 @@ public final class OperationIndex implements AutoCloseable {
       Snapshot.Found found =
           snapshot(spec, progress)
               .search(
-                  List.of(words(query)),
-                  () -> encoder.get().map(loaded -> loaded.encodeQuery(query)),
-                  CANDIDATES);
+                  Query.of(List.of(words(query)), CANDIDATES)
+                      .encodedBy(() -> encoder.get().map(loaded -> loaded.encodeQuery(query))));
       return found.matches().stream()
           .collect(
               Collectors.toMap(
@@ -139,7 +138,7 @@ public final class OperationIndex implements AutoCloseable {
   private Optional<Snapshot> openIfWhole(Path folder) {
     try {
       Snapshot snapshot = Files.isDirectory(folder) ? Snapshot.open(folder) : null;
-      if (snapshot != null && snapshot.unembedded() > 0 && encoder.get().isPresent()) {
+      if (snapshot != null && snapshot.unencoded(0) > 0 && encoder.get().isPresent()) {
         snapshot.close();
         return Optional.empty();
       }
@@ -161,15 +160,14 @@ public final class OperationIndex implements AutoCloseable {
           .forEach(Folders::delete);
     }
     List<Route> routes = spec.routes().all();
-    Optional<Embedder> embedder =
-        encoder.get().map(loaded -> new Embedder(loaded, Embedder.WordStore.NONE));
+
     try (EntryWriter writer = EntryWriter.open(root.resolve(spec.id()))) {
       for (List<Route> round : routes.stream().gather(Gatherers.windowFixed(ROUND)).toList()) {
         progress.checkCancelled();
         progress.report("Indexing operations", round.getFirst().number(), routes.size());
         List<Entry> entries = round.stream().map(route -> entry(spec, route)).toList();
-        Map<Entry, Embedding> embeddings =
-            embedder.map(loaded -> embed(entries, loaded)).orElse(Map.of());
+        Map<Entry, Vector> embeddings =
+            encoder.get().map(loaded -> embed(entries, loaded)).orElse(Map.of());
         for (Entry entry : entries) {
           writer.add(entry, embeddings.get(entry));
         }
@@ -178,20 +176,23 @@ public final class OperationIndex implements AutoCloseable {
     }
   }
 
-  private Map<Entry, Embedding> embed(List<Entry> entries, Embedder embedder) {
-    Map<Entry, Embedding> embeddings = new HashMap<>();
+  private Map<Entry, Vector> embed(List<Entry> entries, Encoder loaded) {
+    Map<Entry, Vector> embeddings = new HashMap<>();
     entries.forEach(
         entry ->
             context
                 .database()
                 .first(
                     "SELECT vector FROM gateway_vector WHERE content = ?",
-                    row -> Embedding.read(row.bytes("vector")),
+                    row -> Vector.read(row.bytes("vector")),
                     key(entry))
                 .ifPresent(cached -> embeddings.put(entry, cached)));
     List<Entry> missing = entries.stream().filter(entry -> !embeddings.containsKey(entry)).toList();
-    List<Embedding> made = missing.isEmpty() ? List.of() : embedder.embed(missing);
-    Map<String, Embedding> fresh = new HashMap<>();
+    List<Vector> made =
+        missing.isEmpty()
+            ? List.of()
+            : loaded.encodeDocuments(missing.stream().map(Entry::headline).toList());
+    Map<String, Vector> fresh = new HashMap<>();
     for (int i = 0; i < made.size(); i++) {
       embeddings.put(missing.get(i), made.get(i));
       fresh.put(key(missing.get(i)), made.get(i));
@@ -203,7 +204,7 @@ public final class OperationIndex implements AutoCloseable {
   }
 
   /** The stored vectors only save time, so a database that takes none stops no search. */
-  private void remember(Map<String, Embedding> vectors) {
+  private void remember(Map<String, Vector> vectors) {
     try {
       context
           .database()
@@ -222,14 +223,7 @@ public final class OperationIndex implements AutoCloseable {
   }
 
   private static String key(Entry entry) {
-    return Sha256.of(
-        String.join(
-            "\n",
-            OnnxEncoder.BUILT_IN_ID,
-            String.valueOf(Embedder.VERSION),
-            entry.title(),
-            entry.summary(),
-            entry.body()));
+    return Sha256.of(OnnxEncoder.BUILT_IN_ID + "\n" + entry.headline());
   }
 
   /**
@@ -263,8 +257,7 @@ public final class OperationIndex implements AutoCloseable {
                     + " "
                     + operation.operationId()
                     + " "
-                    + String.join(" ", fields))),
-        0);
+                    + String.join(" ", fields))));
   }
 
   private static void addFields(Spec spec, JsonNode schema, int depth, Set<String> fields) {

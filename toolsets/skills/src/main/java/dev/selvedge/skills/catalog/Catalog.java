@@ -12,12 +12,12 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.manifest.Manifest;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
@@ -60,12 +60,26 @@ public final class Catalog {
     return ids.build().sorted().toArray();
   }
 
-  /** Gives the hash of the SKILL.md, and the id, of each skill that may be offered. */
-  public void forEachSearchable(ObjLongConsumer<String> action) {
+  /** Takes what tells one version of a skill from another. */
+  @FunctionalInterface
+  public interface VersionAction {
+    void accept(long id, String textSha256, Verdict verdict);
+  }
+
+  public void forEachVersion(VersionAction action) {
     database.forEach(
-        "SELECT id, text_sha256 FROM skill WHERE verdict <> ?",
-        row -> action.accept(row.text("text_sha256"), row.number("id")),
-        Verdict.WITHHELD);
+        "SELECT id, text_sha256, verdict FROM skill",
+        row ->
+            action.accept(
+                row.number("id"), row.text("text_sha256"), row.choice("verdict", Verdict.class)));
+  }
+
+  /** When the added source that has waited longest was last synced. */
+  public Optional<Instant> oldestSync() {
+    return database.first(
+        "SELECT synced_at FROM skill_source WHERE name <> ? ORDER BY synced_at LIMIT 1",
+        row -> row.instant("synced_at"),
+        Origin.BUILT_IN.name());
   }
 
   public boolean hasOnlyBuiltIns() {
@@ -107,7 +121,7 @@ public final class Catalog {
     return byIds(ids).stream().map(this::text).toList();
   }
 
-  private SkillText text(Skill skill) {
+  public SkillText text(Skill skill) {
     Optional<Manifest> manifest =
         bundles
             .verifiedContent(skill.textSha256())

@@ -5,8 +5,10 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.search.index.Generations;
 import dev.selvedge.search.index.Match;
+import dev.selvedge.search.index.Query;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.search.text.Words;
 import dev.selvedge.skills.catalog.Catalog;
@@ -30,17 +32,23 @@ final class Builds {
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
   private final Generations generations;
+  private final Encoders encoders;
 
-  Builds(ToolsetContext context, Supplier<Catalog> catalog, Generations generations) {
+  Builds(
+      ToolsetContext context,
+      Supplier<Catalog> catalog,
+      Generations generations,
+      Encoders encoders) {
+    this.encoders = encoders;
     this.context = context;
     this.catalog = catalog;
     this.generations = generations;
   }
 
-  /** Takes the place of a missing or damaged index, with the words and the cached vectors. */
-  void recover(ChosenEncoder encoder, Progress progress) throws IOException {
+  /** Takes the place of a missing or damaged index, without running an encoder. */
+  void recover(Progress progress) throws IOException {
     Path draft = generations.draft();
-    try (Indexer indexer = start(draft, encoder, progress)) {
+    try (Indexer indexer = start(EntryWriter.open(draft), progress)) {
       indexer.levelWords();
     }
     OptionalInt damaged = generations.current();
@@ -53,14 +61,18 @@ final class Builds {
    *
    * @param sizeInUse the number of skills to compare the new index with; zero accepts any
    */
-  void rebuild(ChosenEncoder encoder, int sizeInUse, Progress progress) throws IOException {
+  void rebuild(int sizeInUse, Progress progress) throws IOException {
     Path draft = generations.draft();
     try {
-      try (Indexer indexer = start(draft, encoder, progress)) {
-        indexer.levelWords();
-        indexer.levelVectors(encoder);
-        indexer.levelWords();
-        indexer.levelVectors(encoder);
+      Optional<ChosenEncoder> encoder = encoders.configured();
+      try (Indexer indexer = start(EntryWriter.open(draft), progress)) {
+        // The second pass takes in what another process added during the first.
+        for (int pass = 0; pass < 2; pass++) {
+          indexer.levelWords();
+          if (encoder.isPresent()) {
+            indexer.levelVectors(encoder.get());
+          }
+        }
       }
       progress.report("Checking the index", 0, 0);
       check(draft, sizeInUse);
@@ -70,9 +82,18 @@ final class Builds {
     }
   }
 
-  private Indexer start(Path draft, ChosenEncoder encoder, Progress progress) throws IOException {
-    Notes notes = new Notes(Notes.PARTIAL, encoder.space(), context.clock().instant());
-    Indexer indexer = new Indexer(draft, notes, catalog.get(), context.database(), progress);
+  /** Stands in for the index of a home that cannot be written. */
+  Snapshot inMemory(Progress progress) throws IOException {
+    EntryWriter writer = EntryWriter.inMemory();
+    try (Indexer indexer = start(writer, progress)) {
+      indexer.levelWords();
+      return writer.snapshot();
+    }
+  }
+
+  private Indexer start(EntryWriter writer, Progress progress) throws IOException {
+    Notes notes = new Notes(Notes.PARTIAL, encoders.space(), context.clock().instant());
+    Indexer indexer = new Indexer(writer, notes, catalog.get(), context.database(), progress);
     indexer.commit();
     return indexer;
   }
@@ -81,7 +102,8 @@ final class Builds {
     Generations.verify(draft);
     try (Snapshot built = Snapshot.open(draft)) {
       long[] keys = built.ids();
-      if (!Arrays.equals(keys, Indexer.wantedKeys(catalog.get())) || built.unembedded() > 0) {
+      if (!Arrays.equals(keys, Indexer.wantedKeys(catalog.get()))
+          || (encoders.configured().isPresent() && built.unencoded(Entries.WITHHELD) > 0)) {
         throw refused("it is incomplete, as happens when an add is running. Try again after it");
       }
       if (keys.length < sizeInUse * (1 - MAX_SHRINKAGE)) {
@@ -100,7 +122,7 @@ final class Builds {
               .toList();
       for (Skill skill : catalog.get().byIds(probes)) {
         if (!Words.of(skill.name()).isEmpty()
-            && built.search(List.of(skill.name()), Optional::empty, 1).matches().stream()
+            && built.search(Query.of(List.of(skill.name()), 1)).matches().stream()
                 .noneMatch(Match::isExactTitle)) {
           throw refused("it does not find " + skill.ref() + " by its name");
         }

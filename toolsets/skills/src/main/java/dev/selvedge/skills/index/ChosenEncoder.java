@@ -2,6 +2,8 @@ package dev.selvedge.skills.index;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.NativeCache;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.time.Elapsed;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The encoder that some settings describe, which loads when it is first used. */
@@ -27,30 +30,59 @@ public final class ChosenEncoder implements AutoCloseable {
   /** What an endpoint is sent of a query, before scrubbing. */
   private static final int MAX_SENT = 2_000;
 
+  /** One sentence in two languages, which only a multilingual encoder finds alike. */
+  private static final List<String> TRANSLATED =
+      List.of("The children are playing in the garden", "Дети играют в саду");
+
   private record Failed(Instant at, EncoderFailure failure) {}
 
   private final EncoderSettings settings;
   private final Environment environment;
   private final Lazy<String> id = new Lazy<>(this::identify);
   private final Lazy<Encoder> encoder = new Lazy<>(this::load);
+  private final Lazy<Boolean> multilingual =
+      new Lazy<>(
+          () -> encodeQuery(TRANSLATED.getFirst()).cosine(encodeQuery(TRANSLATED.getLast())) > 0.5);
+  private final @Nullable HubModel hub;
   private volatile @Nullable Failed failed;
 
-  ChosenEncoder(EncoderSettings settings, Environment environment) {
+  ChosenEncoder(EncoderSettings settings, ToolsetContext context) {
     this.settings = settings;
-    this.environment = environment;
+    this.environment = context.environment();
+    this.hub =
+        settings.hubModel().isEmpty()
+            ? null
+            : new HubModel(settings.hubModel(), context.folder().resolve("models"), environment);
   }
 
-  public boolean isBuiltIn() {
-    return settings.equals(EncoderSettings.BUILT_IN);
+  /** Fetches a model of the hub, which no search would wait for. Callers hold the index's lock. */
+  void prepare(Progress progress) {
+    if (hub != null && !hub.isFetched()) {
+      hub.fetch(progress);
+      failed = null;
+    }
   }
 
-  boolean isRemote() {
+  public boolean isMultilingual() {
+    return multilingual.get();
+  }
+
+  /** Whether it works without the network. */
+  boolean isAtHand() {
+    try {
+      return !isRemote() && (hub == null || hub.isFetched());
+    } catch (EncoderFailure _) {
+      return false;
+    }
+  }
+
+  private boolean isRemote() {
     return !settings.url().isEmpty();
   }
 
   /** The name under which its vectors are cached and indexed. */
   public String space() {
-    return VectorCache.spaceOf(id.get());
+    return id.get();
   }
 
   Encoder get() {
@@ -73,12 +105,10 @@ public final class ChosenEncoder implements AutoCloseable {
   }
 
   private String identify() {
-    if (isBuiltIn()) {
-      return OnnxEncoder.BUILT_IN_ID;
-    }
+
     String origin =
-        isRemote()
-            ? settings.url() + "\n" + settings.model()
+        isRemote() || hub != null
+            ? settings.url() + "\n" + settings.model() + settings.hubModel()
             : contentOf(modelFile()) + contentOf(tokenizerFile());
     String hash =
         Sha256.of(origin + "\n" + settings.queryPrefix() + "\n" + settings.documentPrefix());
@@ -95,8 +125,12 @@ public final class ChosenEncoder implements AutoCloseable {
   }
 
   private Encoder load() {
-    if (isBuiltIn()) {
-      return OnnxEncoder.builtIn(NativeCache.in(environment));
+    if (hub != null && !hub.isFetched()) {
+      throw new EncoderFailure(
+          "The encoder "
+              + hub.name()
+              + " is not here yet; `selvedge skills index rebuild` fetches it.",
+          null);
     }
     Encoder raw =
         isRemote()
@@ -114,7 +148,7 @@ public final class ChosenEncoder implements AutoCloseable {
   }
 
   private Path modelFile() {
-    return environment.resolve(settings.model());
+    return hub == null ? environment.resolve(settings.model()) : hub.model();
   }
 
   private Path tokenizerFile() {

@@ -4,7 +4,6 @@ import dev.selvedge.api.ToolsetContext;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** The encoders of one process. Settings are read at each use, so a change needs no restart. */
 public final class Encoders implements AutoCloseable {
@@ -15,23 +14,21 @@ public final class Encoders implements AutoCloseable {
     this.context = context;
   }
 
-  public ChosenEncoder configured() {
-    return of(EncoderSettings.of(context));
+  /** The encoder that the settings add to the built-in table, if any. */
+  public Optional<ChosenEncoder> configured() {
+    return EncoderSettings.of(context)
+        .map(
+            settings -> known.computeIfAbsent(settings, _ -> new ChosenEncoder(settings, context)));
   }
 
-  public ChosenEncoder builtIn() {
-    return of(EncoderSettings.BUILT_IN);
+  /** The space of its vectors, or {@link Notes#NO_ENCODER}. */
+  String space() {
+    return configured().map(ChosenEncoder::space).orElse(Notes.NO_ENCODER);
   }
 
-  /** The encoder at hand whose vectors lie in a space. */
-  public Optional<ChosenEncoder> forSpace(String space) {
-    return Stream.of(configured(), builtIn())
-        .filter(encoder -> encoder.space().equals(space))
-        .findFirst();
-  }
-
-  private ChosenEncoder of(EncoderSettings settings) {
-    return known.computeIfAbsent(settings, _ -> new ChosenEncoder(settings, context.environment()));
+  /** Whether an index can hold its vectors. Without an encoder, any index will do. */
+  public boolean suit(Notes notes) {
+    return configured().map(encoder -> encoder.space().equals(notes.space())).orElse(true);
   }
 
   @Override

@@ -1,57 +1,71 @@
 package dev.selvedge.skills.index;
 
+import dev.selvedge.audit.Verdict;
 import dev.selvedge.search.text.Entry;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillText;
+import dev.selvedge.skills.project.Technologies;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.regex.Pattern;
 
 /** How a skill appears in the index. Its source and path never do. */
 public final class Entries {
-  /** Marks a skill whose instructions lead on to references, scripts or templates of its own. */
-  public static final int HAS_RESOURCES = 1;
+  /** Marks a skill that is indexed only so that a search can say that it is withheld. */
+  public static final int WITHHELD = 1;
 
-  /** Marks a skill with a section on when it does not apply. */
-  public static final int STATES_LIMITS = 2;
+  /** Marks a skill that only a person may start. */
+  public static final int USER_ONLY = 2;
+
+  /** The marks above this many bits are the skill's programming languages. */
+  private static final int FLAG_BITS = Integer.SIZE - Technologies.MAX_LANGUAGES;
 
   private static final int HASH_BITS = 20;
-  private static final List<String> RESOURCE_FOLDERS =
-      List.of("references/", "reference/", "scripts/", "assets/", "templates/");
-  private static final Pattern LIMITS =
-      Pattern.compile("(?i)when not|not use|out of scope|boundar");
 
   private Entries() {}
 
   /**
-   * A skill's id in the index: its id in the catalog, and some bits of its hash. Those tell two
-   * skills apart should a database that was restored from a backup give out an id again.
+   * A skill's id in the index: its id in the catalog, some bits of its hash, and whether it is
+   * withheld. The hash tells two skills apart should a database that was restored from a backup
+   * give out an id again.
    */
-  public static long key(long skillId, String textSha256) {
-    return skillId << HASH_BITS | HexFormat.fromHexDigits(textSha256, 0, HASH_BITS / 4);
+  public static long key(long skillId, String textSha256, boolean withheld) {
+    long hash = HexFormat.fromHexDigits(textSha256, 0, HASH_BITS / 4);
+    return skillId << HASH_BITS | (hash & ~1L) | (withheld ? 1 : 0);
   }
 
   public static long key(Skill skill) {
-    return key(skill.id(), skill.textSha256());
+    return key(skill.id(), skill.textSha256(), skill.verdict() == Verdict.WITHHELD);
+  }
+
+  static boolean isWithheld(long key) {
+    return (key & 1) != 0;
   }
 
   public static long skillId(long key) {
     return key >>> HASH_BITS;
   }
 
-  public static Entry of(SkillText text) {
-    return new Entry(
-        key(text.id(), text.textSha256()),
-        text.name(),
-        (text.description() + " " + text.whenToUse()).strip(),
-        text.body(),
-        marks(text.body()));
+  public static int marksOf(int languages) {
+    return languages << FLAG_BITS;
   }
 
-  private static int marks(String body) {
-    boolean resources = RESOURCE_FOLDERS.stream().anyMatch(body::contains);
-    boolean limits =
-        body.lines().anyMatch(line -> line.startsWith("#") && LIMITS.matcher(line).find());
-    return (resources ? HAS_RESOURCES : 0) | (limits ? STATES_LIMITS : 0);
+  public static int languagesOf(int marks) {
+    return marks >>> FLAG_BITS;
+  }
+
+  public static Entry of(Skill skill, SkillText text) {
+    String summary = (text.description() + " " + text.whenToUse()).strip();
+    String spaced = Naming.spaced(text.name());
+
+    int marks =
+        (skill.verdict() == Verdict.WITHHELD ? WITHHELD : 0)
+            | (skill.userOnly() ? USER_ONLY : 0)
+            | marksOf(Technologies.shipped().languagesOfSkill(text.name(), text.description()));
+    return new Entry(
+        key(skill),
+        text.name(),
+        spaced.equals(text.name()) ? summary : summary + " " + spaced,
+        text.body(),
+        marks,
+        Naming.of(text).label());
   }
 }

@@ -15,6 +15,7 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.search.encoder.EncoderFailure;
 import dev.selvedge.search.index.Generations;
 import dev.selvedge.search.index.Snapshot;
+import dev.selvedge.search.table.TermTable;
 import dev.selvedge.skills.catalog.Catalog;
 import java.io.IOException;
 import java.time.Instant;
@@ -119,12 +120,15 @@ public final class IndexTools {
   }
 
   private Check encoderCheck() {
-    ChosenEncoder encoder = encoders.configured();
+    if (encoders.configured().isEmpty()) {
+      return Check.ok("encoder", "the built-in " + TermTable.shipped().id());
+    }
+    ChosenEncoder encoder = encoders.configured().orElseThrow();
     try {
       int dimensions = encoder.encodeQuery("a test").dimensions();
       return Check.ok("encoder", encoder.space() + ", " + dimensions + " dimensions");
     } catch (EncoderFailure e) {
-      return Check.warning("encoder", e.getMessage() + " Skills are found by their words alone.");
+      return Check.warning("encoder", e.getMessage() + " Skills are found without it.");
     }
   }
 
@@ -145,27 +149,32 @@ public final class IndexTools {
         }
         try (Snapshot snapshot = Snapshot.open(generations.folder(build))) {
           Notes notes = Notes.of(snapshot);
-          int size = snapshot.size();
-          int embedded = size - snapshot.unembedded();
+          int size = snapshot.sizeWithout(Entries.WITHHELD);
+          boolean byTable = notes.space().equals(Notes.NO_ENCODER);
+          int embedded = byTable ? size : size - snapshot.unencoded(Entries.WITHHELD);
+          String encoder = byTable ? TermTable.shipped().id() : notes.space();
           builds.add(
-              new Build(build, inUse, true, size, embedded, notes.space(), notes.builtAt(), bytes));
+              new Build(build, inUse, true, size, embedded, encoder, notes.builtAt(), bytes));
           state = inUse ? stateOf(snapshot, wanted) : state;
         }
       }
     } catch (IOException e) {
       throw ToolError.io("read the search index", e);
     }
-    return new Status(state, detail(state, wanted.length), wanted.length, builds);
+    int offered = (int) Arrays.stream(wanted).filter(key -> !Entries.isWithheld(key)).count();
+    return new Status(state, detail(state, offered), offered, builds);
   }
 
   private State stateOf(Snapshot snapshot, long[] wanted) {
     if (!Arrays.equals(snapshot.ids(), wanted)) {
       return State.BEHIND;
     }
-    if (!Notes.of(snapshot).space().equals(encoders.configured().space())) {
+    if (!encoders.suit(Notes.of(snapshot))) {
       return State.OTHER_ENCODER;
     }
-    return snapshot.unembedded() > 0 ? State.LACKS_VECTORS : State.READY;
+    return encoders.configured().isPresent() && snapshot.unencoded(Entries.WITHHELD) > 0
+        ? State.LACKS_VECTORS
+        : State.READY;
   }
 
   private static String detail(State state, int skills) {
@@ -176,7 +185,7 @@ public final class IndexTools {
       case DAMAGED -> "The index is damaged. Nothing is lost: run " + rebuild + ".";
       case BEHIND -> "The index is behind the catalog. The next search or add catches up.";
       case LACKS_VECTORS ->
-          "Some skills are found by their words alone. Unless an add is running, "
+          "Some skills are found without the encoder. Unless an add is running, "
               + rebuild
               + " gives them their vectors.";
       case OTHER_ENCODER ->

@@ -4,20 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.db.Database;
-import dev.selvedge.search.encoder.Embedder;
-import dev.selvedge.search.encoder.Embedding;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.search.encoder.Encoder;
+import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.search.text.Entry;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.catalog.SkillText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +26,9 @@ import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
 
 /**
- * One session of writing to an index, under its lock. Words are committed first and vectors follow
- * in rounds, each stored in the database before the index, so a kill loses one round at most.
+ * One session of writing to an index, under its lock. Skills are committed whole, and the vectors
+ * of an added encoder follow in rounds, each stored in the database before the index, so a kill
+ * loses one round at most.
  */
 final class Indexer implements Closeable {
   private static final int BATCH = 64;
@@ -44,12 +45,12 @@ final class Indexer implements Closeable {
   private final Progress progress;
   private Notes notes;
 
-  /** Takes the notes of the folder's last commit, or those to start an empty folder with. */
-  Indexer(Path folder, Notes notes, Catalog catalog, Database database, Progress progress)
+  /** Takes the notes of the writer's last commit, or those to start an empty index with. */
+  Indexer(EntryWriter writer, Notes notes, Catalog catalog, Database database, Progress progress)
       throws IOException {
     this.catalog = catalog;
     this.cache = new VectorCache(database, notes.space());
-    this.writer = EntryWriter.open(folder);
+    this.writer = writer;
     this.notes = notes;
     this.progress = progress;
   }
@@ -57,7 +58,9 @@ final class Indexer implements Closeable {
   /** The keys of all skills that belong in the index, in rising order. */
   static long[] wantedKeys(Catalog catalog) {
     LongStream.Builder keys = LongStream.builder();
-    catalog.forEachSearchable((textSha256, id) -> keys.add(Entries.key(id, textSha256)));
+    catalog.forEachVersion(
+        (id, textSha256, verdict) ->
+            keys.add(Entries.key(id, textSha256, verdict == Verdict.WITHHELD)));
     return keys.build().sorted().toArray();
   }
 
@@ -107,23 +110,30 @@ final class Indexer implements Closeable {
   }
 
   private void add(List<Long> keys) {
-    List<SkillText> texts = catalog.texts(keys.stream().map(Entries::skillId).toList());
-    Map<String, byte[]> cached = cache.read(texts.stream().map(Indexer::cacheKey).toList());
+    List<Skill> skills = catalog.byIds(keys.stream().map(Entries::skillId).toList());
+    Map<String, byte[]> cached =
+        notes.space().equals(Notes.NO_ENCODER)
+            ? Map.of()
+            : cache.read(skills.stream().map(Indexer::cacheKey).toList());
     try {
-      for (SkillText text : texts) {
-        byte[] vector = cached.get(cacheKey(text));
-        writer.add(Entries.of(text), vector == null ? null : Embedding.read(vector));
+      for (Skill skill : skills) {
+        byte[] vector = cached.get(cacheKey(skill));
+        writer.add(entry(skill), vector == null ? null : Vector.read(vector));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
+  private Entry entry(Skill skill) {
+    return Entries.of(skill, catalog.text(skill));
+  }
+
   /** Attaches the vectors that the database has, and returns the keys that still have none. */
   List<Long> attachCached() throws IOException {
     List<Long> bare;
     try (Snapshot snapshot = writer.snapshot()) {
-      bare = Arrays.stream(snapshot.unembeddedIds()).boxed().toList();
+      bare = Arrays.stream(snapshot.unencodedIds(Entries.WITHHELD)).boxed().toList();
     }
     List<Long> missing = new ArrayList<>();
     for (List<Long> round : windows(bare, ROUND)) {
@@ -144,26 +154,28 @@ final class Indexer implements Closeable {
       if (vector == null) {
         missing.add(skill);
       } else {
-        writer.attach(Entries.key(skill), Embedding.read(vector));
+        writer.attach(Entries.key(skill), Vector.read(vector));
       }
     }
     return missing;
   }
 
   /**
-   * Gives every skill its vectors. Skills that another process adds meanwhile are indexed by their
-   * words between rounds, since that process cannot while this one holds the lock.
+   * Gives every skill that is not withheld its vector. Skills that another process adds meanwhile
+   * are indexed by their words between rounds, since that process cannot while this one holds the
+   * lock.
    */
   void levelVectors(ChosenEncoder encoder) throws IOException {
+    encoder.prepare(progress);
     for (List<Long> missing = attachCached(); !missing.isEmpty(); missing = attachCached()) {
       progress.report("Embedding", 0, missing.size());
-      Embedder embedder = new Embedder(encoder.get(), cache.words());
+
       int perCommit = Math.max(MIN_PER_COMMIT, missing.size() / COMMITS_PER_PASS);
       int done = 0;
       int committed = 0;
       for (List<Long> round : windows(missing, ROUND)) {
         progress.checkCancelled();
-        embed(round, embedder);
+        embed(round, encoder.get());
         done += round.size();
         progress.report("Embedding", done, missing.size());
         boolean moved = catalog.generation() != notes.generation();
@@ -178,36 +190,29 @@ final class Indexer implements Closeable {
     }
   }
 
-  private void embed(List<Long> keys, Embedder embedder) throws IOException {
+  private void embed(List<Long> keys, Encoder encoder) throws IOException {
     // A copy of an earlier round's skill has its vector by now.
     List<Skill> skills = attachCached(keys);
-    Map<String, Long> distinct = new LinkedHashMap<>();
-    skills.forEach(skill -> distinct.putIfAbsent(cacheKey(skill), skill.id()));
-    List<SkillText> texts =
-        windows(List.copyOf(distinct.values()), BATCH / 4).parallelStream()
-            .flatMap(ids -> catalog.texts(ids).stream())
-            .toList();
-    List<Entry> entries = texts.stream().map(Entries::of).toList();
-    List<Embedding> embeddings = embedder.embed(entries);
+    Map<String, Skill> distinct = new LinkedHashMap<>();
+    skills.forEach(skill -> distinct.putIfAbsent(cacheKey(skill), skill));
+    Iterator<Vector> vectors =
+        encoder
+            .encodeDocuments(
+                distinct.values().stream().map(this::entry).map(Entry::headline).toList())
+            .iterator();
     Map<String, byte[]> made = new LinkedHashMap<>();
-    for (int i = 0; i < texts.size(); i++) {
-      made.put(cacheKey(texts.get(i)), embeddings.get(i).bytes());
-    }
+    distinct.keySet().forEach(key -> made.put(key, vectors.next().bytes()));
     cache.write(made);
     for (Skill skill : skills) {
       byte[] vector = made.get(cacheKey(skill));
       if (vector != null) {
-        writer.attach(Entries.key(skill), Embedding.read(vector));
+        writer.attach(Entries.key(skill), Vector.read(vector));
       }
     }
   }
 
   private static String cacheKey(Skill skill) {
     return VectorCache.key(skill.textSha256(), skill.name());
-  }
-
-  private static String cacheKey(SkillText text) {
-    return VectorCache.key(text.textSha256(), text.name());
   }
 
   /** Those of {@code keys} that the sorted {@code others} lack. */

@@ -8,10 +8,11 @@ import java.util.Map;
  * What each commit of the index says about itself.
  *
  * @param generation the catalog's generation whose skills it holds, or -1 while it holds only some
- * @param space that of its vectors
+ * @param space that of its encoder's vectors
  */
 public record Notes(long generation, String space, Instant builtAt) {
   static final long PARTIAL = -1;
+  static final String NO_ENCODER = "";
 
   public static Notes of(Snapshot snapshot) {
     Map<String, String> notes = snapshot.notes();

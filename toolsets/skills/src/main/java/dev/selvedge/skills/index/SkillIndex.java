@@ -10,6 +10,7 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.search.encoder.EncoderFailure;
+import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.search.index.Generations;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.skills.catalog.Catalog;
@@ -23,6 +24,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,13 +38,15 @@ import org.slf4j.LoggerFactory;
 public final class SkillIndex implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(SkillIndex.class);
 
-  /** A search embeds at most this many skills itself, which covers the built-in ones. */
+  /**
+   * With an encoder set, a search embeds at most this many skills itself, which covers the built-in
+   * ones.
+   */
   private static final int MAX_EMBEDDED_BY_SEARCH = 32;
 
   /** How often a search looks again for vectors that were missing. */
   private static final Duration RETRY = Duration.ofSeconds(30);
 
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Duration POLL = Duration.ofMillis(50);
 
   /** Work on one snapshot. It may be run a second time, after a repair. */
@@ -51,7 +55,7 @@ public final class SkillIndex implements AutoCloseable {
     T apply(Snapshot snapshot) throws IOException;
   }
 
-  private record State(Notes notes, int size, int unembedded) {}
+  private record State(Notes notes, int size) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
@@ -59,6 +63,7 @@ public final class SkillIndex implements AutoCloseable {
   private final BooleanSupplier addIsRunning;
   private final Lazy<Generations> generations;
   private final Lazy<LatestSnapshot> latest;
+  private @Nullable Snapshot standIn;
   private volatile Instant lastTry = Instant.EPOCH;
 
   public SkillIndex(
@@ -99,11 +104,12 @@ public final class SkillIndex implements AutoCloseable {
 
   private Snapshot snapshot(Progress progress) throws IOException {
     long generation = catalog.get().generation();
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+
     for (boolean mended = false; ; ) {
       Optional<Snapshot> last = latest.get().share();
-      boolean worthWaiting =
-          last.isEmpty() || (isAlmostReady(last.get()) && System.nanoTime() < deadline);
+      if (last.isEmpty() && Files.exists(context.folder()) && !Files.isWritable(context.folder())) {
+        return standIn(progress);
+      }
       if (last.isPresent()) {
         if (mended || !Files.isWritable(context.folder()) || !needsWork(last.get(), generation)) {
           return last.get();
@@ -118,7 +124,7 @@ public final class SkillIndex implements AutoCloseable {
         if (state().isEmpty()) {
           throw new IOException("an index that was just built does not open");
         }
-      } else if (worthWaiting) {
+      } else if (last.isEmpty()) {
         progress.report("Waiting for the search index", 0, 0);
         progress.checkCancelled();
         LockSupport.parkNanos(POLL.toNanos());
@@ -128,9 +134,11 @@ public final class SkillIndex implements AutoCloseable {
     }
   }
 
-  /** As on a new home, where another search is giving the built-in skills their vectors. */
-  private static boolean isAlmostReady(Snapshot snapshot) {
-    return snapshot.unembedded() > 0 && snapshot.size() <= MAX_EMBEDDED_BY_SEARCH;
+  private synchronized Snapshot standIn(Progress progress) throws IOException {
+    if (standIn == null) {
+      standIn = builds().inMemory(progress);
+    }
+    return standIn.share();
   }
 
   private boolean needsWork(Snapshot snapshot, long generation) {
@@ -140,7 +148,8 @@ public final class SkillIndex implements AutoCloseable {
       return !addIsRunning.getAsBoolean();
     }
     boolean lacksVectors =
-        snapshot.unembedded() > 0 || !notes.space().equals(encoders.configured().space());
+        encoders.configured().isPresent()
+            && (snapshot.unencoded(Entries.WITHHELD) > 0 || !encoders.suit(notes));
     return lacksVectors && !Elapsed.isUnder(RETRY, lastTry, context.clock().instant());
   }
 
@@ -150,20 +159,20 @@ public final class SkillIndex implements AutoCloseable {
       recover(progress);
     }
     State state = stateInUse();
-    ChosenEncoder configured = encoders.configured();
+    Optional<ChosenEncoder> encoder = encoders.configured();
+    boolean quick = encoder.filter(ChosenEncoder::isAtHand).isPresent();
     try {
       try (Indexer indexer = indexer(state, progress)) {
         indexer.levelWords();
-        int missing = indexer.attachCached().size();
-        Optional<ChosenEncoder> encoder = encoders.forSpace(state.notes().space());
-        if (missing <= MAX_EMBEDDED_BY_SEARCH && encoder.isPresent() && !encoder.get().isRemote()) {
+        if (encoder.isPresent()
+            && encoders.suit(state.notes())
+            && indexer.attachCached().size() <= MAX_EMBEDDED_BY_SEARCH
+            && quick) {
           indexer.levelVectors(encoder.get());
         }
       }
-      if (!state.notes().space().equals(configured.space())
-          && !configured.isRemote()
-          && stateInUse().size() <= MAX_EMBEDDED_BY_SEARCH) {
-        builds().rebuild(configured, 0, progress);
+      if (quick && !encoders.suit(state.notes()) && stateInUse().size() <= MAX_EMBEDDED_BY_SEARCH) {
+        builds().rebuild(0, progress);
       }
     } catch (EncoderFailure e) {
       log.debug("The search will say that it went without the encoder", e);
@@ -171,27 +180,27 @@ public final class SkillIndex implements AutoCloseable {
     lastTry = context.clock().instant();
   }
 
-  /** Returns when every skill is searchable by words and, if the encoder works, by meaning. */
+  /** Returns when every skill is searchable and, if an encoder is set and works, has its vector. */
   public void catchUp(Progress progress) {
     try (ProcessLock _ = lock(progress)) {
       if (!isSound()) {
         recover(progress);
       }
       State state = stateInUse();
-      ChosenEncoder configured = encoders.configured();
-      boolean sameEncoder = state.notes().space().equals(configured.space());
+      Optional<ChosenEncoder> encoder = encoders.configured();
+      boolean sameEncoder = encoders.suit(state.notes());
       try (Indexer indexer = indexer(state, progress)) {
         indexer.levelWords();
-        if (sameEncoder) {
-          indexer.levelVectors(configured);
+        if (sameEncoder && encoder.isPresent()) {
+          indexer.levelVectors(encoder.get());
         }
       }
       if (!sameEncoder) {
-        builds().rebuild(configured, 0, progress);
+        builds().rebuild(0, progress);
       }
     } catch (EncoderFailure e) {
       log.warn(
-          "{} New skills are found by their words alone until `selvedge skills sync` succeeds.",
+          "{} New skills are found without it until `selvedge skills sync` succeeds.",
           e.getMessage());
     } catch (IOException e) {
       throw ToolError.io("write the search index", e);
@@ -202,11 +211,10 @@ public final class SkillIndex implements AutoCloseable {
     try (ProcessLock _ = lock(progress)) {
       OptionalInt damaged = isSound() ? OptionalInt.empty() : generations.get().current();
       int size = allowSmaller ? 0 : state().map(State::size).orElse(0);
-      ChosenEncoder encoder = encoders.configured();
-      builds().rebuild(encoder, size, progress);
+      builds().rebuild(size, progress);
       damaged.ifPresent(generations.get()::discard);
       if (!addIsRunning.getAsBoolean()) {
-        new VectorCache(context.database(), encoder.space()).prune();
+        new VectorCache(context.database(), encoders.space()).prune();
       }
     } catch (EncoderFailure e) {
       throw new ToolError(
@@ -238,19 +246,24 @@ public final class SkillIndex implements AutoCloseable {
       try (Snapshot snapshot = Snapshot.open(builds.folder(previous))) {
         notes = Notes.of(snapshot);
       }
-      if (!notes.space().equals(encoders.configured().space())) {
+      if (!encoders.suit(notes)) {
         throw ToolError.conflict(
             "Build "
                 + previous
-                + " was made with another encoder, "
-                + notes.space()
-                + ". Set skills.encoder back first, then roll back.");
+                + " was made without the encoder that the settings name. Set skills.encoder back"
+                + " first, then roll back.");
       }
       try (Indexer indexer =
           new Indexer(
-              builds.folder(previous), notes, catalog.get(), context.database(), progress)) {
+              EntryWriter.open(builds.folder(previous)),
+              notes,
+              catalog.get(),
+              context.database(),
+              progress)) {
         indexer.levelWords();
-        indexer.attachCached();
+        if (encoders.configured().isPresent()) {
+          indexer.attachCached();
+        }
       }
       builds.use(previous);
     } catch (IOException e) {
@@ -285,7 +298,7 @@ public final class SkillIndex implements AutoCloseable {
 
   private void recover(Progress progress) throws IOException {
     latest.get().close();
-    builds().recover(encoders.configured(), progress);
+    builds().recover(progress);
   }
 
   private Optional<State> state() throws IOException {
@@ -294,7 +307,7 @@ public final class SkillIndex implements AutoCloseable {
       return Optional.empty();
     }
     try (Snapshot snapshot = last.get()) {
-      return Optional.of(new State(Notes.of(snapshot), snapshot.size(), snapshot.unembedded()));
+      return Optional.of(new State(Notes.of(snapshot), snapshot.size()));
     }
   }
 
@@ -304,11 +317,12 @@ public final class SkillIndex implements AutoCloseable {
 
   private Indexer indexer(State state, Progress progress) throws IOException {
     Path folder = generations.get().folder(generations.get().current().orElseThrow());
-    return new Indexer(folder, state.notes(), catalog.get(), context.database(), progress);
+    return new Indexer(
+        EntryWriter.open(folder), state.notes(), catalog.get(), context.database(), progress);
   }
 
   private Builds builds() {
-    return new Builds(context, catalog, generations.get());
+    return new Builds(context, catalog, generations.get(), encoders);
   }
 
   private ProcessLock lock(Progress progress) {

@@ -115,7 +115,7 @@ public final class Stars {
             "SELECT s.id, s.text_sha256 FROM skill_star t JOIN skill s ON lower(s.skill) ="
                 + " lower(t.skill) AND s.source = t.source AND s.skill = t.skill WHERE t.caller ="
                 + " ?",
-            row -> Entries.key(row.number("id"), row.text("text_sha256")),
+            row -> Entries.key(row.number("id"), row.text("text_sha256"), false),
             caller.id()));
   }
 

@@ -32,17 +32,29 @@ final class Asking {
           measure migrate optimise optimize organise organize outline parse plan predict prepare
           produce profile propose rank recommend refactor research review rewrite run scan set show
           simulate split suggest summarise summarize teach train translate troubleshoot turn update
-          upgrade validate verify write\
+          upgrade validate verify write announce apply bump cache commit compile compress containerize
+          crawl cut dockerize email enable encrypt expose fill forecast harden instrument lint load
+          localize merge model monitor move open package patch plot polish port post prioritize
+          provision publish pull push put reconcile record reduce release remove rename render
+          replace resize scaffold schedule scrape secure send ship shrink simplify slim speed store
+          switch sync test tidy track transcribe triage trim tune upload visualise visualize wire\
           """
               .split("\\s+", -1));
 
   private Asking() {}
 
+  static boolean isOrder(String clause) {
+    return isOrder(Words.of(clause));
+  }
+
+  private static boolean isOrder(List<String> words) {
+    return words.stream().dropWhile(OPENERS::contains).limit(1).anyMatch(VERBS::contains);
+  }
+
   static boolean asks(String message) {
     for (String clause : CLAUSE_END.split(Texts.head(message, MAX_READ), -1)) {
       List<String> words = Words.of(clause);
-      if (words.stream().dropWhile(OPENERS::contains).limit(1).anyMatch(VERBS::contains)
-          || REQUEST.matcher(String.join(" ", words)).find()) {
+      if (isOrder(words) || REQUEST.matcher(String.join(" ", words)).find()) {
         return true;
       }
     }

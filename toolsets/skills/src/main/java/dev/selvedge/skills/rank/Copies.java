@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Resources;
 import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.search.index.Match;
 import dev.selvedge.search.index.Snapshot;
+import dev.selvedge.search.text.Entry;
 import dev.selvedge.search.text.Shingles;
+import dev.selvedge.search.text.Words;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.index.Entries;
+import dev.selvedge.skills.catalog.SkillText;
 import dev.selvedge.skills.source.Origin;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,9 +23,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -63,17 +66,23 @@ final class Copies {
   }
 
   /** Leaves out the skills in {@code taken}, which belong to a better candidate's family. */
-  Family of(Skill skill, Match match, Snapshot snapshot, Set<Long> taken) throws IOException {
+  Family of(
+      Skill skill,
+      Match match,
+      Snapshot snapshot,
+      Set<Long> taken,
+      Function<List<Long>, List<Skill>> offerable)
+      throws IOException {
     List<Long> keys =
         snapshot.lookalikes(match).stream()
             .filter(other -> other.similarity() >= MIN_ESTIMATE && !taken.contains(other.id()))
             .limit(MAX_LISTED)
             .map(Snapshot.Lookalike::id)
             .toList();
-    Lazy<Optional<Shingles>> shingles = new Lazy<>(() -> shingles(skill));
+    Lazy<Shingles> shingles = new Lazy<>(() -> shingles(skill));
     Set<String> compared = new HashSet<>(Set.of(skill.textSha256()));
     List<Skill> family = new ArrayList<>(List.of(skill));
-    for (Skill other : Finder.offerable(catalog.get(), keys)) {
+    for (Skill other : offerable.apply(keys)) {
       if (compared.size() <= MAX_COMPARED) {
         compared.add(other.textSha256());
       }
@@ -91,7 +100,7 @@ final class Copies {
         && areCopies(skill, () -> shingles(skill), other);
   }
 
-  private boolean areCopies(Skill skill, Supplier<Optional<Shingles>> shingles, Skill other) {
+  private boolean areCopies(Skill skill, Supplier<Shingles> shingles, Skill other) {
     if (skill.textSha256().equals(other.textSha256())) {
       return true;
     }
@@ -100,9 +109,7 @@ final class Copies {
     if (known != null) {
       return known;
     }
-    boolean copies =
-        shingles.get().flatMap(mine -> shingles(other).map(mine::jaccard)).orElse(0.0)
-            >= MIN_JACCARD;
+    boolean copies = shingles.get().jaccard(shingles(other)) >= MIN_JACCARD;
     if (confirmed.size() >= MAX_REMEMBERED) {
       confirmed.clear();
     }
@@ -110,10 +117,17 @@ final class Copies {
     return copies;
   }
 
-  private Optional<Shingles> shingles(Skill skill) {
-    return catalog.get().texts(List.of(skill.id())).stream()
-        .findFirst()
-        .map(text -> Shingles.of(Entries.of(text).words()));
+  private Shingles shingles(Skill skill) {
+    SkillText text = catalog.get().text(skill);
+    return Shingles.of(
+        Words.of(
+            text.name()
+                + "\n"
+                + text.description()
+                + "\n"
+                + text.whenToUse()
+                + "\n"
+                + Texts.head(text.body(), Entry.MAX_BODY)));
   }
 
   /**
@@ -124,7 +138,10 @@ final class Copies {
     Map<String, Long> sizes = new HashMap<>();
     return Comparator.<Skill, Boolean>comparing(skill -> skill.verdict() != Verdict.PASS)
         .thenComparing(skill -> named && !skill.name().equals(matched.name()))
-        .thenComparing(skill -> !reputable.get().contains(skill.source().toLowerCase(Locale.ROOT)))
+        .thenComparing(
+            skill ->
+                skill.claimed()
+                    || !reputable.get().contains(skill.source().toLowerCase(Locale.ROOT)))
         .thenComparing(skill -> INSTALLED.matcher(skill.path()).find())
         .thenComparingLong(
             skill -> sizes.computeIfAbsent(skill.source(), name -> catalog.get().count(name, null)))

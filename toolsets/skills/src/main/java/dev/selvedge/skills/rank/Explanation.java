@@ -2,11 +2,11 @@ package dev.selvedge.skills.rank;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.search.index.Match;
-import dev.selvedge.search.index.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Why a candidate stands where it does. */
 public record Explanation(
@@ -22,15 +22,19 @@ public record Explanation(
       @Doc("What it measures") String meaning,
       @Doc("What it adds to the score") double points) {}
 
-  static Explanation of(Judge.Scored scored, Snapshot.Found found, Map<Factor, Double> weights) {
+  static Explanation of(Judge.Scored scored, Pool pool, Map<Factor, Double> weights) {
     Match match = scored.match();
     List<Part> parts = new ArrayList<>();
     double byFactors = 0;
     for (Map.Entry<Factor, Double> weight : weights.entrySet()) {
       Factor factor = weight.getKey();
-      double average = found.matches().stream().mapToDouble(factor::of).average().orElse(0);
-      double points = weight.getValue() * (factor.of(match) - average);
-      byFactors += weight.getValue() * factor.of(match);
+      double average =
+          pool.matches().stream()
+              .mapToDouble(other -> pool.factor(factor, other))
+              .average()
+              .orElse(0);
+      double points = weight.getValue() * (pool.factor(factor, match) - average);
+      byFactors += weight.getValue() * pool.factor(factor, match);
       parts.add(new Part(factor.label(), factor.meaning(), rounded(points)));
     }
     parts.add(
@@ -43,7 +47,11 @@ public record Explanation(
     return new Explanation(
         rounded(parts.stream().mapToDouble(Part::points).sum()),
         parts,
-        match.terms().stream().limit(MAX_MATCHED).toList());
+        IntStream.range(0, pool.found.terms().size())
+            .filter(term -> match.inText(term) > 0)
+            .mapToObj(pool.found.terms()::get)
+            .limit(MAX_MATCHED)
+            .toList());
   }
 
   private static double rounded(double points) {

@@ -1,42 +1,42 @@
 package dev.selvedge.skills.rank;
 
-import dev.selvedge.search.index.Match;
-import dev.selvedge.search.index.Signal;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
-/** What counts towards a skill's place in the list. */
+/** What counts towards a skill's place in the list. More of each is better. */
 public enum Factor {
-  WORDS(Signal.WORDS, "the query's words anywhere in it"),
-  HEADLINE(Signal.HEADLINE, "the query's words in its name and description"),
-  LIKELIHOOD(Signal.LIKELIHOOD, "how much of it is about the query's words"),
-  PHRASES(Signal.PHRASES, "phrases of the query that other candidates lack"),
-  PROXIMITY(Signal.PROXIMITY, "the query's words close together"),
-  PASSAGE(Signal.PASSAGE, "one passage that covers the query"),
-  MEANING(Signal.MEANING, "the meaning of its description"),
-  GIST(Signal.GIST, "the topic of its whole text"),
-  CONSENSUS(Signal.CONSENSUS, "agreement with the other candidates"),
-  CRAFT(null, "has resources of its own and states its limits");
+  WORDS("the query's words anywhere in it"),
+  HEADLINE("the query's words in its name and description"),
+  LIKELIHOOD("how much of it is about the query's words"),
+  PHRASES("phrases of the query that other candidates lack"),
+  PROXIMITY("the query's words close together"),
+  PASSAGE("one passage that covers the query"),
+  MEANING("the meaning of its description"),
+  GIST("the topic of its whole text"),
+  ENCODER("the meaning of its description, by the encoder that the settings name"),
+  CONSENSUS("agreement with the other candidates"),
 
-  private final @Nullable Signal signal;
+  SIBLING("words of its name that the query has and like skills lack"),
+
+  VERSION("the version in its name", false),
+  PRODUCT("is named after a product that neither task nor project shows"),
+  CONTEXT("is tied to a little-known product or repository"),
+  LANGUAGE("the programming language that the task names"),
+  STACK("is written for this project's stack", false),
+  OTHER_STACK("is written for another stack than this project's", false);
+
   private final String meaning;
   private final String whenShort;
   private final String whenLong;
 
-  Factor(@Nullable Signal signal, String meaning) {
-    this.signal = signal;
-    this.meaning = meaning;
-    this.whenShort = label() + ".short";
-    this.whenLong = label() + ".long";
+  Factor(String meaning) {
+    this(meaning, true);
   }
 
-  public double of(Match match) {
-    if (signal != null) {
-      return match.signal(signal);
-    }
-    // Craft settles which of the skills on a topic comes first, and lifts none that is off it.
-    return Integer.bitCount(match.marks())
-        * (match.signal(Signal.WORDS) + 2 * Math.max(0, match.signal(Signal.MEANING)));
+  /** A factor that few examples show has one weight, whatever the query's length. */
+  Factor(String meaning, boolean byLength) {
+    this.meaning = meaning;
+    this.whenShort = label() + (byLength ? ".short" : "");
+    this.whenLong = label() + (byLength ? ".long" : "");
   }
 
   public String label() {

@@ -14,10 +14,11 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.load.Searches;
 import dev.selvedge.skills.load.UseSkill;
+import dev.selvedge.skills.project.Projects;
+import dev.selvedge.skills.project.Stack;
 import dev.selvedge.skills.shortlist.LoadPolicy;
 import dev.selvedge.skills.shortlist.Shortlist;
 import dev.selvedge.skills.shortlist.Summary;
@@ -31,21 +32,20 @@ public final class FindSkill {
   static final int MAX_CANDIDATES = 5;
 
   private static final int MAX_DESCRIPTION = 1_024;
-  static final String ADD_MORE =
-      "Only the built-in skills are in the catalog. `selvedge skills add starter` adds a dozen"
-          + " reputable repositories.";
 
   public record Input(
       @Doc("The task in full: a phrase, a sentence or several pages")
           @Positional(value = "TEXT", words = true)
           @Range(max = MAX_QUERY)
           String query,
-      @Doc("A few words that a skill for this task would be named with") @Range(max = 64)
+      @Doc("A few English words that a skill for this task would be named with") @Range(max = 64)
           List<String> keywords,
       @Doc("Say why each candidate stands where it does") boolean explain,
       @Doc("Leave out: a team server's client fills it with the skills installed there")
           @Range(max = Summary.MAX_SENT)
-          List<Summary> installed) {
+          List<Summary> installed,
+      @Doc("Leave out: it is read from the project's manifests") @Range(max = Stack.MAX_NAMES)
+          List<String> stack) {
     /** The query with its keywords. */
     String task() {
       return (query + " " + String.join(" ", keywords)).strip();
@@ -68,9 +68,19 @@ public final class FindSkill {
       @Doc("The result of its audit") Verdict verdict,
       @Doc("Identical and near-identical skills") List<Copy> copies,
       @Doc("Why it stands here, if that was asked") @Nullable Explanation explanation,
-      @Doc("Whether the caller has starred it") boolean starred) {
+      @Doc("Whether the caller has starred it") boolean starred,
+      @Doc("Whether its source and commit are only what a dump claims") boolean claimed) {
     boolean isInstalled() {
       return source.equals(Shortlist.INSTALLED) && commit.isEmpty();
+    }
+  }
+
+  public record Withheld(
+      @Doc("Where the skill comes from") String source,
+      @Doc("Its name within that source") String skill,
+      @Doc("Why audit or policy withholds it") @Outside String reason) {
+    public String sentence() {
+      return "The best match, %s@%s, is withheld, because %s.".formatted(source, skill, reason);
     }
   }
 
@@ -79,29 +89,35 @@ public final class FindSkill {
       @Doc("At most five, the best first; empty when nothing fits") List<Candidate> candidates,
       @Doc("Whether a part of the search was missing or failed") boolean degraded,
       @Doc("What was missing or failed") List<String> notices,
-      @Doc("Present while only the built-in skills can be offered: what to do")
+      @Doc("What the catalog lacks or could not read, and what to do about it")
           @Nullable String hint,
+      @Doc("The best match, if it is withheld") @Nullable Withheld withheld,
+      @Doc("The project's languages and libraries, if an explanation was asked for")
+          List<String> stack,
       @Doc("What decided whether to offer anything, if an explanation was asked for")
           Judge.@Nullable Chances chances,
       @Doc("How the result hands over to loading") LoadPolicy loadPolicy,
       @Doc("The best candidate, loaded, if the policy is inline")
           UseSkill.@Nullable Output loaded) {}
 
-  private final Supplier<Catalog> catalog;
+  private final Hints hints;
+  private final Projects projects;
   private final Supplier<Finder> finder;
   private final Searches searches;
   private final Shortlist shortlist;
   private final UseSkill use;
 
   public FindSkill(
-      Supplier<Catalog> catalog,
+      Hints hints,
+      Projects projects,
       Supplier<Finder> finder,
       Searches searches,
       Shortlist shortlist,
       UseSkill use) {
     this.shortlist = shortlist;
     this.use = use;
-    this.catalog = catalog;
+    this.hints = hints;
+    this.projects = projects;
     this.finder = finder;
     this.searches = searches;
   }
@@ -110,10 +126,11 @@ public final class FindSkill {
     return Tool.named("find_skill", Input.class, Output.class)
         .description(
             "Searches the catalog for Agent Skills: expert instructions for a kind of work. Call it"
-                + " before specialist work, with the whole task as the query. It runs locally in"
-                + " milliseconds and returns at most five candidates, or none when nothing fits."
-                + " Load the one that fits with use_skill; choosing none is valid. Not for small"
-                + " talk, simple facts or trivial edits.")
+                + " before specialist work, with the whole task as the query; add English keywords"
+                + " if it is in another language. It runs locally in milliseconds and returns at"
+                + " most five candidates, or none when nothing fits. Load the one that fits with"
+                + " use_skill; choosing none is valid. Not for small talk, simple facts or trivial"
+                + " edits.")
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Tool.Trait.ALWAYS_LOADED, Tool.Trait.IDEMPOTENT, Tool.Trait.ANONYMOUS)
@@ -141,8 +158,9 @@ public final class FindSkill {
       throw ToolError.invalid("The query is empty. Describe the task in a few words or more.");
     }
     String query = input.query().isBlank() ? String.join(" ", keywords) : input.query();
+    Task task = new Task(query, keywords, stack(input, call));
     List<Shortlist.Own> own =
-        call.caller().local() ? shortlist.installedFor(input.task()) : List.of();
+        call.caller().local() ? shortlist.installedFor(input.task(), call.caller()) : List.of();
     Shortlist.Result chosen =
         shortlist.choose(
             call.caller(),
@@ -156,9 +174,12 @@ public final class FindSkill {
                 finder
                     .get()
                     .find(
-                        query,
-                        keywords,
-                        new Finder.Wishes(depth, favourites, () -> call.spend(Reranker.ALLOWANCE)),
+                        task,
+                        new Finder.Wishes(
+                            depth,
+                            favourites,
+                            call.caller().isModel(),
+                            () -> call.spend(Reranker.ALLOWANCE)),
                         call.progress()));
     Finder.Answer answer = chosen.answer();
     // The search page and the agent's browser ask as one types, and half a sentence is no task.
@@ -174,7 +195,9 @@ public final class FindSkill {
         candidates,
         !answer.notices().isEmpty(),
         answer.notices(),
-        hint(),
+        hints.about(task, answer, call.caller()),
+        answer.withheld() == null ? null : hints.withheld(answer.withheld()),
+        input.explain() ? task.stack().names() : List.of(),
         input.explain()
             ? new Judge.Chances(rounded(answer.chances().need()), rounded(answer.chances().cover()))
             : null,
@@ -182,27 +205,23 @@ public final class FindSkill {
         inlined(candidates, call));
   }
 
-  private @Nullable String hint() {
-    Catalog skills = catalog.get();
-    if (skills.hasOnlyBuiltIns()) {
-      return ADD_MORE;
-    }
-    return skills.offersAddedSkills()
-        ? null
-        : "Only the built-in skills were searched: the other sources are empty or withheld."
-            + " `selvedge skills sources` counts their skills, and `selvedge skills show"
-            + " SOURCE@SKILL` says why one is withheld.";
+  private Stack stack(Input input, Call call) {
+    return input.stack().isEmpty() ? projects.stackOf(call) : Stack.named(input.stack());
   }
 
-  /** A team server is sent names and short descriptions; where the skills lie is filled in here. */
+  /**
+   * A team server is sent the stack's names, and those of installed skills with short descriptions;
+   * where the skills lie is filled in here.
+   */
   private Output relay(Input input, Call call, TeamServer server) {
-    List<Shortlist.Own> own = shortlist.installedFor(input.task());
+    List<Shortlist.Own> own = shortlist.installedFor(input.task(), call.caller());
     Input sent =
         new Input(
             input.query(),
             input.keywords(),
             input.explain(),
-            own.stream().map(Shortlist.Own::summary).toList());
+            own.stream().map(Shortlist.Own::summary).toList(),
+            stack(input, call).names());
     Output found = server.call("find_skill", sent, Output.class, call);
     return new Output(
         found.requestId(),
@@ -210,6 +229,8 @@ public final class FindSkill {
         found.degraded(),
         found.notices(),
         found.hint(),
+        found.withheld(),
+        found.stack(),
         found.chances(),
         found.loadPolicy(),
         found.loaded() == null ? null : use.withFolder(found.loaded(), call, server));
@@ -243,6 +264,7 @@ public final class FindSkill {
               Verdict.WARN,
               List.of(),
               null,
+              false,
               false);
     };
   }
@@ -265,6 +287,7 @@ public final class FindSkill {
                     skill.verdict(),
                     List.of(),
                     null,
+                    false,
                     false))
         .orElse(candidate);
   }
@@ -284,7 +307,8 @@ public final class FindSkill {
             .map(copy -> new Copy(copy.source(), copy.skill(), copy.path()))
             .toList(),
         explain ? found.explanation().get() : null,
-        starred);
+        starred,
+        skill.claimed());
   }
 
   private static double rounded(double chance) {

@@ -1,13 +1,8 @@
 package dev.selvedge.skills.rank;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
-
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.search.index.Match;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
@@ -17,11 +12,10 @@ import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.Entries;
 import dev.selvedge.skills.index.Notes;
 import dev.selvedge.skills.index.SkillIndex;
+import dev.selvedge.skills.project.Stack;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,27 +23,15 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a task to the skills that are worth offering for it. */
 public final class Finder implements AutoCloseable {
   /** Matches that are read closely and judged. */
   public static final int POOL = 64;
 
-  /** Beside the best candidate, one with a lower fit than this is not worth a reader's time. */
-  private static final double MIN_FIT = 0.002;
-
-  /** Where the whole catalog is judged, most of it has nothing to do with the task. */
-  private static final double MIN_FIT_AMONG_FEW = 0.01;
-
-  /**
-   * A match that is more like a better one than this gives way, so that the list covers a second
-   * reading of a short request, or a second need of a long task, before a fifth take on the first.
-   */
-  private static final double ALIKE = 0.3;
-
-  private static final int FAVOURITES = 3;
-  private static final double SHORT_REPEAT_COST = 4;
-  private static final double LONG_REPEAT_COST = 2;
+  /** A part of a task earns a place for its own best skill with this chance that there is one. */
+  private static final double MIN_PART_COVER = 0.5;
 
   /** A skill on offer, with the copies that it stands for. */
   public record Candidate(
@@ -57,6 +39,17 @@ public final class Finder implements AutoCloseable {
     public Stream<Skill> family() {
       return Stream.concat(Stream.of(skill), copies.stream());
     }
+
+    Candidate withFit(double other) {
+      return new Candidate(skill, copies, other, explanation);
+    }
+  }
+
+  /** Why a task that seems to call for a skill got none. */
+  public enum Gap {
+    NONE,
+    NO_SKILL,
+    UNREADABLE
   }
 
   /**
@@ -64,27 +57,35 @@ public final class Finder implements AutoCloseable {
    *
    * @param candidates best first; empty when nothing fits
    * @param favourites the best few of those that were wished for and are no candidates
+   * @param withheld the best match, if audit or policy withholds it
    * @param notices what made this answer worse than it can be, as sentences
    */
   public record Answer(
       List<Candidate> candidates,
       List<Candidate> favourites,
       Judge.Chances chances,
-      List<String> notices) {}
+      @Nullable Skill withheld,
+      Gap gap,
+      List<String> notices) {
+    Answer with(List<Candidate> others, List<String> otherNotices) {
+      return new Answer(
+          others, favourites, chances, withheld, others.isEmpty() ? gap : Gap.NONE, otherNotices);
+    }
+  }
 
   /**
    * What a caller wants of a search.
    *
    * @param favourites skills to judge wherever they rank, by their keys in the index
+   * @param forModel leaves out the skills that only a person may start
    * @param mayRerank asked only when a reranker is about to be paid for
    */
-  public record Wishes(int limit, Set<Long> favourites, BooleanSupplier mayRerank) {
+  public record Wishes(
+      int limit, Set<Long> favourites, boolean forModel, BooleanSupplier mayRerank) {
     public static Wishes builtInOrder(int limit) {
-      return new Wishes(limit, Set.of(), () -> false);
+      return new Wishes(limit, Set.of(), false, () -> false);
     }
   }
-
-  private record Pick(Judge.Scored scored, Skill matched, Copies.Family family) {}
 
   private final Supplier<Catalog> catalog;
   private final SkillIndex index;
@@ -107,175 +108,134 @@ public final class Finder implements AutoCloseable {
     this.weights = weights;
   }
 
+  /** Searches as a person at the command line does, outside any project. */
   public Answer find(String query, List<String> keywords, int limit, Progress progress) {
-    return find(query, keywords, new Wishes(limit, Set.of(), () -> true), progress);
+    return find(
+        new Task(query, keywords, Stack.NONE),
+        new Wishes(limit, Set.of(), false, () -> true),
+        progress);
   }
 
-  public Answer find(String query, List<String> keywords, Wishes wishes, Progress progress) {
-    List<String> texts = Stream.concat(Stream.of(query), keywords.stream()).toList();
-    ChosenEncoder configured = encoders.configured();
-    // Started first, so that the encoder loads and works while the index opens and is searched.
-    Meaning meaning = new Meaning(configured, query, keywords);
+  public Answer find(Task asked, Wishes wishes, Progress progress) {
+    Task task = inEnglishIfGiven(asked);
+    // Started first, so that an encoder loads and works while the index opens and is searched.
+    Optional<Encoding> encoding = encoders.configured().map(encoder -> new Encoding(encoder, task));
     try {
       boolean rerank = reranker.isConfigured();
       int depth = rerank ? Math.max(wishes.limit(), Reranker.DEPTH) : wishes.limit();
       Answer answer =
-          index.read(
-              progress, snapshot -> search(snapshot, texts, meaning, depth, wishes.favourites()));
-      return rerank ? reranked(answer, String.join(" ", texts), wishes) : answer;
+          index.read(progress, snapshot -> search(snapshot, task, encoding, wishes, depth));
+      return rerank ? reranked(answer, task.text(), wishes) : answer;
     } finally {
       // The process must not end while native code is loading.
-      meaning.await();
+      encoding.ifPresent(Encoding::await);
     }
+  }
+
+  /** English keywords stand in for a query in another language, with the product names in it. */
+  private static Task inEnglishIfGiven(Task task) {
+    String keywords = String.join(", ", task.keywords());
+    return keywords.isEmpty() || Language.isEnglish(task.query()) || !Language.isEnglish(keywords)
+        ? task
+        : new Task(keywords, Language.namesIn(task.query()), task.stack());
   }
 
   private Answer search(
-      Snapshot snapshot, List<String> texts, Meaning started, int limit, Set<Long> favourites)
+      Snapshot snapshot, Task task, Optional<Encoding> started, Wishes wishes, int depth)
       throws IOException {
     List<String> notices = new ArrayList<>();
-    Optional<Meaning> meaning = meaningFor(snapshot, started, notices);
-    Snapshot.Found found =
-        snapshot.search(texts, () -> meaning.flatMap(Meaning::await), POOL, favourites);
-    shortcoming(meaning, snapshot).ifPresent(notices::add);
+    Encoding encoding = started.filter(_ -> suits(snapshot, notices)).orElse(null);
+    Search search = new Search(catalog.get(), snapshot, copies, wishes);
+    Answer answer =
+        Language.isEnglish(task.query())
+            ? inEnglish(search, task, encoding, depth)
+            : inAnotherLanguage(search, task, encoding, depth);
+    if (encoding != null) {
+      shortcoming(encoding, snapshot).ifPresent(notices::add);
+    }
+    return answer.with(answer.candidates(), notices);
+  }
 
+  /** The whole task's best skill, then the best for each of its needs, then the whole's others. */
+  private Answer inEnglish(Search search, Task task, @Nullable Encoding encoding, int depth)
+      throws IOException {
     Judge judge = new Judge(weights.get());
-    List<Judge.Scored> ordered = judge.order(found);
-    List<Pick> picks = pick(ordered, found.terms(), snapshot, limit);
-    if (picks.isEmpty()) {
-      return new Answer(List.of(), List.of(), new Judge.Chances(0, 0), notices);
+    Answer whole = search.answer(search.pool(task, encoding), judge, depth);
+    if (whole.chances().need() < Judge.MIN_NEED) {
+      return whole;
     }
-    Judge.Chances chances =
-        judge.chances(
-            String.join(" ", texts),
-            meaning.filter(it -> it.encoder().isBuiltIn()).flatMap(Meaning::await).orElse(null),
-            picks.getFirst().scored().match(),
-            found.terms(),
-            snapshot.size());
-    if (!chances.warrantOffer()) {
-      return new Answer(List.of(), List.of(), chances, notices);
-    }
-    Offer offer = new Offer(judge, found, ordered, chances, snapshot.size());
-    List<Candidate> candidates = new ArrayList<>();
-    double ceiling = 1;
-    for (Pick pick : picks) {
-      Candidate candidate = offer.of(pick, ceiling);
-      ceiling = candidate.fit();
-      if (candidates.isEmpty()
-          || ceiling >= (snapshot.size() <= POOL ? MIN_FIT_AMONG_FEW : MIN_FIT)) {
-        candidates.add(candidate);
+    List<Candidate> forParts = new ArrayList<>();
+    for (String need : Needs.of(task.query())) {
+      Task part = new Task(need, List.of(), task.stack().orLanguages(task.languages()));
+      Pool pool = search.pool(part, null);
+      Answer answer = search.answer(pool, judge, 1);
+      if (answer.chances().cover() >= MIN_PART_COVER
+          && !answer.candidates().isEmpty()
+          && pool.subjects.isNamed()) {
+        forParts.add(answer.candidates().getFirst());
       }
     }
-    Set<Long> offered =
-        candidates.stream().flatMap(Candidate::family).map(Entries::key).collect(toSet());
-    List<Judge.Scored> wished =
-        ordered.stream()
-            .filter(
-                scored ->
-                    favourites.contains(scored.match().id())
-                        && !offered.contains(scored.match().id()))
-            .toList();
-    List<Candidate> besides =
-        pick(wished, found.terms(), snapshot, FAVOURITES).stream()
-            .map(pick -> offer.of(pick, candidates.getLast().fit()))
-            .toList();
-    return new Answer(candidates, besides, chances, notices);
+    return forParts.isEmpty()
+        ? whole
+        : whole.with(merged(whole.candidates(), forParts, depth), List.of());
   }
 
-  /** Gives the picks of one search their fit. */
-  private record Offer(
-      Judge judge,
-      Snapshot.Found found,
-      List<Judge.Scored> ordered,
-      Judge.Chances chances,
-      int catalogSize) {
-    Candidate of(Pick pick, double ceiling) {
-      Set<Long> keys = pick.family().members().map(Entries::key).collect(toSet());
-      double share =
-          ordered.stream()
-              .filter(scored -> keys.contains(scored.match().id()))
-              .mapToDouble(Judge.Scored::share)
-              .sum();
-      return new Candidate(
-          pick.family().original(),
-          pick.family().copies(),
-          Math.min(
-              ceiling,
-              judge.fit(chances, pick.scored().match(), share, found.terms(), catalogSize)),
-          () -> Explanation.of(pick.scored(), found, judge.factors(found)));
+  private static List<Candidate> merged(
+      List<Candidate> whole, List<Candidate> forParts, int depth) {
+    Map<Long, Candidate> distinct = new LinkedHashMap<>();
+    Stream.of(whole.stream().limit(1).toList(), forParts, whole)
+        .flatMap(List::stream)
+        .forEach(
+            next ->
+                distinct.merge(
+                    next.skill().id(),
+                    next,
+                    (first, other) -> first.withFit(Math.max(first.fit(), other.fit()))));
+    List<Candidate> merged = new ArrayList<>();
+    for (Candidate next : distinct.values().stream().limit(depth).toList()) {
+      merged.add(
+          merged.isEmpty() ? next : next.withFit(Math.min(next.fit(), merged.getLast().fit())));
     }
+    return merged;
   }
 
-  private static Optional<String> shortcoming(Optional<Meaning> meaning, Snapshot snapshot) {
-    Optional<String> failure = meaning.flatMap(Meaning::failure);
-    if (failure.isPresent() || snapshot.unembedded() == 0) {
-      return failure.map(why -> why + " This search is lexical: it matched words, not meaning.");
+  private Answer inAnotherLanguage(Search search, Task task, @Nullable Encoding encoding, int depth)
+      throws IOException {
+    boolean read =
+        encoding != null
+            && encoding.await().isPresent()
+            && encoders.configured().filter(ChosenEncoder::isMultilingual).isPresent();
+    Answer answer =
+        search.answer(
+            search.pool(task, read ? encoding : null), new ForeignJudge(weights.get()), depth);
+    return read || !answer.candidates().isEmpty()
+        ? answer
+        : new Answer(
+            List.of(), List.of(), Judge.Chances.NONE, answer.withheld(), Gap.UNREADABLE, List.of());
+  }
+
+  /** An index may predate a change of encoder. */
+  private boolean suits(Snapshot snapshot, List<String> notices) {
+    boolean suits = encoders.suit(Notes.of(snapshot));
+    if (!suits) {
+      notices.add(
+          "The index was not made with the encoder that the settings name, so this search went"
+              + " without it. `selvedge skills index rebuild` makes it again.");
+    }
+    return suits;
+  }
+
+  private static Optional<String> shortcoming(Encoding encoding, Snapshot snapshot) {
+    int waiting = snapshot.unencoded(Entries.WITHHELD);
+    if (encoding.failure().isPresent() || waiting == 0) {
+      return encoding.failure().map(why -> why + " This search went without it.");
     }
     return Optional.of(
-        Units.number(snapshot.unembedded())
+        Units.number(waiting)
             + " of "
-            + Units.count(snapshot.size(), "skill")
-            + " have no vectors yet and match by words alone. Unless an add is running, `selvedge"
-            + " skills sync` finishes them.");
-  }
-
-  /** The query's vector in the space of this index, which may predate a change of encoder. */
-  private Optional<Meaning> meaningFor(Snapshot snapshot, Meaning started, List<String> notices) {
-    String space = Notes.of(snapshot).space();
-    if (space.equals(started.encoder().space())) {
-      return Optional.of(started);
-    }
-    Optional<Meaning> other = encoders.forSpace(space).map(started::by);
-    notices.add(
-        "The index was not made with the encoder that the settings name, so this search "
-            + (other.isPresent() ? "used the built-in one" : "is lexical")
-            + ". `selvedge skills index rebuild` makes it again.");
-    return other;
-  }
-
-  /** The best matches that are still in the catalog, each with its copies. */
-  private List<Pick> pick(List<Judge.Scored> ordered, int terms, Snapshot snapshot, int limit)
-      throws IOException {
-    List<Judge.Scored> left = new ArrayList<>(ordered);
-    List<Pick> picks = new ArrayList<>();
-    Set<Long> taken = new HashSet<>();
-    Map<Long, Double> costs = new HashMap<>();
-    double repeatCost =
-        SHORT_REPEAT_COST + Features.length(terms) * (LONG_REPEAT_COST - SHORT_REPEAT_COST);
-    while (picks.size() < limit && !left.isEmpty()) {
-      Judge.Scored next = left.removeFirst();
-      Match match = next.match();
-      Skill skill =
-          taken.contains(match.id())
-              ? null
-              : offerable(catalog.get(), List.of(match.id())).stream().findFirst().orElse(null);
-      if (skill == null
-          || picks.stream()
-              .anyMatch(
-                  pick -> copies.areCopies(pick.matched(), pick.scored().match(), skill, match))) {
-        continue;
-      }
-      Copies.Family family = copies.of(skill, match, snapshot, taken);
-      family.members().map(Entries::key).forEach(taken::add);
-      picks.add(new Pick(next, skill, family));
-      left.replaceAll(
-          other -> {
-            double cost = repeatCost * Math.max(0, match.similarity(other.match()) - ALIKE);
-            double paid = requireNonNullElse(costs.get(other.match().id()), 0.0);
-            costs.put(other.match().id(), Math.max(cost, paid));
-            return new Judge.Scored(
-                other.match(), other.score() - Math.max(0, cost - paid), other.share());
-          });
-      left.sort(Comparator.comparingDouble(scored -> -scored.score()));
-    }
-    return picks;
-  }
-
-  /** The rows of indexed skills, less those that have since gone or been withheld. */
-  static List<Skill> offerable(Catalog catalog, List<Long> keys) {
-    Set<Long> wanted = Set.copyOf(keys);
-    return catalog.byIds(keys.stream().map(Entries::skillId).toList()).stream()
-        .filter(skill -> skill.verdict() != Verdict.WITHHELD && wanted.contains(Entries.key(skill)))
-        .toList();
+            + Units.count(snapshot.sizeWithout(Entries.WITHHELD), "skill")
+            + " have no vectors yet from the encoder. Unless an add is running, `selvedge skills"
+            + " sync` finishes them.");
   }
 
   private Answer reranked(Answer answer, String query, Wishes wishes) {
@@ -292,11 +252,7 @@ public final class Finder implements AutoCloseable {
         notices.add("The reranker " + e.getMessage() + ", so this is the built-in order.");
       }
     }
-    return new Answer(
-        candidates.stream().limit(wishes.limit()).toList(),
-        answer.favourites(),
-        answer.chances(),
-        notices);
+    return answer.with(candidates.stream().limit(wishes.limit()).toList(), notices);
   }
 
   @Override

@@ -1,35 +1,39 @@
 package dev.selvedge.skills.rank;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.Match;
-import dev.selvedge.search.index.Snapshot;
-import java.util.Arrays;
+import dev.selvedge.skills.index.Entries;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Orders a search's matches and says how likely each is to fit. Its models come in two sets, one
- * for when vectors were compared and one for words alone.
- */
-public final class Judge {
+/** Orders a search's matches and says how likely each is to fit, by the fitted models. */
+public sealed class Judge permits ForeignJudge {
+  /** The names of the models in the weights. */
+  public static final String ORDER = "order";
+
+  public static final String WORDING = "wording";
+  public static final String NEED = "need";
+  public static final String COVER = "cover";
+  public static final String CHOICE = "choice";
+
   /** Below this chance that a message calls for a skill at all, nothing is offered. */
-  public static final double MIN_NEED = 0.35;
+  public static final double MIN_NEED = 0.3;
 
   /** Below this chance that the catalog has a skill for it, nothing is offered. */
-  public static final double MIN_COVER = 0.07;
+  public static final double MIN_COVER = 0.33;
 
-  /** A match and its score; {@code share} is its part of all matches' softmax. */
+  /** A match and its score; {@code share} is its part of the softmax of all that may be offered. */
   public record Scored(Match match, double score, double share) {}
 
   /** The chances that a message calls for a skill, and that the catalog then has one for it. */
   public record Chances(
       @Doc("The chance that the message calls for a skill at all") double need,
       @Doc("The chance that the catalog has one for it, if it does") double cover) {
+    static final Chances NONE = new Chances(0, 0);
+
     public boolean warrantOffer() {
       return need >= MIN_NEED && cover >= MIN_COVER;
     }
@@ -38,70 +42,84 @@ public final class Judge {
   /** Lifts a skill that was asked for by its name over all others. */
   private static final double NAMED = 30;
 
+  private static final double MIN_ENCODER_WEIGHT = 3;
+
   private final Weights weights;
 
   public Judge(Weights weights) {
     this.weights = weights;
   }
 
-  /** The name of a model in the weights, such as {@code hybrid.order}. */
-  public static String model(boolean byMeaning, String purpose) {
-    return (byMeaning ? "hybrid." : "words.") + purpose;
-  }
-
-  public List<Scored> order(Snapshot.Found found) {
-    Map<Factor, Double> factors = factors(found);
-    List<Match> matches = found.matches();
+  /** The matches, best first; withheld ones are among them. */
+  public List<Scored> order(Pool pool) {
+    Map<Factor, Double> factors = factors(pool);
+    List<Match> matches = pool.matches();
     double[] scores = new double[matches.size()];
+    double best = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < scores.length; i++) {
       for (Map.Entry<Factor, Double> factor : factors.entrySet()) {
-        scores[i] += factor.getValue() * factor.getKey().of(matches.get(i));
+        scores[i] += factor.getValue() * pool.factor(factor.getKey(), matches.get(i));
       }
       scores[i] += matches.get(i).isExactTitle() ? NAMED : 0;
+      best = Math.max(best, scores[i]);
     }
-    double best = Arrays.stream(scores).max().orElse(0);
-    double total = Arrays.stream(scores).map(score -> Math.exp(score - best)).sum();
-    return IntStream.range(0, scores.length)
-        .mapToObj(i -> new Scored(matches.get(i), scores[i], Math.exp(scores[i] - best) / total))
-        .sorted(Comparator.comparingDouble(scored -> -scored.score()))
-        .toList();
+    double total = Double.MIN_NORMAL;
+    for (int i = 0; i < scores.length; i++) {
+      total += isWithheld(matches.get(i)) ? 0 : Math.exp(scores[i] - best);
+    }
+    List<Scored> ordered = new ArrayList<>();
+    for (int i = 0; i < scores.length; i++) {
+      ordered.add(
+          new Scored(matches.get(i), scores[i], Math.min(1, Math.exp(scores[i] - best) / total)));
+    }
+    ordered.sort(Comparator.comparingDouble(scored -> -scored.score()));
+    return ordered;
+  }
+
+  public static boolean isWithheld(Match match) {
+    return (match.marks() & Entries.WITHHELD) != 0;
   }
 
   /** The weight of each factor for this query. Meaning counts for more in a short one. */
-  Map<Factor, Double> factors(Snapshot.Found found) {
-    String model = model(found.byMeaning(), "order");
-    double length = Features.length(found.terms());
+  Map<Factor, Double> factors(Pool pool) {
+    double length = pool.length();
     Map<Factor, Double> factors = new EnumMap<>(Factor.class);
     for (Factor factor : Factor.values()) {
       factors.put(
           factor,
-          (1 - length) * weights.weight(model, factor.whenShort())
-              + length * weights.weight(model, factor.whenLong()));
+          (1 - length) * weights.weight(ORDER, factor.whenShort())
+              + length * weights.weight(ORDER, factor.whenLong()));
+    }
+    // No weight is fitted for an encoder that is not known beforehand: it shares the table's.
+    if (pool.found.encoded()) {
+      factors.computeIfPresent(Factor.MEANING, (_, weight) -> weight / 2);
+      factors.put(
+          Factor.ENCODER, Math.max(MIN_ENCODER_WEIGHT, factors.getOrDefault(Factor.MEANING, 0.0)));
     }
     return factors;
   }
 
-  /** Takes the message's vector only if the built-in encoder made it. */
-  public Chances chances(
-      String message, @Nullable Vector vector, Match best, int terms, int catalogSize) {
-    if (best.isExactTitle()) {
+  /** Judges by the first of {@code ordered}, beside the rest. */
+  public Chances chances(Pool pool, List<Scored> ordered, int catalogSize) {
+    if (ordered.getFirst().match().isExactTitle()) {
       return new Chances(1, 1);
     }
-    double wording =
-        weights.apply(model(vector != null, "wording"), Features.wording(message, vector));
-    Map<String, Double> evidence = Features.evidence(best, terms, catalogSize);
+    double wording = weights.apply(WORDING, Features.wording(pool.task.text()));
     return new Chances(
-        chance(best, "need", Features.need(evidence, wording)), chance(best, "cover", evidence));
+        chance(NEED, Features.need(pool, ordered.getFirst().match(), catalogSize, wording)),
+        logistic(weights.applyWithUnits(COVER, Features.cover(pool, ordered, catalogSize))));
   }
 
-  /** The chance that this very skill is one that the message calls for. */
-  public double fit(Chances chances, Match match, double share, int terms, int catalogSize) {
-    return chances.need()
-        * chances.cover()
-        * chance(match, "choice", Features.choice(match, share, terms, catalogSize));
+  /** The chance that this very skill is the one, if the catalog has one. */
+  public double choice(Pool pool, Match match, double share, int catalogSize) {
+    return chance(CHOICE, Features.choice(pool, match, share, catalogSize));
   }
 
-  private double chance(Match match, String purpose, Map<String, Double> features) {
-    return 1 / (1 + Math.exp(-weights.apply(model(match.isEmbedded(), purpose), features)));
+  private double chance(String model, Map<String, Double> features) {
+    return logistic(weights.apply(model, features));
+  }
+
+  static double logistic(double odds) {
+    return 1 / (1 + Math.exp(-odds));
   }
 }

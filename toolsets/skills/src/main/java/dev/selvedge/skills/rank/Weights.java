@@ -9,12 +9,18 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The fitted weights of several linear models, as lines of model, feature and weight. */
+/**
+ * The fitted weights of several models, as lines of model, feature and weight. A model is linear,
+ * or a weighted sum of hidden units, each a linear model that is cut off at zero.
+ */
 public final class Weights {
   public static final String FILE = "weights.tsv";
 
   /** The feature that is always one. */
   public static final String BIAS = "bias";
+
+  /** Starts the feature that stands for a hidden unit; the unit's model is named by both. */
+  public static final String UNIT = "#";
 
   private static final Lazy<Weights> SHIPPED =
       new Lazy<>(() -> parse(Resources.text(Weights.class, FILE)));
@@ -53,6 +59,18 @@ public final class Weights {
     double sum = weights.getOrDefault(BIAS, 0.0);
     for (Map.Entry<String, Double> feature : features.entrySet()) {
       sum += weights.getOrDefault(feature.getKey(), 0.0) * feature.getValue();
+    }
+    return sum;
+  }
+
+  public double applyWithUnits(String model, Map<String, Double> features) {
+    double sum = 0;
+    for (Map.Entry<String, Double> unit : requireNonNull(models.get(model), model).entrySet()) {
+      sum +=
+          unit.getValue()
+              * (unit.getKey().equals(BIAS)
+                  ? 1
+                  : Math.max(0, apply(model + unit.getKey(), features)));
     }
     return sum;
   }

@@ -6,16 +6,15 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.index.Encoders;
+import dev.selvedge.skills.intake.UserOnly;
 import dev.selvedge.skills.learning.Preferences;
 import dev.selvedge.skills.learning.Stars;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.local.LocalSkill;
 import dev.selvedge.skills.rank.Finder;
+import dev.selvedge.sources.manifest.Manifest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,7 +34,6 @@ public final class Shortlist {
   private static final int MAX_INSTALLED = 3;
   private static final int INSTALLED_MEASURED = 8;
   private static final int DEPTH_FOR_PREFERENCES = 15;
-  private static final int MAX_VECTORS_KEPT = 2000;
 
   /**
    * What is installed is already trusted and costs no load, so it wins anything this near a tie.
@@ -81,12 +78,9 @@ public final class Shortlist {
   public record Own(Summary summary, Path manifest, Verdict verdict) {}
 
   private final ToolsetContext context;
-  private final Encoders encoders;
-  private final Map<String, Vector> vectors = new ConcurrentHashMap<>();
 
-  public Shortlist(ToolsetContext context, Encoders encoders) {
+  public Shortlist(ToolsetContext context) {
     this.context = context;
-    this.encoders = encoders;
   }
 
   public LoadPolicy loadPolicy() {
@@ -94,7 +88,7 @@ public final class Shortlist {
   }
 
   /** This machine's skills that are worth ranking for a task; none without the user's consent. */
-  public List<Own> installedFor(String task) {
+  public List<Own> installedFor(String task, Caller caller) {
     Map<Summary, InstalledSkills.Installed> skills = new LinkedHashMap<>();
     InstalledSkills.rankable(context)
         .forEach(skill -> skills.put(Summary.of(skill.name(), skill.description()), skill));
@@ -102,10 +96,7 @@ public final class Shortlist {
     for (Summary summary :
         Summary.nearest(List.copyOf(skills.keySet()), task, INSTALLED_MEASURED)) {
       Path manifest = requireNonNull(skills.get(summary)).manifest();
-      Verdict verdict = audit(manifest);
-      if (verdict != Verdict.WITHHELD) {
-        own.add(new Own(summary, manifest, verdict));
-      }
+      audit(manifest, caller).ifPresent(verdict -> own.add(new Own(summary, manifest, verdict)));
     }
     return own;
   }
@@ -120,7 +111,7 @@ public final class Shortlist {
             preferences.starred().isEmpty()
                 ? Set.of()
                 : Stars.keysInIndex(context.database(), caller));
-    Closeness closeness = new Closeness(task, this::vectorOf);
+    Closeness closeness = new Closeness(task);
     List<Pick> starred = new ArrayList<>();
     List<Listed> others = new ArrayList<>();
     for (Finder.Candidate candidate :
@@ -206,19 +197,20 @@ public final class Shortlist {
     return Summary.of(candidate.skill().name(), candidate.skill().description());
   }
 
-  private static Verdict audit(Path manifest) {
+  /** Empty if the caller may not be offered it. */
+  private static Optional<Verdict> audit(Path manifest, Caller caller) {
     try {
-      return LocalSkill.read(manifest).bundle().audit().verdict();
+      LocalSkill skill = LocalSkill.read(manifest);
+      return caller.isModel()
+              && skill
+                  .manifest()
+                  .filter(file -> UserOnly.isSetIn(Manifest.read(file.bytes(), ""), skill.bundle()))
+                  .isPresent()
+          ? Optional.empty()
+          : Optional.of(skill.bundle().audit().verdict()).filter(it -> it != Verdict.WITHHELD);
     } catch (ToolError _) {
-      return Verdict.WARN; // Too large or unreadable, which a scan also reports as a warning.
+      return Optional.of(
+          Verdict.WARN); // Too large or unreadable, which a scan also reports as a warning.
     }
-  }
-
-  /** Always the built-in encoder, so that nothing about installed skills reaches a hosted one. */
-  private Vector vectorOf(String text) {
-    if (vectors.size() > MAX_VECTORS_KEPT) {
-      vectors.clear();
-    }
-    return vectors.computeIfAbsent(Sha256.of(text), _ -> encoders.builtIn().encodeQuery(text));
   }
 }

@@ -9,7 +9,9 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.project.Stack;
 import dev.selvedge.skills.rank.Finder;
+import dev.selvedge.skills.rank.Task;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -37,8 +39,7 @@ public record ListCopies(Resolver resolver, Supplier<Finder> finder) {
         finder
             .get()
             .find(
-                skill.description(),
-                List.of(skill.name()),
+                new Task(skill.name(), List.of(skill.description()), Stack.NONE),
                 Finder.Wishes.builtInOrder(DEPTH),
                 call.progress())
             .candidates()

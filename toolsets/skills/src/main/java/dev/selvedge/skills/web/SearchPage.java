@@ -1,6 +1,7 @@
 package dev.selvedge.skills.web;
 
 import static dev.selvedge.api.web.Html.tag;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.web.Html;
@@ -48,12 +49,15 @@ final class SearchPage {
         visit.call("find_skill", Json.object().put("query", query), FindSkill.Output.class);
     return Html.group(
         found.notices().stream().map(notice -> Ui.notice(Tone.WARNING, notice)),
+        found.withheld() == null ? null : Ui.notice(Tone.WARNING, found.withheld().sentence()),
         found.candidates().isEmpty()
             ? Ui.card(
                 "No skill fits",
                 Ui.empty(
-                    "An agent would carry on without one. Say more about the task, or name its"
-                        + " tools."))
+                    requireNonNullElse(
+                        found.hint(),
+                        "An agent would carry on without one. Say more about the task, or name its"
+                            + " tools.")))
             : null,
         found.candidates().stream().map(SearchPage::candidate));
   }

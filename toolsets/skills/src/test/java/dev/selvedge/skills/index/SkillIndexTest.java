@@ -2,14 +2,21 @@ package dev.selvedge.skills.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.SimpleFileServer;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Resources;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.skills.TestHome;
 import dev.selvedge.skills.rank.FakeModel;
 import dev.selvedge.skills.rank.FindSkill;
 import dev.selvedge.skills.rank.SearchHome;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
-import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -91,7 +98,7 @@ class SkillIndexTest {
   }
 
   @Test
-  void aKilledAddIsSearchableByWordsAndResumes() throws Exception {
+  void aKilledAddIsSearchableAndResumes() throws Exception {
     for (int number = 0; number < 300; number++) {
       home.write(
           "many/" + number,
@@ -249,7 +256,7 @@ class SkillIndexTest {
   }
 
   @Test
-  void withoutItsEncoderTheSearchIsLexicalAndSaysSo() throws IOException {
+  void withoutItsEncoderTheSearchGoesOnAndSaysSo() throws IOException {
     model.answer = _ -> null;
     home.write("more/bees", "beekeeping", "Keep honey bees.", "Inspect the hive for mites.");
     home.add("more");
@@ -258,7 +265,7 @@ class SkillIndexTest {
 
     assertThat(found.candidates().getFirst().skill()).isEqualTo("beekeeping");
     assertThat(found.degraded()).isTrue();
-    assertThat(found.notices().getFirst()).contains("HTTP 500", "lexical");
+    assertThat(found.notices().getFirst()).contains("HTTP 500", "went without it");
   }
 
   @Test
@@ -282,11 +289,7 @@ class SkillIndexTest {
 
   @Test
   void changingTheEncoderRebuildsTheIndexAndLosesNothing() throws IOException {
-    for (String file : List.of("all-minilm-l6-v2-q.onnx", "all-minilm-l6-v2-q-tokenizer.json")) {
-      try (InputStream packed = getClass().getResourceAsStream("/" + file)) {
-        Files.copy(packed, folder.resolve(file.endsWith("onnx") ? "model.onnx" : "tokenizer.json"));
-      }
-    }
+    unpackMiniLm(folder.resolve("model.onnx"), folder.resolve("tokenizer.json"));
     try (SearchHome local = new SearchHome(folder, "skills.encoder.model", "model.onnx")) {
       FindSkill.Output found = local.find("make our website usable for blind people");
 
@@ -300,5 +303,44 @@ class SkillIndexTest {
 
     assertThat(status().state()).isEqualTo(IndexTools.State.READY);
     assertThat(model.inputs()).isEmpty();
+  }
+
+  @Test
+  void aModelOfTheHubIsFetchedOnceByARebuildAndNeverByASearch() throws IOException {
+    Path files = Files.createDirectories(folder.resolve("hub/acme/mini/resolve/main/onnx"));
+    unpackMiniLm(files.resolve("model.onnx"), files.resolveSibling("tokenizer.json"));
+    HttpServer hub =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            0,
+            "/",
+            SimpleFileServer.createFileHandler(folder.resolve("hub")));
+    hub.start();
+    Environment environment =
+        Environment.isolatedIn(folder)
+            .with("HF_ENDPOINT", "http://127.0.0.1:" + hub.getAddress().getPort());
+    try (TestHome fetching = new TestHome(environment)) {
+      fetching.call("set_setting", "key", "skills.encoder.hub_model", "value", "acme/absent");
+      assertThat(fetching.attempt(Caller.owner(), "rebuild_skill_index").text())
+          .contains("acme/absent was not fetched");
+      fetching.call("set_setting", "key", "skills.encoder.hub_model", "value", "acme/mini");
+      assertThat(fetching.call("find_skill", "query", TASK).path("notices").toString())
+          .contains("index rebuild");
+
+      fetching.call("rebuild_skill_index");
+      Folders.delete(folder.resolve("hub/acme"));
+      fetching.call("rebuild_skill_index");
+
+      assertThat(fetching.call("find_skill", "query", TASK).path("notices")).isEmpty();
+      assertThat(fetching.call("find_skill", "query", "почини кластер").path("hint").asString())
+          .contains("not in English");
+    } finally {
+      hub.stop(0);
+    }
+  }
+
+  private void unpackMiniLm(Path model, Path tokenizer) throws IOException {
+    Files.write(model, Resources.bytes(getClass(), "/all-minilm-l6-v2-q.onnx"));
+    Files.write(tokenizer, Resources.bytes(getClass(), "/all-minilm-l6-v2-q-tokenizer.json"));
   }
 }

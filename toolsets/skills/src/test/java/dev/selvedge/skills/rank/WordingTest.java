@@ -20,7 +20,7 @@ class WordingTest {
     Property.check(
         200,
         random -> {
-          Map<String, Double> features = Features.wording(Property.awkwardText(random, 600), null);
+          Map<String, Double> features = Features.wording(Property.awkwardText(random, 600));
           Weights weights = new Weights();
           weights.put("model", features);
 

@@ -1,0 +1,171 @@
+package dev.selvedge.skills.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.selvedge.search.index.Match;
+import dev.selvedge.search.index.Signal;
+import dev.selvedge.search.index.Snapshot;
+import dev.selvedge.search.table.TermTable;
+import dev.selvedge.search.table.Usage;
+import dev.selvedge.skills.index.Entries;
+import dev.selvedge.skills.index.Naming;
+import dev.selvedge.skills.project.Stack;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+
+/** The matches of one search, with each one's measure on every {@link Factor}. */
+public final class Pool {
+  private static final Factor[] FACTORS = Factor.values();
+
+  /** A product that this many publishers mention is half as likely to be someone's own. */
+  private static final double WELL_KNOWN = 8;
+
+  final Task task;
+  final Snapshot.Found found;
+  final Subjects subjects;
+  private final Set<String> asked;
+  private final Set<String> inProject;
+  private final boolean asksForVersion;
+  private final int taskLanguages;
+  private final int projectLanguages;
+  private final Map<String, Integer> namesakes = new HashMap<>();
+  private final Map<Match, double[]> factors = new IdentityHashMap<>();
+
+  public Pool(Task task, Snapshot.Found found) {
+    this.task = task;
+    this.found = found;
+    subjects = new Subjects(task, found);
+    taskLanguages = task.languages();
+    projectLanguages = taskLanguages == 0 ? task.stack().languages() : 0;
+    asked = new HashSet<>(Naming.termsOf(task.text()));
+    asked.addAll(Stack.ofLanguages(taskLanguages).terms());
+    asksForVersion = asked.stream().anyMatch(Pool::isVersion);
+    inProject = task.stack().terms();
+    List<Naming> namings = matches().stream().map(match -> Naming.read(match.label())).toList();
+    namings.forEach(it -> it.terms().forEach(term -> namesakes.merge(term, 1, Integer::sum)));
+    for (int i = 0; i < namings.size(); i++) {
+      double[] values = new double[FACTORS.length];
+      for (Factor factor : FACTORS) {
+        values[factor.ordinal()] = measure(factor, matches().get(i), namings.get(i));
+      }
+      factors.put(matches().get(i), values);
+    }
+  }
+
+  public List<Match> matches() {
+    return found.matches();
+  }
+
+  /** From zero for a query of a few words to one for a task that is spelled out. */
+  public double length() {
+    return Math.clamp(Math.log((found.length() + 1) / 7.0) / Math.log(3), 0, 1);
+  }
+
+  public double factor(Factor factor, Match match) {
+    return requireNonNull(factors.get(match))[factor.ordinal()];
+  }
+
+  private double measure(Factor factor, Match match, Naming naming) {
+    int languages = Entries.languagesOf(match.marks());
+    return switch (factor) {
+      case WORDS -> match.signal(Signal.WORDS);
+      case HEADLINE -> match.signal(Signal.HEADLINE);
+      case LIKELIHOOD -> match.signal(Signal.LIKELIHOOD);
+      case PHRASES -> match.signal(Signal.PHRASES);
+      case PROXIMITY -> match.signal(Signal.PROXIMITY);
+      case PASSAGE -> match.signal(Signal.PASSAGE);
+      case MEANING -> match.signal(Signal.MEANING);
+      case ENCODER -> match.signal(Signal.ENCODED);
+      case GIST -> match.signal(Signal.GIST);
+      case CONSENSUS -> match.signal(Signal.CONSENSUS);
+
+      case SIBLING -> sibling(naming);
+
+      case VERSION -> version(naming);
+      case PRODUCT -> -mostUnshown(naming.terms(), Usage::productWeight);
+      case CONTEXT ->
+          -Math.max(
+              mostUnshown(naming.terms(), Pool::privacy),
+              mostUnshown(naming.ties(), Pool::privacy));
+      case LANGUAGE ->
+          taskLanguages == 0 || languages == 0 ? 0 : (languages & taskLanguages) != 0 ? 1 : -1;
+      // The stack settles which of the skills on a topic comes first, and lifts none that is off
+      // it.
+      case STACK -> (languages & projectLanguages) == 0 ? 0 : onTopic(match, naming);
+      case OTHER_STACK ->
+          projectLanguages != 0 && languages != 0 && (languages & projectLanguages) == 0 ? -1 : 0;
+    };
+  }
+
+  private double onTopic(Match match, Naming naming) {
+    return match.signal(Signal.WORDS) * (0.5 + shareOfNameShown(naming));
+  }
+
+  /** How much of a skill's name the task or the project shows, by the rarity of its terms. */
+  double shareOfNameShown(Naming naming) {
+    double all = 1e-9;
+    double shown = 0;
+    for (String term : naming.terms()) {
+      double rarity = TermTable.shipped().usage(term).rarity();
+      all += rarity;
+      shown += isShown(term) ? rarity : 0;
+    }
+    return shown / all;
+  }
+
+  private boolean isShown(String term) {
+    return asked.contains(term) || inProject.contains(term);
+  }
+
+  private double mostUnshown(List<String> terms, ToDoubleFunction<Usage> weight) {
+    double most = 0;
+    for (String term : terms) {
+      if (!isShown(term) && !isVersion(term)) {
+        most = Math.max(most, weight.applyAsDouble(TermTable.shipped().usage(term)));
+      }
+    }
+    return most;
+  }
+
+  /** How likely a term is the name of something that few people use. */
+  private static double privacy(Usage usage) {
+    return Math.clamp(2 * usage.proper() - 0.6, 0, 1)
+        / (1 + Math.pow(usage.publishers() / WELL_KNOWN, 2));
+  }
+
+  private double sibling(Naming naming) {
+    double most = 0;
+    for (String term : naming.terms()) {
+      if (asked.contains(term)) {
+        double scarcity = Math.log((Finder.POOL + 1.0) / requireNonNull(namesakes.get(term)));
+        most = Math.max(most, scarcity * TermTable.shipped().usage(term).productWeight());
+      }
+    }
+    return most;
+  }
+
+  /** From one, if the task has every version in the name, to minus one, if it has only others. */
+  private double version(Naming naming) {
+    List<String> terms = naming.terms();
+    if (!asksForVersion
+        || terms.stream().noneMatch(term -> !isVersion(term) && asked.contains(term))) {
+      return 0;
+    }
+    return terms.stream()
+        .filter(Pool::isVersion)
+        .mapToInt(term -> asked.contains(term) ? 1 : -1)
+        .average()
+        .orElse(0);
+  }
+
+  private static boolean isVersion(String term) {
+    return term.length() <= 4
+        && Character.isDigit(term.charAt(0))
+        && Character.isDigit(term.charAt(term.length() - 1));
+  }
+}

@@ -1,0 +1,156 @@
+package dev.selvedge.skills.rank;
+
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.search.index.Match;
+import dev.selvedge.search.index.Query;
+import dev.selvedge.search.index.Snapshot;
+import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.index.Entries;
+import dev.selvedge.skills.rank.Finder.Answer;
+import dev.selvedge.skills.rank.Finder.Candidate;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one need from one snapshot of the index. */
+final class Search {
+  /**
+   * A candidate is filler with less than this share of the best one's fit, or less than the least.
+   */
+  private static final double SHARE_OF_BEST = 0.035;
+
+  private static final double MIN_FIT = 0.01;
+
+  /** No copies lift a match with a smaller share of the score to that fit. */
+  private static final double MIN_SHARE = 0.0002;
+
+  private static final int FAVOURITES = 3;
+
+  private final Catalog catalog;
+  private final Snapshot snapshot;
+  private final Copies copies;
+  private final Finder.Wishes wishes;
+
+  Search(Catalog catalog, Snapshot snapshot, Copies copies, Finder.Wishes wishes) {
+    this.catalog = catalog;
+    this.snapshot = snapshot;
+    this.copies = copies;
+    this.wishes = wishes;
+  }
+
+  Pool pool(Task task, @Nullable Encoding encoding) throws IOException {
+    Query query = task.toQuery(wishes.favourites(), wishes.forModel() ? Entries.USER_ONLY : 0);
+    return new Pool(
+        task, snapshot.search(encoding == null ? query : query.encodedBy(encoding::await)));
+  }
+
+  Answer answer(Pool pool, Judge judge, int limit) throws IOException {
+    int size = snapshot.sizeWithout(Entries.WITHHELD);
+    List<Judge.Scored> all = judge.order(pool);
+    List<Judge.Scored> ordered = all.stream().filter(it -> !Judge.isWithheld(it.match())).toList();
+    Picker picker = picker(ordered, pool);
+    Optional<Picker.Pick> best = picker.next(_ -> true);
+    Skill withheld = withheld(pool, all, best, judge, size);
+    Judge.Chances chances =
+        best.isEmpty()
+            ? Judge.Chances.NONE
+            : judge.chances(
+                pool, ordered.subList(ordered.indexOf(best.get().scored()), ordered.size()), size);
+    if (best.isEmpty() || !chances.warrantOffer()) {
+      boolean lacking = chances.need() >= Judge.MIN_NEED && withheld == null;
+      return new Answer(
+          List.of(),
+          List.of(),
+          chances,
+          withheld,
+          lacking ? Finder.Gap.NO_SKILL : Finder.Gap.NONE,
+          List.of());
+    }
+
+    BiFunction<Picker.Pick, Double, Candidate> offer =
+        (pick, ceiling) -> {
+          double choice = judge.choice(pool, pick.scored().match(), pick.share(), size);
+          return new Candidate(
+              pick.family().original(),
+              pick.family().copies(),
+              Math.min(ceiling, chances.need() * chances.cover() * choice),
+              () -> Explanation.of(pick.scored(), pool, judge.factors(pool)));
+        };
+    List<Candidate> candidates = new ArrayList<>(List.of(offer.apply(best.get(), 1.0)));
+    double least = Math.max(MIN_FIT, SHARE_OF_BEST * candidates.getFirst().fit());
+    while (candidates.size() < limit) {
+      Optional<Candidate> next =
+          picker
+              .next(scored -> scored.share() >= MIN_SHARE)
+              .map(pick -> offer.apply(pick, candidates.getLast().fit()))
+              .filter(candidate -> candidate.fit() >= least);
+      if (next.isEmpty()) {
+        break;
+      }
+      candidates.add(next.get());
+    }
+    List<Candidate> favourites =
+        favourites(pool, ordered, candidates).stream()
+            .map(pick -> offer.apply(pick, candidates.getLast().fit()))
+            .toList();
+    return new Answer(candidates, favourites, chances, withheld, Finder.Gap.NONE, List.of());
+  }
+
+  /** The best match, if it would have been offered but is withheld and no copy of it is served. */
+  private @Nullable Skill withheld(
+      Pool pool, List<Judge.Scored> all, Optional<Picker.Pick> best, Judge judge, int size) {
+    if (all.isEmpty()
+        || !Judge.isWithheld(all.getFirst().match())
+        || !judge.chances(pool, all, size).warrantOffer()) {
+      return null;
+    }
+    Match match = all.getFirst().match();
+    return rows(List.of(match.id())).stream()
+        .filter(
+            skill ->
+                best.stream()
+                    .noneMatch(
+                        pick ->
+                            copies.areCopies(pick.matched(), pick.scored().match(), skill, match)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private List<Picker.Pick> favourites(
+      Pool pool, List<Judge.Scored> ordered, List<Candidate> candidates) throws IOException {
+    Set<Long> wished = new HashSet<>(wishes.favourites());
+    candidates.stream().flatMap(Candidate::family).map(Entries::key).forEach(wished::remove);
+    Picker picker = picker(ordered, pool);
+    List<Picker.Pick> picks = new ArrayList<>();
+    for (int place = 0; place < FAVOURITES; place++) {
+      picker.next(scored -> wished.contains(scored.match().id())).ifPresent(picks::add);
+    }
+    return picks;
+  }
+
+  private Picker picker(List<Judge.Scored> ordered, Pool pool) {
+    return new Picker(ordered, pool.length(), snapshot, copies, this::offerable);
+  }
+
+  private List<Skill> offerable(List<Long> keys) {
+    return rows(keys).stream()
+        .filter(
+            skill ->
+                skill.verdict() != Verdict.WITHHELD && !(wishes.forModel() && skill.userOnly()))
+        .toList();
+  }
+
+  /** The rows of indexed skills, less those that have since gone or changed their verdict. */
+  private List<Skill> rows(List<Long> keys) {
+    Set<Long> wanted = Set.copyOf(keys);
+    return catalog.byIds(keys.stream().map(Entries::skillId).toList()).stream()
+        .filter(skill -> wanted.contains(Entries.key(skill)))
+        .toList();
+  }
+}
