@@ -254,11 +254,12 @@ switch_to_release() {
   mv -f "$work/selvedge" "$work/install.json" "$work/install.sh" "$program/"
 }
 
-# The release before this one stays, since a server may still be running from it.
+# The release before this one stays, and so does any that a program is still running from.
 remove_old_releases() {
-  local old
+  local old running
+  running=$(ps -A -ww -o args= 2>/dev/null) || true
   for old in "$program"/releases/*; do
-    [[ $old == "$release" || $old/selvedge == "$program/$1" ]] || rm -rf "$old"
+    [[ $old == "$release" || $old/selvedge == "$program/$1" || $running == *"/releases/${old##*/}/"* ]] || rm -rf "$old"
   done
 }
 

@@ -34,6 +34,7 @@ public final class Bench {
           AgentBench.SUITE,
           PeerBench.SUITE,
           LanguagesBench.SUITE,
+          RedactionBench.SUITE,
           Homes.SUITE,
           RankingBench.FIT);
 

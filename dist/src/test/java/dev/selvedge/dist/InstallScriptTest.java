@@ -157,4 +157,19 @@ class InstallScriptTest {
       server.stop(0);
     }
   }
+
+  @Test
+  void aReleaseThatAProgramRunsFromIsNotRemoved() throws IOException {
+    installation.install(folder, archive("1.tar.gz", "echo one")).success();
+    Path first = installation.release();
+    Process server =
+        new ProcessBuilder("sh", "-c", "read line", first.resolve("selvedge").toString()).start();
+    try {
+      installation.install(folder, archive("2.zip", "echo two")).success();
+      installation.install(folder, archive("3.zip", "echo three")).success();
+      assertThat(first).exists();
+    } finally {
+      server.destroy();
+    }
+  }
 }

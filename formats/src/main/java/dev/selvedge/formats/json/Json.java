@@ -176,6 +176,8 @@ public final class Json {
             || Character.getType(point) == Character.FORMAT
             || point == 0x2028
             || point == 0x2029
+            || point == 0xFFFE
+            || point == 0xFFFF
             || (point >= 0xE0000 && point <= 0xE01EF));
   }
 

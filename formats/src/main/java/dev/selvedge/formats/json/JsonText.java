@@ -168,7 +168,9 @@ public final class JsonText {
     int at = from;
     while (true) {
       if (text.startsWith("//", at)) {
-        at = text.indexOf('\n', at);
+        while (text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+          at++;
+        }
       } else if (text.startsWith("/*", at)) {
         at = text.indexOf("*/", at + 2) + 2;
       } else if (Character.isWhitespace(text.charAt(at))) {
@@ -180,7 +182,9 @@ public final class JsonText {
   }
 
   private static Span parse(String text) {
-    try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), text.toCharArray())) {
+    // A byte order mark is read as a blank, which keeps every offset.
+    char[] characters = (text.startsWith("\ufeff") ? " " + text.substring(1) : text).toCharArray();
+    try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), characters)) {
       parser.nextToken();
       return read(parser, "", tokenStart(parser));
     }

@@ -9,6 +9,7 @@ import dev.selvedge.formats.json.JsonText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.toml.TomlMapper;
@@ -22,11 +23,12 @@ final class TomlText {
    * A header, a key with its value, a comment or a blank line.
    *
    * @param table the table that it opens or lies in
-   * @param key the first part of its key; empty for the other kinds
+   * @param key the first part of its key; null for the other kinds
    */
-  private record Statement(String text, List<String> table, boolean isHeader, String key) {
+  private record Statement(
+      String text, List<String> table, boolean isHeader, @Nullable String key) {
     boolean isFiller() {
-      return !isHeader && key.isEmpty();
+      return !isHeader && key == null;
     }
   }
 
@@ -54,7 +56,7 @@ final class TomlText {
     int after = table.isEmpty() ? 0 : -1;
     for (int i = 0; i < statements.size(); i++) {
       Statement statement = statements.get(i);
-      if (statement.table().equals(table) && statement.key().equals(key)) {
+      if (statement.table().equals(table) && key.equals(statement.key())) {
         statements.set(i, new Statement(line, table, false, key));
         return join(statements);
       }
@@ -123,10 +125,14 @@ final class TomlText {
       }
       boolean isHeader = candidate.stripLeading().startsWith("[");
       List<String> path = pathOf(tree);
+      if (candidate.stripLeading().startsWith("[[")) {
+        // An element of an array of tables is not the table of that name.
+        path.add("[]");
+      }
       table = isHeader ? path : table;
       statements.add(
           new Statement(
-              candidate, table, isHeader, isHeader || path.isEmpty() ? "" : path.getFirst()));
+              candidate, table, isHeader, isHeader || path.isEmpty() ? null : path.getFirst()));
       pending.setLength(0);
       lines = 0;
     }
