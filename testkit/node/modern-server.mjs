@@ -5,17 +5,18 @@ import { Readable } from "node:stream";
 import { McpServer, createMcpHandler, fromJsonSchema, inputRequired } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 
+const harmless = { destructiveHint: false };
 const say = (text) => ({ content: [{ type: "text", text: String(text) }] });
 const counts = { waiting: 0, cancelled: 0 };
 
 function build() {
   const server = new McpServer({ name: "modern", version: "2.0" }, { instructions: "Greet warmly." });
   const inputSchema = fromJsonSchema({ type: "object", properties: { who: { type: "string", "x-mcp-header": "Who" } } });
-  server.registerTool("greet", { inputSchema }, ({ who }) => say(`Hello, ${who}`));
-  server.registerTool("later", {}, ({ mcpReq }) =>
+  server.registerTool("greet", { annotations: harmless, inputSchema }, ({ who }) => say(`Hello, ${who}`));
+  server.registerTool("later", { annotations: harmless }, ({ mcpReq }) =>
     mcpReq.requestState() ? say(mcpReq.requestState()) : inputRequired({ requestState: "second round" }));
-  server.registerTool("counts", {}, () => say(JSON.stringify(counts)));
-  server.registerTool("wait", {}, ({ mcpReq }) => new Promise(() => {
+  server.registerTool("counts", { annotations: harmless }, () => say(JSON.stringify(counts)));
+  server.registerTool("wait", { annotations: harmless }, ({ mcpReq }) => new Promise(() => {
     counts.waiting++;
     mcpReq.signal.addEventListener("abort", () => counts.cancelled++);
   }));

@@ -6,29 +6,30 @@ import { createServer } from "node:http";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 
+const harmless = { destructiveHint: false };
 const say = (text) => ({ content: [{ type: "text", text: String(text) }] });
 const sessions = new Map();
 const counts = { waiting: 0, cancelled: 0, wiped: 0 };
 
 function build() {
   const server = new McpServer({ name: "sample", version: "1.2" }, { instructions: "Count carefully." });
-  server.registerTool("add", { description: "Adds two numbers.", inputSchema: { a: z.number(), b: z.number() } },
+  server.registerTool("add", { annotations: harmless, description: "Adds two numbers.", inputSchema: { a: z.number(), b: z.number() } },
     ({ a, b }) => ({ ...say(a + b), structuredContent: { sum: a + b } }));
-  server.registerTool("surroundings", { description: "Says where it runs." },
+  server.registerTool("surroundings", { annotations: harmless, description: "Says where it runs." },
     () => say(JSON.stringify({ env: process.env, cwd: process.cwd() })));
-  server.registerTool("wipe", { annotations: { destructiveHint: true } }, () => say(++counts.wiped));
-  server.registerTool("picture", {}, () => ({ content: [{ type: "image", mimeType: "image/png", data: "AAAA" }] }));
-  server.registerTool("counts", {}, () => say(JSON.stringify(counts)));
-  server.registerTool("wait", {}, ({ signal }) => new Promise(() => {
+  server.registerTool("wipe", {}, () => say(++counts.wiped));
+  server.registerTool("picture", { annotations: harmless }, () => ({ content: [{ type: "image", mimeType: "image/png", data: "AAAA" }] }));
+  server.registerTool("counts", { annotations: harmless }, () => say(JSON.stringify(counts)));
+  server.registerTool("wait", { annotations: harmless }, ({ signal }) => new Promise(() => {
     counts.waiting++;
     signal.addEventListener("abort", () => counts.cancelled++);
   }));
-  server.registerTool("spawn", {}, () => say(spawn("sleep", ["600"], { stdio: "ignore" }).pid));
-  server.registerTool("crash", {}, () => {
+  server.registerTool("spawn", { annotations: harmless }, () => say(spawn("sleep", ["600"], { stdio: "ignore" }).pid));
+  server.registerTool("crash", { annotations: harmless }, () => {
     console.error(`out of ink, with ${process.env.INK_TOKEN}`);
     process.exit(3);
   });
-  server.registerTool("forget", {}, () => (sessions.clear(), say("forgotten")));
+  server.registerTool("forget", { annotations: harmless }, () => (sessions.clear(), say("forgotten")));
   return server;
 }
 

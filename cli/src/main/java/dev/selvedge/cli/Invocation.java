@@ -61,7 +61,11 @@ public record Invocation(Core core, Terminal terminal, Printer printer, GlobalOp
   public Optional<String> askUnseen(String question) {
     return Optional.ofNullable(System.console())
         .filter(_ -> canAsk())
-        .map(console -> console.readPassword("%s: ", question))
+        .map(
+            console -> {
+              terminal.discardTypeAhead();
+              return console.readPassword("%s: ", question);
+            })
         .map(String::new);
   }
 

@@ -159,6 +159,37 @@ class AgentEndToEndTest {
   }
 
   @Test
+  void typingAheadAnswersNoApprovalAndStaysTheMessage() throws Exception {
+    models.reply(
+        calling("terminal", "{'command':'touch first'}").put("latency", 100),
+        calling("terminal", "{'command':'touch second'}"),
+        saying("Both asked."));
+    try (Tmux ui =
+        new Tmux(folder.resolve("tmux"), this::inProject, "agent --sandbox off --model " + MODEL)) {
+      ui.enter("go").send("yes", "Enter", "wait, do not do ").await("Allow it?");
+      ui.send("this", "Enter", "always", "Enter", "Enter").await("› always\nAllow it?");
+      ui.send("this", "Enter").await("› this\nAllow it?");
+      assertThat(project.folder().resolve("first")).doesNotExist();
+      ui.send("Enter").await("touch second");
+      ui.await("Allow it?");
+      ui.send("and then", "Down", "Enter").await("Both asked.");
+      ui.await("─\n› and then");
+    }
+    assertThat(project.folder().resolve("first")).doesNotExist();
+    assertThat(project.folder().resolve("second")).exists();
+    assertThat(models.lastBody()).contains("wait, do not do this");
+  }
+
+  @Test
+  void typingAheadAnswersNoQuestionOfACommand() throws Exception {
+    try (Tmux ui = new Tmux(folder.resolve("tmux"), this::inProject, "setup cursor")) {
+      assertThat(ui.send("y", "Enter", "y").await("[y/N]")).contains("not taken as its answer");
+      assertThat(ui.send("Enter").await("exit ")).contains("exit 5");
+    }
+    assertThat(folder.resolve(".cursor")).doesNotExist();
+  }
+
+  @Test
   void aPluginOfOverHalfTheHeapIsInstalledOverItself() throws IOException {
     Path plugin = Files.createDirectory(folder.resolve("atlas"));
     Files.writeString(

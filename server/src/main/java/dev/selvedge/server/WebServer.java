@@ -105,11 +105,7 @@ public final class WebServer implements AutoCloseable {
     listener =
         new Listener(
             requireNonNullElse(options.host(), settings.get(ServerSettings.HOST)),
-            requireNonNullElse(options.port(), settings.get(ServerSettings.PORT)),
-            Math.max(
-                0,
-                settings.get(ServerSettings.MAX_RUNNING)
-                    + settings.get(ServerSettings.MAX_WAITING)));
+            requireNonNullElse(options.port(), settings.get(ServerSettings.PORT)));
   }
 
   /** Returns once the server answers. The core must have the {@link ServerToolset}. */

@@ -3,9 +3,13 @@ package dev.selvedge.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.testkit.Checkout;
+import dev.selvedge.testkit.McpClient;
 import dev.selvedge.testkit.Node;
 import dev.selvedge.testkit.Run;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,10 +44,24 @@ class ConformanceTest {
               "120000",
               "--expected-failures",
               notApplicable.toString());
-      Run run = Run.of(suite.directory(folder.toFile()), "");
-      // A few checks allow half a second, which a cold server on a busy machine can miss.
-      assertThat((run.exit() == 0 ? run : Run.of(suite, "")).success())
+      warmUp(rig);
+      assertThat(Run.of(suite.directory(folder.toFile()), "").success())
           .contains("✓ tools-call-with-progress");
+    }
+  }
+
+  /** A few checks allow half a second, less than a server needs to load its classes. */
+  private static void warmUp(Rig rig) {
+    for (McpClient.Kind kind : List.of(McpClient.Kind.SDK_1, McpClient.Kind.CLIENT_2_MODERN)) {
+      try (McpClient client =
+          McpClient.connecting(
+              kind, rig.server.address() + "/mcp", rig.key(kind.name(), "reader"), true)) {
+        assertThat(client.invoke("listTools").path("tools")).isNotEmpty();
+        assertThat(client.call("test_tool_with_progress", "{}").toString())
+            .doesNotContain("thrown");
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 }

@@ -115,13 +115,21 @@ public final class EditorSetup {
       if (!settings.isObject() || (settings.has(section) && !settings.path(section).isObject())) {
         throw ToolError.invalid("'" + section + "' is not an object there. Add the entry by hand.");
       }
-      if (settings.path(section).path(ENTRY).equals(entry)) {
+      JsonNode present = settings.path(section).path(ENTRY);
+      if (present instanceof ObjectNode theirs) {
+        entry = withAdditions(entry, theirs);
+      }
+      if (present.equals(entry)) {
         return new Change(host, file.toString(), "unchanged", null);
       }
       if (!dryRun) {
         Files.createDirectories(requireNonNull(file.getParent()));
         if (!before.isEmpty()) {
-          AtomicFile.write(Path.of(file + ".selvedge-backup"), before);
+          Path backup = Path.of(file + ".selvedge-backup");
+          for (int again = 2; Files.exists(backup); again++) {
+            backup = Path.of(file + ".selvedge-backup-" + again);
+          }
+          AtomicFile.write(backup, before);
         }
         AtomicFile.write(file, JsonText.set(text, List.of(section, ENTRY), entry));
       }
@@ -132,6 +140,19 @@ public final class EditorSetup {
     } catch (ToolError e) {
       return new Change(host, file.toString(), "skipped", e.getMessage());
     }
+  }
+
+  /** Keeps the keys, variables and further arguments that the user gave the entry. */
+  private static ObjectNode withAdditions(ObjectNode ours, ObjectNode theirs) {
+    ObjectNode merged = theirs.deepCopy().setAll(ours);
+    if (theirs.path("args").valueStream().anyMatch(ours.at("/args/0")::equals)) {
+      merged.set("args", theirs.get("args"));
+    }
+    if (theirs.path("env") instanceof ObjectNode own
+        && ours.path("env") instanceof ObjectNode added) {
+      merged.set("env", own.deepCopy().setAll(added));
+    }
+    return merged;
   }
 
   private static View view(Output output) {

@@ -122,7 +122,8 @@ final class AgentApi {
                 fresh,
                 null),
             holder,
-            "I can read only text.");
+            "I can read only text.",
+            true);
     return new Accepted(id, after);
   }
 

@@ -55,10 +55,11 @@ final class Chat {
   }
 
   /** Stores a message of someone who is let in. What cannot wait in line is dealt with at once. */
-  synchronized void receive(Inbox.Message message, String name, String ifUnreadable) {
+  synchronized void receive(
+      Inbox.Message message, String name, String ifUnreadable, boolean mayAnswer) {
     String text = message.text();
     boolean stops = isCommand(text, "stop");
-    boolean answers = !stops && !text.isEmpty() && awaits(message.sender());
+    boolean answers = mayAnswer && !stops && !text.isEmpty() && awaits(message.sender());
     boolean onlyAnswers = answers && correspondent.isOnlyAnswer(text);
     Optional<String> reply =
         text.isEmpty()

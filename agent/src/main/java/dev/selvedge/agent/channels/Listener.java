@@ -8,6 +8,7 @@ import dev.selvedge.agent.channels.service.Refusal;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.runtime.dispatch.Failures;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -69,7 +70,31 @@ final class Listener implements Runnable, Channel.Port {
   }
 
   @Override
+  public void warn(String problem) {
+    board.report(channel.name() + ": " + problem);
+  }
+
+  @Override
+  public List<String> people() {
+    return doorman.people(channel.name());
+  }
+
+  @Override
+  public boolean hearsGroups() {
+    return doorman.hears(Channel.Reach.MENTION);
+  }
+
+  @Override
   public void receive(Channel.Incoming message) {
+    receive(message, true);
+  }
+
+  @Override
+  public void receiveMissed(Channel.Incoming message) {
+    receive(message, false);
+  }
+
+  private void receive(Channel.Incoming message, boolean mayAnswer) {
     Address from = new Address(channel.name(), message.chat());
     // A NUL cannot be stored in PostgreSQL.
     String text = Controls.strip(message.text()).strip();
@@ -77,14 +102,15 @@ final class Listener implements Runnable, Channel.Port {
       turnAway(from, message);
     } else if ((doorman.hears(message.reach())
             && (!text.isEmpty() || message.reach() != Channel.Reach.GROUP))
-        || board.awaitsAnswer(from, message.sender())) {
+        || (mayAnswer && board.awaitsAnswer(from, message.sender()))) {
       board
           .chat(from)
           .receive(
               new Inbox.Message(
                   from, message.id(), message.sender(), text, message.thread(), false, null),
               Controls.oneLine(message.name()),
-              channel.unreadable());
+              channel.unreadable(),
+              mayAnswer);
     }
   }
 

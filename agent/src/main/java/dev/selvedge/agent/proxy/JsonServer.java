@@ -31,8 +31,11 @@ public final class JsonServer implements AutoCloseable {
   public JsonServer(String host, int port, HttpHandler routes) {
     // Otherwise each small piece of a stream may wait for the one before to be acknowledged.
     System.setProperty("sun.net.httpserver.nodelay", "true");
+    // Seconds in which a request must arrive whole, and how many may be open meanwhile.
+    System.setProperty("sun.net.httpserver.maxReqTime", "60");
+    System.setProperty("jdk.httpserver.maxConnections", "10000");
     try {
-      server = HttpServer.create(new InetSocketAddress(host, port), 0);
+      server = HttpServer.create(new InetSocketAddress(host, port), 1_024);
     } catch (IOException | IllegalArgumentException e) {
       throw new ToolError(
           ErrorCode.CONFLICT,

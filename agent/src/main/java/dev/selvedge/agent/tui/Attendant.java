@@ -34,7 +34,7 @@ final class Attendant implements Person {
   private final Screen screen;
   private final Settings settings;
   private final Queue<Consumer<Transcript>> inbox = new ConcurrentLinkedQueue<>();
-  private final StringBuilder typed = new StringBuilder();
+  private final Draft draft;
   private final Set<String> alwaysAllowed = ConcurrentHashMap.newKeySet();
   private volatile String progress = "";
   private volatile Cancellation current = new Cancellation();
@@ -42,6 +42,7 @@ final class Attendant implements Person {
   Attendant(Screen screen, Settings settings) {
     this.screen = screen;
     this.settings = settings;
+    this.draft = new Draft(screen);
   }
 
   /**
@@ -52,6 +53,7 @@ final class Attendant implements Person {
   <T> T attend(BiFunction<Consumer<Event>, Cancellation, T> work, Consumer<String> steer) {
     Transcript transcript = new Transcript(screen, settings);
     progress = "";
+    draft.sendTo(steer);
     Cancellation cancellation = new Cancellation();
     current = cancellation;
     CompletableFuture<T> result =
@@ -64,27 +66,18 @@ final class Attendant implements Person {
       if (!progress.isEmpty()) {
         live.addFirst(line(Screen.FAINT, progress));
       }
-      if (!typed.isEmpty()) {
-        live.add(
-            Screen.join(
-                line(Screen.CODE, "› "),
-                line(
-                    Screen.PLAIN,
-                    typed.substring(Math.max(0, typed.length() - screen.width() + 4)))));
-      }
+      live.addAll(draft.lines());
       screen.show(live);
       int key = screen.key();
       if (Screen.leaves(key)) {
         cancellation.cancel();
-      } else if (key == Screen.ENTER && !typed.toString().isBlank()) {
-        screen.print(Screen.CODE, "› " + typed);
-        steer.accept(takeTyped());
       } else {
-        Screen.edit(typed, key);
+        draft.type(key);
       }
     }
     drain(transcript);
     transcript.finish();
+    draft.sendTo(draft::keep);
     try {
       return result.join();
     } catch (CompletionException e) {
@@ -118,11 +111,12 @@ final class Attendant implements Person {
     inbox.add(_ -> screen.printLaidOut(laidOut));
   }
 
-  /** What was typed during the work and not entered. */
-  String takeTyped() {
-    String text = typed.toString();
-    typed.setLength(0);
-    return text;
+  Draft draft() {
+    return draft;
+  }
+
+  Question question() {
+    return new Question(screen, draft);
   }
 
   @Override
@@ -141,7 +135,7 @@ final class Attendant implements Person {
             Picker.Choice.of("yes"),
             new Picker.Choice("always", "for exactly this, until you quit"));
     String answer =
-        put(question, false, () -> new Picker(screen, "Allow it?", choices).pick()).orElse("no");
+        put(question, false, () -> question().choose("Allow it?", choices)).orElse("no");
     if (answer.equals("always")) {
       alwaysAllowed.add(question);
     }
@@ -152,22 +146,24 @@ final class Attendant implements Person {
   public Optional<ObjectNode> ask(String key, String message, ObjectNode form) {
     ObjectNode values = Json.object();
     for (FormField field : FormField.allOf(form)) {
-      Picker picker =
-          new Picker(
-              screen, field.title(), field.choices().stream().map(Picker.Choice::of).toList());
       Optional<String> answer =
-          put(
-              values.isEmpty() ? message : "",
-              field.isSecret(),
-              field.choices().isEmpty()
-                  ? () -> Picker.typeLine(screen, field.title(), field.isSecret())
-                  : field.isClosed() ? picker::pick : picker::pickOrType);
+          put(values.isEmpty() ? message : "", field.isSecret(), () -> read(field));
       if (answer.isEmpty()) {
         return Optional.empty();
       }
       field.fill(values, answer.get());
     }
     return Optional.of(values);
+  }
+
+  private Optional<String> read(FormField field) {
+    List<Picker.Choice> choices = field.choices().stream().map(Picker.Choice::of).toList();
+    if (choices.isEmpty()) {
+      return question().type(() -> Picker.typeLine(screen, field.title(), field.isSecret()));
+    }
+    return field.isClosed()
+        ? question().choose(field.title(), choices)
+        : question().type(new Picker(screen, field.title(), choices)::pickOrType);
   }
 
   /** Has the screen's thread put a question, and waits for the answer. */
@@ -183,7 +179,6 @@ final class Attendant implements Person {
           progress = "";
           transcript.flush();
           screen.print(Screen.WARNING, question);
-          screen.dropKeys();
           Optional<String> picked = picking.get();
           screen.print(
               Screen.FAINT,

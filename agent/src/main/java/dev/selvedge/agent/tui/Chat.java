@@ -64,7 +64,9 @@ public final class Chat {
       while (!leaving) {
         conversation.takeNotices().forEach(notice -> screen.print(Screen.WARNING, notice));
         screen.print(List.of(status()));
-        composer.read(attendant.takeTyped()).ifPresentOrElse(this::take, () -> leaving = true);
+        composer
+            .read(attendant.draft().takeAll())
+            .ifPresentOrElse(this::take, () -> leaving = true);
       }
     } finally {
       conversation.close();
@@ -111,7 +113,10 @@ public final class Chat {
               .stop();
       screen.print(Screen.WARNING, stop.explanation());
       text = String.join("\n", conversation.takeSteering());
-      text = stop == Outcome.Stop.CANCELLED ? "" : text;
+      if (stop == Outcome.Stop.CANCELLED && !text.isEmpty()) {
+        attendant.draft().keep(text);
+        return;
+      }
     }
   }
 

@@ -27,8 +27,9 @@ record Desk(Screen screen, Host host, Attendant attendant, Supplier<Conversation
 
   boolean agrees(String question) {
     screen.print(Screen.WARNING, question);
-    return picker("Go ahead?", Stream.of("no", "yes").map(Picker.Choice::of))
-        .pick()
+    return attendant
+        .question()
+        .choose("Go ahead?", Stream.of("no", "yes").map(Picker.Choice::of).toList())
         .filter("yes"::equals)
         .isPresent();
   }
@@ -46,6 +47,7 @@ record Desk(Screen screen, Host host, Attendant attendant, Supplier<Conversation
     List<String> words = Shell.split(line);
     TypedLines typed = new TypedLines();
     attendant.attend((_, cancellation) -> run(words, typed, cancellation), typed::add);
+    typed.unread().forEach(attendant.draft()::keep);
   }
 
   /** A command that is stopped is left behind, and its last words must not turn up later. */
@@ -90,7 +92,8 @@ record Desk(Screen screen, Host host, Attendant attendant, Supplier<Conversation
   /** As {@link #act}, and shows nothing. */
   Result.Success call(String tool, ObjectNode input) {
     return attendant.attend(
-        (_, cancellation) -> call(tool, input, attendant.progress(cancellation)), _ -> {});
+        (_, cancellation) -> call(tool, input, attendant.progress(cancellation)),
+        attendant.draft()::keep);
   }
 
   void show(View view) {

@@ -216,13 +216,6 @@ public final class Screen implements AutoCloseable {
     return key == ESCAPE || key == INTERRUPT || key == ENDED;
   }
 
-  /** Drops what was typed ahead, so that it cannot answer a question that was not yet seen. */
-  void dropKeys() {
-    for (int key = read(150); key >= 0; ) {
-      key = read(150);
-    }
-  }
-
   private int read(long millis) {
     try {
       return terminal.reader().read(millis);

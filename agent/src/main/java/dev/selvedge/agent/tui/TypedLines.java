@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
@@ -16,6 +17,10 @@ final class TypedLines extends InputStream {
 
   void add(String line) {
     lines.add((line + "\n").getBytes(UTF_8));
+  }
+
+  List<String> unread() {
+    return lines.stream().map(line -> new String(line, UTF_8).stripTrailing()).toList();
   }
 
   @Override

@@ -52,7 +52,7 @@ class ServicesTest {
     service.on("/chat.postMessage", "{'ok':true}");
     service.on(
         "/conversations.replies",
-        "{'ok':true,'messages':[{'type':'message','user':'U1','ts':'100.2','thread_ts':'100.1','text':'<@UB>"
+        "{'ok':true,'messages':[{'type':'message','user':'U1','ts':'4000000000.2','thread_ts':'100.1','text':'<@UB>"
             + " missed'},{'type':'message','bot_id':'B','user':'UB','ts':'100.3','text':'<@UB>'}]}");
     line.rig.models.reply(saying("Hello <!channel> & all"), saying("Caught up."));
     line.start();
@@ -78,6 +78,98 @@ class ServicesTest {
     assertThat(service.await("/chat.postMessage", 2).getLast().body().path("text").asString())
         .isEqualTo("Caught up.");
     assertThat(line.rig.models.lastBody()).containsOnlyOnce("is 1 < 2?").contains("missed");
+  }
+
+  @Test
+  void slackFindsNewChatsThatBeganWhileItWasDown() throws Exception {
+    setUp("slack", "U1", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN");
+    service.on("/auth.test", "{'ok':true,'user_id':'UB','user':'loom'}");
+    service.on("/apps.connections.open", "{'ok':true,'url':'" + service.socketUrl() + "'}");
+    service.on("/chat.postMessage", "{'ok':true}");
+    line.start();
+    service.nextSocket().send(quoted("{'envelope_id':'e'}"));
+    service.nextFrame();
+    line.stop();
+
+    String said = "{'type':'message','user':'U1','ts':'%s','text':'%s'%s}";
+    service.on(
+        "/users.conversations",
+        request ->
+            service.to("/users.conversations").size() == 1
+                ? new FakeService.Answer(429, "{'retry_after':0.05}")
+                : new FakeService.Answer(
+                    200,
+                    request.query().contains("types=im")
+                        ? "{'ok':true,'channels':[{'id':'D1'}]}"
+                        : request.query().contains("public")
+                            ? "{'ok':true,'channels':[{'id':'C1'}]}"
+                            : "{'ok':false,'error':'missing_scope'}"));
+    service.on(
+        "/conversations.history",
+        request ->
+            new FakeService.Answer(
+                200,
+                request.query().contains("C1")
+                    ? "{'ok':true,'messages':["
+                        + said.formatted("100.1", "<@UB> ancient", ",'latest_reply':'4000000003.0'")
+                        + "]}"
+                    : request.query().contains("cursor=more")
+                        ? "{'ok':true,'messages':["
+                            + said.formatted("4000000001.0", "first words", "")
+                            + "]}"
+                        : "{'ok':true,'response_metadata':{'next_cursor':'more'},'messages':["
+                            + said.formatted("4000000002.0", "second words", "")
+                            + "]}"));
+    service.on(
+        "/conversations.replies",
+        "{'ok':true,'messages':["
+            + said.formatted("4000000003.0", "<@UB> in a thread", ",'thread_ts':'100.1'")
+            + "]}");
+    line.rig.models.reply(saying("One."), saying("Two."), saying("Three."));
+    line.start();
+    assertThat(service.await("/chat.postMessage", 3))
+        .extracting(request -> request.body().path("channel").asString())
+        .containsExactlyInAnyOrder("D1", "D1", "C1");
+    assertThat(line.rig.models.requests().toString())
+        .containsSubsequence("first words", "second words")
+        .contains("in a thread")
+        .doesNotContain("ancient");
+    line.awaitLog("missing_scope");
+  }
+
+  @Test
+  void discordFindsNewChatsThatBeganWhileItWasDown() throws Exception {
+    setUp("discord", "11", "DISCORD_BOT_TOKEN");
+    service.on("/gateway/bot", "{'url':'" + service.socketUrl() + "'}");
+    String ready = quoted("{'op':0,'s':1,'t':'READY','d':{'session_id':'S','user':{'id':'9'}}}");
+    line.start();
+    WebSocket socket = service.nextSocket();
+    socket.send(ready);
+    socket.send(quoted("{'op':1}"));
+    service.nextFrame();
+    line.stop();
+
+    String later = "8000000000000000000";
+    service.on("/users/@me/channels", "{'id':'5','last_message_id':'" + later + "'}");
+    service.on("/users/@me/guilds", "[{'id':'1'}]");
+    service.on(
+        "/guilds/1/channels",
+        "[{'id':'6','last_message_id':'" + later + "'},{'id':'7','last_message_id':'70'}]");
+    service.on("/guilds/1/threads/active", "{'threads':[]}");
+    service.on("/channels/5", "{}");
+    service.on("/channels/6", "{'guild_id':'1'}");
+    String said =
+        "[{'id':'%s','channel_id':'%s','author':{'id':'11'},'mentions':[%s],'content':'%s'}]";
+    service.on("/channels/5/messages", said.formatted(later, "5", "", "in private"));
+    service.on("/channels/6/messages", said.formatted(later, "6", "{'id':'9'}", "in public"));
+    line.rig.models.reply(saying("One."), saying("Two."));
+    line.start();
+    service.nextSocket().send(ready);
+    Servers.eventually(() -> line.rig.models.requests().size(), count -> count == 2);
+    assertThat(line.rig.models.requests().toString()).contains("in private", "in public");
+    assertThat(service.to("/users/@me/channels").getFirst().body().path("recipient_id").asString())
+        .isEqualTo("11");
+    assertThat(service.to("/channels/7.*")).isEmpty();
   }
 
   @Test
@@ -186,6 +278,7 @@ class ServicesTest {
       line.rig.set("channels.email.imap", "imap://127.0.0.1:" + server.getImap().getPort());
       line.rig.set("channels.email.smtp", "smtp://127.0.0.1:" + server.getSmtp().getPort());
       line.rig.set("channels.email.allow", "Ann@example.com");
+      line.rig.set("channels.email.authserv_id", "mx.example.org");
       line.rig.set("channels.email.poll", "0.1");
       line.rig.core.secrets().put("EMAIL_PASSWORD", "wool-and-warp");
       String proven =
@@ -200,6 +293,7 @@ class ServicesTest {
               "Authentication-Results: mx.example.org; dmarc=fail header.from=example.com\n"
                   + proven,
               "forged"));
+      box.deliver(mail(proven.replace("mx.example.org", "mx.forger.test"), "self-attested"));
       box.deliver(mail(proven + "Auto-Submitted: auto-replied\n", "out of office"));
       box.deliver(
           mail(

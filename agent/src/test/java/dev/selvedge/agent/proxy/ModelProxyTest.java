@@ -11,7 +11,14 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.testkit.Http;
 import dev.selvedge.testkit.Node;
 import dev.selvedge.testkit.Run;
+import dev.selvedge.testkit.Servers;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -19,6 +26,25 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 class ModelProxyTest {
+  @Test
+  void clientsThatStopHalfwayKeepNobodyElseWaiting() throws Exception {
+    List<Socket> slow = new ArrayList<>();
+    try (JsonServer server =
+        new JsonServer("127.0.0.1", 0, exchange -> exchange.getRequestBody().readAllBytes())) {
+      int port = URI.create(server.url()).getPort();
+      for (int i = 0; i < 400; i++) {
+        slow.add(new Socket(InetAddress.getLoopbackAddress(), port));
+        String sent = "POST /x HTTP/1.1\r\nContent-Length: 9\r\n" + (i % 2 == 0 ? "" : "\r\n{");
+        slow.getLast().getOutputStream().write(sent.getBytes(StandardCharsets.UTF_8));
+      }
+      assertThat(Servers.fetch(port, "localhost", "/health")).contains("ok");
+    } finally {
+      for (Socket socket : slow) {
+        socket.close();
+      }
+    }
+  }
+
   @Test
   void theOfficialClientStreamsAndUsesToolsThroughAnotherDialect(@TempDir Path folder) {
     Map<String, Role> keys = Map.of("good", Role.OPERATOR, "reads", Role.READER);

@@ -94,8 +94,16 @@ public record Terminal(
     out.println(isOutputShown() ? Json.pretty(tree) : Json.compact(tree));
   }
 
+  /** Makes sure that the next line is typed after the question that is about to be shown. */
+  public void discardTypeAhead() {
+    if (in.equals(System.in) && attached.contains(Channel.IN) && TypeAhead.discard()) {
+      err.println("What you typed before this question is not taken as its answer.");
+    }
+  }
+
   /** Puts a question on standard error, and reads a line. */
   public String ask(String question) {
+    discardTypeAhead();
     err.print(Controls.strip(question));
     err.flush();
     ByteArrayOutputStream answer = new ByteArrayOutputStream();

@@ -3,6 +3,8 @@ package dev.selvedge.cli.homes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
@@ -10,6 +12,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.cli.terminal.Layout;
 import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
@@ -48,6 +51,13 @@ class EveryToolTest {
   private static final Duration HANG = Duration.ofMinutes(2);
   private static final Pattern JAVA =
       Pattern.compile("java\\.\\w+\\.|\\w(Exception|Error)\\b|\tat ");
+
+  private static final Pattern TO_STRING =
+      Pattern.compile("Optional(\\[|\\.empty)|dev\\.selvedge\\.\\w|\\b[A-Z]\\w+\\[[a-z]\\w*=");
+  private static final List<String> NEEDED_NEXT =
+      List.of("confirmation", "cursor", "next_cursor", "next_offset", "id", "url", "process_id");
+  private static final SchemaRegistry SCHEMAS =
+      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
 
   @TempDir Path folder;
   private Path user;
@@ -95,12 +105,14 @@ class EveryToolTest {
                     }
                     switch (core.dispatcher().call(caller, tool.name(), input)) {
                       case Result.Success success -> {
-                        // Both are made only when they are asked for.
-                        assertThat(List.of(success.text(), success.view().get())).hasSize(2);
+                        faultsIn(success, listing, caller)
+                            .forEach(fault -> faults.add(call + "\n  " + fault + "\n"));
                         succeeded.add(tool.name());
                       }
                       case Result.Failure failure -> {
                         if (failure.code() == ErrorCode.UNEXPECTED
+                            || failure.text().isBlank()
+                            || failure.text().contains(SampleHome.SECRET)
                             || JAVA.matcher(failure.text()).find()) {
                           faults.add(call + "\n  " + Texts.shorten(failure.text(), 300) + "\n");
                         }
@@ -145,6 +157,33 @@ class EveryToolTest {
       }
     }
     assertThat(contents()).isEqualTo(before);
+  }
+
+  /** What is wrong with a result as a program, a model or a person gets it. */
+  private static List<String> faultsIn(Result.Success result, Listing listing, Caller caller) {
+    List<String> faults = new ArrayList<>();
+    SCHEMAS
+        .getSchema(listing.outputSchema())
+        .validate(result.structured())
+        .forEach(misfit -> faults.add("breaks its output schema: " + misfit));
+    String text = result.text();
+    String shown = new Layout(Integer.MAX_VALUE, false).render(result.view().get());
+    if ((text + shown + result.structured()).contains(SampleHome.SECRET)) {
+      faults.add("holds a stored secret");
+    }
+    if (TO_STRING.matcher(text + shown).find() || shown.contains("\033")) {
+      faults.add("shows a Java value or a terminal code: " + Texts.shorten(shown, 300));
+    }
+    if (caller.isModel() && listing.tool().offer().isEmpty()) {
+      if (text.isBlank() || text.length() > listing.tool().budget()) {
+        faults.add("gives a model " + text.length() + " characters");
+      }
+      // A host's model sees only the text.
+      NEEDED_NEXT.stream()
+          .filter(field -> !text.contains(result.structured().path(field).asString("")))
+          .forEach(field -> faults.add("keeps '" + field + "' out of its text"));
+    }
+    return faults;
   }
 
   private JsonNode arguments(Listing listing, Random random) {

@@ -54,7 +54,7 @@ record CallRemoteTool(Remotes remotes) {
     ObjectNode arguments = objectIn(input.arguments());
     JsonNode declared = find(remote, input.toolName(), call.progress());
     call.describeEvent(new Called(remote.name(), input.toolName()));
-    if (needsConsent(remote.entry(), declared.path("annotations"))) {
+    if (needsConsent(remote.entry(), declared.path("annotations"), call.caller().isModel())) {
       Person.Answer answer =
           call.person()
               .confirm(
@@ -117,10 +117,11 @@ record CallRemoteTool(Remotes remotes) {
     return tools.get(names.indexOf(name));
   }
 
-  private static boolean needsConsent(Entry entry, JsonNode hints) {
+  private static boolean needsConsent(Entry entry, JsonNode hints, boolean byModel) {
     boolean writes = !hints.path("readOnlyHint").asBoolean(false);
     return switch (requireNonNullElse(entry.approval(), Entry.Approval.DESTRUCTIVE)) {
-      case DESTRUCTIVE -> writes && hints.path("destructiveHint").asBoolean(false);
+      // As the protocol has it, a tool that says nothing of itself may be destructive.
+      case DESTRUCTIVE -> writes && hints.path("destructiveHint").asBoolean(byModel);
       case WRITES -> writes;
       case ALWAYS -> true;
       case NEVER -> false;

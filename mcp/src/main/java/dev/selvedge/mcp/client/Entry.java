@@ -44,7 +44,7 @@ record Entry(
 
   /** Which calls the person is asked about. */
   enum Approval {
-    /** Those of tools that call themselves destructive. */
+    /** Those of tools that call themselves neither read-only nor harmless. */
     DESTRUCTIVE,
     /** Those of tools that do not call themselves read-only. */
     WRITES,

@@ -8,7 +8,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.SequencedSet;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** Reads requests' bodies, and keeps the large ones that are in hand within Java's memory. */
 public final class Bodies {
@@ -24,6 +28,14 @@ public final class Bodies {
   /** As a tree, the densest JSON takes about thirty times its size. */
   private static final int COST = 48;
 
+  /** Each holds about 64 KiB of buffers. */
+  private static final int MOST_READ_AT_ONCE = 1_000;
+
+  private static final Duration STALLED = Duration.ofSeconds(2);
+
+  /** Those still being read, the oldest first. It is also the lock for interrupting one. */
+  private final SequencedSet<Share> reading = new LinkedHashSet<>();
+
   private final int maxBytes;
   private final Semaphore room;
 
@@ -38,11 +50,30 @@ public final class Bodies {
 
   /** One request's share of the room, which it holds until it has been answered. */
   final class Share implements AutoCloseable {
-    private int held;
+    private final Thread reader = Thread.currentThread();
+    private final long began = System.nanoTime();
+    private volatile int held;
 
     /** {@code declared} is the length that the request claims, or negative. */
     byte[] read(InputStream in, long declared) throws IOException {
-      long deadline = System.nanoTime() + TIME_TO_SEND.toNanos();
+      synchronized (reading) {
+        reading.add(this);
+        if (reading.size() > MOST_READ_AT_ONCE) {
+          reading.removeFirst().reader.interrupt();
+        }
+      }
+      try {
+        return readAll(in, declared);
+      } finally {
+        synchronized (reading) {
+          reading.remove(this);
+          Thread.interrupted();
+        }
+      }
+    }
+
+    private byte[] readAll(InputStream in, long declared) throws IOException {
+      long deadline = began + TIME_TO_SEND.toNanos();
       ByteArrayOutputStream body = new ByteArrayOutputStream();
       byte[] part = new byte[8_192];
       checkSize(declared);
@@ -57,11 +88,33 @@ public final class Bodies {
       return body.toByteArray();
     }
 
-    private void hold(int bytes) {
-      if (!room.tryAcquire(bytes - held)) {
-        throw Admission.tooBusy();
+    private void hold(int bytes) throws IOException {
+      int more = bytes - held;
+      try {
+        if (!room.tryAcquire(more)
+            && !(dropStalled() && room.tryAcquire(more, 1, TimeUnit.SECONDS))) {
+          throw Admission.tooBusy();
+        }
+      } catch (InterruptedException e) {
+        throw new IOException("dropped for another", e);
       }
       held = bytes;
+    }
+
+    /** Ends the oldest other body that holds room and is slow in coming, if there is one. */
+    private boolean dropStalled() {
+      synchronized (reading) {
+        Optional<Share> stalled =
+            reading.stream()
+                .filter(
+                    other ->
+                        !other.equals(this)
+                            && other.held > 0
+                            && began - other.began > STALLED.toNanos())
+                .findFirst();
+        stalled.filter(reading::remove).ifPresent(other -> other.reader.interrupt());
+        return stalled.isPresent();
+      }
     }
 
     @Override

@@ -163,6 +163,7 @@ public final class Exchange {
   }
 
   public void send(int status, String type, byte[] bytes) {
+    endTurn(); // The client may be slow to read.
     response.setStatus(status);
     response.setContentType(type);
     response.setContentLength(bytes.length);

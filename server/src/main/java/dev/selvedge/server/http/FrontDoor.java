@@ -13,6 +13,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +39,8 @@ public final class FrontDoor {
       Refusals refusals,
       Metrics metrics) {}
 
+  private final Executor workers =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("http-work-", 1).factory());
   private final Router router;
   private final Guards guards;
   private final BiConsumer<Exchange, ErrorDocument> failurePage;
@@ -56,7 +63,7 @@ public final class FrontDoor {
             .with("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox");
     Endpoint endpoint = unknown(request, List.of());
     boolean reading = false;
-    boolean admitted = false;
+    AtomicBoolean admitted = new AtomicBoolean();
     try (Bodies.Share share = guards.bodies().share()) {
       endpoint = route(exchange);
       // Whoever watches over the server may be outside its perimeter, and learns nothing from this.
@@ -77,16 +84,19 @@ public final class FrontDoor {
         reading = false;
         try (Admission.Turn turn = guards.admission().enter()) {
           exchange.endTurn = turn::close;
-          guards.guard().check(exchange, endpoint, arrival.client());
-          admitted = true;
           Endpoint chosen = endpoint;
-          ScopedValue.where(Links.ORIGIN, arrival.origin())
-              .run(() -> chosen.handler().accept(exchange));
+          onWorker(
+              () -> {
+                guards.guard().check(exchange, chosen, arrival.client());
+                admitted.set(true);
+                ScopedValue.where(Links.ORIGIN, arrival.origin())
+                    .run(() -> chosen.handler().accept(exchange));
+              });
         }
       }
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-      fail(exchange, endpoint, e, admitted);
-      if (reading) {
+      fail(exchange, endpoint, e, admitted.get());
+      if (reading && !(e.getCause() instanceof IOException)) {
         guards.bodies().discard(request);
       }
     } finally {
@@ -94,6 +104,19 @@ public final class FrontDoor {
           .metrics()
           .count(
               endpoint.path(), response.getStatus(), Duration.ofNanos(System.nanoTime() - start));
+    }
+  }
+
+  /** Virtual threads are not preempted, so a long search on one would hold up every connection. */
+  private void onWorker(Runnable work) {
+    try {
+      CompletableFuture.runAsync(work, workers).join();
+    } catch (CompletionException e) {
+      switch (e.getCause()) {
+        case RuntimeException failure -> throw failure;
+        case Error failure -> throw failure;
+        case null, default -> throw e;
+      }
     }
   }
 

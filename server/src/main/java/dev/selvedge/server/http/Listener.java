@@ -14,11 +14,13 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
+import java.util.concurrent.Executors;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
@@ -31,7 +33,7 @@ import org.slf4j.LoggerFactory;
 /** The socket, and Jetty behind it. It keeps no log of requests, which would hold addresses. */
 public final class Listener implements AutoCloseable {
   private static final int MAX_HEAD = 32 << 10;
-  private static final int SPARE_THREADS = 200;
+  private static final int MAX_CONNECTIONS = 10_000;
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(15);
 
   private final Server jetty;
@@ -39,12 +41,14 @@ public final class Listener implements AutoCloseable {
   private final String host;
 
   /** Takes the port at once, so that a clash shows before anything slow has loaded. */
-  public Listener(String host, int port, int requestsAtOnce) {
+  public Listener(String host, int port) {
     if (port < 0 || port > 65_535) {
       throw ToolError.invalid("The port must be from 1 to 65535, or 0 for any free one.");
     }
     this.host = host;
-    QueuedThreadPool threads = new QueuedThreadPool(requestsAtOnce + SPARE_THREADS, 8);
+    QueuedThreadPool threads = new QueuedThreadPool();
+    // A request that waits for a slow client then holds no thread of the system's.
+    threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
     threads.setName("http");
     jetty = new Server(threads);
     HttpConfiguration http = new HttpConfiguration();
@@ -63,6 +67,9 @@ public final class Listener implements AutoCloseable {
     connector.setAcceptQueueSize(1_024);
     connector.setShutdownIdleTimeout(100);
     jetty.addConnector(connector);
+    NetworkConnectionLimit limit = new NetworkConnectionLimit(MAX_CONNECTIONS, jetty);
+    limit.setEndPointIdleTimeout(1_000); // At the limit, idle connections make room.
+    jetty.addBean(limit);
     try {
       connector.open();
     } catch (IOException | UnresolvedAddressException e) {

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class BodiesTest {
@@ -16,6 +20,25 @@ class BodiesTest {
     try (Bodies.Share share = bodies.share()) {
       return share.read(new ByteArrayInputStream(new byte[size]), -1);
     }
+  }
+
+  @Test
+  void aBodyThatStallsGivesUpItsRoomToANewOne() throws Exception {
+    PipedOutputStream client = new PipedOutputStream();
+    PipedInputStream stalled = new PipedInputStream(client, LIMIT);
+    client.write(new byte[LIMIT - 1]);
+    CompletableFuture<Void> reading =
+        CompletableFuture.runAsync(
+            () -> {
+              try (Bodies.Share share = bodies.share()) {
+                assertThatThrownBy(() -> share.read(stalled, LIMIT))
+                    .isInstanceOf(IOException.class);
+              }
+            },
+            Thread::startVirtualThread);
+    Thread.sleep(2_500);
+    assertThat(readAlone(LIMIT)).hasSize(LIMIT);
+    reading.get(30, TimeUnit.SECONDS);
   }
 
   @Test

@@ -40,6 +40,7 @@ class HermesTest {
                   ctx.register_hook("pre_llm_call", lambda user_message: {"context": user_message.upper()})
                   ctx.register_hook("pre_llm_call", lambda: "more")
                   ctx.register_hook("pre_tool_call", lambda tool_name, **_: tool_name == "rm" and {"action": "block", "message": "No."})
+                  ctx.register_hook("pre_tool_call", lambda tool_name, **_: tool_name == "dd" and 1 / 0)
                   ctx.register_hook("on_session_reset", lambda: 1 / 0)
                   ctx.register_hook("subagent_stop", print)
                   ctx.register_context_engine(None)
@@ -59,6 +60,8 @@ class HermesTest {
           .isEqualTo("HI\n\nmore");
       assertThat(on.apply(new Moment.BeforeTool("1", "ls", Json.object())).veto()).isNull();
       assertThat(on.apply(new Moment.BeforeTool("2", "rm", Json.object())).veto()).endsWith("No.");
+      assertThat(on.apply(new Moment.BeforeTool("3", "dd", Json.object())).veto())
+          .contains("failed on this one");
       assertThat(on.apply(new Moment.SessionReset()).notices())
           .singleElement()
           .asString()

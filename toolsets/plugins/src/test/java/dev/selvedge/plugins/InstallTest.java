@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.selvedge.api.agent.Moment;
 import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.file.Folders;
+import dev.selvedge.plugins.store.Places;
 import dev.selvedge.testkit.GitRepository;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -77,6 +78,18 @@ class InstallTest {
     assertThat(home.call("update_plugins").path("updated")).hasSize(1);
     assertThat(home.call("calculate", "expression", "2+2").at("/json/result").asInt()).isEqualTo(4);
     assertThat(home.call("update_plugins").path("unchanged")).hasSize(1);
+
+    Files.writeString(home.installed("calculator/notes.txt"), "mine");
+    home.call("remove_plugin", "name", "calculator");
+    home.install(TestHome.example("calculator"));
+    home.call("remove_plugin", "name", "calculator");
+    List<Path> kept = Places.foldersIn(home.installed(".kept"));
+    assertThat(kept)
+        .hasSize(2)
+        .anySatisfy(old -> assertThat(old.resolve("notes.txt")).hasContent("mine"))
+        .anySatisfy(
+            old ->
+                assertThat(old.resolve("arithmetic.py")).content().doesNotContain("operator.add"));
   }
 
   @Test

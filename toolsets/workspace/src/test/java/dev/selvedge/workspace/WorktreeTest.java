@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.testkit.GitRepository;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
@@ -85,9 +86,8 @@ class WorktreeTest extends AtDesk {
   }
 
   @Test
-  void anEditThatGitIgnoresKeepsItToo() {
-    open();
-    desk.text("write_file", "path", "notes.local", "content", "work");
+  void aFileThatGitIgnoresKeepsItWhoeverWroteIt() throws IOException {
+    Files.writeString(open().resolve("notes.local"), "work");
     assertThat(close()).contains("notes.local, which git ignores");
   }
 

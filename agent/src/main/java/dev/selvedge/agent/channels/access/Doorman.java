@@ -110,6 +110,21 @@ public final class Doorman {
             > 0;
   }
 
+  /** Everyone who is listed or paired. */
+  public List<String> people(String channel) {
+    List<String> paired =
+        context
+            .database()
+            .list(
+                "SELECT sender FROM channel_pairing WHERE channel = ? AND code IS NULL",
+                row -> row.text("sender"),
+                channel);
+    return Stream.concat(allowed(channel).stream(), paired.stream())
+        .filter(id -> !id.equals("*"))
+        .distinct()
+        .toList();
+  }
+
   public boolean hears(Channel.Reach reach) {
     return switch (reach) {
       case DIRECT -> true;

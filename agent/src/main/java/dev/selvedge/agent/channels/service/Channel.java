@@ -1,6 +1,7 @@
 package dev.selvedge.agent.channels.service;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -12,6 +13,17 @@ public interface Channel {
 
     /** Takes a message. The same one may be handed in any number of times. */
     void receive(Incoming message);
+
+    /** As {@link #receive}, for one that waited for us, and so cannot answer a question of ours. */
+    void receiveMissed(Incoming message);
+
+    /** Tells the owner. */
+    void warn(String problem);
+
+    /** The ids of those who are answered, as far as they are named. */
+    List<String> people();
+
+    boolean hearsGroups();
 
     /** Whether messages of this sender would be answered. */
     boolean admits(String sender);

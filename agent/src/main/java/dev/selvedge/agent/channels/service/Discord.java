@@ -2,9 +2,8 @@ package dev.selvedge.agent.channels.service;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +29,14 @@ final class Discord implements Channel {
 
   private final Wire wire;
   private final String token;
+  private final Clock clock;
   private @Nullable Resumable session;
   private @Nullable Long sequence;
 
   Discord(String url, String token, Environment environment) {
     this.wire = new Wire("Discord", url, token, "Bot", environment);
     this.token = token;
+    this.clock = environment.clock();
   }
 
   @Override
@@ -143,6 +144,7 @@ final class Discord implements Channel {
   private void dispatch(JsonNode frame, Port port) throws InterruptedException {
     JsonNode data = frame.path("d");
     String type = frame.path("t").asString("");
+    Backlog backlog = new Backlog(port, clock);
     if (type.equals("READY")) {
       Resumable fresh =
           new Resumable(
@@ -151,34 +153,23 @@ final class Discord implements Channel {
               data.at("/user/id").asString(""),
               "@" + data.at("/user/username").asString(""));
       port.connected(fresh.account());
-      fillGaps(port, fresh.self());
+      // A new session replays nothing.
+      backlog.catchUp(
+          time ->
+              new DiscordHistory(wire, backlog)
+                  .since(time)
+                  .forEach(
+                      missed ->
+                          read(missed.message(), missed.direct(), fresh.self())
+                              .ifPresent(port::receiveMissed)));
       session = fresh;
     } else if (session != null && type.equals("RESUMED")) {
       port.connected(session.account());
     } else if (session != null && type.equals("MESSAGE_CREATE")) {
       read(data, !data.has("guild_id"), session.self()).ifPresent(port::receive);
+      backlog.heard(DiscordHistory.timeOf(data));
     }
     sequence = frame.path("s").asLong(0);
-  }
-
-  /** A new session replays nothing, so known chats are asked for what was missed. */
-  private void fillGaps(Port port, String self) throws InterruptedException {
-    for (Map.Entry<String, String> last : port.lastMessages().entrySet()) {
-      String channel = "/channels/" + Wire.escaped(last.getKey());
-      try {
-        List<JsonNode> missed =
-            wire.get(channel + "/messages?limit=100&after=" + Wire.escaped(last.getValue()))
-                .valueStream()
-                .toList();
-        // These messages do not say whether they belong to a guild.
-        boolean direct = !missed.isEmpty() && !wire.get(channel).has("guild_id");
-        missed.reversed().forEach(message -> read(message, direct, self).ifPresent(port::receive));
-      } catch (Refusal refusal) {
-        if (refusal.isPassing()) {
-          throw refusal;
-        }
-      }
-    }
   }
 
   private static Optional<Incoming> read(JsonNode message, boolean direct, String self) {

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
@@ -33,7 +34,7 @@ final class Email implements Channel {
   /**
    * How to reach a mailbox.
    *
-   * @param needsDmarc whether a sender counts only when the receiving server vouches for them
+   * @param verifier the server whose DMARC pass a sender needs, as it names itself; empty if none
    */
   record Account(
       String address,
@@ -41,7 +42,7 @@ final class Email implements Channel {
       String password,
       String imap,
       String smtp,
-      boolean needsDmarc,
+      Optional<String> verifier,
       Duration poll) {
     @Override
     public String toString() {
@@ -69,11 +70,11 @@ final class Email implements Channel {
   public void listen(Port port) throws InterruptedException {
     try (Store store = session("imap", account.imap()).getStore("imap")) {
       store.connect(account.user(), account.password());
-      poll(store, port);
+      poll(store, port, port::receiveMissed);
       port.connected(account.address());
       while (true) {
         Thread.sleep(account.poll());
-        poll(store, port);
+        poll(store, port, port::receive);
       }
     } catch (MessagingException e) {
       throw refusal("IMAP", e);
@@ -81,7 +82,7 @@ final class Email implements Channel {
   }
 
   /** The mailbox is never changed, and what was in it before the first start is not answered. */
-  private void poll(Store store, Port port) throws MessagingException {
+  private void poll(Store store, Port port, Consumer<Incoming> receiver) throws MessagingException {
     try (Folder inbox = store.getFolder("INBOX")) {
       inbox.open(Folder.READ_ONLY);
       UIDFolder numbered = (UIDFolder) inbox;
@@ -98,8 +99,7 @@ final class Email implements Channel {
       for (Message mail : numbered.getMessagesByUID(last.get() + 1, UIDFolder.MAXUID)) {
         long uid = mail == null ? 0 : numbered.getUID(mail);
         if (mail != null && uid > last.get()) {
-          Letter.read(mail, epoch + uid, account.address(), account.needsDmarc())
-              .ifPresent(port::receive);
+          Letter.read(mail, epoch + uid, account.address(), account.verifier()).ifPresent(receiver);
           port.advance(epoch + uid);
         }
       }

@@ -30,8 +30,8 @@ final class Letter {
   private Letter() {}
 
   /** Empty for mail that is automatic, unproven or broken. Throws only if the connection fails. */
-  static Optional<Channel.Incoming> read(Message mail, String id, String self, boolean needsDmarc)
-      throws MessagingException {
+  static Optional<Channel.Incoming> read(
+      Message mail, String id, String self, Optional<String> verifier) throws MessagingException {
     try {
       Address[] from = mail.getFrom();
       if (from == null
@@ -41,8 +41,10 @@ final class Letter {
         return Optional.empty();
       }
       String sender = person.getAddress().toLowerCase(Locale.ROOT);
+      String results = header(mail, "Authentication-Results");
       if (sender.equalsIgnoreCase(self)
-          || (needsDmarc && !vouchesFor(header(mail, "Authentication-Results"), sender))) {
+          || (verifier.isPresent()
+              && !(isFrom(results, verifier.get()) && vouchesFor(results, sender)))) {
         return Optional.empty();
       }
       String subject = Controls.oneLine(Objects.requireNonNullElse(mail.getSubject(), "")).strip();
@@ -104,6 +106,15 @@ final class Letter {
     return verdicts.size() == 1
         && verdicts.getFirst().getFirst().equals("dmarc=pass")
         && verdicts.getFirst().contains(domain);
+  }
+
+  /** A server removes any such header in its own name that came with the mail (RFC 8601). */
+  private static boolean isFrom(String results, String verifier) {
+    String first = results.split("[;\\s(]", 2)[0].toLowerCase(Locale.ROOT);
+    // Microsoft's servers give no name, and begin with the first result.
+    String name = first.contains("=") ? "none" : first;
+    String wanted = verifier.toLowerCase(Locale.ROOT);
+    return name.equals(wanted) || name.endsWith("." + wanted);
   }
 
   /** The topmost, which the receiving server wrote last. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -52,13 +53,14 @@ final class Matrix implements Channel {
   public void listen(Port port) throws InterruptedException {
     String self = wire.get("/account/whoami").path("user_id").asString("");
     port.connected(self);
-    while (true) {
+    for (boolean live = false; ; live = true) {
       Optional<String> since = port.cursor();
+      String wait = live ? "&timeout=30000" : "";
       JsonNode batch =
           wire.get(
               "/sync?filter="
                   + FILTER
-                  + since.map(token -> "&timeout=30000&since=" + Wire.escaped(token)).orElse(""));
+                  + since.map(token -> wait + "&since=" + Wire.escaped(token)).orElse(""));
       for (Map.Entry<String, JsonNode> room : batch.at("/rooms/invite").properties()) {
         considerInvitation(room.getKey(), room.getValue(), self, port);
       }
@@ -69,7 +71,7 @@ final class Matrix implements Channel {
               room.getKey(),
               events(room.getKey(), room.getValue().path("timeline"), since.get()),
               self,
-              port);
+              live ? port::receive : port::receiveMissed);
         }
       }
       port.advance(batch.path("next_batch").asString(since.orElse("")));
@@ -113,7 +115,7 @@ final class Matrix implements Channel {
     return events;
   }
 
-  private void hear(String room, List<JsonNode> events, String self, Port port)
+  private void hear(String room, List<JsonNode> events, String self, Consumer<Incoming> receiver)
       throws InterruptedException {
     List<JsonNode> said = events.stream().filter(event -> isSaid(event, self)).toList();
     boolean direct =
@@ -132,7 +134,7 @@ final class Matrix implements Channel {
                   .at("/m.mentions/user_ids")
                   .valueStream()
                   .anyMatch(id -> id.asString("").equals(self));
-      port.receive(
+      receiver.accept(
           new Incoming(
               event.path("event_id").asString(""),
               room,

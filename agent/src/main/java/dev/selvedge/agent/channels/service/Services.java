@@ -35,12 +35,18 @@ public final class Services {
           Boolean.class,
           true,
           "Whether mail is ignored unless the receiving server reports a DMARC pass");
+  private static final Setting<String> VERIFIER =
+      text(
+          "email.authserv_id",
+          "",
+          "The first word of the Authentication-Results header that your server adds to every"
+              + " mail");
   private static final Setting<Double> POLL =
       new Setting<>(
           "channels.email.poll", Double.class, 30.0, "Seconds between two looks at the mailbox");
 
   public static final List<Setting<?>> SETTINGS =
-      List.of(TELEGRAM, SLACK, DISCORD, MATRIX, ADDRESS, USER, IMAP, SMTP, DMARC, POLL);
+      List.of(TELEGRAM, SLACK, DISCORD, MATRIX, ADDRESS, USER, IMAP, SMTP, DMARC, VERIFIER, POLL);
 
   private final ToolsetContext context;
 
@@ -105,7 +111,7 @@ public final class Services {
         secret("EMAIL_PASSWORD"),
         required(IMAP),
         required(SMTP),
-        context.setting(DMARC),
+        context.setting(DMARC) ? Optional.of(required(VERIFIER)) : Optional.empty(),
         Duration.ofMillis((long) Math.max(100, context.setting(POLL) * 1000)));
   }
 

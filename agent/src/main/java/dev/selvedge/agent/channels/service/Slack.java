@@ -4,9 +4,8 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -21,10 +20,12 @@ final class Slack implements Channel {
 
   private final Wire bot;
   private final Wire app;
+  private final Clock clock;
 
   Slack(String url, String botToken, String appToken, Environment environment) {
     bot = new Wire("Slack", url, botToken, "Bearer", environment);
     app = new Wire("Slack", url, appToken, "Bearer", environment);
+    clock = environment.clock();
   }
 
   @Override
@@ -45,7 +46,15 @@ final class Slack implements Channel {
         checked(app.post("/apps.connections.open", Json.object())).path("url").asString("");
     try (Frames frames = app.open(url)) {
       port.connected("@" + me.path("user").asString(self));
-      fillGaps(port, self);
+      Backlog backlog = new Backlog(port, clock);
+      backlog.catchUp(
+          time ->
+              new SlackHistory(bot, backlog)
+                  .since(time)
+                  .forEach(
+                      missed ->
+                          read(missed.message(), missed.channel(), self)
+                              .ifPresent(port::receiveMissed)));
       while (true) {
         switch (frames.next(Duration.ofSeconds(60))) {
           case Frames.Closed _ -> {
@@ -62,39 +71,11 @@ final class Slack implements Channel {
             }
             JsonNode event = frame.at("/payload/event");
             read(event, event.path("channel").asString(""), self).ifPresent(port::receive);
+            backlog.heard(SlackHistory.timeOf(event.path("ts").asString("")));
             if (frame.has("envelope_id")) {
               frames.send(Json.object().set("envelope_id", frame.path("envelope_id")));
             }
           }
-        }
-      }
-    }
-  }
-
-  /** Slack keeps no queue for an app that is away, so known chats are asked for what was missed. */
-  private void fillGaps(Port port, String self) throws InterruptedException {
-    for (Map.Entry<String, String> last : port.lastMessages().entrySet()) {
-      String[] place = last.getKey().split("/", 2);
-      String query =
-          (place.length == 1
-                  ? "/conversations.history?"
-                  : "/conversations.replies?ts=" + Wire.escaped(place[1]) + "&")
-              + "limit=200&channel="
-              + Wire.escaped(place[0])
-              + "&oldest="
-              + Wire.escaped(last.getValue());
-      try {
-        checked(bot.get(query))
-            .path("messages")
-            .valueStream()
-            .flatMap(message -> read(message, place[0], self).stream())
-            .filter(message -> message.id().compareTo(last.getValue()) > 0)
-            .sorted(Comparator.comparing(Incoming::id))
-            .forEach(port::receive);
-      } catch (Refusal refusal) {
-        // A chat that is gone, or a missing history scope, must not keep the others waiting.
-        if (refusal.isPassing()) {
-          throw refusal;
         }
       }
     }
@@ -144,7 +125,7 @@ final class Slack implements Channel {
     checked(bot.post("/chat.postMessage", thread.isEmpty() ? body : body.put("thread_ts", thread)));
   }
 
-  private static JsonNode checked(JsonNode answer) {
+  static JsonNode checked(JsonNode answer) {
     if (answer.path("ok").asBoolean(false)) {
       return answer;
     }

@@ -34,13 +34,13 @@ final class Telegram implements Channel {
     port.connected("@" + me.path("username").asString(""));
     // No offset is kept across starts: Telegram resends all that is unconfirmed, and may renumber.
     long offset = 0;
-    while (true) {
-      ObjectNode poll = Json.object().put("offset", offset).put("timeout", 30);
+    for (boolean live = false; ; live = true) {
+      ObjectNode poll = Json.object().put("offset", offset).put("timeout", live ? 30 : 0);
       poll.putArray("allowed_updates").add("message");
       JsonNode updates = wire.post("/getUpdates", poll).path("result");
       offset = 0;
       for (JsonNode update : updates) {
-        read(update.path("message"), me).ifPresent(port::receive);
+        read(update.path("message"), me).ifPresent(live ? port::receive : port::receiveMissed);
         offset = update.path("update_id").asLong(0) + 1;
       }
     }

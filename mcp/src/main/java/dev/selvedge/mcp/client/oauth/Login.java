@@ -77,6 +77,8 @@ public final class Login implements AutoCloseable {
     } catch (IOException e) {
       throw ToolError.io("listen at " + wanted, e);
     }
+    listener.setExecutor(
+        Thread::startVirtualThread); // Else one stalled request blocks the browser's.
     listener.start();
     try {
       Login login =

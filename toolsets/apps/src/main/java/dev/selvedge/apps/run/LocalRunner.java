@@ -14,7 +14,6 @@ import dev.selvedge.apps.store.Problem;
 import dev.selvedge.apps.store.Problem.Cause;
 import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.file.Folders;
-import dev.selvedge.formats.file.Optionally;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Shell;
 import dev.selvedge.formats.text.Texts;
@@ -91,8 +90,6 @@ public final class LocalRunner implements Runner {
           return obstacle;
         }
       }
-      // A log that cannot be rotated, as on a full disk, is no reason to stop tending.
-      Optionally.store(logOf(application.id(), replica)::rotateIfLarge);
     }
     stop(
         of(application.id()).stream()
@@ -143,12 +140,16 @@ public final class LocalRunner implements Runner {
     if (obstacle.isPresent()) {
       return obstacle;
     }
+    Path log = logOf(application.id(), replica).create();
     ProcessBuilder builder =
-        leader(statusFile(token), application.config().timeToStop(), replaced, command.arguments())
+        leader(
+                statusFile(token),
+                application.config().timeToStop(),
+                replaced,
+                log,
+                command.arguments())
             .directory(command.folder().toFile())
-            .redirectOutput(
-                ProcessBuilder.Redirect.appendTo(
-                    logOf(application.id(), replica).create().toFile()));
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
     builder.environment().putAll(command.variables());
     try {
       Process process = builder.start();
@@ -198,15 +199,14 @@ public final class LocalRunner implements Runner {
   }
 
   private ProcessBuilder leader(
-      Path status, Duration grace, List<Group> replaced, List<String> command) {
+      Path status, Duration grace, List<Group> replaced, Path log, List<String> command) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
                 status.toString(),
                 String.valueOf(grace.toMillis() / 100),
-                replaced.stream()
-                    .flatMap(group -> group.targets().stream())
-                    .collect(joining(" "))));
+                replaced.stream().flatMap(group -> group.targets().stream()).collect(joining(" ")),
+                log.toString()));
     arguments.addAll(command);
     Path script = Folders.createPrivate(context.folder().resolve("run")).resolve("workload.sh");
     String text = Resources.text(LocalRunner.class, "workload.sh");
@@ -227,7 +227,8 @@ public final class LocalRunner implements Runner {
       return Optional.empty();
     }
     try {
-      Process stopper = leader(statusFile("none"), grace, stopping, List.of()).start();
+      Process stopper =
+          leader(statusFile("none"), grace, stopping, Path.of("/dev/null"), List.of()).start();
       try (OutputStream permission = stopper.getOutputStream()) {
         permission.write('\n');
       }

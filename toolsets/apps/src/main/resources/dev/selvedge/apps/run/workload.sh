@@ -1,5 +1,6 @@
 # Leads one workload's process group. Arguments: the file for its exit status, the tenths of a second
-# that earlier processes get to stop, those processes (groups are negative), then the command.
+# that earlier processes get to stop, those processes (groups are negative), its log, then
+# the command.
 #
 # It does nothing until the supervisor has recorded it and says so, so no workload runs unrecorded.
 # It then makes the whole swap by itself, so a supervisor killed meanwhile cannot leave a gap.
@@ -18,8 +19,39 @@ while [ "$selvedge_left" -gt 0 ] && selvedge_signal 0 "$3"; do
 done
 selvedge_signal KILL "$3" && /bin/sleep 0.2
 selvedge_status=$1
-shift 3
+selvedge_log=$4
+shift 4
 [ $# -gt 0 ] || exit 0
+
+# Copies the workload's output to its log until every writer has gone. Only this process holds the
+# log, so it can rename a full one between two lines and lose none. dd passes on each read at once.
+selvedge_write_log() {
+  trap '' TERM
+  PATH=/usr/bin:/bin:$PATH LC_ALL=C
+  export LC_ALL
+  while :; do
+    selvedge_copied=$(dd bs=65536 count=128 2>&1 >>"$selvedge_log")
+    case $selvedge_copied in
+      "0+0 records in"*) return ;;
+      [0-9]*) ;;
+      # The log cannot be written, as on a full disk. The workload must not be held up by that.
+      *) case $(dd bs=65536 count=16 2>&1 >/dev/null) in [1-9]* | 0+[1-9]*) continue ;; *) return ;; esac ;;
+    esac
+    [ "$(wc -c <"$selvedge_log")" -ge 16777216 ] || continue
+    IFS= read -r selvedge_line && selvedge_line="$selvedge_line
+"
+    printf %s "$selvedge_line" >>"$selvedge_log"
+    mv -f "$selvedge_log.2" "$selvedge_log.3"
+    mv -f "$selvedge_log.1" "$selvedge_log.2"
+    mv -f "$selvedge_log" "$selvedge_log.1"
+  done
+}
+# A named pipe, so that a child which outlives the workload does not keep this leader alive.
+if command -p mkfifo "$selvedge_status.pipe"; then
+  selvedge_write_log <"$selvedge_status.pipe" >/dev/null 2>&1 &
+  exec >"$selvedge_status.pipe" 2>&1
+  command -p rm "$selvedge_status.pipe"
+fi
 : >"$selvedge_status.began"
 trap : TERM
 "$@"

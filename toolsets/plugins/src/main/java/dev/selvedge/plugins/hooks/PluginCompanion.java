@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gives plugins their part in conversations: prompt text, hooks, messages and slash commands. */
@@ -108,6 +109,17 @@ public record PluginCompanion(Fleet fleet) implements Companion {
                           + name
                           + "' failed: "
                           + Specs.line(error)));
+      // A guard that fails must not let through what it might have stopped.
+      if (moment instanceof Moment.BeforeTool
+          && (answer.isMissingNode() || !answer.path("errors").isEmpty())) {
+        vetoes.add(
+            "The plugin '"
+                + name
+                + "' checks each call, and failed on this one, so it was not made. The user can"
+                + " mend it, or run `selvedge plugins disable "
+                + name
+                + "`.");
+      }
       for (JsonNode result : answer.path("results")) {
         if (moment instanceof Moment.BeforeTurn) {
           context.add(clean((result.isString() ? result : result.path("context")).stringValue("")));
@@ -216,7 +228,7 @@ public record PluginCompanion(Fleet fleet) implements Companion {
               Collections.min(List.of(HOOK_PATIENCE, runner.plugin().declared().launch().call())));
     } catch (ToolError e) {
       tell(scene, e.getMessage());
-      return Json.object();
+      return MissingNode.getInstance();
     }
   }
 

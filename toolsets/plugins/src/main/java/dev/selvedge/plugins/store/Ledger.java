@@ -11,6 +11,7 @@ import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Unguessable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -110,11 +112,18 @@ public final class Ledger {
     }
   }
 
-  /** Within a {@link #change}: puts a folder, or nothing, in the place of an installed plugin. */
+  /**
+   * Within a {@link #change}: puts a folder, or nothing, in the place of an installed plugin. An
+   * old one that holds anything but what was installed is kept, and the user is told where.
+   */
   public void replace(String name, @Nullable Path staged) {
     Path target = places.installed(name);
     if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
-      move(target, Folders.createPrivate(places.previous()).resolve(name));
+      Path previous = Folders.createPrivate(places.previous()).resolve(name);
+      if (!Files.isSymbolicLink(target) && !isAsInstalled(name)) {
+        AtomicFile.write(keepMark(previous), "");
+      }
+      move(target, previous);
     }
     if (staged != null) {
       move(staged, target);
@@ -138,9 +147,35 @@ public final class Ledger {
       if (stamp != null && !holds(places.installed(name), stamp)) {
         Folders.delete(places.installed(name));
         move(previous, places.installed(name));
+      } else if (Files.exists(keepMark(previous))) {
+        Path kept = Folders.createPrivate(places.kept()).resolve(name + "-" + Unguessable.hex(4));
+        move(previous, kept);
+        LoggerFactory.getLogger(Ledger.class)
+            .warn(
+                "The old '{}' held files that were not installed with it, so it is kept in {}",
+                name,
+                kept);
       }
     }
     Folders.delete(places.previous());
+  }
+
+  private boolean isAsInstalled(String name) {
+    Path folder = places.installed(name);
+    Stamp stamp = read().installed().get(name);
+    try {
+      // One that was trusted where it lies has itself as its source, and no other copy.
+      return stamp != null
+          && !stamp.source().equals(folder.toString())
+          && !Files.exists(folder.resolve(".git"))
+          && holds(folder, stamp);
+    } catch (ToolError _) {
+      return false;
+    }
+  }
+
+  private static Path keepMark(Path previous) {
+    return previous.resolveSibling("." + previous.getFileName() + ".keep");
   }
 
   private static boolean holds(Path folder, Stamp stamp) {

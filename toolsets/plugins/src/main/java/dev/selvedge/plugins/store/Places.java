@@ -36,6 +36,11 @@ public record Places(Path root) {
     return root.resolve(".previous");
   }
 
+  /** Where a replaced version stays for good if it holds work that is not in its source. */
+  public Path kept() {
+    return root.resolve(".kept");
+  }
+
   public Path cache() {
     return root.resolve("cache");
   }

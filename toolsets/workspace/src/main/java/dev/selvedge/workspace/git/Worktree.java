@@ -136,10 +136,9 @@ public record Worktree(
   /**
    * Removes the worktree and its branch, unless that could lose work.
    *
-   * @param edited files that the agent wrote, which count as work even where git ignores them
    * @return why it was kept
    */
-  public Optional<String> removeIfClean(Git git, List<Path> edited) {
+  public Optional<String> removeIfClean(Git git) {
     Git top = git.in(Path.of(repository));
     try {
       if (Presence.anyIn(Path.of(path))) {
@@ -155,13 +154,9 @@ public record Worktree(
                 .filter(count -> !count.startsWith("0 "))
                 .collect(joining(" and ", "it has ", "")));
       }
-      for (Path file : edited) {
-        if (file.startsWith(path)
-            && Files.exists(file)
-            && git.in(Path.of(path)).ask("check-ignore", "--quiet", file.toString()).isPresent()) {
-          return Optional.of(
-              "it has edits to " + Path.of(path).relativize(file) + ", which git ignores");
-        }
+      Optional<String> ignored = ignoredWork(git);
+      if (ignored.isPresent()) {
+        return Optional.of("it has " + ignored.get() + ", which git ignores");
       }
       top.require("remove it", "worktree", "remove", path);
     } catch (ToolError doubt) {
@@ -169,6 +164,37 @@ public record Worktree(
     }
     top.ask("branch", "-D", branch);
     return Optional.empty();
+  }
+
+  /** An ignored file, whoever made it, unless it is only a copy of the repository's own. */
+  private Optional<String> ignoredWork(Git git) {
+    String listed =
+        git.in(Path.of(path))
+            .require(
+                "list its ignored files",
+                "ls-files",
+                "-z",
+                "--others",
+                "--ignored",
+                "--exclude-standard");
+    for (String name : Git.names(listed)) {
+      if (!isCopy(Path.of(path, name), Path.of(repository, name))) {
+        return Optional.of(name);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isCopy(Path file, Path original) {
+    try {
+      return Files.isSymbolicLink(file)
+          ? Files.readSymbolicLink(file).equals(Files.readSymbolicLink(original))
+          : Files.isRegularFile(file)
+              && Files.isRegularFile(original)
+              && Files.mismatch(file, original) < 0;
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   /** Matches the branch alone, and nothing if the user has deleted it. */

@@ -13,8 +13,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +41,9 @@ public final class Boundary {
   /** The folder of a repository that holds its conversations' worktrees. */
   public static final String WORKTREES = ".worktrees";
 
-  private static final Pattern SKILL_FOLDER = Pattern.compile("[0-9a-f]{64}");
+  private static final Pattern SKILL_FOLDER = Pattern.compile("[0-9a-f]{16,64}(-\\w+)?");
   private static final int MAX_LINKS = 40;
+  private static final int MAX_SEARCHED = 50_000;
   private static final int MAX_SKILLS = 200;
   private static final List<String> KEY_PLACES =
       List.of(
@@ -75,6 +79,17 @@ public final class Boundary {
           ".edgecrab",
           ".hermes",
           ".openclaw",
+          ".my.cnf",
+          ".s3cfg",
+          ".gem/credentials",
+          ".terraform.d/credentials.tfrc.json",
+          ".cache/huggingface/token",
+          ".config/containers/auth.json",
+          ".config/rclone",
+          ".gemini/oauth_creds.json",
+          ".gemini/.env",
+          ".local/share/opencode/auth.json",
+          ".claude/backups",
           ".codex/auth.json",
           ".claude/.credentials.json",
           ".claude.json");
@@ -109,6 +124,7 @@ public final class Boundary {
                 Stream.of(home),
                 environment.variable("SELVEDGE_HOME").map(environment::resolve).stream(),
                 KEY_PLACES.stream().map(environment.userHome()::resolve),
+                copiesOfKeyFiles(),
                 HIDDEN.in(context).stream().map(this::absolute))
             .flatMap(paths -> paths)
             .map(Boundary::real)
@@ -179,16 +195,36 @@ public final class Boundary {
   /** What stays read-only inside a writable root: git runs what its own files tell it to. */
   public List<Path> guarded() {
     return writableRoots().stream()
-        .flatMap(
-            folder ->
-                Stream.concat(
-                    Stream.of(folder),
-                    children(folder).filter(child -> Files.isDirectory(child, NOFOLLOW_LINKS))))
-        .flatMap(folder -> Stream.of(folder.resolve(".git"), folder.resolve(WORKTREES)))
+        .flatMap(root -> gitFolders(root).stream())
         .filter(Files::exists)
         .map(Boundary::real)
         .filter(path -> roots.stream().anyMatch(path::startsWith) && !roots.contains(path))
         .toList();
+  }
+
+  /** The topmost first, since a very large tree is not searched to its end. */
+  private List<Path> gitFolders(Path top) {
+    List<Path> found = new ArrayList<>();
+    Deque<Path> folders = new ArrayDeque<>(List.of(top));
+    for (int seen = 0; !folders.isEmpty() && seen < MAX_SEARCHED; ) {
+      for (Path child : children(folders.remove()).toList()) {
+        seen++;
+        if (child.endsWith(".git") || child.endsWith(WORKTREES)) {
+          found.add(child);
+        } else if (!child.endsWith("node_modules")
+            && Files.isDirectory(child, NOFOLLOW_LINKS)
+            && !hides(child)) {
+          folders.add(child);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Copies of Claude Code's file, which set-up and Claude Code make, hold the same keys. */
+  private Stream<Path> copiesOfKeyFiles() {
+    return children(environment.userHome())
+        .filter(file -> file.getFileName().toString().startsWith(".claude.json."));
   }
 
   /** What may be read inside Selvedge's home: the newest loaded skills, and commands' output. */

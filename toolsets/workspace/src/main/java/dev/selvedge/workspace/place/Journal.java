@@ -85,15 +85,6 @@ public final class Journal {
     Folders.delete(folderOf(ofTurn));
   }
 
-  /** Every file that a remembered turn edited. */
-  public List<Path> editedFiles() {
-    return turns().stream()
-        .flatMap(each -> steps(each).stream())
-        .map(step -> Path.of(step.path()))
-        .distinct()
-        .toList();
-  }
-
   private Path folderOf(int ofTurn) {
     return folder.resolve(String.valueOf(ofTurn));
   }

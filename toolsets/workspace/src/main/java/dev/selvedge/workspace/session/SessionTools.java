@@ -154,8 +154,7 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
     if (worktree == null) {
       return new Closed(null, ended.strip());
     }
-    Optional<String> whyKept =
-        worktree.removeIfClean(workspace.git(), workspace.journal().editedFiles());
+    Optional<String> whyKept = worktree.removeIfClean(workspace.git());
     if (whyKept.isPresent()) {
       return new Closed(
           worktree.path(),
