@@ -21,6 +21,11 @@
       <artifactId>selvedge-testkit</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.knuddels</groupId>
+      <artifactId>jtokkit</artifactId>
+      <version>1.1.0</version>
+    </dependency>
   </dependencies>
 
   <profiles>

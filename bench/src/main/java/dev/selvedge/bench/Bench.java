@@ -9,6 +9,7 @@ import dev.selvedge.bench.server.LoadBench;
 import dev.selvedge.bench.server.StartBench;
 import dev.selvedge.bench.skills.AddBench;
 import dev.selvedge.bench.skills.Homes;
+import dev.selvedge.bench.skills.HostsBench;
 import dev.selvedge.bench.skills.LanguagesBench;
 import dev.selvedge.bench.skills.PeerBench;
 import dev.selvedge.bench.skills.RankingBench;
@@ -25,6 +26,7 @@ public final class Bench {
           SearchBench.SUITE,
           SearchBench.LARGE,
           AddBench.SUITE,
+          HostsBench.SUITE,
           GatewayBench.SUITE,
           AppsBench.SUITE,
           StartBench.SUITE,

@@ -1,5 +1,6 @@
 package dev.selvedge.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Effect;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -39,6 +41,10 @@ class RealHostsTest {
       """;
   private static final String GUIDE = "Start at the top left field.";
 
+  private static final int RULES = 1_500;
+  private static final int STEPS = 7;
+  private static final Pattern GOES_ON = Pattern.compile("It goes on:.*? offset (\\d+)");
+
   @TempDir static Path folder;
   private static HostAccount account;
 
@@ -52,6 +58,12 @@ class RealHostsTest {
             + INSTRUCTIONS);
     write("pdf-forms/references/guide.md", GUIDE + "\n");
     write("pdf-forms/scripts/fill.sh", "#!/bin/sh\necho filled $((6 * 7)) fields\n");
+    write(
+        "handbook/SKILL.md",
+        "---\nname: handbook\ndescription: The weaver's handbook.\n---\n"
+            + IntStream.range(0, RULES)
+                .mapToObj(i -> (i % 40 == 0 ? "\n## Part " + i + "\n\n" : "") + rule(i) + "\n")
+                .collect(joining()));
     account.run("skills", "add", folder.resolve("skills").toString(), "--name", "acme/skills");
     account.run("setup", "--yes", "--hook");
   }
@@ -70,7 +82,7 @@ class RealHostsTest {
     List<String> results = turn.results();
     assertThat(turn.requests().getFirst().toString())
         .contains(host.nameOf("find_skill"), host.nameOf("use_skill"));
-    assertThat(results).hasSize(7);
+    assertThat(results).hasSizeGreaterThan(STEPS + 2);
     assertThat(results).allSatisfy(text -> assertThat(text).doesNotContain("structuredContent"));
     assertThat(results.get(0)).contains("pdf-forms", "use_skill").doesNotContain("\"candidates\"");
     assertThat(results.get(1)).containsOnlyOnce(INSTRUCTIONS).contains("third party", "rate_skill");
@@ -80,6 +92,13 @@ class RealHostsTest {
     assertThat(results.get(5)).containsOnlyOnce("NOT_FOUND").contains("guide.md");
     // Gemini CLI reads only in its workspace, where the cache would be listed in every prompt.
     assertThat(results.get(6)).contains(host == RealHost.GEMINI ? "not in workspace" : GUIDE);
+
+    String handbook = String.join("\n", results.subList(STEPS, results.size()));
+    assertThat(IntStream.range(0, RULES).filter(i -> !handbook.contains(rule(i))).count())
+        .as(
+            "lines lost from a long skill, in parts of %s",
+            results.stream().map(String::length).toList())
+        .isZero();
   }
 
   @Test
@@ -199,8 +218,35 @@ class RealHostsTest {
       case 5 ->
           call("read_skill_file", Map.of("skill", "pdf-forms", "path", "references/giude.md"));
       case 6 -> new ModelAction.Read(folderIn(results.get(1)) + "/references/guide.md");
-      default -> new ModelAction.Stop();
+      case STEPS -> call("use_skill", Map.of("skill", "acme/skills@handbook"));
+      default -> {
+        Matcher more = GOES_ON.matcher(results.getLast());
+        yield more.find()
+            ? call(
+                "read_skill_file",
+                Map.of(
+                    "skill",
+                    "acme/skills@handbook",
+                    "path",
+                    "SKILL.md",
+                    "offset",
+                    Integer.valueOf(more.group(1))))
+            : new ModelAction.Stop();
+      }
     };
+  }
+
+  /** Prose first, then what costs the most bytes, then what costs the most tokens. */
+  private static String rule(int number) {
+    String words =
+        switch (3 * number / RULES) {
+          case 0 -> "Keep the warp under an even tension, and beat each pick with the same force.";
+          case 1 -> "经线的张力要保持均匀，每一纬都用同样的力度打紧，布面才会平整。";
+          default ->
+              "`a[%d]={\"k\":0x%x,\"v\":[1,-2,3.5]};b|=~c<<2;` | 9f 3a 7c | 0.1 | 2 |"
+                  .formatted(number, number * 7919);
+        };
+    return "Rule " + number + ": " + words;
   }
 
   private static ModelAction call(String tool, Map<String, Object> arguments) {

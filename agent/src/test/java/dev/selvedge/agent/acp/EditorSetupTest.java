@@ -36,7 +36,12 @@ class EditorSetupTest {
                   .structured()
                   .findValuesAsString("status");
       assertThat(init.get()).containsExactly("added", "skipped");
+      Files.writeString(
+          zed,
+          Files.readString(zed)
+              .replace("\"acp\"]", "\"acp\", \"--worktree\"], \"env\": {\"A\": \"b\"}"));
       assertThat(init.get()).containsExactly("unchanged", "skipped");
+      assertThat(zed).content().contains("--worktree");
     }
     assertThat(Files.readString(zed)).startsWith("// mine\r\n").contains("\"theme\": \"One\"");
     assertThat(

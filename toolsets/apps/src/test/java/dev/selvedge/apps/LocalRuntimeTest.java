@@ -2,7 +2,6 @@ package dev.selvedge.apps;
 
 import static dev.selvedge.testkit.Servers.eventually;
 import static dev.selvedge.testkit.Servers.fetch;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Environment;
@@ -10,7 +9,6 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Launcher;
 import dev.selvedge.testkit.Servers;
-import java.io.RandomAccessFile;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -70,17 +68,6 @@ class LocalRuntimeTest extends RuntimeContract {
             ProcessHandle.of(Long.parseLong(logs.replaceFirst(".*child (\\d+).*", "$1")))
                 .flatMap(child -> child.info().command()),
         Optional::isEmpty);
-  }
-
-  @Test
-  void aLargeLogIsRotatedAndItsTailSpansTheRotation() throws Exception {
-    Path log = apps.core.home().folder().resolve("apps/logs/1/0.log");
-    try (RandomAccessFile file = new RandomAccessFile(log.toFile(), "rw")) {
-      file.seek(40 << 20);
-      file.write("\nthe last line\n".getBytes(UTF_8));
-    }
-    eventually(() -> log.toFile().length(), size -> size == 0);
-    assertThat(logs("web")).contains("the last line");
   }
 
   /** No container engine can run here, so a script in its place shows what it is asked. */

@@ -21,11 +21,13 @@ class ShellTest extends AtDesk {
   void aCommandWritesOnlyInTheWorkspaceAndSeesNoKeys() throws IOException {
     desk.needSandbox();
     new GitRepository(desk.project).commit();
+    desk.write(".git/info/exclude", "vendor\n");
+    desk.write("vendor/a/b/.git/config", "");
     desk.write("../.ssh/id", "needle");
     desk.write("../.netrc", "needle");
     desk.write("../.selvedge/note", "needle");
     Path skill =
-        desk.write("../.selvedge/skills/cache/" + "b".repeat(64) + "/run.sh", "echo from a skill");
+        desk.write("../.selvedge/skills/cache/" + "b".repeat(16) + "/run.sh", "echo from a skill");
     assertThat(
             desk.run("echo in > in.txt; echo kept > /tmp/t; sh " + skill + "; git status --short"))
         .isEqualTo("from a skill\n?? in.txt");
@@ -34,7 +36,11 @@ class ShellTest extends AtDesk {
         .doesNotContain("needle");
     for (String path :
         List.of(
-            "../out.txt", ".git/hooks/pre-commit", skill.toString(), "~/.selvedge/config.yaml")) {
+            "../out.txt",
+            ".git/hooks/pre-commit",
+            "vendor/a/b/.git/config",
+            skill.toString(),
+            "~/.selvedge/config.yaml")) {
       assertThat(desk.run("echo x > " + path))
           .contains("Read-only file system", "Exit code 1", "unsandboxed");
     }

@@ -30,13 +30,10 @@ selvedge_write_log() {
   PATH=/usr/bin:/bin:$PATH LC_ALL=C
   export LC_ALL
   while :; do
-    selvedge_copied=$(dd bs=65536 count=128 2>&1 >>"$selvedge_log")
-    case $selvedge_copied in
-      "0+0 records in"*) return ;;
-      [0-9]*) ;;
-      # The log cannot be written, as on a full disk. The workload must not be held up by that.
-      *) case $(dd bs=65536 count=16 2>&1 >/dev/null) in [1-9]* | 0+[1-9]*) continue ;; *) return ;; esac ;;
-    esac
+    # Where the log cannot be written, as on a full disk, the workload must not be held up.
+    selvedge_copied=$(dd bs=65536 count=128 2>&1 >>"$selvedge_log") ||
+      selvedge_copied=$(dd bs=65536 count=1 2>&1 >/dev/null) || return
+    case $selvedge_copied in "0+0 records in"*) return ;; esac
     [ "$(wc -c <"$selvedge_log")" -ge 16777216 ] || continue
     IFS= read -r selvedge_line && selvedge_line="$selvedge_line
 "

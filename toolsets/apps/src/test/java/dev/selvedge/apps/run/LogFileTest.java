@@ -16,7 +16,7 @@ class LogFileTest {
   private static final int LINES = 400_000;
 
   @Test
-  @Timeout(180)
+  @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void noLineIsLostToRotationOrToAReaderThatFollowsIt(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("0.log");
     LogFile log = new LogFile(file);
@@ -42,7 +42,7 @@ class LogFileTest {
         .success();
 
     int next = 1;
-    while (next <= LINES) {
+    while (next <= LINES && !Thread.interrupted()) {
       Runner.Output piece = log.tail("s", 10, Map.of("s", position));
       for (String line : piece.text().lines().toList()) {
         if (line.length() != 99 || Integer.parseInt(line) != next++) {
@@ -53,6 +53,7 @@ class LogFileTest {
     }
     assertThat(folder.resolve("0.log.1").toFile().length()).isBetween(16L << 20, 33L << 20);
     assertThat(log.tail("s", 10, Map.of()).text()).endsWith(LINES + "\n");
+    assertThat(log.tail("s", 10, Map.of("s", position)).text()).isEmpty();
     assertThat(folder.resolve("status")).hasContent("0");
   }
 }

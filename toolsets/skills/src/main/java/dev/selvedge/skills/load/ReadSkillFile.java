@@ -83,7 +83,7 @@ public final class ReadSkillFile {
                 + " anything else as base64, in parts if it is long.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .traits(Tool.Trait.IDEMPOTENT, Tool.Trait.ANONYMOUS)
+        .traits(Tool.Trait.ALWAYS_LOADED, Tool.Trait.IDEMPOTENT, Tool.Trait.ANONYMOUS)
         .command(
             "skills read", "Print one file of a skill.", "skills read builtin@selvedge SKILL.md")
         // Escaping in JSON can double a part, and a part that was cut would lose text for good.

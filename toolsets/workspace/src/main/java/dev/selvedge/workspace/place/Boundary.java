@@ -41,7 +41,7 @@ public final class Boundary {
   /** The folder of a repository that holds its conversations' worktrees. */
   public static final String WORKTREES = ".worktrees";
 
-  private static final Pattern SKILL_FOLDER = Pattern.compile("[0-9a-f]{16,64}(-\\w+)?");
+  private static final Pattern SKILL_FOLDER = Pattern.compile("[0-9a-f]{16,64}");
   private static final int MAX_LINKS = 40;
   private static final int MAX_SEARCHED = 50_000;
   private static final int MAX_SKILLS = 200;
