@@ -45,6 +45,7 @@ record Question(Screen screen, Draft draft) {
               draft.takeLine();
               return named;
             }
+            screen.show(List.of());
             draft.type(key);
             break;
           } else if (key >= 0) {

@@ -65,7 +65,7 @@ class HermesTest {
       assertThat(on.apply(new Moment.SessionReset()).notices())
           .singleElement()
           .asString()
-          .contains("ZeroDivisionError", "line 11");
+          .contains("ZeroDivisionError", "line 12");
       Stream.of(
               new Moment.SessionStart(),
               new Moment.BeforeRequest(request, 4, 5, 6),
