@@ -85,7 +85,9 @@ class RealHostsTest {
     assertThat(results).hasSizeGreaterThan(STEPS + 2);
     assertThat(results).allSatisfy(text -> assertThat(text).doesNotContain("structuredContent"));
     assertThat(results.get(0)).contains("pdf-forms", "use_skill").doesNotContain("\"candidates\"");
-    assertThat(results.get(1)).containsOnlyOnce(INSTRUCTIONS).contains("third party", "rate_skill");
+    assertThat(results.get(1))
+        .containsOnlyOnce(INSTRUCTIONS.strip())
+        .contains("third party", "rate_skill");
     assertThat(results.get(2)).containsOnlyOnce(GUIDE);
     assertThat(results.get(3)).contains("filled 42 fields");
     assertThat(results.get(4)).contains("helped").doesNotContainIgnoringCase("error");
@@ -164,7 +166,7 @@ class RealHostsTest {
       Run.of(user.selvedge("auth", "login", url), key).success();
       user.run("setup", "claude", "--yes");
       assertThat(user.turn(RealHost.CLAUDE, TASK, RealHostsTest::searchAndLoad).results().getLast())
-          .containsOnlyOnce(INSTRUCTIONS)
+          .containsOnlyOnce(INSTRUCTIONS.strip())
           .contains(user.userHome().toString());
 
       Files.writeString(
