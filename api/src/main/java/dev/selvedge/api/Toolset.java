@@ -85,6 +85,14 @@ public interface Toolset extends AutoCloseable {
   /** Loads what first calls would otherwise wait for. Only a server calls this, as it starts. */
   default void prepare() {}
 
+  /**
+   * For each table that this part fills by itself, an SQL condition that only a user's rows meet. A
+   * home without such rows is unused, and may be restored into unasked.
+   */
+  default Map<String, String> usersRows() {
+    return Map.of();
+  }
+
   /** Deletes what this part has stored about a caller, and counts it by kind. */
   default Map<String, Integer> forget(Sql sql, String caller) {
     return Map.of();

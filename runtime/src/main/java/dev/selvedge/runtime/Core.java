@@ -65,7 +65,8 @@ public final class Core implements AutoCloseable {
     for (Part part : parts) {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
     }
-    Estate estate = new Estate(environment, home, settings, database, this::schemas);
+    Estate estate =
+        new Estate(environment, home, settings, database, this::schemas, this::usersRows);
     AuditTrail trail = new AuditTrail(home, settings, database, environment);
     toolsets.put(
         CoreToolset.NAME,
@@ -145,6 +146,12 @@ public final class Core implements AutoCloseable {
     Map<String, List<Migration>> schemas = new LinkedHashMap<>();
     toolsets.forEach((name, toolset) -> schemas.put(name, toolset.migrations()));
     return schemas;
+  }
+
+  private Map<String, String> usersRows() {
+    Map<String, String> conditions = new LinkedHashMap<>();
+    toolsets.values().forEach(toolset -> conditions.putAll(toolset.usersRows()));
+    return conditions;
   }
 
   private <T> List<T> ofAll(Function<Toolset, List<T>> contribution) {

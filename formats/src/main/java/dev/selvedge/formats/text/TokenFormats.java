@@ -62,6 +62,7 @@ public final class TokenFormats {
     // Clouds and hosting
     add("AKIA", "[A-Z0-9]{16}" + END, 16);
     addPublished("ASIA ABIA ACCA", "(?=[A-Z]{0,15}\\d)[A-Z0-9]{16}" + END);
+    addPublished("A3T", "[A-Z0-9]{17}" + END);
     add("ABSK bedrock-api-key-", BASE64 + "{60,}+", 100);
     addPublished("AIza", URL_SAFE + "{30,}+");
     add("GOCSPX-", URL_SAFE + "{20,}+", 28);
@@ -121,7 +122,7 @@ public final class TokenFormats {
     add("webhook.office.com/webhookb2/ outlook.office.com/webhook/", "[\\w@/-]{70,}+", 150);
     add("SG.", URL_SAFE + "{16,32}+\\." + URL_SAFE + "{16,}+", 66);
     add("xkeysib- xsmtpsib-", URL_SAFE + "{40,}+", 81);
-    addPublished("key- SK", "[a-f0-9]{32}" + END);
+    addPublished("key- SK", HEX + "{32}" + END);
     add(
         "EAAM EAAC EAAG EAAB",
         "(?=[A-Za-z]{0,80}\\d)" + ALNUM + "{90,}+(?![+/=])",

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Toolset;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.formats.json.Json;
@@ -118,8 +119,8 @@ final class DatabaseCopy {
     return new Counts(manifest.madeAt(), manifest.tables().size(), rows);
   }
 
-  /** Whether a table holds a row that no migration put there. */
-  boolean isInUse() {
+  /** Whether a table holds a row that no migration put there. See {@link Toolset#usersRows}. */
+  boolean isInUse(Map<String, String> usersRows) {
     return ownTables().stream()
         .anyMatch(
             table -> {
@@ -128,7 +129,7 @@ final class DatabaseCopy {
                       .matcher(scripts)
                       .results()
                       .count();
-              return tables.hasMoreRowsThan(table, seeded);
+              return tables.hasMoreRowsThan(table, usersRows.getOrDefault(table, "TRUE"), seeded);
             });
   }
 

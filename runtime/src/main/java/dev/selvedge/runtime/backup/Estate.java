@@ -17,7 +17,8 @@ public record Estate(
     Home home,
     Settings settings,
     Supplier<JdbcDatabase> database,
-    Supplier<Map<String, List<Migration>>> schemas) {
+    Supplier<Map<String, List<Migration>>> schemas,
+    Supplier<Map<String, String>> usersRows) {
   /** Comes before a tool's work, since some tools change files and never ask the database. */
   public void refuseIfNewer() {
     try {

@@ -121,7 +121,7 @@ public final class MoveDatabase {
 
   private DatabaseCopy.Counts copy(Sql source, JdbcDatabase target, Sql sql, Call call) {
     DatabaseCopy into = new DatabaseCopy(target, sql, estate.schemas().get());
-    if (into.isInUse() || into.hasForeignTables()) {
+    if (into.isInUse(estate.usersRows().get()) || into.hasForeignTables()) {
       throw ToolError.conflict(
           target.dialect().describe()
               + " is not empty. Name an empty one, or empty this one if an interrupted move filled"

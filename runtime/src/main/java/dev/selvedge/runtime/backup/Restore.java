@@ -132,7 +132,7 @@ public final class Restore {
           estate.environment().resolve(requireNonNullElse(input.identity(), input.file()));
       old.files()
           .removeIf(name -> List.of(file, identity).contains(estate.home().folder().resolve(name)));
-      boolean inUse = copy.isInUse() || holdsFiles(old);
+      boolean inUse = copy.isInUse(estate.usersRows().get()) || holdsFiles(old);
       if (inUse && !input.replace()) {
         throw new ToolError(
             ErrorCode.CONFIRMATION_REQUIRED,

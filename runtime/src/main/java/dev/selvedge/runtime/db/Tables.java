@@ -101,8 +101,10 @@ public final class Tables {
     sql.update("DROP TABLE IF EXISTS " + quoted(table));
   }
 
-  public boolean hasMoreRowsThan(String table, long count) {
-    return sql.number("SELECT 1 FROM " + quoted(table) + " LIMIT 1 OFFSET ?", count) > 0;
+  public boolean hasMoreRowsThan(String table, String condition, long count) {
+    return sql.number(
+            "SELECT 1 FROM " + quoted(table) + " WHERE " + condition + " LIMIT 1 OFFSET ?", count)
+        > 0;
   }
 
   public void empty(String table) {

@@ -156,6 +156,22 @@ public final class SkillsToolset implements Toolset {
         .toList();
   }
 
+  /** The built-in skills are in every home, and any other skill has a source. */
+  @Override
+  public Map<String, String> usersRows() {
+    return Map.of(
+        "skill_source",
+        "name <> 'builtin'",
+        "skill",
+        "FALSE",
+        "skill_bundle",
+        "FALSE",
+        "skill_file",
+        "FALSE",
+        "skill_blob",
+        "FALSE");
+  }
+
   @Override
   public Map<String, Integer> forget(Sql sql, String caller) {
     return Activity.forget(sql, caller);
