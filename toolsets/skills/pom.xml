@@ -80,6 +80,12 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.knuddels</groupId>
+      <artifactId>jtokkit</artifactId>
+      
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

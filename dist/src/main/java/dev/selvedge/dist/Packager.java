@@ -110,6 +110,12 @@ record Packager(Path checkout, Path jars, Bill resolved) {
         "all-MiniLM-L6-v2",
         "Apache-2.0",
         "The sentence-transformers encoder, quantized, inside LangChain4j's jar of that name.");
+    bill.add(
+        "machine-learning-model",
+        "selvedge-terms",
+        "Apache-2.0",
+        "The table of terms in selvedge-search, derived from all-MiniLM-L6-v2 and trained on public"
+            + " skills; docs/ranking.md credits them.");
     return bill;
   }
 

@@ -31,7 +31,9 @@ public final class AddBench {
   private static double time(Workbench bench, Release release) throws Exception {
     Path home = bench.scratch("home");
     bench.time(release.command(bench, home, "skills", "find", "unpack the native libraries first"));
-    return bench.time(release.add(bench, home, bench.shared(Homes.CORPUS)));
+    double seconds = bench.time(release.add(bench, home, bench.shared(Homes.CORPUS)));
+    Homes.keepCorpus(bench, release, home);
+    return seconds;
   }
 
   private static void row(Workbench bench, String build, double seconds, double baseline) {

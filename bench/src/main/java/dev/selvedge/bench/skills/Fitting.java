@@ -144,7 +144,7 @@ final class Fitting {
         need.addQuestion(
             Features.need(trial.pool(), ordered.getFirst().match(), size, wording),
             example.kind().needsSkill(),
-            example.kind().needWeight() * (trial.cover() == Cover.LACKING ? 0.2 : 1));
+            example.kind().needWeight() * (trial.cover() == Cover.LACKING ? 0.1 : 1));
       }
       if (trial.cover() != Cover.UNSURE) {
         cover.addQuestion(Features.cover(trial.pool(), ordered, size), covered, coverWeight(trial));

@@ -4,7 +4,9 @@ import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
 import dev.selvedge.bench.Workbench;
 import dev.selvedge.formats.file.Folders;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -45,6 +47,14 @@ public final class Homes {
             CORPUS,
             home -> bench.time(release.add(bench, home, dumps)));
     return caughtUp(bench, release, folder);
+  }
+
+  /** Keeps a home that the corpus was just added to, unless there is one. */
+  static void keepCorpus(Workbench bench, Release release, Path home) throws Exception {
+    bench.fixture(
+        "corpus-" + release.name(),
+        CORPUS,
+        empty -> Files.move(home, empty, StandardCopyOption.REPLACE_EXISTING));
   }
 
   /** The corpus, and recombinations of it up to 250,000 skills, added in a 1 GiB heap. */

@@ -145,6 +145,9 @@ final class QuerySets {
           line.length() > LONG_MESSAGE ? Kind.LONG_NO_SKILL : Kind.SHORT_NO_SKILL,
           sets.nextFold());
     }
+    lines("small-talk.txt").stream()
+        .flatMap(line -> Stream.of(line.split("; ")))
+        .forEach(message -> sets.add(message, Kind.SHORT_NO_SKILL, ALWAYS_LEARNED));
     lines("chatty-requests.txt")
         .forEach(line -> sets.add(line, Kind.CHATTY_REQUEST, sets.nextFold()));
     triggers(skills).forEach(phrase -> sets.add(phrase, Kind.TRIGGER_PHRASE, ALWAYS_LEARNED));

@@ -333,7 +333,7 @@ public final class RankingBench {
         List.of(
             List.of(Factor.WORDS, Factor.HEADLINE, Factor.LIKELIHOOD),
             List.of(Factor.PHRASES, Factor.PROXIMITY, Factor.PASSAGE),
-            List.of(Factor.MEANING, Factor.GIST, Factor.CONSENSUS),
+            List.of(Factor.MEANING, Factor.GIST, Factor.NAME, Factor.CONSENSUS),
             List.of(Factor.SIBLING, Factor.VERSION, Factor.LANGUAGE),
             List.of(Factor.PRODUCT, Factor.CONTEXT))) {
       factors.addAll(added);

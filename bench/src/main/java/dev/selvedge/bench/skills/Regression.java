@@ -14,7 +14,7 @@ import java.util.TreeMap;
  * the case of two options, one with no features, which makes this logistic regression too.
  */
 final class Regression {
-  private static final int STEPS = 250;
+  private static final int STEPS = 150;
 
   /** How weights are penalized and bounded. */
   enum Form {

@@ -28,6 +28,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,7 @@ final class Trials {
 
   private static final List<Draw> DRAWS =
       List.of(
-          new Draw(3, 60, 3), new Draw(10, 160, 8), new Draw(100, 24, 50), new Draw(1_000, 4, 250));
+          new Draw(3, 60, 3), new Draw(10, 160, 7), new Draw(100, 24, 50), new Draw(1_000, 4, 250));
 
   final List<Trial> all = new ArrayList<>();
 
@@ -92,6 +93,7 @@ final class Trials {
     }
     Map<Long, Indexed> byKey = new HashMap<>();
     skills.forEach(skill -> byKey.put(skill.entry().id(), skill));
+    Map<Example, Long> nearMisses = nearMisses();
     Random random = new Random(1);
     for (Draw draw : DRAWS) {
       for (int catalog = 0; catalog < draw.catalogs(); catalog++) {
@@ -101,19 +103,37 @@ final class Trials {
           some(requireNonNull(answers.get(task)), 1, random)
               .forEach(key -> held.add(byKey.get(key)));
         }
+        for (Example task :
+            some(List.copyOf(nearMisses.keySet()), Math.min(draw.size() / 4, 12), random)) {
+          held.add(byKey.get(nearMisses.get(task)));
+          asked.add(task);
+        }
         while (held.size() < draw.size()) {
           held.add(skills.get(random.nextInt(skills.size())));
         }
         asked.addAll(some(tasks, draw.tasks(), random));
         asked.addAll(some(chat, draw.tasks() / 2, random));
         // A user's own skills are often a few lines long, where published ones run to pages.
-        boolean brief = catalog % 4 == 3 && draw.size() <= 100;
+        boolean brief = catalog % 3 == 2 && draw.size() <= 100;
         searchAmong(
             brief ? held.stream().map(Trials::cutShort).toList() : held,
             Units.count(draw.size(), "skill"),
             asked);
       }
     }
+  }
+
+  /** For specialist tasks, the skill that comes nearest without being on the subject. */
+  private Map<Example, Long> nearMisses() {
+    Map<Example, Long> misses = new LinkedHashMap<>();
+    for (Trial trial : all) {
+      if (trial.catalog().equals(STARTER)
+          && trial.cover() == Cover.LACKING
+          && trial.example().kind() == Kind.SPECIALIST) {
+        misses.put(trial.example(), trial.pool().matches().getFirst().id());
+      }
+    }
+    return misses;
   }
 
   private static Indexed cutShort(Indexed skill) {
@@ -123,7 +143,7 @@ final class Trials {
         new Entry(
             whole.id(),
             whole.title(),
-            Texts.head(whole.summary(), 160),
+            Texts.head(whole.summary(), 300),
             Texts.head(whole.body(), 200),
             whole.marks(),
             whole.label()));

@@ -87,11 +87,8 @@ public final class Match {
   }
 
   /** How near a vector of the table is to the document: the mean of its two cosines. */
-  public float nearness(Vector vector) {
-    byte[] packed = Packed.of(vector);
-    return (Packed.cosine(packed, embedding, 0, packed.length)
-            + Packed.cosine(packed, embedding, 1, packed.length))
-        / 2;
+  public float nearness(Packed vector) {
+    return (vector.cosine(embedding, 0) + vector.cosine(embedding, 1)) / 2;
   }
 
   float headlineCosine(Match other) {

@@ -142,13 +142,13 @@ final class Retrieval {
   }
 
   private void compareMeanings(List<Match> matches) throws IOException {
-    byte[] wanted = Packed.of(query.meaning());
+    Packed wanted = new Packed(query.meaning());
     List<byte @Nullable []> stored = Columns.binary(reader, Layout.EMBEDDING, docs(matches));
     for (int i = 0; i < matches.size(); i++) {
       Match match = matches.get(i);
       match.embedding = requireNonNull(stored.get(i));
-      match.set(Signal.MEANING, Packed.cosine(wanted, match.embedding, 0, wanted.length));
-      match.set(Signal.GIST, Packed.cosine(wanted, match.embedding, 1, wanted.length));
+      match.set(Signal.MEANING, wanted.cosine(match.embedding, 0));
+      match.set(Signal.GIST, wanted.cosine(match.embedding, 1));
     }
   }
 

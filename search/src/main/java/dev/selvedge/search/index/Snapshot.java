@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +18,11 @@ import java.util.stream.IntStream;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexInput;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +49,8 @@ public final class Snapshot implements Closeable {
 
   private final DirectoryReader reader;
   private final Columns columns;
+  private final String commitFile;
+  private final byte[] commit;
   private final Map<String, String> notes;
 
   Snapshot(DirectoryReader reader) throws IOException {
@@ -53,6 +60,8 @@ public final class Snapshot implements Closeable {
       if (!Layout.format().equals(notes.get(Layout.FORMAT_KEY))) {
         throw new IOException("The index is in the format of another version");
       }
+      commitFile = reader.getIndexCommit().getSegmentsFileName();
+      commit = contentOf(reader.directory(), commitFile);
       columns = new Columns(reader);
     } catch (IOException | RuntimeException e) {
       IOUtils.closeWhileHandlingException(reader);
@@ -67,8 +76,25 @@ public final class Snapshot implements Closeable {
 
   /** A snapshot of a later commit, if there is one. This one stays open. */
   public Optional<Snapshot> newer() throws IOException {
+    if (isLastCommit()) {
+      return Optional.empty();
+    }
     DirectoryReader newer = DirectoryReader.openIfChanged(reader);
     return newer == null ? Optional.empty() : Optional.of(new Snapshot(newer));
+  }
+
+  /** Every search asks, and Lucene's own way parses the file of each segment. */
+  private boolean isLastCommit() throws IOException {
+    String last = SegmentInfos.getLastCommitSegmentsFileName(reader.directory());
+    return commitFile.equals(last) && Arrays.equals(commit, contentOf(reader.directory(), last));
+  }
+
+  private static byte[] contentOf(Directory directory, String file) throws IOException {
+    try (IndexInput input = directory.openInput(file, IOContext.READONCE)) {
+      byte[] bytes = new byte[Math.toIntExact(input.length())];
+      input.readBytes(bytes, 0, bytes.length);
+      return bytes;
+    }
   }
 
   /** Keeps the snapshot open until one more {@link #close}. */

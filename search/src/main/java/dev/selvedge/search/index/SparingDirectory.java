@@ -30,6 +30,10 @@ final class SparingDirectory extends FilterDirectory {
 
   @Override
   public IndexInput openInput(String name, IOContext context) throws IOException {
+    if (name.startsWith("segments")) {
+      // Read at every search, and unmapping a file stops all threads for a moment.
+      return new Scattered(name, new RandomAccessFile(folder.resolve(name).toFile(), "r"));
+    }
     return name.matches(".*\\.(pos|dvd)") && fileLength(name) >= large
         ? new Scattered(name, new RandomAccessFile(folder.resolve(name).toFile(), "r"))
         : in.openInput(name, context);

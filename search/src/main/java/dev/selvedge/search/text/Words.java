@@ -35,6 +35,11 @@ public final class Words {
     }
   }
 
+  private record Stemmed(String word, String stem) {}
+
+  /** Shared without locks: an entry is immutable, and one that is lost is made again. */
+  private static final @Nullable Stemmed[] RECENT = new Stemmed[1 << 13];
+
   /** Makes something of each word of a text. */
   public interface Reader<T> {
     /** Takes a run of ASCII letters and digits, in any letter case. */
@@ -172,12 +177,15 @@ public final class Words {
 
   /** Empty for a filler word. */
   public static String stem(String word) {
-    if (isFiller(word)) {
-      return "";
+    int slot = word.hashCode() & (RECENT.length - 1);
+    Stemmed known = RECENT[slot];
+    if (known == null || !known.word().equals(word)) {
+      EnglishStemmer stemmer = new EnglishStemmer();
+      stemmer.setCurrent(word);
+      stemmer.stem();
+      known = new Stemmed(word, isFiller(word) ? "" : stemmer.getCurrent());
+      RECENT[slot] = known;
     }
-    EnglishStemmer stemmer = new EnglishStemmer();
-    stemmer.setCurrent(word);
-    stemmer.stem();
-    return stemmer.getCurrent();
+    return known.stem();
   }
 }

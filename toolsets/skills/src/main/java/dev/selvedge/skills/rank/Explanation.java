@@ -39,7 +39,7 @@ public record Explanation(
     }
     parts.add(
         match.isExactTitle()
-            ? new Part("name", "the query is its name", rounded(scored.score() - byFactors))
+            ? new Part("named", "the query is its name", rounded(scored.score() - byFactors))
             : new Part(
                 "variety", "is much like a better candidate", rounded(scored.score() - byFactors)));
     parts.removeIf(part -> part.points() == 0);

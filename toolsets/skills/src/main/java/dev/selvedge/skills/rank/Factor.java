@@ -12,6 +12,7 @@ public enum Factor {
   PASSAGE("one passage that covers the query"),
   MEANING("the meaning of its description"),
   GIST("the topic of its whole text"),
+  NAME("the meaning of its name"),
   ENCODER("the meaning of its description, by the encoder that the settings name"),
   CONSENSUS("agreement with the other candidates"),
 

@@ -77,6 +77,7 @@ public final class Features {
             Factor.PHRASES,
             Factor.PROXIMITY,
             Factor.CONSENSUS,
+            Factor.NAME,
             Factor.PRODUCT,
             Factor.CONTEXT,
             Factor.LANGUAGE)) {

@@ -40,7 +40,12 @@ final class ForeignJudge extends Judge {
 
   @Override
   public Chances chances(Pool pool, List<Scored> ordered, int catalogSize) {
-    return new Chances(1, likelihood(ordered.getFirst().match()));
+    return new Chances(1, cover(pool, ordered, catalogSize));
+  }
+
+  @Override
+  double cover(Pool pool, List<Scored> ordered, int catalogSize) {
+    return likelihood(ordered.getFirst().match());
   }
 
   @Override

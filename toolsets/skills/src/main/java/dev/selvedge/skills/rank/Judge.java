@@ -23,7 +23,7 @@ public sealed class Judge permits ForeignJudge {
   public static final double MIN_NEED = 0.3;
 
   /** Below this chance that the catalog has a skill for it, nothing is offered. */
-  public static final double MIN_COVER = 0.33;
+  public static final double MIN_COVER = 0.3;
 
   /** A match and its score; {@code share} is its part of the softmax of all that may be offered. */
   public record Scored(Match match, double score, double share) {}
@@ -107,7 +107,11 @@ public sealed class Judge permits ForeignJudge {
     double wording = weights.apply(WORDING, Features.wording(pool.task.text()));
     return new Chances(
         chance(NEED, Features.need(pool, ordered.getFirst().match(), catalogSize, wording)),
-        logistic(weights.applyWithUnits(COVER, Features.cover(pool, ordered, catalogSize))));
+        cover(pool, ordered, catalogSize));
+  }
+
+  double cover(Pool pool, List<Scored> ordered, int catalogSize) {
+    return logistic(weights.applyWithUnits(COVER, Features.cover(pool, ordered, catalogSize)));
   }
 
   /** The chance that this very skill is the one, if the catalog has one. */

@@ -57,12 +57,17 @@ final class Picker {
     this.repeatCost = SHORT_REPEAT_COST + length * (LONG_REPEAT_COST - SHORT_REPEAT_COST);
   }
 
-  /** The best match that is left of those {@code wanted}; the others before it are dropped. */
+  /** The best match that is left of those {@code wanted}; the others are dropped. */
   Optional<Pick> next(Predicate<Judge.Scored> wanted) throws IOException {
+    left.removeIf(wanted.negate());
+    if (!picks.isEmpty()) {
+      left.replaceAll(other -> after(picks.getLast().scored().match(), other));
+      left.sort(Comparator.comparingDouble(other -> -other.score()));
+    }
     while (!left.isEmpty()) {
       Judge.Scored next = left.removeFirst();
       Match match = next.match();
-      if (taken.contains(match.id()) || !wanted.test(next)) {
+      if (taken.contains(match.id())) {
         continue;
       }
       for (Skill skill : offerable.apply(List.of(match.id()))) {
@@ -85,8 +90,6 @@ final class Picker {
       share += keys.contains(other.match().id()) ? other.share() : 0;
     }
     picks.add(new Pick(scored, skill, family, share));
-    left.replaceAll(other -> after(scored.match(), other));
-    left.sort(Comparator.comparingDouble(other -> -other.score()));
     return picks.getLast();
   }
 

@@ -2,6 +2,7 @@ package dev.selvedge.skills.rank;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.Match;
 import dev.selvedge.search.index.Signal;
 import dev.selvedge.search.index.Snapshot;
@@ -25,12 +26,19 @@ public final class Pool {
   /** A product that this many publishers mention is half as likely to be someone's own. */
   private static final double WELL_KNOWN = 8;
 
+  private static final int LEADERS = 10;
+
   final Task task;
   final Snapshot.Found found;
   final Subjects subjects;
   private final Set<String> asked;
   private final Set<String> inProject;
   private final boolean asksForVersion;
+  private final Vector meaning;
+
+  /** The share of the best matches that are written for some programming language. */
+  private final double aboutCode;
+
   private final int taskLanguages;
   private final int projectLanguages;
   private final Map<String, Integer> namesakes = new HashMap<>();
@@ -46,6 +54,14 @@ public final class Pool {
     asked.addAll(Stack.ofLanguages(taskLanguages).terms());
     asksForVersion = asked.stream().anyMatch(Pool::isVersion);
     inProject = task.stack().terms();
+    meaning = TermTable.shipped().encode(found.terms());
+    aboutCode =
+        (1.0
+                + matches().stream()
+                    .limit(LEADERS)
+                    .filter(it -> Entries.languagesOf(it.marks()) != 0)
+                    .count())
+            / (LEADERS + 1);
     List<Naming> namings = matches().stream().map(match -> Naming.read(match.label())).toList();
     namings.forEach(it -> it.terms().forEach(term -> namesakes.merge(term, 1, Integer::sum)));
     for (int i = 0; i < namings.size(); i++) {
@@ -80,6 +96,7 @@ public final class Pool {
       case PROXIMITY -> match.signal(Signal.PROXIMITY);
       case PASSAGE -> match.signal(Signal.PASSAGE);
       case MEANING -> match.signal(Signal.MEANING);
+      case NAME -> nearness(naming.terms());
       case ENCODER -> match.signal(Signal.ENCODED);
       case GIST -> match.signal(Signal.GIST);
       case CONSENSUS -> match.signal(Signal.CONSENSUS);
@@ -96,14 +113,19 @@ public final class Pool {
           taskLanguages == 0 || languages == 0 ? 0 : (languages & taskLanguages) != 0 ? 1 : -1;
       // The stack settles which of the skills on a topic comes first, and lifts none that is off
       // it.
-      case STACK -> (languages & projectLanguages) == 0 ? 0 : onTopic(match, naming);
+      case STACK -> (languages & projectLanguages) == 0 ? 0 : onTopic(naming);
       case OTHER_STACK ->
           projectLanguages != 0 && languages != 0 && (languages & projectLanguages) == 0 ? -1 : 0;
     };
   }
 
-  private double onTopic(Match match, Naming naming) {
-    return match.signal(Signal.WORDS) * (0.5 + shareOfNameShown(naming));
+  private double onTopic(Naming naming) {
+    List<String> topic = naming.terms().stream().filter(term -> !inProject.contains(term)).toList();
+    return (0.3 + shareOfNameShown(naming)) * Math.sqrt(aboutCode * Math.max(0, nearness(topic)));
+  }
+
+  private double nearness(List<String> terms) {
+    return meaning.cosine(TermTable.shipped().encode(terms));
   }
 
   /** How much of a skill's name the task or the project shows, by the rarity of its terms. */

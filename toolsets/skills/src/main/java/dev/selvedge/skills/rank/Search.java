@@ -30,6 +30,12 @@ final class Search {
   /** No copies lift a match with a smaller share of the score to that fit. */
   private static final double MIN_SHARE = 0.0002;
 
+  /**
+   * It is filler too if, as the best match, it would leave the catalog no more chance than this.
+   */
+  private static final double MIN_OWN_COVER = 0.06;
+
+  private static final int SPARE_TRIES = 2;
   private static final int FAVOURITES = 3;
 
   private final Catalog catalog;
@@ -84,16 +90,17 @@ final class Search {
         };
     List<Candidate> candidates = new ArrayList<>(List.of(offer.apply(best.get(), 1.0)));
     double least = Math.max(MIN_FIT, SHARE_OF_BEST * candidates.getFirst().fit());
-    while (candidates.size() < limit) {
+    for (int tried = 1; tried < limit + SPARE_TRIES && candidates.size() < limit; tried++) {
+      Optional<Picker.Pick> pick = picker.next(scored -> scored.share() >= MIN_SHARE);
       Optional<Candidate> next =
-          picker
-              .next(scored -> scored.share() >= MIN_SHARE)
-              .map(pick -> offer.apply(pick, candidates.getLast().fit()))
-              .filter(candidate -> candidate.fit() >= least);
+          pick.map(it -> offer.apply(it, candidates.getLast().fit()))
+              .filter(it -> it.fit() >= least);
       if (next.isEmpty()) {
         break;
       }
-      candidates.add(next.get());
+      if (judge.cover(pool, List.of(pick.orElseThrow().scored()), size) >= MIN_OWN_COVER) {
+        candidates.add(next.get());
+      }
     }
     List<Candidate> favourites =
         favourites(pool, ordered, candidates).stream()

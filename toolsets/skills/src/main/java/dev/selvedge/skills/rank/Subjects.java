@@ -2,7 +2,9 @@ package dev.selvedge.skills.rank;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.selvedge.api.Lazy;
 import dev.selvedge.search.index.Match;
+import dev.selvedge.search.index.Packed;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.search.table.TermTable;
 import dev.selvedge.search.table.Usage;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * What a query is about, and how far a skill is about the same. A subject is a word that skills are
@@ -49,6 +52,7 @@ final class Subjects {
   private final Task task;
   private final List<String> terms;
   private final List<Match> matches;
+  private final Lazy<List<Term>> weighed = new Lazy<>(this::weigh);
 
   Subjects(Task task, Snapshot.Found found) {
     this.task = task;
@@ -64,15 +68,15 @@ final class Subjects {
 
   /** Adds how a match stands to the terms, for the model of whether the catalog has a skill. */
   void describe(Match match, Map<String, Double> features) {
-    Set<String> capitalized =
-        CAPITALIZED
-            .matcher(task.text())
-            .results()
-            .map(word -> Words.stem(word.group().toLowerCase(Locale.ROOT)))
-            .collect(toSet());
     List<Standing> standings = new ArrayList<>();
-    for (int term = 0; term < terms.size(); term++) {
-      standings.add(standing(match, term, capitalized.contains(terms.get(term))));
+    for (Term term : weighed.get()) {
+      int count = match.inText(term.place());
+      standings.add(
+          new Standing(
+              term,
+              isInHeadline(match, term.place()) ? 1 : count / (count + MENTIONS),
+              match.nearness(term.vector()),
+              match.inTitle(term.place()) > 0));
     }
     for (Weighing weighing : Weighing.values()) {
       String name = weighing.name().toLowerCase(Locale.ROOT) + ".";
@@ -80,7 +84,8 @@ final class Subjects {
       features.put(name + "lacked", most(standings, weighing, it -> it.dwelling() == 0 ? 1 : 0));
       features.put(name + "passed", most(standings, weighing, it -> 1 - it.dwelling()));
       features.put(name + "far", most(standings, weighing, Standing::distance));
-      features.put(name + "unmet", most(standings, weighing, it -> it.inAnyHeadline() ? 0 : 1));
+      features.put(
+          name + "unmet", most(standings, weighing, it -> it.term().inAnyHeadline() ? 0 : 1));
       features.put(name + "named", most(standings, weighing, it -> it.inName() ? 1 : 0));
       features.put(name + "headed", most(standings, weighing, it -> it.dwelling() == 1 ? 1 : 0));
       features.put(name + "near", most(standings, weighing, Standing::nearness));
@@ -90,19 +95,18 @@ final class Subjects {
     }
   }
 
+  /** One term of the query, by its place among them. */
+  private record Term(
+      int place, Map<Weighing, Double> weights, Packed vector, boolean inAnyHeadline) {}
+
   /**
    * How one match stands to one term.
    *
    * @param dwelling one for a term of its name or description, and less for mentions in its body
    */
-  private record Standing(
-      Map<Weighing, Double> weights,
-      double dwelling,
-      double nearness,
-      boolean inName,
-      boolean inAnyHeadline) {
+  private record Standing(Term term, double dwelling, double nearness, boolean inName) {
     double weight(Weighing weighing) {
-      return weights.getOrDefault(weighing, 0.0);
+      return term.weights().getOrDefault(weighing, 0.0);
     }
 
     /** One for a term that the skill neither mentions nor comes near in meaning. */
@@ -111,7 +115,19 @@ final class Subjects {
     }
   }
 
-  private Standing standing(Match match, int term, boolean capitalized) {
+  private List<Term> weigh() {
+    Set<String> capitalized =
+        CAPITALIZED
+            .matcher(task.text())
+            .results()
+            .map(word -> Words.stem(word.group().toLowerCase(Locale.ROOT)))
+            .collect(toSet());
+    return IntStream.range(0, terms.size())
+        .mapToObj(term -> weigh(term, capitalized.contains(terms.get(term))))
+        .toList();
+  }
+
+  private Term weigh(int term, boolean capitalized) {
     String text = terms.get(term);
     TermTable table = TermTable.shipped();
     Usage usage = table.usage(text);
@@ -131,11 +147,10 @@ final class Subjects {
                 * (capitalized ? 1 : usage.proper())
                 * Math.min(1, 3 * Math.sqrt(usage.headed())));
     weights.put(Weighing.TELLING, telling);
-    return new Standing(
+    return new Term(
+        term,
         weights,
-        isInHeadline(match, term) ? 1 : match.inText(term) / (match.inText(term) + MENTIONS),
-        match.nearness(table.encode(List.of(text))),
-        match.inTitle(term) > 0,
+        new Packed(table.encode(List.of(text))),
         matches.stream().anyMatch(other -> isInHeadline(other, term)));
   }
 

@@ -13,6 +13,8 @@ final class Tokens {
    */
   private static final Pattern PIECE = Pattern.compile("[A-Z]?[a-z]++|[A-Z]++|\\d{1,3}|\\S");
 
+  private static final String ELLIPSIS = "…";
+
   private Tokens() {}
 
   static int in(String text) {
@@ -21,17 +23,17 @@ final class Tokens {
 
   /** The start of a text that costs at most this much, ended by an ellipsis if it was cut. */
   static String shorten(String text, int tokens) {
-    if (in(text) <= tokens) {
-      return text;
-    }
     Matcher piece = PIECE.matcher(text);
     int end = 0;
-    for (int spent = cost("…");
-        piece.find() && spent + cost(piece.group()) <= tokens;
-        end = piece.end()) {
+    int spent = 0;
+    while (piece.find()) {
       spent += cost(piece.group());
+      if (spent > tokens) {
+        return end == 0 ? "" : text.substring(0, end) + ELLIPSIS;
+      }
+      end = spent + cost(ELLIPSIS) <= tokens ? piece.end() : end;
     }
-    return end == 0 ? "" : text.substring(0, end) + "…";
+    return text;
   }
 
   private static int cost(String piece) {
@@ -39,7 +41,7 @@ final class Tokens {
     if (first > 0x7F) {
       return first < 0x800 ? 1 : piece.length() + (Character.isLetter(first) ? 0 : 1);
     }
-    if (!Character.isLetter(first)) {
+    if (!Character.isLetter(first) || piece.length() <= 2) {
       return 1;
     }
     String word = piece.toLowerCase(Locale.ROOT);

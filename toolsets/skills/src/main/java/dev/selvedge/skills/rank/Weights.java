@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Resources;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The fitted weights of several models, as lines of model, feature and weight. A model is linear,
@@ -26,6 +28,8 @@ public final class Weights {
       new Lazy<>(() -> parse(Resources.text(Weights.class, FILE)));
 
   private final Map<String, Map<String, Double>> models = new TreeMap<>();
+
+  private final Map<String, Network> networks = new ConcurrentHashMap<>();
 
   public static Weights shipped() {
     return SHIPPED.get();
@@ -64,15 +68,47 @@ public final class Weights {
   }
 
   public double applyWithUnits(String model, Map<String, Double> features) {
-    double sum = 0;
-    for (Map.Entry<String, Double> unit : requireNonNull(models.get(model), model).entrySet()) {
-      sum +=
-          unit.getValue()
-              * (unit.getKey().equals(BIAS)
-                  ? 1
-                  : Math.max(0, apply(model + unit.getKey(), features)));
+    return networks.computeIfAbsent(model, this::network).apply(features);
+  }
+
+  private Network network(String model) {
+    Map<String, Double> output = new TreeMap<>(requireNonNull(models.get(model), model));
+    double bias = requireNonNull(output.remove(BIAS));
+    List<String> units = List.copyOf(output.keySet());
+    List<String> inputs =
+        units.stream()
+            .flatMap(unit -> requireNonNull(models.get(model + unit)).keySet().stream())
+            .distinct()
+            .toList();
+    return new Network(
+        inputs,
+        units.stream()
+            .map(
+                unit -> inputs.stream().mapToDouble(input -> weight(model + unit, input)).toArray())
+            .toList(),
+        List.copyOf(output.values()),
+        bias);
+  }
+
+  /** A model with hidden units, laid out so that each feature is looked up once. */
+  private record Network(
+      List<String> inputs, List<double[]> units, List<Double> outputs, double bias) {
+    double apply(Map<String, Double> features) {
+      double[] values =
+          inputs.stream()
+              .mapToDouble(input -> input.equals(BIAS) ? 1 : features.getOrDefault(input, 0.0))
+              .toArray();
+      double sum = bias;
+      for (int unit = 0; unit < units.size(); unit++) {
+        double[] weights = units.get(unit);
+        double hidden = 0;
+        for (int i = 0; i < values.length; i++) {
+          hidden += weights[i] * values[i];
+        }
+        sum += outputs.get(unit) * Math.max(0, hidden);
+      }
+      return sum;
     }
-    return sum;
   }
 
   public String format() {
