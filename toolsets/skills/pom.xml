@@ -83,7 +83,7 @@
     <dependency>
       <groupId>com.knuddels</groupId>
       <artifactId>jtokkit</artifactId>
-      
+      <version>1.1.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -7,6 +7,7 @@ import dev.selvedge.search.text.MinHash;
 import org.jspecify.annotations.Nullable;
 
 /** A document that may answer a query, with the evidence. */
+@SuppressWarnings("EnumOrdinal") // A search reads thousands of signals, and a map would box each.
 public final class Match {
   private static final int SIGNALS = Signal.values().length;
   private static final int[] NONE = new int[0];

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /** The matches of one search, with each one's measure on every {@link Factor}. */
+@SuppressWarnings("EnumOrdinal") // A search reads thousands of factors, and a map would box each.
 public final class Pool {
   private static final Factor[] FACTORS = Factor.values();
 
