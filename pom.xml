@@ -17,6 +17,7 @@
     <module>testkit</module>
     <module>api</module>
     <module>formats</module>
+    <module>lib/html</module>
     <module>audit</module>
     <module>sources</module>
     <module>search</module>
@@ -28,6 +29,7 @@
     <module>toolsets/apps</module>
     <module>toolsets/workspace</module>
     <module>toolsets/plugins</module>
+    <module>toolsets/migrate</module>
     <module>server</module>
     <module>agent</module>
     <module>cli</module>

@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.selvedge</groupId>
+      <artifactId>selvedge-migrate</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

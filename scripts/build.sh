@@ -20,7 +20,7 @@ is_stale() {
   { read -r name <"$builds/current"; } 2>/dev/null || return 0
   build=$builds/$name
   [[ -d $build/lib ]] || return 0
-  for source in "$root"/{,*/,toolsets/*/}{pom.xml,src/main}; do
+  for source in "$root"/{,*/,lib/*/,toolsets/*/}{pom.xml,src/main}; do
     [[ -e $source && ! ${source#"$root"/} =~ ^(bench|dist|testkit)/ ]] && sources+=("$source")
   done
   [[ -n $(find "${sources[@]}" -newer "$builds/current" -print -quit) ]]

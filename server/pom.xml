@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.selvedge</groupId>
+      <artifactId>selvedge-html</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-mcp</artifactId>
       <version>${project.version}</version>
     </dependency>

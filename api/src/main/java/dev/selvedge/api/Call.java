@@ -1,5 +1,6 @@
 package dev.selvedge.api;
 
+import java.util.Optional;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
@@ -19,6 +20,21 @@ public interface Call {
   default Person person() {
     return Person.ABSENT;
   }
+
+  /**
+   * Goes on only with the user's consent. They are asked at a terminal or through their host, and
+   * otherwise the preview's fallback decides. Call it before any side effect, outside transactions.
+   */
+  default void confirm(Preview preview) {
+    tryToConfirm(preview)
+        .ifPresent(
+            refusal -> {
+              throw preview.error(refusal);
+            });
+  }
+
+  /** As {@link #confirm}, for a tool whose result tells of a refusal. Empty means consent. */
+  Optional<Preview.Refusal> tryToConfirm(Preview preview);
 
   /**
    * Uses one unit of a daily allowance, for a costly extra that the call can do without. False

@@ -7,8 +7,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** What the core lends a toolset. Each part is opened when it is first asked for. */
 public interface ToolsetContext {
@@ -18,10 +16,10 @@ public interface ToolsetContext {
   /** The value of a setting, from the environment, the settings file or its default. */
   <T> T setting(Setting<T> setting);
 
-  /** Replaces one entry of a setting that is a map, in the settings file; null removes it. */
-  default void changeSetting(Setting<ObjectNode> setting, String name, @Nullable ObjectNode entry) {
-    throw ToolError.forbidden("The settings cannot be changed from here.");
-  }
+  SettingsFile settingsFile();
+
+  /** The home's folder, which may not exist yet. */
+  Path home();
 
   /** The toolset's own folder in the home, which may not exist yet. */
   Path folder();
@@ -29,8 +27,6 @@ public interface ToolsetContext {
   Environment environment();
 
   Secrets secrets();
-
-  Confirmations confirmations();
 
   Pacer pacer();
 

@@ -3,7 +3,7 @@ package dev.selvedge.cli;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.gateway.apis.Dotenv;
+import dev.selvedge.gateway.config.Dotenv;
 import dev.selvedge.server.ServerSettings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,9 +1,11 @@
 package dev.selvedge.cli;
 
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.Person;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.cli.mcp.QuickOpening;
 import dev.selvedge.cli.terminal.ProgressBar;
+import dev.selvedge.cli.terminal.Questions;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
@@ -36,7 +38,8 @@ public record Invocation(Core core, Terminal terminal, Printer printer, GlobalOp
   public Result.Success call(String tool, Object input) {
     try (ProgressBar progress =
         new ProgressBar(terminal, core.environment().clock(), progressStyle())) {
-      return switch (core.dispatcher().call(Caller.owner(), tool, Json.tree(input), progress)) {
+      return switch (core.dispatcher()
+          .call(Caller.owner(), tool, Json.tree(input), progress, person())) {
         case Result.Success success -> success;
         case Result.Failure failure -> throw new CallFailed(failure.document());
       };
@@ -51,6 +54,10 @@ public record Invocation(Core core, Terminal terminal, Printer printer, GlobalOp
   /** Calls a tool, prints its result, and returns the exit code. */
   public int run(String tool, Object input) {
     return printer.print(call(tool, input));
+  }
+
+  public Person person() {
+    return canAsk() ? new Questions(terminal) : Person.ABSENT;
   }
 
   public boolean canAsk() {

@@ -27,6 +27,7 @@ import dev.selvedge.cli.update.UpdateToolset;
 import dev.selvedge.gateway.GatewayToolset;
 import dev.selvedge.market.MarketToolset;
 import dev.selvedge.mcp.client.McpClientToolset;
+import dev.selvedge.migrate.Migrate;
 import dev.selvedge.plugins.PluginsToolset;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.server.ServerToolset;
@@ -51,6 +52,7 @@ public final class Wiring {
         new Part(AgentToolset.NAME, AgentToolset::new),
         new Part(ChannelsToolset.NAME, ChannelsToolset::new),
         new Part("plugins", PluginsToolset::new),
+        new Part("migrate", Migrate::new),
         new Part("update", UpdateToolset::new),
         new Part(ServerToolset.NAME, ServerToolset::new));
   }

@@ -1,6 +1,7 @@
 package dev.selvedge.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -15,20 +16,31 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String ROOT = "dev.selvedge.";
   private static final Set<String> FOR_A_TOOLSET =
-      Set.of("api", "formats", "search", "audit", "sources");
+      Set.of("api", "formats", "search", "audit", "sources", "html");
 
   /** What each module may use besides itself. One that is not named here is a toolset. */
   private static final Map<String, Set<String>> ARROWS =
       Map.of(
-          "api", Set.of(),
-          "formats", Set.of("api"),
-          "search", Set.of("api", "formats"),
-          "audit", Set.of("api", "formats"),
-          "sources", Set.of("api", "formats"),
-          "runtime", Set.of("api", "formats"),
-          "mcp", Set.of("api", "formats", "runtime"),
-          "server", Set.of("api", "formats", "runtime", "mcp"),
-          "agent", Set.of("api", "formats", "runtime", "mcp"));
+          "api",
+          Set.of(),
+          "html",
+          Set.of("api"),
+          "formats",
+          Set.of("api"),
+          "search",
+          Set.of("api", "formats"),
+          "audit",
+          Set.of("api", "formats"),
+          "sources",
+          Set.of("api", "formats"),
+          "runtime",
+          Set.of("api", "formats"),
+          "mcp",
+          Set.of("api", "formats", "runtime"),
+          "server",
+          Set.of("api", "html", "formats", "runtime", "mcp"),
+          "agent",
+          Set.of("api", "formats", "runtime", "mcp"));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -58,6 +70,18 @@ class ArchitectureTest {
                   .as(use.getDescription())
                   .isTrue();
             });
+  }
+
+  @Test
+  void theGatewaysLayersAndTheCoreHaveNoCycle() {
+    slices().matching("dev.selvedge.gateway.(*)..").should().beFreeOfCycles().check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.selvedge.runtime.*")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(Core.class)
+        .check(CLASSES);
   }
 
   @Test

@@ -1,13 +1,12 @@
 package dev.selvedge.runtime;
 
 import dev.selvedge.api.BuiltInSkill;
-import dev.selvedge.api.Confirmations;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Pacer;
 import dev.selvedge.api.Secrets;
 import dev.selvedge.api.Setting;
-import dev.selvedge.api.ToolError;
+import dev.selvedge.api.SettingsFile;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
@@ -28,6 +27,7 @@ import dev.selvedge.runtime.events.EventLog;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Permissions;
 import dev.selvedge.runtime.home.Settings;
+import dev.selvedge.runtime.profile.OpenHome;
 import dev.selvedge.runtime.secrets.ConfirmationCodes;
 import dev.selvedge.runtime.secrets.SecretStore;
 import dev.selvedge.runtime.trail.AuditTrail;
@@ -37,14 +37,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A running Selvedge: one home and its toolsets. Starting it opens no database, unless a restore
  * was cut short.
  */
-public final class Core implements AutoCloseable {
+public final class Core implements OpenHome {
   private final Environment environment;
   private final Home home;
   private final Settings settings;
@@ -79,7 +77,14 @@ public final class Core implements AutoCloseable {
             toolsets));
     this.quotas = new Quotas(database, settings, environment.clock());
     this.dispatcher =
-        new Dispatcher(toolsets, events, trail, quotas, environment.clock(), estate::refuseIfNewer);
+        new Dispatcher(
+            toolsets,
+            events,
+            trail,
+            quotas,
+            new ConfirmationCodes(database, secrets, environment.clock()),
+            environment.clock(),
+            estate::refuseIfNewer);
   }
 
   /** A core on the home that the environment names. */
@@ -87,6 +92,7 @@ public final class Core implements AutoCloseable {
     return new Core(environment, Home.locate(environment, null), List.of(parts));
   }
 
+  @Override
   public Dispatcher dispatcher() {
     return dispatcher;
   }
@@ -111,10 +117,12 @@ public final class Core implements AutoCloseable {
     return environment;
   }
 
+  @Override
   public Database database() {
     return database.get();
   }
 
+  @Override
   public Secrets secrets() {
     return secrets;
   }
@@ -178,12 +186,13 @@ public final class Core implements AutoCloseable {
     }
 
     @Override
-    public void changeSetting(Setting<ObjectNode> setting, String key, @Nullable ObjectNode entry) {
-      if (settings.originOf(setting) == Settings.Origin.ENVIRONMENT) {
-        throw ToolError.conflict(
-            setting.variable() + " overrides the settings file. Unset it first.");
-      }
-      settings.setEntry(setting, key, entry);
+    public SettingsFile settingsFile() {
+      return settings;
+    }
+
+    @Override
+    public Path home() {
+      return home.folder();
     }
 
     @Override
@@ -228,11 +237,6 @@ public final class Core implements AutoCloseable {
     @Override
     public Pacer pacer() {
       return new SharedPacer(database, environment.clock());
-    }
-
-    @Override
-    public Confirmations confirmations() {
-      return new ConfirmationCodes(database, secrets, environment.clock());
     }
 
     @Override

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.Caller;
-import dev.selvedge.api.Confirmations;
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.runtime.secrets.ConfirmationCodes;
+import dev.selvedge.runtime.secrets.SecretStore;
 import dev.selvedge.testkit.ManualClock;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
@@ -90,7 +92,7 @@ class SecretsTest {
 
   @Test
   void aCodeHoldsOnceForItsRequestItsCallerAndTenMinutes() {
-    Confirmations codes = context.confirmations();
+    ConfirmationCodes codes = codes();
     Caller other = new Caller("key-2", Role.ADMIN, Surface.REST, "c", false, true, List.of());
     String code = codes.issue(Caller.owner(), "delete a");
     assertThatThrownBy(() -> codes.consume(Caller.owner(), "delete b", code))
@@ -100,13 +102,17 @@ class SecretsTest {
     assertThat(IntStream.range(0, 8).parallel().filter(_ -> spends(code)).count()).isOne();
 
     String late = codes.issue(Caller.owner(), "delete a");
-    clock.advance(Confirmations.LIFETIME);
+    clock.advance(Preview.CODE_LIFETIME);
     assertThat(spends(late)).isFalse();
+  }
+
+  private ConfirmationCodes codes() {
+    return new ConfirmationCodes(context::database, (SecretStore) context.secrets(), clock);
   }
 
   private boolean spends(String code) {
     try {
-      context.confirmations().consume(Caller.owner(), "delete a", code);
+      codes().consume(Caller.owner(), "delete a", code);
       return true;
     } catch (ToolError _) {
       return false;

@@ -7,10 +7,11 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.Toolset;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -68,7 +69,8 @@ final class Shop implements Toolset {
                 "/",
                 Audience.CATALOG,
                 visit ->
-                    new Reply.Page("Shop", visit.form("/buy", Html.tag("p", visit.caller().id()))))
+                    new Reply.Page(
+                        "Shop", Ui.form(visit, "/buy", Html.tag("p", visit.caller().id()))))
             .inMenu("Shop"),
         Route.form("/buy", Audience.READER, _ -> new Reply.Redirect("/")),
         Route.get(

@@ -1,14 +1,15 @@
 package dev.selvedge.api.web;
 
+import dev.selvedge.html.Ui;
 import java.util.function.Supplier;
 
 /** What a {@link Route} answers. A thrown {@code ToolError} becomes an error page or document. */
 public sealed interface Reply {
   /** The content of a page, which the server sets in its layout. */
-  record Page(String title, Html content) implements Reply {}
+  record Page(String title, Markup content) implements Reply {}
 
   /** Part of a page, for a {@link Ui#liveSearch} to put in place. */
-  record Fragment(Html content) implements Reply {}
+  record Fragment(Markup content) implements Reply {}
 
   /** Sends the browser to a path of this server. */
   record Redirect(String path) implements Reply {}

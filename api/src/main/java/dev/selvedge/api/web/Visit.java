@@ -6,6 +6,8 @@ import tools.jackson.databind.JsonNode;
 
 /** One request to a {@link Route}. */
 public interface Visit {
+  String FORM_TOKEN = "proof";
+
   Caller caller();
 
   /** A variable of the path, else a field of the form or the query; empty when it is absent. */
@@ -26,6 +28,6 @@ public interface Visit {
 
   boolean mayCall(String tool);
 
-  /** A form that posts to a {@link Route#form}, with the proof that it came from this page. */
-  Html form(String action, Object... children);
+  /** What a form must post as {@link #FORM_TOKEN}, to show that it is from one of our pages. */
+  String formToken();
 }

@@ -1,7 +1,7 @@
 /**
  * Pages and routes as a toolset writes them, with no HTTP server in sight. Read {@link
- * dev.selvedge.api.web.Route} first; build pages from {@link dev.selvedge.api.web.Ui}, whose parts
- * the server styles.
+ * dev.selvedge.api.web.Route} first; build pages from {@link dev.selvedge.html.Ui}, whose parts the
+ * server styles.
  */
 @NullMarked
 package dev.selvedge.api.web;

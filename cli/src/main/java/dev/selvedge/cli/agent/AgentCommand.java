@@ -1,5 +1,6 @@
 package dev.selvedge.cli.agent;
 
+
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Opening;
 import dev.selvedge.agent.model.ModelSettings;
@@ -76,7 +77,7 @@ public final class AgentCommand implements Callable<Integer> {
                           "No conversation was held in this folder. `selvedge agent sessions list`"
                               + " shows the others."));
     }
-    Person person = invocation.canAsk() ? new Questions(invocation.terminal()) : Person.ABSENT;
+    Person person = invocation.person();
     Opening opening = new Opening("cli", folder, person, options.model, resume, options.leave());
     if (prompt != null) {
       return new OneTurn(invocation, stream)

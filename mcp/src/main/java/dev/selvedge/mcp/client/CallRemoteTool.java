@@ -8,7 +8,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Outside;
-import dev.selvedge.api.Person;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -55,22 +55,15 @@ record CallRemoteTool(Remotes remotes) {
     JsonNode declared = find(remote, input.toolName(), call.progress());
     call.describeEvent(new Called(remote.name(), input.toolName()));
     if (needsConsent(remote.entry(), declared.path("annotations"), call.caller().isModel())) {
-      Person.Answer answer =
-          call.person()
-              .confirm(
-                  "Call "
-                      + Controls.oneLine(input.toolName())
-                      + " of the MCP server "
-                      + remote.name()
-                      + "?\n\n"
-                      + Json.pretty(arguments));
-      if (answer != Person.Answer.YES) {
-        throw ToolError.forbidden(
-            "This was not called, since it needs the user's consent and they did not give it. Do"
-                + " not try another way. They can allow it with --yes, or with this server's"
-                + " approval setting.");
-      }
-      call.progress().checkCancelled();
+      call.confirm(
+          Preview.answerOnly(
+              "Call "
+                  + Controls.oneLine(input.toolName())
+                  + " of the MCP server "
+                  + remote.name()
+                  + "?\n\n"
+                  + Json.pretty(arguments),
+              "They can allow it with --yes, or with this server's approval setting."));
     }
     JsonNode result =
         remote.request(

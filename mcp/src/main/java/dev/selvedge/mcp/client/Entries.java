@@ -52,7 +52,7 @@ public record Entries(ToolsetContext context) {
   private void replace(String name, @Nullable ObjectNode written) {
     List<String> before =
         References.namesIn(context.setting(Remotes.SETTING).path(name).toString());
-    context.changeSetting(Remotes.SETTING, name, written);
+    context.settingsFile().setEntry(Remotes.SETTING, name, written);
     List<String> needed = References.namesIn(context.setting(Remotes.SETTING).toString());
     before.stream()
         .filter(secret -> secret.startsWith(secretPrefix(name)) && !needed.contains(secret))

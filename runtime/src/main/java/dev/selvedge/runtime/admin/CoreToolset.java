@@ -10,7 +10,6 @@ import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.backup.Backup;
 import dev.selvedge.runtime.backup.Estate;
 import dev.selvedge.runtime.backup.MoveDatabase;
@@ -26,7 +25,7 @@ import dev.selvedge.runtime.events.Forget;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Permissions;
 import dev.selvedge.runtime.home.Settings;
-import dev.selvedge.runtime.migrate.Migrate;
+import dev.selvedge.runtime.profile.OpenHome;
 import dev.selvedge.runtime.profile.ProfileTools;
 import dev.selvedge.runtime.secrets.SecretStore;
 import dev.selvedge.runtime.trail.AuditTrail;
@@ -57,7 +56,7 @@ public final class CoreToolset implements Toolset {
   private final SecretStore secrets;
   private final AuditTrail trail;
   private final Supplier<Dispatcher> dispatcher;
-  private final Function<Home, Core> cores;
+  private final Function<Home, OpenHome> cores;
   private final Map<String, Toolset> toolsets;
 
   public CoreToolset(
@@ -65,7 +64,7 @@ public final class CoreToolset implements Toolset {
       SecretStore secrets,
       AuditTrail trail,
       Supplier<Dispatcher> dispatcher,
-      Function<Home, Core> cores,
+      Function<Home, OpenHome> cores,
       Map<String, Toolset> toolsets) {
     this.estate = estate;
     this.home = estate.home();
@@ -101,7 +100,6 @@ public final class CoreToolset implements Toolset {
                 new Backup(estate).tool(),
                 new Restore(estate).tool(),
                 new MoveDatabase(estate).tool(),
-                new Migrate(estate.environment(), home, settings, secrets).tool(),
                 events.archive(),
                 events.export(),
                 new QueryAudit(trail).tool(),
@@ -141,10 +139,10 @@ public final class CoreToolset implements Toolset {
   @Override
   public List<Migration> migrations() {
     return List.of(
-        new Migration(Core.class, "1-core.sql"),
-        new Migration(Core.class, "2-quotas-and-archive.sql"),
-        new Migration(Core.class, "3-pace-and-audit.sql"),
-        new Migration(Core.class, "4-clock-and-erasure.sql"));
+        new Migration(CoreToolset.class, "1-core.sql"),
+        new Migration(CoreToolset.class, "2-quotas-and-archive.sql"),
+        new Migration(CoreToolset.class, "3-pace-and-audit.sql"),
+        new Migration(CoreToolset.class, "4-clock-and-erasure.sql"));
   }
 
   @Override

@@ -4,12 +4,14 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Person;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Said;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.runtime.secrets.ConfirmationCodes;
 import dev.selvedge.runtime.trail.AuditRecord;
 import dev.selvedge.runtime.trail.AuditTrail;
 import java.time.Clock;
@@ -31,6 +33,7 @@ final class ActiveCall implements Call {
   private final Progress progress;
   private final Person person;
   private final Quotas quotas;
+  private final ConfirmationCodes codes;
   private final String tool;
   private final AuditTrail trail;
   private final Clock clock;
@@ -44,6 +47,7 @@ final class ActiveCall implements Call {
       Progress progress,
       Person person,
       Quotas quotas,
+      ConfirmationCodes codes,
       AuditTrail trail,
       Clock clock,
       BiFunction<String, JsonNode, Result> nested) {
@@ -52,6 +56,7 @@ final class ActiveCall implements Call {
     this.trail = trail;
     this.clock = clock;
     this.quotas = quotas;
+    this.codes = codes;
     this.person = person;
     this.caller = caller;
     this.progress = progress;
@@ -75,6 +80,32 @@ final class ActiveCall implements Call {
   @Override
   public Person person() {
     return person;
+  }
+
+  @Override
+  public Optional<Preview.Refusal> tryToConfirm(Preview preview) {
+    if (preview.fallback() instanceof Preview.Flag flag && flag.given()) {
+      return Optional.empty();
+    }
+    if (preview.fallback() instanceof Preview.Code code
+        && code.given() != null
+        && !code.given().isBlank()) {
+      codes.consume(caller, code.request(), code.given());
+      return Optional.empty();
+    }
+    Person.Answer answer = person.confirm(preview.question());
+    progress.checkCancelled();
+    return switch (answer) {
+      case YES -> Optional.empty();
+      case NO -> Optional.of(new Preview.Refusal(true, null));
+      case NOT_ASKED ->
+          Optional.of(
+              new Preview.Refusal(
+                  false,
+                  preview.fallback() instanceof Preview.Code code
+                      ? codes.issue(caller, code.request())
+                      : null));
+    };
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.runtime.events.Event;
 import dev.selvedge.runtime.events.EventLog;
+import dev.selvedge.runtime.secrets.ConfirmationCodes;
 import dev.selvedge.runtime.trail.AuditTrail;
 import java.time.Clock;
 import java.time.Instant;
@@ -34,6 +35,7 @@ public final class Dispatcher {
   private final EventLog events;
   private final AuditTrail trail;
   private final Quotas quotas;
+  private final ConfirmationCodes codes;
   private final Clock clock;
   private final Runnable refuseNewerHome;
   private volatile Supplier<Optional<TeamServer>> teamServer = Optional::empty;
@@ -43,10 +45,12 @@ public final class Dispatcher {
       EventLog events,
       AuditTrail trail,
       Quotas quotas,
+      ConfirmationCodes codes,
       Clock clock,
       Runnable refuseNewerHome) {
     this.refuseNewerHome = refuseNewerHome;
     this.quotas = quotas;
+    this.codes = codes;
     this.registry = new Registry(toolsets);
     this.events = events;
     this.trail = trail;
@@ -110,6 +114,7 @@ public final class Dispatcher {
             progress,
             person,
             quotas,
+            codes,
             trail,
             clock,
             (inner, given) ->

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
+import dev.selvedge.api.SettingsFile;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.file.ProcessLock;
@@ -33,7 +34,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads each setting from the environment, else the settings file, else its default. */
-public final class Settings {
+public final class Settings implements SettingsFile {
   /** What a new settings file holds. */
   public static final String TEMPLATE =
       "# Selvedge's settings. `selvedge config show` lists them all.\nversion: 1\n";
@@ -61,6 +62,7 @@ public final class Settings {
     this.declared = declared;
   }
 
+  @Override
   public List<Setting<?>> all() {
     return declared.get().stream().sorted(Comparator.comparing(Setting::key)).toList();
   }
@@ -115,12 +117,12 @@ public final class Settings {
     return setting.type().isRecord() || setting.type() == ObjectNode.class;
   }
 
-  /** Checks a value as a person typed it and writes it to the file, keeping the rest as it is. */
+  @Override
   public void set(Setting<?> setting, String typed) {
     write(setting, List.of(), Json.tree(parse(setting, typed, setting.key())));
   }
 
-  /** As {@link #set(Setting, String)}, for one field of the value. */
+  @Override
   public void set(Setting<?> setting, List<String> field, String typed) {
     JsonNode value = Yaml.parse(typed, "The value").tree();
     ObjectNode whole =
@@ -143,8 +145,12 @@ public final class Settings {
     }
   }
 
-  /** Replaces one entry of a setting that is a map; null removes it. */
+  @Override
   public void setEntry(Setting<?> setting, String name, @Nullable ObjectNode entry) {
+    if (originOf(setting) == Origin.ENVIRONMENT) {
+      throw ToolError.conflict(
+          setting.variable() + " overrides the settings file. Unset it first.");
+    }
     edit(
         setting,
         List.of(name),
@@ -235,7 +241,7 @@ public final class Settings {
     return Binder.STRICT.bind(node, setting.type(), name);
   }
 
-  /** What the file says of a setting. Its key may be written nested, or whole with its dots. */
+  @Override
   public Optional<JsonNode> inFile(Setting<?> setting) {
     return document()
         .map(Yaml::tree)

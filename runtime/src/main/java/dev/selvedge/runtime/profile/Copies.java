@@ -20,7 +20,6 @@ import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.formats.text.Variables;
-import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.secrets.SecretStore;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The commands that make a profile: empty, from another, or from an export. */
-record Copies(Profiles profiles, Function<Home, Core> cores) {
+record Copies(Profiles profiles, Function<Home, OpenHome> cores) {
   /** Any other setting may start a program, send data away or loosen a guard. */
   private static final Pattern HARMLESS =
       Pattern.compile(
@@ -165,7 +164,7 @@ record Copies(Profiles profiles, Function<Home, Core> cores) {
   }
 
   private void callIn(Home home, String tool, ObjectNode input, Progress progress) {
-    try (Core core = cores.apply(home)) {
+    try (OpenHome core = cores.apply(home)) {
       core.dispatcher().call(Caller.owner(), tool, input, progress).orThrow();
     }
   }
@@ -183,7 +182,7 @@ record Copies(Profiles profiles, Function<Home, Core> cores) {
         draft -> {
           persona.writeTo(draft);
           if (!secrets.isEmpty()) {
-            try (Core core = cores.apply(draft)) {
+            try (OpenHome core = cores.apply(draft)) {
               secrets.forEach(core.secrets()::put);
             }
           }
@@ -200,11 +199,11 @@ record Copies(Profiles profiles, Function<Home, Core> cores) {
   private Map<String, String> secretsOf(Home home) {
     Map<String, String> values = new TreeMap<>();
     if (Files.exists(home.databaseFile()) || Files.exists(home.settingsFile())) {
-      try (Core core = cores.apply(home)) {
+      try (OpenHome core = cores.apply(home)) {
         SecretStore store =
             new SecretStore(
                 home,
-                new Environment(withoutStandIns(), home.folder(), core.environment().clock()),
+                new Environment(withoutStandIns(), home.folder(), profiles.environment().clock()),
                 core::database);
         store.list().forEach(secret -> values.put(secret.name(), store.require(secret.name())));
       }

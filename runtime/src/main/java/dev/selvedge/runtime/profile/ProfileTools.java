@@ -4,19 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.home.Home;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +72,7 @@ public final class ProfileTools {
   private final Copies copies;
 
   /** {@code cores} starts a Selvedge in another home. */
-  public ProfileTools(Environment environment, Home active, Function<Home, Core> cores) {
+  public ProfileTools(Environment environment, Home active, Function<Home, OpenHome> cores) {
     this.environment = environment;
     this.profiles = new Profiles(environment, active);
     this.aliases = new Aliases(environment);
@@ -158,7 +157,7 @@ public final class ProfileTools {
                 "Delete a profile with all that it holds.",
                 "work --yes")
             .text(ProfileTools::list)
-            .handler((input, _) -> delete(input)));
+            .handler(this::delete));
     tools.addAll(copies.tools());
     return tools;
   }
@@ -216,15 +215,13 @@ public final class ProfileTools {
     return new Aliased(aliases.folder().toString(), aliases.isOnPath(), aliases.of(profile));
   }
 
-  private Names delete(Deletion input) {
+  private Names delete(Deletion input, Call call) {
     Home home = profiles.idle(input.name(), "deleted");
-    if (!input.yes()) {
-      throw new ToolError(
-          ErrorCode.CONFIRMATION_REQUIRED,
-          "This deletes "
-              + home.folder()
-              + " for good, with its conversations, skills and secrets. Add --yes to go ahead.");
-    }
+    call.confirm(
+        Preview.orFlag(
+            "Delete " + home.folder() + " for good, with its conversations, skills and secrets?",
+            input.yes(),
+            "Add --yes to go ahead."));
     profiles.delete(input.name());
     aliases.of(input.name()).forEach(aliases::remove);
     return names();

@@ -1,8 +1,8 @@
 package dev.selvedge.runtime.secrets;
 
 import dev.selvedge.api.Caller;
-import dev.selvedge.api.Confirmations;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.text.Unguessable;
@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.function.Supplier;
 
 /** Keeps confirmation codes in the database, where spending one is a single atomic step. */
-public final class ConfirmationCodes implements Confirmations {
+public final class ConfirmationCodes {
   private static final int CODE_BYTES = 8;
 
   private final Supplier<? extends Database> database;
@@ -25,7 +25,6 @@ public final class ConfirmationCodes implements Confirmations {
     this.clock = clock;
   }
 
-  @Override
   public String issue(Caller caller, String request) {
     String code = "ok-" + Unguessable.hex(CODE_BYTES);
     database
@@ -39,17 +38,16 @@ public final class ConfirmationCodes implements Confirmations {
                   hash(code),
                   caller.id(),
                   hash(request),
-                  clock.instant().plus(LIFETIME));
+                  clock.instant().plus(Preview.CODE_LIFETIME));
             });
     return code;
   }
 
-  @Override
   public void consume(Caller caller, String request, String code) {
     String hashed = hash(code.strip());
     Instant now = clock.instant();
     // A clock that is set back must not lengthen a code's life. Replicas' clocks differ a little.
-    Instant latest = now.plus(LIFETIME).plusSeconds(30);
+    Instant latest = now.plus(Preview.CODE_LIFETIME).plusSeconds(30);
     if (database
             .get()
             .update(
@@ -77,7 +75,9 @@ public final class ConfirmationCodes implements Confirmations {
     String why =
         forAnotherRequest
             ? "was given for a different request"
-            : "is unknown, already used, or over " + LIFETIME.toMinutes() + " minutes old";
+            : "is unknown, already used, or over "
+                + Preview.CODE_LIFETIME.toMinutes()
+                + " minutes old";
     throw new ToolError(
         ErrorCode.CONFIRMATION_REQUIRED,
         "That confirmation code "

@@ -3,6 +3,7 @@ package dev.selvedge.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.mcp.protocol.Wire;
@@ -27,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 /** One request and its response. The front door fills it in as the request passes each guard. */
 public final class Exchange {
   public static final String SESSION_COOKIE = "selvedge_session";
-  public static final String PROOF_FIELD = "proof";
+  public static final String PROOF_FIELD = Visit.FORM_TOKEN;
   private static final int MAX_FIELDS = 200;
 
   private final HttpServletRequest request;

@@ -1,12 +1,12 @@
 package dev.selvedge.server.oauth;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Ui;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.server.access.Grants;
 import dev.selvedge.server.access.Identity;
 import dev.selvedge.server.access.Tokens;

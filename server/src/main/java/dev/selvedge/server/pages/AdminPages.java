@@ -1,20 +1,20 @@
 package dev.selvedge.server.pages;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.server.access.Key;
 import dev.selvedge.server.access.KeyTools;
 import dev.selvedge.server.http.ListRefusals;
@@ -67,7 +67,8 @@ public final class AdminPages {
             .sorted(Comparator.comparing(Key::status))
             .toList();
     Html form =
-        visit.form(
+        Ui.form(
+            visit,
             KEYS,
             tag(
                 "div.row",
@@ -112,7 +113,8 @@ public final class AdminPages {
             ? Ui.twoStep(
                 "Revoke",
                 "This also ends its sessions and tokens.",
-                visit.form(
+                Ui.form(
+                    visit,
                     KEYS + "/revoke",
                     Ui.hidden("id", key.id()),
                     Ui.button(Tone.BAD, "Revoke " + key.name())))

@@ -1,14 +1,14 @@
 package dev.selvedge.server.pages;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Resources;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Route;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.runtime.Version;
 import dev.selvedge.server.access.Identity;
 import dev.selvedge.server.http.Endpoint;
@@ -87,13 +87,6 @@ public final class Layout {
         .send(status, "text/html; charset=utf-8", page);
   }
 
-  static Html form(Exchange exchange, String action, Object... children) {
-    return tag("form", Ui.hidden(Exchange.PROOF_FIELD, exchange.proof()))
-        .add(children)
-        .with("method", "post")
-        .with("action", action);
-  }
-
   private Html bar(Exchange exchange) {
     Identity identity = exchange.identity().orElseThrow();
     List<Route> routes = menu.apply(identity);
@@ -132,6 +125,7 @@ public final class Layout {
                 : tag(
                     "div.who",
                     tag("span", identity.name()),
-                    form(exchange, SignIn.OUT_PATH, Ui.button(Tone.FAINT, "Sign out")))));
+                    Ui.form(
+                        exchange.proof(), SignIn.OUT_PATH, Ui.button(Tone.FAINT, "Sign out")))));
   }
 }

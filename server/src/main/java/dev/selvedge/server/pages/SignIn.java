@@ -1,13 +1,13 @@
 package dev.selvedge.server.pages;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.api.web.SignInLinks;
-import dev.selvedge.api.web.Ui;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.server.access.Grants;
 import dev.selvedge.server.access.Grants.Grant;
@@ -76,8 +76,8 @@ public record SignIn(Grants grants, KeyPrompt prompt, Layout layout) {
 
   private void ask(Exchange exchange, int status, String next, Optional<String> problem) {
     Html form =
-        Layout.form(
-            exchange,
+        Ui.form(
+            exchange.proof(),
             PATH,
             Ui.hidden("next", next),
             KeyPrompt.field(problem),

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.html.Html;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.server.access.Identity;
@@ -98,7 +98,7 @@ public final class Site {
       guard.countPost(identity);
     }
     switch (route.handler().apply(new Request(dispatcher, exchange, caller))) {
-      case Reply.Page page -> layout.send(exchange, 200, page.title(), page.content());
+      case Reply.Page page -> layout.send(exchange, 200, page.title(), Html.group(page.content()));
       case Reply.Fragment part ->
           exchange.send(200, "text/html; charset=utf-8", part.content().toString().getBytes(UTF_8));
       case Reply.Redirect redirect -> exchange.redirect(SignIn.within(redirect.path()));
@@ -157,8 +157,8 @@ public final class Site {
     }
 
     @Override
-    public Html form(String action, Object... children) {
-      return Layout.form(exchange, action, children);
+    public String formToken() {
+      return exchange.proof();
     }
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.yaml.Yaml;
-import dev.selvedge.gateway.apis.Api;
+import dev.selvedge.gateway.config.Api;
 import dev.selvedge.gateway.spec.Route;
 import dev.selvedge.gateway.spec.Specs;
 import dev.selvedge.runtime.dispatch.Result;

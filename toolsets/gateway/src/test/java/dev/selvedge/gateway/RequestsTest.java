@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.gateway.apis.Api;
+import dev.selvedge.gateway.config.Api;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;

@@ -10,6 +10,7 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -136,16 +137,17 @@ public final class Schedules {
           "There are " + MAX_PER_OWNER + " schedules already. Remove one first.");
     }
     if (call.caller().isModel()) {
-      Recipients.insist(
-          call,
-          "Run this "
-              + wish.when()
-              + " ("
-              + zone
-              + ")"
-              + (deliver.equals(owner) ? "" : ", for " + deliver)
-              + "?\n\n"
-              + wish.prompt());
+      call.confirm(
+          Preview.answerOnly(
+              "Run this "
+                  + wish.when()
+                  + " ("
+                  + zone
+                  + ")"
+                  + (deliver.equals(owner) ? "" : ", for " + deliver)
+                  + "?\n\n"
+                  + wish.prompt(),
+              ""));
     }
     Schedule made =
         new Schedule(
@@ -199,8 +201,9 @@ public final class Schedules {
                             + named.id()
                             + ". `selvedge channels schedule list` shows them."));
     if (call.caller().isModel() && ownerOf(call).isEmpty()) {
-      Recipients.insist(
-          call, "Remove the schedule that runs " + found.when() + "?\n\n" + found.prompt());
+      call.confirm(
+          Preview.answerOnly(
+              "Remove the schedule that runs " + found.when() + "?\n\n" + found.prompt(), ""));
     }
     context.database().update("DELETE FROM channel_schedule WHERE id = ?", found.id());
     return found;

@@ -2,7 +2,6 @@ package dev.selvedge.agent.channels.post;
 
 import dev.selvedge.agent.channels.service.Services;
 import dev.selvedge.api.Call;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import java.util.Optional;
@@ -45,12 +44,5 @@ public final class Recipients {
           to.channel() + " is not set up. `selvedge channels status` says what it needs.");
     }
     return to;
-  }
-
-  /** Goes on only with the person's yes. */
-  public static void insist(Call call, String question) {
-    if (call.person().confirm(question) != Person.Answer.YES) {
-      throw ToolError.forbidden("The user did not approve this.");
-    }
   }
 }

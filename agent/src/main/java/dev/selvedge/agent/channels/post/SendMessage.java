@@ -9,6 +9,7 @@ import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -83,7 +84,7 @@ public final class SendMessage {
   private Output send(Input input, Call call) {
     Address to = recipients.resolve(input.to(), call);
     if (call.caller().isModel() && recipients.ownChat(call).isEmpty()) {
-      Recipients.insist(call, "Send this to " + to + "?\n\n" + input.text());
+      call.confirm(Preview.answerOnly("Send this to " + to + "?\n\n" + input.text(), ""));
     }
     Map<String, Channel> channels = new HashMap<>();
     new Services(context)

@@ -8,13 +8,13 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.net.Addresses;
 import dev.selvedge.formats.net.HttpClients;
 import dev.selvedge.formats.text.Texts;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -58,14 +58,14 @@ record Catalog(ToolsetContext context, Progress progress) {
     String start =
         "?version=latest&limit="
             + PAGE
-            + (query.isBlank() ? "" : "&search=" + Html.encode(words.getFirst()));
+            + (query.isBlank() ? "" : "&search=" + encode(words.getFirst()));
     List<Item> items = new ArrayList<>();
     String cursor = "";
     for (int pages = 0;
         pages < MAX_PAGES && items.size() < limit && (pages == 0 || !cursor.isEmpty());
         pages++) {
       JsonNode page =
-          get(start + (cursor.isEmpty() ? "" : "&cursor=" + Html.encode(cursor)))
+          get(start + (cursor.isEmpty() ? "" : "&cursor=" + encode(cursor)))
               .filter(answer -> answer.has("servers"))
               .orElseThrow(this::notARegistry);
       page.path("servers")
@@ -80,10 +80,7 @@ record Catalog(ToolsetContext context, Progress progress) {
   }
 
   Item require(String name, @Nullable String version) {
-    return get("/"
-            + Html.encode(name)
-            + "/versions/"
-            + Html.encode(requireNonNullElse(version, "latest")))
+    return get("/" + encode(name) + "/versions/" + encode(requireNonNullElse(version, "latest")))
         .flatMap(Catalog::read)
         .orElseThrow(
             () ->
@@ -179,5 +176,9 @@ record Catalog(ToolsetContext context, Progress progress) {
   private ToolError notARegistry() {
     return new ToolError(
         ErrorCode.NETWORK, "What answered is not an MCP registry. Check " + URL.key() + ".");
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

@@ -7,10 +7,10 @@ import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Outside;
 import dev.selvedge.api.Person;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
@@ -135,9 +135,9 @@ public record RegistryTools(ToolsetContext context) {
     ObjectNode entry = way.entry().apply(blanks);
     String target = Entries.targetOf(name, entry);
     if (!input.dryRun()) {
-      if (!input.yes()) {
-        confirm(question(item, way, entry, target), call.person());
-      }
+      call.confirm(
+          Preview.orFlag(
+              question(item, way, entry, target), input.yes(), "To go ahead, repeat with --yes."));
       // Its description would enter every prompt, and is a stranger's text, so it is left out.
       entries.put(name, entry, blanks.secrets());
     }
@@ -264,17 +264,6 @@ public record RegistryTools(ToolsetContext context) {
     return lines.stream()
         .map(line -> (line.startsWith(" ") ? "  " : "") + Controls.oneLine(line))
         .collect(joining("\n"));
-  }
-
-  private static void confirm(String question, Person person) {
-    Person.Answer answer = person.confirm(question);
-    if (answer != Person.Answer.YES) {
-      throw new ToolError(
-          ErrorCode.CONFIRMATION_REQUIRED,
-          answer == Person.Answer.NO
-              ? "Nothing was added."
-              : question + "\nTo go ahead, repeat with --yes.");
-    }
   }
 
   private static String named(List<Way.Kind> kinds) {

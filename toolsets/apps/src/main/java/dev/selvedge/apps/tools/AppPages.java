@@ -1,19 +1,19 @@
 package dev.selvedge.apps.tools;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Problem;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

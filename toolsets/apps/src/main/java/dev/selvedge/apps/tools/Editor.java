@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
-import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.config.Change;
@@ -91,23 +91,20 @@ public final class Editor {
       Release.Kind kind,
       Function<Application, Proposal> propose,
       Call call) {
+    // Asking may take minutes, so it comes before the transaction, which then holds it to that
+    // version.
+    Application shown = applications.get(name);
+    List<Change> changes = proposeAt(shown, version, propose, call.caller()).changes();
+    disruptive(changes).ifPresent(paths -> confirm(paths, changes, confirmed, call));
     Applied applied =
         applications.exclusively(
             () -> {
               Application application = applications.get(name);
               long current = application.release().version();
-              if (version != null && version != current) {
-                throw ToolError.conflict(
-                    "'"
-                        + application.config().name()
-                        + "' is now at version "
-                        + current
-                        + ", not "
-                        + version
-                        + ", so nothing was changed. Read it and preview again.");
+              Proposal proposal = proposeAt(application, version, propose, call.caller());
+              if (!confirmed && disruptive(proposal.changes()).isPresent()) {
+                requireVersion(application, shown.release().version());
               }
-              Proposal proposal = propose.apply(application);
-              check(proposal.changes(), confirmed, call.caller());
               if (proposal.changes().isEmpty()
                   && kind != Release.Kind.REDEPLOY
                   && (kind != Release.Kind.STOP || application.stopped())) {
@@ -148,8 +145,54 @@ public final class Editor {
     supervision.ensureRunning();
   }
 
+  private static Proposal proposeAt(
+      Application application,
+      @Nullable Long version,
+      Function<Application, Proposal> propose,
+      Caller caller) {
+    if (version != null) {
+      requireVersion(application, version);
+    }
+    Proposal proposal = propose.apply(application);
+    check(proposal.changes(), caller);
+    return proposal;
+  }
+
+  private static void requireVersion(Application application, long version) {
+    long current = application.release().version();
+    if (version != current) {
+      throw ToolError.conflict(
+          "'"
+              + application.config().name()
+              + "' is now at version "
+              + current
+              + ", not "
+              + version
+              + ", so nothing was changed. Read it and preview again.");
+    }
+  }
+
+  private static Optional<String> disruptive(List<Change> changes) {
+    return pathsOf(changes, change -> change.impact() == Impact.DISRUPTIVE);
+  }
+
+  private static void confirm(String paths, List<Change> changes, boolean confirmed, Call call) {
+    Preview preview =
+        Preview.orFlag(
+            "Changing " + paths + " is disruptive. Go ahead?",
+            confirmed,
+            call.caller().isModel()
+                ? "Show the user the impact, and once they agree call again with confirm: true."
+                : "Repeat it with --confirm.");
+    call.tryToConfirm(preview)
+        .ifPresent(
+            refusal -> {
+              throw preview.error(refusal).withDetails(new Impacted(changes));
+            });
+  }
+
   /** A confirmation overrides neither a missing role nor a fixed field. */
-  private static void check(List<Change> changes, boolean confirmed, Caller caller) {
+  private static void check(List<Change> changes, Caller caller) {
     pathsOf(changes, change -> change.impact() == Impact.FIXED)
         .ifPresent(
             paths -> {
@@ -166,20 +209,6 @@ public final class Editor {
                       + paths
                       + " decides what is executed or where, which needs the admin role. Ask the"
                       + " user to do it with `selvedge app update`.");
-            });
-    pathsOf(changes, change -> change.impact() == Impact.DISRUPTIVE && !confirmed)
-        .ifPresent(
-            paths -> {
-              throw new ToolError(
-                      ErrorCode.CONFIRMATION_REQUIRED,
-                      "Changing "
-                          + paths
-                          + " is disruptive, so nothing was changed. "
-                          + (caller.isModel()
-                              ? "Show the user the impact, and once they agree call again with"
-                                  + " confirm: true."
-                              : "Repeat it with --confirm."))
-                  .withDetails(new Impacted(changes));
             });
   }
 

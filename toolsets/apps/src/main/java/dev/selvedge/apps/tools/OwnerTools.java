@@ -6,13 +6,12 @@ import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.apps.config.AppConfig;
@@ -181,13 +180,13 @@ public final class OwnerTools {
   private Subject delete(Deletion input, Call call) {
     Application application = applications.get(input.application());
     Subject deleted = new Subject(application.config().name());
-    if (!input.confirm()) {
-      throw new ToolError(
-          ErrorCode.CONFIRMATION_REQUIRED,
-          "Deleting '"
-              + deleted.application()
-              + "' stops it, and loses its releases and logs. Repeat it with --confirm.");
-    }
+    call.confirm(
+        Preview.orFlag(
+            "Delete '"
+                + deleted.application()
+                + "'? That stops it, and loses its releases and logs.",
+            input.confirm(),
+            "Repeat it with --confirm."));
     call.auditBeforeActing(deleted);
     applications.delete(application.id());
     supervision.ensureRunning();

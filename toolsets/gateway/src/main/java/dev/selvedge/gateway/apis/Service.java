@@ -1,7 +1,8 @@
 package dev.selvedge.gateway.apis;
 
-import dev.selvedge.gateway.call.Transport;
-import dev.selvedge.gateway.guard.Profile;
+import dev.selvedge.gateway.config.Api;
+import dev.selvedge.gateway.config.Profile;
+import dev.selvedge.gateway.http.Transport;
 import dev.selvedge.gateway.spec.Spec;
 
 /**

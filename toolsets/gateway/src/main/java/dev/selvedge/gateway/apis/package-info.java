@@ -1,7 +1,4 @@
-/**
- * The APIs that the gateway knows, from the database or a {@code .env} file, and the operator's
- * tools for them. Start with {@link dev.selvedge.gateway.apis.Apis}.
- */
+/** Opens an API by its name. Read {@link dev.selvedge.gateway.apis.Apis} first. */
 @NullMarked
 package dev.selvedge.gateway.apis;
 

@@ -11,11 +11,15 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Trim;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.apis.Api;
 import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.config.Api;
 import dev.selvedge.gateway.guard.Policy;
 import dev.selvedge.gateway.guard.SecretFinder;
 import dev.selvedge.gateway.guard.Tokens;
+import dev.selvedge.gateway.http.Payload;
+import dev.selvedge.gateway.http.Replies;
+import dev.selvedge.gateway.http.Request;
+import dev.selvedge.gateway.http.Transport;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -291,7 +295,7 @@ public final class Gateway {
       Call call) {
     call.describeEvent(facts.answered(response));
     int status = response.statusCode();
-    JsonNode body = Replies.body(response, finder(service, request, secrets));
+    JsonNode body = Replies.body(response, finder(service, request, secrets)::holdsSecret);
     if (status / 100 == 2 || status == 304) {
       return body;
     }

@@ -2,8 +2,8 @@ package dev.selvedge.gateway.call;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.api.Confirmations;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Json;
@@ -59,7 +59,7 @@ record Outcome(
 
   private static Outcome unsent(@Nullable String code, ObjectNode change, String note) {
     Status status = code == null ? Status.DECLINED : Status.CONFIRMATION_REQUIRED;
-    Long life = code == null ? null : Confirmations.LIFETIME.toSeconds();
+    Long life = code == null ? null : Preview.CODE_LIFETIME.toSeconds();
     return new Outcome(status, null, null, null, null, null, code, life, change, note);
   }
 

@@ -3,9 +3,12 @@ package dev.selvedge.gateway.call;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.gateway.apis.Api;
 import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.call.Request.Pair;
+import dev.selvedge.gateway.config.Api;
+import dev.selvedge.gateway.http.Percent;
+import dev.selvedge.gateway.http.Request;
+import dev.selvedge.gateway.http.Request.Pair;
+import dev.selvedge.gateway.http.Styles;
 import dev.selvedge.gateway.spec.Operation;
 import java.net.URI;
 import java.net.URISyntaxException;

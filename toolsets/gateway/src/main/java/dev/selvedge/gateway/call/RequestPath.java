@@ -3,6 +3,7 @@ package dev.selvedge.gateway.call;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.http.Percent;
 import dev.selvedge.gateway.spec.Route;
 import dev.selvedge.gateway.spec.Routes;
 import java.util.List;

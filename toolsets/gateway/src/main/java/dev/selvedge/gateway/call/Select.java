@@ -6,6 +6,7 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.gateway.http.Transport;
 import io.burt.jmespath.BaseRuntime;
 import io.burt.jmespath.Expression;
 import io.burt.jmespath.JmesPathException;

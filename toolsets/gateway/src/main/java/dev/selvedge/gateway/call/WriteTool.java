@@ -7,6 +7,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
@@ -17,6 +18,8 @@ import dev.selvedge.formats.json.Trim;
 import dev.selvedge.gateway.apis.Apis;
 import dev.selvedge.gateway.apis.Service;
 import dev.selvedge.gateway.guard.Policy;
+import dev.selvedge.gateway.http.Request;
+import dev.selvedge.gateway.http.Styles;
 import dev.selvedge.gateway.spec.Operation;
 import java.util.List;
 import java.util.Optional;
@@ -96,23 +99,26 @@ public final class WriteTool {
       throw ToolError.invalid(request.operation().label() + " only reads. Use api_get.");
     }
     gateway.prepareWrite(service, request);
-    if (input.confirmation() != null && !input.confirmation().isBlank()) {
-      context
-          .confirmations()
-          .consume(call.caller(), identity(service, request), input.confirmation());
-    } else if (!service.api().rules().unconfirmedWrites()) {
-      ObjectNode change = describe(service, ask, request, call);
-      call.describeEvent(gateway.facts(service, request).at("awaiting_confirmation"));
-      switch (call.person().confirm("Send this change?\n" + Json.pretty(change))) {
-        case NOT_ASKED -> {
-          return Outcome.awaiting(
-              context.confirmations().issue(call.caller(), identity(service, request)), change);
-        }
-        case NO -> {
-          call.describeEvent(gateway.facts(service, request).at("declined"));
-          return Outcome.declined(change);
-        }
-        case YES -> {}
+    boolean hasCode = input.confirmation() != null && !input.confirmation().isBlank();
+    if (hasCode || !service.api().rules().unconfirmedWrites()) {
+      // Describing reads the current state, which the holder of a code has seen already.
+      ObjectNode change = hasCode ? Json.object() : describe(service, ask, request, call);
+      if (!hasCode) {
+        call.describeEvent(gateway.facts(service, request).at("awaiting_confirmation"));
+      }
+      Preview.Refusal refusal =
+          call.tryToConfirm(
+                  Preview.orCode(
+                      "Send this change?\n" + Json.pretty(change),
+                      input.confirmation(),
+                      identity(service, request)))
+              .orElse(null);
+      if (refusal != null && refusal.code() != null) {
+        return Outcome.awaiting(refusal.code(), change);
+      }
+      if (refusal != null) {
+        call.describeEvent(gateway.facts(service, request).at("declined"));
+        return Outcome.declined(change);
       }
     }
     return Outcome.done(Reply.of(gateway.write(service, request, call), null, null, call.caller()));

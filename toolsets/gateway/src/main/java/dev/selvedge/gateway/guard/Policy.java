@@ -1,9 +1,11 @@
 package dev.selvedge.gateway.guard;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.gateway.apis.Api;
 import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.call.Request;
+import dev.selvedge.gateway.config.Api;
+import dev.selvedge.gateway.config.PathPattern;
+import dev.selvedge.gateway.config.Profile;
+import dev.selvedge.gateway.http.Request;
 import dev.selvedge.gateway.spec.Route;
 import java.util.LinkedHashSet;
 import java.util.List;

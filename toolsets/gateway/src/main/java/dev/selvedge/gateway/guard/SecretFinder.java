@@ -5,6 +5,8 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.SecretNames;
 import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.config.PathPattern;
+import dev.selvedge.gateway.config.Profile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

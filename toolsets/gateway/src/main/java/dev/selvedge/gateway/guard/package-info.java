@@ -1,7 +1,7 @@
 /**
  * What may be sent, and what may come back. {@link dev.selvedge.gateway.guard.Policy} judges
  * requests and {@link dev.selvedge.gateway.guard.SecretFinder} replies, both by a {@link
- * dev.selvedge.gateway.guard.Profile}. To support another product, add a profile's JSON and its
+ * dev.selvedge.gateway.config.Profile}. To support another product, add a profile's JSON and its
  * kind.
  */
 @NullMarked

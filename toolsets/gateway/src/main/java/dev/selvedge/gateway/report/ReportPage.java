@@ -1,11 +1,11 @@
 package dev.selvedge.gateway.report;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Resources;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.formats.json.Shape;
+import dev.selvedge.html.Html;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;

@@ -1,5 +1,6 @@
 package dev.selvedge.gateway.report;
 
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Alias;
@@ -20,10 +21,10 @@ import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.apis.Api;
 import dev.selvedge.gateway.apis.Apis;
 import dev.selvedge.gateway.apis.Service;
 import dev.selvedge.gateway.call.Gateway;
+import dev.selvedge.gateway.config.Api;
 import dev.selvedge.gateway.report.advisory.AdvisoryLists;
 import dev.selvedge.gateway.report.collect.AlarmArchive;
 import dev.selvedge.gateway.report.collect.Alarms;

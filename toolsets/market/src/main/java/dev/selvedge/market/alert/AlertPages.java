@@ -1,16 +1,16 @@
 package dev.selvedge.market.alert;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.market.study.Links;
 import dev.selvedge.market.study.Wording;
 import java.util.List;
@@ -82,8 +82,10 @@ public final class AlertPages {
                     tag("code", "selvedge market alerts add NAME FILE"),
                     ".")
                 : visit.mayCall("check_market_alerts")
-                    ? visit.form(
-                        Links.ALERTS + "/check", tag("p", Ui.button(Tone.STRONG, "Check now")))
+                    ? Ui.form(
+                        visit,
+                        Links.ALERTS + "/check",
+                        tag("p", Ui.button(Tone.STRONG, "Check now")))
                     : null,
             alerts.stream().map(alert -> card(visit, alert))));
   }
@@ -117,7 +119,8 @@ public final class AlertPages {
             ? Ui.twoStep(
                 "Remove",
                 "Its recurrences go with it.",
-                visit.form(
+                Ui.form(
+                    visit,
                     Links.ALERTS + "/remove",
                     Ui.hidden("name", alert.name()),
                     Ui.button(Tone.BAD, "Remove " + alert.name())))

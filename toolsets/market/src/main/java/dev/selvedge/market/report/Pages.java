@@ -1,20 +1,20 @@
 package dev.selvedge.market.report;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.market.feature.Registry;
 import dev.selvedge.market.guide.Listings;
 import dev.selvedge.market.moment.Moments;
@@ -65,11 +65,13 @@ public final class Pages {
             visit.mayCall("save_market_report")
                 ? Ui.card(
                     "Keep it",
-                    visit.form(
+                    Ui.form(
+                        visit,
                         Links.REPORTS + "/save",
                         Ui.hidden("scan", visit.parameter("id")),
                         tag("p", Ui.button(Tone.PLAIN, "Save as a report"))),
-                    visit.form(
+                    Ui.form(
+                        visit,
                         Links.ALERTS + "/add",
                         Ui.hidden("document", Json.compact(scan.query())),
                         Ui.field(
@@ -123,7 +125,8 @@ public final class Pages {
             fault == null ? null : Ui.notice(Tone.BAD, fault),
             Ui.card(
                 "Study",
-                visit.form(
+                Ui.form(
+                    visit,
                     "/market/run",
                     tag(
                         "div",

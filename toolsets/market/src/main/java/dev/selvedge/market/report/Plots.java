@@ -1,10 +1,10 @@
 package dev.selvedge.market.report;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
-import dev.selvedge.api.web.Html;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.market.moment.Moments;
 import dev.selvedge.market.outcome.Ladder;
 import dev.selvedge.market.query.Canonical;

@@ -1,18 +1,18 @@
 package dev.selvedge.market.report;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.market.study.Links;
 import dev.selvedge.market.study.Scan;
 import java.util.List;

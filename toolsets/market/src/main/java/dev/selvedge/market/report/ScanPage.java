@@ -1,14 +1,14 @@
 package dev.selvedge.market.report;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Resources;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.market.outcome.Metrics;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.study.Links;

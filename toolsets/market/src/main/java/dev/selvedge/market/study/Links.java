@@ -2,8 +2,8 @@ package dev.selvedge.market.study;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.api.web.Html;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.html.Html;
 import dev.selvedge.market.outcome.Measure;
 import dev.selvedge.market.query.Canonical;
 import java.util.Base64;

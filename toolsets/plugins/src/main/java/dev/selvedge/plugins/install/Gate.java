@@ -2,8 +2,8 @@ package dev.selvedge.plugins.install;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Person;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Report;
@@ -16,7 +16,7 @@ import dev.selvedge.plugins.store.Trust;
 import java.util.List;
 
 /** Decides, from the audit's verdict and the source's trust, whether a plugin may be let in. */
-record Gate(ToolsetContext context, Person person, boolean force) {
+record Gate(ToolsetContext context, Call call, boolean force) {
   private static final int FINDINGS_QUOTED = 5;
 
   /** Throws unless it may; returns whether that took the user's word. */
@@ -78,12 +78,14 @@ record Gate(ToolsetContext context, Person person, boolean force) {
   }
 
   private boolean insist(String objection, Report report) {
-    if (force || person.confirm(objection + "Let it run all the same?") == Person.Answer.YES) {
-      return true;
-    }
-    throw new ToolError(
-            ErrorCode.CONFIRMATION_REQUIRED,
-            objection + "Nothing was changed. To accept that, repeat with --force.")
-        .withDetails(report);
+    Preview preview =
+        Preview.orFlag(
+            objection + "Let it run all the same?", force, "To accept that, repeat with --force.");
+    call.tryToConfirm(preview)
+        .ifPresent(
+            refusal -> {
+              throw preview.error(refusal).withDetails(report);
+            });
+    return true;
   }
 }

@@ -100,7 +100,7 @@ public record Installer(ToolsetContext context, Fleet fleet) {
               + (before == null ? places().installed(name) : before.source())
               + ". Add --replace to replace it.");
     }
-    Gate gate = new Gate(context, call.person(), consent.force());
+    Gate gate = new Gate(context, call, consent.force());
     boolean forced = !same && gate.admit(name, report, delivery.trust());
     forced |= before != null && gate.admitPermissions(spec, before, report);
     if (spec.kind() == Kind.TOOL_SERVER && spec.launch().command().getFirst().startsWith("./")) {
@@ -177,8 +177,7 @@ public record Installer(ToolsetContext context, Fleet fleet) {
     if (before != null && before.differences(files.hashes()).isEmpty()) {
       return report;
     }
-    boolean forced =
-        new Gate(context, call.person(), force).admit(plugin.name(), report, Trust.UNVERIFIED);
+    boolean forced = new Gate(context, call, force).admit(plugin.name(), report, Trust.UNVERIFIED);
     Stamp stamp =
         stamp(
             new Delivery(

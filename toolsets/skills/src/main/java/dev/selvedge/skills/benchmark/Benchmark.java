@@ -8,8 +8,8 @@ import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Outside;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -191,19 +191,23 @@ public final class Benchmark {
       tasks.addAll(Task.readAll(context.environment().resolve(input.tasksFile())));
     }
     Plan plan = plan(input.skills(), tasks, input.repeats(), commands(null, null), call);
-    if (input.confirmation() == null) {
-      return new Output(
-          Status.CONFIRMATION_REQUIRED,
-          plan.text(),
-          plan.runs(),
-          context.confirmations().issue(call.caller(), plan.identity()),
-          List.of());
-    }
-    if (call.person().confirm(Credentials.redactForReview(plan.text())) == Person.Answer.NO) {
+    return runOnceConfirmed(
+        plan, Preview.orCode(question(plan), input.confirmation(), plan.identity()), call);
+  }
+
+  private static String question(Plan plan) {
+    return Credentials.redactForReview(plan.text());
+  }
+
+  private Output runOnceConfirmed(Plan plan, Preview preview, Call call) {
+    Preview.Refusal refusal = call.tryToConfirm(preview).orElse(null);
+    if (refusal != null && refusal.declined()) {
       throw ToolError.forbidden("The user declined the benchmark, so nothing was run.");
     }
-    context.confirmations().consume(call.caller(), plan.identity(), input.confirmation());
-    return run(plan, call.progress());
+    return refusal == null
+        ? run(plan, call.progress())
+        : new Output(
+            Status.CONFIRMATION_REQUIRED, plan.text(), plan.runs(), refusal.code(), List.of());
   }
 
   private Output forPerson(Typed input, Call call) {
@@ -214,9 +218,8 @@ public final class Benchmark {
             input.repeats(),
             commands(input.agent(), input.check()),
             call);
-    return input.yes()
-        ? run(plan, call.progress())
-        : new Output(Status.CONFIRMATION_REQUIRED, plan.text(), plan.runs(), null, List.of());
+    return runOnceConfirmed(
+        plan, Preview.orFlag(question(plan), input.yes(), "Add --yes to run it."), call);
   }
 
   private Trial.Commands commands(@Nullable String agent, @Nullable String check) {

@@ -1,16 +1,16 @@
 package dev.selvedge.skills.web;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Charts;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Charts;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.skills.stats.GetStats;
 import dev.selvedge.skills.stats.Usage;
 import java.time.Instant;

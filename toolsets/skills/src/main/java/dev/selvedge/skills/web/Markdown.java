@@ -1,9 +1,9 @@
 package dev.selvedge.skills.web;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
-import dev.selvedge.api.web.Html;
-import dev.selvedge.api.web.Ui;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,12 +2,12 @@ package dev.selvedge.skills.web;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.Verdicts;
 import java.util.function.Supplier;

@@ -1,18 +1,18 @@
 package dev.selvedge.skills.web;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.skills.policy.PolicyEntry;
 import dev.selvedge.skills.policy.Waiver;
 import java.util.List;
@@ -95,7 +95,8 @@ final class PolicyPage {
             "p.faint",
             "A waiver accepts findings in a skill's present content, and lapses when that content"
                 + " changes."),
-        visit.form(
+        Ui.form(
+            visit,
             PATH + "/waive",
             tag(
                 "div.row",
@@ -126,7 +127,8 @@ final class PolicyPage {
   private static Html lists(Visit visit, List<PolicyEntry> entries) {
     return Html.group(
         tag("p.faint", "Once anything is on the allow list, all that is not on it is withheld."),
-        visit.form(
+        Ui.form(
+            visit,
             PATH + "/deny",
             tag(
                 "div.row",
@@ -154,6 +156,7 @@ final class PolicyPage {
   }
 
   private static Html revoke(Visit visit, String entry) {
-    return visit.form(PATH + "/revoke", Ui.hidden("entry", entry), Ui.button(Tone.FAINT, "Revoke"));
+    return Ui.form(
+        visit, PATH + "/revoke", Ui.hidden("entry", entry), Ui.button(Tone.FAINT, "Revoke"));
   }
 }

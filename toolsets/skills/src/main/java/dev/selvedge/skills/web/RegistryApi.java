@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
@@ -12,6 +11,7 @@ import dev.selvedge.api.web.Visit;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.html.Html;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.load.PackSkill;
 import dev.selvedge.skills.rank.FindSkill;

@@ -1,17 +1,17 @@
 package dev.selvedge.skills.web;
 
-import static dev.selvedge.api.web.Html.tag;
 import static java.util.Objects.requireNonNullElse;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.skills.rank.FindSkill;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,13 +1,11 @@
 package dev.selvedge.skills.web;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Severity;
@@ -16,6 +14,8 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Shell;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.StoredFile;
@@ -142,7 +142,8 @@ final class SkillPage {
   }
 
   static Html starButton(Visit visit, SkillRef skill, boolean starred, String next) {
-    return visit.form(
+    return Ui.form(
+        visit,
         STAR_PATH,
         Ui.hidden("source", skill.source()),
         Ui.hidden("skill", skill.skill()),

@@ -1,16 +1,16 @@
 package dev.selvedge.skills.web;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.intake.Changes;
 import dev.selvedge.skills.source.Origin;
@@ -81,7 +81,8 @@ final class SourcesPage {
     List<Source> sources =
         visit.call("list_skill_sources", new Tool.NoInput(), Sources.class).sources();
     Html add =
-        visit.form(
+        Ui.form(
+            visit,
             PATH + "/add",
             tag(
                 "div.row",
@@ -113,7 +114,7 @@ final class SourcesPage {
                 tag(
                     "div.row.spread",
                     tag("h2", Units.count(sources.size(), "source")),
-                    visit.form(PATH + "/sync", Ui.button(Tone.PLAIN, "Sync all"))),
+                    Ui.form(visit, PATH + "/sync", Ui.button(Tone.PLAIN, "Sync all"))),
                 Ui.table(
                     List.of("Source", "Skills", "Withheld", "Commit", "Synced", "Actions"),
                     sources,
@@ -137,10 +138,10 @@ final class SourcesPage {
             ? ""
             : tag(
                 "div.row",
-                visit.form(PATH + "/sync", which, Ui.button(Tone.FAINT, "Sync")),
+                Ui.form(visit, PATH + "/sync", which, Ui.button(Tone.FAINT, "Sync")),
                 Ui.twoStep(
                     "Remove",
                     "Its skills leave the catalog.",
-                    visit.form(PATH + "/remove", which, Ui.button(Tone.BAD, "Remove it")))));
+                    Ui.form(visit, PATH + "/remove", which, Ui.button(Tone.BAD, "Remove it")))));
   }
 }

@@ -1,17 +1,17 @@
 package dev.selvedge.skills.web;
 
-import static dev.selvedge.api.web.Html.tag;
+import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Html;
 import dev.selvedge.api.web.Reply;
 import dev.selvedge.api.web.SignInLinks;
-import dev.selvedge.api.web.Ui;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.learning.Activity;
 import java.time.Instant;
@@ -145,14 +145,15 @@ final class YouPage {
             "p.faint",
             "Searches and labels are kept with credentials, addresses, paths and long numbers"
                 + " removed."),
-        visit.form(
+        Ui.form(
+            visit,
             SignInLinks.END_OTHER_SESSIONS,
             Ui.hidden("next", PATH + "?alone=1"),
             tag("p", Ui.button(Tone.PLAIN, "Sign out other sessions"))),
         Ui.twoStep(
             "Clear history",
             "This deletes your searches, loads, ratings, stars and reports, for good.",
-            visit.form(CLEAR_PATH, Ui.button(Tone.BAD, "Delete it all"))));
+            Ui.form(visit, CLEAR_PATH, Ui.button(Tone.BAD, "Delete it all"))));
   }
 
   static Reply clear(Visit visit) {

@@ -1,7 +1,7 @@
 package dev.selvedge.workspace.shell;
 
 import dev.selvedge.api.Call;
-import dev.selvedge.api.Person;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
@@ -55,30 +55,21 @@ public record Consent(ToolsetContext context) {
     String why = whyUnconfined == null ? "it is listed in " + ASKED.setting().key() : whyUnconfined;
     // Control codes could hide a part of the command from the person, so they are spelled out.
     String shown = Controls.strip(text).equals(text) ? text : Json.compact(text);
-    Person.Answer answer =
-        call.person()
-            .confirm(
-                what
-                    + (whyUnconfined == null ? "" : " outside the sandbox")
-                    + "? ("
-                    + why
-                    + ")\n\n"
-                    + shown);
-    if (answer != Person.Answer.YES) {
-      throw ToolError.forbidden(
-          "This was not run. It needs the user's consent ("
-              + why
-              + "), and "
-              + (answer == Person.Answer.NO
-                  ? "they declined. Do not try it another way."
-                  : "nobody can be asked.")
-              + " The user can allow it by starting the agent with --yes"
-              + (listable && !watched
-                  ? ", or by adding the command to the setting " + ALLOWED.setting().key()
-                  : "")
-              + ".");
-    }
-    call.progress().checkCancelled();
+    call.confirm(
+        Preview.answerOnly(
+            what
+                + (whyUnconfined == null ? "" : " outside the sandbox")
+                + "? ("
+                + why
+                + ")\n\n"
+                + shown,
+            "It is asked because "
+                + why
+                + ". The user can allow it by starting the agent with --yes"
+                + (listable && !watched
+                    ? ", or by adding the command to the setting " + ALLOWED.setting().key()
+                    : "")
+                + "."));
   }
 
   private boolean isAllowed(String command) {

@@ -1,10 +1,9 @@
 package dev.selvedge.workspace.web;
 
 import dev.selvedge.api.Call;
-import dev.selvedge.api.Person;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Surface;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
 import java.net.URI;
@@ -78,11 +77,6 @@ record Approval(ToolsetContext context, Leads leads) {
   }
 
   private static void insist(Call call, String question, String advice) {
-    if (call.person().confirm(question) != Person.Answer.YES) {
-      throw ToolError.forbidden(
-          "Nothing was sent, since this needs the user's consent and they did not give it."
-              + advice);
-    }
-    call.progress().checkCancelled();
+    call.confirm(Preview.answerOnly(question, advice.strip()));
   }
 }

@@ -1,0 +1,157 @@
+package dev.selvedge.html;
+
+import static dev.selvedge.html.Html.tag;
+
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Visit;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts that pages are made of. Beyond these, the style sheet knows the classes {@code faint},
+ * {@code row} (side by side), {@code columns} (two, or one on a phone) and {@code prose}.
+ */
+public final class Ui {
+  private static final DateTimeFormatter MOMENT =
+      DateTimeFormatter.ofPattern("d MMM uuuu, HH:mm", Locale.ENGLISH).withZone(ZoneOffset.UTC);
+
+  private Ui() {}
+
+  public static Html heading(String title, @Nullable Object... lead) {
+    return tag("header.heading", tag("h1", title), lead.length == 0 ? null : tag("p", lead));
+  }
+
+  public static Html card(String title, @Nullable Object... content) {
+    return tag("section.card", tag("h2", title)).add(content);
+  }
+
+  public static Html link(String address, @Nullable Object... content) {
+    return tag("a", content).with("href", address);
+  }
+
+  public static Html badge(Tone tone, String text) {
+    return tag("span.badge." + tone.name().toLowerCase(Locale.ROOT), text);
+  }
+
+  public static Html notice(Tone tone, @Nullable Object... content) {
+    return tag("div.notice." + tone.name().toLowerCase(Locale.ROOT), content)
+        .with("role", tone == Tone.BAD ? "alert" : "status");
+  }
+
+  /** Says that there is nothing to list, and why. */
+  public static Html empty(@Nullable Object... content) {
+    return tag("p.empty", content);
+  }
+
+  /** A row of {@link #figure}s. */
+  public static Html figures(Html... figures) {
+    return tag("dl.figures", List.of(figures));
+  }
+
+  public static Html figure(String label, String value, String meaning) {
+    return tag("div", tag("dt", label), tag("dd", value), tag("dd.faint", meaning));
+  }
+
+  public static Html time(@Nullable Instant instant) {
+    return instant == null
+        ? tag("span.faint", "never")
+        : tag("time", MOMENT.format(instant)).with("datetime", instant).with("title", "UTC");
+  }
+
+  /** Text with a button that copies it. */
+  public static Html copyable(String text) {
+    return tag(
+        "div.copyable",
+        tag("code", text),
+        tag("button", "Copy").with("type", "button").flag("data-copy", true).flag("hidden", true));
+  }
+
+  /** A table that scrolls sideways on a narrow screen; {@code whenEmpty} stands in for no rows. */
+  public static <T> Html table(
+      List<String> headers, List<T> items, Function<T, List<?>> cells, String whenEmpty) {
+    if (items.isEmpty()) {
+      return empty(whenEmpty);
+    }
+    return tag(
+            "div.scroll",
+            tag(
+                "table",
+                tag(
+                    "thead",
+                    tag(
+                        "tr",
+                        headers.stream().map(header -> tag("th", header).with("scope", "col")))),
+                tag(
+                    "tbody",
+                    items.stream()
+                        .map(
+                            item ->
+                                tag(
+                                    "tr",
+                                    cells.apply(item).stream().map(cell -> tag("td", cell)))))))
+        .with("tabindex", 0);
+  }
+
+  public static Html field(String label, Html control) {
+    return tag("label.field", tag("span", label), control);
+  }
+
+  public static Html input(String name) {
+    return tag("input").with("name", name).with("autocomplete", "off");
+  }
+
+  public static Html hidden(String name, String value) {
+    return tag("input").with("type", "hidden").with("name", name).with("value", value);
+  }
+
+  public static Html choice(String name, List<String> values) {
+    return tag("select", values.stream().map(value -> tag("option", value))).with("name", name);
+  }
+
+  /** Submits its form. {@code STRONG} marks the main action, and {@code BAD} one that removes. */
+  public static Html button(Tone tone, String label) {
+    return tag("button." + tone.name().toLowerCase(Locale.ROOT), label);
+  }
+
+  /** Hides an action that cannot be undone behind a first click. */
+  public static Html twoStep(String label, String warning, Html form) {
+    return tag("details.two-step", tag("summary", label), tag("p", warning), form);
+  }
+
+  /**
+   * A search box whose results follow the typing. It asks {@code path} with the parameters {@code
+   * q} and {@code fragment}, and without scripts is an ordinary form.
+   */
+  public static Html liveSearch(String path, String label, String query, Html results) {
+    Html box =
+        input("q")
+            .with("type", "search")
+            .with("value", query)
+            .with("aria-label", label)
+            .with("placeholder", label)
+            .flag("autofocus", true);
+    return Html.group(
+        tag("form.search", box, button(Tone.STRONG, "Search"))
+            .with("action", path)
+            .with("role", "search")
+            .flag("data-live", true),
+        tag("div", results).with("id", "results").with("aria-live", "polite"));
+  }
+
+  public static Html form(Visit visit, String action, Object... children) {
+    return form(visit.formToken(), action, children);
+  }
+
+  /** A form that posts, with the token that shows it to be ours. */
+  public static Html form(String token, String action, Object... children) {
+    return tag("form", hidden(Visit.FORM_TOKEN, token))
+        .add(children)
+        .with("method", "post")
+        .with("action", action);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Encodes requests, sends them with a credential, and reads the responses. Read {@link
+ * dev.selvedge.gateway.http.Transport} first.
+ */
+@NullMarked
+package dev.selvedge.gateway.http;
+
+import org.jspecify.annotations.NullMarked;

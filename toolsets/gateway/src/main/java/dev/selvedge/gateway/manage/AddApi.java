@@ -1,0 +1,240 @@
+package dev.selvedge.gateway.manage;
+
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.Alias;
+import dev.selvedge.api.Call;
+import dev.selvedge.api.Doc;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.LocalOnly;
+import dev.selvedge.api.Outside;
+import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.View;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.gateway.apis.Apis;
+import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.config.Api;
+import dev.selvedge.gateway.config.Profile;
+import dev.selvedge.gateway.find.OperationIndex;
+import dev.selvedge.gateway.http.Clients;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Adds an API, or changes the given settings of one that is there. */
+public final class AddApi {
+
+  record Input(
+      @Doc("What to call the API") @Positional("NAME") String name,
+      @Doc("Its address; https, or http on loopback") @Nullable String url,
+      @Doc(
+              "Its OpenAPI document: a file or URL, JSON or YAML, perhaps .gz or .xz. Without it,"
+                  + " the service is asked for its own")
+          @Nullable String spec,
+      @Doc("The profile to apply") Api.@Nullable Kind kind,
+      @Doc("How the secret is sent; bearer unless another flag implies otherwise")
+          Api.@Nullable Scheme auth,
+      @Doc("The name of the secret from `selvedge secret set`, or env:VARIABLE")
+          @Nullable String secret,
+      @Doc("The header that carries the secret") @Nullable String header,
+      @Doc("A word before the secret in that header, such as 'token'") @Nullable String prefix,
+      @Doc("The query parameter that carries the secret") @Nullable String param,
+      @Doc("The user, for basic authentication") @Nullable String user,
+      @Doc("The OAuth client") @Nullable String clientId,
+      @Doc("Where the OAuth client gets its tokens") @Nullable String tokenUrl,
+      @Doc("The OAuth scope to ask for") @Nullable String scope,
+      @Doc("Trust exactly the certificate with this SHA-256 fingerprint") @Alias("pin")
+          @Nullable String tlsSha256,
+      @Doc("Trust the private CA in this PEM file") @LocalOnly @Nullable String caBundle,
+      @Doc("Allow writes, each after a confirmation") @Nullable Boolean writes,
+      @Doc("Send nothing but GET, whatever else is allowed") @Nullable Boolean getOnly,
+      @Doc("Also allow writes through raw passthroughs") @Nullable Boolean passthrough,
+      @Doc("Whether writes take two steps; they do unless this is turned off")
+          @Nullable Boolean confirmWrites,
+      @Doc("A high-risk category to allow, or 'all'") @Nullable List<String> allowHighRisk,
+      @Doc("A POST path that only reads") @Nullable List<String> readPost,
+      @Doc("A GET path that acts, and so counts as a write") @Nullable List<String> sideEffectGet,
+      @Doc("A path under which no write is allowed; * stands for a segment")
+          @Nullable List<String> block,
+      @Doc("A further field name whose values are secret") @Nullable List<String> secretField,
+      @Doc("Reads a second; 0 is no limit, and 10 the default") @Range(min = 0, max = 1_000_000)
+          @Nullable Double readRate,
+      @Doc("Writes a second; 0 is no limit, and 2 the default") @Range(min = 0, max = 1_000_000)
+          @Nullable Double writeRate,
+      @Doc("Seconds to wait for a whole reply; 30 by default") @Range(min = 1, max = 600)
+          @Nullable Integer timeout) {}
+
+  record Output(
+      @Doc("The API's name") String name,
+      @Doc("How many operations its spec has") int operations,
+      @Doc("The spec's title") @Outside String title,
+      @Doc("What every request's address begins with") String baseUrl,
+      @Doc("Whether writes are allowed") boolean writes,
+      @Doc("What may need attention") @Outside List<String> warnings) {}
+
+  private final ToolsetContext context;
+  private final Apis apis;
+  private final OperationIndex index;
+
+  public AddApi(ToolsetContext context, Apis apis, OperationIndex index) {
+    this.context = context;
+    this.apis = apis;
+    this.index = index;
+  }
+
+  public Tool<?, ?> tool() {
+    return Tool.named("add_api", Input.class, Output.class)
+        .description(
+            "Adds an API from its OpenAPI document, read-only unless writes are asked for. For a"
+                + " name that exists, it changes the settings that are given and keeps the rest.")
+        .effect(Effect.WRITE)
+        .role(Role.ADMIN)
+        .traits(Trait.NOT_FOR_MODELS, Trait.OPEN_WORLD, Trait.IDEMPOTENT, Trait.AUDITED)
+        .command(
+            "api add",
+            "Add an API, or change its settings.",
+            "api add gitea --url https://git.example.com --secret gitea-token --header"
+                + " Authorization --prefix token",
+            "api add lab --kind edgeconnect --url https://192.0.2.10 --secret lab-key --tls-sha256"
+                + " FINGERPRINT",
+            "api add gitea --writes")
+        .view(AddApi::view)
+        .handler(this::add);
+  }
+
+  private Output add(Input input, Call call) {
+    if (!call.caller().local()
+        && ((input.spec() != null && !Api.isUrl(input.spec()))
+            || requireNonNullElse(input.secret(), "").startsWith("env:"))) {
+      throw ToolError.forbidden(
+          "A server takes neither its own files nor its own variables from a remote caller. Give"
+              + " the spec's URL and a stored secret.");
+    }
+    Optional<Api> old = apis.stored(input.name());
+    Api api = merge(input, old.orElseGet(() -> blank(input)));
+    Profile.of(api.kind()).checkCategories(api.rules().allowHighRisk());
+    call.describeEvent(api);
+    call.progress().report("Reading the spec", 0, 0);
+    // A spec that came from a file does not depend on the address, and the file may be gone.
+    boolean fromFile = api.spec() != null && !Api.isUrl(api.spec());
+    Service service =
+        apis.save(
+            api, old.isPresent() && input.spec() == null && (input.url() == null || fromFile));
+    return summarize(service, call);
+  }
+
+  Output summarize(Service service, Call call) {
+    index.prepare(service.spec(), call.progress());
+    Api api = service.api();
+    List<String> warnings = new ArrayList<>(service.spec().facts().warnings());
+    if (api.auth().scheme() != Api.Scheme.NONE
+        && service.specOwner().equals(api.name())
+        && context.secrets().find(api.auth().secret()).isEmpty()) {
+      warnings.add(
+          "The secret that it names is not set yet. Set it with `selvedge secret set NAME`.");
+    }
+    return new Output(
+        api.name(),
+        service.spec().routes().all().size(),
+        service.spec().facts().title(),
+        api.origin() + service.basePath(),
+        api.allowsWrites(),
+        warnings);
+  }
+
+  private static Api blank(Input input) {
+    if (input.url() == null) {
+      throw ToolError.invalid("A new API needs its address. Give --url.");
+    }
+    return new Api(
+        input.name(),
+        Api.Kind.GENERIC,
+        input.url(),
+        null,
+        new Api.Auth(Api.Scheme.NONE, "", "", "", null),
+        Api.Tls.SYSTEM,
+        Api.Rules.READ_ONLY,
+        Api.USUAL_READ_RATE,
+        Api.USUAL_WRITE_RATE,
+        Api.USUAL_TIMEOUT);
+  }
+
+  private Api merge(Input input, Api old) {
+    Api.Kind kind = requireNonNullElse(input.kind(), old.kind());
+    Api.Rules was = old.rules();
+    Api.Rules rules =
+        new Api.Rules(
+            requireNonNullElse(input.writes(), was.writes()),
+            requireNonNullElse(input.getOnly(), was.getOnly()),
+            requireNonNullElse(input.passthrough(), was.passthrough()),
+            !requireNonNullElse(input.confirmWrites(), !was.unconfirmedWrites()),
+            list(input.allowHighRisk(), was.allowHighRisk()),
+            list(input.readPost(), was.readPosts()),
+            list(input.sideEffectGet(), was.sideEffectGets()),
+            list(input.block(), was.blocked()),
+            list(input.secretField(), was.secretFields()));
+    String spec =
+        input.spec() == null
+            ? old.spec()
+            : Api.isUrl(input.spec())
+                ? Api.checked(input.spec()).toString()
+                : context.environment().resolve(input.spec()).toString();
+    Api.Tls tls =
+        input.tlsSha256() == null && input.caBundle() == null
+            ? old.tls()
+            : new Api.Tls(
+                input.tlsSha256(),
+                input.caBundle() == null
+                    ? null
+                    : Texts.read(context.environment().resolve(input.caBundle()), 1 << 20));
+    Clients.trust(tls);
+    return new Api(
+        old.name(),
+        kind,
+        requireNonNullElse(input.url(), old.url()),
+        spec,
+        AuthFlags.merge(input, kind, old.auth()),
+        tls,
+        rules,
+        requireNonNullElse(input.readRate(), old.readRate()),
+        requireNonNullElse(input.writeRate(), old.writeRate()),
+        requireNonNullElse(input.timeout(), old.timeoutSeconds()));
+  }
+
+  private static List<String> list(@Nullable List<String> given, List<String> old) {
+    return given == null
+        ? old
+        : given.stream()
+            .flatMap(Pattern.compile(",")::splitAsStream)
+            .map(String::strip)
+            .filter(item -> !item.isEmpty())
+            .toList();
+  }
+
+  static View view(Output api) {
+    View view =
+        new View()
+            .line(
+                Tone.STRONG.of(api.name()),
+                Tone.PLAIN.of(
+                    " has "
+                        + Units.count(api.operations(), "operation")
+                        + " at "
+                        + api.baseUrl()
+                        + ", and "),
+                api.writes() ? Tone.WARNING.of("allows writes.") : Tone.GOOD.of("is read-only."));
+    api.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
+    return view.hint("Try it", "selvedge api test " + api.name());
+  }
+}
