@@ -86,7 +86,7 @@ class DailyUseTest {
       }
       assertThat(
               client
-                  .call("feedback", "{\"kind\":\"idea\",\"message\":\"More.\"}")
+                  .call("report_issue", "{\"kind\":\"idea\",\"message\":\"More.\"}")
                   .at("/structuredContent/id")
                   .asInt())
           .isEqualTo(1);

@@ -12,11 +12,9 @@ public final class Activity {
   private static final List<String> TELLING =
       List.of(
           "command",
-          "cmd",
           "query",
           "pattern",
           "path",
-          "file_path",
           "url",
           "skill",
           "goal",

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.agent.memory.Memory;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.Usage;
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -33,13 +32,12 @@ public final class Delegation {
       Set.of(Errands.CLARIFY, Memory.READ, Memory.WRITE, "execute_code", "send_message");
 
   record Task(
-      @Doc("What to achieve and report; the sub-agent knows nothing else") @Alias("task")
-          String goal,
+      @Doc("What to achieve and report; the sub-agent knows nothing else") String goal,
       @Doc("Facts that it needs, such as paths") @Nullable String context,
       @Doc("The only toolsets that it may use; by default yours") List<String> toolsets) {}
 
   record Input(
-      @Doc("One task's goal") @Alias("task") @Nullable String goal,
+      @Doc("One task's goal") @Nullable String goal,
       @Doc("Facts that it needs") @Nullable String context,
       @Doc("The only toolsets that it may use") List<String> toolsets,
       @Doc("Several independent tasks, which run in parallel") @Range(max = 12) List<Task> tasks,

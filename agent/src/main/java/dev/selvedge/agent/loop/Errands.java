@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -35,14 +34,12 @@ public final class Errands {
 
   /** One step of a plan. */
   public record Item(
-      @Doc("What is to be done") @Alias({"text", "title"}) @Range(max = 500) String content,
+      @Doc("What is to be done") @Range(max = 500) String content,
       @Doc("How far it has come") Status status,
       @Doc("A name for it, if you want one") @Nullable String id) {}
 
   record Change(
-      @Doc("The whole list, which replaces the last; leave it out to read that")
-          @Alias("items")
-          @Range(max = 100)
+      @Doc("The whole list, which replaces the last; leave it out to read that") @Range(max = 100)
           @Nullable List<Item> todos) {}
 
   /** The to-do list. */
@@ -51,8 +48,7 @@ public final class Errands {
   record Question(
       @Doc("One question, which can be understood alone") @Range(min = 1, max = 2_000)
           String question,
-      @Doc("Likely answers; the user may give another") @Alias("options") @Range(max = 9)
-          List<String> choices) {}
+      @Doc("Likely answers; the user may give another") @Range(max = 9) List<String> choices) {}
 
   record Reply(@Doc("What the user answered; absent if they did not") @Nullable String answer) {}
 

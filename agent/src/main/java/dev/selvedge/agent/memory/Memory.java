@@ -3,7 +3,6 @@ package dev.selvedge.agent.memory;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Outside;
@@ -56,8 +55,7 @@ public final class Memory {
       @Doc("user for facts about the user; memory, the default, for all else")
           @Nullable Target target,
       @Doc("The entry, in a sentence or two") @Range(max = 2_000) @Nullable String content,
-      @Doc("To replace or remove: text that only that entry holds") @Alias("old_content")
-          @Nullable String oldText) {}
+      @Doc("To replace or remove: text that only that entry holds") @Nullable String oldText) {}
 
   record Which(@Doc("Only this file") @Nullable Target target) {}
 

@@ -1,6 +1,5 @@
 package dev.selvedge.cli.agent;
 
-
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Opening;
 import dev.selvedge.agent.model.ModelSettings;

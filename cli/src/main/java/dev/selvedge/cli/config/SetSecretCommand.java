@@ -8,7 +8,6 @@ import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.json.Json;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /**
@@ -36,9 +35,6 @@ public final class SetSecretCommand implements Callable<Integer> {
       description = "The secret; other users of this machine can see arguments")
   private @Nullable String argument;
 
-  @Option(names = "--value", paramLabel = "VALUE", hidden = true)
-  private @Nullable String flag;
-
   private final Invocation invocation;
 
   private SetSecretCommand(Invocation invocation) {
@@ -47,12 +43,12 @@ public final class SetSecretCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    String given = argument != null ? argument : flag;
+
     return invocation.run(
         "set_secret",
         Json.object()
             .put("name", name)
-            .put("value", given == null || given.equals("-") ? read() : given));
+            .put("value", argument == null || argument.equals("-") ? read() : argument));
   }
 
   private String read() {

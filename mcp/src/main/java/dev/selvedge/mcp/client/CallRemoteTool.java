@@ -3,7 +3,6 @@ package dev.selvedge.mcp.client;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -28,8 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 record CallRemoteTool(Remotes remotes) {
   record Input(
       @Doc("The server's name") String server,
-      @Doc("The tool's name, from mcp_list_tools") @Alias({"tool", "name"}) String toolName,
-      @Doc("Its arguments, as an object") @Alias({"args", "input"}) @Nullable JsonNode arguments) {}
+      @Doc("The tool's name, from mcp_list_tools") String toolName,
+      @Doc("Its arguments, as an object") @Nullable JsonNode arguments) {}
 
   record Output(
       @Doc("What the tool answered") @Outside String text,

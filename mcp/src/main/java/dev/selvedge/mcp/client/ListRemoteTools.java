@@ -2,7 +2,6 @@ package dev.selvedge.mcp.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -37,9 +36,7 @@ record ListRemoteTools(Remotes remotes) {
 
   record Input(
       @Doc("Only this server") @Nullable String server,
-      @Doc("Only tools whose name or description has one of these words")
-          @Alias({"tool", "tool_name"})
-          @Nullable String query) {}
+      @Doc("Only tools whose name or description has one of these words") @Nullable String query) {}
 
   record Offered(
       @Doc("Its name, for mcp_call_tool") String name,

@@ -260,10 +260,11 @@ class HermesTest {
   @Test
   void discoveryRunsNothingThatIsDisabledOrUntrustedAndSurvivesBadPlugins() {
     try (TestHome home = new TestHome(folder)) {
-      Path project = tripwire(home, "project/.hermes/plugins/local");
+      Path project = tripwire(home, "project/.selvedge/plugins/local");
       tripwire(home, ".hermes/plugins/off");
       tripwire(home, ".selvedge/plugins/dropped");
-      home.write(".hermes", "config.yaml", "plugins:\n  enabled: [fine, crashes]");
+      home.call("set_setting", "key", "plugins.external", "value", "{folders: [.hermes/plugins]}");
+      home.call("disable_plugin", "name", "off");
       home.write(".hermes/plugins/broken", "plugin.toml", "[plugin");
       home.hermes(".hermes/plugins/crashes", "import no_such_library");
       home.hermes(

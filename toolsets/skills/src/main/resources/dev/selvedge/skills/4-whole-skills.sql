@@ -26,3 +26,8 @@ CREATE TABLE skill_denied_text (
   PRIMARY KEY (text_sha256, pattern)
 );
 UPDATE skill_policy_state SET fingerprint = '' WHERE fingerprint <> 'none';
+
+-- Ratings have four outcomes. One that was given under another name keeps that name in its note.
+UPDATE skill_rating SET note = '(' || outcome || ')' || coalesce(' ' || note, ''), outcome = CASE outcome
+  WHEN 'partly_helped' THEN 'helped' WHEN 'loaded_not_used' THEN 'unclear' ELSE 'hurt' END
+  WHERE outcome IN ('partly_helped', 'loaded_not_used', 'wrong_skill', 'broken');

@@ -68,7 +68,6 @@ public final class WorkspaceToolset implements Toolset {
                 Runner.TIMEOUT,
                 ChildEnvironment.PASSTHROUGH.setting(),
                 Boundary.ALLOWED_ROOTS.setting(),
-                Boundary.OLDER_ALLOWED_ROOTS.setting(),
                 Boundary.HIDDEN.setting(),
                 Consent.ALLOWED.setting(),
                 Consent.ASKED.setting(),

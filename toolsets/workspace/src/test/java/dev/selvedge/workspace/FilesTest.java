@@ -26,7 +26,7 @@ class FilesTest extends AtDesk {
     desk.write(
         "long.txt",
         IntStream.rangeClosed(1, 2_500).mapToObj(n -> "line " + n + "\r\n").collect(joining()));
-    assertThat(desk.text("read_file", "file_path", "long.txt"))
+    assertThat(desk.text("read_file", "path", "long.txt"))
         .startsWith("1\tline 1\n")
         .endsWith("1500\tline 1500\n[2,500 lines in all. Read on with offset 1501.]");
     assertThat(desk.text("read_file", "path", "long.txt", "offset", 2_500))
@@ -74,7 +74,7 @@ class FilesTest extends AtDesk {
     desk.write("../.ssh/id", "needle");
     desk.write("../.selvedge/skills/cache/crawl-1/x", "needle");
     Path skill =
-        desk.write("../.selvedge/skills/cache/" + "a".repeat(64) + "/notes.md", "of a skill");
+        desk.write("../.selvedge/skills/cache/" + "a".repeat(16) + "/notes.md", "of a skill");
     desk.owner("open_workspace", "root", "~");
     for (String path :
         List.of(
@@ -99,7 +99,13 @@ class FilesTest extends AtDesk {
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-x---"));
       Result edit =
           desk.model(
-                  "patch", "path", "a.sh", "old_text", "café\nsay \"hi\"", "new_text", "thé\nbye")
+                  "patch",
+                  "path",
+                  "a.sh",
+                  "old_string",
+                  "café\nsay \"hi\"",
+                  "new_string",
+                  "thé\nbye")
               .orThrow();
       assertThat(edit.text()).isEqualTo("a.sh updated (+2 -2)");
       assertThat(edit.structured().path("diff").asString())

@@ -66,13 +66,14 @@ class ShellTest extends AtDesk {
     try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       String command = "exec 3<>/dev/tcp/127.0.0.1/" + server.getLocalPort() + " && echo reached";
       assertThat(desk.run(command)).contains("Connection refused");
-      assertThat(desk.refusal("terminal", "cmd", command, "unsandboxed", true))
+      assertThat(desk.refusal("terminal", "command", command, "unsandboxed", true))
           .contains("nobody can be asked", "--yes");
       desk.personSays(false);
-      assertThat(desk.refusal("terminal", "cmd", command, "unsandboxed", true))
+      assertThat(desk.refusal("terminal", "command", command, "unsandboxed", true))
           .contains("declined", "--yes");
       desk.personSays(true);
-      assertThat(desk.text("terminal", "cmd", command, "unsandboxed", true)).isEqualTo("reached");
+      assertThat(desk.text("terminal", "command", command, "unsandboxed", true))
+          .isEqualTo("reached");
       assertThat(desk.questions).hasSize(2).allMatch(question -> question.endsWith("\n" + command));
     }
   }

@@ -3,7 +3,6 @@ package dev.selvedge.agent.channels.errand;
 import dev.selvedge.agent.channels.post.Address;
 import dev.selvedge.agent.channels.post.Inbox;
 import dev.selvedge.agent.channels.post.Recipients;
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -39,7 +38,6 @@ public final class Schedules {
 
   record Wish(
       @Doc("`every 30m`, `in 2h`, `2027-01-31 09:00`, or five cron fields")
-          @Alias("schedule")
           @Positional("WHEN")
           @Range(max = 200)
           String when,

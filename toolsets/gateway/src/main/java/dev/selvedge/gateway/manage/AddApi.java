@@ -1,6 +1,5 @@
 package dev.selvedge.gateway.manage;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Alias;

@@ -2,7 +2,6 @@ package dev.selvedge.market.guide;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
@@ -75,7 +74,6 @@ public final class Proposals {
 
   record Question(
       @Doc("The question in plain words")
-          @Alias({"text", "prose"})
           @Positional(value = "TEXT", words = true)
           @Range(max = 2_000)
           String language,

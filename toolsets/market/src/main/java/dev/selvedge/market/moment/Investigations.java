@@ -3,7 +3,6 @@ package dev.selvedge.market.moment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Tool;
@@ -52,7 +51,7 @@ public final class Investigations {
       @Doc("Keeps every feature at each offset") boolean fullSources) {}
 
   record Wanted(
-      @Doc("A bundle_id from investigate_move") @Alias("bundle_id") @Positional("ID") String id,
+      @Doc("A bundle_id from investigate_move") @Positional("ID") String id,
       @Doc("Keeps every feature at each offset") boolean full) {}
 
   record Offset(

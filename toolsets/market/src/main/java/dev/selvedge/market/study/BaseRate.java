@@ -1,6 +1,5 @@
 package dev.selvedge.market.study;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -22,7 +21,7 @@ public final class BaseRate {
       @Doc("What to compare with") JsonNode value,
       @Doc("The period's start") String from,
       @Doc("Its end, included") String to,
-      @Doc("One symbol or a list; all by default") @Alias("symbols") List<String> symbol,
+      @Doc("One symbol or a list; all by default") List<String> symbol,
       @Doc(Lab.REVISION) @Nullable String datasetRevision) {}
 
   record Counts(

@@ -52,7 +52,7 @@ public final class Discovery {
             (name, stamp) ->
                 all.add(
                     inFolder(
-                        new Roots.Candidate(Origin.HOME, places.installed(name), null),
+                        new Roots.Candidate(Origin.HOME, places.installed(name)),
                         stamp,
                         contents)));
     Set<Path> installed = all.stream().map(Found::folder).collect(Collectors.toSet());
@@ -87,13 +87,8 @@ public final class Discovery {
     readings.put(folder, reading);
     Spec spec = reading.spec();
     String name = installed || spec == null ? folderName : spec.name();
-    Path otherHome = candidate.otherHome();
-    Ledger.Choice choice = contents.choices().get(name);
-    if (choice == null) {
-      choice =
-          new Ledger.Choice(
-              otherHome == null || Roots.isEnabledIn(otherHome, folder, name), List.of(), 0);
-    }
+    Ledger.Choice choice =
+        contents.choices().getOrDefault(name, new Ledger.Choice(true, List.of(), 0));
     return judge(
         name,
         candidate.origin(),

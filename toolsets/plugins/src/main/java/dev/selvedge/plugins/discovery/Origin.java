@@ -3,7 +3,7 @@ package dev.selvedge.plugins.discovery;
 /** Where a plugin was found. Of two with one name, the earlier here is used. */
 public enum Origin {
   HOME,
-  LEGACY,
+
   EXTERNAL,
   PIP,
   PROJECT

@@ -8,7 +8,6 @@ import dev.selvedge.plugins.discovery.Origin;
 import dev.selvedge.plugins.discovery.Programs;
 import dev.selvedge.plugins.discovery.Python;
 import dev.selvedge.plugins.store.Places;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -47,15 +46,8 @@ record Starter(ToolsetContext context, Python python) {
                 plugin.origin() == Origin.PIP ? "entry-point" : "folder",
                 plugin.name(),
                 plugin.location()));
-    Path own =
-        context
-            .environment()
-            .resolve(context.environment().variable("HERMES_HOME").orElse("~/.hermes"));
-    boolean livesThere =
-        chat.isEmpty() && plugin.origin() == Origin.LEGACY && plugin.folder().startsWith(own);
-    builder
-        .environment()
-        .put("HERMES_HOME", (livesThere ? own : places().data(plugin.name(), chat)).toString());
+
+    builder.environment().put("HERMES_HOME", places().data(plugin.name(), chat).toString());
     return builder;
   }
 

@@ -1,6 +1,5 @@
 package dev.selvedge.skills.intake;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -35,7 +34,6 @@ public final class AddSources {
                   + " URL")
           @Positional("SOURCE")
           @Range(min = 1, max = 10_000)
-          @Alias("source")
           List<String> sources,
       @Doc("The branch, tag or commit to follow; also written SOURCE#REF") @Nullable String ref,
       @Doc("Take only this folder of the source; also written SOURCE#REF:FOLDER")

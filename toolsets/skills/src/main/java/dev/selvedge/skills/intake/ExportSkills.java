@@ -41,8 +41,7 @@ import org.tukaani.xz.XZOutputStream;
 public final class ExportSkills {
 
   record Input(
-      @Doc("The dump to write: .jsonl, .jsonl.gz or .jsonl.xz") @Positional("FILE") @Alias("out")
-          String file,
+      @Doc("The dump to write: .jsonl, .jsonl.gz or .jsonl.xz") @Positional("FILE") String file,
       @Doc("Export only these sources") @Alias("source") List<String> sources,
       @Doc("Replace the file if it exists") boolean force) {}
 

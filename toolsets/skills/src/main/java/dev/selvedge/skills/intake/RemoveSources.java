@@ -1,6 +1,5 @@
 package dev.selvedge.skills.intake;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -22,7 +21,6 @@ public final class RemoveSources {
       @Doc("A name from `skills sources`, or the path or URL that was added")
           @Positional("SOURCE")
           @Range(min = 1)
-          @Alias("source")
           List<String> sources) {}
 
   private final ToolsetContext context;

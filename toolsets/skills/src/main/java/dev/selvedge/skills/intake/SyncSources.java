@@ -2,7 +2,6 @@ package dev.selvedge.skills.intake;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -26,9 +25,7 @@ import java.util.stream.Stream;
 /** Reads the catalog's sources again. */
 public final class SyncSources {
   record Input(
-      @Doc("The sources to sync; all of them if none is given")
-          @Positional("SOURCE")
-          @Alias("source")
+      @Doc("The sources to sync; all of them if none is given") @Positional("SOURCE")
           List<String> sources,
       @Doc("Read even the sources that seem unchanged") boolean force) {}
 

@@ -81,7 +81,6 @@ public final class IssueReports {
                 "Reports a bug, a wrong search result, a set-up problem or an idea to this"
                     + " Selvedge's operator. Credentials are removed, and the report stays on this"
                     + " installation.")
-            .aliases("feedback")
             .effect(Effect.WRITE)
             .role(Role.READER)
             .traits(Trait.ANONYMOUS)

@@ -1,15 +1,11 @@
 package dev.selvedge.skills.learning;
 
-/** How a skill did. The last four are older names that callers may still send. */
+/** How a skill did. */
 enum Outcome {
   HELPED(2),
   HURT(-2),
   NO_DIFFERENCE(0),
-  UNCLEAR(0),
-  PARTLY_HELPED(1),
-  LOADED_NOT_USED(0),
-  WRONG_SKILL(-2),
-  BROKEN(-2);
+  UNCLEAR(0);
 
   /** Places that it moves the skill up in similar searches. */
   final int places;

@@ -37,7 +37,7 @@ public final class RateSkill {
           @Range(min = 1, max = 100)
           String requestId,
       @Doc("helped, hurt, no_difference or unclear") @Positional("OUTCOME") Outcome outcome,
-      @Doc("Needed with partly_helped and wrong_skill") @Nullable Reason reason,
+      @Doc("What was wrong with it, if anything") @Nullable Reason reason,
       @Doc("One short line on why, with nothing private in it") @Range(max = 280)
           @Nullable String note,
       @Doc("Only needed if several skills were loaded under the request") @Range(max = 800)
@@ -90,12 +90,7 @@ public final class RateSkill {
   }
 
   private Output rate(Input input, Call call) {
-    if (input.reason() == null
-        && (input.outcome() == Outcome.PARTLY_HELPED || input.outcome() == Outcome.WRONG_SKILL)) {
-      throw ToolError.invalid(
-          "This outcome needs a reason: missing_steps, outdated, too_generic, wrong_domain,"
-              + " too_long or other.");
-    }
+
     Caller caller = call.caller();
     String request = input.requestId().strip();
     Searches.Search search =

@@ -3,7 +3,6 @@ package dev.selvedge.skills.load;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -43,7 +42,6 @@ public final class ReadSkillFile {
               "The file's path, as the skill writes it or use_skill lists it; a folder gives its"
                   + " list of files")
           @Positional("PATH")
-          @Alias("file")
           @Range(min = 1, max = 1_024)
           String path,
       @Doc("Where to go on from: the next_offset of the part before") @Range(min = 0)

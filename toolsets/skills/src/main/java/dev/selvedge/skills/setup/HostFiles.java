@@ -57,14 +57,8 @@ final class HostFiles {
       case JUNIE -> in(folder, "mcp/mcp.json");
       case KIRO -> in(folder, "settings/mcp.json");
       case ROO -> in(folder, "settings/mcp_settings.json");
-      // The second file of each of these is where earlier releases look.
-      case ANTIGRAVITY -> in(folder, "../config/mcp_config.json", "mcp_config.json");
-      case CLINE ->
-          Stream.of(
-                  folder.resolve("data"),
-                  folder(Host.VSCODE, environment).resolve("globalStorage/saoudrizwan.claude-dev"))
-              .map(data -> data.resolve("settings/cline_mcp_settings.json"))
-              .toList();
+      case ANTIGRAVITY -> in(folder, "../config/mcp_config.json");
+      case CLINE -> in(folder, "data/settings/cline_mcp_settings.json");
     };
   }
 

@@ -114,9 +114,8 @@ class LearningTest {
     assertThat(refusal(BO, request)).isEqualTo(ErrorCode.FORBIDDEN);
     assertThatThrownBy(
             () -> call(ANN, "rate_skill", "request_id", request, "outcome", "wrong_skill"))
-        .hasMessageContaining("reason");
-    call(
-        ANN, "rate_skill", "request_id", request, "outcome", "partly_helped", "reason", "outdated");
+        .hasMessageContaining("no_difference");
+    call(ANN, "rate_skill", "request_id", request, "outcome", "hurt", "reason", "outdated");
     assertThat(refusal(ANN, request)).isEqualTo(ErrorCode.CONFLICT);
   }
 
@@ -223,7 +222,7 @@ class LearningTest {
     String token = "gh" + "p_" + "a1B2".repeat(9);
     call(ANN, "rate_skill", "request_id", load(ANN, "sourdough"), "outcome", "helped");
     call(ANN, "star_skill", "skill", "sourdough");
-    call(ANN, "feedback", "kind", "bug", "message", "it leaked " + token);
+    call(ANN, "report_issue", "kind", "bug", "message", "it leaked " + token);
     load(BO, "sourdough");
     assertThat(
             home.core()

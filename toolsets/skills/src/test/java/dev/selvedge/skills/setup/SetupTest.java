@@ -102,10 +102,9 @@ class SetupTest {
   void aFileThatTheHostAlreadyUsesIsPreferredToANewOne() throws IOException {
     List<Path> used =
         List.of(
-            home.write(".gemini/antigravity/mcp_config.json", ""),
             home.write(".config/kilo/kilo.jsonc", "{\n  // mine\n}\n"),
             home.write(".config/amp/settings.jsonc", "{}"));
-    setUp("antigravity,kilo,amp");
+    setUp("kilo,amp");
     assertThat(used).allSatisfy(file -> assertThat(file).content().contains("selvedge"));
   }
 

@@ -1,6 +1,5 @@
 package dev.selvedge.workspace.edit;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Role;
@@ -19,26 +18,16 @@ import java.util.List;
 /** The tools that change files. They take turns, so that parallel edits of one file all land. */
 public final class EditTools {
   record Write(
-      @Doc("The file, relative to the workspace or absolute")
-          @Alias({"file_path", "file", "filename"})
-          String path,
-      @Doc("All that it is to hold") @Alias({"contents", "text", "file_text"}) String content) {}
+      @Doc("The file, relative to the workspace or absolute") String path,
+      @Doc("All that it is to hold") String content) {}
 
   record Replace(
-      @Doc("The file, relative to the workspace or absolute")
-          @Alias({"file_path", "file", "filename"})
-          String path,
-      @Doc("The text to replace, with enough around it to be the only such text")
-          @Alias({"old_text", "old_str", "oldText", "oldString"})
-          String oldString,
-      @Doc("What takes its place") @Alias({"new_text", "new_str", "newText", "newString"})
-          String newString,
-      @Doc("Replace it wherever it occurs") @Alias("replaceAll") boolean replaceAll) {}
+      @Doc("The file, relative to the workspace or absolute") String path,
+      @Doc("The text to replace, with enough around it to be the only such text") String oldString,
+      @Doc("What takes its place") String newString,
+      @Doc("Replace it wherever it occurs") boolean replaceAll) {}
 
-  record Apply(
-      @Doc("The whole patch, from *** Begin Patch to *** End Patch")
-          @Alias({"input", "patch_text", "diff"})
-          String patch) {}
+  record Apply(@Doc("The whole patch, from *** Begin Patch to *** End Patch") String patch) {}
 
   private final ToolsetContext context;
   private final Workspaces workspaces;

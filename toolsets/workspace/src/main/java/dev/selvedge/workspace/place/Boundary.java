@@ -30,9 +30,7 @@ public final class Boundary {
       new ListSetting(
           "tools.file.allowed_roots",
           "Folders besides the workspace that the agent may read and change");
-  public static final ListSetting OLDER_ALLOWED_ROOTS =
-      new ListSetting(
-          "tools.allowed_paths", "An older name for tools.file.allowed_roots; both lists count");
+
   public static final ListSetting HIDDEN =
       new ListSetting(
           "security.hidden_paths",
@@ -41,7 +39,7 @@ public final class Boundary {
   /** The folder of a repository that holds its conversations' worktrees. */
   public static final String WORKTREES = ".worktrees";
 
-  private static final Pattern SKILL_FOLDER = Pattern.compile("[0-9a-f]{16,64}");
+  private static final Pattern SKILL_FOLDER = Pattern.compile("[0-9a-f]{16}");
   private static final int MAX_LINKS = 40;
   private static final int MAX_SEARCHED = 50_000;
   private static final int MAX_SKILLS = 200;
@@ -110,12 +108,7 @@ public final class Boundary {
     Path home = requireNonNull(context.folder().getParent());
     this.skills = real(home.resolve("skills").resolve("cache"));
     this.roots =
-        Stream.concat(
-                Stream.of(root),
-                Stream.concat(
-                        ALLOWED_ROOTS.in(context).stream(),
-                        OLDER_ALLOWED_ROOTS.in(context).stream())
-                    .map(this::absolute))
+        Stream.concat(Stream.of(root), ALLOWED_ROOTS.in(context).stream().map(this::absolute))
             .map(Boundary::real)
             .distinct()
             .toList();

@@ -2,7 +2,6 @@ package dev.selvedge.workspace.read;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -36,17 +35,10 @@ public final class ReadFile {
   private static final int MAX_LINE_LENGTH = 2_000;
 
   record Input(
-      @Doc("The file, relative to the workspace or absolute; a folder is listed")
-          @Alias({"file_path", "file", "filename"})
-          String path,
-      @Doc("The first line to show, counted from 1")
-          @Alias({"line_start", "start_line"})
-          @Range(min = 0)
-          @Nullable Integer offset,
-      @Doc("How many lines to show; at most 1,500") @Alias("max_lines") @Range(min = 1)
-          @Nullable Integer limit,
-      @Doc("The last line to show, in place of limit") @Alias("end_line") @Range(min = 1)
-          @Nullable Integer lineEnd) {}
+      @Doc("The file, relative to the workspace or absolute; a folder is listed") String path,
+      @Doc("The first line to show, counted from 1") @Range(min = 0) @Nullable Integer offset,
+      @Doc("How many lines to show; at most 1,500") @Range(min = 1) @Nullable Integer limit,
+      @Doc("The last line to show, in place of limit") @Range(min = 1) @Nullable Integer lineEnd) {}
 
   record Output(
       @Doc("The file") @Outside String path,

@@ -3,7 +3,6 @@ package dev.selvedge.workspace.read;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -53,25 +52,16 @@ public final class SearchFiles {
       @Doc(
               "A regular expression for a line; with target files, a glob such as *.py or"
                   + " src/**/test_*")
-          @Alias({"query", "regex"})
           @Range(max = 2_000)
           String pattern,
       @Doc("Search what files hold (the default), or their names") @Nullable Target target,
-      @Doc("The folder or file to search; by default the workspace")
-          @Alias({"directory", "dir", "file_path"})
-          @Nullable String path,
-      @Doc("Search only files that match this glob, such as *.{ts,tsx}")
-          @Alias({"glob", "file_glob", "file_pattern"})
-          @Range(max = 500)
+      @Doc("The folder or file to search; by default the workspace") @Nullable String path,
+      @Doc("Search only files that match this glob, such as *.{ts,tsx}") @Range(max = 500)
           @Nullable String include,
-      @Doc("Match any letter case") @Alias("case_insensitive") boolean ignoreCase,
-      @Doc("Lines to show before and after each match")
-          @Alias("context_lines")
-          @Range(min = 0, max = 20)
+      @Doc("Match any letter case") boolean ignoreCase,
+      @Doc("Lines to show before and after each match") @Range(min = 0, max = 20)
           @Nullable Integer context,
-      @Doc("The most matches to give; 100 by default")
-          @Alias("max_results")
-          @Range(min = 1, max = 2_000)
+      @Doc("The most matches to give; 100 by default") @Range(min = 1, max = 2_000)
           @Nullable Integer limit,
       @Doc("Matches to pass over first") @Range(min = 0) @Nullable Integer offset) {}
 

@@ -3,7 +3,6 @@ package dev.selvedge.workspace.shell;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -37,15 +36,11 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Childre
   record Input(
       @Doc("list them; poll (or log) for new output; wait for the end; write to its input; or kill")
           Action action,
-      @Doc("The id that terminal gave") @Alias({"id", "session_id", "pid", "job_id"})
-          @Nullable Integer processId,
-      @Doc("With write: the text, with a line end if one is wanted")
-          @Alias({"input", "text"})
-          @Range(max = 100_000)
+      @Doc("The id that terminal gave") @Nullable Integer processId,
+      @Doc("With write: the text, with a line end if one is wanted") @Range(max = 100_000)
           @Nullable String data,
       @Doc("With write: end its input after this") boolean close,
       @Doc("With wait: the most seconds to wait; it is left running after that")
-          @Alias("timeout_seconds")
           @Range(min = 1, max = ShellTools.MAX_SECONDS)
           @Nullable Integer timeout) {}
 

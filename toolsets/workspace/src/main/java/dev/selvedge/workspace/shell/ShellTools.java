@@ -2,7 +2,6 @@ package dev.selvedge.workspace.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -29,32 +28,20 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, Runner r
   private static final Duration FIRST_LOOK = Duration.ofMillis(200);
 
   record Terminal(
-      @Doc("The shell command") @Alias("cmd") @Range(max = 30_000) String command,
-      @Doc("The folder to run in; by default the workspace") @Alias({"cwd", "working_directory"})
-          @Nullable String workdir,
+      @Doc("The shell command") @Range(max = 30_000) String command,
+      @Doc("The folder to run in; by default the workspace") @Nullable String workdir,
       @Doc("Seconds after which it is killed; 120 unless the user set otherwise")
-          @Alias("timeout_seconds")
           @Range(min = 1, max = MAX_SECONDS)
           @Nullable Integer timeout,
       @Doc("Leave it running, with no timeout, and give an id for the process tool")
-          @Alias("run_in_background")
           boolean background,
-      @Doc("Ask the user to let this one command run outside the sandbox")
-          @Alias({"escalate", "with_escalated_permissions"})
-          boolean unsandboxed,
-      @Doc("With unsandboxed: why, in a sentence for the user")
-          @Alias({"justification", "description"})
-          @Nullable String reason) {}
+      @Doc("Ask the user to let this one command run outside the sandbox") boolean unsandboxed,
+      @Doc("With unsandboxed: why, in a sentence for the user") @Nullable String reason) {}
 
   record Code(
-      @Doc("The program; print what you want to see")
-          @Alias({"script", "source"})
-          @Range(max = 30_000)
-          String code,
-      @Doc("python (the default), javascript, bash, ruby or perl") @Alias("lang")
-          @Nullable String language,
+      @Doc("The program; print what you want to see") @Range(max = 30_000) String code,
+      @Doc("python (the default), javascript, bash, ruby or perl") @Nullable String language,
       @Doc("Seconds after which it is killed; 120 unless the user set otherwise")
-          @Alias("timeout_seconds")
           @Range(min = 1, max = MAX_SECONDS)
           @Nullable Integer timeout) {}
 

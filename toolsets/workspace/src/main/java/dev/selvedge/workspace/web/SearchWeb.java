@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
@@ -57,8 +56,8 @@ record SearchWeb(ToolsetContext context, Approval approval) {
               + " BRAVE_API_KEY or TAVILY_API_KEY");
 
   record Input(
-      @Doc("What to search for") @Alias("q") @Range(min = 1, max = 400) String query,
-      @Doc("How many results; by default 5") @Alias({"limit", "count"}) @Range(min = 1, max = 20)
+      @Doc("What to search for") @Range(min = 1, max = 400) String query,
+      @Doc("How many results; by default 5") @Range(min = 1, max = 20)
           @Nullable Integer maxResults) {}
 
   record Hit(

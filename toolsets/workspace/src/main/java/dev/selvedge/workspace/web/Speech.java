@@ -2,7 +2,6 @@ package dev.selvedge.workspace.web;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -70,8 +69,7 @@ public record Speech(ToolsetContext context, Workspaces workspaces) {
 
   record Input(
       @Doc("What to say") @Range(min = 1, max = 4_096) String text,
-      @Doc("A new file; by default a dated .mp3 in the workspace") @Alias("path")
-          @Nullable String outputPath,
+      @Doc("A new file; by default a dated .mp3 in the workspace") @Nullable String outputPath,
       @Doc("A voice of the service; by default the user's") @Nullable String voice) {}
 
   record Output(@Doc("The file") @Outside String path, @Doc("Its size") int bytes) {}
