@@ -1,6 +1,5 @@
 package dev.selvedge.api.web;
 
-import dev.selvedge.html.Ui;
 import java.util.function.Supplier;
 
 /** What a {@link Route} answers. A thrown {@code ToolError} becomes an error page or document. */

@@ -1,7 +1,7 @@
 package dev.selvedge.skills.web;
 
-import static java.util.Objects.requireNonNullElse;
 import static dev.selvedge.html.Html.tag;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.web.Reply;
