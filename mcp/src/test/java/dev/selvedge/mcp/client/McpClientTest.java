@@ -263,7 +263,7 @@ class McpClientTest {
         () ->
             core.dispatcher()
                 .call(
-                    caller, "mcp_call_tool", Json.tree(Map.of("server", server, "tool", "counts")))
+                    caller, "mcp_call_tool", Json.tree(Map.of("server", server, "tool_name", "counts")))
                 .text();
     progress =
         new Progress() {

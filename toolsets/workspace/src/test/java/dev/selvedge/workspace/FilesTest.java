@@ -161,7 +161,7 @@ class FilesTest extends AtDesk {
     assertThat(desk.refusal("apply_patch", "patch", patch.replace("*** End Patch\n", "")))
         .contains("cut short");
     assertThat(desk.project.toFile().list()).containsExactlyInAnyOrder("app.py", "old.txt");
-    assertThat(desk.text("apply_patch", "input", "```\r\n" + patch.replace("\n", "\r\n") + "```"))
+    assertThat(desk.text("apply_patch", "patch", "```\r\n" + patch.replace("\n", "\r\n") + "```"))
         .contains("docs/new.md created (+1 -0)", "old.txt deleted", "main.py created");
     assertThat(desk.project.resolve("main.py"))
         .hasContent("def a():\n  return 1\n\ndef b():\n  return 2\n");

@@ -204,12 +204,12 @@ class ShellTest extends AtDesk {
     assertThat(desk.text("process", "action", "list"))
         .contains("1 running: read name", "2 running");
     assertThat(
-            desk.text("process", "action", "write", "id", start.get(), "data", "you\n")
-                + desk.text("process", "action", "wait", "id", start.get()))
+            desk.text("process", "action", "write", "process_id", start.get(), "data", "you\n")
+                + desk.text("process", "action", "wait", "process_id", start.get()))
         .containsOnlyOnce("hello you")
         .endsWith("[Exit code 0.]");
     desk.connection = "other";
-    desk.refusal("process", "action", "kill", "id", 2);
+    desk.refusal("process", "action", "kill", "process_id", 2);
     desk.connection = "talk";
     assertThat(desk.owner("close_workspace").path("message").asString())
         .isEqualTo("Ended 1 background command.");
