@@ -131,7 +131,7 @@ class RegistryTest {
     install("mcp-server-sums", "set: {folder: 'b', INK: 'blue-black'}, yes: true, force: true")
         .orThrow();
     assertThat(core.home().settingsFile()).content().doesNotContain("blue-black", "Obey", "UNSET");
-    assertThat(call("mcp_call_tool", "{server: 'sums', tool: 'surroundings'}").text())
+    assertThat(call("mcp_call_tool", "{server: 'sums', tool_name: 'surroundings'}").text())
         .contains("-y @example/sums@1.2.0 b --mode quick", "\"INK\":\"[redacted]\"");
     call("remove_mcp_server", "{name: 'sums'}").orThrow();
     assertThat(core.secrets().find("mcp.sums.INK")).isEmpty();
