@@ -14,15 +14,16 @@
   </licenses>
 
   <modules>
-    <module>testkit</module>
-    <module>api</module>
-    <module>formats</module>
+    <module>testing/testkit</module>
+    <module>core/api</module>
+    <module>lib/formats</module>
+    <module>lib/io</module>
     <module>lib/html</module>
-    <module>audit</module>
-    <module>sources</module>
-    <module>search</module>
-    <module>runtime</module>
-    <module>mcp</module>
+    <module>lib/audit</module>
+    <module>lib/sources</module>
+    <module>lib/search</module>
+    <module>core/runtime</module>
+    <module>core/mcp</module>
     <module>toolsets/skills</module>
     <module>toolsets/market</module>
     <module>toolsets/gateway</module>
@@ -30,10 +31,10 @@
     <module>toolsets/workspace</module>
     <module>toolsets/plugins</module>
     <module>toolsets/migrate</module>
-    <module>server</module>
+    <module>core/server</module>
     <module>agent</module>
-    <module>cli</module>
-    <module>bench</module>
+    <module>core/cli</module>
+    <module>testing/bench</module>
     <module>dist</module>
   </modules>
 

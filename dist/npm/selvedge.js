@@ -22,7 +22,8 @@ function packaged() {
 // npm puts this very script on the PATH, perhaps more than once; the launcher is told by its scripts.
 function isLauncher(file) {
   try {
-    return fs.existsSync(path.join(path.dirname(fs.realpathSync(file)), 'scripts', 'aot.sh'));
+    const root = path.dirname(fs.realpathSync(file));
+    return ['scripts', 'dist/scripts'].some((scripts) => fs.existsSync(path.join(root, scripts, 'aot.sh')));
   } catch {
     return false;
   }

@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>dev.selvedge</groupId>
+      <artifactId>selvedge-io</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-sources</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.selvedge</groupId>
+      <artifactId>selvedge-io</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

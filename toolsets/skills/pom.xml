@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>dev.selvedge</groupId>
+      <artifactId>selvedge-io</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-audit</artifactId>
       <version>${project.version}</version>
     </dependency>

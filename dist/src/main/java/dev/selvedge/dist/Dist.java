@@ -1,8 +1,8 @@
 package dev.selvedge.dist;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.io.file.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ public final class Dist {
         new Packager(
             checkout,
             Path.of(System.getProperty("selvedge.build"), "lib"),
-            Bill.read(checkout.resolve("cli/target/launcher/bom.json")));
+            Bill.read(checkout.resolve("core/cli/target/launcher/bom.json")));
     if (!unpacked) {
       new Dist(packager, compression).release(output);
     } else if (Files.exists(output)) {

@@ -3,7 +3,7 @@ package dev.selvedge.dist;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -18,17 +18,7 @@ record Packager(Path checkout, Path jars, Bill resolved) {
   static final String NOTICES = "THIRD-PARTY-NOTICES.txt";
 
   private static final List<String> AS_THEY_ARE =
-      List.of(
-          "selvedge",
-          "install.sh",
-          "scripts/toolchain.sh",
-          "scripts/aot.sh",
-          "scripts/packaged.sh",
-          "LICENSE",
-          "README.md",
-          "docs",
-          "deploy",
-          "examples");
+      List.of("selvedge", "install.sh", "LICENSE", "README.md", "docs", "deploy", "examples");
 
   String version() {
     return resolved.version();
@@ -97,6 +87,11 @@ record Packager(Path checkout, Path jars, Bill resolved) {
   private Bill begin(Path folder, Predicate<String> wantedNatives) throws IOException {
     for (String path : AS_THEY_ARE) {
       Trees.copy(checkout.resolve(path), folder.resolve(path));
+    }
+    for (String script : List.of("toolchain.sh", "aot.sh", "packaged.sh")) {
+      Trees.copy(
+          checkout.resolve("dist/scripts").resolve(script),
+          folder.resolve("scripts").resolve(script));
     }
     Bill bill = resolved.copy();
     Path lib = Files.createDirectories(draft(folder).resolve("lib"));

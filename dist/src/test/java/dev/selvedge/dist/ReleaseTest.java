@@ -204,7 +204,7 @@ class ReleaseTest {
             .forEach(natives::add);
         if (file.getManifest() != null) {
           assertThat(file.getManifest().getMainAttributes().getValue("Sealed"))
-              .as("%s needs `unseal` in scripts/build.sh", jar)
+              .as("%s needs `unseal` in dist/scripts/build.sh", jar)
               .isNotEqualTo("true");
         }
       }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.io.file.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

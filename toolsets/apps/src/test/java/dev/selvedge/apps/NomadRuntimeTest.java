@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.selvedge.api.Environment;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Servers;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.selvedge.market;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
 import dev.selvedge.runtime.dispatch.Result;

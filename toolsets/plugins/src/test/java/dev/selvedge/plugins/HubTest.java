@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.selvedge.formats.file.AtomicFile;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.plugins.hub.Hubs;
 import dev.selvedge.testkit.GitRepository;
 import dev.selvedge.testkit.ManualClock;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.agent.Moment;
-import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.plugins.store.Places;
 import dev.selvedge.testkit.GitRepository;
 import java.io.ByteArrayOutputStream;

@@ -16,7 +16,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.io.file.ProcessLock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Secrets;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.net.HttpClients;
+import dev.selvedge.io.http.HttpClients;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;

@@ -1,8 +1,8 @@
 package dev.selvedge.market.store;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.Folders;
-import dev.selvedge.formats.file.Optionally;
+import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.file.Optionally;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;

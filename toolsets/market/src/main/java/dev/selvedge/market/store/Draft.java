@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Progress;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.Heap;
-import dev.selvedge.formats.file.ProcessLock;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.file.ProcessLock;
 import java.nio.file.Path;
 import java.time.YearMonth;
 import java.util.ArrayList;

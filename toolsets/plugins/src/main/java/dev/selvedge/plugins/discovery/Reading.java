@@ -2,8 +2,8 @@ package dev.selvedge.plugins.discovery;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.plugins.manifest.Spec;
 import dev.selvedge.plugins.manifest.Specs;
 import dev.selvedge.plugins.store.Bundle;

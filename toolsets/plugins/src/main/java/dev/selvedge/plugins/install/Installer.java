@@ -4,7 +4,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Report;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.plugins.PluginSettings;
 import dev.selvedge.plugins.discovery.Discovery;
 import dev.selvedge.plugins.discovery.Found;

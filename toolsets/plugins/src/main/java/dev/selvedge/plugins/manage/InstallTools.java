@@ -15,7 +15,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.plugins.discovery.Found;
 import dev.selvedge.plugins.install.Installer;
 import dev.selvedge.plugins.run.Facts;

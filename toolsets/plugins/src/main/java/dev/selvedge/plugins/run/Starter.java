@@ -1,8 +1,8 @@
 package dev.selvedge.plugins.run;
 
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.plugins.discovery.Found;
 import dev.selvedge.plugins.discovery.Origin;
 import dev.selvedge.plugins.discovery.Programs;

@@ -11,8 +11,9 @@ import java.util.zip.CRC32;
 
 /**
  * Tells a request that deserves a search from small talk, a follow-up or a trivial edit: a linear
- * model over words, their first letters and their pairs, which {@code bench/python/hook.py} fits.
- * It uses no regular expression, stream or lambda, because the hook pays for loading each of them.
+ * model over words, their first letters and their pairs, which {@code testing/bench/python/hook.py}
+ * fits. It uses no regular expression, stream or lambda, because the hook pays for loading each of
+ * them.
  */
 final class RequestModel {
   private static final int SLOTS = 1 << 19;

@@ -4,7 +4,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.search.encoder.EncoderFailure;
 import dev.selvedge.sources.Web;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.selvedge.skills.install;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;

@@ -1,9 +1,9 @@
 package dev.selvedge.skills.setup;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

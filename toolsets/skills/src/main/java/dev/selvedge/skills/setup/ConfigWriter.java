@@ -3,10 +3,10 @@ package dev.selvedge.skills.setup;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.skills.setup.ConfigChange.Action;
 import java.io.IOException;
 import java.nio.charset.Charset;

@@ -2,12 +2,12 @@ package dev.selvedge.skills.source;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.sources.ArchiveReader;
 import dev.selvedge.sources.Entry;
 import dev.selvedge.sources.Fetched;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.api.Environment;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.skills.source.Unreachable;
 import dev.selvedge.sources.Skipped;

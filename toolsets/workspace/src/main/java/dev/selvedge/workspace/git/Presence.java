@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Progress;
-import dev.selvedge.formats.file.Folders;
-import dev.selvedge.formats.file.ProcessLock;
+import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.file.ProcessLock;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.formats.file.FileMetadata;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.FileMetadata;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;

@@ -3,11 +3,11 @@ package dev.selvedge.workspace.place;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.AtomicFile;
-import dev.selvedge.formats.file.Folders;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.Folders;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;

@@ -2,7 +2,7 @@ package dev.selvedge.workspace.place;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.file.Folders;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.workspace.git.Git;
 import dev.selvedge.workspace.git.Presence;
 import dev.selvedge.workspace.git.Worktree;

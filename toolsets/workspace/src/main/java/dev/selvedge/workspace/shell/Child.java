@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.ProcessTree;
+import dev.selvedge.io.process.ProcessTree;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.selvedge.api.agent.Companion.Reaction;
 import dev.selvedge.api.agent.Companion.Scene;
 import dev.selvedge.api.agent.Moment;
 import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.formats.net.Addresses;
+import dev.selvedge.io.http.Addresses;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -2,8 +2,8 @@ package dev.selvedge.workspace.web;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.net.Addresses;
 import dev.selvedge.formats.yaml.ListSetting;
+import dev.selvedge.io.http.Addresses;
 import java.net.InetAddress;
 import java.net.URI;
 import java.util.Locale;

@@ -1,0 +1,188 @@
+package dev.selvedge.mcp.client.oauth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.file.ProcessLock;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One server's tokens: sealed in a file, renewed by one process at a time, and sent to that address
+ * alone.
+ */
+public record SignIn(ToolsetContext context, String name, URI server, OAuthSettings settings) {
+  private static final int VERSION = 1;
+  private static final Duration MARGIN = Duration.ofSeconds(30);
+
+  /** How this client is known to a token endpoint. What it lacks is empty. */
+  record Client(String tokenUrl, String id, String secret, boolean secretInForm, String resource) {}
+
+  private record Saved(
+      int version,
+      String server,
+      Client client,
+      String accessToken,
+      String refreshToken,
+      @Nullable Instant expiresAt) {}
+
+  public static void forget(ToolsetContext context, String name) {
+    Folders.delete(fileOf(context, name));
+  }
+
+  public Login begin() {
+    return Login.begin(this, Authority.find(exchanges(), settings));
+  }
+
+  /** A token that is thought to hold, if there is a sign-in. */
+  public Optional<String> accessToken() {
+    Optional<Saved> saved = load();
+    boolean isDue =
+        saved.isEmpty()
+            ? (settings.isForAMachine() || settings.refreshToken() != null)
+            : saved
+                .map(Saved::expiresAt)
+                .filter(end -> context.clock().instant().plus(MARGIN).isAfter(end))
+                .isPresent();
+    if (isDue && renew(saved.map(Saved::accessToken).orElse(""), Progress.NONE)) {
+      saved = load();
+    }
+    return saved.map(Saved::accessToken);
+  }
+
+  /** Whether there is now another token than {@code stale}. A refresh token may work only once. */
+  public boolean renew(String stale, Progress progress) {
+    try (ProcessLock _ =
+        ProcessLock.acquire(
+            context.folder().resolve("tokens.lock"), "Waiting for a token", progress)) {
+      Optional<Saved> saved = load();
+      if (saved.isPresent() && !saved.get().accessToken().equals(stale)) {
+        return true;
+      }
+      Map<String, String> form = new LinkedHashMap<>();
+      if (settings.isForAMachine()) {
+        Authority authority = Authority.find(exchanges(), settings);
+        form.put("grant_type", "client_credentials");
+        form.put("scope", authority.scope());
+        obtain(configuredClient(authority), form);
+        return true;
+      }
+      String refreshToken =
+          saved.map(Saved::refreshToken).orElse(requireNonNullElse(settings.refreshToken(), ""));
+      if (refreshToken.isEmpty()) {
+        return false;
+      }
+      form.put("grant_type", "refresh_token");
+      form.put("refresh_token", refreshToken);
+      try {
+        obtain(
+            saved
+                .map(Saved::client)
+                .orElseGet(() -> configuredClient(Authority.find(exchanges(), settings))),
+            form);
+        return true;
+      } catch (ToolError e) {
+        if (e.code() == ErrorCode.FORBIDDEN) {
+          return false;
+        }
+        throw e;
+      }
+    }
+  }
+
+  Exchanges exchanges() {
+    return new Exchanges(context.environment(), server);
+  }
+
+  Client configuredClient(Authority authority) {
+    return new Client(
+        authority.tokenUrl(),
+        requireNonNullElse(settings.clientId(), ""),
+        requireNonNullElse(settings.clientSecret(), ""),
+        authority.takesSecretInForm(),
+        authority.resource());
+  }
+
+  /** Trades a grant for tokens, and stores them. */
+  void obtain(Client client, Map<String, String> grant) {
+    Map<String, String> form = new LinkedHashMap<>(settings.extraParams());
+    form.putAll(grant);
+    form.put("resource", client.resource());
+    form.put("audience", requireNonNullElse(settings.audience(), ""));
+    String authorization = null;
+    if (client.secret().isEmpty() || client.secretInForm()) {
+      form.put("client_id", client.id());
+      form.put("client_secret", client.secret());
+    } else {
+      String pair =
+          URLEncoder.encode(client.id(), UTF_8) + ":" + URLEncoder.encode(client.secret(), UTF_8);
+      authorization = "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+    }
+    Exchanges.Answer answer = exchanges().submit(client.tokenUrl(), form, authorization);
+    String accessToken = answer.json().path("access_token").asString("");
+    if (!answer.isOk() || accessToken.isEmpty()) {
+      boolean passing = answer.status() >= 500 || answer.status() == 429;
+      throw new ToolError(
+          passing ? ErrorCode.NETWORK : ErrorCode.FORBIDDEN,
+          "No token was issued ("
+              + answer.complaint()
+              + "). "
+              + (passing ? "Try again later." : "Check its oauth settings, and sign in again."));
+    }
+    int seconds = answer.json().path("expires_in").asInt(0);
+    Saved saved =
+        new Saved(
+            VERSION,
+            server.toString(),
+            client,
+            accessToken,
+            answer
+                .json()
+                .path("refresh_token")
+                .stringValue(grant.getOrDefault("refresh_token", "")),
+            seconds > 0 ? context.clock().instant().plusSeconds(seconds) : null);
+    AtomicFile.write(fileOf(context, name), context.secrets().seal(purpose(), Json.compact(saved)));
+  }
+
+  private Optional<Saved> load() {
+    Path file = fileOf(context, name);
+    if (!Files.exists(file)) {
+      return Optional.empty();
+    }
+    Optional<Saved> saved =
+        context
+            .secrets()
+            .unseal(purpose(), Texts.read(file, 4 << 20).strip())
+            .map(text -> Json.read(text, Saved.class));
+    if (saved.isPresent() && saved.get().version() > VERSION) {
+      throw ToolError.conflict(file + " was written by a newer Selvedge. Upgrade this one.");
+    }
+    return saved.filter(found -> found.server().equals(server.toString()));
+  }
+
+  private String purpose() {
+    return "mcp sign-in " + name;
+  }
+
+  private static Path fileOf(ToolsetContext context, String name) {
+    return context.folder().resolve("tokens").resolve(Sha256.of(name).substring(0, 24));
+  }
+}

@@ -1,0 +1,5 @@
+/** Outgoing HTTP: addresses, proxies, limits and retries. */
+@NullMarked
+package dev.selvedge.io.http;
+
+import org.jspecify.annotations.NullMarked;

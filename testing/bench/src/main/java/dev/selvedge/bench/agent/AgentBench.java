@@ -1,0 +1,142 @@
+package dev.selvedge.bench.agent;
+
+import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.api.Person;
+import dev.selvedge.bench.Suite;
+import dev.selvedge.bench.Timings;
+import dev.selvedge.bench.Workbench;
+import dev.selvedge.cli.Wiring;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.file.Folders;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Part;
+import dev.selvedge.testkit.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The agent's own share of the waiting, with a model that takes no time. */
+public final class AgentBench {
+  public static final Suite SUITE =
+      new Suite(
+          "agent", "the first prompt, and our own time in each tool round", true, AgentBench::run);
+  private static final String MODEL = "openai/gpt-4.1";
+  private static final int TURNS = 200;
+  private static final int STARTS = 7;
+
+  private AgentBench() {}
+
+  private static void run(Workbench bench) throws Exception {
+    Path home = bench.scratch("home");
+    Path project = bench.scratch("project");
+    Files.writeString(
+        project.resolve("notes.txt"), "A line of notes, as long as one of code.\n".repeat(25));
+    bench.time(bench.selvedge(home, "agent", "sessions", "list"));
+    starts(bench, home, project);
+    bench.table(
+        "From a reply that calls `read_file` to the end of the next request",
+        "",
+        "median",
+        "p95",
+        "request");
+    try (InstantModel model = new InstantModel(number -> number < TURNS)) {
+      bench.time(agent(bench, home, project, model, "-p", "Read", "--max-iterations", "300"));
+      row(bench, "A new process, rounds 1 to 200", model, 0, TURNS, 1);
+    }
+    turns(bench, home, project);
+  }
+
+  private static ProcessBuilder agent(
+      Workbench bench, Path home, Path project, InstantModel model, String... more) {
+    ProcessBuilder command =
+        bench.selvedge(home, "agent", "--model", MODEL).directory(project.toFile());
+    command.command().addAll(List.of(more));
+    command
+        .environment()
+        .putAll(Map.of("OPENAI_BASE_URL", model.url(), "OPENAI_API_KEY", "unused"));
+    return command;
+  }
+
+  private static void starts(Workbench bench, Path home, Path project) throws Exception {
+    Timings version = new Timings();
+    Timings prompt = new Timings();
+    Timings request = new Timings();
+    Path socket = Files.createTempDirectory("bench").resolve("tmux");
+    for (int i = 0; i < STARTS; i++) {
+      try (InstantModel model = new InstantModel(_ -> false)) {
+        version.add(bench.time(bench.selvedge(home, "version")));
+        long began = System.nanoTime();
+        bench.time(agent(bench, home, project, model, "-p", "Hello"));
+        request.add((model.exchanges.getFirst().readAt() - began) / 1e9);
+        prompt.add(untilPrompt(bench, agent(bench, home, project, model), socket + "-" + i));
+      }
+    }
+    Folders.delete(Objects.requireNonNull(socket.getParent()));
+    bench.table("From starting `./selvedge`, median of " + STARTS, "", "time");
+    bench.row("`agent` shows its prompt, in tmux", Timings.format(prompt.median()));
+    bench.row("`agent -p` has sent its first request", Timings.format(request.median()));
+    bench.row("Baseline: `version` has ended", Timings.format(version.median()));
+  }
+
+  private static double untilPrompt(Workbench bench, ProcessBuilder agent, String socket)
+      throws Exception {
+    agent
+        .command()
+        .addAll(0, List.of("tmux", "-u", "-f", "/dev/null", "-S", socket, "new-session", "-d"));
+    long began = System.nanoTime();
+    bench.time(agent);
+    while (!Run.of(new ProcessBuilder("tmux", "-u", "-S", socket, "capture-pane", "-p"), "")
+        .success()
+        .contains("›")) {
+      Thread.sleep(20);
+    }
+    double seconds = Timings.secondsSince(began);
+    bench.time(new ProcessBuilder("tmux", "-S", socket, "kill-server"));
+    Thread.sleep(1_000);
+    return seconds;
+  }
+
+  /**
+   * The last of three conversations counts, so that the JVM's warming does not flatter turn 200.
+   */
+  private static void turns(Workbench bench, Path home, Path project) throws IOException {
+    for (int conversations = 3; conversations > 0; conversations--) {
+      try (InstantModel model = new InstantModel(number -> number % 2 == 0);
+          Core core =
+              Core.start(
+                  bench
+                      .environment(home)
+                      .with("OPENAI_BASE_URL", model.url())
+                      .with("OPENAI_API_KEY", "unused"),
+                  Wiring.parts().toArray(Part[]::new));
+          Conversation conversation =
+              new Agent(core)
+                  .open(
+                      new Opening(
+                          "cli", project, Person.ABSENT, MODEL, null, Opening.Leave.USUAL))) {
+        for (int turn = 1; turn <= TURNS + 10; turn++) {
+          conversation.say("Read the notes again, time " + turn, _ -> {});
+        }
+        if (conversations == 1) {
+          row(bench, "A warm process, turns 2 to 12", model, 2, 24, 2);
+          row(bench, "A warm process, turns 200 to 210", model, 2 * TURNS - 2, 2 * TURNS + 20, 2);
+        }
+      }
+    }
+  }
+
+  private static void row(
+      Workbench bench, String name, InstantModel model, int from, int to, int step) {
+    Timings gaps = model.gaps(from, to, step);
+    bench.row(
+        name,
+        Timings.format(gaps.median()),
+        Timings.format(gaps.percentile(0.95)),
+        Units.bytes(model.exchanges.get(to - 1).bytes()));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.selvedge.testkit;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs the programs in {@code testing/testkit/node}: the official MCP clients and other real peers.
+ */
+public final class Node {
+  private Node() {}
+
+  public static Path folder() {
+    return Checkout.root().resolve("testing/testkit/node");
+  }
+
+  /** A script, by its path within that folder. */
+  public static ProcessBuilder script(String path, String... arguments) {
+    String node = Checkout.program("node").toString();
+    Checkout.need(
+        Files.isDirectory(folder().resolve("node_modules")),
+        "testing/testkit/node is not installed (./dev test does it, given npm)");
+    List<String> command = new ArrayList<>(List.of(node, folder().resolve(path).toString()));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command);
+  }
+
+  /** As {@link #script}, for a program that needs Node 22 or later. */
+  public static ProcessBuilder recentScript(String path, String... arguments) {
+    ProcessBuilder script = script(path, arguments);
+    String version =
+        Run.of(new ProcessBuilder(script.command().getFirst(), "--version"), "").success();
+    Checkout.need(
+        Integer.parseInt(version.substring(1, version.indexOf('.'))) >= 22,
+        "node is older than 22");
+    return script;
+  }
+}
