@@ -32,7 +32,9 @@
     <module>toolsets/plugins</module>
     <module>toolsets/migrate</module>
     <module>core/server</module>
-    <module>agent</module>
+    <module>agent/loop</module>
+    <module>agent/tui</module>
+    <module>agent/channels</module>
     <module>core/cli</module>
     <module>testing/bench</module>
     <module>dist</module>

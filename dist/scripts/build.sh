@@ -20,7 +20,7 @@ is_stale() {
   { read -r name <"$builds/current"; } 2>/dev/null || return 0
   build=$builds/$name
   [[ -d $build/lib ]] || return 0
-  for source in "$root"/{,agent/,{core,lib,toolsets,agent}/*/}{pom.xml,src/main}; do
+  for source in "$root"/{,{core,lib,toolsets,agent}/*/}{pom.xml,src/main}; do
     [[ -e $source ]] && sources+=("$source")
   done
   [[ -n $(find "${sources[@]}" -newer "$builds/current" -print -quit) ]]

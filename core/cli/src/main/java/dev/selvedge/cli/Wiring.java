@@ -1,8 +1,8 @@
 package dev.selvedge.cli;
 
 import dev.selvedge.agent.AgentToolset;
-import dev.selvedge.agent.channels.ChannelsToolset;
 import dev.selvedge.apps.AppsToolset;
+import dev.selvedge.channels.ChannelsToolset;
 import dev.selvedge.cli.agent.AcpCommand;
 import dev.selvedge.cli.agent.AgentCommand;
 import dev.selvedge.cli.agent.AgentSetupCommand;

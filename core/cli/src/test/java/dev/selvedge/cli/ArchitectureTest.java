@@ -33,7 +33,9 @@ class ArchitectureTest {
           entry("runtime", Set.of("api", "formats", "io")),
           entry("mcp", Set.of("api", "formats", "io", "runtime")),
           entry("server", Set.of("api", "html", "formats", "io", "runtime", "mcp")),
-          entry("agent", Set.of("api", "formats", "io", "runtime", "mcp")));
+          entry("agent", Set.of("api", "formats", "io", "runtime", "mcp", "server")),
+          entry("tui", Set.of("api", "formats", "io", "runtime", "agent")),
+          entry("channels", Set.of("api", "formats", "io", "runtime", "server", "agent")));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

@@ -1,10 +1,10 @@
 package dev.selvedge.cli.agent;
 
-import dev.selvedge.agent.channels.Switchboard;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.channels.Switchboard;
 import dev.selvedge.cli.Handwritten;
 import dev.selvedge.cli.Interruption;
 import dev.selvedge.cli.Invocation;

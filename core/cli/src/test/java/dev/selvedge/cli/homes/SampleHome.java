@@ -2,11 +2,11 @@ package dev.selvedge.cli.homes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.agent.channels.Switchboard;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Opening;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
+import dev.selvedge.channels.Switchboard;
 import dev.selvedge.cli.Cli;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.cli.terminal.Terminal;

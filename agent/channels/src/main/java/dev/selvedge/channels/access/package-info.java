@@ -1,0 +1,5 @@
+/** Who is answered. Read {@link dev.selvedge.channels.access.Doorman} first. */
+@NullMarked
+package dev.selvedge.channels.access;
+
+import org.jspecify.annotations.NullMarked;

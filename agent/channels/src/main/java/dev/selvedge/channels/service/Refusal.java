@@ -1,0 +1,45 @@
+package dev.selvedge.channels.service;
+
+import java.time.Duration;
+import java.util.Objects;
+
+/** A service did not do as asked. The message never holds a token. */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final boolean passing;
+  private final Duration wait;
+
+  private Refusal(String message, boolean passing, Duration wait) {
+    super(message);
+    this.passing = passing;
+    this.wait = wait;
+  }
+
+  /** Trying again will not help. */
+  public static Refusal lasting(String message) {
+    return new Refusal(message, false, Duration.ZERO);
+  }
+
+  public static Refusal passing(String message) {
+    return passing(message, Duration.ZERO);
+  }
+
+  public static Refusal passing(String message, Duration wait) {
+    return new Refusal(message, true, wait);
+  }
+
+  public boolean isPassing() {
+    return passing;
+  }
+
+  /** As long as the service asked for, or else doubling with each failure, up to a minute. */
+  public Duration waitAfter(int failures) {
+    return wait.isPositive() ? wait : Duration.ofSeconds(Math.min(60, 1L << Math.min(failures, 6)));
+  }
+
+  @Override
+  public String getMessage() {
+    return Objects.requireNonNull(super.getMessage());
+  }
+}

@@ -1,0 +1,144 @@
+package dev.selvedge.channels.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Lazy;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.http.HttpClients;
+import dev.selvedge.io.http.RetryAfter;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** JSON over HTTP to one service, with every failure made a {@link Refusal}. */
+final class Wire {
+  static final int MAX_BYTES = 16 << 20;
+
+  /** Longer than the 30 seconds for which a poll is held open. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
+
+  private final String service;
+  private final String base;
+  private final String token;
+  private final @Nullable String scheme;
+  private final Lazy<HttpClient> client;
+
+  /** With no {@code scheme}, the token is a part of {@code base} and goes in no header. */
+  Wire(
+      String service, String base, String token, @Nullable String scheme, Environment environment) {
+    this.service = service;
+    this.base = base.replaceFirst("/+$", "");
+    this.token = token;
+    this.scheme = scheme;
+    this.client = new Lazy<>(() -> HttpClients.of(environment).build());
+  }
+
+  JsonNode get(String path) throws InterruptedException {
+    return call("GET", path, null);
+  }
+
+  JsonNode post(String path, JsonNode body) throws InterruptedException {
+    return call("POST", path, body);
+  }
+
+  JsonNode call(String method, String path, @Nullable JsonNode body) throws InterruptedException {
+    try {
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(URI.create(base + path))
+              .timeout(TIMEOUT)
+              .header("Content-Type", "application/json; charset=utf-8")
+              .method(
+                  method,
+                  body == null
+                      ? HttpRequest.BodyPublishers.noBody()
+                      : HttpRequest.BodyPublishers.ofString(Json.compact(body)));
+      if (scheme != null) {
+        request.header("Authorization", scheme + " " + token);
+      }
+      return read(
+          client
+              .get()
+              .send(
+                  request.build(),
+                  HttpResponse.BodyHandlers.limiting(
+                      HttpResponse.BodyHandlers.ofString(UTF_8), MAX_BYTES)));
+    } catch (IllegalArgumentException _) {
+      throw Refusal.lasting(
+          service + "'s address or token has characters that cannot be sent. Check both.");
+    } catch (IOException e) {
+      throw Refusal.passing(
+          service + " could not be reached (" + e.getClass().getSimpleName() + ").");
+    }
+  }
+
+  private JsonNode read(HttpResponse<String> response) {
+    int status = response.statusCode();
+    JsonNode body;
+    try {
+      body = status == 204 ? Json.object() : Json.parse(response.body(), service);
+    } catch (ToolError _) {
+      body = Json.object();
+      status = status / 100 == 2 ? 502 : status;
+    }
+    if (status / 100 == 2) {
+      return body;
+    }
+    String reason =
+        Stream.of("description", "message", "error")
+            .map(body::path)
+            .filter(JsonNode::isString)
+            .map(
+                text ->
+                    ": " + Texts.shorten(Controls.oneLine(text.asString().replace(token, "")), 200))
+            .findFirst()
+            .orElse("");
+    String message = service + " answered " + status + reason;
+    if (status == 429) {
+      throw Refusal.passing(message, askedWait(response, body));
+    }
+    // Telegram answers 409 while another program polls with the same token.
+    throw status >= 500 || status == 408 || status == 409
+        ? Refusal.passing(message)
+        : Refusal.lasting(message + (status == 401 ? ". Check its token." : ""));
+  }
+
+  private static Duration askedWait(HttpResponse<String> response, JsonNode body) {
+    double seconds =
+        DoubleStream.of(
+                body.at("/parameters/retry_after").asDouble(0),
+                body.path("retry_after").asDouble(0),
+                body.path("retry_after_ms").asDouble(0) / 1000,
+                response
+                    .headers()
+                    .firstValue(RetryAfter.HEADER)
+                    .flatMap(value -> RetryAfter.read(value, Instant.now()))
+                    .map(wait -> wait.toMillis() / 1000.0)
+                    .orElse(0.0))
+            .filter(asked -> asked > 0)
+            .findFirst()
+            .orElse(0);
+    return Duration.ofMillis((long) Math.ceil(Math.min(seconds, 86_400) * 1000));
+  }
+
+  Frames open(String url) throws InterruptedException {
+    return new Frames(service, client.get(), url);
+  }
+
+  /** The text as one part of a path or a query. */
+  static String escaped(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+}

@@ -1,0 +1,151 @@
+package dev.selvedge.agent;
+
+import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.Event;
+import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.api.Caller;
+import dev.selvedge.api.Effect;
+import dev.selvedge.api.Environment;
+import dev.selvedge.api.Person;
+import dev.selvedge.api.Role;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.Toolset;
+import dev.selvedge.api.agent.Companion;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.dispatch.Result;
+import dev.selvedge.testkit.MockModels;
+import dev.selvedge.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BrokenBarrierException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** An agent in a throwaway home, with scripted models and a few tools to try it on. */
+public final class Rig implements AutoCloseable {
+  public record Text(String text) {}
+
+  public final MockModels models = new MockModels();
+  public final List<Event> events = new CopyOnWriteArrayList<>();
+  public final List<String> effects = new CopyOnWriteArrayList<>();
+  public final List<Companion> companions = new ArrayList<>();
+  public final CyclicBarrier meeting = new CyclicBarrier(2);
+  public final Path folder;
+  public final Core core;
+  public final Agent agent;
+
+  public Rig(Path folder, String... settings) {
+    this.folder = folder;
+    Environment environment =
+        Environment.isolatedIn(folder).with(TestDatabase.VARIABLE, TestDatabase.urlFor(folder));
+    for (var variable : models.variables().entrySet()) {
+      environment = environment.with(variable.getKey(), variable.getValue());
+    }
+    core =
+        Core.start(
+            environment, new Part("agent", AgentToolset::new), new Part("shop", _ -> new Shop()));
+    core.home().create();
+    set("model.default", "openai/gpt-5");
+    for (int i = 0; i < settings.length; i += 2) {
+      set(settings[i], settings[i + 1]);
+    }
+    agent = new Agent(core);
+  }
+
+  public void set(String key, String value) {
+    call("set_setting", Map.of("key", key, "value", value)).orThrow();
+  }
+
+  public Result call(String tool, Map<String, ?> arguments) {
+    return core.dispatcher().call(Caller.owner(), tool, Json.tree(arguments));
+  }
+
+  public Opening opening(Person person, Opening.Leave leave) {
+    return new Opening("cli", folder, person, null, null, leave);
+  }
+
+  public Conversation open() {
+    return agent.open(opening(Person.ABSENT, Opening.Leave.USUAL));
+  }
+
+  public Outcome say(String message) {
+    try (Conversation conversation = open()) {
+      return conversation.say(message, events::add);
+    }
+  }
+
+  public List<Event.ToolEnd> results() {
+    return events.stream()
+        .filter(Event.ToolEnd.class::isInstance)
+        .map(Event.ToolEnd.class::cast)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    core.close();
+  }
+
+  private final class Shop implements Toolset {
+    private Tool.Builder<Text, Text> tool(String name, String description, Effect effect) {
+      return Tool.named(name, Text.class, Text.class)
+          .description(description)
+          .effect(effect)
+          .role(Role.OPERATOR)
+          .text(Text::text);
+    }
+
+    @Override
+    public List<Tool<?, ?>> tools() {
+      return List.of(
+          tool("echo", "Repeats.", Effect.READ)
+              .traits(Trait.ALWAYS_LOADED)
+              .handler((input, _) -> new Text("echo: " + input.text())),
+          tool("meet", "Waits for another call.", Effect.READ).handler((input, _) -> meet(input)),
+          tool("wait", "Waits to be cancelled.", Effect.READ)
+              .handler(
+                  (input, call) -> {
+                    call.progress().pause("Waiting", Duration.ofMinutes(1));
+                    return input;
+                  }),
+          tool("order", "Orders wool.", Effect.WRITE)
+              .handler(
+                  (input, call) -> {
+                    Person.Answer answer = call.person().confirm("Order " + input.text() + "?");
+                    return answer == Person.Answer.YES ? effect(input) : new Text(answer.name());
+                  }),
+          tool("redeploy", "Restarts the looms.", Effect.WRITE)
+              .traits(Trait.NEEDS_WRITE_OPT_IN)
+              .handler((input, _) -> effect(input)));
+    }
+
+    private Text effect(Text input) {
+      effects.add(input.text());
+      return input;
+    }
+
+    private Text meet(Text input) {
+      try {
+        meeting.await(30, TimeUnit.SECONDS);
+        return input;
+      } catch (InterruptedException | BrokenBarrierException | TimeoutException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    @Override
+    public List<Companion> companions() {
+      return companions;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The agent in a terminal. Start at {@link Chat}. */
-@NullMarked
-package dev.selvedge.agent.tui;
-
-import org.jspecify.annotations.NullMarked;
