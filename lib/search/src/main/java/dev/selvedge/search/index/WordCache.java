@@ -29,7 +29,7 @@ final class WordCache implements Words.Reader<WordCache.Word> {
     for (int at = start; at < end; at++) {
       hash = 31 * hash + (text.charAt(at) | 0x20);
     }
-    int slot = hash * 0x9E3779B9 >>> (Integer.SIZE - BITS);
+    int slot = (hash * 0x9E3779B9) >>> (Integer.SIZE - BITS);
     Word first = slots[slot];
     if (first != null && first.hash() == hash && spells(first, text, start, end)) {
       return first;

@@ -180,7 +180,7 @@ public final class TermTable {
   }
 
   private int firstSlot(int hash) {
-    return (hash * 0x9E3779B9 >>> 12) & (slots.length - 1);
+    return ((hash * 0x9E3779B9) >>> 12) & (slots.length - 1);
   }
 
   private boolean spells(int row, String term) {

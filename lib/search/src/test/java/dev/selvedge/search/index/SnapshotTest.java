@@ -44,7 +44,7 @@ class SnapshotTest {
       writer.commit(Map.of());
       try (Snapshot before = Snapshot.open(folder)) {
         assertThat(find(before, "kneading", null)).startsWith(1L);
-        assertThat(find(before, "dripping pipe", null)).startsWith(2L);
+        assertThat(find(before, "plumbing repair", null)).startsWith(2L);
         assertThat(find(before, "", pointing(0, 1))).isEmpty();
         assertThat(before.unencodedIds(0)).containsExactly(1, 2);
 

@@ -130,7 +130,7 @@ final class Fitting {
     Network cover = new Network();
     Regression choice = new Regression();
     Judge judge = new Judge(weights);
-    Map<Example, Double> wordingOdds = new IdentityHashMap<>();
+    IdentityHashMap<Example, Double> wordingOdds = new IdentityHashMap<>();
     for (Trial trial : learned(fold)) {
       Example example = trial.example();
       List<Judge.Scored> ordered = trial.ordered(judge);

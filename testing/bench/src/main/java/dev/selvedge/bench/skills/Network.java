@@ -24,6 +24,7 @@ final class Network {
   private static final double RATE = 0.005;
   private static final double PENALTY = 2e-3;
 
+  @SuppressWarnings("ArrayRecordComponent") // Cases are never compared.
   private record Case(double[] inputs, boolean yes, double weight) {}
 
   private final List<String> names = new ArrayList<>();

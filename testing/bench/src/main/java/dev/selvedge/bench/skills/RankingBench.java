@@ -247,8 +247,9 @@ public final class RankingBench {
 
   private void reportChoosing(OpenHome home, List<Answered> answers, Labels labels) {
     bench.table("Choosing, on the corpus", "The share of", "Measured", "Without");
-    Finder finder = home.finder(weights.get(Fitting.NO_FOLD));
-    Function<String, Finder.Answer> find = text -> finder.find(text, List.of(), 5, Progress.NONE);
+    List<Finder> finders = weights.stream().map(home::finder).toList();
+    BiFunction<String, Integer, Finder.Answer> find =
+        (text, fold) -> finders.get(fold).find(text, List.of(), 5, Progress.NONE);
     List<Answered> inProjects = where(answers, Kind.IN_PROJECT::equals);
     for (boolean aboutCode : List.of(true, false)) {
       List<Answered> some =
@@ -261,7 +262,9 @@ public final class RankingBench {
           counted(
               some,
               it ->
-                  Scores.Outcome.of(it.example().query(), find.apply(it.example().task().query()))
+                  Scores.Outcome.of(
+                              it.example().query(),
+                              find.apply(it.example().task().query(), heldOut(it.example())))
                           .rank()
                       == 1));
     }
@@ -292,7 +295,7 @@ public final class RankingBench {
         tied.apply(judgesBy(EnumSet.complementOf(EnumSet.of(Factor.PRODUCT, Factor.CONTEXT)))));
     List<Boolean> needs = new ArrayList<>();
     for (List<String> row : QuerySets.rows("several-needs.tsv")) {
-      Finder.Answer answer = find.apply(row.getFirst());
+      Finder.Answer answer = find.apply(row.getFirst(), Fitting.NO_FOLD);
       row.stream()
           .skip(1)
           .forEach(

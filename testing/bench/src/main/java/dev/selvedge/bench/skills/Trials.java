@@ -41,6 +41,8 @@ final class Trials {
   static final String STARTER = "The `starter` sources";
   static final String WITHOUT_SUBJECTS = "Corpus, less half of the subjects";
 
+  static final String NEAR_MISSES = "10 to 1,000 skills, one of them a near miss";
+
   /** What the labels say of a task in one catalog. */
   enum Cover {
     COVERED,
@@ -75,7 +77,7 @@ final class Trials {
    * "temporal" does in genomics, so of its skills only those count that a search of the corpus
    * reads closely.
    */
-  private final Map<Example, List<Long>> answers = new IdentityHashMap<>();
+  private final IdentityHashMap<Example, List<Long>> answers = new IdentityHashMap<>();
 
   Trials(Workbench bench, OpenHome home, List<Indexed> skills, List<Example> examples)
       throws Exception {
@@ -103,11 +105,9 @@ final class Trials {
           some(requireNonNull(answers.get(task)), 1, random)
               .forEach(key -> held.add(byKey.get(key)));
         }
-        for (Example task :
-            some(List.copyOf(nearMisses.keySet()), Math.min(draw.size() / 4, 12), random)) {
-          held.add(byKey.get(nearMisses.get(task)));
-          asked.add(task);
-        }
+        List<Example> missed =
+            some(List.copyOf(nearMisses.keySet()), Math.min(draw.size() / 4, 12), random);
+        missed.forEach(task -> held.add(byKey.get(nearMisses.get(task))));
         while (held.size() < draw.size()) {
           held.add(skills.get(random.nextInt(skills.size())));
         }
@@ -115,10 +115,16 @@ final class Trials {
         asked.addAll(some(chat, draw.tasks() / 2, random));
         // A user's own skills are often a few lines long, where published ones run to pages.
         boolean brief = catalog % 3 == 2 && draw.size() <= 100;
-        searchAmong(
-            brief ? held.stream().map(Trials::cutShort).toList() : held,
-            Units.count(draw.size(), "skill"),
-            asked);
+        String name = Units.count(draw.size(), "skill") + (brief ? ", cut short" : "");
+        List<Indexed> catalogSkills =
+            brief ? held.stream().map(Trials::cutShort).toList() : List.copyOf(held);
+        try (EntryWriter writer = EntryWriter.inMemory()) {
+          fill(writer, catalogSkills);
+          try (Snapshot snapshot = writer.snapshot()) {
+            search(snapshot, name, asked);
+            search(snapshot, NEAR_MISSES, missed);
+          }
+        }
       }
     }
   }

@@ -13,7 +13,6 @@ import dev.selvedge.skills.index.Naming;
 import dev.selvedge.skills.project.Stack;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,6 +33,7 @@ public final class Pool {
   final Subjects subjects;
   private final Set<String> asked;
   private final Set<String> inProject;
+  private final Set<String> ofLanguages;
   private final boolean asksForVersion;
   private final Vector meaning;
 
@@ -43,7 +43,7 @@ public final class Pool {
   private final int taskLanguages;
   private final int projectLanguages;
   private final Map<String, Integer> namesakes = new HashMap<>();
-  private final Map<Match, double[]> factors = new IdentityHashMap<>();
+  private final Map<Match, double[]> factors = new HashMap<>();
 
   public Pool(Task task, Snapshot.Found found) {
     this.task = task;
@@ -55,6 +55,7 @@ public final class Pool {
     asked.addAll(Stack.ofLanguages(taskLanguages).terms());
     asksForVersion = asked.stream().anyMatch(Pool::isVersion);
     inProject = task.stack().terms();
+    ofLanguages = Stack.ofLanguages(projectLanguages).terms();
     meaning = TermTable.shipped().encode(found.terms());
     aboutCode =
         (1.0
@@ -121,8 +122,17 @@ public final class Pool {
   }
 
   private double onTopic(Naming naming) {
-    List<String> topic = naming.terms().stream().filter(term -> !inProject.contains(term)).toList();
-    return (0.3 + shareOfNameShown(naming)) * Math.sqrt(aboutCode * Math.max(0, nearness(topic)));
+    // Its topic may lie beside the stack's names, as in react-testing, or in one of them, as in
+    // pytest.
+    double near =
+        Math.max(
+            nearness(without(naming.terms(), inProject)),
+            nearness(without(naming.terms(), ofLanguages)));
+    return (0.3 + shareOfNameShown(naming)) * Math.sqrt(aboutCode * Math.max(0, near));
+  }
+
+  private static List<String> without(List<String> terms, Set<String> others) {
+    return terms.stream().filter(term -> !others.contains(term)).toList();
   }
 
   private double nearness(List<String> terms) {
