@@ -1,24 +1,95 @@
 package dev.selvedge.io.http;
 
 import dev.selvedge.api.Environment;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.WebSocket;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
-/** Starts every HTTP client, so that all reach the network in the same way. */
+/** The JDK clients behind {@link Http}, shared so that connections are used again. */
 public final class HttpClients {
-  private static final Duration CONNECT = Duration.ofSeconds(10);
+  static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+  /** What the JDK fixes for a client, and not for each request. */
+  record Key(
+      Proxies proxies, boolean followsRedirects, @Nullable SSLContext trust, Duration connect) {}
+
+  private static final Map<Key, HttpClient> SHARED = new ConcurrentHashMap<>();
 
   private HttpClients() {}
 
-  /** A client that goes through the environment's {@link Proxies}, and follows no redirect. */
+  /** For a library that sends its own requests. It uses the proxy, and follows no redirect. */
   public static HttpClient.Builder of(Environment environment) {
-    return direct().proxy(new Proxies(environment));
+    return builder(plain(environment));
   }
 
-  /** The same without a proxy, for the admin APIs of one's own machines. */
   public static HttpClient.Builder direct() {
+    return builder(new Key(Proxies.NONE, false, null, CONNECT_TIMEOUT));
+  }
+
+  public static WebSocket.Builder webSocket(Environment environment) {
+    return shared(plain(environment)).newWebSocketBuilder();
+  }
+
+  /** Call it before exiting: the JVM waits 300 ms for the selector thread of an open client. */
+  public static void closeAll() {
+    for (HttpClient client : SHARED.values()) {
+      client.shutdownNow();
+    }
+    SHARED.clear();
+  }
+
+  static Exchange.Connection open(Key key, HttpRequest request) {
+    CompletableFuture<HttpResponse<InputStream>> pending =
+        shared(key).sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
+    return new Exchange.Connection(
+        pending.thenApply(
+            got ->
+                new Exchange.Opened(
+                    new Response(got.uri(), got.statusCode(), got.headers(), new byte[0]),
+                    got.body())),
+        () -> abort(pending));
+  }
+
+  private static void abort(CompletableFuture<HttpResponse<InputStream>> pending) {
+    if (!pending.isDone()) {
+      pending.cancel(true);
+    }
+    try {
+      if (pending.isDone() && !pending.isCompletedExceptionally()) {
+        pending.resultNow().body().close();
+      }
+    } catch (IOException _) {
+      // Closing only cancels a subscription.
+    }
+  }
+
+  private static Key plain(Environment environment) {
+    return new Key(new Proxies(environment), false, null, CONNECT_TIMEOUT);
+  }
+
+  private static HttpClient shared(Key key) {
+    return SHARED.computeIfAbsent(key, _ -> builder(key).build());
+  }
+
+  private static HttpClient.Builder builder(Key key) {
     // Over plain HTTP the default asks for an upgrade to HTTP/2, which many small servers
     // mishandle.
-    return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT);
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(key.connect())
+            .proxy(key.proxies())
+            .followRedirects(
+                key.followsRedirects() ? HttpClient.Redirect.NORMAL : HttpClient.Redirect.NEVER);
+    return key.trust() == null ? builder : builder.sslContext(key.trust());
   }
 }

@@ -7,20 +7,36 @@ import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.SocketAddress;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The proxy that {@code HTTPS_PROXY} or {@code HTTP_PROXY} names, less {@code NO_PROXY} and
  * loopback.
  */
 public final class Proxies extends ProxySelector {
-  private final Environment environment;
+  private static final List<String> NAMES = List.of("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY");
+  static final Proxies NONE = new Proxies(Map.of());
+
+  private final Map<String, String> variables;
+
+  private Proxies(Map<String, String> variables) {
+    this.variables = variables;
+  }
 
   public Proxies(Environment environment) {
-    this.environment = environment;
+    this(new HashMap<>());
+    for (String name : NAMES) {
+      environment
+          .variable(name)
+          .or(() -> environment.variable(name.toLowerCase(Locale.ROOT)))
+          .ifPresent(value -> variables.put(name, value));
+    }
   }
 
   public Optional<InetSocketAddress> to(URI address) {
@@ -69,6 +85,16 @@ public final class Proxies extends ProxySelector {
   }
 
   private Optional<String> variable(String name) {
-    return environment.variable(name).or(() -> environment.variable(name.toLowerCase(Locale.ROOT)));
+    return Optional.ofNullable(variables.get(name));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Proxies same && variables.equals(same.variables);
+  }
+
+  @Override
+  public int hashCode() {
+    return variables.hashCode();
   }
 }

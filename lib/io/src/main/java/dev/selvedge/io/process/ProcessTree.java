@@ -1,15 +1,22 @@
 package dev.selvedge.io.process;
 
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Ends a child process together with those that it started. */
 public final class ProcessTree {
+  private static final int GRACE_SECONDS = 3;
+
   private ProcessTree() {}
 
-  /** Asks them to end, so that they can clear up their locks and files first. */
+  /** Asks them to end, so that they can clear up their locks and files, and then kills the rest. */
   public static void stop(Process process) {
-    process.descendants().forEach(ProcessHandle::destroy);
-    process.destroy();
+    List<ProcessHandle> descendants = process.descendants().toList();
+    process.toHandle().destroy();
+    descendants.forEach(ProcessHandle::destroy);
+    process.onExit().completeOnTimeout(process, GRACE_SECONDS, TimeUnit.SECONDS).join();
+    kill(process);
+    descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
   /** Leaves the pipes open, so that the last output can still be read. */
