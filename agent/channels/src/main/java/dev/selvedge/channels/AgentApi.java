@@ -1,6 +1,5 @@
 package dev.selvedge.channels;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.selvedge.agent.loop.Conversation;
 import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.api.ErrorCode;
@@ -13,7 +12,8 @@ import dev.selvedge.channels.post.Outbox;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
-import java.io.IOException;
+import dev.selvedge.server.http.EventStream;
+import dev.selvedge.server.http.Exchange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -75,26 +75,26 @@ final class AgentApi {
     this.holderOfKey = holderOfKey;
   }
 
-  void handle(HttpExchange exchange) throws IOException {
+  void handle(Exchange exchange) {
     String holder = JsonServer.admit(exchange, holderOfKey).id();
     if (!board.context.setting(ENABLED)) {
       throw ToolError.forbidden(
           "The agent's API is off. `selvedge config set channels.api true` turns it on.");
     }
-    String method = exchange.getRequestMethod();
-    String path = exchange.getRequestURI().getPath();
+    String method = exchange.method();
+    String path = exchange.path();
     Matcher chat = MESSAGES.matcher(path);
     if (chat.matches() && method.equals("POST")) {
       Posted posted = JsonServer.body(exchange, Posted.class);
-      JsonServer.reply(exchange, 202, accept(holder, chat.group(1), posted, false));
+      exchange.sendJson(202, accept(holder, chat.group(1), posted, false));
     } else if (chat.matches() && method.equals("GET")) {
       Duration wait = Duration.ofSeconds(Math.min(parameter(exchange, "wait"), MAX_WAIT_SECONDS));
-      JsonServer.reply(
-          exchange, 200, await(address(holder, chat.group(1)), parameter(exchange, "after"), wait));
+      exchange.sendJson(
+          200, await(address(holder, chat.group(1)), parameter(exchange, "after"), wait));
     } else if (path.equals("/v1/chat/completions") && method.equals("POST")) {
       complete(exchange, holder);
     } else if (path.equals("/v1/models") && method.equals("GET")) {
-      JsonServer.reply(exchange, 200, JsonServer.modelList(List.of("selvedge")));
+      exchange.sendJson(200, JsonServer.modelList(List.of("selvedge")));
     } else {
       throw ToolError.notFound(
           "The routes are /v1/chats/CHAT/messages, /v1/chat/completions, /v1/models and"
@@ -143,7 +143,7 @@ final class AgentApi {
   }
 
   /** Such clients send the whole history and no id, so its first message names the chat. */
-  private void complete(HttpExchange exchange, String holder) throws IOException {
+  private void complete(Exchange exchange, String holder) {
     Completion request = JsonServer.body(exchange, Completion.class);
     List<String> said =
         request.messages().stream()
@@ -180,26 +180,21 @@ final class AgentApi {
         .put("role", "assistant")
         .put("content", text);
     if (request.stream()) {
-      JsonServer.reply(
-          exchange,
-          200,
-          "text/event-stream",
-          "data: " + Json.compact(answer) + "\n\ndata: [DONE]\n\n");
+      new EventStream(exchange, true)
+          .write("data: " + Json.compact(answer) + "\n\ndata: [DONE]\n\n");
     } else {
-      JsonServer.reply(exchange, 200, answer);
+      exchange.sendJson(200, answer);
     }
   }
 
-  private static long parameter(HttpExchange exchange, String name) {
-    Matcher given =
-        Pattern.compile("(?:^|&)" + name + "=([^&]*)")
-            .matcher(Objects.requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
-    if (!given.find()) {
+  private static long parameter(Exchange exchange, String name) {
+    String given = exchange.parameter(name);
+    if (given.isEmpty()) {
       return 0;
     }
-    if (!given.group(1).matches("\\d{1,18}")) {
+    if (!given.matches("\\d{1,18}")) {
       throw ToolError.invalid("`" + name + "` must be a whole number.");
     }
-    return Long.parseLong(given.group(1));
+    return Long.parseLong(given);
   }
 }

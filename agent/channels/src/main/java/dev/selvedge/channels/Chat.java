@@ -3,8 +3,10 @@ package dev.selvedge.channels;
 import dev.selvedge.agent.loop.Conversation;
 import dev.selvedge.agent.loop.Opening;
 import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.agent.memory.Memory;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.Message;
+import dev.selvedge.agent.store.SessionTools;
 import dev.selvedge.api.Person;
 import dev.selvedge.channels.post.Address;
 import dev.selvedge.channels.post.Inbox;
@@ -28,7 +30,7 @@ final class Chat {
 
   /** Tools through which one chat would learn of another, or of the owner's own conversations. */
   private static final Set<String> SHARED =
-      Set.of("memory_read", "memory_write", "session_search", "list_chats");
+      Set.of(Memory.READ, Memory.WRITE, SessionTools.SEARCH, "list_chats");
 
   private static final String HELP =
       "Write what you need. /new starts a new conversation, and /stop ends what I am doing. Where /"

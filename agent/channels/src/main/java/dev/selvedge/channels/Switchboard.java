@@ -119,8 +119,8 @@ public final class Switchboard implements AutoCloseable {
         host,
         port,
         exchange -> {
-          String path = exchange.getRequestURI().getPath();
-          if (path.startsWith("/webhooks/") && exchange.getRequestMethod().equals("POST")) {
+          String path = exchange.path();
+          if (path.startsWith("/webhooks/") && exchange.method().equals("POST")) {
             deliveries.take(path.substring("/webhooks/".length()), exchange);
           } else {
             api.handle(exchange);

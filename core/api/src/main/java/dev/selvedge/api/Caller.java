@@ -53,6 +53,16 @@ public record Caller(
     return surface.isModel();
   }
 
+  /** Whether a person is looking through results as they type, so that no request is final. */
+  public boolean isBrowsing() {
+    return surface == Surface.PAGE || surface == Surface.TERMINAL_LIST;
+  }
+
+  /** Whether the caller is Selvedge's own agent, whose whole conversation is known. */
+  public boolean isOwnAgent() {
+    return surface == Surface.AGENT;
+  }
+
   /** The conversation that this call belongs to. A sub-agent connects as {@code parent/n}. */
   public String conversation() {
     return connection.split("/", 2)[0];

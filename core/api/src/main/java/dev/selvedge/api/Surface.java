@@ -6,7 +6,9 @@ public enum Surface {
   MCP,
   REST,
   PAGE,
-  AGENT;
+  AGENT,
+  /** A list in the agent's terminal interface that follows the person's typing. */
+  TERMINAL_LIST;
 
   /** Whether a model reads the result, which must then fit its budget. */
   public boolean isModel() {

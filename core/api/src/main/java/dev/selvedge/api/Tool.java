@@ -58,8 +58,23 @@ public final class Tool<I, O> {
     UNRECORDED,
     /** May be called without a key, wherever a server lets such callers in. */
     ANONYMOUS,
+    /** Is not handed to a sub-agent. */
+    MAIN_AGENT_ONLY,
+    /** Is not offered when the agent runs inside an editor. */
+    NOT_IN_EDITORS,
     /** Concerns only the caller, so a key that is limited to other toolsets may still use it. */
     UNSCOPED
+  }
+
+  /** The sort of work that a tool does, by which an editor chooses its icon. */
+  public enum Kind {
+    READ,
+    EDIT,
+    SEARCH,
+    EXECUTE,
+    FETCH,
+    THINK,
+    OTHER
   }
 
   private final String name;
@@ -67,6 +82,7 @@ public final class Tool<I, O> {
   private final Class<O> output;
   private final @Nullable ObjectNode schema;
   private final String description;
+  private final Kind kind;
   private final Effect effect;
   private final Role role;
   private final EnumSet<Trait> traits;
@@ -98,6 +114,7 @@ public final class Tool<I, O> {
     command = builder.command;
     offer = builder.offer;
     card = builder.card;
+    kind = builder.kind;
     budget = builder.budget;
     onFailure = builder.onFailure;
     text = builder.text;
@@ -184,6 +201,10 @@ public final class Tool<I, O> {
     return Optional.ofNullable(card);
   }
 
+  public Kind kind() {
+    return kind;
+  }
+
   public int budget() {
     return budget;
   }
@@ -230,6 +251,7 @@ public final class Tool<I, O> {
     private @Nullable Offer offer;
     private TeamServer.@Nullable Relay<I, O> relay;
     private @Nullable String card;
+    private Kind kind = Kind.OTHER;
     private int budget = DEFAULT_BUDGET;
     private String onFailure = "";
     private @Nullable Function<O, String> text;
@@ -261,6 +283,11 @@ public final class Tool<I, O> {
 
     public Builder<I, O> traits(Trait... traits) {
       Collections.addAll(this.traits, traits);
+      return this;
+    }
+
+    public Builder<I, O> kind(Kind kind) {
+      this.kind = kind;
       return this;
     }
 

@@ -1,5 +1,6 @@
 package dev.selvedge.cli;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Map.entry;
@@ -9,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.selvedge.api.Surface;
 import dev.selvedge.runtime.Core;
 import java.util.Map;
 import java.util.Set;
@@ -65,6 +67,20 @@ class ArchitectureTest {
                   .as(use.getDescription())
                   .isTrue();
             });
+  }
+
+  @Test
+  void noToolsetAsksHowACallArrived() {
+    noClasses()
+        .that(
+            describe(
+                "are a toolset's",
+                (JavaClass type) ->
+                    !ARROWS.containsKey(moduleOf(type)) && !moduleOf(type).equals("cli")))
+        .should()
+        .accessClassesThat()
+        .belongToAnyOf(Surface.class)
+        .check(CLASSES);
   }
 
   @Test

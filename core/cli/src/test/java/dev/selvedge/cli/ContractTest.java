@@ -20,10 +20,14 @@ import dev.selvedge.server.WebServer;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,6 +69,18 @@ class ContractTest {
 
   private static List<Listing> listings() {
     return core.dispatcher().registry().all();
+  }
+
+  @Test
+  void everyToolThatTheTerminalsScreensCallIsDeclared() throws IOException {
+    Pattern call = Pattern.compile("desk\\.(?:act|browse|call|query|viewOf)\\(\\s*\"(\\w+)\"");
+    List<String> called = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Checkout.root().resolve("agent/tui/src/main"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        call.matcher(Files.readString(file)).results().forEach(found -> called.add(found.group(1)));
+      }
+    }
+    assertThat(called).contains("find_skill").allMatch(core.dispatcher().registry()::declares);
   }
 
   @Test

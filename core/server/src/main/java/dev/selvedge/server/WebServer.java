@@ -117,7 +117,7 @@ public final class WebServer implements AutoCloseable {
       FrontDoor door = server.assemble();
       core.dispatcher().registry().toolsets().forEach(server::prepare);
       server.tick();
-      server.listener.start(door);
+      server.listener.start(door::serve);
       var _ =
           server.ticks.scheduleWithFixedDelay(
               server::tick, TICK.toSeconds(), TICK.toSeconds(), TimeUnit.SECONDS);

@@ -2,8 +2,6 @@ package dev.selvedge.channels.errand;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.net.httpserver.HttpExchange;
-import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
@@ -14,7 +12,7 @@ import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import java.io.IOException;
+import dev.selvedge.server.http.Exchange;
 import java.net.URLDecoder;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -51,9 +49,9 @@ public final class Deliveries {
     this.arrived = arrived;
   }
 
-  public void take(String name, HttpExchange exchange) throws IOException {
+  public void take(String name, Exchange exchange) {
     Webhooks.Webhook webhook = new Webhooks(context).require(name);
-    byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY_BYTES + 1);
+    byte[] body = exchange.body();
     if (body.length > MAX_BODY_BYTES) {
       throw ToolError.tooLarge("A webhook's body may have " + Units.bytes(MAX_BODY_BYTES) + ".");
     }
@@ -70,13 +68,13 @@ public final class Deliveries {
     String event = header(exchange, "X-Event-Type", "X-GitHub-Event", "X-Gitlab-Event").orElse("");
     if (!webhook.events().isEmpty()
         && webhook.events().stream().noneMatch(event::equalsIgnoreCase)) {
-      JsonServer.reply(exchange, 200, Json.object().put("status", "ignored"));
+      exchange.sendJson(200, Json.object().put("status", "ignored"));
       return;
     }
     Address from = new Address(CHANNEL, webhook.name());
     if (inbox.arrivedSince(from, context.clock().instant().minusSeconds(60)) >= PER_MINUTE
         || inbox.waitingIn(from) >= MAX_WAITING) {
-      exchange.getResponseHeaders().set("Retry-After", "60");
+      exchange.with("Retry-After", "60");
       throw new ToolError(
           ErrorCode.RATE_LIMITED,
           "A webhook takes "
@@ -102,11 +100,11 @@ public final class Deliveries {
                     inbox.add(
                         sql, Inbox.Message.errand(from, id, prompt, webhook.deliver()), false));
     arrived.accept(from);
-    JsonServer.reply(
-        exchange, isNew ? 202 : 200, Json.object().put("status", isNew ? "accepted" : "duplicate"));
+    exchange.sendJson(
+        isNew ? 202 : 200, Json.object().put("status", isNew ? "accepted" : "duplicate"));
   }
 
-  private static boolean isSigned(HttpExchange exchange, byte[] body, String secret) {
+  private static boolean isSigned(Exchange exchange, byte[] body, String secret) {
     Optional<String> signature =
         header(exchange, "X-Hub-Signature-256", "X-Webhook-Signature")
             .map(text -> text.toLowerCase(Locale.ROOT).replaceFirst("^sha256=", ""));
@@ -126,11 +124,10 @@ public final class Deliveries {
     }
   }
 
-  private static Optional<String> header(HttpExchange exchange, String... names) {
+  private static Optional<String> header(Exchange exchange, String... names) {
     return Stream.of(names)
-        .flatMap(name -> Stream.ofNullable(exchange.getRequestHeaders().getFirst(name)))
+        .flatMap(name -> exchange.header(name).stream())
         .map(String::strip)
-        .filter(value -> !value.isEmpty())
         .findFirst();
   }
 

@@ -61,6 +61,7 @@ public final class SendMessage {
 
   public Tool<?, ?> tool() {
     return Tool.named("send_message", Input.class, Output.class)
+        .traits(Trait.MAIN_AGENT_ONLY, Trait.NOT_IN_EDITORS)
         .description(
             "Sends a message to a chat on Telegram, Slack, Discord, Matrix or e-mail. Your answer"
                 + " in a chat is sent without it.")

@@ -3,6 +3,7 @@ package dev.selvedge.agent.acp;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Opening;
 import dev.selvedge.agent.store.Session;
+import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Credentials;
@@ -35,7 +36,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AcpServer {
   private static final int MAX_MESSAGE_BYTES = 16 << 20;
   private static final int METHOD_NOT_FOUND = -32601;
-  private static final Set<String> NOT_IN_AN_EDITOR = Set.of("send_message", "text_to_speech");
 
   private final Agent agent;
   private final @Nullable String model;
@@ -46,7 +46,7 @@ public final class AcpServer {
   public AcpServer(Agent agent, @Nullable String model, Opening.Leave leave, PrintStream out) {
     this.agent = agent;
     this.model = model;
-    this.leave = leave.without(NOT_IN_AN_EDITOR);
+    this.leave = leave.without(agent.toolsWith(Trait.NOT_IN_EDITORS));
     this.editor = new Editor(out);
   }
 
@@ -140,7 +140,7 @@ public final class AcpServer {
       case "session/load" -> {
         EditorSession session = reopen(params);
         agent.sessions().messages(session.conversation().id(), 0).stream()
-            .map(Updates::of)
+            .map(message -> Updates.of(message, agent))
             .flatMap(List::stream)
             .forEach(session::send);
       }

@@ -10,6 +10,7 @@ import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Tool.NoInput;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Controls;
@@ -105,7 +106,8 @@ final class EditorSession implements Person {
     String[] words = (line + " ").split("\\s", 2);
     return switch (words[0]) {
       case "undo" ->
-          Optional.of(conversation.callAsOwner("undo_edits", new NoInput(), Progress.NONE).text());
+          Optional.of(
+              conversation.callAsOwner(WorkspaceTools.UNDO, new NoInput(), Progress.NONE).text());
       case "compact" ->
           Optional.of(
               conversation.compact(this::relay, cancellation) == 0
@@ -128,7 +130,7 @@ final class EditorSession implements Person {
     } else if (event instanceof Event.ToolEnd end) {
       running.remove(end.id());
     }
-    Updates.of(event).forEach(this::send);
+    Updates.of(event, conversation.agent()).forEach(this::send);
   }
 
   private static String text(JsonNode blocks) {

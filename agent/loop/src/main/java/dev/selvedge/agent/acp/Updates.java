@@ -1,10 +1,11 @@
 package dev.selvedge.agent.acp;
 
 import dev.selvedge.agent.loop.Activity;
-import dev.selvedge.agent.loop.Errands;
+import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Event;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Texts;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +20,14 @@ final class Updates {
 
   private Updates() {}
 
-  static List<ObjectNode> of(Event event) {
+  static List<ObjectNode> of(Event event, Agent agent) {
     return switch (event) {
       case Event.Text text -> List.of(chunk("agent_message_chunk", text.text()));
       case Event.Thinking thinking -> List.of(chunk("agent_thought_chunk", thinking.text()));
       case Event.Retry retry -> List.of(aside(retry.message()));
       case Event.Notice notice -> List.of(aside(notice.message()));
-      case Event.ToolStart start -> List.of(started(start.id(), start.tool(), start.arguments()));
+      case Event.ToolStart start ->
+          List.of(started(agent, start.id(), start.tool(), start.arguments()));
       case Event.ToolProgress _ -> List.of();
       case Event.ToolEnd end when end.output().path("todos").isArray() ->
           List.of(ended(end.id(), false, end.text()), plan(end.output().path("todos")));
@@ -47,7 +49,7 @@ final class Updates {
     };
   }
 
-  static List<ObjectNode> of(Message message) {
+  static List<ObjectNode> of(Message message, Agent agent) {
     return switch (message) {
       case Message.User user -> List.of(chunk("user_message_chunk", user.text()));
       case Message.Assistant said ->
@@ -56,7 +58,7 @@ final class Updates {
                       ? Stream.empty()
                       : Stream.of(chunk("agent_message_chunk", said.text())),
                   said.calls().stream()
-                      .map(call -> started(call.id(), call.tool(), call.argumentsOrNone())))
+                      .map(call -> started(agent, call.id(), call.tool(), call.argumentsOrNone())))
               .toList();
       case Message.ToolResult result ->
           List.of(ended(result.callId(), result.failed(), result.text()));
@@ -82,21 +84,11 @@ final class Updates {
                 .set("content", block(Texts.shorten(text, MAX_SHOWN))));
   }
 
-  private static ObjectNode started(String id, String tool, ObjectNode arguments) {
-    String kind =
-        switch (tool) {
-          case "read_file", "use_skill", "read_skill_file" -> "read";
-          case "write_file", "patch", "apply_patch" -> "edit";
-          case "terminal", "process", "execute_code" -> "execute";
-          case "web_extract", "web_search" -> "fetch";
-          case "search_files", "find_skill", "find_tools", "session_search" -> "search";
-          case Errands.TODO -> "think";
-          default -> "other";
-        };
+  private static ObjectNode started(Agent agent, String id, String tool, ObjectNode arguments) {
     return update("tool_call")
         .put("toolCallId", id)
         .put("title", Activity.title(tool, arguments))
-        .put("kind", kind)
+        .put("kind", Shape.nameOf(agent.kindOf(tool)))
         .put("status", "in_progress")
         .set("rawInput", arguments);
   }

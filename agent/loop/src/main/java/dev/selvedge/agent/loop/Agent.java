@@ -2,6 +2,7 @@ package dev.selvedge.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.agent.model.Model;
@@ -11,10 +12,14 @@ import dev.selvedge.agent.model.Usage;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.agent.store.Sessions;
 import dev.selvedge.api.Setting;
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.runtime.Core;
+import dev.selvedge.runtime.dispatch.Listing;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -99,5 +104,23 @@ public final class Agent {
 
   <T> T setting(Setting<T> setting) {
     return core.settings().get(setting);
+  }
+
+  /** The names of the declared tools that have this trait. */
+  public Set<String> toolsWith(Trait trait) {
+    return core().dispatcher().registry().all().stream()
+        .map(Listing::tool)
+        .filter(tool -> tool.is(trait))
+        .map(Tool::name)
+        .collect(toSet());
+  }
+
+  public Tool.Kind kindOf(String tool) {
+    return core()
+        .dispatcher()
+        .registry()
+        .find(tool)
+        .map(listing -> listing.tool().kind())
+        .orElse(Tool.Kind.OTHER);
   }
 }

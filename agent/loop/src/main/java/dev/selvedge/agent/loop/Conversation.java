@@ -15,10 +15,12 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.agent.Companion;
 import dev.selvedge.api.agent.Moment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.mcp.client.ServerTools;
 import dev.selvedge.runtime.admin.CoreToolset;
 import dev.selvedge.runtime.dispatch.Registry;
 import dev.selvedge.runtime.dispatch.Result;
@@ -52,7 +54,7 @@ public final class Conversation implements AutoCloseable {
   private final Toolbox toolbox;
   private final Companions companions;
   private final Workspace workspace;
-  private final Workspace.Opened place;
+  private final WorkspaceTools.Opened place;
   private final Lazy<String> briefing;
   private final Queue<String> steering = new ConcurrentLinkedQueue<>();
   private final Queue<String> untold = new ConcurrentLinkedQueue<>();
@@ -207,18 +209,19 @@ public final class Conversation implements AutoCloseable {
         .call(owner(Surface.CLI), tool, Json.tree(input), progress, opening.person());
   }
 
-  /** As {@link #callAsOwner}, for a list that follows the typing: as on a page, it is no search. */
+  /** As {@link #callAsOwner}, for a list that follows the typing. */
   public Result browseAsOwner(String tool, Object input) {
     return agent
         .core()
         .dispatcher()
-        .call(owner(Surface.PAGE), tool, Json.tree(input), Progress.NONE, opening.person());
+        .call(
+            owner(Surface.TERMINAL_LIST), tool, Json.tree(input), Progress.NONE, opening.person());
   }
 
   /** Adds MCP servers, written as in the settings, for this conversation alone. */
   public void attach(ObjectNode servers) {
     if (!servers.isEmpty()
-        && callAsOwner("attach_mcp_servers", Json.object().set("servers", servers), Progress.NONE)
+        && callAsOwner(ServerTools.ATTACH, Json.object().set("servers", servers), Progress.NONE)
             instanceof Result.Failure failure) {
       notice(failure.text());
     }
@@ -253,6 +256,10 @@ public final class Conversation implements AutoCloseable {
     Model next = agent.models().named(name);
     checkPriceIsKnown(next);
     model = next;
+  }
+
+  public Agent agent() {
+    return agent;
   }
 
   public Toolbox toolbox() {
@@ -323,7 +330,7 @@ public final class Conversation implements AutoCloseable {
         .ifPresentOrElse(running -> running.notice(message), () -> untold.add(message));
   }
 
-  /** A sub-agent spends from its parent's purse. */
+  /** What a sub-agent spends counts against its parent's limit. */
   void chargeParent(Usage used) {
     if (parent != null) {
       parent.runningTurn().charge(used);

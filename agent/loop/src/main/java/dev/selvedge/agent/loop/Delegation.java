@@ -2,7 +2,6 @@ package dev.selvedge.agent.loop;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.agent.memory.Memory;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.Usage;
 import dev.selvedge.api.Call;
@@ -15,7 +14,6 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Delegation {
   static final String NAME = "delegate_task";
-  private static final Set<String> NEVER =
-      Set.of(Errands.CLARIFY, Memory.READ, Memory.WRITE, "execute_code", "send_message");
 
   record Task(
       @Doc("What to achieve and report; the sub-agent knows nothing else") String goal,
@@ -168,7 +164,7 @@ public final class Delegation {
         parent
             .opening
             .leave()
-            .without(NEVER)
+            .without(parent.agent.toolsWith(Trait.MAIN_AGENT_ONLY))
             .narrowedTo(task.toolsets().isEmpty() ? theirs : task.toolsets(), iterations),
         parent.opening.chat());
   }

@@ -70,6 +70,7 @@ public final class Errands {
   public List<Tool<?, ?>> tools() {
     return List.of(
         declare(TODO, Change.class, Plan.class)
+            .kind(Tool.Kind.THINK)
             .description(
                 "Keeps your to-do list, which the user sees. Use it for work of three steps or"
                     + " more, and update it as you go.")
@@ -80,6 +81,7 @@ public final class Errands {
                         : plan.todos().stream().map(Errands::line).collect(joining("\n")))
             .handler(this::plan),
         declare(CLARIFY, Question.class, Reply.class)
+            .traits(Trait.MAIN_AGENT_ONLY)
             .description(
                 "Asks the user a question and waits. Use it only when you cannot find the answer"
                     + " and a wrong guess would be costly.")
@@ -91,6 +93,7 @@ public final class Errands {
                             + " assumed."))
             .handler(Errands::clarify),
         declare("find_tools", Search.class, Matches.class)
+            .kind(Tool.Kind.SEARCH)
             .description(
                 "Finds tools that are not listed, and makes them callable: for skills' files and"
                     + " ratings, web APIs, self-hosted applications, market research, plugins and"

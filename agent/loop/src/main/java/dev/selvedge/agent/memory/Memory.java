@@ -72,6 +72,7 @@ public final class Memory {
   public List<Tool<?, ?>> tools() {
     return List.of(
         Tool.named(READ, Which.class, Entries.class)
+            .traits(Trait.MAIN_AGENT_ONLY)
             .description("Reads what you have saved to remember.")
             .effect(Effect.READ)
             .role(Role.OPERATOR)
@@ -84,6 +85,7 @@ public final class Memory {
                         input.target() == Target.USER ? List.of() : entries(Target.MEMORY),
                         input.target() == Target.MEMORY ? List.of() : entries(Target.USER))),
         Tool.named(WRITE, Change.class, Entries.class)
+            .traits(Trait.MAIN_AGENT_ONLY)
             .description(
                 "Saves, changes or removes a lasting fact for later conversations: a preference, a"
                     + " convention, a lesson. Never a secret, and not the state of the task in"

@@ -1,8 +1,5 @@
 package dev.selvedge.agent.proxy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
 import dev.selvedge.agent.model.Answer;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.Message;
@@ -13,7 +10,8 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
-import java.io.IOException;
+import dev.selvedge.server.http.EventStream;
+import dev.selvedge.server.http.Exchange;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -23,7 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Answers one request, at once or as a stream of chunks. */
 final class Completion implements Model.Observer {
-  private final HttpExchange exchange;
+  private final Exchange exchange;
+  private final EventStream events;
   private final CompletionRequest request;
   private final long created;
   private final String id = "chatcmpl-" + UUID.randomUUID();
@@ -31,14 +30,15 @@ final class Completion implements Model.Observer {
   private volatile boolean begun;
   private volatile @Nullable String brokenBy;
 
-  Completion(HttpExchange exchange, CompletionRequest request, Instant now) {
+  Completion(Exchange exchange, CompletionRequest request, Instant now) {
     this.exchange = exchange;
+    this.events = new EventStream(exchange, true);
     this.request = request;
     this.created = now.getEpochSecond();
   }
 
   /** Empty if the stream broke, which the client has then been told. */
-  Optional<Answer> run(Model model, Prompt prompt) throws IOException {
+  Optional<Answer> run(Model model, Prompt prompt) {
     Answer answer;
     try {
       answer = model.ask(prompt, this, cancellation);
@@ -71,10 +71,8 @@ final class Completion implements Model.Observer {
       message
           .put("role", "assistant")
           .put("content", text.isEmpty() && !answer.message().calls().isEmpty() ? null : text);
-      JsonServer.reply(
-          exchange,
-          200,
-          withUsage(envelope("chat.completion", "message", message, finish), answer.usage()));
+      exchange.sendJson(
+          200, withUsage(envelope("chat.completion", "message", message, finish), answer.usage()));
       return Optional.of(answer);
     }
     chunk(message, null);
@@ -144,16 +142,8 @@ final class Completion implements Model.Observer {
   }
 
   private synchronized void send(String data) {
-    try {
-      if (!begun) {
-        begun = true;
-        exchange.getResponseHeaders().set("Content-Type", "text/event-stream; charset=utf-8");
-        exchange.getResponseHeaders().set("Cache-Control", "no-store");
-        exchange.sendResponseHeaders(200, 0);
-      }
-      exchange.getResponseBody().write(("data: " + data + "\n\n").getBytes(UTF_8));
-      exchange.getResponseBody().flush();
-    } catch (IOException _) {
+    begun = true;
+    if (!events.write("data: " + data + "\n\n")) {
       // The client has gone, and nobody should pay for the rest.
       cancellation.cancel();
     }

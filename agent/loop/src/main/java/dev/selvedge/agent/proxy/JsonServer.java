@@ -2,9 +2,6 @@ package dev.selvedge.agent.proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.agent.model.Setback;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Role;
@@ -13,92 +10,64 @@ import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.runtime.dispatch.Failures;
-import java.io.IOException;
-import java.net.InetSocketAddress;
+import dev.selvedge.server.http.Bodies;
+import dev.selvedge.server.http.Exchange;
+import dev.selvedge.server.http.Listener;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A small HTTP server whose errors have the shape that OpenAI's clients read. */
 public final class JsonServer implements AutoCloseable {
-  private final HttpServer server;
+  private static final int MAX_BODY_BYTES = 16 << 20;
 
-  public JsonServer(String host, int port, HttpHandler routes) {
-    // Otherwise each small piece of a stream may wait for the one before to be acknowledged.
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    // Seconds in which a request must arrive whole, and how many may be open meanwhile.
-    System.setProperty("sun.net.httpserver.maxReqTime", "60");
-    System.setProperty("jdk.httpserver.maxConnections", "10000");
-    try {
-      server = HttpServer.create(new InetSocketAddress(host, port), 1_024);
-    } catch (IOException | IllegalArgumentException e) {
-      throw new ToolError(
-          ErrorCode.CONFLICT,
-          "Could not listen on "
-              + host
-              + ":"
-              + port
-              + ": "
-              + e.getMessage()
-              + ". Choose another --port or --host.",
-          e);
+  private final Bodies bodies = new Bodies(MAX_BODY_BYTES);
+  private final Listener listener;
+
+  public JsonServer(String host, int port, Consumer<Exchange> routes) {
+    listener = new Listener(host, port);
+    listener.start(exchange -> serve(exchange, routes));
+  }
+
+  private void serve(Exchange exchange, Consumer<Exchange> routes) {
+    try (Bodies.Share share = bodies.share()) {
+      if (exchange.path().matches("(/v1)?/health")) {
+        exchange.sendJson(200, Json.object().put("status", "ok"));
+      } else {
+        exchange.readBody(share);
+        routes.accept(exchange);
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      ToolError error = Failures.explain(e);
+      exchange.sendJson(error.code().httpStatus(), problem(error));
     }
-    server.setExecutor(Thread::startVirtualThread);
-    server.createContext(
-        "/",
-        exchange -> {
-          try (exchange) {
-            try {
-              if (exchange.getRequestURI().getPath().matches("(/v1)?/health")) {
-                reply(exchange, 200, Json.object().put("status", "ok"));
-              } else {
-                routes.handle(exchange);
-              }
-            } catch (RuntimeException | OutOfMemoryError e) {
-              ToolError error = Failures.explain(e);
-              reply(exchange, error.code().httpStatus(), problem(error));
-            }
-          }
-        });
-    server.start();
   }
 
   public String url() {
-    String host = server.getAddress().getAddress().getHostAddress();
-    return "http://"
-        + (host.contains(":") ? "[" + host + "]" : host)
-        + ":"
-        + server.getAddress().getPort();
+    return listener.address();
   }
 
   public boolean isLoopback() {
-    return server.getAddress().getAddress().isLoopbackAddress();
+    return listener.isOnLoopback();
   }
 
   @Override
   public void close() {
-    server.stop(0);
+    listener.closeAtOnce();
   }
 
   /** Whoever presents a key. */
   public record Holder(String id, Role role) {}
 
   /** The holder of the request's key, who must be an operator. */
-  public static Holder admit(
-      HttpExchange exchange, Function<String, Optional<Holder>> holderOfKey) {
-    String header =
-        Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
-    Optional<Holder> holder =
-        header.regionMatches(true, 0, "Bearer ", 0, 7)
-            ? holderOfKey.apply(header.substring(7))
-            : Optional.empty();
+  public static Holder admit(Exchange exchange, Function<String, Optional<Holder>> holderOfKey) {
+    Optional<Holder> holder = exchange.bearerToken().flatMap(holderOfKey);
     if (holder.isEmpty()) {
-      exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
+      exchange.with("WWW-Authenticate", "Bearer");
       throw new ToolError(
           ErrorCode.UNAUTHENTICATED,
           "Send a key as `Authorization: Bearer KEY`. `selvedge key create NAME --role operator`"
@@ -110,11 +79,9 @@ public final class JsonServer implements AutoCloseable {
     return holder.get();
   }
 
-  public static <T> T body(HttpExchange exchange, Class<T> type) throws IOException {
+  public static <T> T body(Exchange exchange, Class<T> type) {
     return Binder.TOLERANT.bind(
-        Json.parse(Texts.read(exchange.getRequestBody(), 16 << 20, "The request"), "The request"),
-        type,
-        "");
+        Json.parse(new String(exchange.body(), UTF_8), "The request"), type, "");
   }
 
   /** The answer to {@code GET /v1/models}. A model's owner is the start of its id. */
@@ -141,17 +108,5 @@ public final class JsonServer implements AutoCloseable {
             "code",
             Setback.of(error).overflow() ? "context_length_exceeded" : Shape.nameOf(error.code()));
     return document;
-  }
-
-  public static void reply(HttpExchange exchange, int status, Object document) throws IOException {
-    reply(exchange, status, "application/json", Json.compact(document));
-  }
-
-  public static void reply(HttpExchange exchange, int status, String type, String text)
-      throws IOException {
-    byte[] body = text.getBytes(UTF_8);
-    exchange.getResponseHeaders().set("Content-Type", type);
-    exchange.sendResponseHeaders(status, body.length);
-    exchange.getResponseBody().write(body);
   }
 }

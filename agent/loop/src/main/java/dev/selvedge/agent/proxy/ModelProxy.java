@@ -1,7 +1,5 @@
 package dev.selvedge.agent.proxy;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Journal;
 import dev.selvedge.agent.model.Message;
@@ -11,15 +9,16 @@ import dev.selvedge.agent.model.Prompt;
 import dev.selvedge.agent.model.Setback;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import java.io.IOException;
+import dev.selvedge.server.http.Exchange;
 import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the providers, not the agent: a client's tools pass through and are never run here. */
-public final class ModelProxy implements HttpHandler {
+public final class ModelProxy implements Consumer<Exchange> {
   private static final int REMEMBERED_THOUGHTS = 1_000;
 
   private final Agent agent;
@@ -32,28 +31,27 @@ public final class ModelProxy implements HttpHandler {
   }
 
   @Override
-  public void handle(HttpExchange exchange) throws IOException {
+  public void accept(Exchange exchange) {
     JsonServer.admit(exchange, holderOfKey);
     try {
       route(exchange);
     } catch (ToolError error) {
       Long wait = Setback.of(error).retryAfterMs();
       if (wait != null) {
-        exchange.getResponseHeaders().set("Retry-After", String.valueOf(Math.ceilDiv(wait, 1000)));
+        exchange.with("Retry-After", String.valueOf(Math.ceilDiv(wait, 1000)));
       }
       // A provider's refusal of our key is not the client's fault.
       boolean upstream = error.code() == ErrorCode.UNAUTHENTICATED;
-      JsonServer.reply(
-          exchange,
+      exchange.sendJson(
           upstream ? 502 : Setback.of(error).overflow() ? 400 : error.code().httpStatus(),
           JsonServer.problem(error));
     }
   }
 
-  private void route(HttpExchange exchange) throws IOException {
-    switch (exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath()) {
+  private void route(Exchange exchange) {
+    switch (exchange.method() + " " + exchange.path()) {
       case "GET /v1/models" ->
-          JsonServer.reply(exchange, 200, JsonServer.modelList(agent.models().suggestions()));
+          exchange.sendJson(200, JsonServer.modelList(agent.models().suggestions()));
       case "POST /v1/chat/completions" -> complete(exchange);
       default ->
           throw ToolError.notFound(
@@ -61,7 +59,7 @@ public final class ModelProxy implements HttpHandler {
     }
   }
 
-  private void complete(HttpExchange exchange) throws IOException {
+  private void complete(Exchange exchange) {
     CompletionRequest request = JsonServer.body(exchange, CompletionRequest.class);
     Prompt prompt = request.prompt(this::recall);
     Model model = modelFor(request.model());

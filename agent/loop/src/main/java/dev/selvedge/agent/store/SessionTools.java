@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists, searches, exports and deletes stored conversations. */
 public final class SessionTools {
+  public static final String SEARCH = "session_search";
+
   record Listed(
       @Doc("How many to list; 20 by default") @Range(min = 1, max = 10_000)
           @Nullable Integer limit) {}
@@ -70,7 +72,8 @@ public final class SessionTools {
             .handler(
                 (input, _) ->
                     new All(sessions.recent(null, requireNonNullElse(input.limit(), 20)))),
-        Tool.named("session_search", Query.class, Found.class)
+        Tool.named(SEARCH, Query.class, Found.class)
+            .kind(Tool.Kind.SEARCH)
             .description(
                 "Searches earlier conversations with the user for words. Use it when they refer to"
                     + " past work.")

@@ -29,12 +29,12 @@ class ModelProxyTest {
   @Test
   void clientsThatStopHalfwayKeepNobodyElseWaiting() throws Exception {
     List<Socket> slow = new ArrayList<>();
-    try (JsonServer server =
-        new JsonServer("127.0.0.1", 0, exchange -> exchange.getRequestBody().readAllBytes())) {
+    try (JsonServer server = new JsonServer("127.0.0.1", 0, exchange -> exchange.send(204))) {
       int port = URI.create(server.url()).getPort();
       for (int i = 0; i < 400; i++) {
         slow.add(new Socket(InetAddress.getLoopbackAddress(), port));
-        String sent = "POST /x HTTP/1.1\r\nContent-Length: 9\r\n" + (i % 2 == 0 ? "" : "\r\n{");
+        String sent =
+            "POST /x HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n" + (i % 2 == 0 ? "" : "\r\n{");
         slow.getLast().getOutputStream().write(sent.getBytes(StandardCharsets.UTF_8));
       }
       assertThat(Servers.fetch(port, "localhost", "/health")).contains("ok");

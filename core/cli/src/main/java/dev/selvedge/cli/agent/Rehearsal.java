@@ -12,6 +12,7 @@ import dev.selvedge.api.View;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Part;
+import dev.selvedge.server.http.EventStream;
 import dev.selvedge.tui.Chat;
 import dev.selvedge.tui.Host;
 import dev.selvedge.tui.Screen;
@@ -49,14 +50,9 @@ public final class Rehearsal implements AutoCloseable {
         new JsonServer(
             "127.0.0.1",
             0,
-            exchange -> {
-              exchange.getRequestBody().readAllBytes();
-              JsonServer.reply(
-                  exchange,
-                  200,
-                  "text/event-stream",
-                  requests.getAndIncrement() % 2 == 0 ? CALL : ANSWER);
-            });
+            exchange ->
+                new EventStream(exchange, true)
+                    .write(requests.getAndIncrement() % 2 == 0 ? CALL : ANSWER));
     environment = surroundings.with("OLLAMA_BASE_URL", model.url());
   }
 

@@ -20,7 +20,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Lists, tests, removes and attaches servers, for the operator. */
-record ServerTools(ToolsetContext context, Remotes remotes) {
+public record ServerTools(ToolsetContext context, Remotes remotes) {
+  public static final String ATTACH = "attach_mcp_servers";
+
   record Named(@Doc("A name from `mcp list`") @Positional("NAME") String name) {}
 
   record Attach(
@@ -68,7 +70,7 @@ record ServerTools(ToolsetContext context, Remotes remotes) {
             .command("mcp remove", "Remove an MCP server.", "mcp remove notes")
             .view(ServerTools::table)
             .handler(this::remove),
-        Tool.forOwner("attach_mcp_servers", Attach.class, Servers.class, Effect.WRITE)
+        Tool.forOwner(ATTACH, Attach.class, Servers.class, Effect.WRITE)
             .description(
                 "Gives the calling conversation more MCP servers, until it ends. Nothing is"
                     + " stored.")

@@ -49,7 +49,7 @@ public final class Bodies {
   }
 
   /** One request's share of the room, which it holds until it has been answered. */
-  final class Share implements AutoCloseable {
+  public final class Share implements AutoCloseable {
     private final Thread reader = Thread.currentThread();
     private final long began = System.nanoTime();
     private volatile int held;
@@ -124,7 +124,7 @@ public final class Bodies {
     }
   }
 
-  Share share() {
+  public Share share() {
     return new Share();
   }
 
@@ -152,7 +152,8 @@ public final class Bodies {
       throw ToolError.tooLarge(
           "A request's body may be "
               + Units.bytes(maxBytes)
-              + " at most. Send less, or ask the operator to raise serve.max_body_bytes.");
+              + " at most. Send less. On a team server, the operator can raise"
+              + " serve.max_body_bytes.");
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.selvedge.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.file.Sha256;
@@ -77,6 +78,19 @@ public final class Exchange {
     return Optional.ofNullable(request.getHeader(name)).filter(value -> !value.isBlank());
   }
 
+  /** The token in the Authorization header, with or without the word Bearer. */
+  public Optional<String> bearerToken() {
+    return header("Authorization").map(sent -> sent.replaceFirst("(?i)^bearer\\s+", "").strip());
+  }
+
+  public String method() {
+    return request.getMethod();
+  }
+
+  public String path() {
+    return request.getRequestURI();
+  }
+
   Optional<String> cookie() {
     return Stream.ofNullable(request.getCookies())
         .flatMap(Stream::of)
@@ -130,6 +144,18 @@ public final class Exchange {
     } catch (IllegalArgumentException _) {
       throw ToolError.invalid(
           "The address or form holds a '%' that starts no escape. Write it as %25.");
+    }
+  }
+
+  /** Reads the body into the room that {@code share} holds. */
+  public void readBody(Bodies.Share share) {
+    try {
+      body = share.read(request.getInputStream(), request.getContentLengthLong());
+    } catch (IOException e) {
+      throw new ToolError(
+          ErrorCode.VALIDATION,
+          "The request's body ended early, or took over a minute. Send it again.",
+          e);
     }
   }
 

@@ -8,7 +8,6 @@ import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.server.access.Links;
 import dev.selvedge.server.http.Endpoint.Style;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -52,15 +51,15 @@ public final class FrontDoor {
     this.failurePage = failurePage;
   }
 
-  public void serve(HttpServletRequest request, HttpServletResponse response) {
+  public void serve(Exchange exchange) {
+    HttpServletRequest request = exchange.request();
     long start = System.nanoTime();
-    Exchange exchange =
-        new Exchange(request, response)
-            .with("Cache-Control", "no-store")
-            .with("X-Content-Type-Options", "nosniff")
-            .with("X-Robots-Tag", "noindex")
-            .with("Referrer-Policy", "same-origin")
-            .with("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox");
+    exchange
+        .with("Cache-Control", "no-store")
+        .with("X-Content-Type-Options", "nosniff")
+        .with("X-Robots-Tag", "noindex")
+        .with("Referrer-Policy", "same-origin")
+        .with("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox");
     Endpoint endpoint = unknown(request, List.of());
     boolean reading = false;
     AtomicBoolean admitted = new AtomicBoolean();
@@ -80,7 +79,7 @@ public final class FrontDoor {
         endpoint.handler().accept(exchange);
       } else {
         reading = true;
-        exchange.body = readBody(request, share);
+        exchange.readBody(share);
         reading = false;
         try (Admission.Turn turn = guards.admission().enter()) {
           exchange.endTurn = turn::close;
@@ -103,7 +102,9 @@ public final class FrontDoor {
       guards
           .metrics()
           .count(
-              endpoint.path(), response.getStatus(), Duration.ofNanos(System.nanoTime() - start));
+              endpoint.path(),
+              exchange.response().getStatus(),
+              Duration.ofNanos(System.nanoTime() - start));
     }
   }
 
@@ -161,17 +162,6 @@ public final class FrontDoor {
           throw ToolError.notFound(
               "There is nothing at this address. /openapi.json lists the API.");
         });
-  }
-
-  private static byte[] readBody(HttpServletRequest request, Bodies.Share share) {
-    try {
-      return share.read(request.getInputStream(), request.getContentLengthLong());
-    } catch (IOException e) {
-      throw new ToolError(
-          ErrorCode.VALIDATION,
-          "The request's body ended early, or took over a minute. Send it again.",
-          e);
-    }
   }
 
   private static void shareWith(String site, Exchange exchange) {

@@ -71,13 +71,10 @@ public record Guard(Doorkeeper doorkeeper, Quotas quotas, boolean openCatalog) {
   }
 
   private Optional<Identity> identify(Exchange exchange, Endpoint endpoint) {
-    Optional<String> sent = exchange.header("Authorization");
+    Optional<String> sent = exchange.bearerToken();
     if (sent.isPresent()) {
       try {
-        return Optional.of(
-            doorkeeper.ofBearer(
-                sent.get().replaceFirst("(?i)^bearer\\s+", "").strip(),
-                endpoint.style() == Style.MCP));
+        return Optional.of(doorkeeper.ofBearer(sent.get(), endpoint.style() == Style.MCP));
       } catch (ToolError e) {
         // Someone whose key has failed can still sign in, or report that it has.
         if (endpoint.audience() != Audience.ANYONE) {

@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.http.UriCompliance;
@@ -102,7 +103,7 @@ public final class Listener implements AutoCloseable {
         || Networks.address(host).filter(InetAddress::isLoopbackAddress).isPresent();
   }
 
-  public void start(FrontDoor door) {
+  public void start(Consumer<Exchange> handler) {
     ServletContextHandler context = new ServletContextHandler();
     context.getServletHandler().setDecodeAmbiguousURIs(true);
     context.addServlet(
@@ -110,7 +111,7 @@ public final class Listener implements AutoCloseable {
             new HttpServlet() {
               @Override
               protected void service(HttpServletRequest request, HttpServletResponse response) {
-                door.serve(request, response);
+                handler.accept(new Exchange(request, response));
               }
             }),
         "/*");
@@ -143,6 +144,12 @@ public final class Listener implements AutoCloseable {
     response.write(
         true, ByteBuffer.wrap(Json.compact(ErrorDocument.of(error)).getBytes(UTF_8)), done);
     return true;
+  }
+
+  /** Stops without waiting for the requests in hand. */
+  public void closeAtOnce() {
+    jetty.setStopTimeout(0);
+    close();
   }
 
   /** Takes no more requests, and gives those in hand some time to finish. */

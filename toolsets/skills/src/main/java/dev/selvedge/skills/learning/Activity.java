@@ -9,7 +9,6 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Outside;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
-import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Sql;
@@ -109,9 +108,7 @@ public final class Activity {
             (input, call) -> {
               Caller caller = call.caller();
               String url =
-                  caller.surface() == Surface.PAGE
-                      ? null
-                      : context.signInLinks().to(PAGE, caller).orElse(null);
+                  caller.isBrowsing() ? null : context.signInLinks().to(PAGE, caller).orElse(null);
               return context.database().read(sql -> read(sql, input, caller, url));
             });
   }

@@ -76,6 +76,7 @@ public final class ReadSkillFile {
 
   public Tool<?, ?> tool() {
     return Tool.named("read_skill_file", Input.class, Output.class)
+        .kind(Tool.Kind.READ)
         .description(
             "Reads one file of a loaded skill, or lists one of its folders. Text comes as text and"
                 + " anything else as base64, in parts if it is long.")

@@ -140,6 +140,7 @@ public final class UseSkill {
 
   public Tool<Input, Output> tool() {
     return Tool.named("use_skill", Input.class, Output.class)
+        .kind(Tool.Kind.READ)
         .description(
             "Loads a skill that find_skill offered: its instructions and a list of its files,"
                 + " exactly as they were audited at a pinned commit. Nothing is installed or run."

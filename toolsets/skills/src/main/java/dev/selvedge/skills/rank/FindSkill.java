@@ -7,7 +7,6 @@ import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
-import dev.selvedge.api.Surface;
 import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
@@ -124,6 +123,7 @@ public final class FindSkill {
 
   public Tool<Input, Output> tool() {
     return Tool.named("find_skill", Input.class, Output.class)
+        .kind(Tool.Kind.SEARCH)
         .description(
             "Searches the catalog for Agent Skills: expert instructions for a kind of work. Call it"
                 + " before specialist work, with the whole task as the query; add English keywords"
@@ -183,7 +183,7 @@ public final class FindSkill {
                         call.progress()));
     Finder.Answer answer = chosen.answer();
     // The search page and the agent's browser ask as one types, and half a sentence is no task.
-    if (call.caller().surface() != Surface.PAGE) {
+    if (!call.caller().isBrowsing()) {
       searches.record(call, query, chosen.offered());
     }
     List<Candidate> candidates =

@@ -3,7 +3,6 @@ package dev.selvedge.skills.rank;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Caller;
-import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
@@ -69,7 +68,7 @@ public final class Hints {
     if (answer.gap() == Finder.Gap.NO_SKILL && !hints.contains(ADD_MORE)) {
       hints.add(elsewhere(task, skills));
     }
-    if (caller.local() && caller.surface() != Surface.PAGE) {
+    if (caller.local() && !caller.isBrowsing()) {
       staleness(skills).ifPresent(hints::add);
     }
     return hints.isEmpty() ? null : String.join(" ", hints);

@@ -81,6 +81,7 @@ public final class EditTools {
   private <I> Tool<I, Editor.Edited> declare(
       String name, Class<I> input, String description, Edit<I> edit) {
     return Tool.named(name, input, Editor.Edited.class)
+        .kind(Tool.Kind.EDIT)
         .description(description)
         .effect(Effect.WRITE)
         .role(Role.OPERATOR)

@@ -10,6 +10,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.workspace.place.Boundary;
 import dev.selvedge.workspace.place.Entry;
@@ -42,7 +43,7 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
       @Doc("What happened, for the person") @Outside String message) {}
 
   Tool<Input, Output> tool() {
-    return Tool.named("undo_edits", Input.class, Output.class)
+    return Tool.named(WorkspaceTools.UNDO, Input.class, Output.class)
         .description(
             "Undoes what the file tools did in the conversation's last turn that made edits. It"
                 + " refuses if one of those files has changed since. What commands did is not"

@@ -56,6 +56,7 @@ public final class ReadFile {
 
   public Tool<?, ?> tool() {
     return Tool.named("read_file", Input.class, Output.class)
+        .kind(Tool.Kind.READ)
         .description(
             "Reads a text file in the workspace or of a loaded skill, or lists a folder. Each line"
                 + " follows its number and a tab, which are not part of the file. A mark like"

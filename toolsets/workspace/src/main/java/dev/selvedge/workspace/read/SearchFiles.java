@@ -81,6 +81,7 @@ public final class SearchFiles {
 
   public Tool<?, ?> tool() {
     return Tool.named("search_files", Input.class, Output.class)
+        .kind(Tool.Kind.SEARCH)
         .description(
             "Searches the workspace's files for lines that match a regular expression, or with"
                 + " target \"files\" for names that match a glob. Files that git ignores are left"

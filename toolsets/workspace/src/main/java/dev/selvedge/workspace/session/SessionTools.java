@@ -10,6 +10,9 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.WorkspaceTools;
+import dev.selvedge.api.WorkspaceTools.Closed;
+import dev.selvedge.api.WorkspaceTools.Opened;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.git.Git;
 import dev.selvedge.workspace.git.Worktree;
@@ -34,19 +37,6 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
       @Doc("How commands are confined; by default as the setting terminal.sandbox says")
           @Nullable Mode sandbox) {}
 
-  record Opened(
-      @Doc("The folder that the conversation works in") String root,
-      @Doc("The branch of its worktree, if it has one") @Nullable String branch,
-      @Doc("read-only, workspace-write or off") String sandbox,
-      @Doc("Whether commands run in a sandbox; if not, the person is asked for each")
-          boolean confined,
-      @Doc("What the model should know of this, for the system prompt") String note) {}
-
-  record Closed(
-      @Doc("The worktree's folder, if it was kept") @Nullable String kept,
-      @Doc("What happened, for the person; empty if there is nothing to tell") @Outside
-          String message) {}
-
   record Turn(@Doc("Names this turn to undo_edits") int turn) {}
 
   record Standing(
@@ -61,13 +51,13 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
 
   public List<Tool<?, ?>> tools() {
     return List.of(
-        declare("open_workspace", Open.class, Opened.class, Effect.WRITE)
+        declare(WorkspaceTools.OPEN, Open.class, Opened.class, Effect.WRITE)
             .description(
                 "Gives the calling conversation its folder and sandbox. One whose worktree was kept"
                     + " returns to it.")
             .text(Opened::note)
             .handler(this::open),
-        declare("close_workspace", Tool.NoInput.class, Closed.class, Effect.WRITE)
+        declare(WorkspaceTools.CLOSE, Tool.NoInput.class, Closed.class, Effect.WRITE)
             .description(
                 "Ends the conversation's background commands, and removes its worktree unless that"
                     + " has changes, unpushed commits or another session.")
@@ -77,7 +67,7 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
             .description("Says where the conversation works, and what its worktree holds.")
             .text(SessionTools::say)
             .handler((_, call) -> report(workspaces.of(call))),
-        declare("begin_turn", Tool.NoInput.class, Turn.class, Effect.WRITE)
+        declare(WorkspaceTools.BEGIN_TURN, Tool.NoInput.class, Turn.class, Effect.WRITE)
             .description(
                 "Marks the start of a turn, whose edits undo_edits takes back together. A"
                     + " sub-agent's edits belong to its parent's turn.")

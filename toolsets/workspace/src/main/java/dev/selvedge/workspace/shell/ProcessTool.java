@@ -55,6 +55,7 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Childre
 
   public Tool<?, ?> tool() {
     return Tool.named("process", Input.class, Output.class)
+        .kind(Tool.Kind.EXECUTE)
         .description(
             "Lists, reads, waits for, writes to or kills the commands that terminal started in the"
                 + " background. Each call gives the output since the last one.")

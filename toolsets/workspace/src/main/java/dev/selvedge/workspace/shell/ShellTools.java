@@ -48,6 +48,7 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, Runner r
   public List<Tool<?, ?>> tools() {
     return List.of(
         declare("terminal", Terminal.class)
+            .kind(Tool.Kind.EXECUTE)
             .description(
                 "Runs a shell command in the workspace and gives the end of its output. Each call"
                     + " is a new shell with no input, so cd and variables do not carry over. It"
@@ -57,6 +58,8 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, Runner r
             .traits(Trait.ALWAYS_LOADED)
             .handler(this::terminal),
         declare("execute_code", Code.class)
+            .kind(Tool.Kind.EXECUTE)
+            .traits(Trait.MAIN_AGENT_ONLY)
             .description(
                 "Runs a short program in the workspace, in the same sandbox as terminal, and gives"
                     + " what it prints. Nothing is kept between calls but files.")

@@ -3,7 +3,6 @@ package dev.selvedge.workspace.web;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.Setting;
-import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
 import java.net.URI;
@@ -73,7 +72,7 @@ record Approval(ToolsetContext context, Leads leads) {
 
   /** Another host's conversation is hidden from us, so that host does the asking. */
   private When when(Call call) {
-    return call.caller().surface() == Surface.AGENT ? context.setting(WHEN) : When.NEVER;
+    return call.caller().isOwnAgent() ? context.setting(WHEN) : When.NEVER;
   }
 
   private static void insist(Call call, String question, String advice) {

@@ -69,6 +69,7 @@ record SearchWeb(ToolsetContext context, Approval approval) {
 
   Tool<Input, Output> tool() {
     return Tool.named("web_search", Input.class, Output.class)
+        .kind(Tool.Kind.FETCH)
         .description(
             "Searches the web, and gives titles, addresses and snippets. Read a result with"
                 + " web_extract.")

@@ -80,6 +80,7 @@ public record Speech(ToolsetContext context, Workspaces workspaces) {
 
   public Tool<?, ?> tool() {
     return Tool.named("text_to_speech", Input.class, Output.class)
+        .traits(Trait.NOT_IN_EDITORS)
         .description("Saves a text as spoken audio, if the user has set up a speech service.")
         .effect(Effect.WRITE)
         .role(Role.OPERATOR)
