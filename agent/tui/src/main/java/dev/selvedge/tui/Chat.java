@@ -3,6 +3,7 @@ package dev.selvedge.tui;
 import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.Display;
 import dev.selvedge.agent.loop.Event;
 import dev.selvedge.agent.loop.Opening;
 import dev.selvedge.agent.loop.Outcome;

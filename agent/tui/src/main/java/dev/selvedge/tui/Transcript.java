@@ -5,6 +5,7 @@ import static dev.selvedge.tui.Screen.join;
 import static dev.selvedge.tui.Screen.line;
 
 import dev.selvedge.agent.loop.Activity;
+import dev.selvedge.agent.loop.Display;
 import dev.selvedge.agent.loop.Event;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.home.Settings;

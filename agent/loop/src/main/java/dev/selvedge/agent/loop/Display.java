@@ -1,4 +1,4 @@
-package dev.selvedge.tui;
+package dev.selvedge.agent.loop;
 
 import dev.selvedge.api.Setting;
 import java.util.List;
@@ -13,17 +13,17 @@ public final class Display {
     VERBOSE
   }
 
-  static final Setting<Detail> TOOL_PROGRESS =
+  public static final Setting<Detail> TOOL_PROGRESS =
       new Setting<>(
           "display.tool_progress",
           Detail.class,
           Detail.ALL,
           "Which tool calls are shown: none, those unlike the last, all, or all with their"
               + " results");
-  static final Setting<Boolean> SHOW_COST =
+  public static final Setting<Boolean> SHOW_COST =
       new Setting<>(
           "display.show_cost", Boolean.class, true, "Whether the status line has tokens and cost");
-  static final Setting<Boolean> SHOW_REASONING =
+  public static final Setting<Boolean> SHOW_REASONING =
       new Setting<>(
           "display.show_reasoning",
           Boolean.class,
