@@ -214,7 +214,7 @@ class ConversationTest {
       rig.models.reply(
           calling(
               "delegate_task",
-              "{'max_iterations':999,'tasks':[{'task':'job-a'},{'goal':'job-b'},{'goal':'job-c'},{'goal':'job-d'},{'goal':'job-e','toolsets':['nope']}]}"));
+              "{'max_iterations':999,'tasks':[{'goal':'job-a'},{'goal':'job-b'},{'goal':'job-c'},{'goal':'job-d'},{'goal':'job-e','toolsets':['nope']}]}"));
       for (String job : List.of("a", "b")) {
         rig.models.reply(
             calling("meet", "{'text':'x'}").put("when", "job-" + job + "\\n"),
