@@ -31,10 +31,6 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-toml</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-runtime</artifactId>
       <version>${project.version}</version>

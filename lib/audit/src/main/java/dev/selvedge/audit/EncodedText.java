@@ -1,8 +1,12 @@
 package dev.selvedge.audit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.formats.file.Compression;
+import dev.selvedge.formats.text.TextEncoding;
 import dev.selvedge.formats.text.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,6 +15,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Decodes runs of Base64, hexadecimal and percent escapes, and audits the text inside. */
 final class EncodedText {
@@ -105,7 +110,9 @@ final class EncodedText {
               .decode(run.length() % 4 == 1 ? Texts.head(run, run.length() - 1) : run);
     }
     byte[] plain = bytes.length > 2 && bytes[0] == 0x1F ? unpacked(bytes) : bytes;
-    return isText(plain) ? Optional.of(Texts.decode(plain)) : Optional.empty();
+    return isText(plain)
+        ? Optional.of(unmarkedUtf16(plain).orElseGet(() -> Texts.decode(plain)))
+        : Optional.empty();
   }
 
   private static byte[] unpacked(byte[] bytes) {
@@ -118,8 +125,22 @@ final class EncodedText {
 
   private static boolean isText(byte[] bytes) {
     String start = new String(bytes, 0, Math.min(bytes.length, 64), ISO_8859_1);
-    return Texts.wideCharsetOf(bytes).isPresent()
+    return !TextEncoding.stated(bytes).charset().equals(UTF_8)
+        || unmarkedUtf16(bytes).isPresent()
         || start.chars().filter(c -> (c < ' ' && !Character.isWhitespace(c)) || c > '~').count() * 8
             < start.length();
+  }
+
+  /** Text that only the zeros around its ASCII give away, as in PowerShell's encoded commands. */
+  static Optional<String> unmarkedUtf16(byte[] bytes) {
+    return Stream.of(UTF_16LE, UTF_16BE)
+        .filter(
+            charset ->
+                bytes.length >= 6
+                    && new String(bytes, 0, Math.min(bytes.length, 16) & ~1, charset)
+                        .chars()
+                        .allMatch(c -> c >= '\t' && c < 0x80))
+        .findFirst()
+        .map(charset -> Texts.withUnixLineEnds(new String(bytes, charset)));
   }
 }

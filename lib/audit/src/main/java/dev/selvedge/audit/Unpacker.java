@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.formats.file.Compression;
+import dev.selvedge.formats.text.TextEncoding;
 import dev.selvedge.formats.text.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.ArchiveEntry;
@@ -67,10 +69,12 @@ final class Unpacker {
         unreadable(path, "The archive cannot be opened in full: " + e.getMessage());
       }
     }
+    EncodedText.unmarkedUtf16(bytes).ifPresent(text -> read(path, text));
     if (!Texts.isBinary(bytes)) {
       read(path, Texts.decode(bytes));
-      if (Texts.wideCharsetOf(bytes).isPresent()) {
-        // A shell reads bytes, so a false byte order mark must not hide what follows it.
+      Charset charset = TextEncoding.detect(bytes).charset();
+      if (!charset.equals(UTF_8) && charset.newEncoder().maxBytesPerChar() > 1) {
+        // A shell reads bytes, so a false mark or a lead byte must not hide what follows it.
         read(path, strings(bytes, false));
       }
       return;

@@ -93,9 +93,9 @@ class FilesTest extends AtDesk {
   @Test
   void anEditGivesADiffAndKeepsHowTheFileWasSaved() throws IOException {
     Path file = desk.project.resolve("a.sh");
-    for (String charset : List.of("UTF-8", "UTF-16LE", "windows-1252")) {
-      String mark = charset.startsWith("UTF") ? "\ufeff" : "";
-      Files.write(file, (mark + "café  \r\nsay “hi”\r\nend").getBytes(Charset.forName(charset)));
+    for (String charset : List.of("UTF-8", "UTF-16LE")) {
+
+      Files.write(file, ("\ufeffcafé  \r\nsay “hi”\r\nend").getBytes(Charset.forName(charset)));
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-x---"));
       Result edit =
           desk.model(
@@ -120,8 +120,19 @@ class FilesTest extends AtDesk {
                   + " end\n"
                   + "\\ No newline at end of file\n");
       assertThat(file)
-          .hasBinaryContent((mark + "thé\r\nbye\r\nend").getBytes(Charset.forName(charset)))
+          .hasBinaryContent("\ufeffthé\r\nbye\r\nend".getBytes(Charset.forName(charset)))
           .isExecutable();
+    }
+  }
+
+  @Test
+  void aFileWhoseEncodingWouldBeAGuessIsLeftUntouched() throws IOException {
+    for (String charset : List.of("windows-1252", "GBK")) {
+      byte[] bytes = "café\nsay “hi”\nend".getBytes(Charset.forName(charset));
+      Path file = Files.write(desk.project.resolve("a.txt"), bytes);
+      assertThat(desk.refusal("patch", "path", "a.txt", "old_string", "end", "new_string", "é"))
+          .contains("is not clean UTF-8 text");
+      assertThat(file).hasBinaryContent(bytes);
     }
   }
 

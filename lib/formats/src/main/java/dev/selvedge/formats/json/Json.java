@@ -97,7 +97,7 @@ public final class Json {
 
   private static JsonNode parse(String text, String name, Function<String, JsonNode> reader) {
     try {
-      JsonNode tree = reader.apply(text.startsWith("\ufeff") ? text.substring(1) : text);
+      JsonNode tree = reader.apply(Texts.withoutMark(text));
       if (tree.isMissingNode()) {
         throw ToolError.invalid(name + " is empty, but JSON was expected.");
       }

@@ -1,7 +1,5 @@
 package dev.selvedge.formats.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Compression;
 import dev.selvedge.formats.file.Heap;
@@ -10,9 +8,7 @@ import dev.selvedge.formats.text.Units;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -56,11 +52,7 @@ public final class JsonLines {
 
   /** As {@link #read(Path, int, Listener)}; it closes the stream. */
   public static void read(InputStream raw, int maxLine, Listener listener) throws IOException {
-    try (InputStream stream = Compression.unpack(raw)) {
-      stream.mark(16);
-      Charset charset = Texts.wideCharsetOf(stream.readNBytes(16)).orElse(UTF_8);
-      stream.reset();
-      BufferedReader reader = new BufferedReader(new InputStreamReader(stream, charset));
+    try (BufferedReader reader = Texts.reader(Compression.unpack(raw))) {
       Limit limit = Limit.of(maxLine);
       if (JsonSequence.isAhead(reader)) {
         JsonSequence.read(reader, limit, listener);
@@ -100,7 +92,7 @@ public final class JsonLines {
       listener.problem(number, "The line " + limit.excess());
       return;
     }
-    String text = line.substring(!line.isEmpty() && line.charAt(0) == '\ufeff' ? 1 : 0);
+    String text = Texts.withoutMark(line.toString());
     line.setLength(0);
     if (text.isBlank() || ASIDE.matcher(text).lookingAt()) {
       return;

@@ -18,12 +18,9 @@ final class JsonSequence {
 
   private JsonSequence() {}
 
-  /** Consumes nothing but a byte order mark. */
+  /** Consumes nothing. */
   static boolean isAhead(BufferedReader reader) throws IOException {
-    reader.mark(1);
-    if (reader.read() != '\ufeff') {
-      reader.reset();
-    }
+
     reader.mark(SNIFFED);
     char[] head = new char[SNIFFED];
     int length = Math.max(0, reader.read(head));

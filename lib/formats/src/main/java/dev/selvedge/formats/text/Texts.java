@@ -1,18 +1,15 @@
 package dev.selvedge.formats.text;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.ToolError;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Turns bytes into text, whichever editor or system saved them. */
 public final class Texts {
@@ -20,7 +17,10 @@ public final class Texts {
 
   private Texts() {}
 
-  /** Reads a whole text file as {@link #decode} does, refusing one over {@code maxBytes}. */
+  /**
+   * Reads a whole text file as {@link #decode(byte[], String)} does, refusing one over {@code
+   * maxBytes}.
+   */
   public static String read(Path file, int maxBytes) {
     try (InputStream stream = Files.newInputStream(file)) {
       return read(stream, maxBytes, file.toString());
@@ -39,17 +39,51 @@ public final class Texts {
               + Units.bytes(maxBytes)
               + ". Check that it is the file you meant.");
     }
-    return decode(bytes);
+    return decode(bytes, name);
   }
 
-  /** Decodes with {@link #charsetOf}, drops the byte order mark, and ends lines with LF. */
-  public static String decode(byte[] bytes) {
-    String text = new String(bytes, charsetOf(bytes));
-    int start = 0;
-    while (start < text.length() && text.charAt(start) == '\ufeff') {
-      start++;
+  /** As {@link #decode(byte[])}, but refuses what cannot be read whole. */
+  public static String decode(byte[] bytes, String name) {
+    TextEncoding encoding = TextEncoding.detect(bytes);
+    String text = withUnixLineEnds(withoutMark(encoding.decode(bytes)));
+    int damaged = text.indexOf('\ufffd');
+    if (damaged >= 0 && !encoding.roundTrips(bytes)) {
+      throw ToolError.invalid(
+          name
+              + " is damaged, or in an encoding that cannot be told: line "
+              + text.substring(0, damaged + 1).lines().count()
+              + " is not valid "
+              + encoding.charset()
+              + ". Save it as UTF-8.");
     }
-    return withUnixLineEnds(text.substring(start));
+    if (head(text, 2).indexOf(0) >= 0) {
+      throw ToolError.invalid(
+          name + " is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.");
+    }
+    return text;
+  }
+
+  /**
+   * The text without its byte order mark, and with lines ended by LF. What cannot be read shows as
+   * U+FFFD, which suits a log or a scan. The audit and all that serves a skill decode with this.
+   */
+  public static String decode(byte[] bytes) {
+    return withUnixLineEnds(withoutMark(TextEncoding.detect(bytes).decode(bytes)));
+  }
+
+  /** For a stream too long to hold: UTF-8, or what its byte order mark states. */
+  public static BufferedReader reader(InputStream raw) throws IOException {
+    PushbackInputStream stream = new PushbackInputStream(raw, 4);
+    byte[] start = stream.readNBytes(4);
+    TextEncoding encoding = TextEncoding.stated(start);
+    int mark = encoding.encode("").length;
+    stream.unread(start, mark, start.length - mark);
+    return new BufferedReader(new InputStreamReader(stream, encoding.charset()));
+  }
+
+  /** Files that were joined or saved twice have marks that decoding leaves. */
+  public static String withoutMark(String text) {
+    return text.startsWith("\ufeff") ? text.replaceFirst("\ufeff++", "") : text;
   }
 
   public static String withUnixLineEnds(String text) {
@@ -66,32 +100,9 @@ public final class Texts {
     return text.substring(0, text.indexOf('`')) + bare.substring(firstLineEnd, bare.length() - 3);
   }
 
-  /** UTF-16 or UTF-32 where the start shows it, else UTF-8, else Windows-1252. */
-  public static Charset charsetOf(byte[] bytes) {
-    return wideCharsetOf(bytes)
-        .orElseGet(() -> looksLikeUtf8(bytes) ? UTF_8 : Charset.forName("windows-1252"));
-  }
-
-  /** The UTF-16 or UTF-32 form that a byte order mark, or the zeros around ASCII, give away. */
-  public static Optional<Charset> wideCharsetOf(byte[] start) {
-    if (startsWith(start, 0xFF, 0xFE, 0, 0)) {
-      return Optional.of(Charset.forName("UTF-32LE"));
-    }
-    if (startsWith(start, 0, 0, 0xFE, 0xFF)) {
-      return Optional.of(Charset.forName("UTF-32BE"));
-    }
-    if (startsWith(start, 0xFF, 0xFE) || isWideAscii(start, 0)) {
-      return Optional.of(UTF_16LE);
-    }
-    if (startsWith(start, 0xFE, 0xFF) || isWideAscii(start, 1)) {
-      return Optional.of(UTF_16BE);
-    }
-    return Optional.empty();
-  }
-
   /** Whether the bytes are no text at all. */
   public static boolean isBinary(byte[] bytes) {
-    if (wideCharsetOf(bytes).isPresent()) {
+    if (!TextEncoding.stated(bytes).charset().equals(UTF_8)) {
       return false;
     }
     int length = Math.min(bytes.length, SNIFFED_BYTES);
@@ -120,31 +131,5 @@ public final class Texts {
     int end = Math.max(max, 0);
     return text.substring(
         0, end > 0 && Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end);
-  }
-
-  /** One stray byte must not turn a file full of well-formed UTF-8 into Windows-1252. */
-  private static boolean looksLikeUtf8(byte[] bytes) {
-    String text = new String(bytes, UTF_8);
-    if (text.indexOf('\ufffd') < 0) {
-      return true;
-    }
-    long malformed = text.chars().filter(c -> c == '\ufffd').count();
-    return text.chars().filter(c -> c > 0x7F).count() >= 2 * malformed
-        || Arrays.equals(text.getBytes(UTF_8), bytes);
-  }
-
-  private static boolean isWideAscii(byte[] bytes, int offset) {
-    int length = Math.min(bytes.length, 16) & ~1;
-    for (int i = 0; i < length; i += 2) {
-      if (bytes[i + offset] < '\t' || bytes[i + 1 - offset] != 0) {
-        return false;
-      }
-    }
-    return length >= 6;
-  }
-
-  private static boolean startsWith(byte[] bytes, int... prefix) {
-    return bytes.length >= prefix.length
-        && IntStream.range(0, prefix.length).allMatch(i -> (bytes[i] & 0xFF) == prefix[i]);
   }
 }

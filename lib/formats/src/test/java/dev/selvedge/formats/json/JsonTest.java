@@ -131,8 +131,9 @@ class JsonTest {
                   ? new GZIPOutputStream(Files.newOutputStream(file))
                   : Files.newOutputStream(file)) {
             out.write(
-                text.getBytes(
-                    Charset.forName(Property.oneOf(random, List.of("UTF-8", "UTF-16LE")))));
+                ("\ufeff" + text)
+                    .getBytes(
+                        Charset.forName(Property.oneOf(random, List.of("UTF-8", "UTF-16LE")))));
           }
           List<String> heard = new ArrayList<>();
           JsonLines.read(

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.TextEncoding;
 import dev.selvedge.formats.text.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.charset.Charset;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,12 +60,13 @@ public final class AtomicFile {
     } catch (IOException e) {
       throw ToolError.io("read " + file, e);
     }
-    Charset own = Texts.charsetOf(old);
-    String before = new String(old, own);
+    TextEncoding own = TextEncoding.detect(old);
     String after =
-        (before.startsWith("\ufeff") ? "\ufeff" : "")
-            + (before.contains("\r\n") ? Texts.withUnixLineEnds(text).replace("\n", "\r\n") : text);
-    write(file, out -> out.write(after.getBytes(own.newEncoder().canEncode(after) ? own : UTF_8)));
+        own.decode(old).contains("\r\n")
+            ? Texts.withUnixLineEnds(text).replace("\n", "\r\n")
+            : text;
+    TextEncoding saved = own.charset().newEncoder().canEncode(after) ? own : TextEncoding.PLAIN;
+    write(file, out -> out.write(saved.encode(after)));
   }
 
   public static void write(Path file, String text) {

@@ -27,7 +27,7 @@ import dev.selvedge.apps.store.ValueMask;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.io.file.Optionally;
+import dev.selvedge.io.file.OptionalWrite;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -214,7 +214,7 @@ public final class InspectTools {
   }
 
   private Listed list(Filter filter) {
-    Optionally.store(supervision::ensureRunning);
+    OptionalWrite.attempt(supervision::ensureRunning);
     return new Listed(
         applications.all().stream()
             .filter(
@@ -248,7 +248,7 @@ public final class InspectTools {
   }
 
   private Status status(StatusQuery query, Call call) {
-    Optionally.store(supervision::ensureRunning);
+    OptionalWrite.attempt(supervision::ensureRunning);
     long deadline =
         System.nanoTime()
             + Duration.ofSeconds(requireNonNullElse(query.waitSeconds(), 0)).toNanos();

@@ -70,7 +70,7 @@ public record SpecText(String text, String name) {
       }
     }
     checkRoom(name, size, JSON_COST);
-    return new SpecText(Texts.decode(bytes), name);
+    return new SpecText(Texts.decode(bytes, name), name);
   }
 
   private static void checkRoom(String name, long size, int cost) {

@@ -1,6 +1,5 @@
 package dev.selvedge.market.ingest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
@@ -13,7 +12,6 @@ import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,13 +39,7 @@ public final class Csv {
       stream.reset();
       char found = separatorOf(Texts.decode(start));
       separator.accept(found);
-      BufferedReader text =
-          new BufferedReader(
-              new InputStreamReader(stream, Texts.wideCharsetOf(start).orElse(UTF_8)));
-      text.mark(1);
-      if (text.read() != 0xFEFF) {
-        text.reset();
-      }
+      BufferedReader text = Texts.reader(stream);
       long line = 0;
       try (CsvReader<CsvRecord> csv =
           CsvReader.builder().fieldSeparator(found).maxBufferSize(MOST_LINE).ofCsvRecord(text)) {

@@ -18,7 +18,7 @@ import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
-import dev.selvedge.io.file.Optionally;
+import dev.selvedge.io.file.OptionalWrite;
 import dev.selvedge.market.guide.Listings;
 import dev.selvedge.market.outcome.Summary;
 import dev.selvedge.market.query.Canonical;
@@ -122,7 +122,7 @@ public final class Reports {
     }
     AtomicFile.write(context.environment().resolve(input.report()), ScanPage.file(scan));
     // The file is what was asked for, so a read-only home does not stand in its way.
-    return Optionally.store(() -> keep(scan))
+    return OptionalWrite.attempt(() -> keep(scan))
         ? scan.with(requireNonNull(scan.meta()).savedAs(idOf(scan)), null)
         : scan;
   }

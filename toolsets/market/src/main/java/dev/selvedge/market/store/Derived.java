@@ -2,7 +2,7 @@ package dev.selvedge.market.store;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.io.file.Optionally;
+import dev.selvedge.io.file.OptionalWrite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
@@ -53,7 +53,7 @@ public final class Derived {
 
   /** Does nothing where the folder is read-only or its disk is full. */
   public void put(String name, byte[] bytes) {
-    Optionally.store(() -> write(Folders.createPrivate(folder).resolve(name), bytes));
+    OptionalWrite.attempt(() -> write(Folders.createPrivate(folder).resolve(name), bytes));
   }
 
   private static void write(Path file, byte[] bytes) {
@@ -74,7 +74,7 @@ public final class Derived {
 
   /** Removes the oldest files until the rest fit. */
   public void trim(long bytes) {
-    Optionally.store(() -> keepNewest(bytes));
+    OptionalWrite.attempt(() -> keepNewest(bytes));
   }
 
   private void keepNewest(long bytes) {

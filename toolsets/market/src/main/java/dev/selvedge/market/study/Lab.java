@@ -8,7 +8,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.io.file.Optionally;
+import dev.selvedge.io.file.OptionalWrite;
 import dev.selvedge.market.feature.Frame;
 import dev.selvedge.market.feature.Universe;
 import dev.selvedge.market.outcome.Reference;
@@ -178,6 +178,6 @@ public final class Lab {
 
   /** Writes what a study can answer without, and says whether the home took it. */
   boolean note(String statement, Object... parameters) {
-    return Optionally.store(() -> database().update(statement, parameters));
+    return OptionalWrite.attempt(() -> database().update(statement, parameters));
   }
 }

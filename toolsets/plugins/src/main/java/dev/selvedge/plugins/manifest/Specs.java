@@ -2,6 +2,7 @@ package dev.selvedge.plugins.manifest;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Toml;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
@@ -53,8 +54,10 @@ public final class Specs {
     boolean hermes = HERMES_FILES.contains(file);
     JsonNode fields =
         toml
-            ? TomlSpec.parse(Texts.decode(bytes)).path("plugin")
-            : hermes ? mapping(Texts.decode(bytes), file) : Manifest.read(bytes, "").frontmatter();
+            ? Toml.parse(Texts.decode(bytes, file), file).path("plugin")
+            : hermes
+                ? mapping(Texts.decode(bytes, file), file)
+                : Manifest.read(bytes, "").frontmatter();
     return new Heading(
         line(fields.path("version")),
         toml ? line(fields.path("kind")) : (hermes ? Kind.HERMES : Kind.SKILL).label(),

@@ -2,12 +2,12 @@ package dev.selvedge.plugins.manifest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Toml;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.plugins.store.Bundle;
@@ -21,10 +21,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.dataformat.toml.TomlMapper;
 
 /**
  * Reads plugin.toml. Its {@code [trust]} and {@code [integrity]} are the author's word, and so
@@ -32,8 +30,6 @@ import tools.jackson.dataformat.toml.TomlMapper;
  */
 final class TomlSpec {
   static final String FILE = "plugin.toml";
-
-  private static final TomlMapper TOML = new TomlMapper();
 
   private record Document(
       Head plugin,
@@ -83,25 +79,8 @@ final class TomlSpec {
 
   private TomlSpec() {}
 
-  static JsonNode parse(String text) {
-    try {
-      return TOML.readTree(text);
-    } catch (JacksonException e) {
-      String where = e.getLocation() == null ? "" : " near line " + e.getLocation().getLineNr();
-      throw new ToolError(
-          ErrorCode.VALIDATION,
-          FILE
-              + " is not valid TOML"
-              + where
-              + ": "
-              + Texts.shorten(e.getOriginalMessage(), 160)
-              + ".",
-          e);
-    }
-  }
-
   static Spec read(String text, Bundle files) {
-    JsonNode tree = parse(text);
+    JsonNode tree = Toml.parse(text, FILE);
     try {
       return spec(Binder.TOLERANT.bind(tree, Document.class, ""), files);
     } catch (ToolError e) {

@@ -18,6 +18,7 @@ import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.text.LineDiff;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Bundle;
@@ -162,7 +163,7 @@ public final class DiffSkill {
     String diff =
         Texts.isBinary(before) || Texts.isBinary(after)
             ? "(binary, " + Units.bytes(before.length) + " to " + Units.bytes(after.length) + ")"
-            : Diffs.unified(Texts.decode(before), Texts.decode(after));
+            : LineDiff.hunks(Texts.decode(before), Texts.decode(after));
     Change change =
         old.isEmpty() ? Change.ADDED : current.isEmpty() ? Change.REMOVED : Change.CHANGED;
     return Optional.of(
@@ -194,7 +195,7 @@ public final class DiffSkill {
           Verdicts.span(version.verdict()));
     }
     for (FileChange file : output.files()) {
-      Diffs.show(
+      DiffView.show(
           file.diff(),
           view.blank()
               .line(Tone.STRONG.of(file.path()), Tone.FAINT.of(" " + Shape.nameOf(file.change()))));

@@ -4,6 +4,7 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Heap;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Bundles;
 import dev.selvedge.skills.source.Missing;
@@ -168,6 +169,8 @@ final class Staging {
         new SkillReader(job.tree(), snapshot.pinning(), folder, plugin.root()).read();
     Bundle bundle = read.bundle();
     Bundle.File text = bundle.file(RelativePaths.lastPart(folder.path())).orElseThrow();
+    // Refused here alone, so that a skill that is already stored still opens.
+    Texts.decode(text.bytes(), "The file");
     Manifest manifest =
         Manifest.read(
             text.bytes(),

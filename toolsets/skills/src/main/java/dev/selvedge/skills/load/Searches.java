@@ -5,6 +5,7 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.io.file.OptionalWrite;
 import dev.selvedge.skills.catalog.SkillRef;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class Searches {
 
   /** Stores the search under the call's request id. The query is scrubbed here. */
   public void record(Call call, String query, List<SkillRef> offered) {
-    Optionally.stored(() -> insert(call, query, offered));
+    OptionalWrite.result(() -> insert(call, query, offered));
   }
 
   private int insert(Call call, String query, List<SkillRef> offered) {

@@ -15,6 +15,7 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.file.OptionalWrite;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
@@ -203,7 +204,7 @@ public final class UseSkill {
             skill.pluginRoot(),
             bundle.files().size(),
             null,
-            Optionally.stored(
+            OptionalWrite.result(
                     () ->
                         listener.loaded(
                             call.caller(), input.requestId(), skill.ref(), input.taskLabel()))
@@ -212,7 +213,7 @@ public final class UseSkill {
     if (!call.caller().local()) {
       return loaded;
     }
-    return Optionally.stored(() -> loaded.in(cache.place(bundle, skill.path()))).orElse(loaded);
+    return OptionalWrite.result(() -> loaded.in(cache.place(bundle, skill.path()))).orElse(loaded);
   }
 
   /** {@code room} is for the text of small files, which saves a program its further calls. */

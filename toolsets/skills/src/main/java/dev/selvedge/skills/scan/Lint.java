@@ -1,12 +1,11 @@
 package dev.selvedge.skills.scan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Severity;
 import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.TextEncoding;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.local.LocalSkill;
@@ -69,8 +68,8 @@ final class Lint {
     if (!file.path().equals(Manifest.FILE_NAME)) {
       add(Level.WARNING, 1, "Some hosts find only a file named SKILL.md, in capitals. Rename it.");
     }
-    if (!Texts.charsetOf(file.bytes()).equals(UTF_8)
-        || new String(file.bytes(), UTF_8).startsWith("\ufeff")) {
+    if (TextEncoding.stated(file.bytes()).marked()
+        || !TextEncoding.PLAIN.roundTrips(file.bytes())) {
       add(
           Level.WARNING,
           1,

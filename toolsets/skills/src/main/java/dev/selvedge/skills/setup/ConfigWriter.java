@@ -3,19 +3,17 @@ package dev.selvedge.skills.setup;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.TextEncoding;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.skills.setup.ConfigChange.Action;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -40,13 +38,12 @@ record ConfigWriter(boolean write, boolean project, Path backups, Instant now) {
         throw ToolError.invalid("It is not a file of at most " + Units.bytes(MAX_BYTES) + ".");
       }
       byte[] bytes = exists ? Files.readAllBytes(file) : new byte[0];
-      Charset charset = Texts.charsetOf(bytes);
-      String whole = new String(bytes, charset);
-      if (!Arrays.equals(whole.getBytes(charset), bytes)) {
-        throw ToolError.invalid("It mixes text encodings, so saving it could damage it.");
+      TextEncoding encoding = TextEncoding.stated(bytes);
+      if (!encoding.roundTrips(bytes)) {
+        throw ToolError.invalid(
+            "It mixes text encodings or is not UTF-8, so saving it could damage it.");
       }
-      String mark = whole.startsWith("\ufeff") ? "\ufeff" : "";
-      String before = whole.substring(mark.length());
+      String before = encoding.decode(bytes);
       String after = edit.apply(before);
       if (after.equals(before)) {
         return new ConfigChange(host.id(), file.toString(), Action.UNCHANGED, null, null, null);
@@ -60,7 +57,7 @@ record ConfigWriter(boolean write, boolean project, Path backups, Instant now) {
       }
       String backup = write && exists ? backUp(host, file, bytes) : null;
       if (write) {
-        AtomicFile.write(file, out -> out.write((mark + after).getBytes(charset)));
+        AtomicFile.write(file, out -> out.write(encoding.encode(after)));
       }
       Action action = exists ? Action.UPDATE : Action.CREATE;
       return new ConfigChange(host.id(), file.toString(), action, diff, backup, null);

@@ -3,6 +3,7 @@ package dev.selvedge.skills.setup;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.JsonText;
+import dev.selvedge.formats.json.Toml;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.yaml.Yaml;
 import dev.selvedge.formats.yaml.YamlEditor;
@@ -60,10 +61,9 @@ final class Entries {
   }
 
   private static String removeFromToml(String text, List<String> path) {
-    JsonNode before = TomlText.parse(text, "It");
+    JsonNode before = Toml.parse(text, "It");
     String edited = TomlText.removeLine(TomlText.removeTable(text, path), OUR_GRACE);
-    if (!at(before, path).isMissingNode()
-        && !at(TomlText.parse(edited, "It"), path).isMissingNode()) {
+    if (!at(before, path).isMissingNode() && !at(Toml.parse(edited, "It"), path).isMissingNode()) {
       throw notATable();
     }
     return edited;
@@ -137,7 +137,7 @@ final class Entries {
 
   private static String addToToml(String text, EntryForm form, Launch launch) {
     List<String> path = form.path();
-    JsonNode before = TomlText.parse(text, "It");
+    JsonNode before = Toml.parse(text, "It");
     boolean isRemote = REMOTE_KEYS.stream().anyMatch(at(before, path)::has);
     String edited = isRemote ? TomlText.removeTable(text, path) : text;
     JsonNode old = isRemote ? Json.object() : at(before, path);
@@ -160,7 +160,7 @@ final class Entries {
       edited = OUR_GRACE + JsonText.lineEnd(text) + edited;
     }
     try {
-      TomlText.parse(edited, "It");
+      Toml.parse(edited, "It");
     } catch (ToolError _) {
       throw notATable();
     }
@@ -214,7 +214,7 @@ final class Entries {
   static JsonNode tree(Path file, String text) {
     String name = file.toString();
     if (name.endsWith(".toml")) {
-      return TomlText.parse(text, "It");
+      return Toml.parse(text, "It");
     }
     return name.endsWith(".yaml") ? Yaml.parse(text, "It").tree() : json(text);
   }

@@ -17,7 +17,7 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Spelling;
-import dev.selvedge.skills.change.Diffs;
+import dev.selvedge.skills.change.DiffView;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -178,7 +178,7 @@ public final class SetUpHosts {
           Tone.STRONG.of(Host.named(file.host()).orElseThrow().label()),
           Tone.PLAIN.of((": " + done + " " + file.path()).stripTrailing()));
       if (file.diff() != null && !output.applied()) {
-        Diffs.show(file.diff(), view);
+        DiffView.show(file.diff(), view);
       }
       if (file.backup() != null) {
         view.indented(2, Tone.FAINT.of("The old file is " + file.backup()));

@@ -2,21 +2,19 @@ package dev.selvedge.skills.setup;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.JsonText;
+import dev.selvedge.formats.json.Toml;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.dataformat.toml.TomlMapper;
 
 /** Edits keys and tables in TOML, and leaves every other line as it was. */
 final class TomlText {
-  private static final TomlMapper TOML = new TomlMapper();
+
   private static final int MAX_STATEMENT_LINES = 2000;
 
   /**
@@ -33,19 +31,6 @@ final class TomlText {
   }
 
   private TomlText() {}
-
-  static JsonNode parse(String text, String name) {
-    try {
-      JsonNode tree = TOML.readTree(text);
-      return tree.isObject() ? tree : Json.object();
-    } catch (JacksonException e) {
-      String where = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-      throw new ToolError(
-          ErrorCode.VALIDATION,
-          name + " is not valid TOML" + where + ": " + e.getOriginalMessage() + ".",
-          e);
-    }
-  }
 
   /** Sets a key of a table, or of the top level when {@code table} is empty. */
   static String set(String text, List<String> table, String key, JsonNode value) {
@@ -119,8 +104,8 @@ final class TomlText {
       }
       JsonNode tree;
       try {
-        tree = TOML.readTree(candidate);
-      } catch (JacksonException incomplete) {
+        tree = Toml.parse(candidate, "It");
+      } catch (ToolError incomplete) {
         continue;
       }
       boolean isHeader = candidate.stripLeading().startsWith("[");

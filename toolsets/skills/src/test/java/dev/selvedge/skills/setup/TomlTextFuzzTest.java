@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Toml;
 import dev.selvedge.testkit.Fuzzing;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ public class TomlTextFuzzTest {
     String text = parts.get(0);
     JsonNode before;
     try {
-      before = TomlText.parse(text, "Before");
+      before = Toml.parse(text, "Before");
     } catch (ToolError _) {
       return;
     }
@@ -27,7 +28,7 @@ public class TomlTextFuzzTest {
     String edited = TomlText.set(text, List.of("a"), "b", value);
     JsonNode after;
     try {
-      after = TomlText.parse(edited, "After");
+      after = Toml.parse(edited, "After");
     } catch (ToolError refusal) {
       // A table that is inline, dotted or no table cannot be opened again, and set-up says so.
       assertThat(before.has("a")).as(refusal.getMessage()).isTrue();
@@ -39,7 +40,7 @@ public class TomlTextFuzzTest {
     expected.remove("a");
     assertThat(
             (JsonNode)
-                ((ObjectNode) TomlText.parse(TomlText.removeTable(edited, List.of("a")), "After"))
+                ((ObjectNode) Toml.parse(TomlText.removeTable(edited, List.of("a")), "After"))
                     .without("a"))
         .isEqualTo(expected);
   }

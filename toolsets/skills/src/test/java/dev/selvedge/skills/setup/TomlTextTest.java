@@ -3,6 +3,7 @@ package dev.selvedge.skills.setup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.Toml;
 import dev.selvedge.testkit.Property;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -36,10 +37,10 @@ class TomlTextTest {
 
           String edited = TomlText.set(text, List.of("ours"), "key", value);
 
-          JsonNode before = TomlText.parse(text, "Before");
+          JsonNode before = Toml.parse(text, "Before");
           ObjectNode expected = (ObjectNode) before.deepCopy();
           expected.putObject("ours").set("key", value);
-          assertThat(TomlText.parse(edited, "After")).isEqualTo(expected);
+          assertThat(Toml.parse(edited, "After")).isEqualTo(expected);
           assertThat(TomlText.removeTable(edited, List.of("ours"))).isEqualTo(text);
         });
   }

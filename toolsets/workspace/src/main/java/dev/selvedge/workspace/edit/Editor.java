@@ -8,6 +8,7 @@ import dev.selvedge.api.Outside;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.LineDiff;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.place.Entry;

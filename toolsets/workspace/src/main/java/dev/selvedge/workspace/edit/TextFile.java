@@ -1,13 +1,11 @@
 package dev.selvedge.workspace.edit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.difflib.patch.AbstractDelta;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.LineDiff;
+import dev.selvedge.formats.text.TextEncoding;
 import dev.selvedge.formats.text.Texts;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -19,22 +17,19 @@ import java.util.stream.Stream;
  */
 final class TextFile {
   private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
-  private static final String BOM = "\ufeff";
 
   private final String name;
-  private final Charset charset;
-  private final boolean marked;
+  private final TextEncoding encoding;
   private final boolean lossless;
   private final String text;
   private final List<String> ends;
 
   TextFile(String name, byte[] bytes) {
     this.name = name;
-    this.charset = Texts.charsetOf(bytes);
-    String raw = new String(bytes, charset);
-    this.lossless = !Texts.isBinary(bytes) && Arrays.equals(raw.getBytes(charset), bytes);
-    this.marked = raw.startsWith(BOM);
-    this.text = Texts.withUnixLineEnds(marked ? raw.substring(1) : raw);
+    this.encoding = TextEncoding.stated(bytes);
+    String raw = encoding.decode(bytes);
+    this.lossless = !Texts.isBinary(bytes) && encoding.roundTrips(bytes);
+    this.text = Texts.withUnixLineEnds(raw);
     this.ends = LINE_END.matcher(raw).results().map(end -> end.group().intern()).toList();
   }
 
@@ -49,7 +44,7 @@ final class TextFile {
       throw ToolError.invalid(
           name
               + " is not clean "
-              + charset
+              + encoding.charset()
               + " text, so an edit would damage the rest of it. Use a program through terminal, or"
               + " replace it with write_file.");
     }
@@ -58,19 +53,16 @@ final class TextFile {
 
   byte[] encode(String edited) {
     if (!lossless || text.isEmpty()) {
-      return ((lossless && marked ? BOM : "") + edited).getBytes(lossless ? charset : UTF_8);
+      return (lossless ? encoding : TextEncoding.PLAIN).encode(edited);
     }
-    String plain = Texts.withUnixLineEnds(edited.startsWith(BOM) ? edited.substring(1) : edited);
-    String raw = (marked || edited.startsWith(BOM) ? BOM : "") + withOwnEnds(plain);
-    if (!charset.newEncoder().canEncode(raw)) {
+    String plain = Texts.withoutMark(edited);
+    String raw = withOwnEnds(Texts.withUnixLineEnds(plain));
+    if (!encoding.charset().newEncoder().canEncode(raw)) {
       throw ToolError.invalid(
-          name
-              + " is saved as "
-              + charset
-              + ", which lacks a character of the new text. Leave it out, or convert the file"
-              + " first.");
+          "The new text of " + name + " has half of a surrogate pair. Leave it out.");
     }
-    return raw.getBytes(charset);
+    return new TextEncoding(encoding.charset(), encoding.marked() || !plain.equals(edited))
+        .encode(raw);
   }
 
   /**

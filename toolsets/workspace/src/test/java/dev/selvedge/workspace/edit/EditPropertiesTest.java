@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.difflib.UnifiedDiffUtils;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.LineDiff;
 import dev.selvedge.testkit.Property;
 import java.util.List;
 import java.util.stream.Stream;
