@@ -67,7 +67,7 @@ class SetupTest {
   @Test
   void helpAndTheGuideNameEveryHost() throws IOException {
     assertThat(Host.CHOICES.split(", | or ", -1)).containsExactlyInAnyOrderElementsOf(Host.ids());
-    String guide = Files.readString(Checkout.root().resolve("docs/setup.md"));
+    String guide = Files.readString(Checkout.root().resolve("docs/reference/hosts.md"));
     for (Host host : Host.values()) {
       String project =
           HostFiles.projectConfigs(host).stream()
