@@ -33,6 +33,11 @@ public final class Finder implements AutoCloseable {
   /** A part of a task earns a place for its own best skill with this chance that there is one. */
   private static final double MIN_PART_COVER = 0.5;
 
+  /**
+   * And with this chance that it calls for one, which a step such as "then send it to me" lacks.
+   */
+  private static final double MIN_PART_NEED = 0.9;
+
   /** A skill on offer, with the copies that it stands for. */
   public record Candidate(
       Skill skill, List<Skill> copies, double fit, Supplier<Explanation> explanation) {
@@ -167,11 +172,8 @@ public final class Finder implements AutoCloseable {
     List<Candidate> forParts = new ArrayList<>();
     for (String need : Needs.of(task.query())) {
       Task part = new Task(need, List.of(), task.stack().orLanguages(task.languages()));
-      Pool pool = search.pool(part, null);
-      Answer answer = search.answer(pool, judge, 1);
-      if (answer.chances().cover() >= MIN_PART_COVER
-          && !answer.candidates().isEmpty()
-          && pool.subjects.isNamed()) {
+      Answer answer = search.answer(search.pool(part, null), judge, 1);
+      if (answer.chances().cover() >= MIN_PART_COVER && answer.chances().need() >= MIN_PART_NEED) {
         forParts.add(answer.candidates().getFirst());
       }
     }

@@ -33,8 +33,6 @@ final class Subjects {
   /** A term whose vector is this near a skill's is as good as mentioned in it. */
   private static final double NEAR = 0.4;
 
-  private static final double MIN_WEIGHT = 0.25;
-
   /** The ways in which a term may matter, each from zero to about one. */
   private enum Weighing {
     /** Skills are named after it. */
@@ -58,12 +56,6 @@ final class Subjects {
     this.task = task;
     this.terms = found.terms();
     this.matches = found.matches();
-  }
-
-  /** Whether the query names any subject, and is no mere step such as "then send it to me". */
-  boolean isNamed() {
-    return terms.stream()
-        .anyMatch(term -> TermTable.shipped().usage(term).subjectWeight() >= MIN_WEIGHT);
   }
 
   /** Adds how a match stands to the terms, for the model of whether the catalog has a skill. */
