@@ -27,6 +27,10 @@
       <version>2.2.0</version>
     </dependency>
     <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-testkit</artifactId>
       <version>${project.version}</version>

@@ -2,6 +2,12 @@ package dev.selvedge.server.oauth;
 
 import static dev.selvedge.html.Html.tag;
 
+import com.nimbusds.oauth2.sdk.AuthorizationCode;
+import com.nimbusds.oauth2.sdk.AuthorizationErrorResponse;
+import com.nimbusds.oauth2.sdk.AuthorizationSuccessResponse;
+import com.nimbusds.oauth2.sdk.ResponseMode;
+import com.nimbusds.oauth2.sdk.id.Issuer;
+import com.nimbusds.oauth2.sdk.id.State;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.web.Route.Audience;
@@ -72,10 +78,15 @@ public record Consent(Clients clients, Grants grants, KeyPrompt prompt, Layout l
             problem -> show(exchange, client, redirect, Optional.of(problem)));
       }
     } catch (OAuthError e) {
-      sendBack(
-          exchange,
-          redirect,
-          "error=" + e.code() + "&error_description=" + Html.encode(e.description()));
+      exchange.redirect(
+          new AuthorizationErrorResponse(
+                  URI.create(redirect),
+                  e.error(),
+                  State.parse(exchange.parameter("state")),
+                  new Issuer(exchange.origin()),
+                  ResponseMode.QUERY)
+              .toURI()
+              .toString());
     }
   }
 
@@ -100,18 +111,17 @@ public record Consent(Clients clients, Grants grants, KeyPrompt prompt, Layout l
             client.clientId(),
             redirect,
             exchange.parameter("code_challenge"));
-    sendBack(exchange, redirect, "code=" + grants.issue(Grants.Kind.CODE, grant));
-  }
-
-  private static void sendBack(Exchange exchange, String redirect, String outcome) {
-    String state = exchange.parameter("state");
+    AuthorizationCode code = new AuthorizationCode(grants.issue(Grants.Kind.CODE, grant));
     exchange.redirect(
-        redirect
-            + (redirect.contains("?") ? "&" : "?")
-            + outcome
-            + (state.isEmpty() ? "" : "&state=" + Html.encode(state))
-            + "&iss="
-            + Html.encode(exchange.origin()));
+        new AuthorizationSuccessResponse(
+                URI.create(redirect),
+                code,
+                null,
+                State.parse(exchange.parameter("state")),
+                new Issuer(exchange.origin()),
+                ResponseMode.QUERY)
+            .toURI()
+            .toString());
   }
 
   private void show(

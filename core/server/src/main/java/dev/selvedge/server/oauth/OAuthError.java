@@ -1,9 +1,10 @@
 package dev.selvedge.server.oauth;
 
+import com.nimbusds.oauth2.sdk.ErrorObject;
+import com.nimbusds.oauth2.sdk.OAuth2Error;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.server.http.Exchange;
 import dev.selvedge.server.http.Refusals;
@@ -12,21 +13,15 @@ import java.util.function.Consumer;
 /** A refusal in the form that OAuth clients understand. Its text never quotes what they sent. */
 final class OAuthError extends RuntimeException {
   private static final long serialVersionUID = 1;
-  private final String code;
-  private final String description;
+  private final ErrorObject error;
 
   OAuthError(String code, String description) {
     super(description);
-    this.code = code;
-    this.description = description;
+    this.error = new ErrorObject(code, description);
   }
 
-  String code() {
-    return code;
-  }
-
-  String description() {
-    return description;
+  ErrorObject error() {
+    return error;
   }
 
   /** Has a handler's refusals audited, and answered in that form. */
@@ -39,10 +34,9 @@ final class OAuthError extends RuntimeException {
             exchange,
             route,
             Surface.REST,
-            ErrorDocument.of(new ToolError(ErrorCode.UNAUTHENTICATED, e.description)));
+            ErrorDocument.of(new ToolError(ErrorCode.UNAUTHENTICATED, e.error.getDescription())));
         exchange.sendJson(
-            e.code.equals("invalid_client") ? 401 : 400,
-            Json.object().put("error", e.code).put("error_description", e.description));
+            e.error.equals(OAuth2Error.INVALID_CLIENT) ? 401 : 400, e.error.toJSONObject());
       }
     };
   }

@@ -1,16 +1,19 @@
 package dev.selvedge.server.oauth;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import com.nimbusds.oauth2.sdk.AccessTokenResponse;
+import com.nimbusds.oauth2.sdk.pkce.CodeChallenge;
+import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
+import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
+import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
+import com.nimbusds.oauth2.sdk.token.RefreshToken;
+import com.nimbusds.oauth2.sdk.token.Tokens;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.server.access.Grants;
 import dev.selvedge.server.access.Grants.Grant;
 import dev.selvedge.server.access.Grants.Kind;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.Exchange;
 import dev.selvedge.server.http.Refusals;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -19,8 +22,6 @@ import java.util.function.Predicate;
 public record TokenEndpoint(Clients clients, Grants grants) {
   static final String PATH = "/oauth/token";
   static final String REVOCATION_PATH = "/oauth/revoke";
-
-  record Issued(String accessToken, String tokenType, long expiresIn, String refreshToken) {}
 
   public List<Endpoint> endpoints(Refusals refusals) {
     return List.of(
@@ -40,7 +41,7 @@ public record TokenEndpoint(Clients clients, Grants grants) {
     }
     Discovery.checkResource(exchange);
     Predicate<Grant> own = grant -> client.equals(grant.client());
-    Optional<Issued> issued =
+    Optional<Tokens> issued =
         switch (exchange.parameter("grant_type")) {
           case "authorization_code" ->
               renew(
@@ -53,16 +54,18 @@ public record TokenEndpoint(Clients clients, Grants grants) {
         };
     exchange.sendJson(
         200,
-        issued.orElseThrow(
-            () ->
-                new OAuthError(
-                    "invalid_grant",
-                    "The code or token is expired, used, revoked or not this client's. Sign in"
-                        + " again.")));
+        issued
+            .map(tokens -> new AccessTokenResponse(tokens).toJSONObject())
+            .orElseThrow(
+                () ->
+                    new OAuthError(
+                        "invalid_grant",
+                        "The code or token is expired, used, revoked or not this client's. Sign in"
+                            + " again.")));
   }
 
   /** One transaction, so that a kill never spends a token without its successor being stored. */
-  private Optional<Issued> renew(Kind kind, String secret, Predicate<Grant> fits) {
+  private Optional<Tokens> renew(Kind kind, String secret, Predicate<Grant> fits) {
     return grants
         .database()
         .write(
@@ -72,18 +75,25 @@ public record TokenEndpoint(Clients clients, Grants grants) {
                     .filter(fits)
                     .map(
                         grant ->
-                            new Issued(
-                                grants.issue(Kind.ACCESS, grant),
-                                "Bearer",
-                                Kind.ACCESS.life().toSeconds(),
-                                grants.issue(Kind.REFRESH, grant))));
+                            new Tokens(
+                                new BearerAccessToken(
+                                    grants.issue(Kind.ACCESS, grant),
+                                    Kind.ACCESS.life().toSeconds(),
+                                    null),
+                                new RefreshToken(grants.issue(Kind.REFRESH, grant)))));
   }
 
   private static boolean proves(Exchange exchange, Grant grant) {
     String redirect = exchange.parameter("redirect_uri");
-    byte[] hash = Sha256.digest().digest(exchange.parameter("code_verifier").getBytes(US_ASCII));
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(hash).equals(grant.challenge())
-        && (redirect.isEmpty() || redirect.equals(grant.destination()));
+    try {
+      CodeVerifier verifier = new CodeVerifier(exchange.parameter("code_verifier"));
+      return CodeChallenge.compute(CodeChallengeMethod.S256, verifier)
+              .getValue()
+              .equals(grant.challenge())
+          && (redirect.isEmpty() || redirect.equals(grant.destination()));
+    } catch (IllegalArgumentException _) {
+      return false;
+    }
   }
 
   /** Either token ends the whole connection. An unknown one is as good as revoked. */

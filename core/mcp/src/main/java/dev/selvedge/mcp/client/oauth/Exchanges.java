@@ -1,8 +1,7 @@
 package dev.selvedge.mcp.client.oauth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
+import com.nimbusds.oauth2.sdk.TokenRequest;
+import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
@@ -10,24 +9,16 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.http.Addresses;
-import dev.selvedge.io.http.HttpClients;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.HttpFailure;
+import dev.selvedge.io.http.Response;
 import java.net.URI;
-import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The requests of a sign-in, none of which follows a redirect or leaves TLS. */
 record Exchanges(Environment environment, URI server) {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
   private static final int MAX_BYTES = 1 << 20;
 
   /** {@code json} is empty where the body is anything else. */
@@ -58,60 +49,38 @@ record Exchanges(Environment environment, URI server) {
   }
 
   Answer get(String url) {
-    return send(HttpRequest.newBuilder(checked(url)));
+    return send(url, Http.get(environment, url));
   }
 
-  Answer post(String url, JsonNode body) {
+  Answer post(String url, Object body) {
     return send(
-        HttpRequest.newBuilder(checked(url))
-            .header("Content-Type", "application/json")
+        url,
+        Http.post(environment, url)
             .header("Accept", "application/json, text/event-stream")
-            .POST(HttpRequest.BodyPublishers.ofString(Json.compact(body))));
+            .json(body));
   }
 
-  Answer submit(String url, Map<String, String> form, @Nullable String authorization) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(checked(url))
-            .header("Content-Type", "application/x-www-form-urlencoded")
-            .header("Accept", "application/json")
-            .POST(HttpRequest.BodyPublishers.ofString(encode(form)));
-    return send(authorization == null ? request : request.header("Authorization", authorization));
+  Answer submit(TokenRequest request) {
+    HTTPRequest message = request.toHTTPRequest();
+    String url = request.getEndpointURI().toString();
+    Http http =
+        Http.post(environment, url).header("Accept", "application/json").form(message.getBody());
+    String authorization = message.getAuthorization();
+    return send(url, authorization == null ? http : http.header("Authorization", authorization));
   }
 
-  static String encode(Map<String, String> form) {
-    return form.entrySet().stream()
-        .filter(field -> !field.getValue().isEmpty())
-        .map(
-            field ->
-                URLEncoder.encode(field.getKey(), UTF_8)
-                    + "="
-                    + URLEncoder.encode(field.getValue(), UTF_8))
-        .collect(joining("&"));
-  }
-
-  private Answer send(HttpRequest.Builder builder) {
-    HttpRequest request = builder.build();
-    HttpClient client = HttpClients.of(environment).build();
+  private Answer send(String url, Http request) {
+    URI address = checked(url);
     try {
-      HttpResponse<String> response =
-          client
-              .sendAsync(
-                  request,
-                  HttpResponse.BodyHandlers.limiting(
-                      HttpResponse.BodyHandlers.ofString(), MAX_BYTES))
-              .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-      return new Answer(response.statusCode(), response.headers(), parse(response.body()));
-    } catch (ExecutionException | TimeoutException e) {
+      Response response = request.maxBytes(MAX_BYTES).send();
+      return new Answer(response.status(), response.headers(), parse(response.text()));
+    } catch (HttpFailure e) {
       throw new ToolError(
           ErrorCode.NETWORK,
           "The sign-in got no answer from "
-              + Addresses.origin(request.uri())
+              + Addresses.origin(address)
               + ". Check the address and the network.",
           e);
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
-    } finally {
-      client.shutdownNow();
     }
   }
 

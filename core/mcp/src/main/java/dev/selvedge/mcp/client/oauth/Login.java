@@ -3,32 +3,40 @@ package dev.selvedge.mcp.client.oauth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.nimbusds.oauth2.sdk.AuthorizationCode;
+import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
+import com.nimbusds.oauth2.sdk.AuthorizationRequest;
+import com.nimbusds.oauth2.sdk.AuthorizationResponse;
+import com.nimbusds.oauth2.sdk.ErrorObject;
+import com.nimbusds.oauth2.sdk.GrantType;
+import com.nimbusds.oauth2.sdk.ParseException;
+import com.nimbusds.oauth2.sdk.ResponseType;
+import com.nimbusds.oauth2.sdk.auth.ClientAuthenticationMethod;
+import com.nimbusds.oauth2.sdk.client.ClientMetadata;
+import com.nimbusds.oauth2.sdk.id.ClientID;
+import com.nimbusds.oauth2.sdk.id.State;
+import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
+import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
+import com.nimbusds.oauth2.sdk.util.URLUtils;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.formats.text.Unguessable;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.http.Addresses;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URLDecoder;
 import java.security.MessageDigest;
 import java.time.Duration;
-import java.util.Base64;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One visit to a sign-in page: the code flow with PKCE, returning to a port on loopback. */
 public final class Login implements AutoCloseable {
@@ -37,19 +45,19 @@ public final class Login implements AutoCloseable {
   private final SignIn signIn;
   private final Authority authority;
   private final HttpServer listener;
-  private final String redirect;
+  private final URI redirect;
   private final SignIn.Client client;
-  private final String state = Unguessable.token();
-  private final String verifier = Unguessable.token();
-  private final CompletableFuture<Map<String, String>> returned = new CompletableFuture<>();
+  private final State state = new State();
+  private final CodeVerifier verifier = new CodeVerifier();
+  private final CompletableFuture<AuthorizationResponse> returned = new CompletableFuture<>();
 
-  private Login(SignIn signIn, Authority authority, HttpServer listener, String redirect) {
+  private Login(SignIn signIn, Authority authority, HttpServer listener, URI redirect) {
     this.signIn = signIn;
     this.authority = authority;
     this.listener = listener;
     this.redirect = redirect;
     this.client =
-        signIn.settings().clientId() == null
+        requireNonNullElse(signIn.settings().clientId(), "").isBlank()
             ? register(signIn, authority, redirect)
             : signIn.configuredClient(authority);
   }
@@ -86,11 +94,12 @@ public final class Login implements AutoCloseable {
               signIn,
               authority,
               listener,
-              "http://"
-                  + wanted.getHost()
-                  + ":"
-                  + listener.getAddress().getPort()
-                  + wanted.getRawPath());
+              URI.create(
+                  "http://"
+                      + wanted.getHost()
+                      + ":"
+                      + listener.getAddress().getPort()
+                      + wanted.getRawPath()));
       listener.createContext("/", login::welcome);
       return login;
     } catch (RuntimeException e) {
@@ -100,19 +109,17 @@ public final class Login implements AutoCloseable {
   }
 
   public String page() {
-    Map<String, String> query = new LinkedHashMap<>(signIn.settings().authorizationParams());
-    query.put("response_type", "code");
-    query.put("client_id", client.id());
-    query.put("redirect_uri", redirect);
-    query.put("state", state);
-    query.put("code_challenge", urlSafe(Sha256.digest().digest(verifier.getBytes(UTF_8))));
-    query.put("code_challenge_method", "S256");
-    query.put("resource", authority.resource());
-    query.put("scope", authority.scope());
-    query.put("audience", requireNonNullElse(signIn.settings().audience(), ""));
-    return authority.authorizationUrl()
-        + (authority.authorizationUrl().contains("?") ? "&" : "?")
-        + Exchanges.encode(query);
+    AuthorizationRequest.Builder request =
+        new AuthorizationRequest.Builder(ResponseType.CODE, new ClientID(client.id()))
+            .endpointURI(signIn.exchanges().checked(authority.authorizationUrl()))
+            .redirectionURI(redirect)
+            .state(state)
+            .codeChallenge(verifier, CodeChallengeMethod.S256)
+            .scope(SignIn.scopeOf(authority.scope()));
+    signIn
+        .withTarget(signIn.settings().authorizationParams(), client)
+        .forEach(request::customParameter);
+    return request.build().toURI().toString();
   }
 
   /** Waits for the browser, unless the address that it ended at is given, and stores the tokens. */
@@ -131,10 +138,11 @@ public final class Login implements AutoCloseable {
             "Nobody signed in within " + Units.duration(PATIENCE) + ". Begin again.");
       }
     }
-    Map<String, String> answer = returned.join();
+    AuthorizationResponse answer = returned.join();
     boolean fromAnother =
-        answer.containsKey("iss")
-            ? (!authority.issuer().isEmpty() && !authority.issuer().equals(answer.get("iss")))
+        answer.getIssuer() != null
+            ? (!authority.issuer().isEmpty()
+                && !authority.issuer().equals(answer.getIssuer().getValue()))
             : authority.namesItself();
     if (fromAnother) {
       throw ToolError.forbidden(
@@ -142,27 +150,19 @@ public final class Login implements AutoCloseable {
               + authority.issuer()
               + ", so it was not used. Check the server's url.");
     }
-    String code = answer.get("code");
+    AuthorizationCode code =
+        answer.indicatesSuccess() ? answer.toSuccessResponse().getAuthorizationCode() : null;
     if (code == null) {
+      ErrorObject error =
+          answer.indicatesSuccess()
+              ? new ErrorObject("no code")
+              : answer.toErrorResponse().getErrorObject();
       throw ToolError.forbidden(
           "The sign-in was refused ("
-              + Texts.shorten(
-                  answer.getOrDefault("error_description", answer.getOrDefault("error", "no code")),
-                  300)
+              + Texts.shorten(requireNonNullElse(error.getDescription(), error.getCode()), 300)
               + "). Begin again.");
     }
-    signIn.obtain(
-        client,
-        new TreeMap<>(
-            Map.of(
-                "grant_type",
-                "authorization_code",
-                "code",
-                code,
-                "code_verifier",
-                verifier,
-                "redirect_uri",
-                redirect)));
+    signIn.obtain(client, new AuthorizationCodeGrant(code, redirect, verifier), "");
   }
 
   @Override
@@ -186,42 +186,42 @@ public final class Login implements AutoCloseable {
   }
 
   private boolean accept(String query) {
-    Map<String, String> fields = new HashMap<>();
+    AuthorizationResponse answer;
     try {
-      for (String pair : query.split("[&#]", -1)) {
-        String[] parts = pair.split("=", 2);
-        fields.putIfAbsent(parts[0], URLDecoder.decode(parts[parts.length - 1], UTF_8));
-      }
-    } catch (IllegalArgumentException _) {
+      answer =
+          AuthorizationResponse.parse(redirect, URLUtils.parseParameters(query.replace('#', '&')));
+    } catch (ParseException | IllegalArgumentException _) {
       return false;
     }
     boolean ours =
-        MessageDigest.isEqual(
-            state.getBytes(UTF_8), fields.getOrDefault("state", "").getBytes(UTF_8));
+        answer.getState() != null
+            && MessageDigest.isEqual(
+                state.getValue().getBytes(UTF_8), answer.getState().getValue().getBytes(UTF_8));
     if (ours) {
-      returned.complete(fields);
+      returned.complete(answer);
     }
     return ours;
   }
 
   /** RFC 7591. */
-  private static SignIn.Client register(SignIn signIn, Authority authority, String redirect) {
+  private static SignIn.Client register(SignIn signIn, Authority authority, URI redirect) {
     String remedy =
         " Register one there, and give the server oauth.client_id and oauth.redirect_url.";
     if (authority.registrationUrl().isEmpty()) {
       throw ToolError.invalid(signIn.name() + " lets only known clients sign in." + remedy);
     }
-    ObjectNode wanted =
-        Json.object()
-            .put("client_name", "Selvedge")
-            .put("application_type", "native")
-            .put("token_endpoint_auth_method", "none");
-    wanted.putArray("redirect_uris").add(redirect);
-    wanted.putArray("grant_types").add("authorization_code").add("refresh_token");
-    wanted.putArray("response_types").add("code");
-    Exchanges.Answer answer = signIn.exchanges().post(authority.registrationUrl(), wanted);
+    ClientMetadata wanted = new ClientMetadata();
+    wanted.setName("Selvedge");
+    wanted.setCustomField("application_type", "native");
+    wanted.setTokenEndpointAuthMethod(ClientAuthenticationMethod.NONE);
+    wanted.setRedirectionURI(redirect);
+    wanted.setGrantTypes(
+        new LinkedHashSet<>(List.of(GrantType.AUTHORIZATION_CODE, GrantType.REFRESH_TOKEN)));
+    wanted.setResponseTypes(Set.of(ResponseType.CODE));
+    Exchanges.Answer answer =
+        signIn.exchanges().post(authority.registrationUrl(), wanted.toJSONObject());
     String id = answer.json().path("client_id").asString("");
-    if (!answer.isOk() || id.isEmpty()) {
+    if (!answer.isOk() || id.isBlank()) {
       throw ToolError.forbidden(
           signIn.name() + " did not register this client (" + answer.complaint() + ")." + remedy);
     }
@@ -232,9 +232,5 @@ public final class Login implements AutoCloseable {
         answer.json().path("client_secret").stringValue(""),
         method.isEmpty() ? authority.takesSecretInForm() : !method.contains("basic"),
         authority.resource());
-  }
-
-  private static String urlSafe(byte[] bytes) {
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
   }
 }

@@ -1,8 +1,17 @@
 package dev.selvedge.mcp.client.oauth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.nimbusds.oauth2.sdk.AuthorizationGrant;
+import com.nimbusds.oauth2.sdk.ClientCredentialsGrant;
+import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
+import com.nimbusds.oauth2.sdk.Scope;
+import com.nimbusds.oauth2.sdk.TokenRequest;
+import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
+import com.nimbusds.oauth2.sdk.auth.ClientSecretPost;
+import com.nimbusds.oauth2.sdk.auth.Secret;
+import com.nimbusds.oauth2.sdk.id.ClientID;
+import com.nimbusds.oauth2.sdk.token.RefreshToken;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
@@ -14,12 +23,10 @@ import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -77,27 +84,24 @@ public record SignIn(ToolsetContext context, String name, URI server, OAuthSetti
       if (saved.isPresent() && !saved.get().accessToken().equals(stale)) {
         return true;
       }
-      Map<String, String> form = new LinkedHashMap<>();
       if (settings.isForAMachine()) {
         Authority authority = Authority.find(exchanges(), settings);
-        form.put("grant_type", "client_credentials");
-        form.put("scope", authority.scope());
-        obtain(configuredClient(authority), form);
+        obtain(configuredClient(authority), new ClientCredentialsGrant(), authority.scope());
         return true;
       }
       String refreshToken =
           saved.map(Saved::refreshToken).orElse(requireNonNullElse(settings.refreshToken(), ""));
-      if (refreshToken.isEmpty()) {
+      if (refreshToken.isBlank()) {
         return false;
       }
-      form.put("grant_type", "refresh_token");
-      form.put("refresh_token", refreshToken);
+
       try {
         obtain(
             saved
                 .map(Saved::client)
                 .orElseGet(() -> configuredClient(Authority.find(exchanges(), settings))),
-            form);
+            new RefreshTokenGrant(new RefreshToken(refreshToken)),
+            "");
         return true;
       } catch (ToolError e) {
         if (e.code() == ErrorCode.FORBIDDEN) {
@@ -121,22 +125,43 @@ public record SignIn(ToolsetContext context, String name, URI server, OAuthSetti
         authority.resource());
   }
 
-  /** Trades a grant for tokens, and stores them. */
-  void obtain(Client client, Map<String, String> grant) {
-    Map<String, String> form = new LinkedHashMap<>(settings.extraParams());
-    form.putAll(grant);
-    form.put("resource", client.resource());
-    form.put("audience", requireNonNullElse(settings.audience(), ""));
-    String authorization = null;
-    if (client.secret().isEmpty() || client.secretInForm()) {
-      form.put("client_id", client.id());
-      form.put("client_secret", client.secret());
-    } else {
-      String pair =
-          URLEncoder.encode(client.id(), UTF_8) + ":" + URLEncoder.encode(client.secret(), UTF_8);
-      authorization = "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+  /** Adds whom the token is for (RFC 8707) to the parameters that the user set. */
+  Map<String, String> withTarget(Map<String, String> parameters, Client client) {
+    Map<String, String> all = new LinkedHashMap<>(parameters);
+    all.put("resource", client.resource());
+    all.put("audience", requireNonNullElse(settings.audience(), ""));
+    all.values().removeIf(String::isEmpty);
+    return all;
+  }
+
+  private TokenRequest.Builder request(Client client, AuthorizationGrant grant) {
+    URI url = exchanges().checked(client.tokenUrl());
+    if (client.id().isBlank()) {
+      return new TokenRequest.Builder(url, grant);
     }
-    Exchanges.Answer answer = exchanges().submit(client.tokenUrl(), form, authorization);
+    ClientID id = new ClientID(client.id());
+    if (client.secret().isEmpty()) {
+      return new TokenRequest.Builder(url, id, grant);
+    }
+    Secret secret = new Secret(client.secret());
+    return new TokenRequest.Builder(
+        url,
+        client.secretInForm()
+            ? new ClientSecretPost(id, secret)
+            : new ClientSecretBasic(id, secret),
+        grant);
+  }
+
+  /** Trades a grant for tokens, and stores them. */
+  void obtain(Client client, AuthorizationGrant grant, String scope) {
+    if (grant instanceof ClientCredentialsGrant
+        && (client.id().isBlank() || client.secret().isEmpty())) {
+      throw ToolError.invalid("client_credentials needs oauth.client_id and oauth.client_secret.");
+    }
+    TokenRequest.Builder request = request(client, grant).scope(scopeOf(scope));
+    withTarget(settings.extraParams(), client).forEach(request::customParameter);
+    // Read by hand, since Nimbus refuses the answers of servers that leave out token_type.
+    Exchanges.Answer answer = exchanges().submit(request.build());
     String accessToken = answer.json().path("access_token").asString("");
     if (!answer.isOk() || accessToken.isEmpty()) {
       boolean passing = answer.status() >= 500 || answer.status() == 429;
@@ -157,9 +182,19 @@ public record SignIn(ToolsetContext context, String name, URI server, OAuthSetti
             answer
                 .json()
                 .path("refresh_token")
-                .stringValue(grant.getOrDefault("refresh_token", "")),
+                .stringValue(
+                    grant instanceof RefreshTokenGrant used
+                        ? used.getRefreshToken().getValue()
+                        : ""),
             seconds > 0 ? context.clock().instant().plusSeconds(seconds) : null);
     AtomicFile.write(fileOf(context, name), context.secrets().seal(purpose(), Json.compact(saved)));
+  }
+
+  /**
+   * Null where there is none. {@link Scope#parse} would split at commas, which some scopes hold.
+   */
+  static @Nullable Scope scopeOf(String words) {
+    return words.isBlank() ? null : new Scope(words.strip().split(" +", -1));
   }
 
   private Optional<Saved> load() {
