@@ -5,6 +5,7 @@ import dev.selvedge.cli.mcp.McpCommand;
 import dev.selvedge.cli.mcp.QuickOpening;
 import dev.selvedge.cli.skills.HookCommand;
 import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.io.http.HttpClients;
 import dev.selvedge.mcp.stdio.Pipe;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,9 @@ public final class Main {
     Terminal terminal = Terminal.ofThisProcess(environment);
     // Whatever a library prints must not end up among results or protocol messages.
     System.setOut(System.err);
-    System.exit(run(environment, terminal, List.of(arguments)));
+    int exit = run(environment, terminal, List.of(arguments));
+    HttpClients.closeAll();
+    System.exit(exit);
   }
 
   static int run(Environment environment, Terminal terminal, List<String> arguments) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.http.Addresses;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,7 +51,7 @@ public record GitAddress(String url, @Nullable String ref, String subfolder) {
     Matcher page = BROWSER.matcher(typed);
     if (page.matches()) {
       String written = requireNonNullElse(page.group(3), "").replaceFirst("\\?.*", "");
-      String path = Git.decode(written);
+      String path = Addresses.unescape(written);
       return Optional.of(new GitAddress(page.group(1), page.group(2), path));
     }
     if (URL.matcher(typed).matches()) {
@@ -78,7 +79,7 @@ public record GitAddress(String url, @Nullable String ref, String subfolder) {
 
   /** {@code owner/repo} on GitHub and {@code host/path} elsewhere, followed by the subfolder. */
   public String name(String github) {
-    String plain = Web.withoutCredentials(url).replaceFirst("/?\\.git$", "");
+    String plain = Addresses.withoutCredentials(url).replaceFirst("/?\\.git$", "");
     String name;
     if (plain.startsWith(github + "/")) {
       name = plain.substring(github.length() + 1);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,14 +79,8 @@ public final class GitReader {
   private boolean list(
       String url, String commit, String prefix, Listing listing, List<Blobs> opened)
       throws IOException {
-    Blobs blobs =
-        new Blobs(
-            git.start(
-                ProcessBuilder.Redirect.DISCARD,
-                "-C",
-                repository.toString(),
-                "cat-file",
-                "--batch"));
+    Blobs blobs = new Blobs(git.start("-C", repository.toString(), "cat-file", "--batch"));
+
     opened.add(blobs);
     List<GitTree> submodules = new ArrayList<>();
     Map<String, Entry.File> files = new HashMap<>();
@@ -171,8 +166,7 @@ public final class GitReader {
               commit + ":.gitmodules",
               "--list",
               "-z");
-      Pattern.compile("\0")
-          .splitAsStream(listed)
+      Git.names(listed).stream()
           .map(entry -> entry.split("\n", 2))
           .filter(entry -> entry.length == 2)
           .forEach(entry -> values.put(entry[0], entry[1]));
@@ -236,8 +230,8 @@ public final class GitReader {
           "--",
           url,
           target.ref());
-      return Pattern.compile("\0")
-          .splitAsStream(git.run("-C", peek, "ls-tree", "-r", "--name-only", "-z", "FETCH_HEAD"))
+      return Git.names(git.run("-C", peek, "ls-tree", "-r", "--name-only", "-z", "FETCH_HEAD"))
+          .stream()
           .map(RelativePaths::lastPart)
           .anyMatch(name -> Manifest.isFileName(name) || name.equals("marketplace.json"));
     } catch (ToolError _) {

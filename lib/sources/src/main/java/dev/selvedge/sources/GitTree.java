@@ -2,12 +2,12 @@ package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.selvedge.io.process.Git;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** One file of a commit, as {@code git ls-tree} lists it. */
 public record GitTree(String mode, String id, long size, String path) {
@@ -15,9 +15,8 @@ public record GitTree(String mode, String id, long size, String path) {
   public static final String SUBMODULE = "160000";
 
   public static List<GitTree> list(Git git, Path repository, String commit) {
-    return Pattern.compile("\0")
-        .splitAsStream(git.run("-C", repository.toString(), "ls-tree", "-r", "-l", "-z", commit))
-        .filter(line -> !line.isEmpty())
+    return Git.names(git.run("-C", repository.toString(), "ls-tree", "-r", "-l", "-z", commit))
+        .stream()
         .map(GitTree::parse)
         .toList();
   }

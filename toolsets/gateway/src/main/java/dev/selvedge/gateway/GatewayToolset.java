@@ -101,6 +101,5 @@ public final class GatewayToolset implements Toolset {
   @Override
   public void close() {
     index.close();
-    apis.close();
   }
 }

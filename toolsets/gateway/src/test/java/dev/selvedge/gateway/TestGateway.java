@@ -56,12 +56,20 @@ final class TestGateway implements AutoCloseable {
       Api.Auth auth,
       Api.Tls tls,
       String rules) {
-    try (Apis apis = new Apis(context)) {
-      apis.save(
-          new Api(
-              name, kind, url, spec, auth, tls, Json.bind(json(rules), Api.Rules.class), 0, 0, 20),
-          false);
-    }
+    new Apis(context)
+        .save(
+            new Api(
+                name,
+                kind,
+                url,
+                spec,
+                auth,
+                tls,
+                Json.bind(json(rules), Api.Rules.class),
+                0,
+                0,
+                20),
+            false);
   }
 
   void add(Simulator simulator, String rules) {

@@ -13,6 +13,7 @@ import dev.selvedge.api.agent.Companion;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.skills.benchmark.Benchmark;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSources;
@@ -39,7 +40,6 @@ import dev.selvedge.skills.shortlist.LoadPolicy;
 import dev.selvedge.skills.source.SourceParser;
 import dev.selvedge.skills.stats.Digest;
 import dev.selvedge.skills.web.Pages;
-import dev.selvedge.sources.Git;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -204,7 +204,7 @@ public final class SkillsToolset implements Toolset {
 
   @Override
   public void close() {
-    finder.ifMade(Finder::close);
+
     index.close();
     encoders.close();
   }

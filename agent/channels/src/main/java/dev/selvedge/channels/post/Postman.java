@@ -1,12 +1,14 @@
 package dev.selvedge.channels.post;
 
 import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.channels.service.Channel;
 import dev.selvedge.channels.service.Refusal;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.io.retry.Retry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,9 @@ import java.util.function.Consumer;
 /** Takes replies into the outbox, and from there to their services, in order and at their pace. */
 public final class Postman {
   private static final Duration GIVE_UP_AFTER = Duration.ofHours(24);
+
+  private static final Retry RETRY =
+      new Retry(Integer.MAX_VALUE, Duration.ofSeconds(1), GIVE_UP_AFTER);
 
   private final ToolsetContext context;
   private final Outbox outbox;
@@ -53,38 +58,37 @@ public final class Postman {
       if (channel == null) {
         outbox.mark(next.get(), Outbox.State.SENT, "");
       } else {
-        send(channel, next.get(), stopping);
+        Outbox.Piece piece = next.get();
+        RETRY.run(stopping::pause, attempt -> send(channel, piece, stopping, attempt));
         stopping.pause(channel.pace());
       }
     }
   }
 
-  private void send(Channel channel, Outbox.Piece piece, Cancellation stopping) {
-    for (int failures = 0; ; failures++) {
-      stopping.check();
-      try {
-        channel.send(piece.message());
-        outbox.mark(piece, Outbox.State.SENT, "");
-        return;
-      } catch (Refusal refusal) {
-        boolean again =
-            refusal.isPassing()
-                && piece.at().plus(GIVE_UP_AFTER).isAfter(context.clock().instant());
-        outbox.mark(
-            piece, again ? Outbox.State.WAITING : Outbox.State.FAILED, refusal.getMessage());
-        report.accept(
-            channel.name()
-                + ": a message "
-                + (again ? "waits. " : "was not delivered. ")
-                + refusal.getMessage());
-        if (!again) {
-          return;
-        }
-        stopping.pause(refusal.waitAfter(failures));
-      } catch (InterruptedException _) {
-        Thread.currentThread().interrupt();
-        stopping.cancel();
+  /** Says whether it was sent. */
+  private boolean send(
+      Channel channel, Outbox.Piece piece, Cancellation stopping, Retry.Attempt attempt) {
+    stopping.check();
+    try {
+      channel.send(piece.message());
+      outbox.mark(piece, Outbox.State.SENT, "");
+      return true;
+    } catch (Refusal refusal) {
+      boolean again =
+          refusal.isPassing() && piece.at().plus(GIVE_UP_AFTER).isAfter(context.clock().instant());
+      outbox.mark(piece, again ? Outbox.State.WAITING : Outbox.State.FAILED, refusal.getMessage());
+      report.accept(
+          channel.name()
+              + ": a message "
+              + (again ? "waits. " : "was not delivered. ")
+              + refusal.getMessage());
+      if (again) {
+        attempt.retry(Optional.of(refusal.waitAfter(attempt.number() - 1)));
       }
+      return false;
+    } catch (InterruptedException e) {
+      stopping.cancel();
+      throw ToolError.interrupted(e);
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.selvedge.channels.service;
 
+import dev.selvedge.api.Progress;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.io.retry.Retry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +16,7 @@ record Backlog(Channel.Port port, Clock clock) {
   /** Allows for clocks that differ, and events that overtake each other. A repeat is harmless. */
   private static final Duration OVERLAP = Duration.ofSeconds(30);
 
-  private static final int ATTEMPTS = 6;
+  private static final Retry RETRY = new Retry(7, Duration.ofSeconds(1), Duration.ofDays(1));
 
   /** A request, or several, to the service. */
   @FunctionalInterface
@@ -47,23 +50,32 @@ record Backlog(Channel.Port port, Clock clock) {
    * reported, and keeps nothing else waiting.
    */
   <T> Optional<T> fetch(String what, Fetch<T> request) throws InterruptedException {
-    for (int failures = 0; ; failures++) {
-      try {
-        return Optional.of(request.get());
-      } catch (Refusal refusal) {
-        if (!refusal.isPassing()) {
-          port.warn(
-              "Messages that were missed in "
-                  + what
-                  + " cannot be fetched. "
-                  + refusal.getMessage());
-          return Optional.empty();
-        }
-        if (failures == ATTEMPTS) {
-          throw refusal;
-        }
-        Thread.sleep(refusal.waitAfter(failures));
+    try {
+      return RETRY.run(
+          wait -> Progress.NONE.pause(what, wait),
+          attempt -> {
+            try {
+              return Optional.of(request.get());
+            } catch (Refusal refusal) {
+              if (!refusal.isPassing()) {
+                port.warn(
+                    "Messages that were missed in "
+                        + what
+                        + " cannot be fetched. "
+                        + refusal.getMessage());
+                return Optional.empty();
+              }
+              attempt.retry(Optional.of(refusal.waitAfter(attempt.number() - 1)));
+              throw refusal;
+            } catch (InterruptedException e) {
+              throw ToolError.interrupted(e);
+            }
+          });
+    } catch (ToolError e) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
       }
+      throw e;
     }
   }
 

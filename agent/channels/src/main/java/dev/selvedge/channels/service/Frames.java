@@ -2,7 +2,6 @@ package dev.selvedge.channels.service;
 
 import dev.selvedge.formats.json.Json;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -35,12 +34,11 @@ final class Frames implements AutoCloseable {
   private final WebSocket socket;
   private volatile boolean awaitsPong;
 
-  Frames(String service, HttpClient client, String url) throws InterruptedException {
+  Frames(String service, WebSocket.Builder builder, String url) throws InterruptedException {
     this.service = service;
     try {
       socket =
-          client
-              .newWebSocketBuilder()
+          builder
               .connectTimeout(Duration.ofSeconds(20))
               .buildAsync(URI.create(url), new Listener())
               .get();

@@ -1,11 +1,15 @@
 package dev.selvedge.channels.service;
 
+import dev.selvedge.io.retry.Retry;
 import java.time.Duration;
 import java.util.Objects;
 
 /** A service did not do as asked. The message never holds a token. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
+
+  private static final Retry RETRY =
+      new Retry(Integer.MAX_VALUE, Duration.ofSeconds(1), Duration.ofMinutes(1));
 
   private final boolean passing;
   private final Duration wait;
@@ -35,7 +39,7 @@ public final class Refusal extends RuntimeException {
 
   /** As long as the service asked for, or else doubling with each failure, up to a minute. */
   public Duration waitAfter(int failures) {
-    return wait.isPositive() ? wait : Duration.ofSeconds(Math.min(60, 1L << Math.min(failures, 6)));
+    return wait.isPositive() ? wait : RETRY.backoff(failures + 1);
   }
 
   @Override

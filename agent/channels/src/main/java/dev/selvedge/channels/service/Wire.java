@@ -3,21 +3,19 @@ package dev.selvedge.channels.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Lazy;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.http.Http;
 import dev.selvedge.io.http.HttpClients;
-import dev.selvedge.io.http.RetryAfter;
-import java.io.IOException;
-import java.net.URI;
+import dev.selvedge.io.http.HttpFailure;
+import dev.selvedge.io.http.Response;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +32,7 @@ final class Wire {
   private final String base;
   private final String token;
   private final @Nullable String scheme;
-  private final Lazy<HttpClient> client;
+  private final Environment environment;
 
   /** With no {@code scheme}, the token is a part of {@code base} and goes in no header. */
   Wire(
@@ -43,7 +41,7 @@ final class Wire {
     this.base = base.replaceFirst("/+$", "");
     this.token = token;
     this.scheme = scheme;
-    this.client = new Lazy<>(() -> HttpClients.of(environment).build());
+    this.environment = environment;
   }
 
   JsonNode get(String path) throws InterruptedException {
@@ -56,39 +54,37 @@ final class Wire {
 
   JsonNode call(String method, String path, @Nullable JsonNode body) throws InterruptedException {
     try {
-      HttpRequest.Builder request =
-          HttpRequest.newBuilder(URI.create(base + path))
-              .timeout(TIMEOUT)
-              .header("Content-Type", "application/json; charset=utf-8")
-              .method(
-                  method,
-                  body == null
-                      ? HttpRequest.BodyPublishers.noBody()
-                      : HttpRequest.BodyPublishers.ofString(Json.compact(body)));
-      if (scheme != null) {
-        request.header("Authorization", scheme + " " + token);
-      }
       return read(
-          client
-              .get()
-              .send(
-                  request.build(),
-                  HttpResponse.BodyHandlers.limiting(
-                      HttpResponse.BodyHandlers.ofString(UTF_8), MAX_BYTES)));
-    } catch (IllegalArgumentException _) {
-      throw Refusal.lasting(
-          service + "'s address or token has characters that cannot be sent. Check both.");
-    } catch (IOException e) {
-      throw Refusal.passing(
-          service + " could not be reached (" + e.getClass().getSimpleName() + ").");
+          Http.request(environment, method, base + path)
+              .json(body)
+              .header("Content-Type", "application/json; charset=utf-8")
+              .headers(scheme == null ? Map.of() : Map.of("Authorization", scheme + " " + token))
+              .timeout(TIMEOUT)
+              .maxBytes(MAX_BYTES)
+              .send());
+    } catch (HttpFailure e) {
+      // Its message may quote the address, and so the token.
+      throw e.kind() == HttpFailure.Kind.INVALID
+          ? Refusal.lasting(
+              service + "'s address or token has characters that cannot be sent. Check both.")
+          : Refusal.passing(
+              service
+                  + " could not be reached ("
+                  + e.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                  + ").");
+    } catch (ToolError e) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      throw e;
     }
   }
 
-  private JsonNode read(HttpResponse<String> response) {
-    int status = response.statusCode();
+  private JsonNode read(Response response) {
+    int status = response.status();
     JsonNode body;
     try {
-      body = status == 204 ? Json.object() : Json.parse(response.body(), service);
+      body = status == 204 ? Json.object() : Json.parse(response.text(), service);
     } catch (ToolError _) {
       body = Json.object();
       status = status / 100 == 2 ? 502 : status;
@@ -115,16 +111,14 @@ final class Wire {
         : Refusal.lasting(message + (status == 401 ? ". Check its token." : ""));
   }
 
-  private static Duration askedWait(HttpResponse<String> response, JsonNode body) {
+  private static Duration askedWait(Response response, JsonNode body) {
     double seconds =
         DoubleStream.of(
                 body.at("/parameters/retry_after").asDouble(0),
                 body.path("retry_after").asDouble(0),
                 body.path("retry_after_ms").asDouble(0) / 1000,
                 response
-                    .headers()
-                    .firstValue(RetryAfter.HEADER)
-                    .flatMap(value -> RetryAfter.read(value, Instant.now()))
+                    .retryAfter(Instant.now())
                     .map(wait -> wait.toMillis() / 1000.0)
                     .orElse(0.0))
             .filter(asked -> asked > 0)
@@ -134,7 +128,7 @@ final class Wire {
   }
 
   Frames open(String url) throws InterruptedException {
-    return new Frames(service, client.get(), url);
+    return new Frames(service, HttpClients.webSocket(environment), url);
   }
 
   /** The text as one part of a path or a query. */

@@ -25,7 +25,7 @@ import dev.selvedge.formats.json.Shape;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
-import java.net.SocketTimeoutException;
+import dev.selvedge.io.http.HttpFailure;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -158,7 +158,9 @@ final class Dialect {
                     Credentials.redact(transport.hideKey(Controls.oneLine(root.getMessage()))), 200)
                 + ")";
     return Setback.broken(
-        root instanceof SocketTimeoutException ? ErrorCode.TIMEOUT : ErrorCode.NETWORK,
+        root instanceof HttpFailure cut && cut.kind() == HttpFailure.Kind.TIMEOUT
+            ? ErrorCode.TIMEOUT
+            : ErrorCode.NETWORK,
         "The reply of " + model.provider().name() + " broke off" + why + ".",
         "Try again, and check that " + model.provider().baseUrl() + " is the address of its API.");
   }

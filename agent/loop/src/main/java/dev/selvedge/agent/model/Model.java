@@ -4,14 +4,15 @@ import dev.selvedge.api.Lazy;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.retry.Retry;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One model at one provider. Asking it repeats what is worth repeating, then tries the fallback.
  */
 public final class Model {
+  private static final Duration FIRST_WAIT = Duration.ofMillis(500);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
 
   /** Follows a request. */
@@ -87,29 +88,28 @@ public final class Model {
 
   /** As {@link #ask}, without the fallback. */
   Answer askAlone(Prompt prompt, Observer observer, Cancellation cancellation) {
-    for (int repeats = 0; ; repeats++) {
-      observer.attempting(this);
-      try {
-        return cancellation.await(() -> dialect.get().ask(prompt, observer));
-      } catch (ToolError e) {
-        Setback setback = Setback.of(e);
-        Duration wait =
-            setback.retryAfterMs() != null
-                ? Duration.ofMillis(setback.retryAfterMs())
-                : backoff(repeats);
-        if (!setback.passing()
-            || repeats >= context.setting(ModelSettings.RETRIES)
-            || wait.compareTo(LONGEST_WAIT) > 0) {
-          throw e;
-        }
-        observer.retrying(setback.cause() + " Trying again in " + Units.duration(wait) + ".");
-        cancellation.pause(wait);
-      }
-    }
-  }
-
-  private static Duration backoff(int repeats) {
-    return Duration.ofMillis(
-        (500L << Math.min(repeats, 6)) + ThreadLocalRandom.current().nextLong(250));
+    return new Retry(context.setting(ModelSettings.RETRIES) + 1, FIRST_WAIT, LONGEST_WAIT)
+        .run(
+            cancellation::pause,
+            attempt -> {
+              observer.attempting(this);
+              try {
+                return cancellation.await(() -> dialect.get().ask(prompt, observer));
+              } catch (ToolError e) {
+                Setback setback = Setback.of(e);
+                if (setback.passing()) {
+                  attempt
+                      .retry(Optional.ofNullable(setback.retryAfterMs()).map(Duration::ofMillis))
+                      .ifPresent(
+                          wait ->
+                              observer.retrying(
+                                  setback.cause()
+                                      + " Trying again in "
+                                      + Units.duration(wait)
+                                      + "."));
+                }
+                throw e;
+              }
+            });
   }
 }

@@ -1,7 +1,6 @@
 package dev.selvedge.agent.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.langchain4j.http.client.HttpClient;
 import dev.langchain4j.http.client.HttpClientBuilder;
@@ -11,23 +10,16 @@ import dev.langchain4j.http.client.sse.ServerSentEventListener;
 import dev.langchain4j.http.client.sse.ServerSentEventParser;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.io.http.Proxies;
-import dev.selvedge.io.http.RetryAfter;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.HttpFailure;
 import dev.selvedge.runtime.Version;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.HttpURLConnection;
-import java.net.SocketTimeoutException;
-import java.net.URI;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The library's HTTP, on the calling thread. Its own client drops the headers of a refusal, which
@@ -36,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Transport implements HttpClient, HttpClientBuilder {
   private static final Duration TO_CONNECT = Duration.ofSeconds(15);
   private static final int MAX_REPLY_BYTES = 16 << 20;
+  private static final int MAX_STREAM_BYTES = 256 << 20;
   private static final int MAX_REFUSAL_BYTES = 64 << 10;
 
   private final Provider provider;
@@ -54,40 +47,43 @@ final class Transport implements HttpClient, HttpClientBuilder {
   public void execute(
       HttpRequest request, ServerSentEventParser parser, ServerSentEventListener listener) {
     try {
-      HttpURLConnection connection = send(request);
-      int status = connection.getResponseCode();
-      if (status / 100 != 2) {
-        throw refusal(connection, status);
-      }
-      try (InputStream stream = connection.getInputStream()) {
-        listener.onOpen(
-            SuccessfulHttpResponse.builder().statusCode(status).headers(Map.of()).build());
-        boolean isWhole =
-            provider.wire() == Provider.Wire.CHAT
-                && String.valueOf(connection.getContentType()).startsWith("application/json");
-        parser.parse(isWhole ? asOneEvent(stream) : stream, new Mending(provider.wire(), listener));
-      }
+      toHttp(request).stream(
+          (head, body) -> {
+            if (!head.isSuccess()) {
+              throw Setback.refused(
+                  provider,
+                  head.status(),
+                  hideKey(new String(body.readNBytes(MAX_REFUSAL_BYTES), UTF_8)),
+                  head.retryAfter(environment.clock().instant()).orElse(null));
+            }
+            listener.onOpen(
+                SuccessfulHttpResponse.builder()
+                    .statusCode(head.status())
+                    .headers(Map.of())
+                    .build());
+            boolean isWhole =
+                provider.wire() == Provider.Wire.CHAT
+                    && head.header("Content-Type").startsWith("application/json");
+            parser.parse(isWhole ? asOneEvent(body) : body, new Mending(provider.wire(), listener));
+            return head;
+          });
       listener.onClose();
-    } catch (SocketTimeoutException _) {
-      throw Setback.broken(
-          ErrorCode.TIMEOUT,
-          provider.name() + " did not answer in time.",
-          "Try later, or raise model.timeout.");
-    } catch (IOException | IllegalArgumentException e) {
-      String why =
-          e instanceof UnknownHostException
-              ? "no such host"
-              : requireNonNullElse(e.getMessage(), "the connection failed");
-      throw Setback.broken(
-          ErrorCode.NETWORK,
-          "Could not reach "
-              + provider.name()
-              + " at "
-              + provider.baseUrl()
-              + ": "
-              + hideKey(why)
-              + ".",
-          "Check that it is running, and the address.");
+    } catch (HttpFailure e) {
+      throw e.kind() == HttpFailure.Kind.TIMEOUT
+          ? Setback.broken(
+              ErrorCode.TIMEOUT,
+              provider.name() + " did not answer in time.",
+              "Try later, or raise model.timeout.")
+          : Setback.broken(
+              ErrorCode.NETWORK,
+              "Could not reach "
+                  + provider.name()
+                  + " at "
+                  + provider.baseUrl()
+                  + ": "
+                  + hideKey(e.getMessage())
+                  + ".",
+              "Check that it is running, and the address.");
     }
   }
 
@@ -107,45 +103,16 @@ final class Transport implements HttpClient, HttpClientBuilder {
     return key.length() < 8 ? text : text.replace(key, Credentials.PLACEHOLDER);
   }
 
-  private HttpURLConnection send(HttpRequest request) throws IOException {
-    URI address = URI.create(request.url());
-    HttpURLConnection connection =
-        (HttpURLConnection)
-            address.toURL().openConnection(new Proxies(environment).select(address).getFirst());
-    // A redirect would carry the key to whatever host it names.
-    connection.setInstanceFollowRedirects(false);
-    connection.setConnectTimeout((int) TO_CONNECT.toMillis());
-    connection.setReadTimeout((int) Math.clamp(silence.toMillis(), 1, Integer.MAX_VALUE));
-    connection.setRequestMethod("POST");
-    request
-        .headers()
-        .forEach(
-            (name, values) -> values.forEach(value -> connection.addRequestProperty(name, value)));
-    connection.setRequestProperty("User-Agent", "selvedge/" + Version.CURRENT);
-    connection.setRequestProperty("Accept", "text/event-stream, application/json");
-    connection.setDoOutput(true);
-    try (OutputStream body = connection.getOutputStream()) {
-      body.write(request.body().getBytes(UTF_8));
-    }
-    return connection;
-  }
-
-  private ToolError refusal(HttpURLConnection connection, int status) throws IOException {
-    try (InputStream body =
-        requireNonNullElse(connection.getErrorStream(), InputStream.nullInputStream())) {
-      return Setback.refused(
-          provider,
-          status,
-          hideKey(new String(body.readNBytes(MAX_REFUSAL_BYTES), UTF_8)),
-          retryAfter(connection));
-    }
-  }
-
-  private @Nullable Duration retryAfter(HttpURLConnection connection) {
-    return RetryAfter.read(
-            requireNonNullElse(connection.getHeaderField(RetryAfter.HEADER), ""),
-            environment.clock().instant())
-        .orElse(null);
+  private Http toHttp(HttpRequest request) {
+    Http http =
+        Http.post(environment, request.url())
+            .body("application/json", request.body().getBytes(UTF_8));
+    request.headers().forEach((name, values) -> http.header(name, String.join(", ", values)));
+    return http.header("User-Agent", "selvedge/" + Version.CURRENT)
+        .header("Accept", "text/event-stream, application/json")
+        .connectTimeout(TO_CONNECT)
+        .idleTimeout(silence)
+        .maxBytes(MAX_STREAM_BYTES);
   }
 
   @Override

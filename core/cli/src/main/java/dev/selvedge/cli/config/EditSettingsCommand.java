@@ -7,6 +7,7 @@ import dev.selvedge.cli.Handwritten;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.runtime.home.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,8 +49,9 @@ public final class EditSettingsCommand implements Callable<Integer> {
     // The variable may hold flags, so a shell splits it; the path goes separately, as data.
     String editor = chosen.orElse("vi");
     int exit =
-        new ProcessBuilder("sh", "-c", editor + " \"$1\"", "sh", file.toString())
-            .inheritIO()
+        Subprocess.of("sh", "-c", editor + " \"$1\"", "sh", file.toString())
+            .variables(environment.variables())
+            .onTerminal()
             .start()
             .waitFor();
     if (exit != 0) {

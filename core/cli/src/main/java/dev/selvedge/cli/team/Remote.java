@@ -61,7 +61,7 @@ public record Remote(Core core) {
   }
 
   RestClient client(String address, Optional<String> key) {
-    return new RestClient(address, key, core.dispatcher().registry());
+    return new RestClient(address, key, core.dispatcher().registry(), core.environment());
   }
 
   /** A saved key is tied to its server, so that naming another never sends it there. */

@@ -10,7 +10,9 @@ import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.io.http.HttpClients;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.HttpFailure;
+import dev.selvedge.io.retry.Retry;
 import dev.selvedge.runtime.Version;
 import dev.selvedge.runtime.dispatch.Registry;
 import dev.selvedge.runtime.dispatch.RemoteFailure;
@@ -18,39 +20,26 @@ import dev.selvedge.server.http.Callers;
 import dev.selvedge.server.rest.ProgressEvents;
 import dev.selvedge.server.rest.Questions;
 import dev.selvedge.server.rest.RestApi;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Calls a team server's tools over REST, and tries again where that cannot do anything twice. */
 final class RestClient implements TeamServer {
-  private static final int ATTEMPTS = 4;
+
   private static final int MAX_QUESTIONS = 20;
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+  private static final Retry RETRY = new Retry(4, Duration.ofMillis(250), Duration.ofSeconds(10));
   private static final Duration TIME_TO_READ = Duration.ofSeconds(90);
   private static final long MAX_RESPONSE = 512L << 20;
-
-  /** It follows no redirect, which could take the key elsewhere. */
-  private static final HttpClient HTTP =
-      HttpClients.of(Environment.ofThisProcess()).connectTimeout(Duration.ofSeconds(5)).build();
 
   private final String address;
   private final Optional<String> key;
   private final Registry registry;
+  private final Environment environment;
 
-  RestClient(String address, Optional<String> key, Registry registry) {
+  RestClient(String address, Optional<String> key, Registry registry, Environment environment) {
+    this.environment = environment;
     this.address = address;
     this.key = key.map(String::strip);
     this.registry = registry;
@@ -109,76 +98,45 @@ final class RestClient implements TeamServer {
     // A tool that is not for models gets here only as a relay's own step.
     boolean forModel =
         caller.isModel() && declared.filter(known -> known.is(Tool.Trait.NOT_FOR_MODELS)).isEmpty();
-    HttpRequest.Builder request =
-        request(tool, input, caller).header(RestApi.SURFACE_HEADER, forModel ? "mcp" : "cli");
+    // Adding a large source rightly takes many minutes, so only reading has a time limit.
+    Http request =
+        request(tool, input, caller)
+            .header(RestApi.SURFACE_HEADER, forModel ? "mcp" : "cli")
+            .idleTimeout(reads ? TIME_TO_READ : ChronoUnit.FOREVER.getDuration())
+            .cancelledBy(progress);
     answers.ifPresent(given -> request.header(Questions.HEADER, Questions.encode(given)));
-    for (int attempt = 1; ; attempt++) {
-      Setback setback;
-      try {
-        // Adding a large source rightly takes many minutes, so only reading has a time limit.
-        Answer response = send(request.build(), reads, progress);
-        if (response.status() == 200) {
-          return read(response.body(), output);
-        }
-        setback = Setback.of(response, address);
-      } catch (ExecutionException e) {
-        setback = Setback.of(e, address);
-      }
-      long backOff = FIRST_PAUSE.toMillis() << (attempt - 1);
-      Duration pause =
-          setback
-              .retryAfter()
-              .orElse(Duration.ofMillis(backOff))
-              .plusMillis(ThreadLocalRandom.current().nextLong(backOff));
-      boolean safe =
-          setback.kind() == Setback.Kind.NOT_STARTED
-              || (setback.kind() == Setback.Kind.UNCERTAIN && repeatable);
-      if (!safe || attempt == ATTEMPTS || pause.compareTo(LONGEST_PAUSE) > 0) {
-        throw new RemoteFailure(setback.explained(attempt, reads));
-      }
-      progress.pause("Waiting for the server", pause);
-    }
+    return RETRY.run(
+        wait -> progress.pause("Waiting for the server", wait),
+        attempt -> {
+          Setback setback;
+          try {
+            Answer response = request.stream((head, body) -> Answer.read(head, body, progress));
+            if (response.status() == 200) {
+              return read(response.body(), output);
+            }
+            setback = Setback.of(response, address);
+          } catch (HttpFailure e) {
+            setback = Setback.of(e, address);
+          }
+          if (setback.kind() == Setback.Kind.NOT_STARTED
+              || (setback.kind() == Setback.Kind.UNCERTAIN && repeatable)) {
+            attempt.retry(setback.retryAfter());
+          }
+          throw new RemoteFailure(setback.explained(attempt.number(), reads));
+        });
   }
 
-  private HttpRequest.Builder request(String tool, Object input, Caller caller) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(address + RestApi.PREFIX + tool))
-            .header("Content-Type", "application/json")
+  private Http request(String tool, Object input, Caller caller) {
+    Http request =
+        Http.post(environment, address + RestApi.PREFIX + tool)
+            .json(input)
             .header("User-Agent", "selvedge/" + Version.CURRENT)
             .header(Callers.CONNECTION_HEADER, caller.connection())
             .header(ProgressEvents.HEADER, "events")
-            .POST(HttpRequest.BodyPublishers.ofString(Json.compact(input)));
+            .connectTimeout(Duration.ofSeconds(5))
+            .maxBytes(MAX_RESPONSE);
     key.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
     return request;
-  }
-
-  /** A {@code timed} request is given up when the server has been silent for too long. */
-  private static Answer send(HttpRequest request, boolean timed, Progress progress)
-      throws ExecutionException {
-    AtomicLong heardAt = new AtomicLong(System.nanoTime());
-    Progress listening =
-        (stage, done, total) -> {
-          heardAt.set(System.nanoTime());
-          progress.report(stage, done, total);
-        };
-    CompletableFuture<HttpResponse<Answer>> pending =
-        HTTP.sendAsync(
-            request,
-            HttpResponse.BodyHandlers.limiting(Answer.reportingTo(listening), MAX_RESPONSE));
-    try {
-      while (!timed || System.nanoTime() - heardAt.get() < TIME_TO_READ.toNanos()) {
-        try {
-          return pending.get(100, TimeUnit.MILLISECONDS).body();
-        } catch (TimeoutException _) {
-          progress.checkCancelled();
-        }
-      }
-      throw new ExecutionException(new HttpTimeoutException("The server is silent"));
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
-    } finally {
-      pending.cancel(true);
-    }
   }
 
   private <O> O read(String body, Class<O> output) {

@@ -6,16 +6,12 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.http.HttpFailure;
 import dev.selvedge.io.http.RetryAfter;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
-import java.net.ConnectException;
-import java.net.http.HttpConnectTimeoutException;
-import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import javax.net.ssl.SSLHandshakeException;
 import tools.jackson.databind.JsonNode;
 
 /** An attempt to call a server that gave no result, and what that says about trying again. */
@@ -46,16 +42,21 @@ record Setback(ErrorDocument document, Setback.Kind kind, Optional<Duration> ret
         response.retryAfter().flatMap(value -> RetryAfter.read(value, Instant.now())));
   }
 
-  static Setback of(ExecutionException failure, String address) {
-    return switch (failure.getCause()) {
-      case ConnectException _, HttpConnectTimeoutException _ ->
+  static Setback of(HttpFailure failure, String address) {
+    return switch (failure.kind()) {
+      case UNKNOWN_HOST, UNREACHABLE ->
           of(
               Kind.NOT_STARTED,
               ErrorCode.NETWORK,
               address
                   + " cannot be reached. Check the address and your network, or work without it by"
                   + " passing --server local.");
-      case SSLHandshakeException _ ->
+      case INVALID ->
+          of(
+              Kind.FINAL,
+              ErrorCode.VALIDATION,
+              "The call was not sent: " + failure.getMessage() + ".");
+      case UNTRUSTED ->
           of(
               Kind.FINAL,
               ErrorCode.NETWORK,
@@ -63,9 +64,9 @@ record Setback(ErrorDocument document, Setback.Kind kind, Optional<Duration> ret
                   + address
                   + ". If its certificate is your own authority's, add that to the JDK's trust"
                   + " store.");
-      case HttpTimeoutException _ ->
+      case TIMEOUT ->
           of(Kind.FINAL, ErrorCode.TIMEOUT, address + " took too long to answer. Try again later.");
-      case null, default ->
+      case TOO_LARGE, BROKEN ->
           of(
               Kind.UNCERTAIN,
               ErrorCode.NETWORK,

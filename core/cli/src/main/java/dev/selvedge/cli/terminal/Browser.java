@@ -2,7 +2,10 @@ package dev.selvedge.cli.terminal;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.text.Variables;
+import dev.selvedge.io.process.Subprocess;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The user's own browser. */
 public final class Browser {
@@ -13,20 +16,14 @@ public final class Browser {
     if (!url.matches("https?://.*")) {
       return;
     }
-    ProcessBuilder opener =
-        new ProcessBuilder(
-                System.getProperty("os.name").startsWith("Mac") ? "open" : "xdg-open", url)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
     // A desktop needs too many variables to list, so here those named like secrets are taken out.
-    opener.environment().clear();
-    opener.environment().putAll(environment.variables());
-    opener
-        .environment()
-        .keySet()
-        .removeIf(name -> Variables.namesASecret(name) || Variables.isWithheld(name));
+    Map<String, String> variables = new HashMap<>(environment.variables());
+    variables.keySet().removeIf(name -> Variables.namesASecret(name) || Variables.isWithheld(name));
     try {
-      opener.start();
+      Subprocess.of(System.getProperty("os.name").startsWith("Mac") ? "open" : "xdg-open", url)
+          .variables(variables)
+          .discardOutput()
+          .start();
     } catch (IOException _) {
       // With no program to open it, the printed link serves.
     }

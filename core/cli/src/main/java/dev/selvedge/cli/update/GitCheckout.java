@@ -5,7 +5,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.cli.update.Standing.Method;
 import dev.selvedge.cli.update.Standing.State;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.sources.Git;
+import dev.selvedge.io.process.Git;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;

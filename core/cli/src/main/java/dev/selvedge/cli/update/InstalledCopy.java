@@ -11,10 +11,10 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Shell;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.io.process.ProcessTree;
+import dev.selvedge.io.http.Addresses;
+import dev.selvedge.io.process.Git;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.runtime.Version;
-import dev.selvedge.sources.Git;
-import dev.selvedge.sources.Web;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +28,7 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
   static final String RECEIPT = "install.json";
 
   private static final int FORMAT = 1;
+  private static final Duration TIMEOUT = Duration.ofHours(2);
   private static final int LINES_QUOTED = 10;
 
   /**
@@ -51,7 +52,7 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
               + Shell.quote(receipt.prefix())
               + " ARCHIVE`.");
     }
-    String source = Web.withoutCredentials(receipt.source());
+    String source = Addresses.withoutCredentials(receipt.source());
     String newest =
         new Git(environment, progress)
             .run("ls-remote", "--", receipt.source(), "HEAD")
@@ -115,15 +116,14 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
       try {
         Path copy = Files.copy(script, scratch.resolve("install.sh"));
         Path log = scratch.resolve("log");
-        ProcessBuilder builder =
-            new ProcessBuilder(
-                    "bash", copy.toString(), "--prefix", receipt.prefix(), receipt.source())
-                .directory(scratch.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment.variables());
-        if (await(builder.start()) != 0) {
+        progress.report("Building and installing", 0, 0);
+        Subprocess.Result result =
+            Subprocess.of("bash", copy.toString(), "--prefix", receipt.prefix(), receipt.source())
+                .in(scratch)
+                .variables(environment.variables())
+                .logTo(log)
+                .run(TIMEOUT, progress);
+        if (!result.succeeded()) {
           List<String> lines = Texts.decode(Files.readAllBytes(log)).lines().toList();
           throw new ToolError(
               ErrorCode.UNAVAILABLE,
@@ -136,22 +136,6 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
       }
     } catch (IOException e) {
       throw ToolError.io("run " + script, e);
-    }
-  }
-
-  private int await(Process process) throws IOException {
-    try {
-      process.getOutputStream().close();
-      while (process.isAlive()) {
-        progress.report("Building and installing", 0, 0);
-        progress.checkCancelled();
-        process.waitFor(Duration.ofMillis(200));
-      }
-      return process.exitValue();
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
-    } finally {
-      ProcessTree.stop(process);
     }
   }
 }

@@ -11,7 +11,7 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.cli.update.Standing.Method;
 import dev.selvedge.cli.update.Standing.State;
-import dev.selvedge.sources.Git;
+import dev.selvedge.io.process.Git;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,17 +5,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
@@ -26,11 +27,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -152,7 +153,7 @@ public final class AuditTrail {
     }
   }
 
-  private static void send(String target, Instant at, String line) throws IOException {
+  private void send(String target, Instant at, String line) throws IOException {
     Matcher network = NETWORK.matcher(target);
     if (!network.matches()) {
       sendLocally(target, line);
@@ -185,26 +186,26 @@ public final class AuditTrail {
   }
 
   /** Java cannot write to a Unix datagram socket, and {@code logger} can. */
-  private static void sendLocally(String socket, String line) throws IOException {
+  private void sendLocally(String socket, String line) throws IOException {
     if (!socket.startsWith("/") || !Files.exists(Path.of(socket))) {
       throw new IOException("it is no socket, and no udp:// or tcp:// address");
     }
-    Process logger =
-        new ProcessBuilder(
-                "logger", "-t", "selvedge", "-u", socket, "-S", String.valueOf(MAX_DATAGRAM))
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    try (OutputStream in = logger.getOutputStream()) {
-      in.write((line + "\n").getBytes(UTF_8));
+    Subprocess logger =
+        Subprocess.of("logger", "-t", "selvedge", "-u", socket, "-S", String.valueOf(MAX_DATAGRAM))
+            .variables(environment.variables())
+            .input(line + "\n")
+            .discardOutput();
+    // A call that was cancelled is audited too, so its interrupt is held back meanwhile.
+    boolean interrupted = Thread.interrupted();
+    Subprocess.Result result;
+    try {
+      result = logger.run(Duration.ofMillis(PATIENCE_MILLIS), Progress.NONE);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
-    if (logger
-            .onExit()
-            .completeOnTimeout(logger, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
-            .join()
-            .isAlive()
-        || logger.exitValue() != 0) {
-      logger.destroy();
+    if (!result.succeeded()) {
       throw new IOException("logger failed");
     }
   }

@@ -10,6 +10,7 @@ import java.net.IDN;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -50,7 +51,21 @@ public final class Addresses {
           "2001:db8::/32",
           "2002::/16");
 
+  private static final Pattern USER_INFO =
+      Pattern.compile("(?i)(https?://|://(?=[^/\\s:@]*+:))[^/\\s]*@");
+
   private Addresses() {}
+
+  /** The text with no user name or password in any address that it holds. */
+  public static String withoutCredentials(String text) {
+    return USER_INFO.matcher(text).replaceAll("$1");
+  }
+
+  /** Undoes percent escapes, and leaves a stray percent sign or a plus as it is. */
+  public static String unescape(String written) {
+    return URLDecoder.decode(
+        written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+  }
 
   /** An http or https address, escaped where it must be, and without its fragment. */
   public static URI parse(String written) {

@@ -87,10 +87,12 @@ final class Exchange {
     if (Thread.currentThread().isInterrupted()) {
       throw ToolError.interrupted(new InterruptedException());
     }
-    return aborted
-        ? new HttpFailure(
-            HttpFailure.Kind.TIMEOUT, "no answer within " + Units.duration(timeout), null)
-        : HttpFailure.of(cause);
+    return aborted ? timedOut() : HttpFailure.of(cause);
+  }
+
+  private HttpFailure timedOut() {
+    return new HttpFailure(
+        HttpFailure.Kind.TIMEOUT, "no answer within " + Units.duration(timeout), null);
   }
 
   /** Counts the bytes, and keeps a failure in case the reader swallows it. */
@@ -121,7 +123,7 @@ final class Exchange {
       try {
         int read = in.read(buffer, offset, length);
         if (aborted) {
-          throw new IOException("aborted");
+          throw timedOut();
         }
         total += Math.max(read, 0);
         if (read > 0 && Math.max(declared, total) > maxBytes) {
@@ -129,8 +131,8 @@ final class Exchange {
         }
         return read;
       } catch (IOException e) {
-        failure = e;
-        throw e;
+        failure = aborted ? timedOut() : e;
+        throw failure;
       } finally {
         waiting = false;
       }

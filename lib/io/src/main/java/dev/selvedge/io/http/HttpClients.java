@@ -31,10 +31,6 @@ public final class HttpClients {
     return builder(plain(environment));
   }
 
-  public static HttpClient.Builder direct() {
-    return builder(new Key(Proxies.NONE, false, null, CONNECT_TIMEOUT));
-  }
-
   public static WebSocket.Builder webSocket(Environment environment) {
     return shared(plain(environment)).newWebSocketBuilder();
   }

@@ -79,9 +79,4 @@ public final class EndpointEncoder implements Encoder {
     }
     return Vector.of(values);
   }
-
-  @Override
-  public void close() {
-    endpoint.close();
-  }
 }

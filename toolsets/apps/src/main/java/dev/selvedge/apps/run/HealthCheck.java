@@ -2,15 +2,14 @@ package dev.selvedge.apps.run;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.api.ToolError;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.formats.time.Elapsed;
+import dev.selvedge.io.http.Http;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -76,19 +75,13 @@ final class HealthCheck {
           return Optional.empty();
         }
       }
-      HttpResponse<InputStream> response =
-          AdminApi.client()
-              .send(
-                  HttpRequest.newBuilder(target).timeout(PATIENCE).build(),
-                  HttpResponse.BodyHandlers.ofInputStream());
-      response.body().close();
-      return response.statusCode() < 400
-          ? Optional.empty()
-          : Optional.of("GET " + path + " answers " + response.statusCode());
+      int status =
+          Http.direct("GET", target.toString()).timeout(PATIENCE).stream(
+              (head, _) -> head.status());
+      return status < 400 ? Optional.empty() : Optional.of("GET " + path + " answers " + status);
     } catch (IOException _) {
       return Optional.of("nothing answers at " + address);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
+    } catch (ToolError _) {
       return Optional.of("the check was interrupted");
     }
   }

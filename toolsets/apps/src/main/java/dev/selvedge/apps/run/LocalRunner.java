@@ -18,6 +18,8 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Subprocess;
+import dev.selvedge.io.retry.Retry;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -51,7 +53,8 @@ public final class LocalRunner implements Runner {
   public static final String DEVICE = "local";
 
   private static final Duration STABLE_AFTER = Duration.ofSeconds(30);
-  private static final long LONGEST_BACKOFF_MILLIS = 60_000;
+  private static final Retry RESTARTS =
+      new Retry(Integer.MAX_VALUE, Duration.ofMillis(250), Duration.ofMinutes(1));
 
   private final ToolsetContext context;
   private final Lazy<Map<String, Group>> groups = new Lazy<>(this::loadGroups);
@@ -105,11 +108,7 @@ public final class LocalRunner implements Runner {
     }
     Instant ended = seenEnded.computeIfAbsent(group.token(), _ -> now());
     return willRestart(group, config)
-        && !Elapsed.isUnder(
-            Duration.ofMillis(
-                Math.min(LONGEST_BACKOFF_MILLIS, 250L << Math.min(20, quickExitsOf(group)))),
-            ended,
-            now());
+        && !Elapsed.isUnder(RESTARTS.backoff(quickExitsOf(group) + 1), ended, now());
   }
 
   /** One that left no status was killed, or lost to a restart of the machine. */
@@ -141,16 +140,16 @@ public final class LocalRunner implements Runner {
       return obstacle;
     }
     Path log = logOf(application.id(), replica).create();
-    ProcessBuilder builder =
+    Subprocess builder =
         leader(
                 statusFile(token),
                 application.config().timeToStop(),
                 replaced,
                 log,
                 command.arguments())
-            .directory(command.folder().toFile())
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
-    builder.environment().putAll(command.variables());
+            .in(command.folder())
+            .variables(command.variables())
+            .logTo(log);
     try {
       Process process = builder.start();
       try (OutputStream permission = process.getOutputStream()) {
@@ -198,7 +197,7 @@ public final class LocalRunner implements Runner {
                     + " port."));
   }
 
-  private ProcessBuilder leader(
+  private Subprocess leader(
       Path status, Duration grace, List<Group> replaced, Path log, List<String> command) {
     List<String> arguments =
         new ArrayList<>(
@@ -213,12 +212,8 @@ public final class LocalRunner implements Runner {
     if (!Files.exists(script) || !Texts.read(script, 1 << 16).equals(text)) {
       AtomicFile.write(script, text);
     }
-    ProcessBuilder builder =
-        new ProcessBuilder(Detached.shell(". " + Shell.quote(script.toString()), arguments))
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().clear();
-    return builder;
+    return Subprocess.of(Detached.shell(". " + Shell.quote(script.toString()), arguments))
+        .discardOutput();
   }
 
   /** Starts stopping them, and returns the process that sees it through. */

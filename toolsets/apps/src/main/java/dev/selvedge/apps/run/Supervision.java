@@ -11,7 +11,7 @@ import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
-import java.io.File;
+import dev.selvedge.io.process.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,19 +62,15 @@ public final class Supervision {
       return;
     }
     AtomicFile.write(stamp, "");
-    ProcessBuilder watchdog =
-        new ProcessBuilder(Detached.shell(WATCHDOG, command()))
-            .directory(new File("/"))
-            .redirectInput(new File("/dev/null"))
-            .redirectErrorStream(true)
-            .redirectOutput(
-                ProcessBuilder.Redirect.appendTo(
-                    context.folder().resolve("supervisor.log").toFile()));
-    watchdog.environment().clear();
-    watchdog.environment().putAll(context.environment().variables());
-    watchdog.environment().putAll(variables());
     try {
-      watchdog.start();
+      Subprocess.of(Detached.shell(WATCHDOG, command()))
+          .in(Path.of("/"))
+          .variables(context.environment().variables())
+          .variables(variables())
+          .logTo(context.folder().resolve("supervisor.log"))
+          .start()
+          .getOutputStream()
+          .close();
     } catch (IOException e) {
       throw ToolError.io("start the supervisor", e);
     }

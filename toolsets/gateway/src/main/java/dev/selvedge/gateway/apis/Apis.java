@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every API that a caller can name. One from a {@code .env} file hides a stored one of its name.
  */
-public final class Apis implements AutoCloseable {
+public final class Apis {
   public static final Setting<String> DEFAULT =
       new Setting<>(
           "gateway.default_api",
@@ -259,10 +259,5 @@ public final class Apis implements AutoCloseable {
 
   private Path marker() {
     return context.folder().resolve("in-use");
-  }
-
-  @Override
-  public void close() {
-    clients.close();
   }
 }

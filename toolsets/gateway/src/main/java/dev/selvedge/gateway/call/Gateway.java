@@ -20,7 +20,8 @@ import dev.selvedge.gateway.http.Payload;
 import dev.selvedge.gateway.http.Replies;
 import dev.selvedge.gateway.http.Request;
 import dev.selvedge.gateway.http.Transport;
-import java.net.http.HttpResponse;
+import dev.selvedge.io.http.Response;
+import dev.selvedge.io.retry.Retry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,8 +36,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Gateway {
   public static final int MAX_PAGES = 50;
 
-  private static final int MAX_TRIES = 3;
-  private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);
+  private static final Retry RETRY = new Retry(3, Duration.ofSeconds(1), Duration.ofSeconds(30));
   private static final int MAX_AUDITED_BODY = 20_000;
 
   /**
@@ -66,7 +66,7 @@ public final class Gateway {
       return new Facts(api, method, path, operation, query, other, body, httpStatus, replyBytes);
     }
 
-    Facts answered(HttpResponse<byte[]> response) {
+    Facts answered(Response response) {
       return new Facts(
           api,
           method,
@@ -75,7 +75,7 @@ public final class Gateway {
           query,
           step,
           body,
-          response.statusCode(),
+          response.status(),
           response.body().length);
     }
   }
@@ -99,7 +99,7 @@ public final class Gateway {
     long bytes = 0;
     for (int page = 1; ; page++) {
       policy.checkRead(request);
-      HttpResponse<byte[]> response = sendRead(service, request, call);
+      Response response = sendRead(service, request, call);
       JsonNode body = accept(service, request, response, List.of(), facts(service, request), call);
       Paging.Next next =
           body == null || !request.method().equals("GET")
@@ -120,7 +120,7 @@ public final class Gateway {
                     ? "More pages would pass the size limit of one call. Go on from next_query."
                     : null;
         return new Answer(
-            response.statusCode(),
+            response.status(),
             hide(service, request, joined, List.of()),
             page,
             following == null ? null : Request.asTree(following.query()),
@@ -182,7 +182,7 @@ public final class Gateway {
     Facts facts = facts(service, request);
     call.auditBeforeActing(facts.at("confirmed"));
     call.describeEvent(facts.at("executed"));
-    HttpResponse<byte[]> response;
+    Response response;
     try {
       response = send(service, request.withBody(restored.body()));
     } catch (ToolError e) {
@@ -206,7 +206,7 @@ public final class Gateway {
               return "";
             });
     return new Answer(
-        response.statusCode(),
+        response.status(),
         hide(
             service,
             request,
@@ -238,29 +238,31 @@ public final class Gateway {
         null);
   }
 
-  private HttpResponse<byte[]> sendRead(Service service, Request request, Call call) {
-    for (int tries = 1; ; tries++) {
-      context.pacer().await(service.name() + " reads", service.api().readRate(), call.progress());
-      HttpResponse<byte[]> response = send(service, request);
-      Optional<Duration> asked = Replies.retryAfter(response, context.clock());
-      boolean busy =
-          response.statusCode() == 429
-              || (asked.isPresent()
-                  && (response.statusCode() == 503 || response.statusCode() == 403));
-      boolean staleToken =
-          response.statusCode() == 401
-              && tries == 1
-              && service.api().auth().scheme() == Api.Scheme.OAUTH;
-      Duration wait = asked.orElse(Duration.ofSeconds(busy ? tries : 0));
-      if (!(busy || staleToken) || tries == MAX_TRIES || wait.compareTo(LONGEST_RETRY) > 0) {
-        return response;
-      }
-      call.progress().pause("Waiting, as " + service.name() + " asks", wait);
-    }
+  private Response sendRead(Service service, Request request, Call call) {
+    return RETRY.run(
+        wait -> call.progress().pause("Waiting, as " + service.name() + " asks", wait),
+        attempt -> {
+          context
+              .pacer()
+              .await(service.name() + " reads", service.api().readRate(), call.progress());
+          Response response = send(service, request);
+          Optional<Duration> asked = response.retryAfter(context.clock().instant());
+          boolean busy =
+              response.status() == 429
+                  || (asked.isPresent() && (response.status() == 503 || response.status() == 403));
+          boolean staleToken =
+              response.status() == 401
+                  && attempt.number() == 1
+                  && service.api().auth().scheme() == Api.Scheme.OAUTH;
+          if (busy || staleToken) {
+            attempt.retry(busy ? asked : asked.or(() -> Optional.of(Duration.ZERO)));
+          }
+          return response;
+        });
   }
 
-  private HttpResponse<byte[]> send(Service service, Request request) {
-    HttpResponse<byte[]> response =
+  private Response send(Service service, Request request) {
+    Response response =
         service
             .transport()
             .send(
@@ -269,8 +271,9 @@ public final class Gateway {
                 request.query(),
                 request.headers(),
                 payload(service, request));
-    if (response.statusCode() == 429 || response.statusCode() == 503) {
-      Replies.retryAfter(response, context.clock())
+    if (response.status() == 429 || response.status() == 503) {
+      response
+          .retryAfter(context.clock().instant())
           .ifPresent(
               wait ->
                   Stream.of(" reads", " writes")
@@ -289,12 +292,12 @@ public final class Gateway {
   private @Nullable JsonNode accept(
       Service service,
       Request request,
-      HttpResponse<byte[]> response,
+      Response response,
       List<String> secrets,
       Facts facts,
       Call call) {
     call.describeEvent(facts.answered(response));
-    int status = response.statusCode();
+    int status = response.status();
     JsonNode body = Replies.body(response, finder(service, request, secrets)::holdsSecret);
     if (status / 100 == 2 || status == 304) {
       return body;
@@ -320,11 +323,12 @@ public final class Gateway {
             ? null
             : Trim.within(requireNonNull(hide(service, request, body, secrets)), 2_000);
     String wait =
-        Replies.retryAfter(response, context.clock())
+        response
+            .retryAfter(context.clock().instant())
             .map(duration -> " It asks to wait " + Units.duration(duration) + ".")
             .orElse("");
     throw new ToolError(
-            Replies.codeOf(status),
+            response.errorCode(),
             start
                 + (shown == null
                     ? "."

@@ -10,9 +10,9 @@ import dev.selvedge.gateway.http.Request;
 import dev.selvedge.gateway.http.Request.Pair;
 import dev.selvedge.gateway.http.Styles;
 import dev.selvedge.gateway.spec.Operation;
+import dev.selvedge.io.http.Response;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.http.HttpResponse;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,7 @@ final class Paging {
 
   private Paging() {}
 
-  static Next after(Service service, Request request, HttpResponse<?> response, JsonNode body) {
+  static Next after(Service service, Request request, Response response, JsonNode body) {
     Optional<String> link =
         response.headers().allValues("link").stream()
             .map(NEXT_LINK::matcher)

@@ -7,11 +7,13 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Subprocess;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,6 +26,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -164,26 +167,23 @@ public final class Simulator implements AutoCloseable {
     Path folder = Files.createTempDirectory("selvedge-simulator");
     try {
       File file = folder.resolve("keys.p12").toFile();
-      Process keytool =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                  "-genkeypair",
-                  "-alias",
-                  "simulator",
-                  "-keyalg",
-                  "EC",
-                  "-dname",
-                  "CN=Selvedge simulator",
-                  "-ext",
-                  "san=ip:127.0.0.1",
-                  "-keystore",
-                  file.toString(),
-                  "-storepass",
-                  STORE_PASSWORD)
-              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      if (keytool.onExit().join().exitValue() != 0) {
+      Subprocess keytool =
+          Subprocess.of(
+              Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+              "-genkeypair",
+              "-alias",
+              "simulator",
+              "-keyalg",
+              "EC",
+              "-dname",
+              "CN=Selvedge simulator",
+              "-ext",
+              "san=ip:127.0.0.1",
+              "-keystore",
+              file.toString(),
+              "-storepass",
+              STORE_PASSWORD);
+      if (!keytool.run(Duration.ofMinutes(1), Progress.NONE).succeeded()) {
         throw new IOException("keytool failed");
       }
       return KeyStore.getInstance(file, STORE_PASSWORD.toCharArray());

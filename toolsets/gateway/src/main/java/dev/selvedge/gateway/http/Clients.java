@@ -8,11 +8,11 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.gateway.config.Api;
-import dev.selvedge.io.http.HttpClients;
+import dev.selvedge.io.http.Http;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.http.HttpClient;
+import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
@@ -30,11 +30,11 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
 
-/** What outlives one call: HTTP clients, which follow no redirect, and OAuth access tokens. */
-public final class Clients implements AutoCloseable {
+/** What outlives one call: trusted certificates and OAuth access tokens. */
+public final class Clients {
   record AccessToken(String value, Instant grantedAt, Duration life) {}
 
-  private final Map<Api.Tls, HttpClient> clients = new ConcurrentHashMap<>();
+  private final Map<Api.Tls, Optional<SSLContext>> trusted = new ConcurrentHashMap<>();
   private final Environment environment;
 
   public Clients(Environment environment) {
@@ -43,14 +43,9 @@ public final class Clients implements AutoCloseable {
 
   final Map<String, AccessToken> accessTokens = new ConcurrentHashMap<>();
 
-  HttpClient of(Api.Tls tls) {
-    return clients.computeIfAbsent(
-        tls,
-        _ -> {
-          HttpClient.Builder client = HttpClients.of(environment);
-          trust(tls).ifPresent(client::sslContext);
-          return client.build();
-        });
+  Http request(String method, URI uri, Api.Tls tls) {
+    Http request = Http.request(environment, method, uri.toString());
+    return trusted.computeIfAbsent(tls, Clients::trust).map(request::trusting).orElse(request);
   }
 
   /** Empty where the system's authorities apply. There is no way to trust everything. */
@@ -89,11 +84,6 @@ public final class Clients implements AutoCloseable {
         TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     factory.init(store);
     return factory.getTrustManagers();
-  }
-
-  @Override
-  public void close() {
-    clients.values().forEach(HttpClient::shutdownNow);
   }
 
   /** Trusts exactly one certificate, whatever names and dates it bears. */

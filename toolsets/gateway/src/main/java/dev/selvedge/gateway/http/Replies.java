@@ -2,15 +2,11 @@ package dev.selvedge.gateway.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.io.http.RetryAfter;
-import java.net.http.HttpResponse;
-import java.time.Clock;
-import java.time.Duration;
+import dev.selvedge.io.http.Response;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,8 +25,7 @@ public final class Replies {
   private Replies() {}
 
   /** JSON as a tree, text as a string, and other bytes described; null if there is no body. */
-  public static @Nullable JsonNode body(
-      HttpResponse<byte[]> response, Predicate<String> holdsSecret) {
+  public static @Nullable JsonNode body(Response response, Predicate<String> holdsSecret) {
     byte[] bytes = response.body();
     String type =
         response
@@ -67,25 +62,5 @@ public final class Replies {
     } catch (ToolError _) {
       return Optional.empty();
     }
-  }
-
-  public static ErrorCode codeOf(int status) {
-    return switch (status) {
-      case 401 -> ErrorCode.UNAUTHENTICATED;
-      case 403 -> ErrorCode.FORBIDDEN;
-      case 404, 410 -> ErrorCode.NOT_FOUND;
-      case 409, 412, 423 -> ErrorCode.CONFLICT;
-      case 429 -> ErrorCode.RATE_LIMITED;
-      case 408, 504 -> ErrorCode.TIMEOUT;
-      default -> status / 100 == 4 ? ErrorCode.VALIDATION : ErrorCode.NETWORK;
-    };
-  }
-
-  /** How long the server asks to be left alone, in seconds or until a date. */
-  public static Optional<Duration> retryAfter(HttpResponse<?> response, Clock clock) {
-    return response
-        .headers()
-        .firstValue(RetryAfter.HEADER)
-        .flatMap(value -> RetryAfter.read(value, clock.instant()));
   }
 }

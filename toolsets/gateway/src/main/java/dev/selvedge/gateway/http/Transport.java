@@ -12,29 +12,22 @@ import dev.selvedge.formats.file.Heap;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.formats.text.Units;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.gateway.config.Api;
 import dev.selvedge.gateway.http.Request.Pair;
 import dev.selvedge.gateway.spec.SpecText;
-import java.net.ConnectException;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.HttpFailure;
+import dev.selvedge.io.http.Response;
 import java.net.URI;
-import java.net.http.HttpConnectTimeoutException;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -66,25 +59,22 @@ public final class Transport {
   public byte[] download(String url) {
     URI uri = Api.checked(url);
     boolean own = Api.originOf(uri).equals(api.origin());
-    HttpResponse<byte[]> response =
+    Response response =
         own
             ? send(
-                request(
-                    "GET",
-                    uri.getRawPath(),
-                    Percent.parseQuery(requireNonNullElse(uri.getRawQuery(), "")),
-                    List.of(),
-                    null),
+                "GET",
+                uri.getRawPath(),
+                Percent.parseQuery(requireNonNullElse(uri.getRawQuery(), "")),
+                List.of(),
+                null,
                 SpecText.room())
-            : exchange(HttpRequest.newBuilder(uri).build(), Api.Tls.SYSTEM, SpecText.room());
-    if (response.statusCode() != 200) {
+            : exchange(uri, clients.request("GET", uri, Api.Tls.SYSTEM), SpecText.room());
+    if (response.status() != 200) {
       throw new ToolError(
-          response.statusCode() / 100 == 3
-              ? ErrorCode.NOT_FOUND
-              : Replies.codeOf(response.statusCode()),
+          response.status() / 100 == 3 ? ErrorCode.NOT_FOUND : response.errorCode(),
           uri.getHost()
               + " answered "
-              + response.statusCode()
+              + response.status()
               + " for the spec at "
               + uri.getRawPath()
               + ". Check the address and the key, or give a saved copy with --spec.");
@@ -92,64 +82,53 @@ public final class Transport {
     return response.body();
   }
 
-  public HttpResponse<byte[]> send(
+  public Response send(
       String method,
       String encodedPath,
       List<Pair> query,
       List<Pair> headers,
       @Nullable Payload payload) {
-    return send(request(method, encodedPath, query, headers, payload), MAX_REPLY);
+    return send(method, encodedPath, query, headers, payload, MAX_REPLY);
   }
 
-  private HttpResponse<byte[]> send(HttpRequest request, int limit) {
-    HttpResponse<byte[]> response = exchange(request, api.tls(), limit);
-    if (response.statusCode() == 401 && api.auth().scheme() == Api.Scheme.OAUTH) {
-      clients.accessTokens.remove(tokenKey());
-    }
-    return response;
-  }
-
-  private HttpRequest request(
+  private Response send(
       String method,
       String encodedPath,
       List<Pair> query,
       List<Pair> headers,
-      @Nullable Payload payload) {
+      @Nullable Payload payload,
+      int limit) {
     Api.Auth auth = api.auth();
     List<Pair> parameters = new ArrayList<>(query);
     if (auth.scheme() == Api.Scheme.QUERY) {
       sent.add(Percent.encode(secret.get()));
       parameters.add(new Pair(auth.name(), noted(secret.get())));
     }
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(
-                URI.create(
-                    api.origin()
-                        + encodedPath
-                        + (parameters.isEmpty()
-                            ? ""
-                            : parameters.stream()
-                                .map(Pair::encoded)
-                                .collect(joining("&", "?", "")))))
-            .header("Accept", "application/json, */*;q=0.8")
-            .header("User-Agent", "selvedge")
-            .method(
-                method,
-                payload == null
-                    ? HttpRequest.BodyPublishers.noBody()
-                    : HttpRequest.BodyPublishers.ofByteArray(payload.bytes()));
-    headers.forEach(header -> request.setHeader(header.name(), header.value()));
+    URI uri =
+        URI.create(
+            api.origin()
+                + encodedPath
+                + (parameters.isEmpty()
+                    ? ""
+                    : parameters.stream().map(Pair::encoded).collect(joining("&", "?", ""))));
+    Http request =
+        clients.request(method, uri, api.tls()).header("Accept", "application/json, */*;q=0.8");
+    headers.forEach(header -> request.header(header.name(), header.value()));
     if (payload != null) {
-      request.header("Content-Type", payload.contentType());
+      request.body(payload.contentType(), payload.bytes());
     }
     switch (auth.scheme()) {
       case NONE, QUERY -> {}
       case HEADER, BEARER ->
-          request.setHeader(auth.name(), (auth.prefix() + " " + oneLine(secret.get())).strip());
+          request.header(auth.name(), (auth.prefix() + " " + oneLine(secret.get())).strip());
       case BASIC -> request.header("Authorization", basic(auth.name(), secret.get()));
       case OAUTH -> request.header("Authorization", "Bearer " + oneLine(accessToken()));
     }
-    return request.build();
+    Response response = exchange(uri, request, limit);
+    if (response.status() == 401 && auth.scheme() == Api.Scheme.OAUTH) {
+      clients.accessTokens.remove(tokenKey());
+    }
+    return response;
   }
 
   private String accessToken() {
@@ -164,32 +143,25 @@ public final class Transport {
     String form =
         "grant_type=client_credentials"
             + (auth.prefix().isEmpty() ? "" : "&scope=" + Percent.encode(auth.prefix()));
-    HttpResponse<byte[]> response =
+    Response response =
         exchange(
-            tokenRequest(uri, form)
+            uri,
+            tokenRequest(uri, tls, form)
                 .header(
                     "Authorization",
-                    basic(Percent.encode(auth.name()), Percent.encode(noted(secret.get()))))
-                .build(),
-            tls,
+                    basic(Percent.encode(auth.name()), Percent.encode(noted(secret.get())))),
             MAX_REPLY);
-    if (response.statusCode() == 400 || response.statusCode() == 401) {
+    if (response.status() == 400 || response.status() == 401) {
       // Some servers take a client's secret only in the form.
-      response =
-          exchange(
-              tokenRequest(
-                      uri,
-                      form
-                          + "&client_id="
-                          + Percent.encode(auth.name())
-                          + "&client_secret="
-                          + Percent.encode(secret.get()))
-                  .build(),
-              tls,
-              MAX_REPLY);
+      String login =
+          "&client_id="
+              + Percent.encode(auth.name())
+              + "&client_secret="
+              + Percent.encode(secret.get());
+      response = exchange(uri, tokenRequest(uri, tls, form + login), MAX_REPLY);
     }
     JsonNode grant =
-        response.statusCode() == 200
+        response.status() == 200
             ? Replies.json(Texts.decode(response.body())).orElseGet(Json::object)
             : Json.object();
     if (!grant.path("access_token").isString()) {
@@ -197,7 +169,7 @@ public final class Transport {
           ErrorCode.UNAUTHENTICATED,
           uri.getHost()
               + " gave no access token (status "
-              + response.statusCode()
+              + response.status()
               + "). Check the client id, its secret and the scope.");
     }
     long seconds = Math.clamp(grant.path("expires_in").asLong(300), 0, 86_400);
@@ -210,11 +182,8 @@ public final class Transport {
     return grant.path("access_token").asString();
   }
 
-  private static HttpRequest.Builder tokenRequest(URI uri, String form) {
-    return HttpRequest.newBuilder(uri)
-        .header("Content-Type", "application/x-www-form-urlencoded")
-        .header("Accept", "application/json")
-        .POST(HttpRequest.BodyPublishers.ofString(form));
+  private Http tokenRequest(URI uri, Api.Tls tls, String form) {
+    return clients.request("POST", uri, tls).form(form).header("Accept", "application/json");
   }
 
   private String tokenKey() {
@@ -239,61 +208,51 @@ public final class Transport {
     return credential;
   }
 
-  /** The timeout covers the whole reply, so a server that drips bytes cannot hold a call. */
-  private HttpResponse<byte[]> exchange(HttpRequest request, Api.Tls tls, int limit) {
-    CompletableFuture<HttpResponse<byte[]>> reply =
-        clients
-            .of(tls)
-            .sendAsync(
-                request,
-                HttpResponse.BodyHandlers.limiting(HttpResponse.BodyHandlers.ofByteArray(), limit));
-    String host = request.uri().getAuthority();
+  private Response exchange(URI uri, Http request, int limit) {
     try {
-      return reply.get(api.timeoutSeconds(), TimeUnit.SECONDS);
-    } catch (TimeoutException _) {
-      throw new ToolError(
-          ErrorCode.TIMEOUT, host + " did not answer within " + api.timeoutSeconds() + " seconds.");
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
-    } catch (ExecutionException e) {
-      throw explain(host, requireNonNull(e.getCause()), limit);
-    } finally {
-      reply.cancel(true);
+      return request.timeout(Duration.ofSeconds(api.timeoutSeconds())).maxBytes(limit).send();
+    } catch (HttpFailure e) {
+      throw explain(uri.getAuthority(), e, limit);
     }
   }
 
   /** {@code UNAVAILABLE} means that the request surely never arrived. */
-  private static ToolError explain(String host, Throwable cause, int limit) {
-    String said = requireNonNullElse(cause.getMessage(), "no reason was given");
-    if (cause instanceof SSLHandshakeException) {
-      return new ToolError(
-          ErrorCode.UNAVAILABLE,
-          "The certificate of "
-              + host
-              + " is not trusted ("
-              + (said.contains("PKIX") ? "no known authority signed it" : said)
-              + "). If it is the right one, pin it with --tls-sha256 or give its CA with"
-              + " --ca-bundle.",
-          cause);
-    }
-    if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
-      return new ToolError(
-          ErrorCode.UNAVAILABLE,
-          "Could not connect to " + host + ". Check that it is running, and its address.",
-          cause);
-    }
-    if (said.contains("exceeds capacity")) {
-      return ToolError.tooLarge(
-          "The reply is over the limit of "
-              + Units.bytes(limit)
-              + ". Narrow the request."
-              + (limit < LARGEST_REPLY
-                  ? " That limit is set by Java's memory. " + Heap.ADVICE
-                  : ""));
-    }
-    return new ToolError(
-        ErrorCode.NETWORK,
-        "The connection to " + host + " failed (" + Texts.shorten(said, 120) + ").",
-        cause);
+  private ToolError explain(String host, HttpFailure cause, int limit) {
+    String said = cause.getMessage();
+    return switch (cause.kind()) {
+      case INVALID -> ToolError.invalid("Nothing was sent to " + host + ": " + said + ".");
+      case UNTRUSTED ->
+          new ToolError(
+              ErrorCode.UNAVAILABLE,
+              "The certificate of "
+                  + host
+                  + " is not trusted ("
+                  + (said.contains("PKIX") ? "no known authority signed it" : said)
+                  + "). If it is the right one, pin it with --tls-sha256 or give its CA with"
+                  + " --ca-bundle.",
+              cause);
+      case UNKNOWN_HOST, UNREACHABLE ->
+          new ToolError(
+              ErrorCode.UNAVAILABLE,
+              "Could not connect to " + host + ". Check that it is running, and its address.",
+              cause);
+      case TIMEOUT ->
+          new ToolError(
+              ErrorCode.TIMEOUT,
+              host + " did not answer within " + api.timeoutSeconds() + " seconds.");
+      case TOO_LARGE ->
+          ToolError.tooLarge(
+              "The reply is "
+                  + said
+                  + ". Narrow the request."
+                  + (limit < LARGEST_REPLY
+                      ? " That limit is set by Java's memory. " + Heap.ADVICE
+                      : ""));
+      case BROKEN ->
+          new ToolError(
+              ErrorCode.NETWORK,
+              "The connection to " + host + " failed (" + Texts.shorten(said, 120) + ").",
+              cause);
+    };
   }
 }

@@ -146,7 +146,7 @@ public final class Fetcher {
     String url = context.setting(ARCHIVE).replaceAll("/+$", "") + "/" + address;
     Path part = Path.of(file + ".part");
     Path checksum = Path.of(file + ".CHECKSUM");
-    Web web = new Web(call.progress());
+    Web web = new Web(context.environment(), call.progress());
     try {
       if (Files.exists(file) && DataFile.matches(file, checksum)) {
         return Optional.of(file);

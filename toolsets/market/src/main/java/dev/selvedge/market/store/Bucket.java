@@ -4,13 +4,11 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Secrets;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.io.http.HttpClients;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.HttpFailure;
+import dev.selvedge.io.http.Response;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +21,7 @@ import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
  * Objects under one address of an S3-compatible store. Only the AWS SDK's signer is used, so no
  * credential chain exists that could ask a metadata service.
  */
-final class Bucket implements AutoCloseable {
+final class Bucket {
   /** An object's bytes, and the tag that a conditional write must name. */
   static final class Stored {
     final byte[] bytes;
@@ -35,7 +33,9 @@ final class Bucket implements AutoCloseable {
     }
   }
 
-  private final HttpClient client;
+  private static final int MAX_OBJECT = Integer.MAX_VALUE - 8;
+
+  private final Environment environment;
   private final String address;
   private final String region;
   private final AwsCredentialsIdentity identity;
@@ -46,18 +46,17 @@ final class Bucket implements AutoCloseable {
     }
     this.address = address.endsWith("/") ? address : address + "/";
     this.region = region;
-    this.client = HttpClients.of(environment).build();
+    this.environment = environment;
     this.identity =
         AwsCredentialsIdentity.create(
             secrets.require("market_s3_key_id"), secrets.require("market_s3_secret"));
   }
 
   Optional<Stored> get(String name) {
-    HttpResponse<byte[]> reply = send(SdkHttpMethod.GET, name, new byte[0], Map.of());
-    return reply.statusCode() == 404
+    Response reply = send(SdkHttpMethod.GET, name, new byte[0], Map.of());
+    return reply.status() == 404
         ? Optional.empty()
-        : Optional.of(
-            new Stored(checked(reply).body(), reply.headers().firstValue("ETag").orElse("")));
+        : Optional.of(new Stored(checked(reply).body(), reply.header("ETag")));
   }
 
   void put(String name, byte[] bytes) {
@@ -66,20 +65,20 @@ final class Bucket implements AutoCloseable {
 
   /** Writes only if the object is still as it was seen, and says whether it was. */
   boolean replace(String name, byte[] bytes, Optional<Stored> seen) {
-    HttpResponse<byte[]> reply =
+    Response reply =
         send(
             SdkHttpMethod.PUT,
             name,
             bytes,
             seen.map(it -> Map.of("If-Match", it.tag)).orElse(Map.of("If-None-Match", "*")));
-    if (reply.statusCode() == 412 || reply.statusCode() == 409) {
+    if (reply.status() == 412 || reply.status() == 409) {
       return false;
     }
     checked(reply);
     return true;
   }
 
-  private HttpResponse<byte[]> send(
+  private Response send(
       SdkHttpMethod method, String name, byte[] body, Map<String, String> headers) {
     URI uri = URI.create(address + name);
     SdkHttpRequest.Builder plain = SdkHttpRequest.builder().uri(uri).method(method);
@@ -96,10 +95,13 @@ final class Bucket implements AutoCloseable {
                         .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
                         .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false))
             .request();
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(uri)
-            .timeout(Duration.ofMinutes(2))
-            .method(method.name(), HttpRequest.BodyPublishers.ofByteArray(body));
+    // A store that compresses an object gives it a weak tag, which no conditional write matches.
+    Http request =
+        Http.request(environment, method.name(), uri.toString())
+            .header("Accept-Encoding", "identity")
+            .body("application/octet-stream", body)
+            .idleTimeout(Duration.ofMinutes(2))
+            .maxBytes(MAX_OBJECT);
     signed.forEachHeader(
         (header, values) -> {
           if (!header.equalsIgnoreCase("Host")) {
@@ -107,30 +109,23 @@ final class Bucket implements AutoCloseable {
           }
         });
     try {
-      return client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-    } catch (IOException e) {
+      return request.send();
+    } catch (HttpFailure e) {
       throw new ToolError(
           ErrorCode.NETWORK, "Could not reach " + address + ". Check market.s3_url.", e);
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
     }
   }
 
-  private HttpResponse<byte[]> checked(HttpResponse<byte[]> reply) {
-    if (reply.statusCode() / 100 != 2) {
+  private Response checked(Response reply) {
+    if (!reply.isSuccess()) {
       throw new ToolError(
           ErrorCode.STORAGE,
           address
               + " answered HTTP "
-              + reply.statusCode()
+              + reply.status()
               + ". Check that the bucket exists, market.s3_region, and the secrets market_s3_key_id"
               + " and market_s3_secret.");
     }
     return reply;
-  }
-
-  @Override
-  public void close() {
-    client.close();
   }
 }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Named files in the market folder, which is a read-through copy when a bucket is configured. */
-public final class Shelf implements AutoCloseable {
+public final class Shelf {
   public static final Setting<String> S3_URL =
       new Setting<>(
           "market.s3_url",
@@ -99,13 +99,6 @@ public final class Shelf implements AutoCloseable {
       return Files.readString(file);
     } catch (IOException e) {
       throw ToolError.io("read " + file, e);
-    }
-  }
-
-  @Override
-  public void close() {
-    if (bucket != null) {
-      bucket.close();
     }
   }
 }

@@ -222,6 +222,5 @@ public final class Warehouse implements AutoCloseable {
   @Override
   public void close() {
     parquet.ifMade(Parquet::close);
-    shelf.close();
   }
 }

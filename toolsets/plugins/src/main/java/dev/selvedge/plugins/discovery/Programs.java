@@ -3,7 +3,7 @@ package dev.selvedge.plugins.discovery;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Resources;
 import dev.selvedge.formats.text.Variables;
-import java.util.ArrayList;
+import dev.selvedge.io.process.Subprocess;
 import java.util.List;
 
 /** What every plugin's process starts from. */
@@ -12,11 +12,8 @@ public final class Programs {
   private Programs() {}
 
   /** A command that inherits nothing of our environment but the harmless variables. */
-  public static ProcessBuilder scrubbed(Environment environment, List<String> command) {
-    ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
-    builder.environment().clear();
-    builder.environment().putAll(Variables.forChild(environment, false));
-    return builder;
+  public static Subprocess scrubbed(Environment environment, List<String> command) {
+    return Subprocess.of(command).variables(Variables.forChild(environment, false));
   }
 
   public static String resource(String path) {

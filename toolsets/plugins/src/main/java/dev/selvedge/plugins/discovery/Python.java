@@ -1,6 +1,7 @@
 package dev.selvedge.plugins.discovery;
 
 import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Sha256;
@@ -8,6 +9,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.plugins.PluginSettings;
 import dev.selvedge.plugins.manifest.Spec;
 import dev.selvedge.plugins.manifest.Specs;
@@ -21,9 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
@@ -62,21 +62,22 @@ public final class Python {
   /**
    * Starts the bridge. It is run as a file, so that Python imports nothing from the working folder.
    */
-  public ProcessBuilder bridge() {
+  public Subprocess bridge() {
     return script(BRIDGE);
   }
 
-  private ProcessBuilder script(String file) {
-    ProcessBuilder builder =
+  private Subprocess script(String file) {
+    Subprocess builder =
         Programs.scrubbed(
             context.environment(), List.of(program(), bridge.get().resolve(file).toString()));
     context
         .environment()
         .variable("PYTHONHOME")
-        .ifPresent(value -> builder.environment().put("PYTHONHOME", value));
-    builder.environment().put("PYTHONUTF8", "1");
-    builder.environment().put("PYTHONDONTWRITEBYTECODE", "1");
-    return builder.directory(context.environment().workingFolder().toFile());
+        .ifPresent(value -> builder.variable("PYTHONHOME", value));
+    return builder
+        .variable("PYTHONUTF8", "1")
+        .variable("PYTHONDONTWRITEBYTECODE", "1")
+        .in(context.environment().workingFolder());
   }
 
   /**
@@ -97,11 +98,8 @@ public final class Python {
   private List<EntryPoint> listEntryPoints() {
     List<EntryPoint> found = new ArrayList<>();
     try {
-      Process process = script(GROUP_LISTER).redirectError(ProcessBuilder.Redirect.DISCARD).start();
-      CompletableFuture.delayedExecutor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-          .execute(process::destroyForcibly);
-      for (JsonNode point :
-          Json.parse(Texts.read(process.getInputStream(), 1 << 20, "Its answer"), "Its answer")) {
+      String listed = script(GROUP_LISTER).discardErrors().run(PATIENCE, Progress.NONE).text();
+      for (JsonNode point : Json.parse(listed, "Its answer")) {
         try {
           found.add(
               new EntryPoint(

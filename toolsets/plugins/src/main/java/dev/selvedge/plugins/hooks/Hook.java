@@ -3,7 +3,7 @@ package dev.selvedge.plugins.hooks;
 import dev.selvedge.api.agent.Companion.Scene;
 import dev.selvedge.api.agent.Moment;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.sources.Web;
+import dev.selvedge.io.http.Addresses;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -80,7 +80,7 @@ record Hook(String name, Supplier<ObjectNode> arguments) {
   private static ObjectNode request(ObjectNode all, Scene scene, Moment.Request request) {
     return all.put("task_id", scene.sessionId())
         .put("provider", request.provider())
-        .put("base_url", Web.withoutCredentials(request.baseUrl()))
+        .put("base_url", Addresses.withoutCredentials(request.baseUrl()))
         .put("api_mode", request.wire())
         .put("api_call_count", request.number())
         .put("message_count", request.messages());

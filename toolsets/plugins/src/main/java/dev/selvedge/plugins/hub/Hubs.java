@@ -17,6 +17,7 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.http.Addresses;
 import dev.selvedge.plugins.PluginSettings;
 import dev.selvedge.plugins.store.Places;
 import dev.selvedge.plugins.store.Trust;
@@ -63,7 +64,9 @@ public record Hubs(ToolsetContext context) {
   public static String secure(String url) {
     if (url.matches("(?is)(?:http|git)://.*") && !LOOPBACK.matcher(url).matches()) {
       throw ToolError.invalid(
-          "Anyone on the way could alter " + Web.withoutCredentials(url) + ". Use https or ssh.");
+          "Anyone on the way could alter "
+              + Addresses.withoutCredentials(url)
+              + ". Use https or ssh.");
     }
     return url;
   }
@@ -188,7 +191,7 @@ public record Hubs(ToolsetContext context) {
     String problem = null;
     if (refresh || cached == null || !Elapsed.isUnder(Duration.ofSeconds(ttl), cached.at(), now)) {
       try {
-        Web web = new Web(progress);
+        Web web = new Web(context.environment(), progress);
         cached =
             new Cached(
                 CACHE_VERSION,

@@ -6,12 +6,12 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.io.http.Response;
 import dev.selvedge.plugins.PluginSettings;
 import dev.selvedge.plugins.manifest.Specs;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.Web;
-import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -66,26 +66,21 @@ record RepositoryReader(ToolsetContext context, Web web) {
   }
 
   private Map<String, String> tree(GitAddress address) {
-    HttpRequest.Builder request =
-        Web.request(
+    Response reply =
+        web.get(
             PluginSettings.address(context, PluginSettings.GITHUB_API)
                 + "/repos"
                 + address.url()
                 + "/git/trees/"
                 + refOf(address)
-                + "?recursive=1");
-    Web.Reply reply = web.exchange(request.build(), MAX_TREE);
-    if (reply
-            .response()
-            .headers()
-            .firstValue("x-ratelimit-remaining")
-            .filter("0"::equals)
-            .isPresent()
-        && reply.response().statusCode() != 200) {
+                + "?recursive=1",
+            MAX_TREE,
+            request -> request);
+    if (reply.header("x-ratelimit-remaining").equals("0") && reply.status() != 200) {
       throw new ToolError(
           ErrorCode.RATE_LIMITED, "GitHub's hourly limit is used up. Try again later.");
     }
-    Web.refuseUnlessOk(reply.response());
+    reply.requireOk();
     JsonNode listing = Json.parse(reply.text(), "GitHub's answer");
     if (!listing.path("tree").isArray() || listing.path("truncated").asBoolean(false)) {
       throw ToolError.tooLarge(

@@ -8,6 +8,8 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.http.Addresses;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.plugins.PluginSettings;
 import dev.selvedge.plugins.hub.Hubs;
 import dev.selvedge.plugins.hub.Listed;
@@ -17,7 +19,6 @@ import dev.selvedge.plugins.store.Trust;
 import dev.selvedge.sources.ArchiveReader;
 import dev.selvedge.sources.Entry;
 import dev.selvedge.sources.Fetched;
-import dev.selvedge.sources.Git;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.GitReader;
 import dev.selvedge.sources.Listing;
@@ -73,7 +74,7 @@ record Courier(ToolsetContext context, Path scratch, Progress progress) {
       }
       return fromAfar(typed);
     } catch (IOException e) {
-      throw ToolError.io("read " + Web.withoutCredentials(typed), e);
+      throw ToolError.io("read " + Addresses.withoutCredentials(typed), e);
     }
   }
 
@@ -102,11 +103,13 @@ record Courier(ToolsetContext context, Path scratch, Progress progress) {
 
   private Delivery fromAfar(String address) throws IOException {
     Hubs.secure(address.replaceFirst("^git\\+", ""));
-    String source = Web.withoutCredentials(address);
+    String source = Addresses.withoutCredentials(address);
     if (Web.isUrl(address) && ARCHIVE.matcher(address).find()) {
       progress.report("Downloading", 0, 0);
       Path archive =
-          Files.write(scratch.resolve("download"), new Web(progress).read(address, MAX_DOWNLOAD));
+          Files.write(
+              scratch.resolve("download"),
+              new Web(context.environment(), progress).read(address, MAX_DOWNLOAD));
       return fromArchive(archive, Credentials.redact(source));
     }
     GitAddress git =

@@ -9,6 +9,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.process.ProcessTree;
+import dev.selvedge.io.process.Subprocess;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +45,7 @@ final class Child implements Link {
   private boolean awaited;
   private volatile @Nullable Broken fault;
 
-  Child(ProcessBuilder command, Host betweenRequests) {
+  Child(Subprocess command, Host betweenRequests) {
     this.betweenRequests = betweenRequests;
     this.errors = new Tail();
     try {
@@ -53,7 +54,7 @@ final class Child implements Link {
       throw new Broken(
           ErrorCode.UNAVAILABLE,
           "needs '"
-              + command.command().getFirst()
+              + command.program()
               + "', which could not be run. Check that it is installed and executable.");
     }
     errorReader = Thread.ofPlatform().daemon().name("plugin-err").start(this::readErrors);

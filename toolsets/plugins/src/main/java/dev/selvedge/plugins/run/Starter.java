@@ -3,13 +3,13 @@ package dev.selvedge.plugins.run;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.plugins.discovery.Found;
 import dev.selvedge.plugins.discovery.Origin;
 import dev.selvedge.plugins.discovery.Programs;
 import dev.selvedge.plugins.discovery.Python;
 import dev.selvedge.plugins.store.Places;
 import java.util.List;
-import java.util.Map;
 
 /** Starts a plugin of any kind that has code. */
 record Starter(ToolsetContext context, Python python) {
@@ -27,42 +27,37 @@ record Starter(ToolsetContext context, Python python) {
     };
   }
 
-  private ProcessBuilder server(Found plugin, List<String> command) {
-    ProcessBuilder builder = Programs.scrubbed(context.environment(), command);
-    if (command.getFirst().startsWith("./")) {
-      builder.command().set(0, plugin.folder().resolve(command.getFirst()).toString());
-    }
+  private Subprocess server(Found plugin, List<String> command) {
+    String first = command.getFirst();
+    String program = first.startsWith("./") ? plugin.folder().resolve(first).toString() : first;
     // Compiled files beside the code are not covered by the checksum, so none may be read.
-    builder.environment().put("PYTHONPYCACHEPREFIX", places().cache().resolve("python").toString());
-    return builder.directory(plugin.folder().resolve(plugin.declared().launch().folder()).toFile());
+    return Programs.scrubbed(context.environment(), List.of(program))
+        .arguments(command.subList(1, command.size()))
+        .variable("PYTHONPYCACHEPREFIX", places().cache().resolve("python").toString())
+        .in(plugin.folder().resolve(plugin.declared().launch().folder()));
   }
 
-  private ProcessBuilder hermes(Found plugin, String chat) {
-    ProcessBuilder builder = python.bridge();
-    builder
-        .command()
-        .addAll(
+  private Subprocess hermes(Found plugin, String chat) {
+    return python
+        .bridge()
+        .arguments(
             List.of(
                 plugin.origin() == Origin.PIP ? "entry-point" : "folder",
                 plugin.name(),
-                plugin.location()));
-
-    builder.environment().put("HERMES_HOME", places().data(plugin.name(), chat).toString());
-    return builder;
+                plugin.location()))
+        .variable("HERMES_HOME", places().data(plugin.name(), chat).toString());
   }
 
-  private ProcessBuilder furnish(ProcessBuilder builder, Found plugin, String chat) {
-    Map<String, String> variables = builder.environment();
-    variables.putAll(plugin.grant().variables());
+  private Subprocess furnish(Subprocess builder, Found plugin, String chat) {
+    builder.variables(plugin.grant().variables());
     plugin
         .declared()
         .launch()
         .variables()
-        .forEach((name, value) -> variables.put(name, plugin.grant().expand(value)));
-    variables.put(
+        .forEach((name, value) -> builder.variable(name, plugin.grant().expand(value)));
+    return builder.variable(
         "SELVEDGE_PLUGIN_DATA",
         Folders.createPrivate(places().data(plugin.name(), chat)).toString());
-    return builder;
   }
 
   private Places places() {

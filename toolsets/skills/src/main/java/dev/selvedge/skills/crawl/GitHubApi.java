@@ -11,15 +11,17 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.http.Response;
+import dev.selvedge.io.retry.Retry;
 import dev.selvedge.sources.Web;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,9 +35,11 @@ import tools.jackson.databind.JsonNode;
 final class GitHubApi {
   private static final int MAX_PAGE = 16 << 20;
   private static final int MAX_REQUESTS = 20_000;
-  private static final int MAX_TRIES = 5;
+
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(15);
+  private static final Retry RETRY = new Retry(5, Duration.ofSeconds(1), LONGEST_WAIT);
   private static final Duration PAGES_KEPT = Duration.ofDays(1);
+  private static final String WAITING = "Waiting for GitHub's rate limit";
   private static final Pattern NEXT = Pattern.compile("<([^>]++)>\\s*;\\s*rel=\"next\"");
 
   /** One reply, in the form in which it is kept. */
@@ -87,58 +91,50 @@ final class GitHubApi {
   }
 
   private Page request(String path) {
-    HttpRequest.Builder request =
-        Web.request(base + path)
-            .header("Accept", "application/vnd.github+json")
-            .header("X-GitHub-Api-Version", "2022-11-28");
-    token().ifPresent(token -> request.header("Authorization", "Bearer " + token));
-    for (int tries = 1; ; tries++) {
-      waitUntilAllowed();
-      Web.Reply reply = new Web(progress).exchange(request.build(), MAX_PAGE);
-      HttpResponse<?> response = reply.response();
-      if (response.headers().firstValue("x-ratelimit-remaining").orElse("").equals("0")) {
-        quietUntil = Instant.ofEpochSecond(number(response, "x-ratelimit-reset").orElse(0L) + 1);
-      }
-      Optional<Duration> pause = pauseBeforeRetry(response, reply.text(), tries);
-      if (pause.isEmpty() || tries == MAX_TRIES) {
-        Web.refuseUnlessOk(response);
-        String next =
-            response
-                .headers()
-                .firstValue("link")
-                .map(NEXT::matcher)
-                .filter(Matcher::find)
-                .map(link -> link.group(1))
-                .orElse(null);
-        return new Page(
-            1, context.clock().instant(), Json.parse(reply.text(), "GitHub's reply"), next);
-      }
-      quietUntil =
-          Collections.max(List.of(quietUntil, context.clock().instant().plus(pause.get())));
-    }
+    Response response =
+        RETRY
+            .run(wait -> progress.pause(WAITING, wait), attempt -> send(path, attempt))
+            .requireOk();
+    Matcher link = NEXT.matcher(response.header("link"));
+    return new Page(
+        1,
+        context.clock().instant(),
+        Json.parse(response.text(), "GitHub's reply"),
+        link.find() ? link.group(1) : null);
   }
 
-  /** Empty when the reply is final. A search that GitHub cut short is asked for again too. */
-  private Optional<Duration> pauseBeforeRetry(HttpResponse<?> response, String body, int tries) {
-    int status = response.statusCode();
-    if (status >= 500 || (status == 200 && body.contains("\"incomplete_results\":true"))) {
-      return Optional.of(Duration.ofSeconds(tries));
+  /** A search that GitHub cut short is asked for again too. */
+  private Response send(String path, Retry.Attempt attempt) {
+    waitUntilAllowed();
+    Map<String, String> headers =
+        new HashMap<>(
+            Map.of("Accept", "application/vnd.github+json", "X-GitHub-Api-Version", "2022-11-28"));
+    token().ifPresent(token -> headers.put("Authorization", "Bearer " + token));
+    Response response =
+        new Web(context.environment(), progress)
+            .get(base + path, MAX_PAGE, request -> request.headers(headers));
+    int status = response.status();
+    Instant now = context.clock().instant();
+    boolean usedUp = response.header("x-ratelimit-remaining").equals("0");
+    if (usedUp) {
+      String reset = response.header("x-ratelimit-reset");
+      quietUntil =
+          Instant.ofEpochSecond(reset.matches("\\d{1,12}") ? Long.parseLong(reset) + 1 : 0);
     }
-    if (status != 403 && status != 429) {
-      return Optional.empty();
+    Optional<Duration> asked = response.retryAfter(now);
+    if (status >= 500
+        || (status == 200 && response.text().contains("\"incomplete_results\":true"))) {
+      attempt.retry(Optional.empty());
+    } else if (status == 429
+        || (status == 403
+            && (usedUp || asked.isPresent() || response.text().contains("rate limit")))) {
+      Duration wait =
+          asked.orElse(usedUp ? Duration.ZERO : Duration.ofMinutes(1L << (attempt.number() - 1)));
+      quietUntil = Collections.max(List.of(quietUntil, now.plus(wait)));
+      // The next attempt begins by waiting until then, or by saying that it is too long.
+      attempt.retry(Optional.of(Duration.ZERO));
     }
-    return number(response, "retry-after")
-        .map(Duration::ofSeconds)
-        .or(
-            () ->
-                number(response, "x-ratelimit-remaining")
-                    .filter(left -> left == 0)
-                    .map(_ -> Duration.ZERO))
-        .or(
-            () ->
-                status == 429 || body.contains("rate limit")
-                    ? Optional.of(Duration.ofMinutes(1L << (tries - 1)))
-                    : Optional.empty());
+    return response;
   }
 
   private void waitUntilAllowed() {
@@ -151,7 +147,7 @@ final class GitHubApi {
               + ". Run the same add then, and it goes on from here."
               + (token().isEmpty() ? " Set GITHUB_TOKEN for a far higher limit." : ""));
     }
-    progress.pause("Waiting for GitHub's rate limit", wait);
+    progress.pause(WAITING, wait);
   }
 
   private Optional<String> token() {
@@ -161,13 +157,5 @@ final class GitHubApi {
         .or(() -> context.environment().variable("GH_TOKEN"))
         .map(String::strip)
         .filter(token -> token.matches("[!-~]+"));
-  }
-
-  private static Optional<Long> number(HttpResponse<?> response, String header) {
-    return response
-        .headers()
-        .firstValue(header)
-        .filter(value -> value.matches("\\d{1,12}"))
-        .map(Long::valueOf);
   }
 }

@@ -108,7 +108,7 @@ final class Marketplace {
 
   private String readFile(String address, Environment where) {
     if (Web.isUrl(address)) {
-      return Texts.decode(new Web(progress).read(address, MAX_BYTES));
+      return Texts.decode(new Web(context.environment(), progress).read(address, MAX_BYTES));
     }
     if (!local) {
       throw SourceParser.notForRemoteCallers();

@@ -21,6 +21,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.http.Response;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.discover.SubjectDirectory.Lead;
 import dev.selvedge.skills.load.Scrubber;
@@ -114,17 +115,15 @@ public record DiscoverSkills(ToolsetContext context, Supplier<Catalog> catalog) 
     }
   }
 
-  private static List<Listed> ask(
-      String directory, String query, Predicate<String> isAdded, Call call) {
+  private List<Listed> ask(String directory, String query, Predicate<String> isAdded, Call call) {
     String sent = URLEncoder.encode(Scrubber.scrub(query, MAX_SENT), UTF_8);
-    Web.Reply reply =
-        new Web(call.progress())
-            .exchange(
-                Web.request(directory + "/api/search?q=" + sent + "&limit=" + MAX_LISTED)
-                    .timeout(TIMEOUT)
-                    .build(),
-                MAX_REPLY_BYTES);
-    Web.refuseUnlessOk(reply.response());
+    Response reply =
+        new Web(context.environment(), call.progress())
+            .get(
+                directory + "/api/search?q=" + sent + "&limit=" + MAX_LISTED,
+                MAX_REPLY_BYTES,
+                request -> request.timeout(TIMEOUT))
+            .requireOk();
     JsonNode skills = Json.parse(reply.text(), "the directory's reply").path("skills");
     if (!skills.isArray()) {
       throw new ToolError(

@@ -60,7 +60,7 @@ record HubModel(String name, Path models, Environment environment) {
     String hub = environment.variable("HF_ENDPOINT").orElse("https://huggingface.co");
     for (String file : files) {
       try {
-        new Web(progress)
+        new Web(environment, progress)
             .download(hub.replaceFirst("/$", "") + "/" + name + "/resolve/main/" + file, to);
         return;
       } catch (ToolError e) {

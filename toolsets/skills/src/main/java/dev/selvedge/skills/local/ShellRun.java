@@ -4,18 +4,14 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.io.file.Folders;
-import dev.selvedge.io.process.ProcessTree;
+import dev.selvedge.io.process.Subprocess;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 
 /** The end of a command line that the operator wrote, such as a scanner or a benchmark's agent. */
 public record ShellRun(int exit, boolean timedOut, String output) {
-  private static final int MAX_OUTPUT = 8 << 20;
-  private static final Duration PULSE = Duration.ofMillis(200);
 
   /**
    * Runs it with {@code sh} in a folder. The argument reaches it as {@code $1} and on standard
@@ -28,40 +24,17 @@ public record ShellRun(int exit, boolean timedOut, String output) {
       Environment environment,
       Duration limit,
       Progress progress) {
-    Path streams = temporaryFolder();
-    ProcessBuilder builder =
-        new ProcessBuilder("sh", "-c", command, "sh", argument.replace('\0', ' '))
-            .directory(folder.toFile());
-    builder.environment().clear();
-    builder.environment().putAll(environment.variables());
-    Process process = null;
     try {
-      Path output = streams.resolve("out");
-      process =
-          builder
-              .redirectInput(Files.writeString(streams.resolve("in"), argument).toFile())
-              .redirectOutput(output.toFile())
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      for (long start = System.nanoTime(); !process.waitFor(PULSE); ) {
-        progress.checkCancelled();
-        if (System.nanoTime() - start > limit.toNanos()) {
-          return new ShellRun(-1, true, "");
-        }
-      }
-      try (InputStream printed = Files.newInputStream(output)) {
-        return new ShellRun(
-            process.exitValue(), false, Texts.decode(printed.readNBytes(MAX_OUTPUT)));
-      }
+      Subprocess.Result result =
+          Subprocess.of("sh", "-c", command, "sh", argument.replace('\0', ' '))
+              .in(folder)
+              .variables(environment.variables())
+              .input(argument)
+              .discardErrors()
+              .run(limit, progress);
+      return new ShellRun(result.exit(), result.timedOut(), Texts.decode(result.output()));
     } catch (IOException e) {
       throw ToolError.io("run the command", e);
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
-    } finally {
-      if (process != null) {
-        ProcessTree.kill(process);
-      }
-      Folders.delete(streams);
     }
   }
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a task to the skills that are worth offering for it. */
-public final class Finder implements AutoCloseable {
+public final class Finder {
   /** Matches that are read closely and judged. */
   public static final int POOL = 64;
 
@@ -255,10 +255,5 @@ public final class Finder implements AutoCloseable {
       }
     }
     return answer.with(candidates.stream().limit(wishes.limit()).toList(), notices);
-  }
-
-  @Override
-  public void close() {
-    reranker.close();
   }
 }

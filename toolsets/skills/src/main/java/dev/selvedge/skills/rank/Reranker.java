@@ -16,8 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** An optional model of the user's, behind a URL, that has the last word on the order. */
-public final class Reranker implements AutoCloseable {
+public final class Reranker {
   /** The shape of the endpoint. */
   public enum Kind {
     /** Takes a query and documents, and gives each a {@code relevance_score}. */
@@ -92,7 +90,7 @@ public final class Reranker implements AutoCloseable {
   private record Failed(Address address, Instant at, IOException failure) {}
 
   private final ToolsetContext context;
-  private final Map<Address, JsonEndpoint> endpoints = new ConcurrentHashMap<>();
+
   private volatile @Nullable Failed failed;
 
   Reranker(ToolsetContext context) {
@@ -140,13 +138,10 @@ public final class Reranker implements AutoCloseable {
   private List<Integer> ask(Address address, String query, List<String> documents)
       throws IOException {
     JsonEndpoint endpoint =
-        endpoints.computeIfAbsent(
-            address,
-            _ ->
-                new JsonEndpoint(
-                    address.url(),
-                    context.environment().variable(address.keyVariable()).orElse(null),
-                    context.environment()));
+        new JsonEndpoint(
+            address.url(),
+            context.environment().variable(address.keyVariable()).orElse(null),
+            context.environment());
     Duration timeout = Duration.ofMillis(context.setting(TIMEOUT));
     String model = context.setting(MODEL);
     return switch (context.setting(KIND)) {
@@ -177,10 +172,5 @@ public final class Reranker implements AutoCloseable {
     return Words.of(list).stream()
         .map(number -> number.length() > 4 ? -1 : Integer.parseInt(number) - 1)
         .toList();
-  }
-
-  @Override
-  public void close() {
-    endpoints.values().forEach(JsonEndpoint::close);
   }
 }

@@ -9,6 +9,8 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Shell;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.process.ProcessTree;
+import dev.selvedge.io.process.Subprocess;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -88,11 +90,12 @@ public record ServerCheck(
               + Shell.quote(environment.launcher().orElse("/path/to/selvedge"))
               + " ~/.local/bin/selvedge");
     }
-    ProcessBuilder server =
-        new ProcessBuilder(found.get().toString()).redirectError(ProcessBuilder.Redirect.DISCARD);
-    server.command().addAll(Launch.SERVE);
-    server.directory(environment.workingFolder().toFile()).environment().clear();
-    server.environment().putAll(environment.variables());
+    Subprocess server =
+        Subprocess.of(found.get().toString())
+            .arguments(Launch.SERVE)
+            .in(environment.workingFolder())
+            .variables(environment.variables())
+            .discardErrors();
     Process process = null;
     try {
       Process started = server.start();
@@ -110,7 +113,7 @@ public record ServerCheck(
       throw ToolError.interrupted(e);
     } finally {
       if (process != null) {
-        process.destroyForcibly();
+        ProcessTree.kill(process);
       }
     }
   }

@@ -5,10 +5,10 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.sources.ArchiveReader;
 import dev.selvedge.sources.Entry;
 import dev.selvedge.sources.Fetched;
-import dev.selvedge.sources.Git;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.GitReader;
 import dev.selvedge.sources.Listing;
@@ -41,7 +41,8 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
           new ArchiveReader(
                   origin.name(), origin.subfolder(), newFolder(), ArchiveReader.MAX_UNPACKED)
               .read(local(wanted.address()), known);
-      case SITE -> new SiteReader(wanted, newFolder(), progress).read(known);
+      case SITE ->
+          new SiteReader(wanted, newFolder(), new Web(context.environment(), progress)).read(known);
       case DUMP -> {
         SequencedMap<String, Path> files = new LinkedHashMap<>();
         for (int i = 0; i < origin.locations().size(); i++) {
@@ -54,7 +55,8 @@ public record Fetcher(ToolsetContext context, Path scratch, Progress progress) {
 
   private Path local(String location) throws IOException {
     return Web.isUrl(location)
-        ? new Web(progress).download(location, newFolder().resolve("download"))
+        ? new Web(context.environment(), progress)
+            .download(location, newFolder().resolve("download"))
         : Path.of(location);
   }
 

@@ -3,9 +3,9 @@ package dev.selvedge.skills.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.sources.Entry;
 import dev.selvedge.sources.Fetched;
-import dev.selvedge.sources.Git;
 import dev.selvedge.sources.GitTree;
 import dev.selvedge.sources.Listing;
 import dev.selvedge.sources.RelativePaths;

@@ -2,11 +2,10 @@ package dev.selvedge.skills.source;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.sources.Git;
+import dev.selvedge.io.process.Git;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -62,10 +61,6 @@ record GitIgnore(Git git, Path scratch) {
                     "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
             .flatMap(List::stream)
             .toArray(String[]::new);
-    return Pattern.compile("\0")
-        .splitAsStream(git.run(command))
-        .filter(path -> !path.isEmpty())
-        .map(folder::resolve)
-        .collect(Collectors.toSet());
+    return Git.names(git.run(command)).stream().map(folder::resolve).collect(Collectors.toSet());
   }
 }

@@ -55,15 +55,15 @@ final class SiteReader {
   private final Path scratch;
   private final Progress progress;
 
-  SiteReader(Wanted wanted, Path scratch, Progress progress) {
+  SiteReader(Wanted wanted, Path scratch, Web web) {
     this.wanted = wanted;
-    this.web = new Web(progress);
+    this.web = web;
     this.scratch = scratch;
-    this.progress = progress;
+    this.progress = web.progress();
   }
 
   /** The address of a site's index, if the site has one. */
-  static Optional<String> discover(String url) {
+  static Optional<String> discover(String url, Web web) {
     String[] halves = url.split("(?=\\?)", 2);
     if (halves[0].matches(".*/\\.well-known/[^/]+/index\\.json")) {
       return Optional.of(url);
@@ -72,15 +72,13 @@ final class SiteReader {
     String query = halves.length > 1 ? halves[1] : "";
     return INDEXES.stream()
         .map(index -> site + index + query)
-        .filter(SiteReader::isIndex)
+        .filter(index -> isIndex(index, web))
         .findFirst();
   }
 
-  private static boolean isIndex(String url) {
+  private static boolean isIndex(String url, Web web) {
     try {
-      return Json.parse(Texts.decode(new Web(Progress.NONE).read(url, MAX_INDEX)), url)
-          .path("skills")
-          .isArray();
+      return Json.parse(Texts.decode(web.read(url, MAX_INDEX)), url).path("skills").isArray();
     } catch (ToolError _) {
       return false;
     }

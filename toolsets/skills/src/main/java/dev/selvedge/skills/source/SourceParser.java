@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Resources;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
@@ -12,6 +13,7 @@ import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Spelling;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.io.http.Addresses;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.Web;
 import dev.selvedge.sources.manifest.Manifest;
@@ -105,7 +107,7 @@ public final class SourceParser {
     }
     String plain = Credentials.redact(Web.withoutSecrets(typed));
     String urlPath =
-        Web.isUrl(typed) ? Web.withoutCredentials(typed).replaceFirst("[?#].*", "") : "";
+        Web.isUrl(typed) ? Addresses.withoutCredentials(typed).replaceFirst("[?#].*", "") : "";
     Path path = where.resolve(typed);
     Path beforeRef = where.resolve(typed.replaceFirst("#.*", ""));
     Optional<List<Lead>> leads = crawler.follow(typed, where, refused::add);
@@ -160,7 +162,10 @@ public final class SourceParser {
         url.startsWith(github + "/")
             || url.matches(".*(#.*|\\.git/?|/(tree|blob)/.*)")
             || !options.equals(new Options(null, null));
-    Optional<String> index = isRepository ? Optional.empty() : SiteReader.discover(url);
+    Optional<String> index =
+        isRepository
+            ? Optional.empty()
+            : SiteReader.discover(url, new Web(environment, Progress.NONE));
     if (index.isPresent()) {
       String location = Web.withoutSecrets(index.get());
       String name =
@@ -200,7 +205,7 @@ public final class SourceParser {
             new Origin(
                 Origin.Kind.GIT,
                 address.name(github),
-                List.of(Web.withoutCredentials(address.url())),
+                List.of(Addresses.withoutCredentials(address.url())),
                 address.ref(),
                 address.subfolder()),
             List.of(address.url()),

@@ -1,7 +1,7 @@
 package dev.selvedge.skills.source;
 
 import dev.selvedge.api.Secrets;
-import dev.selvedge.sources.Web;
+import dev.selvedge.io.http.Addresses;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public record Wanted(Origin origin, List<String> addresses, boolean crawled) {
 
   /** The addresses, encrypted, if a sync needs more than the origin shows. Never a password. */
   public @Nullable String sealed(Secrets secrets) {
-    List<String> kept = addresses.stream().map(Web::withoutCredentials).toList();
+    List<String> kept = addresses.stream().map(Addresses::withoutCredentials).toList();
     return kept.equals(origin.locations()) ? null : secrets.seal(PURPOSE, String.join("\n", kept));
   }
 

@@ -8,14 +8,9 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
-import dev.selvedge.io.http.HttpClients;
-import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.HttpFailure;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -60,21 +55,17 @@ public record Digest(ToolsetContext context) {
   private void post(String address, String text) {
     // Chat programs read these as the start of a mention or the end of the block.
     String inert = "```\n" + text.replace("`", "'").replace("<", "‹") + "\n```";
-    try (HttpClient http = HttpClients.of(context.environment()).build()) {
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(address.strip()))
+    try {
+      int status =
+          Http.post(context.environment(), address.strip())
+              .json(new Message(inert))
               .timeout(Duration.ofSeconds(20))
-              .header("Content-Type", "application/json")
-              .POST(HttpRequest.BodyPublishers.ofString(Json.compact(new Message(inert))))
-              .build();
-      int status = http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
+              .stream((head, _) -> head.status());
       if (status / 100 != 2) {
         throw notPosted("answered HTTP " + status);
       }
-    } catch (IOException | IllegalArgumentException _) {
+    } catch (HttpFailure _) {
       throw notPosted("could not be reached");
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
     }
   }
 

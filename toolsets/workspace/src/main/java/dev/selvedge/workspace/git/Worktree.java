@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.workspace.place.Boundary;
 import dev.selvedge.workspace.place.Entry;
 import java.io.IOException;

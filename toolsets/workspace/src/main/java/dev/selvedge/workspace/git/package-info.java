@@ -1,6 +1,4 @@
-/**
- * The worktree of a conversation, and the system's git, run so that a repository starts nothing.
- */
+/** The worktree of a conversation. */
 @NullMarked
 package dev.selvedge.workspace.git;
 

@@ -1,9 +1,10 @@
 package dev.selvedge.workspace.place;
 
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.workspace.git.Git;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.workspace.git.Presence;
 import dev.selvedge.workspace.git.Worktree;
 import java.nio.file.Path;
@@ -73,8 +74,16 @@ public final class Workspace {
     return Boundary.real(Folders.createPrivate(scratch.resolve("tmp")));
   }
 
-  public Git git() {
-    return new Git(context, root);
+  public Git git(Progress progress) {
+    return gitIn(root, context, progress);
+  }
+
+  static Git gitIn(Path folder, ToolsetContext context, Progress progress) {
+    return Git.offline(
+        at -> Programs.find(context.environment(), "git", at),
+        ChildEnvironment.of(context, false),
+        folder,
+        progress);
   }
 
   void release() {

@@ -11,7 +11,6 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.workspace.git.Git;
 import dev.selvedge.workspace.git.Worktree;
 import java.io.File;
 import java.nio.file.Files;
@@ -72,7 +71,7 @@ public final class Workspaces implements AutoCloseable {
       throw ToolError.notFound("There is no folder " + folder + " to work in. Check the path.");
     }
     if (worktree == null && (wantsWorktree != null ? wantsWorktree : context.setting(WORKTREE))) {
-      worktree = Worktree.create(new Git(context, folder));
+      worktree = Worktree.create(Workspace.gitIn(folder, context, call.progress()));
     }
     Path root = worktree == null ? folder : worktree.workingFolder();
     Workspace earlier = open.get(id);

@@ -3,7 +3,7 @@ package dev.selvedge.workspace.read;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.workspace.git.Git;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.workspace.place.Boundary;
 import dev.selvedge.workspace.place.Entry;
 import dev.selvedge.workspace.place.Workspace;
@@ -40,7 +40,7 @@ final class FileList {
             ? List.of()
             : Git.names(
                 workspace
-                    .git()
+                    .git(progress)
                     .ask(
                         "-C",
                         start.path().toString(),

@@ -6,6 +6,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Outside;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
@@ -14,7 +15,7 @@ import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.WorkspaceTools.Closed;
 import dev.selvedge.api.WorkspaceTools.Opened;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.workspace.git.Git;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.workspace.git.Worktree;
 import dev.selvedge.workspace.place.Mode;
 import dev.selvedge.workspace.place.Workspace;
@@ -66,7 +67,7 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
         declare("worktree_report", Tool.NoInput.class, Standing.class, Effect.READ)
             .description("Says where the conversation works, and what its worktree holds.")
             .text(SessionTools::say)
-            .handler((_, call) -> report(workspaces.of(call))),
+            .handler((_, call) -> report(workspaces.of(call), call.progress())),
         declare(WorkspaceTools.BEGIN_TURN, Tool.NoInput.class, Turn.class, Effect.WRITE)
             .description(
                 "Marks the start of a turn, whose edits undo_edits takes back together. A"
@@ -144,7 +145,8 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
     if (worktree == null) {
       return new Closed(null, ended.strip());
     }
-    Optional<String> whyKept = worktree.removeIfClean(workspace.git());
+    // A conversation that was cancelled is cleared away too.
+    Optional<String> whyKept = worktree.removeIfClean(workspace.git(Progress.NONE));
     if (whyKept.isPresent()) {
       return new Closed(
           worktree.path(),
@@ -161,8 +163,8 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
     return new Closed(null, ended + "Removed the worktree, which held no work of its own.");
   }
 
-  private Standing report(Workspace workspace) {
-    Git git = workspace.git();
+  private Standing report(Workspace workspace, Progress progress) {
+    Git git = workspace.git(progress);
     Optional<Worktree> own = workspace.worktree();
     return new Standing(
         workspace.root().toString(),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.io.process.ProcessTree;
+import dev.selvedge.io.process.Subprocess;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -128,10 +129,9 @@ final class Child {
     try {
       process.waitFor();
       if (leadsGroup) {
-        ProcessBuilder kill =
-            new ProcessBuilder("/bin/sh", "-c", "kill -s KILL -- -" + process.pid() + " 2>&-");
-        kill.environment().clear();
-        kill.start().waitFor();
+        Subprocess.of("/bin/sh", "-c", "kill -s KILL -- -" + process.pid() + " 2>&-")
+            .start()
+            .waitFor();
       }
       reader.join(LAST_WORDS);
     } catch (IOException | InterruptedException _) {

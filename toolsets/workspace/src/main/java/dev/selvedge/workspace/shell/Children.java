@@ -2,6 +2,7 @@ package dev.selvedge.workspace.shell;
 
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.workspace.place.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,7 +34,8 @@ public final class Children implements AutoCloseable {
   synchronized Child start(
       Workspace workspace,
       String label,
-      ProcessBuilder command,
+      Subprocess command,
+      Path folder,
       boolean sandboxed,
       boolean leadsGroup) {
     List<Child> children =
@@ -47,16 +49,16 @@ public final class Children implements AutoCloseable {
     int id = ids.incrementAndGet();
     Path log = workspace.outputs().resolve(id + ".log");
     Child child =
-        CompletableFuture.supplyAsync(() -> spawn(command), starter.get())
+        CompletableFuture.supplyAsync(() -> spawn(command.in(folder)), starter.get())
             .join()
             .map(process -> new Child(id, label, process, sandboxed, leadsGroup, log))
             .orElseThrow(
                 () ->
                     ToolError.invalid(
                         "Could not start "
-                            + command.command().getFirst()
+                            + command.program()
                             + " in "
-                            + command.directory()
+                            + folder
                             + ". Check that both exist."));
     children.add(child);
     return child;
@@ -85,9 +87,9 @@ public final class Children implements AutoCloseable {
     starter.ifMade(ExecutorService::shutdown);
   }
 
-  private static Optional<Process> spawn(ProcessBuilder command) {
+  private static Optional<Process> spawn(Subprocess command) {
     try {
-      return Optional.of(command.redirectErrorStream(true).start());
+      return Optional.of(command.mergeErrors().start());
     } catch (IOException _) {
       return Optional.empty();
     }

@@ -7,6 +7,7 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Controls;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.workspace.place.ChildEnvironment;
 import dev.selvedge.workspace.place.Mode;
 import dev.selvedge.workspace.place.Programs;
@@ -90,10 +91,9 @@ public record Runner(ToolsetContext context, Sandboxes sandboxes, Children child
       words.addAll(sandboxes.forFolder(workspace.root()).prefix(workspace, folder, variables));
     }
     words.addAll(program);
-    ProcessBuilder command = new ProcessBuilder(words).directory(folder.toFile());
-    command.environment().clear();
-    command.environment().putAll(variables);
-    return children.start(workspace, request.text(), command, sandboxed, setsid.isPresent());
+    Subprocess command = Subprocess.of(words).variables(variables);
+    return children.start(
+        workspace, request.text(), command, folder, sandboxed, setsid.isPresent());
   }
 
   private String shell(Workspace workspace) {

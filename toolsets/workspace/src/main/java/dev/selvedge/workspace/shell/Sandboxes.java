@@ -1,11 +1,10 @@
 package dev.selvedge.workspace.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.selvedge.api.Check;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Progress;
 import dev.selvedge.formats.text.Controls;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.workspace.place.Boundary;
 import dev.selvedge.workspace.place.Programs;
 import java.io.IOException;
@@ -57,16 +56,17 @@ public final class Sandboxes {
   }
 
   private static Sandbox first(String name, List<String> trial, Sandbox sandbox) {
-    ProcessBuilder builder = new ProcessBuilder(trial).redirectErrorStream(true);
-    builder.environment().clear();
     try {
-      Process process = builder.start();
-      if (!process.waitFor(Duration.ofSeconds(20))) {
-        process.destroyForcibly();
+      Subprocess.Result result =
+          Subprocess.of(trial)
+              .mergeErrors()
+              .maxOutput(300)
+              .run(Duration.ofSeconds(20), Progress.NONE);
+      if (result.timedOut()) {
         return new Sandbox.Missing(name + " hangs here");
       }
-      String said = Controls.oneLine(new String(process.getInputStream().readNBytes(300), UTF_8));
-      return process.exitValue() == 0
+      String said = Controls.oneLine(result.text());
+      return result.succeeded()
           ? sandbox
           : new Sandbox.Missing(
               name
@@ -75,8 +75,6 @@ public final class Sandboxes {
                   + "); the system or container must allow user namespaces");
     } catch (IOException e) {
       return new Sandbox.Missing(name + " could not be started (" + e.getMessage() + ")");
-    } catch (InterruptedException e) {
-      throw ToolError.interrupted(e);
     }
   }
 }

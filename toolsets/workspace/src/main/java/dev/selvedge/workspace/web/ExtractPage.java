@@ -18,13 +18,14 @@ import dev.selvedge.formats.text.ModelText;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.http.Addresses;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.Response;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -72,14 +73,14 @@ record ExtractPage(ToolsetContext context, Approval approval) {
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       Consumer<InetAddress> guard = new Reach(context).guard(address);
       approved = approved || approval.obtainFor(address, call);
-      Fetcher.Reply reply =
-          new Fetcher(context.environment(), call.progress())
-              .fetch(
-                  address,
-                  Map.of("Accept", "text/markdown, text/html;q=0.9, */*;q=0.5"),
-                  null,
-                  guard);
-      if (reply.status() / 100 != 3 || reply.location().isEmpty()) {
+      Response reply =
+          Fetcher.fetch(
+              address,
+              Http.get(context.environment(), address.toString())
+                  .header("Accept", "text/markdown, text/html;q=0.9, */*;q=0.5")
+                  .checkingAddresses(guard),
+              call.progress());
+      if (reply.status() / 100 != 3 || reply.header("Location").isEmpty()) {
         refuseUnlessOk(address, reply.status());
         Output page = read(address, reply, input);
         // A trusted host's answer to the model's own query may only echo an address from it.
@@ -88,7 +89,7 @@ record ExtractPage(ToolsetContext context, Approval approval) {
         }
         return page;
       }
-      address = follow(address, reply.location());
+      address = follow(address, reply.header("Location"));
     }
     throw new ToolError(
         ErrorCode.NETWORK,
@@ -123,8 +124,8 @@ record ExtractPage(ToolsetContext context, Approval approval) {
     }
   }
 
-  private static Output read(URI address, Fetcher.Reply reply, Input input) {
-    String type = reply.type().toLowerCase(Locale.ROOT);
+  private static Output read(URI address, Response reply, Input input) {
+    String type = reply.header("Content-Type").toLowerCase(Locale.ROOT);
     if (type.startsWith("application/pdf") || Texts.isBinary(reply.body())) {
       throw ToolError.invalid(
           "That is not text ("

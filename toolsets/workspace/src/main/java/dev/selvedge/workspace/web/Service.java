@@ -9,6 +9,8 @@ import dev.selvedge.formats.text.Controls;
 import dev.selvedge.formats.text.Credentials;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.http.Addresses;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.Response;
 import java.net.URI;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -72,8 +74,13 @@ record Service(ToolsetContext context, String base, String keyName, String key) 
         key.isEmpty()
             ? Map.of()
             : Map.of(header, header.equals("Authorization") ? "Bearer " + key : key);
-    Fetcher.Reply reply =
-        new Fetcher(context.environment(), progress).fetch(address, headers, body, _ -> {});
+    Response reply =
+        Fetcher.fetch(
+            address,
+            Http.request(context.environment(), body == null ? "GET" : "POST", address.toString())
+                .headers(headers)
+                .json(body),
+            progress);
     if (reply.status() == 200) {
       return reply.body();
     }

@@ -12,20 +12,15 @@ import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.http.Addresses;
-import dev.selvedge.io.http.HttpClients;
+import dev.selvedge.io.http.Http;
+import dev.selvedge.io.http.HttpFailure;
+import dev.selvedge.io.http.Response;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -43,8 +38,6 @@ record Catalog(ToolsetContext context, Progress progress) {
   private static final String OFFICIAL = "io.modelcontextprotocol.registry/official";
   private static final int PAGE = 100;
   private static final int MAX_PAGES = 20;
-  private static final int MAX_BYTES = 16 << 20;
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** {@code status} is active or deprecated. */
   record Item(Published server, String status) {}
@@ -126,40 +119,33 @@ record Catalog(ToolsetContext context, Progress progress) {
               + URL.key()
               + " an https address.");
     }
-    HttpResponse<String> response = send(address);
-    if (response.statusCode() == 404) {
+    Response response = send(address);
+    if (response.status() == 404) {
       return Optional.empty();
     }
-    if (response.statusCode() != 200) {
+    if (response.status() != 200) {
       throw new ToolError(
-          response.statusCode() == 429 ? ErrorCode.RATE_LIMITED : ErrorCode.NETWORK,
+          response.status() == 429 ? ErrorCode.RATE_LIMITED : ErrorCode.NETWORK,
           "The registry answered "
-              + response.statusCode()
+              + response.status()
               + ". Try again later, or check "
               + URL.key()
               + ".");
     }
-    if (!Json.opensObject(response.body())) {
+    if (!Json.opensObject(response.text())) {
       throw notARegistry();
     }
-    return Optional.of(Json.parse(response.body(), "The registry's answer"));
+    return Optional.of(Json.parse(response.text(), "The registry's answer"));
   }
 
-  private HttpResponse<String> send(URI address) {
-    HttpClient client = HttpClients.of(context.environment()).build();
+  private Response send(URI address) {
+    progress.report("Asking the registry", 0, 0);
     try {
-      CompletableFuture<HttpResponse<String>> answer =
-          client
-              .sendAsync(
-                  HttpRequest.newBuilder(address).header("Accept", "application/json").build(),
-                  HttpResponse.BodyHandlers.limiting(
-                      HttpResponse.BodyHandlers.ofString(UTF_8), MAX_BYTES))
-              .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-      while (!answer.isDone()) {
-        progress.pause("Asking the registry", Duration.ofMillis(10));
-      }
-      return answer.join();
-    } catch (CompletionException e) {
+      return Http.get(context.environment(), address.toString())
+          .header("Accept", "application/json")
+          .cancelledBy(progress)
+          .send();
+    } catch (HttpFailure e) {
       throw new ToolError(
           ErrorCode.NETWORK,
           "The registry at "
@@ -168,8 +154,6 @@ record Catalog(ToolsetContext context, Progress progress) {
               + URL.key()
               + ".",
           e);
-    } finally {
-      client.shutdownNow();
     }
   }
 
