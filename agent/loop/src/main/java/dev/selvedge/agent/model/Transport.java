@@ -69,6 +69,10 @@ final class Transport implements HttpClient, HttpClientBuilder {
           });
       listener.onClose();
     } catch (HttpFailure e) {
+      if (e.kind() == HttpFailure.Kind.BROKEN || e.kind() == HttpFailure.Kind.TOO_LARGE) {
+        listener.onError(e);
+        return;
+      }
       throw e.kind() == HttpFailure.Kind.TIMEOUT
           ? Setback.broken(
               ErrorCode.TIMEOUT,

@@ -1,7 +1,6 @@
 package dev.selvedge.io.http;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.text.Units;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
+import java.util.List;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -48,12 +48,17 @@ public final class HttpFailure extends IOException {
           case ConnectException _, HttpConnectTimeoutException _ -> Kind.UNREACHABLE;
           default -> Kind.BROKEN;
         };
+    String message = "no connection";
     for (Throwable inner = cause; inner != null; inner = inner.getCause()) {
       if (inner instanceof UnknownHostException || inner instanceof UnresolvedAddressException) {
         return new HttpFailure(Kind.UNKNOWN_HOST, "no such host", cause);
       }
+      // The JDK's stream says only "closed", and keeps the reason as its cause.
+      if (inner.getMessage() != null && List.of("no connection", "closed").contains(message)) {
+        message = inner.getMessage();
+      }
     }
-    return new HttpFailure(kind, requireNonNullElse(cause.getMessage(), "no connection"), cause);
+    return new HttpFailure(kind, message, cause);
   }
 
   public Kind kind() {
