@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Variables;
+import dev.selvedge.io.process.Subprocess;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ final class Launch {
    * A configured server starts in the user's home unless it says otherwise, since npx and python
    * would run files from the working folder, where a sandboxed model can write.
    */
-  static ProcessBuilder of(
+  static Subprocess of(
       Environment environment, Entry entry, References references, boolean attached) {
     Map<String, String> variables = Variables.forChild(environment, true);
     entry
@@ -46,14 +47,11 @@ final class Launch {
         new ArrayList<>(Files.isExecutable(SETSID) ? List.of(SETSID.toString()) : List.of());
     words.add(find(references.fillForChild(requireNonNull(entry.command())), child).toString());
     entry.args().forEach(argument -> words.add(references.fillForChild(argument)));
-    ProcessBuilder command = new ProcessBuilder(words).directory(folder.toFile());
-    command.environment().clear();
     try {
-      command.environment().putAll(variables);
+      return Subprocess.of(words).in(folder).variables(variables);
     } catch (IllegalArgumentException _) {
       throw ToolError.invalid("Its env holds a name with '=', or a NUL character. Mend that.");
     }
-    return command;
   }
 
   private static Path find(String program, Environment child) {

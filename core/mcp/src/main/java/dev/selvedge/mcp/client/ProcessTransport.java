@@ -1,30 +1,22 @@
 package dev.selvedge.mcp.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.process.Subprocess;
+import dev.selvedge.io.rpc.JsonRpcProcess;
 import dev.selvedge.mcp.protocol.Wire;
-import dev.selvedge.mcp.stdio.LineReader;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
 /**
@@ -35,25 +27,18 @@ final class ProcessTransport implements McpClientTransport {
   static final int MAX_MESSAGE = 16 << 20;
 
   private static final int LAST_WORDS = 600;
-  private static final Duration GRACE = Duration.ofSeconds(1);
 
-  private final Process process;
+  private final JsonRpcProcess process;
   private final McpJsonMapper mapper = Wire.sdkMapper();
-  private final ExecutorService writer =
-      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("mcp-input").factory());
-  private final Thread complaints;
-  private volatile String lastWords = "";
   private volatile Consumer<Throwable> onEnd = _ -> {};
 
-  private ProcessTransport(Process process) {
+  private ProcessTransport(JsonRpcProcess process) {
     this.process = process;
-    this.complaints =
-        Thread.ofPlatform().daemon().name("mcp-errors").unstarted(this::readComplaints);
   }
 
-  static McpClientTransport start(ProcessBuilder command) {
+  static McpClientTransport start(Subprocess command) {
     try {
-      return new ProcessTransport(command.start());
+      return new ProcessTransport(new JsonRpcProcess(command));
     } catch (IOException e) {
       throw ToolError.io("start it", e);
     }
@@ -66,18 +51,33 @@ final class ProcessTransport implements McpClientTransport {
 
   @Override
   public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
-    complaints.start();
-    Thread.ofPlatform()
-        .daemon()
-        .name("mcp-output")
-        .start(() -> onEnd.accept(readMessages(handler)));
+    process.listen(
+        MAX_MESSAGE,
+        new JsonRpcProcess.Listener() {
+          @Override
+          public void line(String line) {
+            parse(line).ifPresent(message -> handler.apply(Mono.just(message)).subscribe());
+          }
+
+          @Override
+          public void ended(boolean tooLong) {
+            onEnd.accept(
+                tooLong
+                    ? ToolError.tooLarge(
+                        "It sent a message of over "
+                            + Units.bytes(MAX_MESSAGE)
+                            + ". Ask it for less.")
+                    : exited());
+          }
+        });
     return Mono.empty();
   }
 
-  /** Never waits, since the child may never read. */
   @Override
   public Mono<Void> sendMessage(JSONRPCMessage message) {
-    return Mono.fromRunnable(() -> writer.execute(() -> write(message)));
+    return Mono.fromCallable(() -> mapper.writeValueAsString(message))
+        .doOnNext(process::send)
+        .then();
   }
 
   @Override
@@ -85,60 +85,23 @@ final class ProcessTransport implements McpClientTransport {
     return mapper.convertValue(data, type);
   }
 
-  /** Asks by closing its input, then by a signal, and then ends all that it started. */
   @Override
-  public synchronized Mono<Void> closeGracefully() {
-    if (!writer.isShutdown()) {
-      List<ProcessHandle> tree =
-          Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
-      writer.execute(this::closeInput);
-      writer.shutdown();
-      if (!hasEnded()) {
-        tree.forEach(ProcessHandle::destroy);
-        hasEnded();
-      }
-      tree.forEach(ProcessHandle::destroyForcibly);
-    }
+  public Mono<Void> closeGracefully() {
+    process.close();
     return Mono.empty();
   }
 
-  private void write(JSONRPCMessage message) {
-    try {
-      process.getOutputStream().write((mapper.writeValueAsString(message) + "\n").getBytes(UTF_8));
-      process.getOutputStream().flush();
-    } catch (IOException _) {
-      // The child has gone, which the reader reports with its last words.
+  private ToolError exited() {
+    List<String> lines =
+        process.lastLines().stream().filter(line -> line.length() <= LAST_WORDS).toList();
+    while (String.join(" ", lines).length() > LAST_WORDS) {
+      lines = lines.subList(1, lines.size());
     }
-  }
-
-  private void closeInput() {
-    try {
-      process.getOutputStream().close();
-    } catch (IOException _) {
-      // It has gone already.
-    }
-  }
-
-  /** Returns why there are no more. */
-  private ToolError readMessages(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
-    try {
-      LineReader lines = new LineReader(process.getInputStream(), MAX_MESSAGE);
-      for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        if (line.length > MAX_MESSAGE) {
-          return ToolError.tooLarge(
-              "It sent a message of over " + Units.bytes(MAX_MESSAGE) + ". Ask it for less.");
-        }
-        parse(Texts.decode(line))
-            .ifPresent(message -> handler.apply(Mono.just(message)).subscribe());
-      }
-      complaints.join(GRACE);
-    } catch (IOException | InterruptedException _) {
-      // However its output ended, the server is of no more use.
-    }
-    String said = Controls.oneLine(lastWords);
+    String said = Controls.oneLine(String.join(" ", lines));
     return new ToolError(
         ErrorCode.UNAVAILABLE,
-        (hasEnded() ? "It exited with code " + process.exitValue() : "It closed its output")
+        "It "
+            + process.howItEnded()
             + (said.isBlank() ? "." : ", saying: " + said)
             + " The next call starts it again.");
   }
@@ -149,35 +112,6 @@ final class ProcessTransport implements McpClientTransport {
       return Optional.of(McpSchema.deserializeJsonRpcMessage(mapper, line));
     } catch (IOException | RuntimeException _) {
       return Optional.empty();
-    }
-  }
-
-  /** Keeps whole lines, so that no secret is cut and so escapes being hidden. */
-  private void readComplaints() {
-    try {
-      LineReader lines = new LineReader(process.getErrorStream(), LAST_WORDS);
-      Deque<String> kept = new ArrayDeque<>();
-      for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        String text = Texts.decode(line);
-        if (line.length <= LAST_WORDS && !text.startsWith("at ")) {
-          kept.addLast(text);
-          while (String.join(" ", kept).length() > LAST_WORDS) {
-            kept.removeFirst();
-          }
-          lastWords = String.join(" ", kept);
-        }
-      }
-    } catch (IOException _) {
-      // What it has said so far stands.
-    }
-  }
-
-  private boolean hasEnded() {
-    try {
-      return process.waitFor(GRACE);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      return false;
     }
   }
 }

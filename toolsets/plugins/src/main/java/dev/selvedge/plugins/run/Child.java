@@ -1,24 +1,20 @@
 package dev.selvedge.plugins.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.selvedge.io.rpc.JsonRpcProcess.message;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.channels.service.Refusal;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.io.process.ProcessTree;
-import dev.selvedge.io.process.Subprocess;
-import java.io.ByteArrayOutputStream;
+import dev.selvedge.io.rpc.JsonRpcProcess;
+import dev.selvedge.skills.setup.Host;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,16 +24,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A plugin's process: one JSON-RPC message on each line of its standard input and output. */
-final class Child implements Link {
+final class Child implements Link, JsonRpcProcess.Listener {
   private static final int MAX_HOST_CALLS = 10_000;
-  private static final Duration GRACE = Duration.ofSeconds(2);
 
-  private final Process process;
+  private final JsonRpcProcess process;
   private final Host betweenRequests;
-  private final Tail errors;
-  private final Thread errorReader;
-  private final ExecutorService writer =
-      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("plugin-in").factory());
+
   private final BlockingQueue<JsonNode> inbox = new LinkedBlockingQueue<>();
   private final AtomicLong written = new AtomicLong();
   private final AtomicInteger hostCalls = new AtomicInteger();
@@ -47,9 +39,9 @@ final class Child implements Link {
 
   Child(Subprocess command, Host betweenRequests) {
     this.betweenRequests = betweenRequests;
-    this.errors = new Tail();
+
     try {
-      process = command.start();
+      process = new JsonRpcProcess(command);
     } catch (IOException _) {
       throw new Broken(
           ErrorCode.UNAVAILABLE,
@@ -57,8 +49,7 @@ final class Child implements Link {
               + command.program()
               + "', which could not be run. Check that it is installed and executable.");
     }
-    errorReader = Thread.ofPlatform().daemon().name("plugin-err").start(this::readErrors);
-    Thread.ofPlatform().daemon().name("plugin-out").start(this::readMessages);
+    process.listen(MAX_OUTPUT, this);
   }
 
   @Override
@@ -151,121 +142,53 @@ final class Child implements Link {
     }
   }
 
-  private static ObjectNode message() {
-    return Json.object().put("jsonrpc", "2.0");
-  }
-
-  /** Writes on a thread of its own, since a plugin that does not read would block the caller. */
   private void send(ObjectNode message) {
-    byte[] line = (Json.compact(message) + "\n").getBytes(UTF_8);
-    write(
-        () -> {
-          process.getOutputStream().write(line);
-          process.getOutputStream().flush();
-        });
-  }
-
-  private interface Writing {
-    void run() throws IOException;
-  }
-
-  private void write(Writing writing) {
-    synchronized (writer) {
-      if (!writer.isShutdown()) {
-        writer.execute(
-            () -> {
-              try {
-                writing.run();
-              } catch (IOException _) {
-                // It has ended, which the reader reports.
-              }
-            });
-      }
-    }
-  }
-
-  private void readMessages() {
-    ByteArrayOutputStream line = new ByteArrayOutputStream();
-    try (InputStream stream = process.getInputStream()) {
-      byte[] buffer = new byte[1 << 14];
-      for (int read = stream.read(buffer);
-          read >= 0 && isWithinLimit(read);
-          read = stream.read(buffer)) {
-        for (int i = 0; i < read; i++) {
-          if (buffer[i] == '\n') {
-            take(line.toString(UTF_8).strip());
-            line.reset();
-          } else {
-            line.write(buffer[i]);
-          }
-        }
-        if (line.size() > MAX_OUTPUT) {
-          flooded();
-        }
-      }
-      take(line.toString(UTF_8).strip());
-      process.waitFor(GRACE);
-      errorReader.join(POLL.multipliedBy(5));
-    } catch (IOException | InterruptedException _) {
-      // It was killed.
-    }
-    fail(exited());
+    process.send(Json.compact(message));
   }
 
   /** A line that is no message, such as a banner, is kept as a log. */
-  private void take(String line) {
+  @Override
+  public void line(String line) {
     try {
-      if (line.startsWith("{")) {
+      if (line.startsWith("{") && fault == null) {
         receive(Json.parse(line, "A message"), true);
         return;
       }
     } catch (ToolError _) {
       // Falls to the log.
     }
-    errors.add(line.isEmpty() ? "" : line + "\n");
+    process.log(line);
   }
 
-  private void readErrors() {
-    try (InputStream stream = process.getErrorStream()) {
-      byte[] buffer = new byte[1 << 14];
-      for (int read = stream.read(buffer);
-          read >= 0 && isWithinLimit(read);
-          read = stream.read(buffer)) {
-        errors.add(new String(buffer, 0, read, UTF_8));
-      }
-    } catch (IOException _) {
-      // It was killed.
+  @Override
+  public void printed(int bytes) {
+    if (written.addAndGet(bytes) > MAX_OUTPUT) {
+      fail(flooded());
     }
   }
 
-  private boolean isWithinLimit(int more) {
-    if (written.addAndGet(more) > MAX_OUTPUT) {
-      flooded();
-    }
-    return fault == null;
+  @Override
+  public void ended(boolean tooLong) {
+    fail(tooLong ? flooded() : exited());
   }
 
-  private void flooded() {
-    fail(
-        new Broken(
-            ErrorCode.TOO_LARGE, "flooded its output with over " + Units.bytes(MAX_OUTPUT) + "."));
+  private static Broken flooded() {
+    return new Broken(
+        ErrorCode.TOO_LARGE, "flooded its output with over " + Units.bytes(MAX_OUTPUT) + ".");
   }
 
   private Broken exited() {
     return new Broken(
-        ErrorCode.UNAVAILABLE,
-        (process.isAlive() ? "closed its output." : "exited with code " + process.exitValue() + ".")
-            + errors.lastWords());
+        ErrorCode.UNAVAILABLE, process.howItEnded() + "." + Tail.quote(process.lastLines()));
   }
 
   private void fail(Broken broken) {
-    synchronized (writer) {
+    synchronized (process) {
       if (fault == null) {
         fault = broken;
       }
-      writer.shutdownNow();
     }
-    ProcessTree.kill(process);
+    process.kill();
   }
 
   @Override
@@ -280,19 +203,13 @@ final class Child implements Link {
 
   @Override
   public void close() {
-    List<ProcessHandle> family = process.descendants().toList();
+
     send(
         message()
             .put("id", ids.incrementAndGet())
             .put("method", "shutdown")
             .set("params", Json.object()));
-    write(() -> process.getOutputStream().close());
-    try {
-      process.waitFor(GRACE);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    }
+    process.close();
     kill();
-    family.forEach(ProcessHandle::destroyForcibly);
   }
 }

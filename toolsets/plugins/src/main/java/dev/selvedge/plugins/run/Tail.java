@@ -22,13 +22,16 @@ final class Tail {
    * A sentence that starts with a space, or nothing. A line that was cut may hold half a secret.
    */
   synchronized String lastWords() {
-    List<String> lines =
+    return quote(
         text.toString()
             .lines()
             .skip(cut ? 1 : 0)
             .map(String::strip)
             .filter(line -> !line.isEmpty())
-            .toList();
+            .toList());
+  }
+
+  static String quote(List<String> lines) {
     return lines.isEmpty()
         ? ""
         : " It last said: \""

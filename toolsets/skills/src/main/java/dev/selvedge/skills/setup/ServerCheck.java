@@ -1,7 +1,5 @@
 package dev.selvedge.skills.setup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Outside;
@@ -9,19 +7,18 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Shell;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.io.process.ProcessTree;
 import dev.selvedge.io.process.Subprocess;
-import java.io.BufferedReader;
+import dev.selvedge.io.rpc.JsonRpcProcess;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import tools.jackson.databind.JsonNode;
@@ -90,60 +87,58 @@ public record ServerCheck(
               + Shell.quote(environment.launcher().orElse("/path/to/selvedge"))
               + " ~/.local/bin/selvedge");
     }
-    Subprocess server =
+    Subprocess command =
         Subprocess.of(found.get().toString())
             .arguments(Launch.SERVE)
             .in(environment.workingFolder())
-            .variables(environment.variables())
-            .discardErrors();
-    Process process = null;
-    try {
-      Process started = server.start();
-      process = started;
-      FutureTask<ServerCheck> search = new FutureTask<>(() -> search(started));
-      Thread.ofVirtual().start(search);
-      ServerCheck check = search.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-      started.waitFor(Duration.ofSeconds(10));
-      return check;
+            .variables(environment.variables());
+    try (JsonRpcProcess server = new JsonRpcProcess(command)) {
+      return outcome(search(server).get(PATIENCE.toSeconds(), TimeUnit.SECONDS));
     } catch (IOException | ExecutionException | TimeoutException _) {
       return new ServerCheck(
           false,
           "The server did not answer. Run `" + Shell.quote(program) + " doctor` to see why.");
     } catch (InterruptedException e) {
       throw ToolError.interrupted(e);
-    } finally {
-      if (process != null) {
-        ProcessTree.kill(process);
-      }
     }
   }
 
-  private static ServerCheck search(Process server) throws IOException {
-    try (Writer in = server.outputWriter(UTF_8)) {
-      BufferedReader out = server.inputReader(UTF_8);
-      in.append(OPENING).flush();
-      reply(out, 1);
-      in.append(SEARCH).flush();
-      JsonNode reply = reply(out, 2);
-      JsonNode found = reply.at("/result/structuredContent/candidates");
-      if (!found.isArray()) {
-        String why =
-            reply.at("/result/content/0/text").asString(reply.at("/error/message").asString(""));
-        return new ServerCheck(false, "The server started, but its search failed: " + why);
-      }
-      return new ServerCheck(
-          true,
-          "The server started, and a search found " + Units.count(found.size(), "skill") + ".");
-    }
+  private static Future<JsonNode> search(JsonRpcProcess server) {
+    CompletableFuture<JsonNode> reply = new CompletableFuture<>();
+    server.listen(
+        1 << 20,
+        new JsonRpcProcess.Listener() {
+          @Override
+          public void line(String line) {
+            try {
+              JsonNode message = Json.parse(line, "The server's answer");
+              switch (message.path("id").asInt(0)) {
+                case 1 -> server.send(SEARCH.strip());
+                case 2 -> reply.complete(message);
+                default -> {}
+              }
+            } catch (ToolError e) {
+              reply.completeExceptionally(e);
+            }
+          }
+
+          @Override
+          public void ended(boolean tooLong) {
+            reply.completeExceptionally(new IOException("The server ended without an answer"));
+          }
+        });
+    server.send(OPENING.strip());
+    return reply;
   }
 
-  private static JsonNode reply(BufferedReader out, int id) throws IOException {
-    for (String line = out.readLine(); line != null; line = out.readLine()) {
-      JsonNode message = Json.parse(line, "The server's answer");
-      if (message.path("id").asInt(0) == id) {
-        return message;
-      }
+  private static ServerCheck outcome(JsonNode reply) {
+    JsonNode found = reply.at("/result/structuredContent/candidates");
+    if (!found.isArray()) {
+      String why =
+          reply.at("/result/content/0/text").asString(reply.at("/error/message").asString(""));
+      return new ServerCheck(false, "The server started, but its search failed: " + why);
     }
-    throw new IOException("The server ended without an answer");
+    return new ServerCheck(
+        true, "The server started, and a search found " + Units.count(found.size(), "skill") + ".");
   }
 }
