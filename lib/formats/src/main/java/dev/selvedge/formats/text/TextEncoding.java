@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.mozilla.universalchardet.UniversalDetector;
 
@@ -37,6 +38,9 @@ public record TextEncoding(Charset charset, boolean marked) {
           "EUC-KR",
           "x-windows-949");
 
+  /** Windows-1252 is also the detector's answer when it has too little Chinese or Japanese. */
+  private static final Pattern NOT_WESTERN = Pattern.compile("\\P{ASCII}{4}");
+
   /** What a byte order mark states, or else UTF-8. Nothing is guessed. */
   public static TextEncoding stated(byte[] bytes) {
     // The detector wants four bytes, which an empty UTF-16 file lacks.
@@ -60,7 +64,13 @@ public record TextEncoding(Charset charset, boolean marked) {
     detector.handleData(bytes, start, Math.min(bytes.length - start, SAMPLE_BYTES));
     detector.dataEnd();
     String name = DETECTED.get(String.valueOf(detector.getDetectedCharset()));
-    return name == null ? stated : new TextEncoding(Charset.forName(name), false);
+    if (name == null) {
+      return stated;
+    }
+    TextEncoding detected = new TextEncoding(Charset.forName(name), false);
+    return name.equals("windows-1252") && NOT_WESTERN.matcher(detected.decode(bytes)).find()
+        ? stated
+        : detected;
   }
 
   /** The text without its mark. Bytes that are no character become U+FFFD. */

@@ -134,4 +134,17 @@ class TextsTest {
           }
         });
   }
+
+  @Test
+  void aFewChineseOrJapaneseWordsAreNotTakenForWindows1252() {
+    for (String charset : List.of("GBK", "Shift_JIS")) {
+      for (String words : List.of("文件", "保存文件", "使用方法")) {
+        String text = "name: x\ndescription: Some tool for " + words;
+        byte[] bytes = text.getBytes(Charset.forName(charset));
+        assertThat(TextEncoding.detect(bytes).charset().name())
+            .as(words)
+            .isNotEqualTo("windows-1252");
+      }
+    }
+  }
 }
