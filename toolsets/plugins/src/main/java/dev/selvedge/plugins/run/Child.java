@@ -9,6 +9,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.channels.service.Refusal;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.io.rpc.JsonRpcProcess;
 import dev.selvedge.skills.setup.Host;
 import java.io.IOException;
