@@ -39,7 +39,8 @@ public record TextEncoding(Charset charset, boolean marked) {
           "x-windows-949");
 
   /** Windows-1252 is also the detector's answer when it has too little Chinese or Japanese. */
-  private static final Pattern NOT_WESTERN = Pattern.compile("\\P{ASCII}{4}");
+  private static final Pattern NOT_WESTERN =
+      Pattern.compile("[\\x80-\\xFF]{4}|(?:[\\x81-\\x9F][\\x40-\\xFC]){3}");
 
   /** What a byte order mark states, or else UTF-8. Nothing is guessed. */
   public static TextEncoding stated(byte[] bytes) {
@@ -64,13 +65,12 @@ public record TextEncoding(Charset charset, boolean marked) {
     detector.handleData(bytes, start, Math.min(bytes.length - start, SAMPLE_BYTES));
     detector.dataEnd();
     String name = DETECTED.get(String.valueOf(detector.getDetectedCharset()));
-    if (name == null) {
+    if (name == null
+        || (name.equals("windows-1252")
+            && NOT_WESTERN.matcher(new String(bytes, ISO_8859_1)).find())) {
       return stated;
     }
-    TextEncoding detected = new TextEncoding(Charset.forName(name), false);
-    return name.equals("windows-1252") && NOT_WESTERN.matcher(detected.decode(bytes)).find()
-        ? stated
-        : detected;
+    return new TextEncoding(Charset.forName(name), false);
   }
 
   /** The text without its mark. Bytes that are no character become U+FFFD. */
