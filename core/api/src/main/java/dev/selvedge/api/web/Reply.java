@@ -7,7 +7,7 @@ public sealed interface Reply {
   /** The content of a page, which the server sets in its layout. */
   record Page(String title, Markup content) implements Reply {}
 
-  /** Part of a page, for a {@link Ui#liveSearch} to put in place. */
+  /** Part of a page, for a live search box to put in place. */
   record Fragment(Markup content) implements Reply {}
 
   /** Sends the browser to a path of this server. */

@@ -18,7 +18,7 @@ public record Route(
   /** Who is expected: a browser, which has a session and reads failures as pages, or a program. */
   public enum Kind {
     PAGE("GET", true),
-    /** Takes what a {@link Visit#form} sends. */
+    /** Takes what a form of a page sends. */
     FORM("POST", true),
     GET("GET", false),
     POST("POST", false);

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,6 +74,28 @@ class SnapshotTest {
             .hasSize(2)
             .allSatisfy(
                 match -> assertThat(match.signal(Signal.PHRASES) > 0).isEqualTo(match.id() == 2));
+      }
+    }
+  }
+
+  @Test
+  void aWordCountsMostInTheTitleAndLeastInTheBodyAndARareOneMoreThanACommonOne()
+      throws IOException {
+    try (EntryWriter writer = EntryWriter.inMemory()) {
+      writer.add(new Entry(1, "loom", "yarn", "yarn"), null);
+      writer.add(new Entry(2, "yarn", "loom", "yarn"), null);
+      writer.add(new Entry(3, "yarn", "yarn", "loom"), null);
+      writer.add(new Entry(4, "yarn", "yarn", "heddle"), null);
+      writer.commit(Map.of());
+      try (Snapshot snapshot = writer.snapshot()) {
+        Map<Long, Float> scores = new HashMap<>();
+        snapshot
+            .search(Query.of(List.of("loom heddle"), 10))
+            .matches()
+            .forEach(match -> scores.put(match.id(), match.signal(Signal.WORDS)));
+        assertThat(scores.get(1L)).isGreaterThan(scores.get(2L));
+        assertThat(scores.get(2L)).isGreaterThan(scores.get(3L));
+        assertThat(scores.get(4L)).isGreaterThan(scores.get(3L));
       }
     }
   }
