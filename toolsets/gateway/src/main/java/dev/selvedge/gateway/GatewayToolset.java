@@ -49,7 +49,7 @@ public final class GatewayToolset implements Toolset {
                 new DescribeOperation(apis).tool(),
                 reads.get(),
                 reads.post(),
-                new WriteTool(context, apis, gateway).tool(),
+                new WriteTool(apis, gateway).tool(),
                 add.tool()));
     tools.addAll(new MaintainApis(apis, add, gateway).tools());
     tools.addAll(new ReportTools(context, apis, gateway).tools());

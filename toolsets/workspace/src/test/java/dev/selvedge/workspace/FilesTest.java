@@ -94,8 +94,7 @@ class FilesTest extends AtDesk {
   void anEditGivesADiffAndKeepsHowTheFileWasSaved() throws IOException {
     Path file = desk.project.resolve("a.sh");
     for (String charset : List.of("UTF-8", "UTF-16LE")) {
-
-      Files.write(file, ("\ufeffcafé  \r\nsay “hi”\r\nend").getBytes(Charset.forName(charset)));
+      Files.write(file, "\ufeffcafé  \r\nsay “hi”\r\nend".getBytes(Charset.forName(charset)));
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-x---"));
       Result edit =
           desk.model(

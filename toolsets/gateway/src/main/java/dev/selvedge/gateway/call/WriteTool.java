@@ -12,7 +12,6 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.Trim;
 import dev.selvedge.gateway.apis.Apis;
@@ -53,12 +52,11 @@ public final class WriteTool {
       @Nullable JsonNode body,
       @Nullable List<Diff.Entry> diff) {}
 
-  private final ToolsetContext context;
   private final Apis apis;
   private final Gateway gateway;
 
-  public WriteTool(ToolsetContext context, Apis apis, Gateway gateway) {
-    this.context = context;
+  public WriteTool(Apis apis, Gateway gateway) {
+
     this.apis = apis;
     this.gateway = gateway;
   }
