@@ -2,7 +2,6 @@ package dev.selvedge.bench.skills;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.bench.Suite;
@@ -39,11 +38,13 @@ public final class LanguagesBench {
     }
     Path home = bench.scratch("home");
     Path dump = bench.scratch("dump").resolve("starter.jsonl");
-    String sources =
-        starter.stream().map(it -> it.skill().source()).distinct().collect(joining(","));
-    bench.time(
-        bench.selvedge(
-            Homes.corpus(bench), "skills", "export", dump.toString(), "--sources", sources));
+    ProcessBuilder export =
+        bench.selvedge(Homes.corpus(bench), "skills", "export", dump.toString());
+    starter.stream()
+        .map(it -> it.skill().source())
+        .distinct()
+        .forEach(source -> export.command().addAll(List.of("--source", source)));
+    bench.time(export);
     bench.time(bench.selvedge(home, "skills", "add", dump.toString()));
     bench.table(
         "Tasks in Spanish, Russian, Korean and German, on the `starter` sources",
