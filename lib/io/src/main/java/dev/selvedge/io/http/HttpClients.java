@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK clients behind {@link Http}, shared so that connections are used again. */
@@ -44,8 +45,10 @@ public final class HttpClients {
   }
 
   static Exchange.Connection open(Key key, HttpRequest request) {
+    boolean mayUseTls = key.followsRedirects() || !"http".equals(request.uri().getScheme());
     CompletableFuture<HttpResponse<InputStream>> pending =
-        shared(key).sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
+        shared(mayUseTls ? key : new Key(key.proxies(), false, NoTls.CONTEXT, key.connect()))
+            .sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
     return new Exchange.Connection(
         pending.thenApply(
             got ->
@@ -86,6 +89,18 @@ public final class HttpClients {
             .proxy(key.proxies())
             .followRedirects(
                 key.followsRedirects() ? HttpClient.Redirect.NORMAL : HttpClient.Redirect.NEVER);
+    if (key.trust() instanceof NoTls) {
+      builder.sslParameters(new SSLParameters());
+    }
     return key.trust() == null ? builder : builder.sslContext(key.trust());
+  }
+
+  /** A client loads the system's certificates unless given a context, which is slow to start. */
+  private static final class NoTls extends SSLContext {
+    static final NoTls CONTEXT = new NoTls();
+
+    private NoTls() {
+      super(null, null, "none");
+    }
   }
 }
