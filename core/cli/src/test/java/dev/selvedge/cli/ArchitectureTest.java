@@ -6,12 +6,17 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.selvedge.api.Surface;
 import dev.selvedge.runtime.Core;
+import java.net.HttpURLConnection;
+import java.net.URL;
+import java.net.http.HttpClient;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -19,6 +24,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the arrows that docs/architecture.md draws. */
 class ArchitectureTest {
   private static final String ROOT = "dev.selvedge.";
+  private static final String IO = ROOT + "io..";
   private static final Set<String> FOR_A_TOOLSET =
       Set.of("api", "formats", "io", "search", "audit", "sources", "html");
 
@@ -105,6 +111,45 @@ class ArchitectureTest {
         .orShould()
         .callMethod(System.class, "exit", int.class)
         .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheIoLayerSendsRequests() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(IO)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.hc..", "org.eclipse.jetty.client..", "dev.failsafe..")
+        .orShould()
+        .dependOnClassesThat()
+        .areAssignableTo(HttpURLConnection.class)
+        .orShould()
+        .callMethodWhere(calls(HttpClient.class, ".*"))
+        .orShould()
+        .callMethodWhere(calls(HttpClient.Builder.class, ".*"))
+        .orShould()
+        .callMethodWhere(calls(URL.class, "openStream|openConnection|getContent"))
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheIoLayerStartsProcesses() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(IO)
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(ProcessBuilder.class)
+        .orShould()
+        .callMethodWhere(calls(Runtime.class, "exec"))
+        .check(CLASSES);
+  }
+
+  private static DescribedPredicate<JavaMethodCall> calls(Class<?> owner, String names) {
+    return DescribedPredicate.describe(
+        owner.getName() + " " + names,
+        call -> call.getTargetOwner().isEquivalentTo(owner) && call.getName().matches(names));
   }
 
   @Test
