@@ -90,7 +90,7 @@ def main(data: Path) -> None:
 
     name, model = static_model()
     start = time.perf_counter()
-    vectors = model.encode(headlines, use_multiprocessing=False)
+    vectors = model.encode(headlines)
     by_vectors = time.perf_counter() - start
 
     def hybrid(query: str) -> Scores:
