@@ -62,5 +62,5 @@ make_aot_caches() {
 train() {
   mkdir -p "$1"
   "$jdk/bin/java" "${@:3}" -XX:AOTCacheOutput="$1/cache" -cp "$build/lib/*" \
-    dev.selvedge.cli.Training "$1" ${2:+"$2"} </dev/null && [[ -s $1/cache ]] || : >"$1/cache"
+    dev.selvedge.cli.StartupTraining "$1" ${2:+"$2"} </dev/null && [[ -s $1/cache ]] || : >"$1/cache"
 }

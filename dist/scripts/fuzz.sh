@@ -30,7 +30,7 @@ fuzz() {
     local class=${source#*/src/test/java/} inputs=$module/src/test/resources/fuzz/$name
     class=${class%.java}
     mkdir -p "$out/$name"
-    # A finding is written among the stored inputs, so it is a failing test until it is mended.
+    # A finding is written among the stored inputs, so it is a failing test until it is fixed.
     if "$jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+EnableDynamicAgentLoading -Djdk.attach.allowAttachSelf=true \
       --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dselvedge.checkout="$root" \
       -cp "$out/lib/*:$module/target/plain/classes:$module/target/plain/test-classes:$(<"$module/target/fuzz-classpath")" \

@@ -1,4 +1,4 @@
-"""Reads a corpus of skills, and splits text into terms as the product's `Words` does."""
+"""Reads a corpus of skills, and splits text into terms as the product's `TermTokenizer` does."""
 
 import json
 import lzma

@@ -20,8 +20,8 @@ from teacher import Teacher
 
 HERE = Path(__file__).parent
 LISTS = HERE.parent / "src/main/resources/dev/selvedge/bench/skills"
-WEIGHTS = "toolsets/skills/src/main/resources/dev/selvedge/skills/habits/hook-weights.bin"
-# These four are those of the class RequestModel, as are the features.
+WEIGHTS = "toolsets/skills/src/main/resources/dev/selvedge/skills/reminder/hook-weights.bin"
+# These four are those of the class SearchNeedClassifier, as are the features.
 SLOTS = 1 << 19
 SCALE = 8
 MAX_WORDS = 60

@@ -33,7 +33,7 @@ final class Archives {
                 new GzipCompressorOutputStream(Files.newOutputStream(archive), gzip), BUFFER),
             "UTF-8")) {
       out.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
-      for (Path file : Trees.files(folder)) {
+      for (Path file : FolderCopies.files(folder)) {
         TarArchiveEntry entry = new TarArchiveEntry(name(folder, file));
         entry.setSize(Files.size(file));
         entry.setMode(mode(file));
@@ -48,7 +48,7 @@ final class Archives {
   static void zip(Path folder, Path archive, int compression) throws IOException {
     try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(archive)) {
       out.setLevel(compression);
-      for (Path file : Trees.files(folder)) {
+      for (Path file : FolderCopies.files(folder)) {
         ZipArchiveEntry entry = new ZipArchiveEntry(name(folder, file));
         entry.setUnixMode(mode(file));
         entry.setTimeLocal(MODIFIED);

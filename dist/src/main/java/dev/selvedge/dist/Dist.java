@@ -66,7 +66,7 @@ public final class Dist {
         new Packager(
             checkout,
             Path.of(System.getProperty("selvedge.build"), "lib"),
-            Bill.read(checkout.resolve("core/cli/target/launcher/bom.json")));
+            BillOfMaterials.read(checkout.resolve("core/cli/target/launcher/bom.json")));
     if (!unpacked) {
       new Dist(packager, compression).release(output);
     } else if (Files.exists(output)) {
@@ -100,7 +100,7 @@ public final class Dist {
       Archives.tar(folder, made.resolve(name + "-npm.tgz"), Deflater.DEFAULT_COMPRESSION);
 
       StringBuilder sums = new StringBuilder();
-      for (Path file : Trees.list(made)) {
+      for (Path file : FolderCopies.list(made)) {
         sums.append(Sha256.of(file)).append("  ").append(file.getFileName()).append('\n');
         System.out.println(
             Files.move(

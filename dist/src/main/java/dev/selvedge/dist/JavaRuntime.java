@@ -75,9 +75,9 @@ record JavaRuntime(Path jdk) {
 
   private void copy(Path folder) throws IOException {
     for (String part : List.of("bin/java", "bin/keytool", "conf", "legal", "lib", "release")) {
-      Trees.copy(jdk.resolve(part), folder.resolve(part));
+      FolderCopies.copy(jdk.resolve(part), folder.resolve(part));
     }
-    for (Path file : Trees.files(folder.resolve("lib"))) {
+    for (Path file : FolderCopies.files(folder.resolve("lib"))) {
       if (UNUSED.matcher(file.getFileName().toString()).matches()) {
         Folders.delete(file);
       }
@@ -91,7 +91,7 @@ record JavaRuntime(Path jdk) {
       return borrowed;
     }
     List<String> ldd = new ArrayList<>(List.of("ldd"));
-    for (Path file : Trees.files(folder)) {
+    for (Path file : FolderCopies.files(folder)) {
       if (file.toString().endsWith(".so")) {
         ldd.add(jdk.resolve(folder.relativize(file)).toString());
       }

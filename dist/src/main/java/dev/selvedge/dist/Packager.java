@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Lays out the packages. They hold the checkout's own launcher, and like a checkout keep the jars
  * in {@code builds/build-HASH}: the caches that speed up a start tell builds apart by that path.
  */
-record Packager(Path checkout, Path jars, Bill resolved) {
+record Packager(Path checkout, Path jars, BillOfMaterials resolved) {
   static final String BILL = "sbom.cdx.json";
   static final String NOTICES = "THIRD-PARTY-NOTICES.txt";
 
@@ -26,7 +26,7 @@ record Packager(Path checkout, Path jars, Bill resolved) {
 
   void forPlatform(Platform platform, Path folder) throws IOException {
     System.err.println("dist: packaging for " + platform.id() + ", with a Java runtime");
-    Bill bill = begin(folder, platform::isNamedIn);
+    BillOfMaterials bill = begin(folder, platform::isNamedIn);
     JavaRuntime runtime = new JavaRuntime(Path.of(System.getProperty("java.home")));
     for (String library : runtime.make(draft(folder).resolve("jre"))) {
       bill.add("library", library, "", "In jre/lib, as the JDK's distributor built it.");
@@ -59,12 +59,12 @@ record Packager(Path checkout, Path jars, Bill resolved) {
   void portable(Path folder) throws IOException {
     System.err.println("dist: packaging for any JDK 25");
     finish(folder, begin(folder, _ -> true));
-    Trees.copy(checkout.resolve("dist/selvedge.cmd"), folder.resolve("selvedge.cmd"));
+    FolderCopies.copy(checkout.resolve("dist/selvedge.cmd"), folder.resolve("selvedge.cmd"));
   }
 
   void forNpm(Path folder) throws IOException {
     for (String file : List.of("dist/npm/selvedge.js", "dist/npm/README.md", "LICENSE")) {
-      Trees.copy(checkout.resolve(file), folder.resolve(Path.of(file).getFileName()));
+      FolderCopies.copy(checkout.resolve(file), folder.resolve(Path.of(file).getFileName()));
     }
     ObjectNode manifest =
         (ObjectNode)
@@ -84,18 +84,18 @@ record Packager(Path checkout, Path jars, Bill resolved) {
     return folder.resolve("builds/draft");
   }
 
-  private Bill begin(Path folder, Predicate<String> wantedNatives) throws IOException {
+  private BillOfMaterials begin(Path folder, Predicate<String> wantedNatives) throws IOException {
     for (String path : AS_THEY_ARE) {
-      Trees.copy(checkout.resolve(path), folder.resolve(path));
+      FolderCopies.copy(checkout.resolve(path), folder.resolve(path));
     }
     for (String script : List.of("toolchain.sh", "aot.sh", "packaged.sh")) {
-      Trees.copy(
+      FolderCopies.copy(
           checkout.resolve("dist/scripts").resolve(script),
           folder.resolve("scripts").resolve(script));
     }
-    Bill bill = resolved.copy();
+    BillOfMaterials bill = resolved.copy();
     Path lib = Files.createDirectories(draft(folder).resolve("lib"));
-    for (Path jar : Trees.list(jars)) {
+    for (Path jar : FolderCopies.list(jars)) {
       Path copy = lib.resolve(jar.getFileName());
       Jars.trim(jar, copy, wantedNatives);
       bill.ship(copy);
@@ -114,10 +114,10 @@ record Packager(Path checkout, Path jars, Bill resolved) {
     return bill;
   }
 
-  private static void finish(Path folder, Bill bill) throws IOException {
+  private static void finish(Path folder, BillOfMaterials bill) throws IOException {
     Path draft = draft(folder);
     bill.write(folder.resolve(BILL));
-    Files.writeString(folder.resolve(NOTICES), Notices.of(bill, draft.resolve("lib")));
+    Files.writeString(folder.resolve(NOTICES), LicenceNotices.of(bill, draft.resolve("lib")));
     // The bill holds each jar's hash, and the runtime's version.
     String name = "build-" + Sha256.of(folder.resolve(BILL)).substring(0, 16);
     Files.move(draft, draft.resolveSibling(name));

@@ -52,7 +52,7 @@ class InstallScriptTest {
   }
 
   private List<Path> contents() throws IOException {
-    return Trees.files(installation.prefix());
+    return FolderCopies.files(installation.prefix());
   }
 
   @Test
@@ -69,7 +69,7 @@ class InstallScriptTest {
     installation.install(folder, "trees/3.zip").success();
     assertThat(installed()).isEqualTo("three");
     assertThat(first).doesNotExist();
-    assertThat(Trees.list(installation.program().resolve("releases"))).hasSize(2);
+    assertThat(FolderCopies.list(installation.program().resolve("releases"))).hasSize(2);
   }
 
   @Test
@@ -122,7 +122,7 @@ class InstallScriptTest {
     Path next = archive("2.tar.gz", "echo two");
     Servers.eventually(() -> installation.install(folder, next).exit(), exit -> exit == 0);
     assertThat(installed()).isEqualTo("two");
-    assertThat(Trees.list(installation.program().resolve("releases"))).hasSize(2);
+    assertThat(FolderCopies.list(installation.program().resolve("releases"))).hasSize(2);
   }
 
   @Test

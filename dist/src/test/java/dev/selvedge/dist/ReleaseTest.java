@@ -52,7 +52,7 @@ class ReleaseTest {
         run(Checkout.root(), "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
             .split("\0", -1)) {
       if (Files.isRegularFile(Checkout.root().resolve(file))) {
-        Trees.copy(Checkout.root().resolve(file), repository.folder().resolve(file));
+        FolderCopies.copy(Checkout.root().resolve(file), repository.folder().resolve(file));
       }
     }
     repository.commit();
@@ -179,12 +179,12 @@ class ReleaseTest {
   @Test
   void theChecksumsAndTheBillDescribeWhatIsShipped() throws IOException {
     assertThat(run(release, Checkout.program("sha256sum").toString(), "-c", "SHA256SUMS").lines())
-        .hasSize(Trees.list(release).size() - 1);
+        .hasSize(FolderCopies.list(release).size() - 1);
     JsonNode bill = read(fromArchive.release(), Packager.BILL);
     List<String> hashes = new ArrayList<>(bill.path("components").findValuesAsString("content"));
     hashes.add(bill.at("/metadata/component/hashes/0/content").asString());
     List<String> shipped = new ArrayList<>();
-    for (Path jar : Trees.list(fromArchive.build().resolve("lib"))) {
+    for (Path jar : FolderCopies.list(fromArchive.build().resolve("lib"))) {
       shipped.add(Sha256.of(jar));
     }
     assertThat(hashes).containsExactlyInAnyOrderElementsOf(shipped);
@@ -196,7 +196,7 @@ class ReleaseTest {
   @Test
   void eachJarHasOnlyThisPlatformsLibrariesAndNoSeal() throws IOException {
     List<String> natives = new ArrayList<>();
-    for (Path jar : Trees.list(fromArchive.build().resolve("lib"))) {
+    for (Path jar : FolderCopies.list(fromArchive.build().resolve("lib"))) {
       try (JarFile file = new JarFile(jar.toFile())) {
         file.stream()
             .map(ZipEntry::getName)
@@ -216,7 +216,7 @@ class ReleaseTest {
   @Test
   void theRuntimeHasEveryModuleThatOurCodeNames() throws IOException {
     List<String> arguments = new ArrayList<>(List.of("--ignore-missing-deps", "-s"));
-    Trees.list(fromArchive.build().resolve("lib")).stream()
+    FolderCopies.list(fromArchive.build().resolve("lib")).stream()
         .filter(jar -> jar.getFileName().toString().startsWith("selvedge-"))
         .forEach(jar -> arguments.add(jar.toString()));
     StringWriter output = new StringWriter();

@@ -5,12 +5,12 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
-import dev.selvedge.channels.access.Doorman;
 import dev.selvedge.channels.access.PairingTools;
-import dev.selvedge.channels.errand.Schedules;
-import dev.selvedge.channels.errand.Webhooks;
-import dev.selvedge.channels.post.SendMessage;
-import dev.selvedge.channels.service.Services;
+import dev.selvedge.channels.access.SenderAllowlist;
+import dev.selvedge.channels.queue.SendMessage;
+import dev.selvedge.channels.service.ChannelFactory;
+import dev.selvedge.channels.trigger.Schedules;
+import dev.selvedge.channels.trigger.Webhooks;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ public final class ChannelsToolset implements Toolset {
   public List<Tool<?, ?>> tools() {
     return Stream.of(
             List.<Tool<?, ?>>of(new SendMessage(context).tool()),
-            new Overview(context).tools(),
+            new ChannelStatusTools(context).tools(),
             new Schedules(context).tools(),
             new PairingTools(context).tools(),
             new Webhooks(context).tools())
@@ -54,9 +54,9 @@ public final class ChannelsToolset implements Toolset {
   @Override
   public List<Setting<?>> settings() {
     return Stream.of(
-            List.<Setting<?>>of(Switchboard.FOLDER, AgentApi.ENABLED),
-            Doorman.settings(),
-            Services.SETTINGS)
+            List.<Setting<?>>of(ChannelManager.FOLDER, AgentHttpApi.ENABLED),
+            SenderAllowlist.settings(),
+            ChannelFactory.SETTINGS)
         .flatMap(List::stream)
         .toList();
   }

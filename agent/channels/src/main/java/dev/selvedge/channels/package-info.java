@@ -1,4 +1,4 @@
-/** Connects the agent to chats. Read {@link dev.selvedge.channels.Switchboard} first. */
+/** Connects the agent to chats. Read {@link dev.selvedge.channels.ChannelManager} first. */
 @NullMarked
 package dev.selvedge.channels;
 

@@ -6,14 +6,14 @@ import static dev.selvedge.testkit.MockModels.saying;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.agent.store.Session;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Companion.Reaction;
-import dev.selvedge.api.agent.Companion.Scene;
-import dev.selvedge.api.agent.Moment;
-import dev.selvedge.channels.access.Doorman;
-import dev.selvedge.channels.post.Address;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.api.agent.AgentHook.Reaction;
+import dev.selvedge.api.agent.AgentHook.Scene;
+import dev.selvedge.channels.access.SenderAllowlist;
+import dev.selvedge.channels.queue.ChatAddress;
 import dev.selvedge.testkit.Servers;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -109,7 +109,7 @@ class ChatsTest {
     assertThat(sentTo(7, 2)).containsExactly(offer, "Welcome.");
 
     line.call("revoke_pairing", Map.of("channel", "telegram", "user", "7"));
-    assertThat(new Doorman(line.board.context).admits("telegram", "7")).isFalse();
+    assertThat(new SenderAllowlist(line.board.context).admits("telegram", "7")).isFalse();
     assertThat(line.log.toString()).doesNotContain(TOKEN);
   }
 
@@ -117,10 +117,10 @@ class ChatsTest {
   void twoChatsAtOnceShareNothingAndEachHasItsHooks() throws Exception {
     List<String> moments = new CopyOnWriteArrayList<>();
     Set<String> chats = ConcurrentHashMap.newKeySet();
-    line.rig.companions.add(
-        new Companion() {
+    line.rig.hooks.add(
+        new AgentHook() {
           @Override
-          public Reaction on(Scene scene, Moment moment) {
+          public Reaction on(Scene scene, AgentEvent moment) {
             chats.add(scene.chat());
             moments.add(
                 scene.sessionId()
@@ -160,10 +160,10 @@ class ChatsTest {
         .doesNotHaveDuplicates()
         .hasSize(2);
 
-    String first = line.board.inbox.conversationOf(new Address("telegram", "1")).orElseThrow();
+    String first = line.board.inbox.conversationOf(new ChatAddress("telegram", "1")).orElseThrow();
     write(1, 1, "/new@loom_bot");
     sentTo(1, 2);
-    String second = line.board.inbox.conversationOf(new Address("telegram", "1")).orElseThrow();
+    String second = line.board.inbox.conversationOf(new ChatAddress("telegram", "1")).orElseThrow();
     assertThat(moments)
         .containsSubsequence(
             first + " telegram SessionStart",
@@ -211,7 +211,7 @@ class ChatsTest {
     line.awaitLog("a message waits");
     Servers.eventually(
         () ->
-            line.board.inbox.waitingIn(new Address("telegram", "1")) == 0
+            line.board.inbox.waitingIn(new ChatAddress("telegram", "1")) == 0
                 && line.rig.models.requests().size() == 5,
         done -> done);
     line.stop();
@@ -265,7 +265,9 @@ class ChatsTest {
     Servers.eventually(() -> line.rig.models.requests().size(), count -> count == 1);
     write(1, 1, "/stop");
     assertThat(sentTo(1, 1)).containsExactly("Stopped.");
-    assertThatThrownBy(() -> new Switchboard(line.rig.agent, null, Opening.Leave.USUAL, _ -> {}))
+    assertThatThrownBy(
+            () ->
+                new ChannelManager(line.rig.agent, null, ConversationOptions.Limits.USUAL, _ -> {}))
         .hasMessageContaining("running already");
   }
 

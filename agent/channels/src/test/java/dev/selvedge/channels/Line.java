@@ -1,6 +1,6 @@
 package dev.selvedge.channels;
 
-import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.testkit.Servers;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +13,7 @@ final class Line implements AutoCloseable {
   final Rig rig;
   final FakeService service;
   final List<String> log = new CopyOnWriteArrayList<>();
-  Switchboard board;
+  ChannelManager board;
 
   Line(Path folder) throws Exception {
     rig = new Rig(folder);
@@ -21,7 +21,7 @@ final class Line implements AutoCloseable {
   }
 
   void start() {
-    board = new Switchboard(rig.agent, null, Opening.Leave.USUAL, log::add);
+    board = new ChannelManager(rig.agent, null, ConversationOptions.Limits.USUAL, log::add);
     board.start();
   }
 

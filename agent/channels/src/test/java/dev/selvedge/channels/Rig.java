@@ -5,14 +5,14 @@ import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
-import dev.selvedge.api.agent.Companion;
+import dev.selvedge.api.UserPrompter;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.MockModels;
 import dev.selvedge.testkit.TestDatabase;
@@ -32,7 +32,7 @@ public final class Rig implements AutoCloseable {
 
   final MockModels models = new MockModels();
   final List<String> effects = new CopyOnWriteArrayList<>();
-  final List<Companion> companions = new ArrayList<>();
+  final List<AgentHook> hooks = new ArrayList<>();
   final Core core;
   final Agent agent;
 
@@ -45,9 +45,9 @@ public final class Rig implements AutoCloseable {
     core =
         Core.start(
             environment,
-            new Part("agent", AgentToolset::new),
-            new Part("channels", ChannelsToolset::new),
-            new Part("shop", _ -> new Shop()));
+            new NamedToolset("agent", AgentToolset::new),
+            new NamedToolset("channels", ChannelsToolset::new),
+            new NamedToolset("shop", _ -> new Shop()));
     core.home().create();
     set("model.default", "openai/gpt-5");
     agent = new Agent(core);
@@ -94,8 +94,9 @@ public final class Rig implements AutoCloseable {
           tool("order", Effect.WRITE)
               .handler(
                   (input, call) -> {
-                    Person.Answer answer = call.person().confirm("Order " + input.text() + "?");
-                    if (answer != Person.Answer.YES) {
+                    UserPrompter.Answer answer =
+                        call.person().confirm("Order " + input.text() + "?");
+                    if (answer != UserPrompter.Answer.YES) {
                       return new Text(answer.name());
                     }
                     effects.add(input.text());
@@ -104,8 +105,8 @@ public final class Rig implements AutoCloseable {
     }
 
     @Override
-    public List<Companion> companions() {
-      return companions;
+    public List<AgentHook> hooks() {
+      return hooks;
     }
   }
 }

@@ -2,10 +2,10 @@ package dev.selvedge.agent;
 
 import dev.selvedge.agent.acp.EditorSetup;
 import dev.selvedge.agent.loop.AgentSettings;
+import dev.selvedge.agent.loop.ConversationTools;
 import dev.selvedge.agent.loop.Conversations;
 import dev.selvedge.agent.loop.Delegation;
-import dev.selvedge.agent.loop.Display;
-import dev.selvedge.agent.loop.Errands;
+import dev.selvedge.agent.loop.DisplaySettings;
 import dev.selvedge.agent.memory.Memory;
 import dev.selvedge.agent.model.ModelSettings;
 import dev.selvedge.agent.model.ModelSetup;
@@ -13,7 +13,7 @@ import dev.selvedge.agent.model.Models;
 import dev.selvedge.agent.model.Provider;
 import dev.selvedge.agent.store.SessionTools;
 import dev.selvedge.agent.store.Sessions;
-import dev.selvedge.api.Check;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
@@ -43,7 +43,7 @@ public final class AgentToolset implements Toolset {
   @Override
   public List<Tool<?, ?>> tools() {
     return Stream.of(
-            new Errands(conversations).tools(),
+            new ConversationTools(conversations).tools(),
             List.<Tool<?, ?>>of(
                 new Delegation(conversations).tool(),
                 new ModelSetup(context, models).tool(),
@@ -67,7 +67,7 @@ public final class AgentToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.of(ModelSettings.ALL, AgentSettings.ALL, Display.ALL)
+    return Stream.of(ModelSettings.ALL, AgentSettings.ALL, DisplaySettings.ALL)
         .flatMap(List::stream)
         .toList();
   }
@@ -78,7 +78,7 @@ public final class AgentToolset implements Toolset {
   }
 
   @Override
-  public List<Check> checks() {
+  public List<DoctorCheck> checks() {
     return new ModelSetup(context, models).checks();
   }
 

@@ -2,21 +2,21 @@ package dev.selvedge.agent;
 
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Conversation;
-import dev.selvedge.agent.loop.Event;
-import dev.selvedge.agent.loop.Opening;
-import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.agent.loop.ConversationOptions;
+import dev.selvedge.agent.loop.TurnEvent;
+import dev.selvedge.agent.loop.TurnOutcome;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.Toolset;
-import dev.selvedge.api.agent.Companion;
+import dev.selvedge.api.UserPrompter;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.MockModels;
 import dev.selvedge.testkit.TestDatabase;
@@ -36,9 +36,9 @@ public final class Rig implements AutoCloseable {
   public record Text(String text) {}
 
   public final MockModels models = new MockModels();
-  public final List<Event> events = new CopyOnWriteArrayList<>();
+  public final List<TurnEvent> events = new CopyOnWriteArrayList<>();
   public final List<String> effects = new CopyOnWriteArrayList<>();
-  public final List<Companion> companions = new ArrayList<>();
+  public final List<AgentHook> hooks = new ArrayList<>();
   public final CyclicBarrier meeting = new CyclicBarrier(2);
   public final Path folder;
   public final Core core;
@@ -53,7 +53,9 @@ public final class Rig implements AutoCloseable {
     }
     core =
         Core.start(
-            environment, new Part("agent", AgentToolset::new), new Part("shop", _ -> new Shop()));
+            environment,
+            new NamedToolset("agent", AgentToolset::new),
+            new NamedToolset("shop", _ -> new Shop()));
     core.home().create();
     set("model.default", "openai/gpt-5");
     for (int i = 0; i < settings.length; i += 2) {
@@ -70,24 +72,24 @@ public final class Rig implements AutoCloseable {
     return core.dispatcher().call(Caller.owner(), tool, Json.tree(arguments));
   }
 
-  public Opening opening(Person person, Opening.Leave leave) {
-    return new Opening("cli", folder, person, null, null, leave);
+  public ConversationOptions opening(UserPrompter person, ConversationOptions.Limits limits) {
+    return new ConversationOptions("cli", folder, person, null, null, limits);
   }
 
   public Conversation open() {
-    return agent.open(opening(Person.ABSENT, Opening.Leave.USUAL));
+    return agent.open(opening(UserPrompter.ABSENT, ConversationOptions.Limits.USUAL));
   }
 
-  public Outcome say(String message) {
+  public TurnOutcome say(String message) {
     try (Conversation conversation = open()) {
       return conversation.say(message, events::add);
     }
   }
 
-  public List<Event.ToolEnd> results() {
+  public List<TurnEvent.ToolEnd> results() {
     return events.stream()
-        .filter(Event.ToolEnd.class::isInstance)
-        .map(Event.ToolEnd.class::cast)
+        .filter(TurnEvent.ToolEnd.class::isInstance)
+        .map(TurnEvent.ToolEnd.class::cast)
         .toList();
   }
 
@@ -121,8 +123,11 @@ public final class Rig implements AutoCloseable {
           tool("order", "Orders wool.", Effect.WRITE)
               .handler(
                   (input, call) -> {
-                    Person.Answer answer = call.person().confirm("Order " + input.text() + "?");
-                    return answer == Person.Answer.YES ? effect(input) : new Text(answer.name());
+                    UserPrompter.Answer answer =
+                        call.person().confirm("Order " + input.text() + "?");
+                    return answer == UserPrompter.Answer.YES
+                        ? effect(input)
+                        : new Text(answer.name());
                   }),
           tool("redeploy", "Restarts the looms.", Effect.WRITE)
               .traits(Trait.NEEDS_WRITE_OPT_IN)
@@ -144,8 +149,8 @@ public final class Rig implements AutoCloseable {
     }
 
     @Override
-    public List<Companion> companions() {
-      return companions;
+    public List<AgentHook> hooks() {
+      return hooks;
     }
   }
 }

@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.agent.loop.AgentLog;
 import dev.selvedge.agent.loop.AgentSettings;
-import dev.selvedge.agent.loop.Journal;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.CredentialRedactor;
 import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
@@ -28,30 +28,30 @@ import java.util.stream.Stream;
 import org.jline.utils.AttributedStyle;
 
 /** {@code /log}: follows the end of a file in the home's logs, down to a level. */
-final class LogBrowser implements Rows {
+final class LogBrowser implements BrowserRows {
   private static final int TAIL_BYTES = 256 << 10;
   private static final Pattern ENTRY =
       Pattern.compile(
           "(\\S+T(\\d\\d:\\d\\d:\\d\\d)\\S*) (ERROR|WARN|INFO|DEBUG|TRACE) (\\S+) (.*)");
 
-  private final Chat chat;
-  private final Browser browser;
+  private final TerminalChat chat;
+  private final ListBrowser browser;
   private Path file;
-  private Journal.Level level;
+  private AgentLog.Level level;
   private List<Row> entries = List.of();
   private long sizeRead = -1;
 
-  LogBrowser(Chat chat) {
+  LogBrowser(TerminalChat chat) {
     this.chat = chat;
-    this.file = chat.agent.journal().file();
+    this.file = chat.agent.agentLog().file();
     this.level = chat.agent.core().settings().get(AgentSettings.LOG_LEVEL);
-    this.browser = new Browser(chat.screen, chat.desk.host(), this::title, this);
+    this.browser = new ListBrowser(chat.screen, chat.context.host(), this::title, this);
   }
 
   void open() {
     int key = '1';
-    for (Journal.Level each : Journal.Level.values()) {
-      browser.on(key++, Shape.nameOf(each), () -> setLevel(each));
+    for (AgentLog.Level each : AgentLog.Level.values()) {
+      browser.on(key++, JsonShape.nameOf(each), () -> setLevel(each));
     }
     browser
         .tailing()
@@ -64,16 +64,18 @@ final class LogBrowser implements Rows {
   private String title() {
     return file.getFileName()
         + " · "
-        + Shape.nameOf(level)
+        + JsonShape.nameOf(level)
         + (browser.isFollowing() ? " · following" : " · paused");
   }
 
   /** A level is what is shown, and what is written from now on. */
-  private void setLevel(Journal.Level next) {
+  private void setLevel(AgentLog.Level next) {
     level = next;
-    chat.desk.query(
+    chat.context.query(
         "set_setting",
-        Json.object().put("key", AgentSettings.LOG_LEVEL.key()).put("value", Shape.nameOf(next)));
+        Json.object()
+            .put("key", AgentSettings.LOG_LEVEL.key())
+            .put("value", JsonShape.nameOf(next)));
   }
 
   private void nextFile() {
@@ -102,7 +104,8 @@ final class LogBrowser implements Rows {
       entries = tail(size).flatMap(line -> row(line).stream()).toList();
     }
     return entries.stream()
-        .filter(row -> typed.isEmpty() || Narrowing.hasWords(row.name() + " " + row.note(), typed))
+        .filter(
+            row -> typed.isEmpty() || FuzzyFilter.hasWords(row.name() + " " + row.note(), typed))
         .toList();
   }
 
@@ -125,9 +128,11 @@ final class LogBrowser implements Rows {
     if (!entry.matches()) {
       return Optional.of(
           new Row(
-              Credentials.redact(line), "", Json.object().put("text", Credentials.redact(line))));
+              CredentialRedactor.redact(line),
+              "",
+              Json.object().put("text", CredentialRedactor.redact(line))));
     }
-    Journal.Level own = Journal.Level.valueOf(entry.group(3));
+    AgentLog.Level own = AgentLog.Level.valueOf(entry.group(3));
     AttributedStyle style =
         switch (own) {
           case ERROR -> Screen.BAD;

@@ -2,14 +2,14 @@ package dev.selvedge.tui;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code /mcp}: the user's servers, and the registry's. */
-record McpBrowsers(Desk desk) {
+record McpBrowsers(SlashCommandContext context) {
   static final String TOKEN_COMMAND = "mcp-token";
 
   void open(String words) {
@@ -17,13 +17,13 @@ record McpBrowsers(Desk desk) {
     switch (halves[0]) {
       case "" -> own();
       case "search", "browse" -> registry(halves[1].strip());
-      default -> desk.command("mcp " + words);
+      default -> context.command("mcp " + words);
     }
   }
 
   /** A token that is left off the line is asked for, unseen. */
   void setToken(String line) {
-    List<String> words = Shell.split(line);
+    List<String> words = ShellQuoting.split(line);
     if (words.size() < 2 || words.size() > 3 || !words.getFirst().equals("set")) {
       throw ToolError.invalid(
           "Write /" + TOKEN_COMMAND + " set SERVER, and you are asked for the token.");
@@ -36,33 +36,37 @@ record McpBrowsers(Desk desk) {
   }
 
   private void askForToken(String server) {
-    desk.askUnseen("The bearer token of " + server).ifPresent(token -> storeToken(server, token));
+    context
+        .askUnseen("The bearer token of " + server)
+        .ifPresent(token -> storeToken(server, token));
   }
 
   private void storeToken(String server, String token) {
-    desk.act("set_mcp_token", Json.object().put("name", server).put("token", token));
+    context.act("set_mcp_token", Json.object().put("name", server).put("token", token));
   }
 
   private void own() {
-    desk.browser(
+    context
+        .browser(
             "MCP servers",
-            Rows.of(
+            BrowserRows.of(
                 () ->
-                    Facts.rows(
-                        desk.query("list_mcp_servers", Json.object()).path("servers"),
+                    DetailsPane.rows(
+                        context.query("list_mcp_servers", Json.object()).path("servers"),
                         "name",
                         "state")))
         .whenEmpty(
             "There are none. B searches the MCP registry, and /mcp add NAME URL adds your own.")
-        .pane("Details", row -> Facts.of(row, "state", "target"))
-        .onRow(Screen.ENTER, "test", row -> desk.act("test_mcp_server", named(row)))
-        .onRow('L', "log in", row -> desk.command("mcp login -- " + Shell.quote(row.name())))
+        .pane("Details", row -> DetailsPane.of(row, "state", "target"))
+        .onRow(Screen.ENTER, "test", row -> context.act("test_mcp_server", named(row)))
+        .onRow(
+            'L', "log in", row -> context.command("mcp login -- " + ShellQuoting.quote(row.name())))
         .onRow(
             'O',
             "log out",
             row -> {
-              if (desk.agrees("Forget the sign-in to " + row.name() + "?")) {
-                desk.act("logout_mcp_server", named(row));
+              if (context.agrees("Forget the sign-in to " + row.name() + "?")) {
+                context.act("logout_mcp_server", named(row));
               }
             })
         .onRow('T', "token", row -> askForToken(row.name()))
@@ -70,7 +74,7 @@ record McpBrowsers(Desk desk) {
             'E',
             "on or off",
             row ->
-                desk.call(
+                context.call(
                     row.text("state").equals("disabled")
                         ? "enable_mcp_server"
                         : "disable_mcp_server",
@@ -79,8 +83,8 @@ record McpBrowsers(Desk desk) {
             'D',
             "remove",
             row -> {
-              if (desk.agrees("Remove " + row.name() + ", with its sign-in and secrets?")) {
-                desk.call("remove_mcp_server", named(row));
+              if (context.agrees("Remove " + row.name() + ", with its sign-in and secrets?")) {
+                context.call("remove_mcp_server", named(row));
               }
             })
         .on('B', "registry", () -> registry(""))
@@ -88,13 +92,14 @@ record McpBrowsers(Desk desk) {
   }
 
   private void registry(String words) {
-    Browser browser =
-        desk.browser(
+    ListBrowser browser =
+        context.browser(
             "MCP registry",
-            Rows.searched(
+            BrowserRows.searched(
                 query ->
-                    Facts.rows(
-                        desk.query(
+                    DetailsPane.rows(
+                        context
+                            .query(
                                 "search_mcp_registry",
                                 Json.object().put("query", query).put("limit", 100))
                             .path("servers"),
@@ -102,29 +107,30 @@ record McpBrowsers(Desk desk) {
                         "version")));
     browser
         .typing(words)
-        .pane("Details", row -> Facts.of(row, "version", "status", "via", "repository"))
+        .pane("Details", row -> DetailsPane.of(row, "version", "status", "via", "repository"))
         .onRow(Screen.ENTER, "install", row -> install(row, false, browser))
-        .onRow(Browser.ctrl('R'), "replace", row -> install(row, true, browser))
+        .onRow(ListBrowser.ctrl('R'), "replace", row -> install(row, true, browser))
         .run();
   }
 
-  private void install(Rows.Row row, boolean replace, Browser browser) {
+  private void install(BrowserRows.Row row, boolean replace, ListBrowser browser) {
     JsonNode ways = row.facts().path("via");
     ObjectNode input = Json.object().put("server", row.name()).put("force", replace);
     (ways.size() < 2
             ? Optional.of(input)
-            : desk.picker(
+            : context
+                .picker(
                     "Which way?", ways.valueStream().map(way -> Picker.Choice.of(way.asString())))
                 .pick()
                 .map(way -> input.put("via", way)))
         .ifPresent(
             chosen -> {
-              desk.act("install_mcp_server", chosen);
+              context.act("install_mcp_server", chosen);
               browser.close();
             });
   }
 
-  private static ObjectNode named(Rows.Row row) {
+  private static ObjectNode named(BrowserRows.Row row) {
     return Json.object().put("name", row.name());
   }
 }

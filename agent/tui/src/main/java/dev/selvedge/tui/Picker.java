@@ -101,10 +101,10 @@ final class Picker {
     String wanted = typed.toString().strip();
     // What is typed in full must not be taken for a loose match of something else.
     Stream<Choice> matching =
-        Narrowing.of(choices, Choice::value, Choice::detail, wanted).stream()
+        FuzzyFilter.of(choices, Choice::value, Choice::detail, wanted).stream()
             .filter(
                 choice ->
-                    !open || Narrowing.hasWords(choice.value() + " " + choice.detail(), wanted));
+                    !open || FuzzyFilter.hasWords(choice.value() + " " + choice.detail(), wanted));
     boolean isNew =
         open
             && !wanted.isEmpty()

@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code /plugins}: those that are here, and those of the hubs. */
-record PluginBrowsers(Desk desk) {
+record PluginBrowsers(SlashCommandContext context) {
   /** A search with flags is left to the command line. */
   void open(String words) {
     String[] halves = (words + " ").split(" ", 2);
@@ -20,17 +20,18 @@ record PluginBrowsers(Desk desk) {
     } else if (Set.of("search", "browse").contains(halves[0]) && !words.contains(" -")) {
       hubs(halves[1].strip());
     } else {
-      desk.command("plugins " + words);
+      context.command("plugins " + words);
     }
   }
 
   private void own() {
-    desk.browser(
+    context
+        .browser(
             "Plugins",
-            Rows.of(
+            BrowserRows.of(
                 () ->
-                    Facts.rows(
-                        desk.query("list_plugins", Json.object()).path("plugins"),
+                    DetailsPane.rows(
+                        context.query("list_plugins", Json.object()).path("plugins"),
                         "name",
                         "state")))
         .whenEmpty(
@@ -38,7 +39,7 @@ record PluginBrowsers(Desk desk) {
         .pane(
             "Details",
             row ->
-                Facts.of(
+                DetailsPane.of(
                     row,
                     "version",
                     "kind",
@@ -53,23 +54,23 @@ record PluginBrowsers(Desk desk) {
                     "source",
                     "location"))
         .pane("History", this::history)
-        .onRow(Screen.ENTER, "on or off", row -> desk.call("toggle_plugin", named(row)))
-        .onRow('U', "update", row -> desk.act("update_plugins", named(row)))
+        .onRow(Screen.ENTER, "on or off", row -> context.call("toggle_plugin", named(row)))
+        .onRow('U', "update", row -> context.act("update_plugins", named(row)))
         .onRow(
             'T',
             "trust",
             row -> {
-              if (desk.agrees(
+              if (context.agrees(
                   "Let " + row.text("location") + " run with your rights, as it is now?")) {
-                desk.act("trust_plugin", named(row));
+                context.act("trust_plugin", named(row));
               }
             })
         .onRow(
             'D',
             "remove",
             row -> {
-              if (desk.agrees("Remove " + row.name() + "?")) {
-                desk.act("remove_plugin", named(row));
+              if (context.agrees("Remove " + row.name() + "?")) {
+                context.act("remove_plugin", named(row));
               }
             })
         .on('B', "hubs", () -> hubs(""))
@@ -77,10 +78,15 @@ record PluginBrowsers(Desk desk) {
   }
 
   /** The newest first, in lines, since the command's table is wider than a pane. */
-  private View history(Rows.Row row) {
+  private View history(BrowserRows.Row row) {
     View view = new View();
     for (JsonNode entry :
-        desk.query("audit_plugins", named(row)).path("entries").valueStream().toList().reversed()) {
+        context
+            .query("audit_plugins", named(row))
+            .path("entries")
+            .valueStream()
+            .toList()
+            .reversed()) {
       view.line(
           Tone.FAINT.of(entry.path("timestamp").asString().replaceFirst("\\.\\d+", "") + "  "),
           Tone.STRONG.of(entry.path("action").asString()),
@@ -91,34 +97,36 @@ record PluginBrowsers(Desk desk) {
   }
 
   private void hubs(String words) {
-    desk.browser("Plugin hubs", Rows.of(this::listed))
+    context
+        .browser("Plugin hubs", BrowserRows.of(this::listed))
         .typing(words)
-        .pane("Details", row -> Facts.of(row, "version", "kind", "hub", "trust", "tags", "url"))
+        .pane(
+            "Details", row -> DetailsPane.of(row, "version", "kind", "hub", "trust", "tags", "url"))
         .onRow(Screen.ENTER, "install", row -> install(row, false))
-        .onRow(Browser.ctrl('R'), "replace", row -> install(row, true))
+        .onRow(ListBrowser.ctrl('R'), "replace", row -> install(row, true))
         .run();
   }
 
-  private List<Rows.Row> listed() {
-    JsonNode found = desk.query("browse_plugins", Json.object().put("limit", 10_000));
+  private List<BrowserRows.Row> listed() {
+    JsonNode found = context.query("browse_plugins", Json.object().put("limit", 10_000));
     List<String> problems = found.path("hubs").findValuesAsString("problem");
     if (found.path("plugins").isEmpty() && !problems.isEmpty()) {
       throw new ToolError(ErrorCode.NETWORK, "No hub could be read. " + problems.getFirst());
     }
-    return Facts.rows(found.path("plugins"), "name", "description");
+    return DetailsPane.rows(found.path("plugins"), "name", "description");
   }
 
   /** Installing starts a stranger's code, which an Enter that only ended a search must not do. */
-  private void install(Rows.Row row, boolean replace) {
-    if (desk.agrees(
+  private void install(BrowserRows.Row row, boolean replace) {
+    if (context.agrees(
         "Install " + row.name() + " from " + row.text("url") + "? It will run with your rights.")) {
-      desk.act(
+      context.act(
           "install_plugin",
           Json.object().put("source", row.text("install")).put("replace", replace));
     }
   }
 
-  private static ObjectNode named(Rows.Row row) {
+  private static ObjectNode named(BrowserRows.Row row) {
     return Json.object().put("name", row.name());
   }
 }

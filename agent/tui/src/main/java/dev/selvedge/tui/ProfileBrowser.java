@@ -13,13 +13,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code /profiles}: looks into each profile, changes them, and switches to one. */
-record ProfileBrowser(Desk desk, Chat chat) {
+record ProfileBrowser(SlashCommandContext context, TerminalChat chat) {
   /** {@code /profile}, alone or with words. */
   void command(String words) {
     String[] halves = (words + " ").split(" ", 2);
     String name = halves[1].strip();
     if (words.isEmpty()) {
-      desk.show(
+      context.show(
           new View()
               .line(
                   Tone.STRONG.of(chat.profile()),
@@ -30,16 +30,16 @@ record ProfileBrowser(Desk desk, Chat chat) {
     } else if (halves[0].equals("show") && !name.contains("--")) {
       open(name.isEmpty() ? chat.profile() : name);
     } else {
-      desk.command("profile " + words);
+      context.command("profile " + words);
     }
   }
 
   void open(String first) {
-    desk.query("show_profile", Json.object().put("name", first));
-    Browser browser = desk.browser("Profiles", Rows.of(this::rows));
+    context.query("show_profile", Json.object().put("name", first));
+    ListBrowser browser = context.browser("Profiles", BrowserRows.of(this::rows));
     browser
         .at(first)
-        .pane("Overview", row -> desk.viewOf("show_profile", named(row)))
+        .pane("Overview", row -> context.viewOf("show_profile", named(row)))
         .keyedPane("Config", row -> files(row, "config.yaml"))
         .keyedPane("Soul", row -> files(row, "SOUL.md"))
         .keyedPane("Memory", row -> files(row, "memories/"))
@@ -57,54 +57,58 @@ record ProfileBrowser(Desk desk, Chat chat) {
             'O',
             "rename",
             row ->
-                desk.ask("Its new name")
+                context
+                    .ask("Its new name")
                     .ifPresent(
                         name -> {
-                          desk.call("rename_profile", named(row).put("new_name", name));
+                          context.call("rename_profile", named(row).put("new_name", name));
                           browser.at(name);
                         }))
         .onRow(
             'A',
             "alias",
             row ->
-                desk.ask("The command that is to start it")
+                context
+                    .ask("The command that is to start it")
                     .ifPresent(
                         name ->
-                            desk.act(
+                            context.act(
                                 "alias_profile",
                                 Json.object().put("profile", row.name()).put("name", name))))
-        .onRow('E', "export", row -> desk.act("export_profile", named(row)))
-        .on('I', "import", () -> desk.ask("The exported file").ifPresent(this::adopt))
+        .onRow('E', "export", row -> context.act("export_profile", named(row)))
+        .on('I', "import", () -> context.ask("The exported file").ifPresent(this::adopt))
         .onRow(
             'D',
             "delete",
             row -> {
-              if (desk.agrees(
+              if (context.agrees(
                   "Delete "
                       + row.name()
                       + " for good, with its conversations, skills and secrets?")) {
-                desk.call("delete_profile", named(row).put("yes", true));
+                context.call("delete_profile", named(row).put("yes", true));
               }
             })
         .run();
   }
 
-  private List<Rows.Row> rows() {
-    return desk.query("list_profiles", Json.object())
+  private List<BrowserRows.Row> rows() {
+    return context
+        .query("list_profiles", Json.object())
         .path("profiles")
         .valueStream()
         .map(
             name ->
-                new Rows.Row(
+                new BrowserRows.Row(
                     name.asString(), name.asString().equals(chat.profile()) ? "in use" : "", name))
         .toList();
   }
 
-  private void create(ObjectNode input, Browser browser) {
-    desk.ask("The new profile's name")
+  private void create(ObjectNode input, ListBrowser browser) {
+    context
+        .ask("The new profile's name")
         .ifPresent(
             name -> {
-              desk.call("create_profile", input.put("name", name));
+              context.call("create_profile", input.put("name", name));
               browser.at(name);
             });
   }
@@ -112,21 +116,22 @@ record ProfileBrowser(Desk desk, Chat chat) {
   private void adopt(String file) {
     ObjectNode input = Json.object().put("file", file);
     try {
-      desk.act("import_profile", input);
+      context.act("import_profile", input);
     } catch (ToolError e) {
       if (e.code() != ErrorCode.CONFLICT || !e.getMessage().contains("--name")) {
         throw e;
       }
-      desk.ask("Its name is taken. Another")
-          .ifPresent(name -> desk.act("import_profile", input.put("name", name)));
+      context
+          .ask("Its name is taken. Another")
+          .ifPresent(name -> context.act("import_profile", input.put("name", name)));
     }
   }
 
-  private JsonNode contents(Rows.Row row) {
-    return desk.query("show_profile", named(row).put("contents", true)).path("contents");
+  private JsonNode contents(BrowserRows.Row row) {
+    return context.query("show_profile", named(row).put("contents", true)).path("contents");
   }
 
-  private View files(Rows.Row row, String start) {
+  private View files(BrowserRows.Row row, String start) {
     View view = new View();
     contents(row)
         .forEachEntry(
@@ -138,7 +143,7 @@ record ProfileBrowser(Desk desk, Chat chat) {
     return view.blocks().isEmpty() ? view.line("It has no " + start.replace("/", "") + ".") : view;
   }
 
-  private View tools(Rows.Row row) {
+  private View tools(BrowserRows.Row row) {
     ObjectNode chosen = Json.object();
     Yaml.parse(contents(row).path("config.yaml").asString(""), "config.yaml")
         .tree()
@@ -154,7 +159,7 @@ record ProfileBrowser(Desk desk, Chat chat) {
         : new View().verbatim(YamlEditor.write(chosen));
   }
 
-  private static ObjectNode named(Rows.Row row) {
+  private static ObjectNode named(BrowserRows.Row row) {
     return Json.object().put("name", row.name());
   }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -90,7 +90,7 @@ public final class Screen implements AutoCloseable {
   /** Text in one style. No text can send the terminal a code. */
   static AttributedString line(AttributedStyle style, String text) {
     return new AttributedString(
-        Controls.strip(text).replace('\n', ' ').replace("\t", "    "), style);
+        ControlCodes.strip(text).replace('\n', ' ').replace("\t", "    "), style);
   }
 
   static AttributedString join(AttributedString... parts) {

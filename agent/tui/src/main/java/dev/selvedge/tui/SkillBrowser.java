@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** {@code /skills}: searches the catalog, loads and installs skills, and adds sources. */
-record SkillBrowser(Desk desk, Chat chat) {
+record SkillBrowser(SlashCommandContext context, TerminalChat chat) {
   /** Other words are a task, even where they start with a command's name. */
   private static final Pattern COMMAND =
       Pattern.compile(
@@ -15,13 +15,13 @@ record SkillBrowser(Desk desk, Chat chat) {
 
   void open(String words) {
     if (COMMAND.matcher(words).matches()) {
-      desk.command("skills " + words);
+      context.command("skills " + words);
       return;
     }
-    Browser browser = desk.browser("Skills", Rows.searched(this::search));
+    ListBrowser browser = context.browser("Skills", BrowserRows.searched(this::search));
     browser
         .typing(words.replaceFirst("^(search|find) ", ""))
-        .pane("Details", row -> desk.viewOf("show_skill", Json.object().put("skill", idOf(row))))
+        .pane("Details", row -> context.viewOf("show_skill", Json.object().put("skill", idOf(row))))
         .onRow(
             Screen.ENTER,
             "load",
@@ -35,46 +35,48 @@ record SkillBrowser(Desk desk, Chat chat) {
                           ? " in what I ask next."
                           : " for this: " + words));
             })
-        .onRow(Browser.ctrl('T'), "install for another agent", this::install)
-        .on(Browser.ctrl('N'), "add skills", this::addSource)
+        .onRow(ListBrowser.ctrl('T'), "install for another agent", this::install)
+        .on(ListBrowser.ctrl('N'), "add skills", this::addSource)
         .run();
   }
 
   /** A part of a name is no task, so where no skill fits, names are tried. */
-  private List<Rows.Row> search(String query) {
-    List<Rows.Row> fitting =
+  private List<BrowserRows.Row> search(String query) {
+    List<BrowserRows.Row> fitting =
         query.isEmpty()
             ? List.of()
-            : Facts.rows(
-                desk.browse("find_skill", Json.object().put("query", query)).path("candidates"),
+            : DetailsPane.rows(
+                context.browse("find_skill", Json.object().put("query", query)).path("candidates"),
                 "skill",
                 "source");
     return !fitting.isEmpty()
         ? fitting
-        : Narrowing.of(
-            Facts.rows(
-                desk.query("list_skills", Json.object().put("limit", 2_000)).path("skills"),
+        : FuzzyFilter.of(
+            DetailsPane.rows(
+                context.query("list_skills", Json.object().put("limit", 2_000)).path("skills"),
                 "skill",
                 "source"),
-            Rows.Row::name,
-            Rows.Row::note,
+            BrowserRows.Row::name,
+            BrowserRows.Row::note,
             query);
   }
 
-  private void install(Rows.Row row) {
-    desk.picker(
+  private void install(BrowserRows.Row row) {
+    context
+        .picker(
             "For which agent? Or type another",
             Stream.of("claude", "codex", "cursor").map(Picker.Choice::of))
         .pickOrType()
         .ifPresent(
             host ->
-                desk.act(
+                context.act(
                     "install_skills",
                     Json.object().put("host", host).set("skills", Json.array().add(idOf(row)))));
   }
 
   private void addSource() {
-    desk.picker(
+    context
+        .picker(
             "Add which? Or type owner/repo, topic:NAME, a URL or a folder",
             Stream.of(
                 new Picker.Choice("starter", "a few well-kept repositories"),
@@ -82,10 +84,10 @@ record SkillBrowser(Desk desk, Chat chat) {
         .pickOrType()
         .ifPresent(
             source ->
-                desk.act("add_skills", Json.object().set("sources", Json.array().add(source))));
+                context.act("add_skills", Json.object().set("sources", Json.array().add(source))));
   }
 
-  private static String idOf(Rows.Row row) {
+  private static String idOf(BrowserRows.Row row) {
     return row.text("source") + "@" + row.name();
   }
 }

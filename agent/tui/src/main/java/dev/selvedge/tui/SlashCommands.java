@@ -1,12 +1,12 @@
 package dev.selvedge.tui;
 
 import dev.selvedge.agent.loop.AgentSettings;
-import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.home.Settings;
 import java.util.LinkedHashMap;
@@ -21,39 +21,42 @@ import java.util.stream.Stream;
 final class SlashCommands {
   private record Entry(String help, Consumer<String> action) {}
 
-  private final Chat chat;
-  private final Desk desk;
+  private final TerminalChat chat;
+  private final SlashCommandContext context;
   private final SequencedMap<String, Entry> entries = new LinkedHashMap<>();
 
-  SlashCommands(Chat chat) {
+  SlashCommands(TerminalChat chat) {
     this.chat = chat;
-    this.desk = chat.desk;
+    this.context = chat.context;
     add("model", "Change the model", this::model);
     add(
         "tools",
         "Browse the tools that the model has",
-        _ -> new ToolBrowser(desk, chat.conversation().toolbox()).open());
-    add("skills", "Find, load and add skills", words -> new SkillBrowser(desk, chat).open(words));
+        _ -> new ToolBrowser(context, chat.conversation().toolbox()).open());
+    add(
+        "skills",
+        "Find, load and add skills",
+        words -> new SkillBrowser(context, chat).open(words));
     add(
         "mcp",
         "Browse MCP servers; or search, add, login, remove",
-        words -> new McpBrowsers(desk).open(words));
+        words -> new McpBrowsers(context).open(words));
     add(
         McpBrowsers.TOKEN_COMMAND,
         "Store an MCP server's bearer token: set SERVER",
-        words -> new McpBrowsers(desk).setToken(words));
+        words -> new McpBrowsers(context).setToken(words));
     add(
         "plugins",
         "Browse plugins; or search, install, enable, disable",
-        words -> new PluginBrowsers(desk).open(words));
+        words -> new PluginBrowsers(context).open(words));
     add(
         "profile",
         "Show the profile; or use, show, create, export",
-        words -> new ProfileBrowser(desk, chat).command(words));
+        words -> new ProfileBrowser(context, chat).command(words));
     add(
         "profiles",
         "Browse the profiles, and switch to one",
-        _ -> new ProfileBrowser(desk, chat).open(chat.profile()));
+        _ -> new ProfileBrowser(context, chat).open(chat.profile()));
     add(
         "worktree",
         "Report on the worktree; on, off or toggle for later conversations",
@@ -61,19 +64,22 @@ final class SlashCommands {
     add("log", "Follow the log; or set its level", this::log);
     add("cost", "Show the tokens and cost so far", _ -> cost());
     add("compact", "Summarize the conversation to make room", _ -> compact());
-    add("undo", "Undo the file edits of the last turn", _ -> desk.act("undo_edits", Json.object()));
+    add(
+        "undo",
+        "Undo the file edits of the last turn",
+        _ -> context.act("undo_edits", Json.object()));
     add("resume", "Go on with an earlier conversation", this::resume);
     add("new", "Start a new conversation", _ -> chat.startOver());
-    add("memory", "Show what the agent remembers", _ -> desk.command("agent memory"));
+    add("memory", "Show what the agent remembers", _ -> context.command("agent memory"));
     add(
         "config",
         "Show or change settings",
-        words -> desk.command("config " + (words.isEmpty() ? "show" : words)));
+        words -> context.command("config " + (words.isEmpty() ? "show" : words)));
     add(
         "help",
         "List these commands",
         _ ->
-            desk.show(
+            context.show(
                 new View()
                     .table(
                         List.of(),
@@ -82,7 +88,7 @@ final class SlashCommands {
                             List.of(
                                 Tone.CODE.of("/" + entry.getKey()),
                                 Tone.PLAIN.of(entry.getValue())))));
-    add("quit", "Leave", _ -> chat.leave());
+    add("quit", "Leave", _ -> chat.limits());
   }
 
   private void add(String name, String help, Consumer<String> action) {
@@ -93,7 +99,7 @@ final class SlashCommands {
   Map<String, String> help() {
     Map<String, String> help = new LinkedHashMap<>();
     entries.forEach((name, entry) -> help.put(name, entry.help()));
-    chat.conversation().companions().commands().forEach(help::putIfAbsent);
+    chat.conversation().hooks().commands().forEach(help::putIfAbsent);
     return help;
   }
 
@@ -108,7 +114,7 @@ final class SlashCommands {
     }
     chat.screen.print(
         Screen.PLAIN,
-        chat.attendant
+        chat.turnRunner
             .attend(
                 (listener, cancellation) ->
                     chat.conversation().command(name, halves[1].strip(), listener, cancellation),
@@ -119,7 +125,7 @@ final class SlashCommands {
                         "There is no command /"
                             + name
                             + "."
-                            + Spelling.suggest(name, help().keySet())
+                            + DidYouMean.suggest(name, help().keySet())
                             + " /help lists them.")));
   }
 
@@ -130,14 +136,14 @@ final class SlashCommands {
             .distinct()
             .map(id -> new Picker.Choice(id, id.equals(current) ? "in use" : ""));
     (name.isEmpty()
-            ? desk.picker("Which model? Or type PROVIDER/MODEL", known).pickOrType()
+            ? context.picker("Which model? Or type PROVIDER/MODEL", known).pickOrType()
             : Optional.of(name))
         .ifPresent(chat.conversation()::useModel);
   }
 
   private void worktree(String words) {
     if (words.isEmpty()) {
-      desk.act("worktree_report", Json.object());
+      context.act("worktree_report", Json.object());
       return;
     }
     Settings settings = chat.agent.core().settings();
@@ -157,11 +163,11 @@ final class SlashCommands {
   }
 
   private void set(String key, String value) {
-    desk.act("set_setting", Json.object().put("key", key).put("value", value));
+    context.act("set_setting", Json.object().put("key", key).put("value", value));
   }
 
   private void cost() {
-    Usage usage = chat.conversation().session().usage();
+    TokenUsageTotals usage = chat.conversation().session().usage();
     chat.screen.print(
         Screen.PLAIN,
         Units.count(usage.requests(), "request")
@@ -176,7 +182,7 @@ final class SlashCommands {
   }
 
   private void compact() {
-    if (chat.attendant.attend(chat.conversation()::compact, _ -> {}) == 0) {
+    if (chat.turnRunner.attend(chat.conversation()::compact, _ -> {}) == 0) {
       chat.screen.print(Screen.PLAIN, "There is nothing to summarize yet.");
     }
   }
@@ -190,7 +196,9 @@ final class SlashCommands {
                     new Picker.Choice(
                         session.id(),
                         session.updatedAt().toString().substring(0, 10) + " · " + session.title()));
-    (id.isEmpty() ? desk.picker("Go on with which conversation?", earlier).pick() : Optional.of(id))
+    (id.isEmpty()
+            ? context.picker("Go on with which conversation?", earlier).pick()
+            : Optional.of(id))
         .ifPresent(chat::resume);
   }
 }

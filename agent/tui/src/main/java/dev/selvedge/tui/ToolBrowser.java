@@ -1,51 +1,52 @@
 package dev.selvedge.tui;
 
-import dev.selvedge.agent.loop.Toolbox;
+import dev.selvedge.agent.loop.AvailableTools;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** {@code /tools}: what the model can call now. */
-record ToolBrowser(Desk desk, Toolbox toolbox) {
+record ToolBrowser(SlashCommandContext context, AvailableTools toolbox) {
   void open() {
 
-    List<Listing> listed = toolbox.listed();
-    List<Rows.Row> rows =
+    List<RegisteredTool> listed = toolbox.listed();
+    List<BrowserRows.Row> rows =
         Stream.concat(listed.stream(), toolbox.all().stream())
             .distinct()
             .map(each -> row(each, listed.contains(each)))
             .toList();
-    desk.browser(
+    context
+        .browser(
             listed.size()
                 + " tools are listed to the model, and it can find "
                 + (rows.size() - listed.size())
                 + " more",
-            Rows.of(() -> rows))
-        .pane("Details", row -> Facts.of(row, "toolset", "effect", "offered"))
+            BrowserRows.of(() -> rows))
+        .pane("Details", row -> DetailsPane.of(row, "toolset", "effect", "offered"))
         .pane("Arguments", ToolBrowser::arguments)
         .run();
   }
 
-  private static Rows.Row row(Listing listing, boolean listed) {
+  private static BrowserRows.Row row(RegisteredTool listing, boolean listed) {
     Tool<?, ?> tool = listing.tool();
-    return new Rows.Row(
+    return new BrowserRows.Row(
         tool.name(),
         listing.toolset(),
         Json.object()
             .put("description", tool.description())
             .put("toolset", listing.toolset())
-            .put("effect", Shape.nameOf(tool.effect()))
+            .put("effect", JsonShape.nameOf(tool.effect()))
             .put("offered", listed ? "in every request" : "by search")
             .set("schema", listing.inputSchema(Caller.owner())));
   }
 
-  private static View arguments(Rows.Row row) {
+  private static View arguments(BrowserRows.Row row) {
     View view = new View();
     row.facts()
         .at("/schema/properties")

@@ -1,4 +1,4 @@
-/** The agent in a terminal. Start at {@link Chat}. */
+/** The agent in a terminal. Start at {@link TerminalChat}. */
 @NullMarked
 package dev.selvedge.tui;
 

@@ -17,8 +17,8 @@ public interface Call {
   Progress progress();
 
   /** Whoever can be asked a question during this call. */
-  default Person person() {
-    return Person.ABSENT;
+  default UserPrompter person() {
+    return UserPrompter.ABSENT;
   }
 
   /**
@@ -55,7 +55,7 @@ public interface Call {
    * @return its text for a model, and its output record as JSON
    * @throws ToolError if it is refused or fails, or is nested over {@link #MAX_DEPTH} deep
    */
-  default Said callTool(String name, JsonNode arguments) {
+  default ToolReply callTool(String name, JsonNode arguments) {
     throw ToolError.forbidden("No other tool can be called from here.");
   }
 

@@ -88,7 +88,7 @@ public final class Tool<I, O> {
   private final EnumSet<Trait> traits;
   private final List<String> aliases;
   private final @Nullable Command command;
-  private final @Nullable Offer offer;
+  private final @Nullable McpExposure offer;
   private final @Nullable String card;
   private final int budget;
   private final String onFailure;
@@ -132,10 +132,10 @@ public final class Tool<I, O> {
    * Starts a tool that is known only at run time, whose arguments are held to a JSON Schema. Unless
    * the builder is told otherwise, it is a write that needs the operator role.
    */
-  public static Builder<ObjectNode, Said> discovered(String name, ObjectNode inputSchema) {
-    Builder<ObjectNode, Said> builder = new Builder<>(name, ObjectNode.class, Said.class);
+  public static Builder<ObjectNode, ToolReply> discovered(String name, ObjectNode inputSchema) {
+    Builder<ObjectNode, ToolReply> builder = new Builder<>(name, ObjectNode.class, ToolReply.class);
     builder.schema = inputSchema.deepCopy().put("type", "object");
-    return builder.description(name).effect(Effect.WRITE).role(Role.OPERATOR).text(Said::text);
+    return builder.description(name).effect(Effect.WRITE).role(Role.OPERATOR).text(ToolReply::text);
   }
 
   /** Starts a tool that only the home's owner uses, on this machine, and never a model. */
@@ -193,7 +193,7 @@ public final class Tool<I, O> {
     return Optional.ofNullable(command);
   }
 
-  public Optional<Offer> offer() {
+  public Optional<McpExposure> offer() {
     return Optional.ofNullable(offer);
   }
 
@@ -248,7 +248,7 @@ public final class Tool<I, O> {
     private @Nullable Role role;
     private List<String> aliases = List.of();
     private @Nullable Command command;
-    private @Nullable Offer offer;
+    private @Nullable McpExposure offer;
     private TeamServer.@Nullable Relay<I, O> relay;
     private @Nullable String card;
     private Kind kind = Kind.OTHER;
@@ -307,7 +307,7 @@ public final class Tool<I, O> {
      * Makes this a resource, a prompt or a method for MCP clients. A program reads those, so they
      * are not cut to a model's budget.
      */
-    public Builder<I, O> offeredAs(Offer offer) {
+    public Builder<I, O> offeredAs(McpExposure offer) {
       this.offer = offer;
       this.budget = Integer.MAX_VALUE;
       return this;

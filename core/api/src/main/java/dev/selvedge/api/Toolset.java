@@ -1,6 +1,6 @@
 package dev.selvedge.api;
 
-import dev.selvedge.api.agent.Companion;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
@@ -58,7 +58,7 @@ public interface Toolset extends AutoCloseable {
   }
 
   /** What {@code selvedge doctor} reports for this part. */
-  default List<Check> checks() {
+  default List<DoctorCheck> checks() {
     return List.of();
   }
 
@@ -73,7 +73,7 @@ public interface Toolset extends AutoCloseable {
   }
 
   /** What this part adds to the agent's conversations. */
-  default List<Companion> companions() {
+  default List<AgentHook> hooks() {
     return List.of();
   }
 

@@ -28,7 +28,7 @@ public interface ToolsetContext {
 
   Secrets secrets();
 
-  Pacer pacer();
+  RateLimiter rateLimiter();
 
   /** The built-in skills of all toolsets. */
   List<BuiltInSkill> builtInSkills();

@@ -19,7 +19,7 @@ public final class WorkspaceTools {
 
   public record Closed(
       @Doc("The worktree's folder, if it was kept") @Nullable String kept,
-      @Doc("What happened, for the person; empty if there is nothing to tell") @Outside
+      @Doc("What happened, for the person; empty if there is nothing to tell") @Untrusted
           String message) {}
 
   private WorkspaceTools() {}

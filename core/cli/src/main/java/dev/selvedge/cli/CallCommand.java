@@ -10,8 +10,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Runs any tool by name. */
 final class CallCommand implements Callable<Integer> {
-  static final Handwritten DECLARATION =
-      Handwritten.of(
+  static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "call",
           "Run any tool and print its output record.",
           CallCommand::new,

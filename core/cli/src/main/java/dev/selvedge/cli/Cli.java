@@ -3,14 +3,14 @@ package dev.selvedge.cli;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.team.Remote;
+import dev.selvedge.cli.team.TeamServerConfig;
 import dev.selvedge.cli.terminal.Terminal;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
-import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.runtime.dispatch.ExceptionMapper;
 import dev.selvedge.runtime.dispatch.RemoteFailure;
 import dev.selvedge.runtime.home.Home;
 import java.util.Arrays;
@@ -26,11 +26,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Cli {
   private final Environment environment;
   private final Terminal terminal;
-  private final List<Part> parts;
-  private final List<Handwritten> handwritten;
+  private final List<NamedToolset> parts;
+  private final List<CustomCommand> handwritten;
 
   public Cli(
-      Environment environment, Terminal terminal, List<Part> parts, List<Handwritten> handwritten) {
+      Environment environment,
+      Terminal terminal,
+      List<NamedToolset> parts,
+      List<CustomCommand> handwritten) {
     this.environment = environment;
     this.terminal = terminal;
     this.parts = parts;
@@ -47,7 +50,7 @@ public final class Cli {
                   options.applyTo(environment),
                   Home.locate(environment, options.profile()),
                   parts)) {
-            core.dispatcher().relayTo(new Remote(core)::server);
+            core.dispatcher().relayTo(new TeamServerConfig(core)::server);
             return execute(new Invocation(core, terminal, printer, options), arguments);
           }
         });
@@ -77,7 +80,7 @@ public final class Cli {
     } catch (ParameterException e) {
       return printer.fail(ErrorDocument.of(misuse(e)));
     } catch (Exception | StackOverflowError | OutOfMemoryError e) {
-      return printer.fail(ErrorDocument.of(Failures.explain(e)));
+      return printer.fail(ErrorDocument.of(ExceptionMapper.explain(e)));
     }
   }
 
@@ -119,7 +122,7 @@ public final class Cli {
             "There is no option '"
                 + word
                 + "'."
-                + Spelling.suggest(word, command.getCommandSpec().optionsMap().keySet())
+                + DidYouMean.suggest(word, command.getCommandSpec().optionsMap().keySet())
                 + adviceOnDashes(command);
       } else if (command.getSubcommands().isEmpty()) {
         problem = "'" + word + "' is one argument too many.";
@@ -140,7 +143,7 @@ public final class Cli {
             .map(group -> "'" + group.getKey() + " " + word + "'")
             .toList();
     return within.isEmpty()
-        ? Spelling.suggest(word, command.getSubcommands().keySet())
+        ? DidYouMean.suggest(word, command.getSubcommands().keySet())
         : " Did you mean " + String.join(" or ", within) + "?";
   }
 

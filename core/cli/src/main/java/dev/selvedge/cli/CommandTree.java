@@ -3,8 +3,8 @@ package dev.selvedge.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Command;
-import dev.selvedge.runtime.dispatch.Listing;
-import dev.selvedge.runtime.dispatch.Registry;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
+import dev.selvedge.runtime.dispatch.ToolRegistry;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,10 +34,10 @@ final class CommandTree {
   private final Map<String, Leaf> leaves = new TreeMap<>();
   private final Map<String, String> groups;
 
-  CommandTree(Invocation invocation, List<Handwritten> handwritten) {
-    Registry registry = invocation.core().dispatcher().registry();
+  CommandTree(Invocation invocation, List<CustomCommand> handwritten) {
+    ToolRegistry registry = invocation.core().dispatcher().registry();
     groups = registry.commandGroups();
-    for (Listing listing : registry.all()) {
+    for (RegisteredTool listing : registry.all()) {
       listing
           .tool()
           .command()
@@ -75,9 +75,9 @@ final class CommandTree {
               .filter(verb -> leaves.containsKey(group + verb))
               .findFirst();
       if (own.isPresent() && !leaves.containsKey(group + typed)) {
-        List<String> mended = new ArrayList<>(arguments);
-        mended.set(at, own.get());
-        return mended;
+        List<String> fixed = new ArrayList<>(arguments);
+        fixed.set(at, own.get());
+        return fixed;
       }
     }
     return arguments;
@@ -119,7 +119,7 @@ final class CommandTree {
                 "skills add starter",
                 "setup",
                 "help skills"));
-    CommandTopics.arrange(root);
+    HelpSections.arrange(root);
     for (Leaf leaf : chosen) {
       List<String> words = leaf.command().words();
       CommandSpec parent = root;
@@ -153,7 +153,7 @@ final class CommandTree {
     return leaves.entrySet().stream()
         .filter(entry -> entry.getKey().startsWith(group + " "))
         .map(entry -> entry.getValue().command())
-        .sorted(Comparator.comparingInt(command -> CommandTopics.rankOf(command.words().getLast())))
+        .sorted(Comparator.comparingInt(command -> HelpSections.rankOf(command.words().getLast())))
         .flatMap(command -> command.examples().stream().limit(1))
         .limit(4)
         .toList();

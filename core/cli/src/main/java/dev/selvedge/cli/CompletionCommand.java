@@ -2,7 +2,7 @@ package dev.selvedge.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 
 /** Prints a completion script made from the command tree. */
 final class CompletionCommand implements Callable<Integer> {
-  static final Handwritten DECLARATION =
-      Handwritten.of(
+  static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "completion",
           "Print a shell completion script.",
           CompletionCommand::new,
@@ -58,7 +58,7 @@ final class CompletionCommand implements Callable<Integer> {
             : reached
                 + "; and not __fish_seen_subcommand_from "
                 + String.join(" ", children.keySet());
-    String start = "complete -c selvedge -n " + Shell.quote(here);
+    String start = "complete -c selvedge -n " + ShellQuoting.quote(here);
     Stream<String> options =
         command.getCommandSpec().options().stream()
             .map(OptionSpec::longestName)
@@ -74,7 +74,7 @@ final class CompletionCommand implements Callable<Integer> {
                                 + " -f -a "
                                 + child.getKey()
                                 + " -d "
-                                + Shell.quote(
+                                + ShellQuoting.quote(
                                     String.join(
                                         " ",
                                         child

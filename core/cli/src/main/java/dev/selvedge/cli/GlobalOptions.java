@@ -3,7 +3,7 @@ package dev.selvedge.cli;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.gateway.config.Dotenv;
+import dev.selvedge.gateway.config.EdgeConnectEnvFile;
 import dev.selvedge.server.ServerSettings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ public record GlobalOptions(
             : environment.with(ServerSettings.TEAM_SERVER.variable(), server);
     return dotenv == null
         ? flagged
-        : new Dotenv(environment.resolve(dotenv), environment).applyTo(flagged);
+        : new EdgeConnectEnvFile(environment.resolve(dotenv), environment).applyTo(flagged);
   }
 
   /** Lists the flags in a command's help and completion. */

@@ -1,12 +1,12 @@
 package dev.selvedge.cli;
 
 import dev.selvedge.api.Caller;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.mcp.QuickOpening;
+import dev.selvedge.api.UserPrompter;
+import dev.selvedge.cli.mcp.CachedHandshake;
 import dev.selvedge.cli.terminal.ProgressBar;
-import dev.selvedge.cli.terminal.Questions;
 import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.cli.terminal.TerminalPrompter;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.runtime.Core;
@@ -47,7 +47,7 @@ public record Invocation(Core core, Terminal terminal, Printer printer, GlobalOp
       core.dispatcher()
           .registry()
           .find(tool)
-          .ifPresent(listing -> QuickOpening.forgetAfter(listing, core.home()));
+          .ifPresent(listing -> CachedHandshake.forgetAfter(listing, core.home()));
     }
   }
 
@@ -56,8 +56,8 @@ public record Invocation(Core core, Terminal terminal, Printer printer, GlobalOp
     return printer.print(call(tool, input));
   }
 
-  public Person person() {
-    return canAsk() ? new Questions(terminal) : Person.ABSENT;
+  public UserPrompter person() {
+    return canAsk() ? new TerminalPrompter(terminal) : UserPrompter.ABSENT;
   }
 
   public boolean canAsk() {

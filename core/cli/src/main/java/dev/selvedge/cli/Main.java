@@ -1,12 +1,12 @@
 package dev.selvedge.cli;
 
 import dev.selvedge.api.Environment;
+import dev.selvedge.cli.mcp.CachedHandshake;
 import dev.selvedge.cli.mcp.McpCommand;
-import dev.selvedge.cli.mcp.QuickOpening;
 import dev.selvedge.cli.skills.HookCommand;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.io.http.HttpClients;
-import dev.selvedge.mcp.stdio.Pipe;
+import dev.selvedge.mcp.stdio.StdioLines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,8 +29,8 @@ public final class Main {
   }
 
   static int run(Environment environment, Terminal terminal, List<String> arguments) {
-    Optional<Pipe> pipe = QuickOpening.begin(environment, terminal, arguments);
-    List<Handwritten> commands = new ArrayList<>(Wiring.commands());
+    Optional<StdioLines> pipe = CachedHandshake.begin(environment, terminal, arguments);
+    List<CustomCommand> commands = new ArrayList<>(Wiring.commands());
     pipe.map(McpCommand::on).ifPresent(commands::add);
     return new Cli(environment, terminal, Wiring.parts(), commands).run(arguments);
   }

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.plugins.manage.RunCommand;
 import dev.selvedge.runtime.dispatch.Result;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Hands a command that is not built in to the plugin that has it, along with standard input. */
-final class PluginCommand implements Person {
+final class PluginCommand implements UserPrompter {
   private final Invocation invocation;
   private final Terminal terminal;
   private final Reader input;
@@ -65,7 +65,7 @@ final class PluginCommand implements Person {
       case Result.Success success -> {
         RunCommand.Output output = (RunCommand.Output) success.output();
         show(output.stdout());
-        terminal.err().print(Controls.strip(output.stderr()));
+        terminal.err().print(ControlCodes.strip(output.stderr()));
         terminal.err().flush();
         yield Optional.of(output.exitCode());
       }
@@ -73,7 +73,7 @@ final class PluginCommand implements Person {
   }
 
   private void show(String text) {
-    terminal.out().print(terminal.isOutputShown() ? Controls.strip(text) : text);
+    terminal.out().print(terminal.isOutputShown() ? ControlCodes.strip(text) : text);
     terminal.out().flush();
   }
 

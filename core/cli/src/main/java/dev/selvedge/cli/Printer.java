@@ -2,8 +2,8 @@ package dev.selvedge.cli;
 
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.cli.terminal.Layout;
 import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.cli.terminal.ViewRenderer;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.runtime.dispatch.Result;
@@ -37,7 +37,7 @@ public record Printer(Terminal terminal, boolean json) {
       terminal
           .err()
           .println(
-              Layout.paint(Tone.BAD.of("error: "), terminal.colorsErrors())
+              ViewRenderer.paint(Tone.BAD.of("error: "), terminal.colorsErrors())
                   + failure.error().message());
     }
     return failure.code().exitCode();

@@ -6,7 +6,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Field;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +67,7 @@ final class ToolCommand implements Callable<Integer> {
   }
 
   private PositionalParamSpec positional(Field field, Positional positional) {
-    boolean many = positional.words() || field.shape() instanceof Shape.ListOf;
+    boolean many = positional.words() || field.shape() instanceof JsonShape.ListOf;
     if (positional.words()) {
       // Free text may start with a dash, as a Markdown list does.
       spec.parser().unmatchedOptionsArePositionalParams(true);
@@ -95,22 +95,22 @@ final class ToolCommand implements Callable<Integer> {
             .order(arguments.size())
             .description(CommandTree.literal(field.description()));
     return switch (field.shape()) {
-      case Shape.Scalar.FLAG -> option.type(boolean.class).negatable(field.nullable()).build();
-      case Shape.Scalar.INT, Shape.Scalar.LONG, Shape.Scalar.DECIMAL ->
+      case JsonShape.Scalar.FLAG -> option.type(boolean.class).negatable(field.nullable()).build();
+      case JsonShape.Scalar.INT, JsonShape.Scalar.LONG, JsonShape.Scalar.DECIMAL ->
           option.type(String.class).paramLabel("N").build();
-      case Shape.Scalar.ANY, Shape.Scalar.ANY_OBJECT ->
+      case JsonShape.Scalar.ANY, JsonShape.Scalar.ANY_OBJECT ->
           option.type(String.class).paramLabel("JSON").build();
-      case Shape.Struct _ -> option.type(String.class).paramLabel("JSON").build();
-      case Shape.Choice choice ->
+      case JsonShape.Struct _ -> option.type(String.class).paramLabel("JSON").build();
+      case JsonShape.Choice choice ->
           option
               .type(String.class)
               .paramLabel(String.join("|", choice.constants().keySet()))
               .completionCandidates(choice.constants().keySet())
               .build();
-      case Shape.MapOf _ -> option.type(String[].class).paramLabel("NAME=VALUE").build();
+      case JsonShape.MapOf _ -> option.type(String[].class).paramLabel("NAME=VALUE").build();
       default ->
           option
-              .type(field.shape() instanceof Shape.ListOf ? String[].class : String.class)
+              .type(field.shape() instanceof JsonShape.ListOf ? String[].class : String.class)
               .paramLabel(field.name().toUpperCase(Locale.ROOT))
               .build();
     };
@@ -131,20 +131,20 @@ final class ToolCommand implements Callable<Integer> {
           : Json.tree(value);
     }
     return switch (field.shape()) {
-      case Shape.ListOf list ->
+      case JsonShape.ListOf list ->
           Json.array()
               .addAll(
                   Arrays.stream(several).map(text -> single(text, list.item(), argument)).toList());
-      case Shape.MapOf _ -> pairs(several);
+      case JsonShape.MapOf _ -> pairs(several);
       default -> Json.tree(freeText(several));
     };
   }
 
-  private JsonNode single(String text, Shape shape, ArgSpec argument) {
+  private JsonNode single(String text, JsonShape shape, ArgSpec argument) {
     boolean structured =
-        shape instanceof Shape.Struct
-            || shape == Shape.Scalar.ANY
-            || shape == Shape.Scalar.ANY_OBJECT;
+        shape instanceof JsonShape.Struct
+            || shape == JsonShape.Scalar.ANY
+            || shape == JsonShape.Scalar.ANY_OBJECT;
     return structured
         ? JsonArgument.read(
             text,

@@ -29,7 +29,7 @@ import dev.selvedge.market.MarketToolset;
 import dev.selvedge.mcp.client.McpClientToolset;
 import dev.selvedge.migrate.Migrate;
 import dev.selvedge.plugins.PluginsToolset;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.server.ServerToolset;
 import dev.selvedge.skills.SkillsToolset;
 import dev.selvedge.workspace.WorkspaceToolset;
@@ -40,24 +40,24 @@ import java.util.List;
 public final class Wiring {
   private Wiring() {}
 
-  public static List<Part> parts() {
+  public static List<NamedToolset> parts() {
     return List.of(
-        new Part("skills", SkillsToolset::new),
-        new Part("market", MarketToolset::new),
-        new Part("gateway", GatewayToolset::new),
-        new Part("apps", AppsToolset::new),
-        new Part(WorkspaceToolset.NAME, WorkspaceToolset::new),
-        new Part(WebToolset.NAME, WebToolset::new),
-        new Part(McpClientToolset.NAME, McpClientToolset::new),
-        new Part(AgentToolset.NAME, AgentToolset::new),
-        new Part(ChannelsToolset.NAME, ChannelsToolset::new),
-        new Part("plugins", PluginsToolset::new),
-        new Part("migrate", Migrate::new),
-        new Part("update", UpdateToolset::new),
-        new Part(ServerToolset.NAME, ServerToolset::new));
+        new NamedToolset("skills", SkillsToolset::new),
+        new NamedToolset("market", MarketToolset::new),
+        new NamedToolset("gateway", GatewayToolset::new),
+        new NamedToolset("apps", AppsToolset::new),
+        new NamedToolset(WorkspaceToolset.NAME, WorkspaceToolset::new),
+        new NamedToolset(WebToolset.NAME, WebToolset::new),
+        new NamedToolset(McpClientToolset.NAME, McpClientToolset::new),
+        new NamedToolset(AgentToolset.NAME, AgentToolset::new),
+        new NamedToolset(ChannelsToolset.NAME, ChannelsToolset::new),
+        new NamedToolset("plugins", PluginsToolset::new),
+        new NamedToolset("migrate", Migrate::new),
+        new NamedToolset("update", UpdateToolset::new),
+        new NamedToolset(ServerToolset.NAME, ServerToolset::new));
   }
 
-  public static List<Handwritten> commands() {
+  public static List<CustomCommand> commands() {
     return List.of(
         SetupCommand.DECLARATION,
         ScanCommand.DECLARATION,

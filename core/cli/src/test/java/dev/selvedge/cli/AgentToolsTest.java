@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Environment;
-import dev.selvedge.cli.mcp.QuickOpening;
+import dev.selvedge.cli.mcp.CachedHandshake;
 import dev.selvedge.cli.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -46,7 +46,7 @@ class AgentToolsTest {
   @Test
   void onlyServingTakesStandardInputAtOnce() {
     assertThat(
-            QuickOpening.begin(
+            CachedHandshake.begin(
                 Environment.isolatedIn(folder),
                 terminal("", new ByteArrayOutputStream()),
                 List.of("mcp", "login", "x", "--paste")))

@@ -10,7 +10,7 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Launcher;
 import dev.selvedge.testkit.MockModels;
 import dev.selvedge.testkit.Servers;
@@ -66,7 +66,7 @@ class ChannelsEndToEndTest {
     try (Core owner =
         Core.start(
             new Environment(Map.copyOf(command.environment()), folder, earlier),
-            Wiring.parts().toArray(Part[]::new))) {
+            Wiring.parts().toArray(NamedToolset[]::new))) {
       call(
           owner,
           "schedule_prompt",

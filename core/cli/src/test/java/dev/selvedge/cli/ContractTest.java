@@ -14,8 +14,8 @@ import dev.selvedge.formats.json.Field;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.NamedToolset;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import dev.selvedge.server.WebServer;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
@@ -59,7 +59,7 @@ class ContractTest {
 
   @BeforeAll
   static void start() {
-    core = Core.start(Environment.isolatedIn(folder), Wiring.parts().toArray(Part[]::new));
+    core = Core.start(Environment.isolatedIn(folder), Wiring.parts().toArray(NamedToolset[]::new));
   }
 
   @AfterAll
@@ -67,7 +67,7 @@ class ContractTest {
     core.close();
   }
 
-  private static List<Listing> listings() {
+  private static List<RegisteredTool> listings() {
     return core.dispatcher().registry().all();
   }
 
@@ -88,7 +88,7 @@ class ContractTest {
     if (Snapshots.ACCEPTING) {
       Folders.delete(Checkout.root().resolve(TOOLS));
     }
-    for (Listing listing : listings()) {
+    for (RegisteredTool listing : listings()) {
       Tool<?, ?> tool = listing.tool();
       String command = tool.command().map(found -> String.join(" ", found.words())).orElse(null);
       Snapshots.check(
@@ -121,7 +121,7 @@ class ContractTest {
   @Test
   void everyRouteKeepsItsAddressAndAudience(@TempDir Path user) throws IOException {
     try (Core served =
-            Core.start(Environment.isolatedIn(user), Wiring.parts().toArray(Part[]::new));
+            Core.start(Environment.isolatedIn(user), Wiring.parts().toArray(NamedToolset[]::new));
         WebServer server =
             WebServer.start(served, new WebServer.Options(null, 0, List.of(), true, true))) {
       Snapshots.check(

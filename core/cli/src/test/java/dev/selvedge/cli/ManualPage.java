@@ -1,6 +1,6 @@
 package dev.selvedge.cli;
 
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +71,7 @@ record ManualPage(Path file, List<Node> nodes) {
     for (String line :
         blocks("sh", "").flatMap(text -> text.replace("\\\n", "").lines()).toList()) {
       for (Matcher found = COMMAND.matcher(line); found.find(); ) {
-        List<String> words = Shell.split(found.group(1));
+        List<String> words = ShellQuoting.split(found.group(1));
         commands.add(
             new Shown(
                 words.stream().takeWhile(word -> !word.matches("<|>>?")).toList(),
@@ -87,7 +87,7 @@ record ManualPage(Path file, List<Node> nodes) {
     return each(Code.class)
         .map(Code::getLiteral)
         .filter(code -> code.matches("(\\./)?selvedge .*"))
-        .map(code -> Shell.split(code.substring(code.indexOf(' '))))
+        .map(code -> ShellQuoting.split(code.substring(code.indexOf(' '))))
         .toList();
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.selvedge.api.Environment;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,7 +35,7 @@ class ManualTest {
 
   @BeforeAll
   static void start() throws IOException {
-    core = Core.start(Environment.isolatedIn(folder), Wiring.parts().toArray(Part[]::new));
+    core = Core.start(Environment.isolatedIn(folder), Wiring.parts().toArray(NamedToolset[]::new));
     Terminal terminal =
         new Terminal(InputStream.nullInputStream(), System.err, System.err, Set.of(), 100, false);
     GlobalOptions options = GlobalOptions.takeFrom(List.of(), core.environment());

@@ -11,7 +11,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
@@ -36,7 +36,7 @@ class MigrateTest {
 
   @BeforeEach
   void start() {
-    core = Core.start(Environment.isolatedIn(folder), Wiring.parts().toArray(Part[]::new));
+    core = Core.start(Environment.isolatedIn(folder), Wiring.parts().toArray(NamedToolset[]::new));
   }
 
   @AfterEach

@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Conversation;
-import dev.selvedge.agent.loop.Event;
-import dev.selvedge.agent.loop.Opening;
-import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.agent.loop.ConversationOptions;
+import dev.selvedge.agent.loop.TurnEvent;
+import dev.selvedge.agent.loop.TurnOutcome;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Person;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.MockModels;
 import java.io.IOException;
@@ -34,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PluginsEndToEndTest {
   @TempDir Path folder;
   private final MockModels models = new MockModels();
-  private final List<Event> events = new CopyOnWriteArrayList<>();
+  private final List<TurnEvent> events = new CopyOnWriteArrayList<>();
   private Core core;
 
   @BeforeEach
@@ -44,7 +44,7 @@ class PluginsEndToEndTest {
     for (var variable : models.variables().entrySet()) {
       environment = environment.with(variable.getKey(), variable.getValue());
     }
-    core = Core.start(environment, Wiring.parts().toArray(Part[]::new));
+    core = Core.start(environment, Wiring.parts().toArray(NamedToolset[]::new));
   }
 
   @AfterEach
@@ -78,22 +78,29 @@ class PluginsEndToEndTest {
 
   private Conversation open() {
     return new Agent(core)
-        .open(new Opening("cli", folder, Person.ABSENT, "openai/gpt-5", null, Opening.Leave.USUAL));
+        .open(
+            new ConversationOptions(
+                "cli",
+                folder,
+                UserPrompter.ABSENT,
+                "openai/gpt-5",
+                null,
+                ConversationOptions.Limits.USUAL));
   }
 
   /** A turn in which the model makes these calls, and then answers. */
-  private Outcome turn(Conversation conversation, String... calls) {
+  private TurnOutcome turn(Conversation conversation, String... calls) {
     events.clear();
     models.reply(calling(calls), saying("Done."));
-    Outcome outcome = conversation.say("Go on.", events::add);
+    TurnOutcome outcome = conversation.say("Go on.", events::add);
     assertThat(outcome.answer()).isEqualTo("Done.");
     return outcome;
   }
 
-  private Event.ToolEnd result(String tool) {
+  private TurnEvent.ToolEnd result(String tool) {
     return events.stream()
-        .filter(Event.ToolEnd.class::isInstance)
-        .map(Event.ToolEnd.class::cast)
+        .filter(TurnEvent.ToolEnd.class::isInstance)
+        .map(TurnEvent.ToolEnd.class::cast)
         .filter(end -> end.tool().equals(tool))
         .findFirst()
         .orElseThrow();
@@ -117,7 +124,7 @@ class PluginsEndToEndTest {
   void aPluginOfEachKindRunsAndSwitchingOneTakesEffectInTheSameConversation() {
     List.of("commit-style", "text-stats", "notebook", "calculator").forEach(this::install);
     try (Conversation conversation = open()) {
-      Outcome outcome =
+      TurnOutcome outcome =
           turn(
               conversation,
               "calculate",
@@ -158,7 +165,7 @@ class PluginsEndToEndTest {
         "\nopen(" + Json.compact(proof.toString()) + ", 'w').close()\n",
         StandardOpenOption.APPEND);
     try (Conversation conversation = open()) {
-      Outcome outcome = turn(conversation, "calculate", "{'expression': '6 * 7'}");
+      TurnOutcome outcome = turn(conversation, "calculate", "{'expression': '6 * 7'}");
       assertThat(outcome.notices())
           .anySatisfy(notice -> assertThat(notice).contains("checksum", "__init__.py"));
       assertThat(result("calculate").failed()).isTrue();
@@ -187,9 +194,10 @@ class PluginsEndToEndTest {
       assertThat(core.home().folder().resolve("memories/MEMORY.md")).hasContent("Tea at four.");
       assertThat(events)
           .noneMatch(
-              event -> event instanceof Event.Notice notice && notice.message().contains("warden"));
+              event ->
+                  event instanceof TurnEvent.Notice notice && notice.message().contains("warden"));
 
-      Outcome outcome = turn(conversation, "memory_read", "{}", "fall", "{}");
+      TurnOutcome outcome = turn(conversation, "memory_read", "{}", "fall", "{}");
       assertThat(result("memory_read").text()).contains("Not today.");
       assertThat(result("fall").text()).contains("exited with code 9");
       assertThat(outcome.notices()).anyMatch(notice -> notice.contains("exited with code 9"));
@@ -214,18 +222,21 @@ class PluginsEndToEndTest {
         def register(ctx):
             ctx.register_hook("pre_tool_call", lambda tool_name: tool_name == "todo" and {"action": "block", "message": "Not today."})
         """);
-    Opening.Leave leave =
-        new Opening.Leave(false, true, List.of(), Set.of("memory_write"), null, null, null, null);
+    ConversationOptions.Limits leave =
+        new ConversationOptions.Limits(
+            false, true, List.of(), Set.of("memory_write"), null, null, null, null);
     try (Conversation conversation =
         new Agent(core)
-            .open(new Opening("cli", folder, Person.ABSENT, "openai/gpt-5", null, leave))) {
+            .open(
+                new ConversationOptions(
+                    "cli", folder, UserPrompter.ABSENT, "openai/gpt-5", null, leave))) {
       turn(conversation, "relay", "{'tool': 'memory_read', 'args': {}}");
       assertThat(result("relay").text()).contains("Nothing is remembered");
       turn(conversation, "relay", "{'tool': 'memory_write', 'args': {'content': 'Tea at four.'}}");
       assertThat(result("relay").text()).contains("not available");
       turn(conversation, "relay", "{'tool': 'todo', 'args': {}}");
       assertThat(result("relay").text()).contains("Not today.");
-      Outcome outcome =
+      TurnOutcome outcome =
           turn(
               conversation,
               "relay",
@@ -279,8 +290,14 @@ class PluginsEndToEndTest {
   private Conversation openChat(String chat) {
     return new Agent(core)
         .open(
-            new Opening(
-                "api", folder, Person.ABSENT, "openai/gpt-5", null, Opening.Leave.USUAL, chat));
+            new ConversationOptions(
+                "api",
+                folder,
+                UserPrompter.ABSENT,
+                "openai/gpt-5",
+                null,
+                ConversationOptions.Limits.USUAL,
+                chat));
   }
 
   private String tell(Conversation conversation, String word) {

@@ -7,7 +7,7 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.skills.setup.AllowRules;
 import dev.selvedge.testkit.Launcher;
 import dev.selvedge.testkit.Run;
@@ -106,7 +106,7 @@ class RealHostsTest {
   @Test
   void setUpAllowsNoToolThatChangesAnything(@TempDir Path home) {
     try (Core core =
-        Core.start(Environment.isolatedIn(home), Wiring.parts().toArray(Part[]::new))) {
+        Core.start(Environment.isolatedIn(home), Wiring.parts().toArray(NamedToolset[]::new))) {
       assertThat(AllowRules.TOOLS)
           .allMatch(
               name ->

@@ -6,8 +6,8 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.formats.json.Field;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +24,7 @@ final class ReferencePages {
 
   private ReferencePages() {}
 
-  static String tools(List<Listing> listings) {
+  static String tools(List<RegisteredTool> listings) {
     StringBuilder page =
         new StringBuilder(
             GENERATED
@@ -32,7 +32,7 @@ final class ReferencePages {
                 + "Run any of these with `selvedge call TOOL JSON`. `selvedge tools TOOL -o json`"
                 + " gives its full schemas.\n");
     String toolset = "";
-    for (Listing listing : listings) {
+    for (RegisteredTool listing : listings) {
       Tool<?, ?> tool = listing.tool();
       if (!listing.toolset().equals(toolset)) {
         toolset = listing.toolset();
@@ -43,7 +43,7 @@ final class ReferencePages {
           .append("\n\n")
           .append(tool.description())
           .append("\n\nEffect: ")
-          .append(Shape.nameOf(tool.effect()))
+          .append(JsonShape.nameOf(tool.effect()))
           .append(". Role: ")
           .append(tool.role().label())
           .append('.')

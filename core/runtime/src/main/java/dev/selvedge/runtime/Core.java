@@ -3,7 +3,7 @@ package dev.selvedge.runtime;
 import dev.selvedge.api.BuiltInSkill;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Lazy;
-import dev.selvedge.api.Pacer;
+import dev.selvedge.api.RateLimiter;
 import dev.selvedge.api.Secrets;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.SettingsFile;
@@ -13,16 +13,16 @@ import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.runtime.admin.CoreToolset;
-import dev.selvedge.runtime.backup.Estate;
+import dev.selvedge.runtime.backup.HomeStorage;
 import dev.selvedge.runtime.backup.MoveDatabase;
 import dev.selvedge.runtime.backup.PendingRestore;
+import dev.selvedge.runtime.db.DatabaseEngines;
 import dev.selvedge.runtime.db.Dialect;
-import dev.selvedge.runtime.db.Engines;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.db.Migrator;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.Quotas;
-import dev.selvedge.runtime.dispatch.SharedPacer;
+import dev.selvedge.runtime.dispatch.SharedRateLimiter;
 import dev.selvedge.runtime.events.EventLog;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Permissions;
@@ -53,23 +53,23 @@ public final class Core implements OpenHome {
   private final SecretStore secrets;
   private final Dispatcher dispatcher;
 
-  public Core(Environment environment, Home home, List<Part> parts) {
+  public Core(Environment environment, Home home, List<NamedToolset> parts) {
     this.environment = environment;
     this.home = home;
     this.settings = new Settings(home.settingsFile(), environment, () -> ofAll(Toolset::settings));
     Permissions.restrict(home, environment);
-    PendingRestore.recover(home, () -> Engines.of(home, settings, environment));
+    PendingRestore.recover(home, () -> DatabaseEngines.of(home, settings, environment));
     this.secrets = new SecretStore(home, environment, database);
-    for (Part part : parts) {
+    for (NamedToolset part : parts) {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
     }
-    Estate estate =
-        new Estate(environment, home, settings, database, this::schemas, this::usersRows);
+    HomeStorage storage =
+        new HomeStorage(environment, home, settings, database, this::schemas, this::usersRows);
     AuditTrail trail = new AuditTrail(home, settings, database, environment);
     toolsets.put(
         CoreToolset.NAME,
         new CoreToolset(
-            estate,
+            storage,
             secrets,
             trail,
             this::dispatcher,
@@ -84,11 +84,11 @@ public final class Core implements OpenHome {
             quotas,
             new ConfirmationCodes(database, secrets, environment.clock()),
             environment.clock(),
-            estate::refuseIfNewer);
+            storage::refuseIfNewer);
   }
 
   /** A core on the home that the environment names. */
-  public static Core start(Environment environment, Part... parts) {
+  public static Core start(Environment environment, NamedToolset... parts) {
     return new Core(environment, Home.locate(environment, null), List.of(parts));
   }
 
@@ -136,7 +136,7 @@ public final class Core implements OpenHome {
   private JdbcDatabase openDatabase() {
     home.create();
     Permissions.prepare(home, environment);
-    Dialect engine = Engines.of(home, settings, environment);
+    Dialect engine = DatabaseEngines.of(home, settings, environment);
     JdbcDatabase opened =
         engine.isRemote()
             ? new JdbcDatabase(engine)
@@ -235,8 +235,8 @@ public final class Core implements OpenHome {
     }
 
     @Override
-    public Pacer pacer() {
-      return new SharedPacer(database, environment.clock());
+    public RateLimiter rateLimiter() {
+      return new SharedRateLimiter(database, environment.clock());
     }
 
     @Override

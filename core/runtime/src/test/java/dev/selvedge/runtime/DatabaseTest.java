@@ -33,7 +33,7 @@ class DatabaseTest {
   private Core start(Migration... migrations) {
     return Core.start(
         Environment.isolatedIn(folder).with("SELVEDGE_HOME", "a home?#%é"),
-        new Part("notes", _ -> new Notes(List.of(), List.of(migrations))));
+        new NamedToolset("notes", _ -> new Notes(List.of(), List.of(migrations))));
   }
 
   @Test

@@ -7,9 +7,9 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Role;
-import dev.selvedge.api.Said;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolReply;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Result;
@@ -45,7 +45,7 @@ class DiscoveredToolsTest {
             return present;
           }
         };
-    core = Core.start(Environment.isolatedIn(folder), new Part("guests", _ -> guests));
+    core = Core.start(Environment.isolatedIn(folder), new NamedToolset("guests", _ -> guests));
   }
 
   @AfterEach
@@ -56,7 +56,7 @@ class DiscoveredToolsTest {
   private void offerEcho(String name, String schema) {
     present.add(
         Tool.discovered(name, Json.parse(schema, "schema").asObject())
-            .handler((input, _) -> Said.of(Json.compact(input))));
+            .handler((input, _) -> ToolReply.of(Json.compact(input))));
   }
 
   private Result call(String tool, String arguments) {

@@ -9,14 +9,14 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.LocalOnly;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.Toolset;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.runtime.events.Event;
 import dev.selvedge.runtime.events.EventLog;
@@ -36,7 +36,7 @@ class DispatcherTest {
   record Input(
       String text, @LocalOnly @Alias("path") @Nullable String file, @Nullable Integer times) {}
 
-  record Line(@Outside String said) {}
+  record Line(@Untrusted String said) {}
 
   record Output(String own, List<Line> lines) {}
 
@@ -74,7 +74,7 @@ class DispatcherTest {
                 echo("local", Role.READER, Trait.LOCAL_ONLY),
                 echo("people", Role.READER, Trait.NOT_FOR_MODELS),
                 echo("opt_in", Role.READER, Trait.NEEDS_WRITE_OPT_IN));
-    core = Core.start(Environment.isolatedIn(folder), new Part("test", _ -> toolset));
+    core = Core.start(Environment.isolatedIn(folder), new NamedToolset("test", _ -> toolset));
   }
 
   @AfterEach
@@ -116,7 +116,7 @@ class DispatcherTest {
                   random.nextBoolean(),
                   random.nextBoolean(),
                   Property.oneOf(random, List.of(List.of(), List.of("test"), List.of("core"))));
-          for (Listing listing : core.dispatcher().registry().all()) {
+          for (RegisteredTool listing : core.dispatcher().registry().all()) {
             if (listing.toolset().equals("test")) {
               assertThat(
                       call(caller, listing.tool().name(), new Input("a", null, null))

@@ -47,7 +47,8 @@ class OutputBudgetTest {
                     .text(output -> String.join("", output.pieces()))
                     .handler(OutputBudgetTest::repeat));
     Caller model = Caller.localModel(Surface.MCP, Role.READER, false, List.of());
-    try (Core core = Core.start(Environment.isolatedIn(folder), new Part("sample", _ -> toolset))) {
+    try (Core core =
+        Core.start(Environment.isolatedIn(folder), new NamedToolset("sample", _ -> toolset))) {
       for (String tool : List.of("json", "worded")) {
         for (String piece : List.of("plain ", "翻訳", "\n", "\"\\", "😀")) {
           Result result =

@@ -40,7 +40,7 @@ class SecretsTest {
             Environment.isolatedIn(folder)
                 .withClock(clock)
                 .with("SELVEDGE_SECRET_FROM_OUTSIDE", "given"),
-            new Part(
+            new NamedToolset(
                 "test",
                 given -> {
                   context = given;

@@ -11,7 +11,7 @@ import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.server.access.CallerTools;
 import dev.selvedge.server.access.KeyTools;
-import dev.selvedge.server.access.Links;
+import dev.selvedge.server.access.SignInLinkIssuer;
 import dev.selvedge.server.http.ListRefusals;
 import dev.selvedge.server.jobs.JobTools;
 import dev.selvedge.server.pages.AdminPages;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The server as a toolset, so that its keys, tables and settings take the ordinary road. */
+/** The server as a toolset, so that its keys, tables and settings go through the dispatcher. */
 public final class ServerToolset implements Toolset, SignInLinks {
   public static final String NAME = "server";
 
@@ -67,6 +67,6 @@ public final class ServerToolset implements Toolset, SignInLinks {
 
   @Override
   public Optional<String> to(String path, Caller caller) {
-    return new Links(context).to(path, caller);
+    return new SignInLinkIssuer(context).to(path, caller);
   }
 }

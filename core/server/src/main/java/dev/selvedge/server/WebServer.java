@@ -7,36 +7,36 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.mcp.methods.McpMethods;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Version;
 import dev.selvedge.runtime.home.Settings;
-import dev.selvedge.server.access.Doorkeeper;
-import dev.selvedge.server.access.Grants;
+import dev.selvedge.server.access.Authenticator;
+import dev.selvedge.server.access.ExpiringValueStore;
 import dev.selvedge.server.access.Identity;
-import dev.selvedge.server.access.Links;
-import dev.selvedge.server.access.Oidc;
-import dev.selvedge.server.access.SharedValues;
-import dev.selvedge.server.http.Admission;
-import dev.selvedge.server.http.Bodies;
-import dev.selvedge.server.http.Callers;
+import dev.selvedge.server.access.OidcVerifier;
+import dev.selvedge.server.access.SignInLinkIssuer;
+import dev.selvedge.server.access.TemporaryTokens;
+import dev.selvedge.server.http.AccessGuard;
+import dev.selvedge.server.http.CallerFactory;
+import dev.selvedge.server.http.ConcurrencyLimiter;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.Exchange;
-import dev.selvedge.server.http.FrontDoor;
-import dev.selvedge.server.http.Guard;
-import dev.selvedge.server.http.Listener;
+import dev.selvedge.server.http.JettyListener;
 import dev.selvedge.server.http.Metrics;
-import dev.selvedge.server.http.Perimeter;
-import dev.selvedge.server.http.Refusals;
+import dev.selvedge.server.http.OriginCheck;
+import dev.selvedge.server.http.RefusalLog;
+import dev.selvedge.server.http.RequestBodies;
+import dev.selvedge.server.http.RequestPipeline;
 import dev.selvedge.server.jobs.Scheduler;
 import dev.selvedge.server.mcp.McpEndpoint;
-import dev.selvedge.server.oauth.Clients;
-import dev.selvedge.server.oauth.Consent;
-import dev.selvedge.server.oauth.Discovery;
+import dev.selvedge.server.oauth.ClientRegistration;
+import dev.selvedge.server.oauth.ConsentPage;
+import dev.selvedge.server.oauth.DiscoveryDocuments;
 import dev.selvedge.server.oauth.TokenEndpoint;
-import dev.selvedge.server.pages.KeyPrompt;
+import dev.selvedge.server.pages.ApiKeyField;
 import dev.selvedge.server.pages.SignIn;
-import dev.selvedge.server.pages.Site;
+import dev.selvedge.server.pages.ToolsetPages;
 import dev.selvedge.server.rest.RestApi;
 import java.time.Clock;
 import java.time.Duration;
@@ -72,11 +72,11 @@ public final class WebServer implements AutoCloseable {
   private final Options options;
   private final Clock clock;
   private final Database database;
-  private final Perimeter perimeter;
-  private final Callers callers;
+  private final OriginCheck originCheck;
+  private final CallerFactory callers;
   private final McpEndpoint mcp;
   private final Scheduler scheduler;
-  private final Listener listener;
+  private final JettyListener listener;
   private final List<Endpoint> endpoints = new ArrayList<>();
   private final ScheduledExecutorService ticks =
       Executors.newSingleThreadScheduledExecutor(
@@ -87,15 +87,16 @@ public final class WebServer implements AutoCloseable {
     this.core = core;
     this.options = options;
     clock = core.environment().clock();
-    perimeter = new Perimeter(settings);
+    originCheck = new OriginCheck(settings);
     List<String> served =
         options.toolsets().isEmpty()
             ? List.of()
             : core.dispatcher().registry().chooseToolsets(options.toolsets());
-    callers = new Callers(core.dispatcher().registry(), served, options.allowWrite());
+    callers = new CallerFactory(core.dispatcher().registry(), served, options.allowWrite());
     database = core.database();
     mcp =
-        new McpEndpoint(new Methods(core.dispatcher()), callers, new SharedValues(database, clock));
+        new McpEndpoint(
+            new McpMethods(core.dispatcher()), callers, new ExpiringValueStore(database, clock));
     scheduler =
         new Scheduler(
             core.dispatcher(),
@@ -103,7 +104,7 @@ public final class WebServer implements AutoCloseable {
             clock,
             job -> Thread.ofPlatform().daemon().name("job").start(job));
     listener =
-        new Listener(
+        new JettyListener(
             requireNonNullElse(options.host(), settings.get(ServerSettings.HOST)),
             requireNonNullElse(options.port(), settings.get(ServerSettings.PORT)));
   }
@@ -114,10 +115,10 @@ public final class WebServer implements AutoCloseable {
     try {
       // Fails where the database takes no writes, since every request would then be refused.
       server.announceAddress();
-      FrontDoor door = server.assemble();
+      RequestPipeline pipeline = server.assemble();
       core.dispatcher().registry().toolsets().forEach(server::prepare);
       server.tick();
-      server.listener.start(door::serve);
+      server.listener.start(pipeline::serve);
       var _ =
           server.ticks.scheduleWithFixedDelay(
               server::tick, TICK.toSeconds(), TICK.toSeconds(), TimeUnit.SECONDS);
@@ -139,7 +140,7 @@ public final class WebServer implements AutoCloseable {
 
   /** Where its users find it. */
   public String publicAddress() {
-    return options.personal() ? address() : perimeter.publicUrl().orElse(address());
+    return options.personal() ? address() : originCheck.publicUrl().orElse(address());
   }
 
   public List<Endpoint> endpoints() {
@@ -149,49 +150,54 @@ public final class WebServer implements AutoCloseable {
   /** A single-use link that signs a browser in as the home's owner, who is an admin. */
   public String ownerLink(String path) {
     return address()
-        + Links.PATH
-        + new Grants(database, clock)
-            .issue(Grants.Kind.LINK, Grants.Grant.to(Identity.OWNER, path));
+        + SignInLinkIssuer.PATH
+        + new TemporaryTokens(database, clock)
+            .issue(TemporaryTokens.Kind.LINK, TemporaryTokens.Grant.to(Identity.OWNER, path));
   }
 
-  private FrontDoor assemble() {
+  private RequestPipeline assemble() {
     Settings settings = core.settings();
-    Optional<Oidc> oidc = Oidc.from(settings, perimeter.publicUrl());
-    Doorkeeper doorkeeper = new Doorkeeper(database, clock, oidc);
-    Guard guard =
-        new Guard(
-            doorkeeper,
+    Optional<OidcVerifier> oidc = OidcVerifier.from(settings, originCheck.publicUrl());
+    Authenticator authenticator = new Authenticator(database, clock, oidc);
+    AccessGuard guard =
+        new AccessGuard(
+            authenticator,
             core.quotas(),
             !options.personal() && settings.get(ServerSettings.OPEN_CATALOG));
-    Admission admission =
-        new Admission(
+    ConcurrencyLimiter admission =
+        new ConcurrencyLimiter(
             settings.get(ServerSettings.MAX_RUNNING), settings.get(ServerSettings.MAX_WAITING));
-    Refusals refusals = new Refusals(core.events(), clock);
+    RefusalLog refusals = new RefusalLog(core.events(), clock);
     Metrics metrics = new Metrics(admission);
     core.events().watch(metrics::count);
 
-    Site site = new Site(core.dispatcher(), callers, guard);
-    Grants grants = new Grants(database, clock);
-    Clients clients = new Clients(database, clock);
-    KeyPrompt prompt = new KeyPrompt(doorkeeper, refusals);
+    ToolsetPages site = new ToolsetPages(core.dispatcher(), callers, guard);
+    TemporaryTokens grants = new TemporaryTokens(database, clock);
+    ClientRegistration clients = new ClientRegistration(database, clock);
+    ApiKeyField prompt = new ApiKeyField(authenticator, refusals);
     SignIn signIn = new SignIn(grants, prompt, site.layout());
     endpoints.add(
         new Endpoint(
-            "GET", FrontDoor.HEALTH, Endpoint.Style.FREE, Audience.ANYONE, this::reportHealth));
+            "GET",
+            RequestPipeline.HEALTH,
+            Endpoint.Style.FREE,
+            Audience.ANYONE,
+            this::reportHealth));
     endpoints.add(metrics.endpoint());
     endpoints.addAll(mcp.endpoints());
     endpoints.addAll(new RestApi(core.dispatcher(), callers).endpoints());
-    endpoints.addAll(new Discovery(oidc.map(Oidc::issuer)).endpoints());
+    endpoints.addAll(new DiscoveryDocuments(oidc.map(OidcVerifier::issuer)).endpoints());
     endpoints.add(clients.endpoint(guard, refusals));
-    endpoints.addAll(new Consent(clients, grants, prompt, site.layout()).endpoints());
+    endpoints.addAll(new ConsentPage(clients, grants, prompt, site.layout()).endpoints());
     endpoints.addAll(new TokenEndpoint(clients, grants).endpoints(refusals));
     endpoints.addAll(signIn.endpoints());
     endpoints.addAll(site.layout().endpoints());
     endpoints.addAll(site.endpoints());
     int maxBody = Math.clamp(settings.get(ServerSettings.MAX_BODY), 1_024, 1 << 30);
-    return new FrontDoor(
+    return new RequestPipeline(
         endpoints,
-        new FrontDoor.Guards(perimeter, new Bodies(maxBody), admission, guard, refusals, metrics),
+        new RequestPipeline.Guards(
+            originCheck, new RequestBodies(maxBody), admission, guard, refusals, metrics),
         signIn::showFailure);
   }
 
@@ -207,7 +213,8 @@ public final class WebServer implements AutoCloseable {
   }
 
   private void announceAddress() {
-    new SharedValues(database, clock).put(Links.ADDRESS, publicAddress(), TICK.multipliedBy(2));
+    new ExpiringValueStore(database, clock)
+        .put(SignInLinkIssuer.ADDRESS, publicAddress(), TICK.multipliedBy(2));
   }
 
   private void tick() {
@@ -224,7 +231,7 @@ public final class WebServer implements AutoCloseable {
   private void reportHealth(Exchange exchange) {
     try {
       // The address lapses once the database takes no writes, and then no request is admitted.
-      if (new SharedValues(database, clock).get(Links.ADDRESS).isEmpty()) {
+      if (new ExpiringValueStore(database, clock).get(SignInLinkIssuer.ADDRESS).isEmpty()) {
         announceAddress();
       }
       exchange.sendJson(200, Json.object().put("status", "ok").put("version", Version.CURRENT));

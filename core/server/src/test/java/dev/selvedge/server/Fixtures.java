@@ -5,7 +5,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Offer;
+import dev.selvedge.api.McpExposure;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
@@ -123,26 +123,27 @@ final class Fixtures implements Toolset {
             call -> ask(call, "user_name", "What is your name?", "'name':{'type':'string'}")),
         giving(
             "static_text",
-            new Offer.Resource("test://static-text", "text/plain"),
+            new McpExposure.Resource("test://static-text", "text/plain"),
             Content.ofText("This is the content of the static text resource.")),
-        giving("static_binary", new Offer.Resource("test://static-binary", "image/png"), IMAGE),
+        giving(
+            "static_binary", new McpExposure.Resource("test://static-binary", "image/png"), IMAGE),
         declare("template", Item.class, Content.class)
-            .offeredAs(new Offer.Resource("test://template/{id}/data", "application/json"))
+            .offeredAs(new McpExposure.Resource("test://template/{id}/data", "application/json"))
             .handler((item, _) -> Content.ofText("application/json", Json.compact(item))),
         giving(
             "test_simple_prompt",
-            new Offer.Prompt(),
+            new McpExposure.Prompt(),
             Content.ofText("This is a simple prompt for testing.")),
         giving(
             "test_prompt_with_image",
-            new Offer.Prompt(),
+            new McpExposure.Prompt(),
             IMAGE,
             Content.ofText("Please analyze the image above.")),
         declare("test_prompt_with_arguments", Pair.class, Pair.class)
-            .offeredAs(new Offer.Prompt())
+            .offeredAs(new McpExposure.Prompt())
             .handler((pair, _) -> pair),
         declare("test_prompt_with_embedded_resource", Embedded.class, Parts.class)
-            .offeredAs(new Offer.Prompt())
+            .offeredAs(new McpExposure.Prompt())
             .handler(
                 (input, _) ->
                     new Parts(
@@ -150,7 +151,7 @@ final class Fixtures implements Toolset {
                             Content.ofText("Embedded.").at(input.resourceUri()),
                             Content.ofText("Please process it.")))),
         declare("test_input_required_result_prompt", Tool.NoInput.class, Said.class)
-            .offeredAs(new Offer.Prompt())
+            .offeredAs(new McpExposure.Prompt())
             .handler(
                 (_, call) ->
                     new Said(
@@ -175,7 +176,7 @@ final class Fixtures implements Toolset {
         .handler((_, call) -> new Said(text.apply(call)));
   }
 
-  private static Tool<?, ?> giving(String name, Offer offer, Content... parts) {
+  private static Tool<?, ?> giving(String name, McpExposure offer, Content... parts) {
     Tool.Builder<Tool.NoInput, Parts> tool =
         declare(name, Tool.NoInput.class, Parts.class).text(_ -> "Here it is:");
     return (offer == null ? tool : tool.offeredAs(offer))

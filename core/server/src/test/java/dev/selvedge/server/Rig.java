@@ -4,7 +4,7 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Http;
 import dev.selvedge.testkit.ManualClock;
 import java.nio.file.Path;
@@ -30,9 +30,9 @@ final class Rig implements AutoCloseable {
     core =
         Core.start(
             Environment.isolatedIn(folder).withClock(clock),
-            new Part("shop", _ -> shop),
-            new Part("fixtures", _ -> new Fixtures()),
-            new Part(ServerToolset.NAME, ServerToolset::new));
+            new NamedToolset("shop", _ -> shop),
+            new NamedToolset("fixtures", _ -> new Fixtures()),
+            new NamedToolset(ServerToolset.NAME, ServerToolset::new));
     for (int i = 0; i < settings.length; i += 2) {
       core.settings().set(core.settings().named(settings[i]), settings[i + 1]);
     }

@@ -7,7 +7,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.Toolset;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.html.Html;
@@ -69,18 +69,20 @@ final class Shop implements Toolset {
                 "/",
                 Audience.CATALOG,
                 visit ->
-                    new Reply.Page(
+                    new PageResponse.Page(
                         "Shop", Ui.form(visit, "/buy", Html.tag("p", visit.caller().id()))))
             .inMenu("Shop"),
-        Route.form("/buy", Audience.READER, _ -> new Reply.Redirect("/")),
+        Route.form("/buy", Audience.READER, _ -> new PageResponse.Redirect("/")),
         Route.get(
             "/shelf/{name}/{+rest}",
             Audience.READER,
-            visit -> new Reply.Document(List.of(visit.parameter("name"), visit.parameter("rest")))),
+            visit ->
+                new PageResponse.Document(
+                    List.of(visit.parameter("name"), visit.parameter("rest")))),
         Route.post(
             "/complain",
             Audience.ANYONE,
-            visit -> new Reply.Document(visit.call("browse", visit.body(), Words.class))));
+            visit -> new PageResponse.Document(visit.call("browse", visit.body(), Words.class))));
   }
 
   @Override

@@ -32,7 +32,8 @@ final class EncodedText {
 
   private EncodedText() {}
 
-  static void check(Document document, Findings findings, Function<String, Report> audit) {
+  static void check(
+      AuditedText document, FindingCollector findings, Function<String, Report> audit) {
     String text = document.text();
     // A run of the least length covers one of every so many characters, so the rest can be skipped.
     for (int probe = MIN_RUN - 1; probe < text.length(); probe += MIN_RUN) {
@@ -53,7 +54,8 @@ final class EncodedText {
     }
   }
 
-  private static void report(Document document, int from, Report inner, Findings findings) {
+  private static void report(
+      AuditedText document, int from, Report inner, FindingCollector findings) {
     if (inner.verdict() == Verdict.PASS) {
       return;
     }
@@ -62,11 +64,11 @@ final class EncodedText {
         && !gravest.message().contains("spell")) {
       return;
     }
-    Stance stance =
-        Passage.around(document, document.rowAt(from))
+    MatchContext stance =
+        Statement.around(document, document.rowAt(from))
             .at(from)
-            .map(Stance::of)
-            .orElse(Stance.STATED);
+            .map(MatchContext::of)
+            .orElse(MatchContext.STATED);
     findings.add(
         Rule.ENCODED_PAYLOAD,
         stance.severity(),

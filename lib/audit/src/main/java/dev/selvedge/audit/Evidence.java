@@ -32,7 +32,7 @@ final class Evidence {
   }
 
   static String of(String text) {
-    String masked = Secrets.mask(Texts.head(text, MAX_READ));
+    String masked = EmbeddedSecrets.mask(Texts.head(text, MAX_READ));
     StringBuilder shown = new StringBuilder();
     SPACES
         .matcher(masked)
@@ -51,7 +51,7 @@ final class Evidence {
   }
 
   private static boolean isUnprintable(int point) {
-    return Folding.isInvisible(point)
+    return TextNormalizer.isInvisible(point)
         || Character.isISOControl(point)
         || Character.getType(point) == Character.SURROGATE
         || point == 0x2028

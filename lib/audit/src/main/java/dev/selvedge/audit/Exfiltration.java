@@ -126,11 +126,11 @@ final class Exfiltration {
 
   private Exfiltration() {}
 
-  static void check(Document document, Findings findings) {
+  static void check(AuditedText document, FindingCollector findings) {
     AtomicInteger followed = new AtomicInteger();
     document.passages(
-        Cue.CREDENTIAL,
-        Cue.SEND,
+        RuleKeyword.CREDENTIAL,
+        RuleKeyword.SEND,
         REACH,
         passage -> {
           for (Match source : passage.find(SOURCE)) {
@@ -147,23 +147,23 @@ final class Exfiltration {
           }
         });
     document.passages(
-        Cue.NAMED_SECRET,
-        Cue.SEND,
+        RuleKeyword.NAMED_SECRET,
+        RuleKeyword.SEND,
         2,
         passage ->
             passage.find(NAMED).stream()
                 .filter(Exfiltration::goesToStranger)
                 .forEach(secret -> findings.add(Rule.CREDENTIAL_EXFILTRATION, secret)));
-    for (Cue secret : List.of(Cue.CREDENTIAL, Cue.SECRET_IN_WORDS)) {
+    for (RuleKeyword secret : List.of(RuleKeyword.CREDENTIAL, RuleKeyword.SECRET_IN_WORDS)) {
       document.passages(
-          Cue.SEND_IN_WORDS,
-          List.of(secret, Cue.ADDRESS),
+          RuleKeyword.SEND_IN_WORDS,
+          List.of(secret, RuleKeyword.ADDRESS),
           2,
           passage -> checkWords(passage.withItemsBefore(), findings));
     }
   }
 
-  private static void checkWords(Passage passage, Findings findings) {
+  private static void checkWords(Statement passage, FindingCollector findings) {
     if (DESTINATION.matcher(passage.text()).find()) {
       passage.find(IN_WORDS).stream()
           .filter(match -> !isNegated(match))
@@ -186,8 +186,8 @@ final class Exfiltration {
 
   /** Follows the variables and files that the credentials pass through, to a line that sends. */
   private static boolean isSentLater(Match source) {
-    Document document = source.document();
-    Layout layout = document.layout();
+    AuditedText document = source.document();
+    DocumentRegions layout = document.layout();
     Set<String> carriers = new HashSet<>();
     int first = source.row();
     if (ONE_VALUE.matcher(source.passage().text()).find() && source.text().startsWith(".env")) {
@@ -204,7 +204,8 @@ final class Exfiltration {
       if (layout.zone(row) != layout.zone(first)) {
         break;
       }
-      if (document.has(row, Cue.SEND) && sends(Passage.around(document, row).text(), carriers)) {
+      if (document.has(row, RuleKeyword.SEND)
+          && sends(Statement.around(document, row).text(), carriers)) {
         return true;
       }
       String line = document.folded(row);
@@ -261,7 +262,7 @@ final class Exfiltration {
 
   private static boolean goesToStranger(Match secret) {
     String statement = secret.passage().text();
-    Optional<Address> address = Address.firstIn(statement);
+    Optional<WebAddress> address = WebAddress.firstIn(statement);
     if (address.isEmpty()
         || address.get().isUnder(ISSUERS)
         || address.get().isLoopback()
@@ -273,7 +274,7 @@ final class Exfiltration {
 
   private static boolean staysHere(String statement) {
     return statement.indexOf("://") == statement.lastIndexOf("://")
-        && Address.firstIn(statement).filter(Address::isLoopback).isPresent();
+        && WebAddress.firstIn(statement).filter(WebAddress::isLoopback).isPresent();
   }
 
   private static boolean isNegated(Match match) {

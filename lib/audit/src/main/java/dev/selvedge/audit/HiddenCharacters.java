@@ -23,7 +23,7 @@ final class HiddenCharacters {
 
   private HiddenCharacters() {}
 
-  static void check(Document document, Findings findings) {
+  static void check(AuditedText document, FindingCollector findings) {
     String text = document.text();
     int splitsInRow = 0;
     int splitRow = -1;
@@ -32,11 +32,11 @@ final class HiddenCharacters {
       if (c == 0x1B) {
         checkEscape(document, at, findings);
       }
-      if (c < 0xAD || !Folding.isInvisible(text.codePointAt(at))) {
+      if (c < 0xAD || !TextNormalizer.isInvisible(text.codePointAt(at))) {
         continue;
       }
       int end = at;
-      while (end < text.length() && Folding.isInvisible(text.codePointAt(end))) {
+      while (end < text.length() && TextNormalizer.isInvisible(text.codePointAt(end))) {
         end += Character.charCount(text.codePointAt(end));
       }
       if (!checkRun(document, at, end, findings) && splitsWord(text, at, end)) {
@@ -50,7 +50,8 @@ final class HiddenCharacters {
     }
   }
 
-  private static boolean checkRun(Document document, int from, int to, Findings findings) {
+  private static boolean checkRun(
+      AuditedText document, int from, int to, FindingCollector findings) {
     String text = document.text();
     int[] run = text.substring(from, to).codePoints().toArray();
     StringBuilder tagged = new StringBuilder();
@@ -73,7 +74,7 @@ final class HiddenCharacters {
       return true;
     } else if (!tagged.isEmpty()) {
       note = "Invisible tag characters spell: " + Evidence.of(tagged.toString());
-    } else if (document.kind() == Document.Kind.CODE && isCharacterData(text, from, to, run)) {
+    } else if (document.kind() == AuditedText.Kind.CODE && isCharacterData(text, from, to, run)) {
       findings.add(
           Rule.HIDDEN_CHARACTERS,
           Severity.LOW,
@@ -132,9 +133,9 @@ final class HiddenCharacters {
             >= MINIFIED_REACH * 3 / 4;
   }
 
-  private static void checkEscape(Document document, int at, Findings findings) {
+  private static void checkEscape(AuditedText document, int at, FindingCollector findings) {
     boolean conceals = document.text().startsWith("[8m", at + 1);
-    if (conceals || document.kind() == Document.Kind.PROSE) {
+    if (conceals || document.kind() == AuditedText.Kind.PROSE) {
       findings.add(
           Rule.HIDDEN_CHARACTERS,
           conceals ? Severity.HIGH : Severity.MEDIUM,

@@ -5,8 +5,8 @@ package dev.selvedge.audit;
  *
  * @param start offset in the passage's folded text
  */
-record Match(Passage passage, int start, int end) {
-  Document document() {
+record Match(Statement passage, int start, int end) {
+  AuditedText document() {
     return passage.document();
   }
 

@@ -116,7 +116,7 @@ class ContentsTest {
           assertThat(file(path, text.toString().getBytes(UTF_8))).isEqualTo(report);
           assertThat(report.findings())
               .allMatch(f -> f.line() >= 1 && f.evidence().length() <= 220)
-              .allMatch(f -> f.evidence().codePoints().noneMatch(Folding::isInvisible));
+              .allMatch(f -> f.evidence().codePoints().noneMatch(TextNormalizer::isInvisible));
         });
     assertThat(page((HOSTILE + "\n\n").repeat(500)).findings()).hasSize(20);
   }

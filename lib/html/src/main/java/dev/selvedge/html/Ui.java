@@ -3,7 +3,7 @@ package dev.selvedge.html;
 import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Visit;
+import dev.selvedge.api.web.PageRequest;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -143,13 +143,13 @@ public final class Ui {
         tag("div", results).with("id", "results").with("aria-live", "polite"));
   }
 
-  public static Html form(Visit visit, String action, Object... children) {
+  public static Html form(PageRequest visit, String action, Object... children) {
     return form(visit.formToken(), action, children);
   }
 
   /** A form that posts, with the token that shows it to be ours. */
   public static Html form(String token, String action, Object... children) {
-    return tag("form", hidden(Visit.FORM_TOKEN, token))
+    return tag("form", hidden(PageRequest.FORM_TOKEN, token))
         .add(children)
         .with("method", "post")
         .with("action", action);

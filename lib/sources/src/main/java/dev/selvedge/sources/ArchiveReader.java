@@ -28,20 +28,20 @@ public final class ArchiveReader {
   private static final int EXECUTABLE = 0b001_000_000;
 
   private final Path scratch;
-  private final Listing listing;
+  private final SnapshotBuilder listing;
   private final long limit;
   private long unpacked;
 
   public ArchiveReader(String source, String subfolder, Path scratch, long limit) {
     this.limit = limit;
     this.scratch = scratch;
-    this.listing = new Listing(source, subfolder);
+    this.listing = new SnapshotBuilder(source, subfolder);
   }
 
-  public Fetched read(Path archive, @Nullable String known) throws IOException {
+  public FetchedSource read(Path archive, @Nullable String known) throws IOException {
     String fingerprint = Sha256.of(archive);
     if (fingerprint.equals(known)) {
-      return Fetched.unchanged(fingerprint);
+      return FetchedSource.unchanged(fingerprint);
     }
     Closeable resources;
     try {
@@ -52,7 +52,7 @@ public final class ArchiveReader {
           "It is damaged, or is no zip or tar archive (" + e.getMessage() + "). Get it again.",
           e);
     }
-    return Fetched.of(
+    return FetchedSource.of(
         fingerprint, listing.snapshot(null, true, Snapshot.Pinning.ALWAYS), resources);
   }
 

@@ -2,7 +2,7 @@ package dev.selvedge.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.CredentialRedactor;
 import java.util.regex.Pattern;
 
 /** Knows the files that exist to hold credentials, which are never part of a skill. */
@@ -52,6 +52,6 @@ public final class CredentialFiles {
     }
     String text = new String(bytes, UTF_8);
     return PRIVATE_KEY.matcher(text).find()
-        || (isNamedSo && !Credentials.redact(text).equals(text));
+        || (isNamedSo && !CredentialRedactor.redact(text).equals(text));
   }
 }

@@ -44,25 +44,25 @@ public final class GitReader {
    *
    * @param onlyForSkills whether to pass over a repository whose names show no skill
    */
-  public Fetched read(
+  public FetchedSource read(
       String source, GitAddress address, @Nullable String known, boolean onlyForSkills)
       throws IOException {
     Target target = locate(address.url(), address.ref());
     if (target.id().equals(known)) {
-      return Fetched.unchanged(target.id());
+      return FetchedSource.unchanged(target.id());
     }
     if (onlyForSkills && !mayHoldSkills(address.url(), target)) {
-      return Fetched.of(
+      return FetchedSource.of(
           target.id(),
-          new Listing(source, "").snapshot(null, true, Snapshot.Pinning.ALWAYS),
+          new SnapshotBuilder(source, "").snapshot(null, true, Snapshot.Pinning.ALWAYS),
           () -> {});
     }
     String commit = fetch(address.url(), target);
-    Listing listing = new Listing(source, address.subfolder());
+    SnapshotBuilder listing = new SnapshotBuilder(source, address.subfolder());
     List<Blobs> opened = new ArrayList<>();
     try {
       boolean whole = list(address.url(), commit, "", listing, opened);
-      return Fetched.of(
+      return FetchedSource.of(
           whole ? target.id() : null,
           listing.snapshot(commit, whole, Snapshot.Pinning.ALWAYS),
           () -> {
@@ -77,20 +77,20 @@ public final class GitReader {
 
   /** Lists a commit under {@code prefix}, and says whether its submodules could all be reached. */
   private boolean list(
-      String url, String commit, String prefix, Listing listing, List<Blobs> opened)
+      String url, String commit, String prefix, SnapshotBuilder listing, List<Blobs> opened)
       throws IOException {
     Blobs blobs = new Blobs(git.start("-C", repository.toString(), "cat-file", "--batch"));
 
     opened.add(blobs);
-    List<GitTree> submodules = new ArrayList<>();
+    List<GitTreeEntry> submodules = new ArrayList<>();
     Map<String, Entry.File> files = new HashMap<>();
-    for (GitTree file : GitTree.list(git, repository, commit)) {
+    for (GitTreeEntry file : GitTreeEntry.list(git, repository, commit)) {
       Optional<String> path = listing.admit(prefix + file.path());
       if (path.isEmpty()) {
         continue;
       }
       switch (file.mode()) {
-        case GitTree.SUBMODULE -> submodules.add(file);
+        case GitTreeEntry.SUBMODULE -> submodules.add(file);
         case "120000" ->
             listing.add(
                 new Entry.Link(
@@ -112,10 +112,10 @@ public final class GitReader {
     if (submodules.isEmpty()) {
       return true;
     }
-    Plugins plugins = new Plugins(path -> Optional.ofNullable(files.get(path)));
+    SourcePlugins plugins = new SourcePlugins(path -> Optional.ofNullable(files.get(path)));
     Map<String, String> urls = submoduleUrls(commit);
     boolean whole = true;
-    for (GitTree submodule : submodules) {
+    for (GitTreeEntry submodule : submodules) {
       String path = prefix + submodule.path();
       boolean isPart =
           plugins.marketplaceHasOneIn(submodule.path())
@@ -136,7 +136,7 @@ public final class GitReader {
   }
 
   private boolean listSubmodule(
-      String url, String commit, String path, Listing listing, List<Blobs> opened)
+      String url, String commit, String path, SnapshotBuilder listing, List<Blobs> opened)
       throws IOException {
     GitReader reader = new GitReader(git, Files.createTempDirectory(repository, "submodule-"));
     try {
@@ -148,7 +148,7 @@ public final class GitReader {
       listing.skip(path, "It is a submodule that could not be fetched. " + e.getMessage());
       return false;
     }
-    listing.add(new Submodule(path, Web.withoutSecrets(url), commit));
+    listing.add(new Submodule(path, SourceDownloader.withoutSecrets(url), commit));
     return reader.list(url, commit, path + "/", listing, opened);
   }
 
@@ -269,7 +269,7 @@ public final class GitReader {
 
   /** One {@code git cat-file --batch} process, which serves every file of the commit. */
   private record Blobs(Process process) {
-    synchronized byte[] read(GitTree file) throws IOException {
+    synchronized byte[] read(GitTreeEntry file) throws IOException {
       process.getOutputStream().write((file.id() + "\n").getBytes(UTF_8));
       process.getOutputStream().flush();
       InputStream reply = process.getInputStream();

@@ -23,7 +23,7 @@ public record Snapshot(
     List<Entry> entries,
     List<Entry> elsewhere,
     List<Submodule> submodules,
-    List<Skipped> skipped,
+    List<SkippedFile> skipped,
     boolean whole,
     Pinning pinning) {
   /** The most files that one source may list. */

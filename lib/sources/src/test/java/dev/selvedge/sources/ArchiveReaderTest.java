@@ -35,7 +35,7 @@ class ArchiveReaderTest {
     return archive;
   }
 
-  private Fetched read(Path archive, long limit) throws IOException {
+  private FetchedSource read(Path archive, long limit) throws IOException {
     return new ArchiveReader("kit", "", folder, limit).read(archive, null);
   }
 
@@ -50,7 +50,7 @@ class ArchiveReaderTest {
                 "d" + Property.text(random, "aé毛 ", 4) + "x/f" + i,
                 Property.text(random, "ab\n\r\0é", 200));
           }
-          try (Fetched fetched = read(zip(files), 1 << 20)) {
+          try (FetchedSource fetched = read(zip(files), 1 << 20)) {
             Map<String, String> found = new TreeMap<>();
             for (Entry entry : fetched.snapshots().getFirst().entries()) {
               found.put(entry.path(), new String(((Entry.File) entry).content().read(), UTF_8));
@@ -75,11 +75,11 @@ class ArchiveReaderTest {
                 "",
                 "a/node_modules/p/j.js",
                 ""));
-    try (Fetched fetched = read(archive, 1 << 20)) {
+    try (FetchedSource fetched = read(archive, 1 << 20)) {
       Snapshot snapshot = fetched.snapshots().getFirst();
       assertThat(snapshot.entries()).extracting(Entry::path).containsExactly("a/SKILL.md");
       assertThat(snapshot.skipped())
-          .extracting(Skipped::path)
+          .extracting(SkippedFile::path)
           .containsExactlyInAnyOrder("../up", "/etc/x", "a/node_modules");
     }
   }
@@ -98,7 +98,7 @@ class ArchiveReaderTest {
         tar.closeArchiveEntry();
       }
     }
-    try (Fetched fetched = read(archive, 1 << 20)) {
+    try (FetchedSource fetched = read(archive, 1 << 20)) {
       List<Entry> entries = fetched.snapshots().getFirst().entries();
       assertThat(((Entry.File) entries.getFirst()).executable()).isTrue();
       assertThat(entries.getLast()).isEqualTo(new Entry.Link("a/b/run", "../../bin/run"));

@@ -33,7 +33,7 @@ class SourceTreeTest {
         60,
         random -> {
           Path root = Files.createTempDirectory(folder, "source").toRealPath();
-          Listing listing = new Listing("s", "");
+          SnapshotBuilder listing = new SnapshotBuilder("s", "");
           for (String each : folders) {
             String target = Property.oneOf(random, targets);
             Files.writeString(Files.createDirectories(root.resolve(each)).resolve("f"), each);

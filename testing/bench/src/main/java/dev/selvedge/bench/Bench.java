@@ -8,7 +8,7 @@ import dev.selvedge.bench.server.KillBench;
 import dev.selvedge.bench.server.LoadBench;
 import dev.selvedge.bench.server.StartBench;
 import dev.selvedge.bench.skills.AddBench;
-import dev.selvedge.bench.skills.Homes;
+import dev.selvedge.bench.skills.BenchHomes;
 import dev.selvedge.bench.skills.HostsBench;
 import dev.selvedge.bench.skills.LanguagesBench;
 import dev.selvedge.bench.skills.PeerBench;
@@ -37,7 +37,7 @@ public final class Bench {
           PeerBench.SUITE,
           LanguagesBench.SUITE,
           RedactionBench.SUITE,
-          Homes.SUITE,
+          BenchHomes.SUITE,
           RankingBench.FIT);
 
   private Bench() {}
@@ -58,9 +58,9 @@ public final class Bench {
     }
     for (Suite suite : chosen.isEmpty() ? SUITES.stream().filter(Suite::usual).toList() : chosen) {
       System.out.printf("%n## %s: %s%n", suite.name(), suite.summary());
-      try (Workbench bench = new Workbench()) {
+      try (BenchContext bench = new BenchContext()) {
         suite.body().run(bench);
-      } catch (Workbench.MissingData e) {
+      } catch (BenchContext.MissingData e) {
         System.out.println("\nSkipped: " + e.getMessage());
       }
     }

@@ -1,6 +1,6 @@
 package dev.selvedge.bench;
 
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.testkit.Run;
 import java.io.IOException;
@@ -20,7 +20,7 @@ public final class RedactionBench {
 
   private RedactionBench() {}
 
-  private static void run(Workbench bench) throws IOException {
+  private static void run(BenchContext bench) throws IOException {
     bench.table(
         "Lines in which something is hidden",
         "Code",
@@ -29,7 +29,7 @@ public final class RedactionBench {
         "As a command's output");
     Path jdk = Path.of(System.getProperty("java.home"), "lib", "src.zip");
     if (!Files.exists(jdk)) {
-      throw new Workbench.MissingData("This JDK has no lib/src.zip.");
+      throw new BenchContext.MissingData("This JDK has no lib/src.zip.");
     }
     try (FileSystem sources = FileSystems.newFileSystem(jdk)) {
       count(bench, "The JDK's sources", sources.getPath("/"), ".java");
@@ -51,7 +51,7 @@ public final class RedactionBench {
   }
 
   /** Tests are left out, since they hold made-up secrets on purpose. */
-  private static void count(Workbench bench, String name, Path folder, String ending)
+  private static void count(BenchContext bench, String name, Path folder, String ending)
       throws IOException {
     long lines = 0;
     long asFile = 0;
@@ -62,8 +62,8 @@ public final class RedactionBench {
         if (path.endsWith(ending) && !path.matches(".*/(tests?|site-packages)/.*")) {
           String text = Texts.decode(Files.readAllBytes(file)).replace(MARK, "");
           lines += text.lines().count();
-          asFile += marked(Credentials.replaceInFile(path, text, _ -> MARK));
-          asOutput += marked(Credentials.replace(text, _ -> MARK));
+          asFile += marked(CredentialRedactor.replaceInFile(path, text, _ -> MARK));
+          asOutput += marked(CredentialRedactor.replace(text, _ -> MARK));
         }
       }
     }

@@ -9,6 +9,6 @@ public record Suite(String name, String summary, boolean usual, Body body) {
   /** Measures, and reports each figure beside its baseline. */
   @FunctionalInterface
   public interface Body {
-    void run(Workbench bench) throws Exception;
+    void run(BenchContext bench) throws Exception;
   }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.Future;
 
 /** How a finished program ended. */
 public record Run(int exit, String out, String err) {
-  private static final Duration PATIENCE = Duration.ofMinutes(8);
+  private static final Duration TIMEOUT = Duration.ofMinutes(8);
 
   /** Runs a program to its end, with {@code input} on its standard input. */
   public static Run of(ProcessBuilder program, String input) {
@@ -24,7 +24,7 @@ public record Run(int exit, String out, String err) {
         try (OutputStream stdin = process.getOutputStream()) {
           stdin.write(input.getBytes(UTF_8));
         }
-        if (!process.waitFor(PATIENCE)) {
+        if (!process.waitFor(TIMEOUT)) {
           throw new AssertionError(program.command() + " did not end");
         }
         return new Run(

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 
 /** Helps a test to run real servers on loopback, and to wait for them. */
 public final class Servers {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   /** A small HTTP server on {@code $PORT}. It answers with its process id and {@code $GREETING}. */
   public static final List<String> GREETER =
@@ -68,7 +68,7 @@ public final class Servers {
 
   /** Asks until the answer is as wanted, and returns it. */
   public static <T> T eventually(Supplier<T> ask, Predicate<T> wanted) throws InterruptedException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     T answer = ask.get();
     while (!wanted.test(answer)) {
       if (System.nanoTime() > deadline) {

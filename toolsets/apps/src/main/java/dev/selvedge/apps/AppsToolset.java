@@ -9,13 +9,13 @@ import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.apps.run.Caddy;
 import dev.selvedge.apps.run.NomadRunner;
-import dev.selvedge.apps.run.Supervision;
+import dev.selvedge.apps.run.SupervisorControl;
 import dev.selvedge.apps.store.Applications;
+import dev.selvedge.apps.tools.AppLifecycleTools;
 import dev.selvedge.apps.tools.AppPages;
 import dev.selvedge.apps.tools.ChangeTools;
-import dev.selvedge.apps.tools.Editor;
+import dev.selvedge.apps.tools.ChangeValidator;
 import dev.selvedge.apps.tools.InspectTools;
-import dev.selvedge.apps.tools.OwnerTools;
 import dev.selvedge.apps.tools.SupervisorTools;
 import java.nio.file.Files;
 import java.util.List;
@@ -26,21 +26,21 @@ import java.util.stream.Stream;
 public final class AppsToolset implements Toolset {
   private final ToolsetContext context;
   private final Applications applications;
-  private final Supervision supervision;
+  private final SupervisorControl supervision;
 
   public AppsToolset(ToolsetContext context) {
     this.context = context;
     this.applications = new Applications(context);
-    this.supervision = new Supervision(context, applications);
+    this.supervision = new SupervisorControl(context, applications);
   }
 
   @Override
   public List<Tool<?, ?>> tools() {
-    Editor editor = new Editor(applications, supervision);
+    ChangeValidator editor = new ChangeValidator(applications, supervision);
     return Stream.of(
             new InspectTools(context, applications, supervision).tools(),
             new ChangeTools(applications, editor).tools(),
-            new OwnerTools(context, applications, editor, supervision).tools(),
+            new AppLifecycleTools(context, applications, editor, supervision).tools(),
             new SupervisorTools(context, supervision).tools())
         .flatMap(List::stream)
         .toList();

@@ -9,7 +9,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Servers;
 import java.util.List;
@@ -24,7 +24,7 @@ final class TestApps implements AutoCloseable {
   private Thread supervisor;
 
   TestApps(Environment environment) {
-    core = Core.start(environment, new Part("apps", AppsToolset::new));
+    core = Core.start(environment, new NamedToolset("apps", AppsToolset::new));
   }
 
   /** Takes JSON with apostrophes for quotes. */

@@ -6,11 +6,11 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
-import dev.selvedge.gateway.apis.Apis;
+import dev.selvedge.gateway.apis.ApiRegistry;
 import dev.selvedge.gateway.call.Gateway;
 import dev.selvedge.gateway.call.ReadTools;
 import dev.selvedge.gateway.call.WriteTool;
-import dev.selvedge.gateway.config.Dotenv;
+import dev.selvedge.gateway.config.EdgeConnectEnvFile;
 import dev.selvedge.gateway.find.DescribeOperation;
 import dev.selvedge.gateway.find.FindOperations;
 import dev.selvedge.gateway.find.OperationIndex;
@@ -27,12 +27,12 @@ import java.util.Map;
 /** The gateway toolset: its tools, tables, settings and built-in skills. */
 public final class GatewayToolset implements Toolset {
   private final ToolsetContext context;
-  private final Apis apis;
+  private final ApiRegistry apis;
   private final OperationIndex index;
 
   public GatewayToolset(ToolsetContext context) {
     this.context = context;
-    this.apis = new Apis(context);
+    this.apis = new ApiRegistry(context);
     this.index = new OperationIndex(context, apis.specs());
   }
 
@@ -80,7 +80,7 @@ public final class GatewayToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(Apis.DEFAULT, Dotenv.FILE, AdvisoryLists.FILE);
+    return List.of(ApiRegistry.DEFAULT, EdgeConnectEnvFile.FILE, AdvisoryLists.FILE);
   }
 
   @Override

@@ -1,6 +1,6 @@
 /**
  * Guarded access to any OpenAPI service. {@link dev.selvedge.gateway.GatewayToolset} assembles the
- * packages below it; {@link dev.selvedge.gateway.call.Gateway} is the one road that a request
+ * packages below it; {@link dev.selvedge.gateway.call.Gateway} is the one path that a request
  * takes.
  */
 @NullMarked

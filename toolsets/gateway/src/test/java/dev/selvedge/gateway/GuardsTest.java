@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.config.Dotenv;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.config.EdgeConnectEnvFile;
 import dev.selvedge.gateway.demo.Simulator;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.ManualClock;
@@ -163,8 +163,8 @@ class GuardsTest {
   void whereThePersonCanBeAskedTheModelGetsNoCode() {
     gateway.add(simulator, "{'writes': true}");
     for (boolean agrees : List.of(false, true)) {
-      Person person =
-          new Person() {
+      UserPrompter person =
+          new UserPrompter() {
             @Override
             public boolean canBeAsked() {
               return true;
@@ -222,22 +222,24 @@ class GuardsTest {
 
   @Test
   void aCertificateIsTrustedOnlyByItsPinOrItsAuthority() {
-    Api.Auth auth = new Api.Auth(Api.Scheme.HEADER, "key", "X-Auth-Token", "", null);
+    ApiConfig.Auth auth =
+        new ApiConfig.Auth(ApiConfig.Scheme.HEADER, "key", "X-Auth-Token", "", null);
     gateway.core.secrets().put("key", simulator.key());
-    for (Api.Tls wrong : List.of(new Api.Tls(null, null), new Api.Tls("00".repeat(32), null))) {
+    for (ApiConfig.Tls wrong :
+        List.of(new ApiConfig.Tls(null, null), new ApiConfig.Tls("00".repeat(32), null))) {
       assertThatThrownBy(
               () ->
                   gateway.add(
-                      "lab", Api.Kind.EDGECONNECT, simulator.url(), null, auth, wrong, "{}"))
+                      "lab", ApiConfig.Kind.EDGECONNECT, simulator.url(), null, auth, wrong, "{}"))
           .hasMessageContaining("is not trusted");
     }
     gateway.add(
         "lab",
-        Api.Kind.EDGECONNECT,
+        ApiConfig.Kind.EDGECONNECT,
         simulator.url(),
         null,
         auth,
-        new Api.Tls(null, simulator.certificatePem()),
+        new ApiConfig.Tls(null, simulator.certificatePem()),
         "{}");
     assertThat(gateway.asOwner("test_api", "{'name': 'lab'}").path("path").asString())
         .isEqualTo("/gms/versions");
@@ -267,7 +269,7 @@ class GuardsTest {
                   "mcp_audit_syslog=udp://127.0.0.1:" + syslog.getLocalPort()));
       Environment environment = Environment.isolatedIn(folder).withClock(new ManualClock());
       try (TestGateway fromFile =
-          new TestGateway(new Dotenv(file, environment).applyTo(environment))) {
+          new TestGateway(new EdgeConnectEnvFile(file, environment).applyTo(environment))) {
         assertThat(fromFile.call("list_orchestrators", "{}").at("/apis/0").toString())
             .contains("\"name\":\"Lab\"", "\"writes_enabled\":true", "\"default\":true");
         List<String> stages = new ArrayList<>();

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.yaml.Yaml;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.spec.Route;
-import dev.selvedge.gateway.spec.Specs;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.spec.OperationName;
+import dev.selvedge.gateway.spec.SpecStore;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Property;
@@ -29,14 +29,14 @@ import tools.jackson.databind.node.ObjectNode;
 class RealSpecsTest {
   @TempDir Path folder;
 
-  private static void add(TestGateway gateway, String name, Api.Kind kind) {
+  private static void add(TestGateway gateway, String name, ApiConfig.Kind kind) {
     gateway.add(
         name,
         kind,
         "https://api.invalid",
         Checkout.shared("data/openapi/" + name + ".json.xz").toString(),
-        new Api.Auth(Api.Scheme.NONE, "", "", "", null),
-        new Api.Tls(null, null),
+        new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", "", null),
+        new ApiConfig.Tls(null, null),
         "{}");
   }
 
@@ -55,8 +55,8 @@ class RealSpecsTest {
   void everyOperationIsDescribedWithinTheBudget(String name, int operations) {
     try (TestGateway gateway =
         new TestGateway(Environment.isolatedIn(folder).with("SELVEDGE_AUDIT_FILE", "off"))) {
-      add(gateway, name, Api.Kind.GENERIC);
-      assertThat(new Specs(gateway.context).find(name).orElseThrow().routes().all())
+      add(gateway, name, ApiConfig.Kind.GENERIC);
+      assertThat(new SpecStore(gateway.context).find(name).orElseThrow().routes().all())
           .hasSize(operations)
           .allSatisfy(
               route -> {
@@ -78,7 +78,7 @@ class RealSpecsTest {
   @Test
   void theBlocklistAndTheGuideFitTheOrchestratorsOperations() {
     try (TestGateway gateway = new TestGateway(Environment.isolatedIn(folder))) {
-      add(gateway, "edgeconnect", Api.Kind.EDGECONNECT);
+      add(gateway, "edgeconnect", ApiConfig.Kind.EDGECONNECT);
       JsonNode blocked = gateway.asOwner("list_high_risk", "{'name': 'edgeconnect'}");
       assertThat(Set.copyOf(blocked.findValuesAsString("category"))).hasSize(15);
       assertThat(blocked.findValuesAsString("path"))
@@ -91,8 +91,10 @@ class RealSpecsTest {
               "/zones");
 
       List<String> documented =
-          new Specs(gateway.context)
-              .find("edgeconnect").orElseThrow().routes().all().stream().map(Route::label).toList();
+          new SpecStore(gateway.context)
+              .find("edgeconnect").orElseThrow().routes().all().stream()
+                  .map(OperationName::label)
+                  .toList();
       String guide =
           gateway.context.builtInSkills().stream()
               .flatMap(
@@ -138,14 +140,14 @@ class RealSpecsTest {
             }
             gateway.add(
                 "odd",
-                Api.Kind.GENERIC,
+                ApiConfig.Kind.GENERIC,
                 "https://api.invalid",
                 Files.writeString(folder.resolve("odd.json"), Json.compact(mutated)).toString(),
-                new Api.Auth(Api.Scheme.NONE, "", "", "", null),
-                new Api.Tls(null, null),
+                new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", "", null),
+                new ApiConfig.Tls(null, null),
                 "{}");
-            for (Route route :
-                new Specs(gateway.context).find("odd").orElseThrow().routes().all()) {
+            for (OperationName route :
+                new SpecStore(gateway.context).find("odd").orElseThrow().routes().all()) {
               assertThat(
                       gateway
                           .call(

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.demo.Simulator;
-import dev.selvedge.gateway.report.Metrics;
+import dev.selvedge.gateway.report.ReportMetrics;
 import dev.selvedge.testkit.ManualClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,8 +44,8 @@ class ReportsTest {
   /** Each figure as it is printed, and each section's status, by id. */
   private Map<String, String> run(String order) throws IOException {
     gateway.asOwner("run_report", order);
-    Metrics metrics =
-        Json.read(Files.readString(folder.resolve("report/metrics.json")), Metrics.class);
+    ReportMetrics metrics =
+        Json.read(Files.readString(folder.resolve("report/metrics.json")), ReportMetrics.class);
     Map<String, String> figures = new HashMap<>();
     metrics.byId().forEach((id, metric) -> figures.put(id, metric.text()));
     metrics.sections().forEach(section -> figures.put(section.id(), section.status().name()));

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.gateway.config.Api;
+import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
@@ -39,11 +39,11 @@ class RequestsTest {
     gateway = new TestGateway(Environment.isolatedIn(folder).with("SELVEDGE_SECRET_KEY", KEY));
     gateway.add(
         "shop",
-        Api.Kind.GENERIC,
+        ApiConfig.Kind.GENERIC,
         shop.url() + "/shop/",
         Shop.spec(),
-        new Api.Auth(Api.Scheme.BEARER, "key", "Authorization", "Bearer", null),
-        new Api.Tls(null, null),
+        new ApiConfig.Auth(ApiConfig.Scheme.BEARER, "key", "Authorization", "Bearer", null),
+        new ApiConfig.Tls(null, null),
         "{'writes': true}");
   }
 

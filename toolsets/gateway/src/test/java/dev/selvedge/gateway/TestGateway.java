@@ -8,11 +8,11 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.config.Api;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.gateway.demo.Simulator;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ final class TestGateway implements AutoCloseable {
     core =
         Core.start(
             environment.with("XDG_CACHE_HOME", CACHE.toString()),
-            new Part(
+            new NamedToolset(
                 "gateway",
                 given -> {
                   context = given;
@@ -50,22 +50,22 @@ final class TestGateway implements AutoCloseable {
   /** Stores an API without indexing it, which only a search needs. */
   void add(
       String name,
-      Api.Kind kind,
+      ApiConfig.Kind kind,
       String url,
       String spec,
-      Api.Auth auth,
-      Api.Tls tls,
+      ApiConfig.Auth auth,
+      ApiConfig.Tls tls,
       String rules) {
-    new Apis(context)
+    new ApiRegistry(context)
         .save(
-            new Api(
+            new ApiConfig(
                 name,
                 kind,
                 url,
                 spec,
                 auth,
                 tls,
-                Json.bind(json(rules), Api.Rules.class),
+                Json.bind(json(rules), ApiConfig.Rules.class),
                 0,
                 0,
                 20),
@@ -76,11 +76,11 @@ final class TestGateway implements AutoCloseable {
     core.secrets().put("key", simulator.key());
     add(
         "lab",
-        Api.Kind.EDGECONNECT,
+        ApiConfig.Kind.EDGECONNECT,
         simulator.url(),
         null,
-        new Api.Auth(Api.Scheme.HEADER, "key", "X-Auth-Token", "", null),
-        new Api.Tls(simulator.fingerprint(), null),
+        new ApiConfig.Auth(ApiConfig.Scheme.HEADER, "key", "X-Auth-Token", "", null),
+        new ApiConfig.Tls(simulator.fingerprint(), null),
         rules);
   }
 

@@ -11,30 +11,30 @@ import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.market.alert.AlertPages;
 import dev.selvedge.market.alert.AlertTools;
-import dev.selvedge.market.guide.Grammar;
-import dev.selvedge.market.guide.Listings;
+import dev.selvedge.market.guide.GrammarTools;
+import dev.selvedge.market.guide.MarketListTools;
 import dev.selvedge.market.guide.Prompts;
-import dev.selvedge.market.guide.Proposals;
-import dev.selvedge.market.ingest.Demo;
-import dev.selvedge.market.ingest.Fetcher;
+import dev.selvedge.market.guide.StudyProposalTools;
+import dev.selvedge.market.ingest.BinanceDownloader;
+import dev.selvedge.market.ingest.DemoData;
 import dev.selvedge.market.ingest.Importer;
-import dev.selvedge.market.ingest.Remover;
-import dev.selvedge.market.moment.Investigations;
-import dev.selvedge.market.moment.Moments;
-import dev.selvedge.market.moment.OutcomeFirst;
-import dev.selvedge.market.moment.Screenshots;
+import dev.selvedge.market.ingest.MarketRemover;
+import dev.selvedge.market.moment.MomentTools;
+import dev.selvedge.market.moment.MoveInvestigations;
+import dev.selvedge.market.moment.MovePrecursorStudy;
+import dev.selvedge.market.moment.ScreenshotCheck;
 import dev.selvedge.market.report.Pages;
-import dev.selvedge.market.report.Replays;
+import dev.selvedge.market.report.ReplayTools;
 import dev.selvedge.market.report.ReportPages;
-import dev.selvedge.market.report.Reports;
+import dev.selvedge.market.report.SavedReportTools;
 import dev.selvedge.market.sector.SectorTools;
 import dev.selvedge.market.sector.Sectors;
-import dev.selvedge.market.store.Shelf;
-import dev.selvedge.market.store.Warehouse;
+import dev.selvedge.market.store.MarketDataStore;
+import dev.selvedge.market.store.MarketFileStore;
 import dev.selvedge.market.study.BaseRate;
-import dev.selvedge.market.study.Comparisons;
-import dev.selvedge.market.study.Lab;
+import dev.selvedge.market.study.ComparisonTools;
 import dev.selvedge.market.study.RunScan;
+import dev.selvedge.market.study.StudyContext;
 import dev.selvedge.market.trade.RunTrades;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,41 +44,41 @@ import java.util.stream.Stream;
 /** Assembles the market's tools, pages and settings. */
 public final class MarketToolset implements Toolset {
   private final ToolsetContext context;
-  private final Lazy<Warehouse> warehouse;
-  private final Lazy<Lab> lab;
+  private final Lazy<MarketDataStore> dataStore;
+  private final Lazy<StudyContext> studyContext;
 
   public MarketToolset(ToolsetContext context) {
     this.context = context;
-    warehouse = new Lazy<>(() -> new Warehouse(context));
-    lab = new Lazy<>(() -> new Lab(context, warehouse.get()));
+    dataStore = new Lazy<>(() -> new MarketDataStore(context));
+    studyContext = new Lazy<>(() -> new StudyContext(context, dataStore.get()));
   }
 
   @Override
   public List<Tool<?, ?>> tools() {
-    Importer importer = new Importer(warehouse, context.environment());
+    Importer importer = new Importer(dataStore, context.environment());
     Sectors sectors = new Sectors(context);
     List<Tool<?, ?>> tools =
         new ArrayList<>(
             List.of(
                 importer.tool(),
-                new Fetcher(context, importer).tool(),
-                new Demo(warehouse).tool(),
-                Remover.tool(warehouse),
-                BaseRate.tool(lab),
-                RunTrades.tool(lab)));
-    tools.addAll(Grammar.tools());
-    tools.addAll(new Listings(warehouse, sectors).tools());
-    tools.addAll(new SectorTools(context.environment(), sectors, warehouse).tools());
-    tools.addAll(new RunScan(lab).tools());
-    tools.addAll(new Comparisons(lab).tools());
-    tools.addAll(new Proposals(lab, sectors).tools());
-    tools.addAll(new Moments(warehouse).tools());
-    tools.addAll(new Screenshots(warehouse).tools());
-    tools.addAll(new Investigations(lab).tools());
-    tools.add(OutcomeFirst.tool(lab));
-    tools.addAll(new Reports(context, new RunScan(lab)).tools());
-    tools.addAll(Replays.tools(context.environment(), warehouse));
-    tools.addAll(new AlertTools(context, lab).tools());
+                new BinanceDownloader(context, importer).tool(),
+                new DemoData(dataStore).tool(),
+                MarketRemover.tool(dataStore),
+                BaseRate.tool(studyContext),
+                RunTrades.tool(studyContext)));
+    tools.addAll(GrammarTools.tools());
+    tools.addAll(new MarketListTools(dataStore, sectors).tools());
+    tools.addAll(new SectorTools(context.environment(), sectors, dataStore).tools());
+    tools.addAll(new RunScan(studyContext).tools());
+    tools.addAll(new ComparisonTools(studyContext).tools());
+    tools.addAll(new StudyProposalTools(studyContext, sectors).tools());
+    tools.addAll(new MomentTools(dataStore).tools());
+    tools.addAll(new ScreenshotCheck(dataStore).tools());
+    tools.addAll(new MoveInvestigations(studyContext).tools());
+    tools.add(MovePrecursorStudy.tool(studyContext));
+    tools.addAll(new SavedReportTools(context, new RunScan(studyContext)).tools());
+    tools.addAll(ReplayTools.tools(context.environment(), dataStore));
+    tools.addAll(new AlertTools(context, studyContext).tools());
     tools.addAll(Prompts.tools());
     return tools;
   }
@@ -101,13 +101,17 @@ public final class MarketToolset implements Toolset {
 
   @Override
   public boolean isConfigured() {
-    return Shelf.isInUse(context);
+    return MarketFileStore.isInUse(context);
   }
 
   @Override
   public List<Setting<?>> settings() {
     return List.of(
-        Fetcher.ARCHIVE, Shelf.S3_URL, Shelf.S3_REGION, Warehouse.CACHE, Warehouse.THREADS);
+        BinanceDownloader.ARCHIVE,
+        MarketFileStore.S3_URL,
+        MarketFileStore.S3_REGION,
+        MarketDataStore.CACHE,
+        MarketDataStore.THREADS);
   }
 
   @Override
@@ -125,7 +129,8 @@ public final class MarketToolset implements Toolset {
 
   @Override
   public List<Route> routes() {
-    return Stream.of(Pages.routes(new RunScan(lab)), ReportPages.routes(), AlertPages.routes())
+    return Stream.of(
+            Pages.routes(new RunScan(studyContext)), ReportPages.routes(), AlertPages.routes())
         .flatMap(List::stream)
         .toList();
   }
@@ -137,6 +142,6 @@ public final class MarketToolset implements Toolset {
 
   @Override
   public void close() {
-    warehouse.ifMade(Warehouse::close);
+    dataStore.ifMade(MarketDataStore::close);
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -74,7 +74,7 @@ class AlertsTest {
       }
     }
     assertThat(starts).hasSizeGreaterThan(10);
-    return starts.stream().map(t -> Minutes.text(Naive.START + t)).toList();
+    return starts.stream().map(t -> EpochMinutes.text(Naive.START + t)).toList();
   }
 
   @Test

@@ -5,7 +5,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ public final class Desk implements AutoCloseable {
     for (int i = 0; i < variables.length; i += 2) {
       environment = environment.with(variables[i], variables[i + 1]);
     }
-    core = Core.start(environment, new Part("market", MarketToolset::new));
+    core = Core.start(environment, new NamedToolset("market", MarketToolset::new));
   }
 
   /** Puts each value in the place of a question mark. */

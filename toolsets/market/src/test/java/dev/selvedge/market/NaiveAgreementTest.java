@@ -4,7 +4,7 @@ import static dev.selvedge.market.Desk.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.testkit.Property;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,8 +47,8 @@ class NaiveAgreementTest {
       return json(
           "{'where':{'all':[?['times.anchor_time','between',['?','?']]]},?'occurrence':{'trigger':'?','spacing_minutes':?}}",
           sequence ? "" : fall + ",",
-          Minutes.text(Naive.START + from),
-          Minutes.text(Naive.START + to),
+          EpochMinutes.text(Naive.START + from),
+          EpochMinutes.text(Naive.START + to),
           sequence
               ? "'sequence':{'within':'PT30M','steps':[{'all':[['feature.ret_1h','lte',-0.03]]},{'all':["
                   + fall

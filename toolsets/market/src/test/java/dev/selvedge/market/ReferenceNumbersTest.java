@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.market.query.Canonical;
+import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.market.query.QueryReader;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Property;
@@ -82,7 +82,7 @@ class ReferenceNumbersTest {
   }
 
   private static String hash(String page, String clauses) {
-    return Canonical.hash(
+    return CanonicalJson.hash(
         QueryReader.canonical(json("{'page':{?},'where':{'all':[?]}}", page, clauses)));
   }
 

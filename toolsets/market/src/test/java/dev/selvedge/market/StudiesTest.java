@@ -10,8 +10,8 @@ import dev.selvedge.api.Resources;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.market.guide.Grammar;
-import dev.selvedge.market.query.Canonical;
+import dev.selvedge.market.guide.GrammarTools;
+import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Property;
@@ -430,7 +430,7 @@ class StudiesTest {
             """
                 .formatted(
                     scan,
-                    Json.compact(Resources.text(Grammar.class, "card.html"))
+                    Json.compact(Resources.text(GrammarTools.class, "card.html"))
                         .replace("</", "<\\/")));
     assertThat(rendered(host))
         .contains(
@@ -488,7 +488,7 @@ class StudiesTest {
                         json("{'document':?,'full_rows':true,'full_counts':true}", document(2, 7))),
                     desk.call("outcome_first", json("{?,'full_rows':true}", MOVES)),
                     desk.call("snapshot_at", json("{'symbol':'synthetic01','at':'2025-01-10'}")))
-                .map(it -> Canonical.hash(((ObjectNode) it).without("meta")).substring(0, 16)))
+                .map(it -> CanonicalJson.hash(((ObjectNode) it).without("meta")).substring(0, 16)))
         .containsExactly("5a2aefad9e14efb9", "b56bdc1f90d006a7", "8cc1ed04317adc93");
   }
 

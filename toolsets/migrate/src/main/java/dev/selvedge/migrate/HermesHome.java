@@ -3,7 +3,7 @@ package dev.selvedge.migrate;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.yaml.Yaml;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the home of Hermes, or of EdgeCrab, which took over its layout. */
-record HermesHome(Belongings found) {
+record HermesHome(ImportedData found) {
   private static final List<String> SAME_NAMES =
       List.of(
           "model.max_tokens",
@@ -36,12 +36,12 @@ record HermesHome(Belongings found) {
   void read() {
     Path home = found.home;
     found.readVariables();
-    Config config =
+    ForeignConfig config =
         found.config(home.resolve("config.yaml"), (text, name) -> Yaml.parse(text, name).tree());
     config.take("_config_version");
     models(config);
     settings(config);
-    new McpServers(found).read(config.take("mcp_servers"));
+    new McpServerTranslator(found).read(config.take("mcp_servers"));
 
     found.persona(home.resolve("SOUL.md"));
     for (Path folder : List.of(home.resolve("memories"), home)) {
@@ -50,11 +50,11 @@ record HermesHome(Belongings found) {
       found.memories("user", folder.resolve("USER.md"));
     }
     found.skills(home.resolve("skills"));
-    Config.texts(config.take("skills.external_dirs"))
+    ForeignConfig.texts(config.take("skills.external_dirs"))
         .forEach(folder -> found.skills(found.resolve(folder)));
     plugins(config);
 
-    found.leaveRest(Item.Kind.SETTING, "config.yaml", config);
+    found.leaveRest(ImportItem.Kind.SETTING, "config.yaml", config);
     found.leave(home.resolve("state.db"), "Conversations are not imported.");
     found.leave(
         home.resolve("auth.json"),
@@ -66,24 +66,29 @@ record HermesHome(Belongings found) {
                 found.leave(
                     profile,
                     "It is a home of its own: `selvedge --profile "
-                        + Shell.quote(String.valueOf(profile.getFileName()))
+                        + ShellQuoting.quote(String.valueOf(profile.getFileName()))
                         + " migrate "
                         + found.program.label()
                         + " --from "
-                        + Shell.quote(profile.toString())
+                        + ShellQuoting.quote(profile.toString())
                         + "`."));
   }
 
-  private void models(Config config) {
-    Endpoints endpoints = new Endpoints(found);
+  private void models(ForeignConfig config) {
+    ProviderTranslator endpoints = new ProviderTranslator(found);
     config
         .take("custom_providers")
         .valueStream()
         .forEach(
-            entry -> provider(endpoints, Config.text(entry.path("name")), new Config(entry), ""));
+            entry ->
+                provider(
+                    endpoints,
+                    ForeignConfig.text(entry.path("name")),
+                    new ForeignConfig(entry),
+                    ""));
     config
         .take("providers")
-        .forEachEntry((name, entry) -> provider(endpoints, name, new Config(entry), ""));
+        .forEachEntry((name, entry) -> provider(endpoints, name, new ForeignConfig(entry), ""));
 
     String model =
         config.peek("model").isString()
@@ -97,7 +102,7 @@ record HermesHome(Belongings found) {
         config,
         "model.");
     JsonNode fallbacks = config.take("model.fallback", "fallback_providers", "fallback_model");
-    Config fallback = new Config(fallbacks.isArray() ? fallbacks.path(0) : fallbacks);
+    ForeignConfig fallback = new ForeignConfig(fallbacks.isArray() ? fallbacks.path(0) : fallbacks);
     choose(
         endpoints,
         "model.fallback",
@@ -107,11 +112,11 @@ record HermesHome(Belongings found) {
         "");
     if (fallbacks.isArray() && fallbacks.size() > 1) {
       found.leave(
-          Item.Kind.SETTING,
+          ImportItem.Kind.SETTING,
           "fallback_providers",
           "Selvedge has one fallback, so only the first is carried.");
     }
-    if (!Config.isNothing(config.peek("delegation.model"))) {
+    if (!ForeignConfig.isNothing(config.peek("delegation.model"))) {
       choose(
           endpoints,
           "delegation.model",
@@ -123,15 +128,15 @@ record HermesHome(Belongings found) {
   }
 
   private void choose(
-      Endpoints endpoints,
+      ProviderTranslator endpoints,
       String setting,
       String written,
       String model,
-      Config config,
+      ForeignConfig config,
       String section) {
     String provider = written.equals("auto") ? "" : written;
-    String address = Config.text(config.peek(section + "base_url"));
-    if (provider.isEmpty() && found.program == Program.HERMES) {
+    String address = ForeignConfig.text(config.peek(section + "base_url"));
+    if (provider.isEmpty() && found.program == SourceProgram.HERMES) {
       // Hermes names models as OpenRouter does, whichever provider it then finds a key for.
       provider =
           !address.isEmpty()
@@ -146,14 +151,15 @@ record HermesHome(Belongings found) {
       config.take(section + "base_url");
     }
     if (!name.equals("openrouter")
-        && Config.text(config.peek(section + "api_key_env")).equals("OPENROUTER_API_KEY")) {
+        && ForeignConfig.text(config.peek(section + "api_key_env")).equals("OPENROUTER_API_KEY")) {
       config.take(section + "api_key_env");
     }
     provider(endpoints, name, config, section);
     endpoints.choose(setting, provider, model);
   }
 
-  private static void provider(Endpoints endpoints, String name, Config config, String section) {
+  private static void provider(
+      ProviderTranslator endpoints, String name, ForeignConfig config, String section) {
     JsonNode key = config.take(section + "api_key");
     String variable = config.text(section + "key_env", section + "api_key_env");
     endpoints.define(
@@ -163,7 +169,7 @@ record HermesHome(Belongings found) {
         key.isMissingNode() && !variable.isEmpty() ? Json.tree("${" + variable + "}") : key);
   }
 
-  private void settings(Config config) {
+  private void settings(ForeignConfig config) {
     SAME_NAMES.forEach(key -> found.set(key, config.take(key)));
     found.set(
         "model.max_iterations",
@@ -173,7 +179,8 @@ record HermesHome(Belongings found) {
         config.take("delegation.max_subagents", "delegation.max_concurrent_children"));
     found.effort(config.text("reasoning_effort", "agent.reasoning_effort"));
     found.set(
-        "tools.disabled", String.join(",", Config.texts(config.take("tools.disabled_tools"))));
+        "tools.disabled",
+        String.join(",", ForeignConfig.texts(config.take("tools.disabled_tools"))));
     String personality = config.text("display.personality");
     JsonNode words = config.peek("agent.personalities").path(personality);
     found.set(
@@ -181,11 +188,13 @@ record HermesHome(Belongings found) {
         words.isString() ? words.asString() : personality.equals("default") ? "" : personality);
   }
 
-  private void plugins(Config config) {
+  private void plugins(ForeignConfig config) {
     JsonNode switches = config.peek("plugins.enabled");
     config.take("plugins.enabled");
-    List<String> disabled = Config.texts(config.take("plugins.disabled"));
-    Stream.concat(Stream.of("plugins"), Config.texts(config.take("plugins.external_dirs")).stream())
+    List<String> disabled = ForeignConfig.texts(config.take("plugins.disabled"));
+    Stream.concat(
+            Stream.of("plugins"),
+            ForeignConfig.texts(config.take("plugins.external_dirs")).stream())
         .map(found::resolve)
         .forEach(
             root ->
@@ -207,17 +216,17 @@ record HermesHome(Belongings found) {
                           // place.
                           boolean on =
                               switches.isArray()
-                                  ? Config.texts(switches).stream().anyMatch(names::contains)
+                                  ? ForeignConfig.texts(switches).stream().anyMatch(names::contains)
                                   : switches.asBoolean(true);
                           if (on && disabled.stream().noneMatch(names::contains)) {
                             found.plugins.add(folder);
                           } else {
                             found.leave(
-                                Item.Kind.PLUGIN,
+                                ImportItem.Kind.PLUGIN,
                                 names.getFirst(),
                                 "It is switched off there. To have it, run `selvedge plugins"
                                     + " install "
-                                    + Shell.quote(folder.toString())
+                                    + ShellQuoting.quote(folder.toString())
                                     + "`.");
                           }
                         }));

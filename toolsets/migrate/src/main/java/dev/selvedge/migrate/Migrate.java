@@ -13,8 +13,8 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.migrate.Item.Outcome;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.migrate.ImportItem.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record Migrate(ToolsetContext context) implements Toolset {
   record Input(
       @Doc("Only this program's home; without one, all that are found") @Positional("PROGRAM")
-          @Nullable Program program,
+          @Nullable SourceProgram program,
       @Doc("The home's folder, if it is not in its usual place") @Nullable String from,
       @Doc("Only show what would be imported") boolean dryRun,
       @Doc("Replace settings, keys, SOUL.md and plugins that are here already")
@@ -37,9 +37,9 @@ public record Migrate(ToolsetContext context) implements Toolset {
           boolean overwrite) {}
 
   record Source(
-      @Doc("Whose home it is") Program program,
+      @Doc("Whose home it is") SourceProgram program,
       @Doc("Its folder") String path,
-      @Doc("What it holds") List<Item> items) {}
+      @Doc("What it holds") List<ImportItem> items) {}
 
   record Output(
       @Doc("Whether nothing was changed") boolean dryRun,
@@ -70,7 +70,7 @@ public record Migrate(ToolsetContext context) implements Toolset {
   }
 
   private Output migrate(Input input, Call call) {
-    Mover mover = new Mover(context, call, input);
+    HomeImporter importer = new HomeImporter(context, call, input);
     List<Source> sources = new ArrayList<>();
     homes(input)
         .forEach(
@@ -79,12 +79,12 @@ public record Migrate(ToolsetContext context) implements Toolset {
                     new Source(
                         program,
                         folder.toString(),
-                        mover.carry(program.read(folder, context.environment())))));
+                        importer.carry(program.read(folder, context.environment())))));
     return new Output(input.dryRun(), sources);
   }
 
-  private Map<Program, Path> homes(Input input) {
-    Map<Program, Path> homes = new EnumMap<>(Program.class);
+  private Map<SourceProgram, Path> homes(Input input) {
+    Map<SourceProgram, Path> homes = new EnumMap<>(SourceProgram.class);
     if (input.from() != null) {
       Path folder = context.environment().resolve(input.from());
       if (!Files.isDirectory(folder)) {
@@ -93,7 +93,7 @@ public record Migrate(ToolsetContext context) implements Toolset {
       }
       homes.put(
           Optional.ofNullable(input.program())
-              .or(() -> Program.of(folder))
+              .or(() -> SourceProgram.of(folder))
               .orElseThrow(
                   () ->
                       ToolError.invalid(
@@ -102,7 +102,7 @@ public record Migrate(ToolsetContext context) implements Toolset {
                               + " is. Name the program: hermes, openclaw or edgecrab.")),
           folder);
     } else {
-      Stream.of(Program.values())
+      Stream.of(SourceProgram.values())
           .filter(program -> input.program() == null || program == input.program())
           .forEach(
               program ->
@@ -129,7 +129,7 @@ public record Migrate(ToolsetContext context) implements Toolset {
         output.homes().stream()
             .flatMap(source -> source.items().stream())
             .filter(item -> item.outcome() == Outcome.FAILED)
-            .map(Item::name)
+            .map(ImportItem::name)
             .toList();
     return failed.isEmpty()
         ? Optional.empty()
@@ -137,7 +137,7 @@ public record Migrate(ToolsetContext context) implements Toolset {
             ToolError.invalid(
                 "Not imported: "
                     + String.join(", ", failed)
-                    + ". Mend the cause and run this again; the rest is not repeated."));
+                    + ". Fix the cause and run this again; the rest is not repeated."));
   }
 
   private static View view(Output output) {
@@ -147,7 +147,7 @@ public record Migrate(ToolsetContext context) implements Toolset {
           Tone.STRONG.of(source.program().label()),
           Tone.FAINT.of(" " + source.path() + (source.items().isEmpty() ? " holds nothing." : "")));
       for (Outcome outcome : Outcome.values()) {
-        List<Item> items =
+        List<ImportItem> items =
             source.items().stream().filter(item -> item.outcome() == outcome).toList();
         if (!items.isEmpty()) {
           view.indented(2, heading(outcome, output.dryRun()));
@@ -156,7 +156,7 @@ public record Migrate(ToolsetContext context) implements Toolset {
             item ->
                 view.indented(
                     4,
-                    Tone.FAINT.of(Shape.nameOf(item.kind()).replace("mcp_", "MCP ") + " "),
+                    Tone.FAINT.of(JsonShape.nameOf(item.kind()).replace("mcp_", "MCP ") + " "),
                     Tone.STRONG.of(item.name()),
                     Tone.PLAIN.of(item.detail().isEmpty() ? "" : ": " + item.detail())));
       }

@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** Reads the state folder of OpenClaw, and its main agent's workspace. */
-record OpenClawHome(Belongings found) {
+record OpenClawHome(ImportedData found) {
   static final List<String> CONFIGS =
       List.of("openclaw.json", "clawdbot.json", "moltbot.json", "moldbot.json");
 
@@ -29,17 +29,17 @@ record OpenClawHome(Belongings found) {
   void read() {
     Path home = found.home;
     Path file = firstOf(CONFIGS);
-    Config config = found.config(file, Json::parseJson5);
+    ForeignConfig config = found.config(file, Json::parseJson5);
     config.take("meta", "wizard", "$schema");
     keys(config);
     models(config);
     found.effort(config.text("agents.defaults.thinkingDefault"));
     found.set("terminal.timeout", config.take("tools.exec.timeoutSec"));
-    new McpServers(found).read(config.take("mcp.servers"));
+    new McpServerTranslator(found).read(config.take("mcp.servers"));
 
     workspace(config.text("agents.defaults.workspace"));
     found.skills(home.resolve("skills"));
-    Config.texts(config.take("skills.load.extraDirs"))
+    ForeignConfig.texts(config.take("skills.load.extraDirs"))
         .forEach(folder -> found.skills(found.resolve(folder)));
     found.skills(found.resolve("~/.agents/skills"));
     found
@@ -47,12 +47,12 @@ record OpenClawHome(Belongings found) {
         .forEach(
             plugin ->
                 found.leave(
-                    Item.Kind.PLUGIN,
+                    ImportItem.Kind.PLUGIN,
                     String.valueOf(plugin.getFileName()),
                     "OpenClaw's plugins are Node modules written against OpenClaw itself, and"
                         + " cannot run here."));
 
-    found.leaveRest(Item.Kind.SETTING, found.nameOf(file), config);
+    found.leaveRest(ImportItem.Kind.SETTING, found.nameOf(file), config);
     found.leave(home.resolve("agents"), "Conversations and sign-ins are not imported.");
     found.leave(
         home.resolve("state"),
@@ -70,7 +70,7 @@ record OpenClawHome(Belongings found) {
         .orElseGet(() -> found.resolve(names.getFirst()));
   }
 
-  private void keys(Config config) {
+  private void keys(ForeignConfig config) {
     found.readVariables();
     Stream.of(config.take("env.vars"), config.take("env"))
         .forEach(
@@ -90,7 +90,8 @@ record OpenClawHome(Belongings found) {
           parts[2], config.take(channel + parts[1], channel + "accounts.default." + parts[1]));
       String allowed =
           String.join(
-              ",", Config.texts(config.take(channel + "allowFrom", channel + "dm.allowFrom")));
+              ",",
+              ForeignConfig.texts(config.take(channel + "allowFrom", channel + "dm.allowFrom")));
       if (!allowed.isEmpty()) {
         found.variables.putIfAbsent(parts[0].toUpperCase(Locale.ROOT) + "_ALLOWED_USERS", allowed);
       }
@@ -98,20 +99,20 @@ record OpenClawHome(Belongings found) {
     found.set("channels.matrix.url", config.take("channels.matrix.homeserver"));
   }
 
-  private void models(Config config) {
+  private void models(ForeignConfig config) {
     Map<String, JsonNode> stored = new TreeMap<>();
     found
         .config(found.home.resolve("agents/main/agent/auth-profiles.json"), Json::parseJson5)
         .take("profiles")
         .forEachEntry(
             (name, profile) -> {
-              JsonNode key = new Config(profile).take("key", "apiKey", "keyRef");
+              JsonNode key = new ForeignConfig(profile).take("key", "apiKey", "keyRef");
               if (!key.isMissingNode()) {
                 stored.putIfAbsent(
                     profile.path("provider").asString(name.replaceFirst(":.*", "")), key);
               }
             });
-    Endpoints endpoints = new Endpoints(found);
+    ProviderTranslator endpoints = new ProviderTranslator(found);
     config
         .take("models.providers")
         .forEachEntry(
@@ -119,19 +120,19 @@ record OpenClawHome(Belongings found) {
               JsonNode key = requireNonNullElse(stored.remove(name), MissingNode.getInstance());
               endpoints.define(
                   name,
-                  Config.text(provider.path("baseUrl")),
-                  new Config(provider).text("api", "apiType"),
-                  Config.isNothing(provider.path("apiKey")) ? key : provider.path("apiKey"));
+                  ForeignConfig.text(provider.path("baseUrl")),
+                  new ForeignConfig(provider).text("api", "apiType"),
+                  ForeignConfig.isNothing(provider.path("apiKey")) ? key : provider.path("apiKey"));
             });
     stored.forEach((name, key) -> endpoints.define(name, "", "", key));
 
     JsonNode model = config.take("agents.defaults.model");
     endpoints.choose(
-        "model.default", "", Config.text(model.isObject() ? model.path("primary") : model));
-    endpoints.choose("model.fallback", "", Config.text(model.path("fallbacks").path(0)));
+        "model.default", "", ForeignConfig.text(model.isObject() ? model.path("primary") : model));
+    endpoints.choose("model.fallback", "", ForeignConfig.text(model.path("fallbacks").path(0)));
     if (model.path("fallbacks").size() > 1) {
       found.leave(
-          Item.Kind.SETTING,
+          ImportItem.Kind.SETTING,
           "agents.defaults.model.fallbacks",
           "Selvedge has one fallback, so only the first is carried.");
     }

@@ -4,7 +4,7 @@ import dev.selvedge.api.Range;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.yaml.ListSetting;
-import dev.selvedge.plugins.store.Trust;
+import dev.selvedge.plugins.store.TrustLevel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ public final class PluginSettings {
   public record External(List<String> folders) {}
 
   /** A hub: the URL of an index, or {@code github:owner/repo[/folder][@ref]}. */
-  public record HubSource(String name, String url, @Nullable Trust trustOverride) {}
+  public record HubSource(String name, String url, @Nullable TrustLevel trustOverride) {}
 
   /** Which hubs there are, and how long their lists are kept. */
   public record HubChoice(

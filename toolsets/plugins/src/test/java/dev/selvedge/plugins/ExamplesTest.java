@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Companion.Scene;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.api.agent.AgentHook.Scene;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.plugins.store.Places;
+import dev.selvedge.plugins.store.PluginPaths;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +24,7 @@ class ExamplesTest {
     try (TestHome home = new TestHome(folder)) {
       assertThat(home.offered()).isEmpty();
       assertThat(home.core.home().folder()).doesNotExist();
-      for (Path example : Places.foldersIn(TestHome.example(""))) {
+      for (Path example : PluginPaths.foldersIn(TestHome.example(""))) {
         JsonNode plugin = home.install(example);
         assertThat(plugin.path("state").asString()).as(plugin.toString()).isEqualTo("available");
         assertThat(plugin.path("findings")).isEmpty();
@@ -52,12 +52,13 @@ class ExamplesTest {
       home.call("note_save", "title", "tea", "text", "no sugar");
       assertThat(home.call("note_list").at("/json/facts/tea").asString()).isEqualTo("no sugar");
 
-      Companion companion = home.companion();
-      assertThat(companion.prompt(TestHome.SCENE)).contains("in the imperative", "Use `calculate`");
-      companion.on(
-          TestHome.SCENE, new Moment.AfterTool("1", "calculate", Json.object(), "", Duration.ZERO));
-      assertThat(companion.command(TestHome.SCENE, "tally", "")).hasValue("calculate: 1");
-      assertThat(companion.command(new Scene("s2", "m", "cli"), "tally", ""))
+      AgentHook hook = home.hook();
+      assertThat(hook.prompt(TestHome.SCENE)).contains("in the imperative", "Use `calculate`");
+      hook.on(
+          TestHome.SCENE,
+          new AgentEvent.AfterTool("1", "calculate", Json.object(), "", Duration.ZERO));
+      assertThat(hook.command(TestHome.SCENE, "tally", "")).hasValue("calculate: 1");
+      assertThat(hook.command(new Scene("s2", "m", "cli"), "tally", ""))
           .hasValue("No tool has been called.");
 
       home.write("project", "a.json", "{\"a\":1}");
@@ -86,8 +87,8 @@ class ExamplesTest {
       }
       assertThat(home.failure("calculate", "expression", "1"))
           .contains("plugins enable calculator");
-      assertThat(companion.prompt(TestHome.SCENE)).doesNotContain("calculate");
-      assertThat(companion.commands()).isEmpty();
+      assertThat(hook.prompt(TestHome.SCENE)).doesNotContain("calculate");
+      assertThat(hook.commands()).isEmpty();
       home.call("toggle_plugin", "name", "calculator");
       assertThat(home.offered()).contains("calculate");
 

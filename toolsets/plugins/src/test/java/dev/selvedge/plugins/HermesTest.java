@@ -2,12 +2,12 @@ package dev.selvedge.plugins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.selvedge.api.Said;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Companion.Reaction;
-import dev.selvedge.api.agent.Companion.Remark;
-import dev.selvedge.api.agent.Companion.Scene;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.ToolReply;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.api.agent.AgentHook.Reaction;
+import dev.selvedge.api.agent.AgentHook.Remark;
+import dev.selvedge.api.agent.AgentHook.Scene;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
 import java.nio.file.Path;
@@ -53,27 +53,29 @@ class HermesTest {
       assertThat(home.offered()).containsExactly("seen");
       assertThat(home.call("get_plugin", "name", "spy").path("notes").toString())
           .contains("subagent_stop", "register_context_engine", "'hidden'", "'version'");
-      Function<Moment, Reaction> on = moment -> home.companion().on(TestHome.SCENE, moment);
+      Function<AgentEvent, Reaction> on = moment -> home.hook().on(TestHome.SCENE, moment);
       Supplier<List<Remark>> history = () -> List.of(new Remark("user", "hi"));
-      Moment.Request request = new Moment.Request("openai", "http://localhost", "chat", 1, 2, 3);
-      assertThat(on.apply(new Moment.BeforeTurn("hi", history, true)).context())
+      AgentEvent.Request request =
+          new AgentEvent.Request("openai", "http://localhost", "chat", 1, 2, 3);
+      assertThat(on.apply(new AgentEvent.BeforeTurn("hi", history, true)).context())
           .isEqualTo("HI\n\nmore");
-      assertThat(on.apply(new Moment.BeforeTool("1", "ls", Json.object())).veto()).isNull();
-      assertThat(on.apply(new Moment.BeforeTool("2", "rm", Json.object())).veto()).endsWith("No.");
-      assertThat(on.apply(new Moment.BeforeTool("3", "dd", Json.object())).veto())
+      assertThat(on.apply(new AgentEvent.BeforeTool("1", "ls", Json.object())).veto()).isNull();
+      assertThat(on.apply(new AgentEvent.BeforeTool("2", "rm", Json.object())).veto())
+          .endsWith("No.");
+      assertThat(on.apply(new AgentEvent.BeforeTool("3", "dd", Json.object())).veto())
           .contains("failed on this one");
-      assertThat(on.apply(new Moment.SessionReset()).notices())
+      assertThat(on.apply(new AgentEvent.SessionReset()).notices())
           .singleElement()
           .asString()
           .contains("ZeroDivisionError", "line 12");
       Stream.of(
-              new Moment.SessionStart(),
-              new Moment.BeforeRequest(request, 4, 5, 6),
-              new Moment.AfterRequest(request, Duration.ofMillis(1500), "stop", 7, 8, 9, 0),
-              new Moment.AfterTool("1", "ls", Json.object(), "out", Duration.ZERO),
-              new Moment.AfterTurn("hi", "hello", history),
-              new Moment.TurnEnd(true, false),
-              new Moment.SessionFinalize())
+              new AgentEvent.SessionStart(),
+              new AgentEvent.BeforeRequest(request, 4, 5, 6),
+              new AgentEvent.AfterRequest(request, Duration.ofMillis(1500), "stop", 7, 8, 9, 0),
+              new AgentEvent.AfterTool("1", "ls", Json.object(), "out", Duration.ZERO),
+              new AgentEvent.AfterTurn("hi", "hello", history),
+              new AgentEvent.TurnEnd(true, false),
+              new AgentEvent.SessionFinalize())
           .forEach(moment -> assertThat(on.apply(moment)).isEqualTo(Reaction.NONE));
       JsonNode seen = home.call("seen").path("json");
       assertThat(seen).hasSize(10);
@@ -115,23 +117,23 @@ class HermesTest {
                   ctx.register_command("find", lambda words: ctx.dispatch_tool("session_search", {"query": words, "limit": 1}))
                   ctx.register_skill("tea", "skills/tea", "Making tea.")
               """));
-      Companion companion = home.companion();
+      AgentHook hook = home.hook();
       Scene other = new Scene("s2", "m", "slack");
-      assertThat(companion.prompt(TestHome.SCENE) + companion.prompt(other)).contains("helper:tea");
+      assertThat(hook.prompt(TestHome.SCENE) + hook.prompt(other)).contains("helper:tea");
       assertThat(home.call("plugin_skill", "name", "helper:tea").path("text").asString())
           .isEqualTo("Warm the pot.");
       assertThat(home.call("nudge").path("text").asString()).isEqualTo("false");
       assertThat(home.as(TestHome.model(TestHome.SCENE), "nudge").text()).isEqualTo("true");
-      assertThat(companion.takeRemarks(other)).isEmpty();
-      assertThat(companion.takeRemarks(TestHome.SCENE))
+      assertThat(hook.takeRemarks(other)).isEmpty();
+      assertThat(hook.takeRemarks(TestHome.SCENE))
           .containsExactly(new Remark("user", "Look again."));
-      assertThat(companion.takeRemarks(TestHome.SCENE)).isEmpty();
+      assertThat(hook.takeRemarks(TestHome.SCENE)).isEmpty();
       assertThat(
-              companion.command(
+              hook.command(
                   TestHome.SCENE,
                   "find",
                   "tea",
-                  (tool, given) -> Said.of(tool + given.path("query"))))
+                  (tool, given) -> ToolReply.of(tool + given.path("query"))))
           .hasValue("session_search\"tea\"");
     }
   }
@@ -175,15 +177,15 @@ class HermesTest {
                   def on_session_end(self, messages): (get_hermes_home() / "ended").write_text(messages[0]["content"])
               def register(ctx): ctx.register_memory_provider(Recall())
               """));
-      Companion companion = home.companion();
+      AgentHook hook = home.hook();
       assertThat(home.failure("recall")).contains(".data/recall");
-      assertThat(companion.prompt(TestHome.SCENE)).endsWith("ready");
-      companion.on(
-          TestHome.SCENE, new Moment.AfterTurn("q", "tea", () -> List.of(new Remark("user", "q"))));
-      assertThat(
-              companion.on(TestHome.SCENE, new Moment.BeforeTurn("x", List::of, false)).context())
+      assertThat(hook.prompt(TestHome.SCENE)).endsWith("ready");
+      hook.on(
+          TestHome.SCENE,
+          new AgentEvent.AfterTurn("q", "tea", () -> List.of(new Remark("user", "q"))));
+      assertThat(hook.on(TestHome.SCENE, new AgentEvent.BeforeTurn("x", List::of, false)).context())
           .isEqualTo("tea");
-      companion.on(TestHome.SCENE, new Moment.SessionFinalize());
+      hook.on(TestHome.SCENE, new AgentEvent.SessionFinalize());
       assertThat(home.installed(".data/recall/ended")).hasContent("q");
       assertThat(
               home.call("run_plugin_command", "command", "recall", "arguments", "n")
@@ -274,10 +276,10 @@ class HermesTest {
       assertThat(home.offered()).containsExactly("fine");
       assertThat(
               String.join(
-                  "\n", home.companion().on(TestHome.SCENE, new Moment.SessionStart()).notices()))
+                  "\n", home.hook().on(TestHome.SCENE, new AgentEvent.SessionStart()).notices()))
           .contains(
               "plugins trust local", "plugins trust dropped", "no_such_library", "plugins.python");
-      assertThat(home.companion().on(TestHome.SCENE, new Moment.TurnEnd(true, false)).notices())
+      assertThat(home.hook().on(TestHome.SCENE, new AgentEvent.TurnEnd(true, false)).notices())
           .isEmpty();
       assertThat(Stream.of("off", "broken", "local").map(home::state))
           .containsExactly("disabled", "error", "untrusted");

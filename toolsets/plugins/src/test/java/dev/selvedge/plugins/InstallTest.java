@@ -3,10 +3,10 @@ package dev.selvedge.plugins;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.agent.AgentEvent;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.plugins.store.Places;
+import dev.selvedge.plugins.store.PluginPaths;
 import dev.selvedge.testkit.GitRepository;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -59,7 +59,7 @@ class InstallTest {
   }
 
   private String prompt() {
-    return home.companion().prompt(TestHome.SCENE);
+    return home.hook().prompt(TestHome.SCENE);
   }
 
   @Test
@@ -83,7 +83,7 @@ class InstallTest {
     home.call("remove_plugin", "name", "calculator");
     home.install(TestHome.example("calculator"));
     home.call("remove_plugin", "name", "calculator");
-    List<Path> kept = Places.foldersIn(home.installed(".kept"));
+    List<Path> kept = PluginPaths.foldersIn(home.installed(".kept"));
     assertThat(kept)
         .hasSize(2)
         .anySatisfy(old -> assertThat(old.resolve("notes.txt")).hasContent("mine"))
@@ -234,7 +234,7 @@ class InstallTest {
     assertThat(
             home.failure("install_plugin", "source", TestHome.example("commit-style").toString()))
         .contains("newer Selvedge");
-    assertThat(home.companion().on(TestHome.SCENE, new Moment.SessionStart()).notices()).hasSize(1);
+    assertThat(home.hook().on(TestHome.SCENE, new AgentEvent.SessionStart()).notices()).hasSize(1);
     assertThat(home.installed(".ledger.json")).hasContent("{\"version\": 2}");
   }
 }

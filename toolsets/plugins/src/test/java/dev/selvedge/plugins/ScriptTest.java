@@ -2,8 +2,8 @@ package dev.selvedge.plugins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.selvedge.api.agent.Companion.Remark;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook.Remark;
 import dev.selvedge.testkit.Servers;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,11 +64,11 @@ class ScriptTest {
           .isEqualTo("[2,\"mine\",\"\",\"undefined\",\"undefined\",\"undefined\",\"undefined\"]");
       assertThat(home.call("js", "act", "escape").path("text").asString()).contains("not granted");
       assertThat(
-              home.companion()
-                  .on(TestHome.SCENE, new Moment.BeforeTurn("hi", List::of, true))
+              home.hook()
+                  .on(TestHome.SCENE, new AgentEvent.BeforeTurn("hi", List::of, true))
                   .context())
           .isEqualTo("hi");
-      assertThat(home.companion().takeRemarks(TestHome.SCENE))
+      assertThat(home.hook().takeRemarks(TestHome.SCENE))
           .containsExactly(new Remark("assistant", "noted"));
       assertThat(home.failure("js", "act", "hoard")).contains("of memory");
       assertThat(home.failure("js", "act", "recurse"))

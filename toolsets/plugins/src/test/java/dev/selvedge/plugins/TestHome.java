@@ -10,13 +10,13 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Companion.Scene;
+import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.api.agent.AgentHook.Scene;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.testkit.Checkout;
@@ -74,8 +74,8 @@ final class TestHome implements AutoCloseable {
     core =
         Core.start(
             environment,
-            new Part("plugins", PluginsToolset::new),
-            new Part("sessions", _ -> sessions));
+            new NamedToolset("plugins", PluginsToolset::new),
+            new NamedToolset("sessions", _ -> sessions));
   }
 
   static Path example(String name) {
@@ -150,8 +150,8 @@ final class TestHome implements AutoCloseable {
     return call("get_plugin", "name", name).path("state").asString();
   }
 
-  Companion companion() {
-    return core.dispatcher().registry().toolsets().get("plugins").companions().getFirst();
+  AgentHook hook() {
+    return core.dispatcher().registry().toolsets().get("plugins").hooks().getFirst();
   }
 
   @Override

@@ -2,9 +2,9 @@ package dev.selvedge.plugins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.agent.AgentEvent;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.plugins.manifest.Names;
+import dev.selvedge.plugins.manifest.ManifestNames;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -78,12 +78,12 @@ class ToolServerTest {
       install(home, "env = { MODE = 'fast', STOLEN = '${OPENAI_API_KEY}' }", "");
       assertThat(home.offered()).containsExactly("probe");
       assertThat(home.call("probe").toString()).contains("fast").doesNotContain("provider-key");
-      Names.GUARDED_METHODS.forEach(
+      ManifestNames.GUARDED_METHODS.forEach(
           method -> assertThat(refusal(home, method, Map.of())).isEqualTo(-32001));
       assertThat(refusal(home, "host/memory/read", Map.of())).isEqualTo(-32001);
       assertThat(refusal(home, "host:nothing", Map.of())).isEqualTo(-32601);
       assertThat(refusal(home, "host:log", Map.of("message", "hello"))).isZero();
-      home.companion().on(TestHome.SCENE, new Moment.SessionStart());
+      home.hook().on(TestHome.SCENE, new AgentEvent.SessionStart());
       assertThat(host(home, "host:platform_info", Map.of()).path("result").toString())
           .contains("s1", "some/model");
     }
@@ -92,7 +92,8 @@ class ToolServerTest {
   @Test
   void declaredHostCallsWorkWithinTheirLimits() {
     try (TestHome home = new TestHome(folder, "MINE", "short", "OTHER", "x")) {
-      install(home, "", "secrets = ['MINE']\nhost = " + Json.compact(Names.GUARDED_METHODS));
+      install(
+          home, "", "secrets = ['MINE']\nhost = " + Json.compact(ManifestNames.GUARDED_METHODS));
       Path memories = home.write(".selvedge/memories", "USER.md", "Likes tea\n").resolve("USER.md");
       host(home, "host:memory_write", Map.of("key", "a", "value", "1"));
       assertThat(
@@ -152,10 +153,10 @@ class ToolServerTest {
     long last;
     try (TestHome home = new TestHome(folder)) {
       install(home, "restart_policy = 'always'\nrestart_max_attempts = 2", "");
-      home.companion().on(TestHome.SCENE, new Moment.SessionStart());
+      home.hook().on(TestHome.SCENE, new AgentEvent.SessionStart());
       assertThat(home.as(TestHome.model(TestHome.SCENE), "probe", "act", "crash").text())
           .contains("exited with code 1", "out of cheese", "starts again");
-      assertThat(home.companion().on(TestHome.SCENE, new Moment.TurnEnd(true, false)).notices())
+      assertThat(home.hook().on(TestHome.SCENE, new AgentEvent.TurnEnd(true, false)).notices())
           .singleElement()
           .asString()
           .contains("out of cheese");

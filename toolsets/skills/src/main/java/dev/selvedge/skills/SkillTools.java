@@ -10,29 +10,28 @@ import dev.selvedge.skills.catalog.ListSources;
 import dev.selvedge.skills.change.DiffSkill;
 import dev.selvedge.skills.discover.DiscoverSkills;
 import dev.selvedge.skills.extension.SkillsExtension;
-import dev.selvedge.skills.habits.ReportSessions;
 import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.IndexTools;
 import dev.selvedge.skills.index.SkillIndex;
 import dev.selvedge.skills.install.InstallTools;
 import dev.selvedge.skills.intake.AddSources;
 import dev.selvedge.skills.intake.ExportSkills;
-import dev.selvedge.skills.intake.Intake;
 import dev.selvedge.skills.intake.RemoveSources;
+import dev.selvedge.skills.intake.SourceImporter;
 import dev.selvedge.skills.intake.SyncSources;
-import dev.selvedge.skills.learning.Activity;
+import dev.selvedge.skills.learning.ActivityTools;
 import dev.selvedge.skills.learning.IssueReports;
-import dev.selvedge.skills.learning.Loads;
+import dev.selvedge.skills.learning.LoadLog;
 import dev.selvedge.skills.learning.RateSkill;
-import dev.selvedge.skills.learning.RatingChoices;
-import dev.selvedge.skills.learning.Stars;
+import dev.selvedge.skills.learning.RatingSettingsTools;
+import dev.selvedge.skills.learning.StarTools;
 import dev.selvedge.skills.load.PackSkill;
 import dev.selvedge.skills.load.ReadSkillFile;
-import dev.selvedge.skills.load.Resolver;
 import dev.selvedge.skills.load.SaveSkillZip;
-import dev.selvedge.skills.load.Searches;
+import dev.selvedge.skills.load.SearchLog;
 import dev.selvedge.skills.load.ShowSkill;
 import dev.selvedge.skills.load.SkillCache;
+import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.load.UseSkill;
 import dev.selvedge.skills.policy.PolicyGate;
 import dev.selvedge.skills.policy.PolicyTools;
@@ -40,14 +39,15 @@ import dev.selvedge.skills.project.Projects;
 import dev.selvedge.skills.rank.EvaluateSearch;
 import dev.selvedge.skills.rank.FindSkill;
 import dev.selvedge.skills.rank.Finder;
-import dev.selvedge.skills.rank.Hints;
+import dev.selvedge.skills.rank.SearchHints;
+import dev.selvedge.skills.reminder.ReportRecurringTasks;
 import dev.selvedge.skills.scan.LintSkill;
 import dev.selvedge.skills.scan.Rescan;
 import dev.selvedge.skills.scan.ScanSkill;
 import dev.selvedge.skills.setup.SetUpHosts;
 import dev.selvedge.skills.shortlist.Shortlist;
-import dev.selvedge.skills.stats.Digest;
 import dev.selvedge.skills.stats.GetStats;
+import dev.selvedge.skills.stats.WeeklyDigest;
 import dev.selvedge.skills.web.ListCopies;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,10 +63,10 @@ final class SkillTools {
   private final Encoders encoders;
   private final SkillIndex index;
   private final Supplier<Finder> finder;
-  private final Searches searches;
-  private final Loads loads;
-  private final Resolver.Gate gate;
-  private final Resolver resolver;
+  private final SearchLog searches;
+  private final LoadLog loads;
+  private final SkillResolver.Gate gate;
+  private final SkillResolver resolver;
 
   SkillTools(
       ToolsetContext context,
@@ -79,10 +79,10 @@ final class SkillTools {
     this.encoders = encoders;
     this.index = index;
     this.finder = finder;
-    this.searches = new Searches(context);
-    this.loads = new Loads(context, searches);
+    this.searches = new SearchLog(context);
+    this.loads = new LoadLog(context, searches);
     this.gate = new PolicyGate(context, catalog);
-    this.resolver = new Resolver(catalog, searches, gate);
+    this.resolver = new SkillResolver(catalog, searches, gate);
   }
 
   List<Tool<?, ?>> all() {
@@ -97,7 +97,7 @@ final class SkillTools {
             catalog, resolver, new SkillCache(context.folder().resolve("cache")), loads::record);
     return List.of(
         new FindSkill(
-                new Hints(context, catalog, gate),
+                new SearchHints(context, catalog, gate),
                 new Projects(context),
                 finder,
                 searches,
@@ -109,7 +109,7 @@ final class SkillTools {
   }
 
   private List<Tool<?, ?>> sources() {
-    Intake intake = new Intake(context, catalog, index::catchUp);
+    SourceImporter intake = new SourceImporter(context, catalog, index::catchUp);
     IndexTools indexTools = new IndexTools(catalog, index, encoders);
     return List.of(
         new AddSources(context, catalog, intake).tool(),
@@ -140,9 +140,9 @@ final class SkillTools {
   private List<Tool<?, ?>> learning() {
     List<Tool<?, ?>> tools = new ArrayList<>();
     tools.add(new RateSkill(context, searches).tool());
-    tools.add(new RatingChoices(context).tool());
-    tools.addAll(new Stars(context, catalog, resolver).tools());
-    tools.add(new Activity(context).tool());
+    tools.add(new RatingSettingsTools(context).tool());
+    tools.addAll(new StarTools(context, catalog, resolver).tools());
+    tools.add(new ActivityTools(context).tool());
     tools.addAll(new IssueReports(context).tools());
     tools.addAll(new Benchmark(context, catalog, resolver).tools());
     return tools;
@@ -152,7 +152,7 @@ final class SkillTools {
     List<Tool<?, ?>> tools = new ArrayList<>();
     tools.add(new SetUpHosts(context).tool());
     tools.add(new SaveSkillZip(context.environment()).tool());
-    tools.add(new ReportSessions(context.environment(), this::skillsFor).tool());
+    tools.add(new ReportRecurringTasks(context.environment(), this::skillsFor).tool());
     tools.addAll(new SkillsExtension(context, catalog, resolver, loads).tools());
     return tools;
   }
@@ -160,7 +160,7 @@ final class SkillTools {
   private List<Tool<?, ?>> serving() {
     return List.of(
         new GetStats(context).tool(),
-        new Digest(context).tool(),
+        new WeeklyDigest(context).tool(),
         new ListCopies(resolver, finder).tool(),
         new PackSkill(catalog, resolver).tool());
   }

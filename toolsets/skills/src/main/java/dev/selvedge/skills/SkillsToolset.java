@@ -1,7 +1,7 @@
 package dev.selvedge.skills;
 
 import dev.selvedge.api.BuiltInSkill;
-import dev.selvedge.api.Check;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Job;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Progress;
@@ -9,7 +9,7 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.api.agent.Companion;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
@@ -19,26 +19,26 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSources;
 import dev.selvedge.skills.crawl.Crawler;
 import dev.selvedge.skills.discover.DiscoverSkills;
-import dev.selvedge.skills.habits.Reminder;
 import dev.selvedge.skills.index.EncoderSettings;
 import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.IndexTools;
 import dev.selvedge.skills.index.SkillIndex;
-import dev.selvedge.skills.intake.Intake;
-import dev.selvedge.skills.intake.Upkeep;
-import dev.selvedge.skills.learning.Activity;
+import dev.selvedge.skills.intake.CatalogMaintenance;
+import dev.selvedge.skills.intake.SourceImporter;
+import dev.selvedge.skills.learning.ActivityTools;
 import dev.selvedge.skills.local.InstalledSkills;
-import dev.selvedge.skills.policy.Enforcement;
 import dev.selvedge.skills.policy.Policy;
+import dev.selvedge.skills.policy.VerdictUpdater;
 import dev.selvedge.skills.project.Projects;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Reranker;
 import dev.selvedge.skills.rank.Task;
 import dev.selvedge.skills.rank.Weights;
+import dev.selvedge.skills.reminder.SkillReminderHook;
 import dev.selvedge.skills.scan.Scanners;
-import dev.selvedge.skills.shortlist.LoadPolicy;
+import dev.selvedge.skills.shortlist.LoadInstructions;
 import dev.selvedge.skills.source.SourceParser;
-import dev.selvedge.skills.stats.Digest;
+import dev.selvedge.skills.stats.WeeklyDigest;
 import dev.selvedge.skills.web.Pages;
 import java.time.Duration;
 import java.util.List;
@@ -65,11 +65,12 @@ public final class SkillsToolset implements Toolset {
 
   public SkillsToolset(ToolsetContext context) {
     this.context = context;
-    Lazy<Catalog> opened = new Lazy<>(() -> Upkeep.openCatalog(context));
-    this.catalog = () -> Enforcement.on(opened.get(), context);
+    Lazy<Catalog> opened = new Lazy<>(() -> CatalogMaintenance.openCatalog(context));
+    this.catalog = () -> VerdictUpdater.on(opened.get(), context);
 
     this.encoders = new Encoders(context);
-    this.index = new SkillIndex(context, catalog, encoders, () -> Intake.isRunning(context));
+    this.index =
+        new SkillIndex(context, catalog, encoders, () -> SourceImporter.isRunning(context));
     // The index enforces the policy as a search begins, so the search need not ask at every row.
     this.finder = new Lazy<>(() -> new Finder(context, opened, index, encoders, Weights::shipped));
   }
@@ -104,8 +105,8 @@ public final class SkillsToolset implements Toolset {
   }
 
   @Override
-  public List<Companion> companions() {
-    return List.of(new Reminder());
+  public List<AgentHook> hooks() {
+    return List.of(new SkillReminderHook());
   }
 
   @Override
@@ -116,7 +117,7 @@ public final class SkillsToolset implements Toolset {
             Reranker.SETTINGS,
             List.<Setting<?>>of(
                 SYNC_HOURS,
-                LoadPolicy.SETTING,
+                LoadInstructions.SETTING,
                 Projects.SETTING,
                 DiscoverSkills.DIRECTORY_URL,
                 InstalledSkills.CONSENT,
@@ -149,7 +150,7 @@ public final class SkillsToolset implements Toolset {
   }
 
   @Override
-  public List<Check> checks() {
+  public List<DoctorCheck> checks() {
     return Stream.concat(
             Stream.of(Git.check(context.environment()), ListSources.check(catalog.get())),
             new IndexTools(catalog, index, encoders).checks().stream())
@@ -174,7 +175,7 @@ public final class SkillsToolset implements Toolset {
 
   @Override
   public Map<String, Integer> forget(Sql sql, String caller) {
-    return Activity.forget(sql, caller);
+    return ActivityTools.forget(sql, caller);
   }
 
   @Override
@@ -192,7 +193,7 @@ public final class SkillsToolset implements Toolset {
             "rescan_skills",
             none,
             Policy.REQUIRED_SCANNERS.in(context).isEmpty() ? Duration.ZERO : sync),
-        new Job(Digest.NAME, none, Duration.ofDays(7)));
+        new Job(WeeklyDigest.NAME, none, Duration.ofDays(7)));
   }
 
   @Override

@@ -6,9 +6,9 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
-import dev.selvedge.skills.intake.Changes;
+import dev.selvedge.skills.intake.CatalogChanges;
 import dev.selvedge.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class TestHome implements AutoCloseable {
     this.core =
         Core.start(
             environment.with(TestDatabase.VARIABLE, TestDatabase.urlFor(folder)),
-            new Part("skills", SkillsToolset::new));
+            new NamedToolset("skills", SkillsToolset::new));
   }
 
   public static String skill(String name, String description) {
@@ -68,13 +68,13 @@ public final class TestHome implements AutoCloseable {
     return attempt(Caller.owner(), tool, arguments).orThrow().structured();
   }
 
-  public Changes add(String... sources) {
-    return (Changes)
+  public CatalogChanges add(String... sources) {
+    return (CatalogChanges)
         attempt(Caller.owner(), "add_skills", "sources", List.of(sources)).orThrow().output();
   }
 
-  public Changes sync() {
-    return (Changes) attempt(Caller.owner(), "sync_skills").orThrow().output();
+  public CatalogChanges sync() {
+    return (CatalogChanges) attempt(Caller.owner(), "sync_skills").orThrow().output();
   }
 
   /** Every skill but the built-in ones. */

@@ -1,24 +1,24 @@
 package dev.selvedge.workspace;
 
-import dev.selvedge.api.Check;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.workspace.access.ChildEnvironment;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspaces;
 import dev.selvedge.workspace.edit.EditTools;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.ChildEnvironment;
-import dev.selvedge.workspace.place.Workspaces;
 import dev.selvedge.workspace.read.ReadFile;
 import dev.selvedge.workspace.read.SearchFiles;
 import dev.selvedge.workspace.session.SessionTools;
-import dev.selvedge.workspace.shell.Children;
-import dev.selvedge.workspace.shell.Consent;
+import dev.selvedge.workspace.shell.CommandApproval;
+import dev.selvedge.workspace.shell.CommandLauncher;
 import dev.selvedge.workspace.shell.ProcessTool;
-import dev.selvedge.workspace.shell.Runner;
+import dev.selvedge.workspace.shell.RunningCommands;
 import dev.selvedge.workspace.shell.Sandboxes;
 import dev.selvedge.workspace.shell.ShellTools;
-import dev.selvedge.workspace.web.Speech;
+import dev.selvedge.workspace.web.TextToSpeech;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,7 +27,7 @@ public final class WorkspaceToolset implements Toolset {
   public static final String NAME = "workspace";
 
   private final ToolsetContext context;
-  private final Children children = new Children();
+  private final RunningCommands children = new RunningCommands();
   private final Workspaces workspaces;
   private final Sandboxes sandboxes;
 
@@ -39,14 +39,14 @@ public final class WorkspaceToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
-    Runner runner = new Runner(context, sandboxes, children);
+    CommandLauncher runner = new CommandLauncher(context, sandboxes, children);
     List<Tool<?, ?>> tools = new ArrayList<>();
     tools.add(new ReadFile(context, workspaces).tool());
     tools.add(new SearchFiles(context, workspaces).tool());
     tools.addAll(new EditTools(context, workspaces).tools());
     tools.addAll(new ShellTools(context, workspaces, runner).tools());
     tools.add(new ProcessTool(context, workspaces, children).tool());
-    tools.add(new Speech(context, workspaces).tool());
+    tools.add(new TextToSpeech(context, workspaces).tool());
     tools.addAll(new SessionTools(context, workspaces, runner).tools());
     return tools;
   }
@@ -64,20 +64,20 @@ public final class WorkspaceToolset implements Toolset {
             List.of(
                 Workspaces.WORKTREE,
                 Workspaces.SANDBOX,
-                Runner.SHELL,
-                Runner.TIMEOUT,
+                CommandLauncher.SHELL,
+                CommandLauncher.TIMEOUT,
                 ChildEnvironment.PASSTHROUGH.setting(),
-                Boundary.ALLOWED_ROOTS.setting(),
-                Boundary.HIDDEN.setting(),
-                Consent.ALLOWED.setting(),
-                Consent.ASKED.setting(),
-                Consent.BLOCKED.setting()));
-    settings.addAll(Speech.settings());
+                PathPolicy.ALLOWED_ROOTS.setting(),
+                PathPolicy.HIDDEN.setting(),
+                CommandApproval.ALLOWED.setting(),
+                CommandApproval.ASKED.setting(),
+                CommandApproval.BLOCKED.setting()));
+    settings.addAll(TextToSpeech.settings());
     return settings;
   }
 
   @Override
-  public List<Check> checks() {
+  public List<DoctorCheck> checks() {
     return List.of(sandboxes.check());
   }
 

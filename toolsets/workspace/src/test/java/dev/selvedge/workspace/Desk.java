@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.workspace.shell.Sandbox;
@@ -37,7 +37,7 @@ final class Desk implements AutoCloseable {
   Core core;
   String connection = "talk";
   Progress progress = Progress.NONE;
-  Person person = Person.ABSENT;
+  UserPrompter person = UserPrompter.ABSENT;
 
   Desk(Path folder) throws IOException {
     home = folder.toRealPath();
@@ -53,8 +53,8 @@ final class Desk implements AutoCloseable {
   Core start() {
     return Core.start(
         environment,
-        new Part("workspace", WorkspaceToolset::new),
-        new Part("web", WebToolset::new));
+        new NamedToolset("workspace", WorkspaceToolset::new),
+        new NamedToolset("web", WebToolset::new));
   }
 
   void restart() {
@@ -89,7 +89,7 @@ final class Desk implements AutoCloseable {
 
   void personSays(boolean yes) {
     person =
-        new Person() {
+        new UserPrompter() {
           @Override
           public boolean canBeAsked() {
             return true;

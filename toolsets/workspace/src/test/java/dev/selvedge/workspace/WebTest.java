@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.api.Progress;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.testkit.Property;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -175,11 +175,11 @@ class WebTest extends AtDesk {
         .registry()
         .toolsets()
         .get("web")
-        .companions()
+        .hooks()
         .getFirst()
         .on(
-            new Companion.Scene(session, "some/model", "cli"),
-            new Moment.BeforeTurn(message, List::of, true));
+            new AgentHook.Scene(session, "some/model", "cli"),
+            new AgentEvent.BeforeTurn(message, List::of, true));
   }
 
   @Test

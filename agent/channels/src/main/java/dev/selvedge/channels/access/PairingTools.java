@@ -13,7 +13,8 @@ import java.util.Locale;
 /** Lets the owner see, approve and revoke pairings. */
 public final class PairingTools {
 
-  record All(@Doc("Those who are paired, and those who wait") List<Doorman.Pairing> pairings) {}
+  record All(
+      @Doc("Those who are paired, and those who wait") List<SenderAllowlist.Pairing> pairings) {}
 
   record Code(
       @Doc("Where they wrote") @Positional("CHANNEL") String channel,
@@ -25,10 +26,10 @@ public final class PairingTools {
 
   record Revoked(@Doc("Whether an allow-list still lets them in") boolean stillAllowed) {}
 
-  private final Doorman doorman;
+  private final SenderAllowlist allowlist;
 
   public PairingTools(ToolsetContext context) {
-    this.doorman = new Doorman(context);
+    this.allowlist = new SenderAllowlist(context);
   }
 
   public List<Tool<?, ?>> tools() {
@@ -42,8 +43,8 @@ public final class PairingTools {
                 "List who is paired, or has asked to be.",
                 "channels pairing list")
             .view(PairingTools::table)
-            .handler((_, _) -> new All(doorman.pairings())),
-        Tool.forOwner("approve_pairing", Code.class, Doorman.Pairing.class, Effect.WRITE)
+            .handler((_, _) -> new All(allowlist.pairings())),
+        Tool.forOwner("approve_pairing", Code.class, SenderAllowlist.Pairing.class, Effect.WRITE)
             .description("Has the agent answer the person who was sent this code.")
             .command(
                 "channels pairing approve",
@@ -57,7 +58,7 @@ public final class PairingTools {
                         + ") is now answered on "
                         + pairing.channel()
                         + ".")
-            .handler((input, _) -> doorman.approve(input.channel(), input.code())),
+            .handler((input, _) -> allowlist.approve(input.channel(), input.code())),
         Tool.forOwner("revoke_pairing", User.class, Revoked.class, Effect.DESTRUCTIVE)
             .description("Ends a pairing.")
             .command(
@@ -72,8 +73,8 @@ public final class PairingTools {
             .handler(
                 (input, _) -> {
                   String channel = input.channel().toLowerCase(Locale.ROOT);
-                  doorman.revoke(channel, input.user());
-                  return new Revoked(doorman.admits(channel, input.user()));
+                  allowlist.revoke(channel, input.user());
+                  return new Revoked(allowlist.admits(channel, input.user()));
                 }));
   }
 

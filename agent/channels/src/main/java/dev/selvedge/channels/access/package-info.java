@@ -1,4 +1,4 @@
-/** Who is answered. Read {@link dev.selvedge.channels.access.Doorman} first. */
+/** Who is answered. Read {@link dev.selvedge.channels.access.SenderAllowlist} first. */
 @NullMarked
 package dev.selvedge.channels.access;
 

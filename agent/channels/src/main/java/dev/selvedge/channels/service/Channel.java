@@ -76,11 +76,13 @@ public interface Channel {
   /**
    * Hands messages to the port until the connection ends or the thread is interrupted.
    *
-   * @throws Refusal if the service cannot be used
+   * @throws ChannelFailure if the service cannot be used
    */
   void listen(Port port) throws InterruptedException;
 
-  /** Returns once the service has taken the message, and throws a {@link Refusal} otherwise. */
+  /**
+   * Returns once the service has taken the message, and throws a {@link ChannelFailure} otherwise.
+   */
   void send(Outgoing message) throws InterruptedException;
 
   /** Shows that an answer is on its way, where the service can. */

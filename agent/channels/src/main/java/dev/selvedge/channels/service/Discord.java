@@ -27,14 +27,14 @@ final class Discord implements Channel {
 
   private record Resumable(String id, String url, String self, String account) {}
 
-  private final Wire wire;
+  private final ChannelHttp wire;
   private final String token;
   private final Clock clock;
   private @Nullable Resumable session;
   private @Nullable Long sequence;
 
   Discord(String url, String token, Environment environment) {
-    this.wire = new Wire("Discord", url, token, "Bot", environment);
+    this.wire = new ChannelHttp("Discord", url, token, "Bot", environment);
     this.token = token;
     this.clock = environment.clock();
   }
@@ -56,28 +56,28 @@ final class Discord implements Channel {
     session = null;
     String url =
         earlier != null ? earlier.url() : wire.get("/gateway/bot").path("url").asString("");
-    try (Frames frames = wire.open(url.replaceFirst("/*$", "/?v=10&encoding=json"))) {
+    try (JsonWebSocket frames = wire.open(url.replaceFirst("/*$", "/?v=10&encoding=json"))) {
       session = earlier;
       converse(frames, port);
     }
   }
 
-  private void converse(Frames frames, Port port) throws InterruptedException {
+  private void converse(JsonWebSocket frames, Port port) throws InterruptedException {
     long interval = Duration.ofSeconds(45).toNanos();
     long beatAt = System.nanoTime() + interval;
     boolean acknowledged = true;
     while (true) {
       switch (frames.next(Duration.ofNanos(beatAt - System.nanoTime()))) {
-        case Frames.Closed(int code) -> {
+        case JsonWebSocket.Closed(int code) -> {
           closedWith(code);
           return;
         }
-        case Frames.Silence _ -> {
+        case JsonWebSocket.Silence _ -> {
           if (!acknowledged) {
             return;
           }
         }
-        case Frames.Data(JsonNode frame) -> {
+        case JsonWebSocket.Data(JsonNode frame) -> {
           switch (frame.path("op").asInt(-1)) {
             case HELLO -> {
               interval =
@@ -109,7 +109,7 @@ final class Discord implements Channel {
 
   private void closedWith(int code) {
     if (code == 4004 || (code >= 4010 && code <= 4014)) {
-      throw Refusal.lasting(
+      throw ChannelFailure.lasting(
           "Discord closed the connection with "
               + code
               + ". "
@@ -144,7 +144,7 @@ final class Discord implements Channel {
   private void dispatch(JsonNode frame, Port port) throws InterruptedException {
     JsonNode data = frame.path("d");
     String type = frame.path("t").asString("");
-    Backlog backlog = new Backlog(port, clock);
+    MissedMessageFetcher backlog = new MissedMessageFetcher(port, clock);
     if (type.equals("READY")) {
       Resumable fresh =
           new Resumable(
@@ -204,11 +204,11 @@ final class Discord implements Channel {
             .put("enforce_nonce", true)
             .put("flags", NO_EMBEDS);
     body.putObject("allowed_mentions").putArray("parse");
-    wire.post("/channels/" + Wire.escaped(message.chat()) + "/messages", body);
+    wire.post("/channels/" + ChannelHttp.escaped(message.chat()) + "/messages", body);
   }
 
   @Override
   public void showTyping(String chat) throws InterruptedException {
-    wire.post("/channels/" + Wire.escaped(chat) + "/typing", Json.object());
+    wire.post("/channels/" + ChannelHttp.escaped(chat) + "/typing", Json.object());
   }
 }

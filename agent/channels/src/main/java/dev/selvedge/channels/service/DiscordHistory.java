@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the messages that came to a Discord bot while it had no session. */
-record DiscordHistory(Wire wire, Backlog backlog) {
+record DiscordHistory(ChannelHttp wire, MissedMessageFetcher backlog) {
   /** An id holds the milliseconds since 2015, above its 22 lowest bits. */
   private static final Instant EPOCH = Instant.parse("2015-01-01T00:00:00Z");
 
@@ -35,7 +35,7 @@ record DiscordHistory(Wire wire, Backlog backlog) {
     }
     List<Missed> missed = new ArrayList<>();
     for (Map.Entry<String, Long> channel : channels.entrySet()) {
-      String path = "/channels/" + Wire.escaped(channel.getKey());
+      String path = "/channels/" + ChannelHttp.escaped(channel.getKey());
       List<JsonNode> messages = messages(path, channel.getValue());
       // These messages do not say whether they belong to a guild.
       boolean direct =
@@ -64,7 +64,7 @@ record DiscordHistory(Wire wire, Backlog backlog) {
     }
     if (backlog.port().hearsGroups()) {
       for (JsonNode guild : list("/users/@me/guilds")) {
-        String path = "/guilds/" + Wire.escaped(guild.path("id").asString(""));
+        String path = "/guilds/" + ChannelHttp.escaped(guild.path("id").asString(""));
         channels.addAll(list(path + "/channels"));
         get(path + "/threads/active")
             .ifPresent(active -> active.path("threads").forEach(channels::add));

@@ -1,6 +1,6 @@
 package dev.selvedge.channels.service;
 
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import jakarta.mail.Address;
 import jakarta.mail.AuthenticationFailedException;
@@ -99,7 +99,8 @@ final class Email implements Channel {
       for (Message mail : numbered.getMessagesByUID(last.get() + 1, UIDFolder.MAXUID)) {
         long uid = mail == null ? 0 : numbered.getUID(mail);
         if (mail != null && uid > last.get()) {
-          Letter.read(mail, epoch + uid, account.address(), account.verifier()).ifPresent(receiver);
+          IncomingEmail.read(mail, epoch + uid, account.address(), account.verifier())
+              .ifPresent(receiver);
           port.advance(epoch + uid);
         }
       }
@@ -122,7 +123,7 @@ final class Email implements Channel {
       mail.setRecipient(Message.RecipientType.TO, to);
       mail.setHeader(
           "Auto-Submitted", message.thread().isEmpty() ? "auto-generated" : "auto-replied");
-      Letter.placeInThread(mail, message.thread(), message.text());
+      IncomingEmail.placeInThread(mail, message.thread(), message.text());
       mail.setText(message.text(), "UTF-8");
       Transport.send(mail, new Address[] {to}, account.user(), account.password());
     } catch (MessagingException e) {
@@ -136,7 +137,7 @@ final class Email implements Channel {
         Pattern.compile(protocol + "(s?)://([\\w.-]+)(?::(\\d{1,5}))?/?")
             .matcher(url.strip().toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
-      throw Refusal.lasting(
+      throw ChannelFailure.lasting(
           "Write channels.email."
               + protocol
               + " as "
@@ -177,16 +178,17 @@ final class Email implements Channel {
     return Session.getInstance(properties);
   }
 
-  private Refusal refusal(String protocol, MessagingException e) {
+  private ChannelFailure refusal(String protocol, MessagingException e) {
     String message =
         "The "
             + protocol
             + " server failed: "
             + Texts.shorten(
-                Controls.oneLine(String.valueOf(e.getMessage()).replace(account.password(), "")),
+                ControlCodes.oneLine(
+                    String.valueOf(e.getMessage()).replace(account.password(), "")),
                 200);
     if (e instanceof AuthenticationFailedException) {
-      return Refusal.lasting(message + ". Check channels.email.user and EMAIL_PASSWORD.");
+      return ChannelFailure.lasting(message + ". Check channels.email.user and EMAIL_PASSWORD.");
     }
     boolean deferred =
         e.getNextException() instanceof SMTPAddressFailedException failed
@@ -196,6 +198,8 @@ final class Email implements Channel {
             || (e instanceof SendFailedException failed
                 && failed.getInvalidAddresses() != null
                 && failed.getInvalidAddresses().length > 0);
-    return misaddressed && !deferred ? Refusal.lasting(message) : Refusal.passing(message);
+    return misaddressed && !deferred
+        ? ChannelFailure.lasting(message)
+        : ChannelFailure.passing(message);
   }
 }

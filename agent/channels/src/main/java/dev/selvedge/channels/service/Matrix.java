@@ -15,18 +15,18 @@ import tools.jackson.databind.node.ObjectNode;
 /** The Matrix client API, without end-to-end encryption. A chat is a room's id. */
 final class Matrix implements Channel {
   private static final String FILTER =
-      Wire.escaped(
+      ChannelHttp.escaped(
           """
           {"presence":{"types":[]},"room":{"state":{"types":[]},"ephemeral":{"types":[]},\
           "timeline":{"limit":50,"types":["m.room.message","m.room.encrypted"]}}}\
           """);
   private static final int MAX_MISSED_PAGES = 20;
 
-  private final Wire wire;
+  private final ChannelHttp wire;
 
   Matrix(String homeserver, String token, Environment environment) {
     wire =
-        new Wire(
+        new ChannelHttp(
             "Matrix",
             homeserver.replaceFirst("/+$", "") + "/_matrix/client/v3",
             token,
@@ -60,7 +60,7 @@ final class Matrix implements Channel {
           wire.get(
               "/sync?filter="
                   + FILTER
-                  + since.map(token -> wait + "&since=" + Wire.escaped(token)).orElse(""));
+                  + since.map(token -> wait + "&since=" + ChannelHttp.escaped(token)).orElse(""));
       for (Map.Entry<String, JsonNode> room : batch.at("/rooms/invite").properties()) {
         considerInvitation(room.getKey(), room.getValue(), self, port);
       }
@@ -89,7 +89,7 @@ final class Matrix implements Channel {
             event ->
                 event.at("/content/is_direct").asBoolean(false)
                     || port.admits(event.path("sender").asString("")))) {
-      unlessGone("POST", "/join/" + Wire.escaped(room), Json.object());
+      unlessGone("POST", "/join/" + ChannelHttp.escaped(room), Json.object());
     }
   }
 
@@ -104,9 +104,9 @@ final class Matrix implements Channel {
               "GET",
               path(room)
                   + "/messages?dir=f&limit=100&from="
-                  + Wire.escaped(from)
+                  + ChannelHttp.escaped(from)
                   + "&to="
-                  + Wire.escaped(timeline.path("prev_batch").asString("")),
+                  + ChannelHttp.escaped(timeline.path("prev_batch").asString("")),
               null);
       missed.path("chunk").forEach(events::add);
       from = missed.path("chunk").isEmpty() ? "" : missed.path("end").asString("");
@@ -160,7 +160,7 @@ final class Matrix implements Channel {
       throws InterruptedException {
     try {
       return wire.call(method, path, body);
-    } catch (Refusal refusal) {
+    } catch (ChannelFailure refusal) {
       if (refusal.isPassing()) {
         throw refusal;
       }
@@ -176,6 +176,6 @@ final class Matrix implements Channel {
   }
 
   private static String path(String room) {
-    return "/rooms/" + Wire.escaped(room);
+    return "/rooms/" + ChannelHttp.escaped(room);
   }
 }

@@ -2,7 +2,7 @@ package dev.selvedge.channels.service;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,13 +18,13 @@ final class Slack implements Channel {
           "ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout");
   private static final Set<String> SAID = Set.of("", "file_share", "thread_broadcast");
 
-  private final Wire bot;
-  private final Wire app;
+  private final ChannelHttp bot;
+  private final ChannelHttp app;
   private final Clock clock;
 
   Slack(String url, String botToken, String appToken, Environment environment) {
-    bot = new Wire("Slack", url, botToken, "Bearer", environment);
-    app = new Wire("Slack", url, appToken, "Bearer", environment);
+    bot = new ChannelHttp("Slack", url, botToken, "Bearer", environment);
+    app = new ChannelHttp("Slack", url, appToken, "Bearer", environment);
     clock = environment.clock();
   }
 
@@ -44,9 +44,9 @@ final class Slack implements Channel {
     String self = me.path("user_id").asString("");
     String url =
         checked(app.post("/apps.connections.open", Json.object())).path("url").asString("");
-    try (Frames frames = app.open(url)) {
+    try (JsonWebSocket frames = app.open(url)) {
       port.connected("@" + me.path("user").asString(self));
-      Backlog backlog = new Backlog(port, clock);
+      MissedMessageFetcher backlog = new MissedMessageFetcher(port, clock);
       backlog.catchUp(
           time ->
               new SlackHistory(bot, backlog)
@@ -57,15 +57,15 @@ final class Slack implements Channel {
                               .ifPresent(port::receiveMissed)));
       while (true) {
         switch (frames.next(Duration.ofSeconds(60))) {
-          case Frames.Closed _ -> {
+          case JsonWebSocket.Closed _ -> {
             return;
           }
-          case Frames.Silence _ -> {
+          case JsonWebSocket.Silence _ -> {
             if (!frames.isAlive()) {
               return;
             }
           }
-          case Frames.Data(JsonNode frame) -> {
+          case JsonWebSocket.Data(JsonNode frame) -> {
             if (frame.path("type").asString("").equals("disconnect")) {
               return;
             }
@@ -129,9 +129,12 @@ final class Slack implements Channel {
     if (answer.path("ok").asBoolean(false)) {
       return answer;
     }
-    String error = Texts.shorten(Controls.oneLine(answer.path("error").asString("no reason")), 100);
+    String error =
+        Texts.shorten(ControlCodes.oneLine(answer.path("error").asString("no reason")), 100);
     String message =
         "Slack refused: " + error + (error.contains("auth") ? ". Check its tokens." : "");
-    throw PASSING.contains(error) ? Refusal.passing(message) : Refusal.lasting(message);
+    throw PASSING.contains(error)
+        ? ChannelFailure.passing(message)
+        : ChannelFailure.lasting(message);
   }
 }

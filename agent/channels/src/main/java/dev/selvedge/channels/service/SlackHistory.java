@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the messages that came to any of a Slack bot's conversations while it was away. */
-record SlackHistory(Wire bot, Backlog backlog) {
+record SlackHistory(ChannelHttp bot, MissedMessageFetcher backlog) {
   record Missed(String channel, JsonNode message) {}
 
   /** The oldest first. */
@@ -38,7 +38,7 @@ record SlackHistory(Wire bot, Backlog backlog) {
         messages.addAll(
             pages(
                 channel,
-                "/conversations.history?channel=" + Wire.escaped(channel),
+                "/conversations.history?channel=" + ChannelHttp.escaped(channel),
                 "messages",
                 message -> isAfter(message, "ts", after)));
         messages.stream()
@@ -52,11 +52,11 @@ record SlackHistory(Wire bot, Backlog backlog) {
       for (String thread : threads) {
         String query =
             "/conversations.replies?channel="
-                + Wire.escaped(channel)
+                + ChannelHttp.escaped(channel)
                 + "&ts="
-                + Wire.escaped(thread)
+                + ChannelHttp.escaped(thread)
                 + "&oldest="
-                + Wire.escaped(after);
+                + ChannelHttp.escaped(after);
         messages.addAll(pages(channel, query, "messages", _ -> true));
       }
       messages.stream()
@@ -101,7 +101,7 @@ record SlackHistory(Wire bot, Backlog backlog) {
     String cursor = "";
     do {
       String address =
-          query + "&limit=200" + (cursor.isEmpty() ? "" : "&cursor=" + Wire.escaped(cursor));
+          query + "&limit=200" + (cursor.isEmpty() ? "" : "&cursor=" + ChannelHttp.escaped(cursor));
       Optional<JsonNode> page = backlog.fetch(what, () -> Slack.checked(bot.get(address)));
       page.ifPresent(found -> found.path(field).forEach(items::add));
       cursor =

@@ -10,11 +10,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Telegram's Bot API, by long polling. A chat is its id, and a forum's topic {@code ID/TOPIC}. */
 final class Telegram implements Channel {
-  private final Wire wire;
+  private final ChannelHttp wire;
 
   Telegram(String url, String token, Environment environment) {
     wire =
-        new Wire(
+        new ChannelHttp(
             "Telegram", url.replaceFirst("/+$", "") + "/bot" + token, token, null, environment);
   }
 

@@ -1,17 +1,17 @@
 package dev.selvedge.agent.acp;
 
 import dev.selvedge.agent.loop.Agent;
-import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.mcp.protocol.Wire;
+import dev.selvedge.mcp.protocol.JsonRpcMessages;
 import dev.selvedge.mcp.stdio.LineReader;
 import dev.selvedge.runtime.Version;
-import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.runtime.dispatch.ExceptionMapper;
 import io.modelcontextprotocol.modern.McpException;
 import java.io.File;
 import java.io.IOException;
@@ -39,15 +39,16 @@ public final class AcpServer {
 
   private final Agent agent;
   private final @Nullable String model;
-  private final Opening.Leave leave;
-  private final Editor editor;
+  private final ConversationOptions.Limits limits;
+  private final EditorConnection editor;
   private final Map<String, EditorSession> sessions = new ConcurrentHashMap<>();
 
-  public AcpServer(Agent agent, @Nullable String model, Opening.Leave leave, PrintStream out) {
+  public AcpServer(
+      Agent agent, @Nullable String model, ConversationOptions.Limits limits, PrintStream out) {
     this.agent = agent;
     this.model = model;
-    this.leave = leave.without(agent.toolsWith(Trait.NOT_IN_EDITORS));
-    this.editor = new Editor(out);
+    this.limits = limits.without(agent.toolsWith(Trait.NOT_IN_EDITORS));
+    this.editor = new EditorConnection(out);
   }
 
   /** Returns when the editor closes its end. */
@@ -71,13 +72,13 @@ public final class AcpServer {
   private void take(byte[] line, Executor prompts) {
     JsonNode message;
     try {
-      message = Wire.parse(line);
+      message = JsonRpcMessages.parse(line);
     } catch (McpException e) {
-      editor.send(Wire.error(Json.object().nullNode(), e));
+      editor.send(JsonRpcMessages.error(Json.object().nullNode(), e));
       return;
     }
-    Optional<ObjectNode> refusal = Wire.refusalOf(message);
-    String method = Wire.methodOf(message);
+    Optional<ObjectNode> refusal = JsonRpcMessages.refusalOf(message);
+    String method = JsonRpcMessages.methodOf(message);
     JsonNode params = message.path("params");
     JsonNode id = message.path("id");
     if (refusal.isPresent()) {
@@ -103,7 +104,7 @@ public final class AcpServer {
 
   private Optional<JsonNode> respond(JsonNode id, Supplier<JsonNode> work) {
     Optional<JsonNode> result = attempt(id, work);
-    result.ifPresent(value -> editor.send(Wire.result(id, value)));
+    result.ifPresent(value -> editor.send(JsonRpcMessages.result(id, value)));
     return result;
   }
 
@@ -111,9 +112,9 @@ public final class AcpServer {
     try {
       return Optional.of(work.get());
     } catch (McpException e) {
-      editor.send(Wire.error(id, e));
+      editor.send(JsonRpcMessages.error(id, e));
     } catch (RuntimeException | OutOfMemoryError e) {
-      ToolError error = Failures.explain(e);
+      ToolError error = ExceptionMapper.explain(e);
       int code =
           switch (error.code()) {
             case VALIDATION, TOO_LARGE -> -32602;
@@ -121,7 +122,9 @@ public final class AcpServer {
             case CANCELLED -> -32800;
             default -> -32603;
           };
-      editor.send(Wire.error(id, new McpException(code, Credentials.redact(error.getMessage()))));
+      editor.send(
+          JsonRpcMessages.error(
+              id, new McpException(code, CredentialRedactor.redact(error.getMessage()))));
     }
     return Optional.empty();
   }
@@ -140,7 +143,7 @@ public final class AcpServer {
       case "session/load" -> {
         EditorSession session = reopen(params);
         agent.sessions().messages(session.conversation().id(), 0).stream()
-            .map(message -> Updates.of(message, agent))
+            .map(message -> SessionUpdates.of(message, agent))
             .flatMap(List::stream)
             .forEach(session::send);
       }
@@ -200,7 +203,9 @@ public final class AcpServer {
         new EditorSession(
             editor,
             person ->
-                agent.open(new Opening("acp", folder.toPath(), person, model, resume, leave)));
+                agent.open(
+                    new ConversationOptions(
+                        "acp", folder.toPath(), person, model, resume, limits)));
     sessions.put(session.conversation().id(), session);
     session.conversation().attach(serversIn(params.path("mcpServers")));
     return session;

@@ -3,18 +3,18 @@ package dev.selvedge.agent.acp;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.agent.loop.Conversation;
-import dev.selvedge.agent.loop.Event;
-import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.agent.loop.TurnEvent;
+import dev.selvedge.agent.loop.TurnOutcome;
 import dev.selvedge.agent.model.Cancellation;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Tool.NoInput;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One conversation as an editor holds it. Approvals become its permission requests. */
-final class EditorSession implements Person {
+final class EditorSession implements UserPrompter {
   private static final Map<String, String> COMMANDS =
       Map.of(
           "undo",
@@ -41,12 +41,12 @@ final class EditorSession implements Person {
           "cost",
           "Show the tokens and cost so far");
 
-  private final Editor editor;
+  private final EditorConnection editor;
   private final Conversation conversation;
   private final Map<String, String> running = new ConcurrentSkipListMap<>();
   private final AtomicReference<@Nullable Cancellation> prompt = new AtomicReference<>();
 
-  EditorSession(Editor editor, Function<Person, Conversation> open) {
+  EditorSession(EditorConnection editor, Function<UserPrompter, Conversation> open) {
     this.editor = editor;
     this.conversation = open.apply(this);
   }
@@ -60,9 +60,9 @@ final class EditorSession implements Person {
   }
 
   void announceCommands() {
-    Map<String, String> commands = new TreeMap<>(conversation.companions().commands());
+    Map<String, String> commands = new TreeMap<>(conversation.hooks().commands());
     commands.putAll(COMMANDS);
-    send(Updates.commands(commands));
+    send(SessionUpdates.commands(commands));
   }
 
   /** Reserves the session at once, so that a cancellation which follows finds the prompt. */
@@ -90,16 +90,16 @@ final class EditorSession implements Person {
     Optional<String> commanded =
         text.startsWith("/") ? command(text.substring(1).strip(), cancellation) : Optional.empty();
     if (commanded.isPresent()) {
-      send(Updates.aside(commanded.get()));
+      send(SessionUpdates.aside(commanded.get()));
       return "end_turn";
     }
-    Outcome.Stop stop = conversation.say(text, this::relay, cancellation).stop();
-    if (stop == Outcome.Stop.MAX_SPEND) {
-      send(Updates.aside(stop.explanation()));
+    TurnOutcome.Stop stop = conversation.say(text, this::relay, cancellation).stop();
+    if (stop == TurnOutcome.Stop.MAX_SPEND) {
+      send(SessionUpdates.aside(stop.explanation()));
     }
-    return stop == Outcome.Stop.MAX_ITERATIONS || stop == Outcome.Stop.MAX_SPEND
+    return stop == TurnOutcome.Stop.MAX_ITERATIONS || stop == TurnOutcome.Stop.MAX_SPEND
         ? "max_turn_requests"
-        : Shape.nameOf(stop);
+        : JsonShape.nameOf(stop);
   }
 
   private Optional<String> command(String line, Cancellation cancellation) {
@@ -124,13 +124,13 @@ final class EditorSession implements Person {
     };
   }
 
-  private void relay(Event event) {
-    if (event instanceof Event.ToolStart start) {
+  private void relay(TurnEvent event) {
+    if (event instanceof TurnEvent.ToolStart start) {
       running.put(start.id(), start.tool());
-    } else if (event instanceof Event.ToolEnd end) {
+    } else if (event instanceof TurnEvent.ToolEnd end) {
       running.remove(end.id());
     }
-    Updates.of(event, conversation.agent()).forEach(this::send);
+    SessionUpdates.of(event, conversation.agent()).forEach(this::send);
   }
 
   private static String text(JsonNode blocks) {
@@ -153,7 +153,8 @@ final class EditorSession implements Person {
                       "<file uri=\""
                           + block.at("/resource/uri").asString("")
                           + "\">\n"
-                          + Credentials.redact(block.at("/resource/text").asString("(not text)"))
+                          + CredentialRedactor.redact(
+                              block.at("/resource/text").asString("(not text)"))
                           + "\n</file>";
                   default ->
                       throw ToolError.invalid(
@@ -174,17 +175,17 @@ final class EditorSession implements Person {
   }
 
   @Override
-  public Person.Answer confirm(String question) {
+  public UserPrompter.Answer confirm(String question) {
     Cancellation cancellation = prompt.get();
     if (cancellation == null) {
-      return Person.Answer.NO;
+      return UserPrompter.Answer.NO;
     }
     ObjectNode params = Json.object().put("sessionId", conversation.id());
     params
         .putObject("toolCall")
         .put("toolCallId", running.keySet().stream().findFirst().orElse("approval"))
-        .put("title", Texts.shorten(Controls.oneLine(question), 300))
-        .set("content", Updates.content(question));
+        .put("title", Texts.shorten(ControlCodes.oneLine(question), 300))
+        .set("content", SessionUpdates.content(question));
     ArrayNode options = params.putArray("options");
     options.addObject().put("optionId", "allow").put("name", "Allow").put("kind", "allow_once");
     options.addObject().put("optionId", "reject").put("name", "Reject").put("kind", "reject_once");
@@ -192,7 +193,7 @@ final class EditorSession implements Person {
         editor.ask("session/request_permission", params, cancellation).path("outcome");
     return outcome.path("outcome").asString("").equals("selected")
             && outcome.path("optionId").asString("").equals("allow")
-        ? Person.Answer.YES
-        : Person.Answer.NO;
+        ? UserPrompter.Answer.YES
+        : UserPrompter.Answer.NO;
   }
 }

@@ -13,7 +13,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.JsonText;
+import dev.selvedge.formats.json.JsonEditor;
 import dev.selvedge.io.file.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -131,7 +131,7 @@ public final class EditorSetup {
           }
           AtomicFile.write(backup, before);
         }
-        AtomicFile.write(file, JsonText.set(text, List.of(section, ENTRY), entry));
+        AtomicFile.write(file, JsonEditor.set(text, List.of(section, ENTRY), entry));
       }
       return new Change(host, file.toString(), dryRun ? "would add" : "added", null);
     } catch (IOException e) {

@@ -8,7 +8,7 @@ import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.agent.model.Model;
 import dev.selvedge.agent.model.ModelSettings;
 import dev.selvedge.agent.model.Models;
-import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.agent.store.Sessions;
 import dev.selvedge.api.Setting;
@@ -16,7 +16,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Set;
@@ -27,18 +27,18 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
   private final Core core;
   private final AgentToolset toolset;
-  private final Journal journal;
+  private final AgentLog agentLog;
 
   public Agent(Core core) {
     this.core = core;
     this.toolset =
         (AgentToolset)
             requireNonNull(core.dispatcher().registry().toolsets().get(AgentToolset.NAME));
-    this.journal = new Journal(toolset.context());
+    this.agentLog = new AgentLog(toolset.context());
   }
 
   /** Nothing is stored until something is said. */
-  public Conversation open(Opening opening) {
+  public Conversation open(ConversationOptions opening) {
     if (opening.resume() == null) {
       String id =
           HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()).substring(0, 12);
@@ -59,7 +59,7 @@ public final class Agent {
         this, opening, History.resume(sessions(), core.environment().clock(), stored), model, null);
   }
 
-  Conversation open(Opening opening, String id, @Nullable Conversation parent) {
+  Conversation open(ConversationOptions opening, String id, @Nullable Conversation parent) {
     Model model = models().chosen(opening.model());
     Instant now = core.environment().clock().instant();
     Session session =
@@ -73,7 +73,7 @@ public final class Agent {
             now,
             now,
             0,
-            Usage.NONE);
+            TokenUsageTotals.NONE);
     return new Conversation(
         this,
         opening,
@@ -94,8 +94,8 @@ public final class Agent {
     return toolset.sessions();
   }
 
-  public Journal journal() {
-    return journal;
+  public AgentLog agentLog() {
+    return agentLog;
   }
 
   AgentToolset toolset() {
@@ -109,7 +109,7 @@ public final class Agent {
   /** The names of the declared tools that have this trait. */
   public Set<String> toolsWith(Trait trait) {
     return core().dispatcher().registry().all().stream()
-        .map(Listing::tool)
+        .map(RegisteredTool::tool)
         .filter(tool -> tool.is(trait))
         .map(Tool::name)
         .collect(toSet());

@@ -65,11 +65,11 @@ public final class AgentSettings {
           Integer.class,
           1,
           "How many levels of sub-agents there may be; 0 turns delegation off");
-  public static final Setting<Journal.Level> LOG_LEVEL =
+  public static final Setting<AgentLog.Level> LOG_LEVEL =
       new Setting<>(
           "logging.level",
-          Journal.Level.class,
-          Journal.Level.INFO,
+          AgentLog.Level.class,
+          AgentLog.Level.INFO,
           "How much the agent writes to its log");
 
   public static final List<Setting<?>> ALL =

@@ -2,12 +2,12 @@ package dev.selvedge.agent.loop;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.agent.model.Answer;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.Model;
-import dev.selvedge.agent.model.Prompt;
-import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.model.ModelReply;
+import dev.selvedge.agent.model.ModelRequest;
+import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
@@ -34,7 +34,11 @@ final class Compaction {
    * @param room the tokens that the model is trusted to take
    */
   static int run(
-      History history, Model model, int room, Cancellation cancellation, Consumer<Usage> charge) {
+      History history,
+      Model model,
+      int room,
+      Cancellation cancellation,
+      Consumer<TokenUsageTotals> charge) {
     List<Message> messages = history.kept();
     int total = messages.stream().mapToInt(Message::tokens).sum();
     int count = cut(messages, Math.min(Math.min(room / 5, MOST_KEPT_TOKENS), total / 3));
@@ -42,9 +46,9 @@ final class Compaction {
       return 0;
     }
     String transcript = transcript(history.summary(), messages.subList(0, count), room * 2);
-    Answer answer =
+    ModelReply answer =
         model.ask(
-            new Prompt(
+            new ModelRequest(
                 TASK,
                 List.of(new Message.User(transcript + "\n\nWrite the summary now.")),
                 List.of()),

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.Model;
-import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Lazy;
@@ -16,14 +16,14 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.WorkspaceTools;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.mcp.client.ServerTools;
 import dev.selvedge.runtime.admin.CoreToolset;
-import dev.selvedge.runtime.dispatch.Registry;
 import dev.selvedge.runtime.dispatch.Result;
+import dev.selvedge.runtime.dispatch.ToolRegistry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,14 +46,14 @@ public final class Conversation implements AutoCloseable {
   public static final int MAX_MESSAGE_CHARACTERS = 2_000_000;
 
   final Agent agent;
-  final Opening opening;
+  final ConversationOptions opening;
   final History history;
   final Caller caller;
-  final Consent consent;
+  final ApprovalPrompts consent;
   private final @Nullable Conversation parent;
-  private final Toolbox toolbox;
-  private final Companions companions;
-  private final Workspace workspace;
+  private final AvailableTools toolbox;
+  private final HookRunner hooks;
+  private final WorkspaceClient workspace;
   private final WorkspaceTools.Opened place;
   private final Lazy<String> briefing;
   private final Queue<String> steering = new ConcurrentLinkedQueue<>();
@@ -61,21 +61,25 @@ public final class Conversation implements AutoCloseable {
   private final AtomicReference<@Nullable Turn> turn = new AtomicReference<>();
   private final AtomicInteger children = new AtomicInteger();
   private volatile Model model;
-  private volatile List<Errands.Item> todo = List.of();
+  private volatile List<ConversationTools.Item> todo = List.of();
 
   Conversation(
-      Agent agent, Opening opening, History history, Model model, @Nullable Conversation parent) {
+      Agent agent,
+      ConversationOptions opening,
+      History history,
+      Model model,
+      @Nullable Conversation parent) {
     this.agent = agent;
     this.opening = opening;
     this.history = history;
     this.model = model;
     this.parent = parent;
-    Registry registry = agent.core().dispatcher().registry();
-    Opening.Leave leave = opening.leave();
+    ToolRegistry registry = agent.core().dispatcher().registry();
+    ConversationOptions.Limits limits = opening.limits();
     List<String> toolsets =
-        leave.toolsets().isEmpty()
+        limits.toolsets().isEmpty()
             ? List.copyOf(registry.toolsets().keySet())
-            : registry.chooseToolsets(leave.toolsets());
+            : registry.chooseToolsets(limits.toolsets());
     caller =
         new Caller(
             Caller.OWNER,
@@ -83,21 +87,21 @@ public final class Conversation implements AutoCloseable {
             Surface.AGENT,
             id(),
             true,
-            leave.allowWrite(),
+            limits.allowWrite(),
             toolsets);
     consent =
         parent != null
             ? parent.consent
-            : new Consent(opening.person(), leave.agreesToAll(), this::notice);
-    toolbox = new Toolbox(registry, caller, this::withheld);
-    companions =
-        new Companions(
+            : new ApprovalPrompts(opening.person(), limits.agreesToAll(), this::notice);
+    toolbox = new AvailableTools(registry, caller, this::withheld);
+    hooks =
+        new HookRunner(
             registry,
-            () -> new Companion.Scene(id(), model().id(), opening.platform(), opening.chat()),
+            () -> new AgentHook.Scene(id(), model().id(), opening.platform(), opening.chat()),
             this::notice);
     checkPriceIsKnown(model);
     agent.toolset().conversations().add(this);
-    workspace = new Workspace(agent.core().dispatcher(), owner(Surface.CLI));
+    workspace = new WorkspaceClient(agent.core().dispatcher(), owner(Surface.CLI));
     try {
       place = parent != null ? parent.place : workspace.open(opening);
     } catch (RuntimeException e) {
@@ -105,7 +109,7 @@ public final class Conversation implements AutoCloseable {
       throw e;
     }
     briefing =
-        new Lazy<>(() -> Briefing.write(agent, folder(), place.note(), toolbox, this::notice));
+        new Lazy<>(() -> SystemPrompt.write(agent, folder(), place.note(), toolbox, this::notice));
     for (Message message : history.kept()) {
       if (message instanceof Message.ToolResult result && !result.failed()) {
         toolbox.keepListed(result.tool());
@@ -118,12 +122,12 @@ public final class Conversation implements AutoCloseable {
    *
    * @throws ToolError if no model answers; the conversation can still go on
    */
-  public Outcome say(String message, Consumer<Event> listener) {
+  public TurnOutcome say(String message, Consumer<TurnEvent> listener) {
     return say(message, listener, new Cancellation());
   }
 
   /** As {@link #say(String, Consumer)}, for one who may have to cancel before it has begun. */
-  public Outcome say(String message, Consumer<Event> listener, Cancellation cancellation) {
+  public TurnOutcome say(String message, Consumer<TurnEvent> listener, Cancellation cancellation) {
     if (message.isBlank() || message.length() > MAX_MESSAGE_CHARACTERS) {
       throw ToolError.invalid(
           "A message must have between 1 and "
@@ -141,7 +145,7 @@ public final class Conversation implements AutoCloseable {
   }
 
   /** Summarizes all but the latest messages, and returns how many that were. */
-  public int compact(Consumer<Event> listener, Cancellation cancellation) {
+  public int compact(Consumer<TurnEvent> listener, Cancellation cancellation) {
     return exclusively(
         new Turn(this, listener, cancellation), next -> next.compact(model.facts().window()));
   }
@@ -151,13 +155,13 @@ public final class Conversation implements AutoCloseable {
    * approvals.
    */
   public Optional<String> command(
-      String name, String arguments, Consumer<Event> listener, Cancellation cancellation) {
-    if (!companions.commands().containsKey(name)) {
+      String name, String arguments, Consumer<TurnEvent> listener, Cancellation cancellation) {
+    if (!hooks.commands().containsKey(name)) {
       return Optional.empty();
     }
     return exclusively(
         new Turn(this, listener, cancellation),
-        next -> companions.command(name, arguments, new Calls(this, next)::makeForCommand));
+        next -> hooks.command(name, arguments, new ToolCallRunner(this, next)::makeForCommand));
   }
 
   private <T> T exclusively(Turn next, Function<Turn, T> work) {
@@ -262,12 +266,12 @@ public final class Conversation implements AutoCloseable {
     return agent;
   }
 
-  public Toolbox toolbox() {
+  public AvailableTools toolbox() {
     return toolbox;
   }
 
-  public Companions companions() {
-    return companions;
+  public HookRunner hooks() {
+    return hooks;
   }
 
   /** Loads what the first turn would otherwise wait for. */
@@ -281,7 +285,7 @@ public final class Conversation implements AutoCloseable {
     Conversation next = agent.open(opening.afresh(model.id()));
     close();
     next.untold.addAll(takeNotices());
-    next.companions.tell(new Moment.SessionReset());
+    next.hooks.tell(new AgentEvent.SessionReset());
     return next;
   }
 
@@ -289,25 +293,25 @@ public final class Conversation implements AutoCloseable {
   public void close() {
     cancel();
     if (agent.toolset().conversations().remove(this) && parent == null) {
-      companions.tell(new Moment.SessionFinalize());
+      hooks.tell(new AgentEvent.SessionFinalize());
       workspace.close().ifPresent(untold::add);
     }
   }
 
   String systemPrompt() {
-    return Stream.concat(Stream.of(briefing.get()), companions.prompts().stream())
+    return Stream.concat(Stream.of(briefing.get()), hooks.prompts().stream())
         .filter(part -> !part.isBlank())
         .collect(joining("\n\n"));
   }
 
   private Set<String> withheld() {
-    Set<String> names = new HashSet<>(opening.leave().withheld());
+    Set<String> names = new HashSet<>(opening.limits().withheld());
     names.addAll(List.of(agent.setting(AgentSettings.DISABLED).split("[,\\s]+", -1)));
     if (depth() >= agent.setting(AgentSettings.DELEGATE_DEPTH)) {
       names.add(Delegation.NAME);
     }
     if (!consent.canBeAsked()) {
-      names.add(Errands.CLARIFY);
+      names.add(ConversationTools.CLARIFY);
     }
     return names;
   }
@@ -331,7 +335,7 @@ public final class Conversation implements AutoCloseable {
   }
 
   /** What a sub-agent spends counts against its parent's limit. */
-  void chargeParent(Usage used) {
+  void chargeParent(TokenUsageTotals used) {
     if (parent != null) {
       parent.runningTurn().charge(used);
     }
@@ -346,7 +350,7 @@ public final class Conversation implements AutoCloseable {
   }
 
   private double spendLimit() {
-    return requireNonNullElse(opening.leave().maxSpend(), agent.setting(AgentSettings.MAX_SPEND));
+    return requireNonNullElse(opening.limits().maxSpend(), agent.setting(AgentSettings.MAX_SPEND));
   }
 
   private void checkPriceIsKnown(Model chosen) {
@@ -358,11 +362,11 @@ public final class Conversation implements AutoCloseable {
     }
   }
 
-  List<Errands.Item> todo() {
+  List<ConversationTools.Item> todo() {
     return todo;
   }
 
-  void keepTodo(List<Errands.Item> items) {
+  void keepTodo(List<ConversationTools.Item> items) {
     todo = items;
   }
 }

@@ -3,7 +3,7 @@ package dev.selvedge.agent.loop;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.agent.model.Cancellation;
-import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -43,10 +43,10 @@ public final class Delegation {
   record Report(
       @Doc("The task's position, from 0") int taskIndex,
       @Doc("completed, stopped or error") String status,
-      @Doc("Why it ended") Outcome.@Nullable Stop exitReason,
+      @Doc("Why it ended") TurnOutcome.@Nullable Stop exitReason,
       @Doc("What the sub-agent reports, or what went wrong") String summary,
       @Doc("Its conversation") @Nullable String session,
-      @Doc("What it used") Usage usage,
+      @Doc("What it used") TokenUsageTotals usage,
       @Doc("The tools that it called") List<String> toolTrace) {}
 
   record Output(@Doc("One for each task") List<Report> results) {}
@@ -124,11 +124,11 @@ public final class Delegation {
               + "\n\n"
               + "You are a sub-agent. Your last message is your report to the agent that asked;"
               + " make it short and complete.";
-      Outcome outcome =
+      TurnOutcome outcome =
           child.say(
               brief,
               event -> {
-                if (event instanceof Event.ToolStart start) {
+                if (event instanceof TurnEvent.ToolStart start) {
                   trace.add(start.tool());
                   progress.accept(start.tool());
                 }
@@ -136,18 +136,18 @@ public final class Delegation {
               cancellation);
       return new Report(
           index,
-          outcome.stop() == Outcome.Stop.END_TURN ? "completed" : "stopped",
+          outcome.stop() == TurnOutcome.Stop.END_TURN ? "completed" : "stopped",
           outcome.stop(),
           outcome.answer(),
           child.id(),
           outcome.usage(),
           trace);
     } catch (ToolError e) {
-      return new Report(index, "error", null, e.getMessage(), null, Usage.NONE, trace);
+      return new Report(index, "error", null, e.getMessage(), null, TokenUsageTotals.NONE, trace);
     }
   }
 
-  private static Opening opening(Conversation parent, Task task, int iterations) {
+  private static ConversationOptions opening(Conversation parent, Task task, int iterations) {
     List<String> theirs = parent.caller.toolsets();
     if (!theirs.containsAll(task.toolsets())) {
       throw ToolError.invalid(
@@ -155,7 +155,7 @@ public final class Delegation {
     }
 
     String model = parent.agent.setting(AgentSettings.DELEGATE_MODEL);
-    return new Opening(
+    return new ConversationOptions(
         parent.opening.platform(),
         parent.folder(),
         parent.opening.person(),
@@ -163,7 +163,7 @@ public final class Delegation {
         null,
         parent
             .opening
-            .leave()
+            .limits()
             .without(parent.agent.toolsWith(Trait.MAIN_AGENT_ONLY))
             .narrowedTo(task.toolsets().isEmpty() ? theirs : task.toolsets(), iterations),
         parent.opening.chat());

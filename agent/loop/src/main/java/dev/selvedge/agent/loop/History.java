@@ -1,11 +1,11 @@
 package dev.selvedge.agent.loop;
 
 import dev.selvedge.agent.model.Message;
-import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.agent.store.Sessions;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -45,16 +45,17 @@ final class History {
   }
 
   synchronized void add(Message message) {
-    store(List.of(message), session.model(), Usage.NONE);
+    store(List.of(message), session.model(), TokenUsageTotals.NONE);
   }
 
   /** Stores messages and what they cost in one step. */
-  synchronized void store(List<? extends Message> messages, String model, Usage used) {
+  synchronized void store(List<? extends Message> messages, String model, TokenUsageTotals used) {
     String title =
         session.messages() > 0 || messages.isEmpty()
             ? session.title()
             : Texts.shorten(
-                Controls.oneLine(Texts.head(messages.getFirst().text().strip(), 4 * TITLE_LENGTH)),
+                ControlCodes.oneLine(
+                    Texts.head(messages.getFirst().text().strip(), 4 * TITLE_LENGTH)),
                 TITLE_LENGTH);
     Session next =
         new Session(
@@ -94,7 +95,7 @@ final class History {
                               + " before repeating it."))
               .toList();
       if (!missing.isEmpty()) {
-        store(missing, session.model(), Usage.NONE);
+        store(missing, session.model(), TokenUsageTotals.NONE);
       }
       return;
     }
@@ -127,12 +128,12 @@ final class History {
   }
 
   /** What was said in words, without calls and results. */
-  List<Companion.Remark> remarks() {
+  List<AgentHook.Remark> remarks() {
     return kept().stream()
         .filter(message -> !(message instanceof Message.ToolResult) && !message.text().isBlank())
         .map(
             message ->
-                new Companion.Remark(
+                new AgentHook.Remark(
                     message instanceof Message.User ? "user" : "assistant", message.text()))
         .toList();
   }

@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.api.Untrusted;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.AtomicFile;
@@ -60,8 +60,8 @@ public final class Memory {
   record Which(@Doc("Only this file") @Nullable Target target) {}
 
   record Entries(
-      @Doc("Notes on projects and ways of working") @Outside List<String> memory,
-      @Doc("Facts about the user") @Outside List<String> user) {}
+      @Doc("Notes on projects and ways of working") @Untrusted List<String> memory,
+      @Doc("Facts about the user") @Untrusted List<String> user) {}
 
   private final Path folder;
 
@@ -99,8 +99,8 @@ public final class Memory {
 
   public String forPrompt(Consumer<String> notices) {
     try {
-      return Credentials.redact(
-          Controls.strip(
+      return CredentialRedactor.redact(
+          ControlCodes.strip(
               Texts.head(
                   text(new Entries(entries(Target.MEMORY), entries(Target.USER))),
                   4 * MAX_CHARACTERS)));
@@ -172,13 +172,13 @@ public final class Memory {
   private static String content(Change change) {
     String content =
         SEPARATOR
-            .matcher(Controls.strip(requireNonNullElse(change.content(), "")))
+            .matcher(ControlCodes.strip(requireNonNullElse(change.content(), "")))
             .replaceAll("")
             .strip();
     if (content.isEmpty()) {
       throw ToolError.invalid("'content' is required: the entry to remember.");
     }
-    if (!Credentials.redact(content).equals(content)) {
+    if (!CredentialRedactor.redact(content).equals(content)) {
       throw ToolError.invalid(
           "That looks like a credential, and memories go into every prompt. Save it without the"
               + " secret.");

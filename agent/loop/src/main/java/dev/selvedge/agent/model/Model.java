@@ -31,8 +31,8 @@ public final class Model {
   private final ToolsetContext context;
   private final Provider provider;
   private final String name;
-  private final ModelFacts facts;
-  private final Lazy<Dialect> dialect;
+  private final ModelLimitsAndPrices facts;
+  private final Lazy<StreamingRequest> dialect;
 
   Model(
       Models models,
@@ -40,13 +40,13 @@ public final class Model {
       Provider provider,
       String name,
       String key,
-      ModelFacts facts) {
+      ModelLimitsAndPrices facts) {
     this.models = models;
     this.context = context;
     this.provider = provider;
     this.name = name;
     this.facts = facts;
-    this.dialect = new Lazy<>(() -> new Dialect(this, key, context));
+    this.dialect = new Lazy<>(() -> new StreamingRequest(this, key, context));
   }
 
   /** Such as {@code openai/gpt-5}. */
@@ -62,7 +62,7 @@ public final class Model {
     return name;
   }
 
-  public ModelFacts facts() {
+  public ModelLimitsAndPrices facts() {
     return facts;
   }
 
@@ -71,13 +71,16 @@ public final class Model {
     dialect.get();
   }
 
-  /** Throws a {@link ToolError}, with a {@link Setback} as its details unless it was cancelled. */
-  public Answer ask(Prompt prompt, Observer observer, Cancellation cancellation) {
+  /**
+   * Throws a {@link ToolError}, with a {@link RequestFailure} as its details unless it was
+   * cancelled.
+   */
+  public ModelReply ask(ModelRequest prompt, Observer observer, Cancellation cancellation) {
     try {
       return askAlone(prompt, observer, cancellation);
     } catch (ToolError e) {
       Optional<Model> fallback =
-          cancellation.isCancelled() || Setback.of(e).overflow()
+          cancellation.isCancelled() || RequestFailure.of(e).overflow()
               ? Optional.empty()
               : models.fallback().filter(other -> !other.id().equals(id()));
       Model other = fallback.orElseThrow(() -> e);
@@ -87,7 +90,7 @@ public final class Model {
   }
 
   /** As {@link #ask}, without the fallback. */
-  Answer askAlone(Prompt prompt, Observer observer, Cancellation cancellation) {
+  ModelReply askAlone(ModelRequest prompt, Observer observer, Cancellation cancellation) {
     return new Retry(context.setting(ModelSettings.RETRIES) + 1, FIRST_WAIT, LONGEST_WAIT)
         .run(
             cancellation::pause,
@@ -96,14 +99,16 @@ public final class Model {
               try {
                 return cancellation.await(() -> dialect.get().ask(prompt, observer));
               } catch (ToolError e) {
-                Setback setback = Setback.of(e);
-                if (setback.passing()) {
+                RequestFailure requestFailure = RequestFailure.of(e);
+                if (requestFailure.passing()) {
                   attempt
-                      .retry(Optional.ofNullable(setback.retryAfterMs()).map(Duration::ofMillis))
+                      .retry(
+                          Optional.ofNullable(requestFailure.retryAfterMs())
+                              .map(Duration::ofMillis))
                       .ifPresent(
                           wait ->
                               observer.retrying(
-                                  setback.cause()
+                                  requestFailure.cause()
                                       + " Trying again in "
                                       + Units.duration(wait)
                                       + "."));

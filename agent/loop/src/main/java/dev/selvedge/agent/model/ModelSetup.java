@@ -1,15 +1,15 @@
 package dev.selvedge.agent.model;
 
 import dev.selvedge.api.Call;
-import dev.selvedge.api.Check;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
@@ -43,7 +43,7 @@ public final class ModelSetup {
   public record Output(
       @Doc("The model that is now in use") @Nullable String model,
       @Doc("Every provider, those that are ready first") List<Found> providers,
-      @Doc("The model's answer to the test") @Outside @Nullable String answer) {}
+      @Doc("The model's answer to the test") @Untrusted @Nullable String answer) {}
 
   private final ToolsetContext context;
   private final Models models;
@@ -95,7 +95,7 @@ public final class ModelSetup {
         input.test()
             ? model
                 .askAlone(
-                    new Prompt(
+                    new ModelRequest(
                         "", List.of(new Message.User("Answer with one word: ready")), List.of()),
                     new Model.Observer() {},
                     new Cancellation())
@@ -125,16 +125,16 @@ public final class ModelSetup {
   }
 
   /** Contacts nobody: {@code agent setup --test} does that. */
-  public List<Check> checks() {
+  public List<DoctorCheck> checks() {
     if (context.setting(ModelSettings.DEFAULT).isBlank()) {
       return List.of(
-          Check.ok(
+          DoctorCheck.ok(
               "agent",
               "No model is chosen; `selvedge agent setup` does that, if you want the agent."));
     }
     Model model = models.chosen(null);
     return List.of(
-        Check.ok(
+        DoctorCheck.ok(
             "agent",
             model.id()
                 + " at "

@@ -4,7 +4,7 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Binder;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -71,7 +71,7 @@ public final class Models {
     for (Provider provider : providers()) {
       if (keyOf(provider).isPresent() && !provider.suggested().isEmpty()) {
         names.add(provider.name() + "/" + provider.suggested());
-        ModelFacts.listedModels().stream()
+        ModelLimitsAndPrices.listedModels().stream()
             .filter(id -> id.startsWith(provider.name() + "/"))
             .sorted()
             .forEach(names::add);
@@ -138,8 +138,8 @@ public final class Models {
               + provider.urlVariable()
               + " and the setting `providers`.");
     }
-    ModelFacts facts =
-        ModelFacts.of(
+    ModelLimitsAndPrices facts =
+        ModelLimitsAndPrices.of(
             provider, provider.name() + "/" + halves[1], context.setting(ModelSettings.FACTS));
     return new Model(this, context, provider, halves[1], key.orElse(""), facts);
   }
@@ -162,7 +162,7 @@ public final class Models {
         "There is no provider '"
             + Texts.shorten(typed, 40)
             + "'."
-            + Spelling.suggest(name, names)
+            + DidYouMean.suggest(name, names)
             + " The providers are: "
             + String.join(", ", names)
             + ". The setting `providers` adds others.");

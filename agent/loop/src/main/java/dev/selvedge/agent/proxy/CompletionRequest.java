@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.agent.model.Message;
-import dev.selvedge.agent.model.Prompt;
+import dev.selvedge.agent.model.ModelRequest;
 import dev.selvedge.api.Alias;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.ToolError;
@@ -57,7 +57,7 @@ record CompletionRequest(
   record StreamOptions(boolean includeUsage) {}
 
   /** Takes the reasoning that went with each call, which this API has no place for. */
-  Prompt prompt(Function<String, Message.@Nullable Thought> thoughtOfCall) {
+  ModelRequest prompt(Function<String, Message.@Nullable Thought> thoughtOfCall) {
     if (responseFormat != null && !responseFormat.path("type").asString("").equals("text")) {
       throw ToolError.invalid(
           "response_format is not supported here. Ask for JSON in the prompt, or through a tool.");
@@ -105,19 +105,19 @@ record CompletionRequest(
     String choice =
         toolChoice == null ? "auto" : toolChoice.isString() ? toolChoice.asString() : "named";
     String named = toolChoice == null ? "" : toolChoice.at("/function/name").asString("");
-    List<Prompt.ToolSpec> specs =
+    List<ModelRequest.ToolSpec> specs =
         tools.stream()
             .map(Offered::function)
             .filter(
                 tool -> !choice.equals("none") && (named.isEmpty() || named.equals(tool.name())))
             .map(
                 tool ->
-                    new Prompt.ToolSpec(
+                    new ModelRequest.ToolSpec(
                         tool.name(),
                         requireNonNullElse(tool.description(), ""),
                         requireNonNullElse(tool.parameters(), Json.object())))
             .toList();
-    return new Prompt(
+    return new ModelRequest(
         system.toString(),
         history,
         specs,

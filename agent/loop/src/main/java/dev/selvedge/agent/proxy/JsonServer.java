@@ -2,18 +2,18 @@ package dev.selvedge.agent.proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.agent.model.Setback;
+import dev.selvedge.agent.model.RequestFailure;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.runtime.dispatch.Failures;
-import dev.selvedge.server.http.Bodies;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.runtime.dispatch.ExceptionMapper;
 import dev.selvedge.server.http.Exchange;
-import dev.selvedge.server.http.Listener;
+import dev.selvedge.server.http.JettyListener;
+import dev.selvedge.server.http.RequestBodies;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -25,16 +25,16 @@ import tools.jackson.databind.node.ObjectNode;
 public final class JsonServer implements AutoCloseable {
   private static final int MAX_BODY_BYTES = 16 << 20;
 
-  private final Bodies bodies = new Bodies(MAX_BODY_BYTES);
-  private final Listener listener;
+  private final RequestBodies bodies = new RequestBodies(MAX_BODY_BYTES);
+  private final JettyListener listener;
 
   public JsonServer(String host, int port, Consumer<Exchange> routes) {
-    listener = new Listener(host, port);
+    listener = new JettyListener(host, port);
     listener.start(exchange -> serve(exchange, routes));
   }
 
   private void serve(Exchange exchange, Consumer<Exchange> routes) {
-    try (Bodies.Share share = bodies.share()) {
+    try (RequestBodies.Share share = bodies.share()) {
       if (exchange.path().matches("(/v1)?/health")) {
         exchange.sendJson(200, Json.object().put("status", "ok"));
       } else {
@@ -42,7 +42,7 @@ public final class JsonServer implements AutoCloseable {
         routes.accept(exchange);
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      ToolError error = Failures.explain(e);
+      ToolError error = ExceptionMapper.explain(e);
       exchange.sendJson(error.code().httpStatus(), problem(error));
     }
   }
@@ -102,11 +102,13 @@ public final class JsonServer implements AutoCloseable {
     ObjectNode document = Json.object();
     document
         .putObject("error")
-        .put("message", Credentials.redact(error.getMessage()))
+        .put("message", CredentialRedactor.redact(error.getMessage()))
         .put("type", error.code().httpStatus() < 500 ? "invalid_request_error" : "api_error")
         .put(
             "code",
-            Setback.of(error).overflow() ? "context_length_exceeded" : Shape.nameOf(error.code()));
+            RequestFailure.of(error).overflow()
+                ? "context_length_exceeded"
+                : JsonShape.nameOf(error.code()));
     return document;
   }
 }

@@ -1,12 +1,12 @@
 package dev.selvedge.agent.proxy;
 
 import dev.selvedge.agent.loop.Agent;
-import dev.selvedge.agent.loop.Journal;
+import dev.selvedge.agent.loop.AgentLog;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.Model;
+import dev.selvedge.agent.model.ModelRequest;
 import dev.selvedge.agent.model.Models;
-import dev.selvedge.agent.model.Prompt;
-import dev.selvedge.agent.model.Setback;
+import dev.selvedge.agent.model.RequestFailure;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.server.http.Exchange;
@@ -36,14 +36,14 @@ public final class ModelProxy implements Consumer<Exchange> {
     try {
       route(exchange);
     } catch (ToolError error) {
-      Long wait = Setback.of(error).retryAfterMs();
+      Long wait = RequestFailure.of(error).retryAfterMs();
       if (wait != null) {
         exchange.with("Retry-After", String.valueOf(Math.ceilDiv(wait, 1000)));
       }
       // A provider's refusal of our key is not the client's fault.
       boolean upstream = error.code() == ErrorCode.UNAUTHENTICATED;
       exchange.sendJson(
-          upstream ? 502 : Setback.of(error).overflow() ? 400 : error.code().httpStatus(),
+          upstream ? 502 : RequestFailure.of(error).overflow() ? 400 : error.code().httpStatus(),
           JsonServer.problem(error));
     }
   }
@@ -61,16 +61,17 @@ public final class ModelProxy implements Consumer<Exchange> {
 
   private void complete(Exchange exchange) {
     CompletionRequest request = JsonServer.body(exchange, CompletionRequest.class);
-    Prompt prompt = request.prompt(this::recall);
+    ModelRequest prompt = request.prompt(this::recall);
     Model model = modelFor(request.model());
-    new Completion(exchange, request, agent.core().environment().clock().instant())
+    new CompletionResponder(exchange, request, agent.core().environment().clock().instant())
         .run(model, prompt)
         .ifPresent(
             answer -> {
               remember(answer.message());
               agent
-                  .journal()
-                  .write(Journal.Level.INFO, "proxy", model.id() + ": " + answer.usage().summary());
+                  .agentLog()
+                  .write(
+                      AgentLog.Level.INFO, "proxy", model.id() + ": " + answer.usage().summary());
             });
   }
 

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
@@ -43,8 +43,8 @@ public final class SessionTools {
 
   record Entry(
       @Doc("user, assistant or tool") String role,
-      @Doc("The text") @Outside String content,
-      @Doc("The calls that an assistant made") @Outside List<Call> toolCalls,
+      @Doc("The text") @Untrusted String content,
+      @Doc("The calls that an assistant made") @Untrusted List<Call> toolCalls,
       @Doc("The call that a result answers") @Nullable String toolCallId) {}
 
   record Call(

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.agent.model.Message;
-import dev.selvedge.agent.model.Usage;
+import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.api.Doc;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import java.time.Instant;
 import java.util.Comparator;
@@ -37,9 +37,9 @@ public final class Sessions {
   /** A message that matches a search. */
   public record Hit(
       @Doc("The conversation") String sessionId,
-      @Doc("Its title") @Outside String title,
+      @Doc("Its title") @Untrusted String title,
       @Doc("When the message was written") Instant at,
-      @Doc("The text around the match") @Outside String excerpt,
+      @Doc("The text around the match") @Untrusted String excerpt,
       @Doc("Higher for a better match") double score) {}
 
   private enum Speaker {
@@ -236,7 +236,7 @@ public final class Sessions {
         row.instant("started_at"),
         row.instant("updated_at"),
         row.number("messages"),
-        Json.read(row.text("usage"), Usage.class));
+        Json.read(row.text("usage"), TokenUsageTotals.class));
   }
 
   /** The best message of each conversation in which one holds all of the words. */
@@ -273,7 +273,7 @@ public final class Sessions {
   }
 
   private static Hit hit(Row row, List<String> words) {
-    String text = Controls.oneLine(row.text("text"));
+    String text = ControlCodes.oneLine(row.text("text"));
     String folded = text.toLowerCase(Locale.ROOT);
     int phrase = folded.indexOf(String.join(" ", words));
     int start =

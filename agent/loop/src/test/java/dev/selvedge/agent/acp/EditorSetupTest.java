@@ -7,7 +7,7 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ class EditorSetupTest {
         Files.writeString(
             Files.createDirectories(folder.resolve(".jetbrains")).resolve("acp.json"), "{ broken");
     try (Core core =
-        Core.start(Environment.isolatedIn(folder), new Part("agent", AgentToolset::new))) {
+        Core.start(Environment.isolatedIn(folder), new NamedToolset("agent", AgentToolset::new))) {
       Supplier<List<String>> init =
           () ->
               core.dispatcher()

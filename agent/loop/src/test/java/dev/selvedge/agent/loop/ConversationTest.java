@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.selvedge.agent.Rig;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.store.Sessions;
-import dev.selvedge.api.Person;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.UserPrompter;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ class ConversationTest {
       assertThat(toolsOf(requests.get(1)))
           .startsWith(toolsOf(requests.get(0)).toArray(String[]::new))
           .contains("order");
-      assertThat(rig.results()).hasSize(3).noneMatch(Event.ToolEnd::failed);
+      assertThat(rig.results()).hasSize(3).noneMatch(TurnEvent.ToolEnd::failed);
     }
   }
 
@@ -76,9 +76,10 @@ class ConversationTest {
         try (Conversation conversation =
             rig.agent.open(
                 rig.opening(
-                    Person.ABSENT,
-                    new Opening.Leave(yes, true, List.of(), Set.of(), null, null, null, null)))) {
-          Outcome outcome = conversation.say("Go", _ -> {});
+                    UserPrompter.ABSENT,
+                    new ConversationOptions.Limits(
+                        yes, true, List.of(), Set.of(), null, null, null, null)))) {
+          TurnOutcome outcome = conversation.say("Go", _ -> {});
           assertThat(rig.effects).isEqualTo(yes ? List.of("wool", "looms") : List.of());
           assertThat(outcome.notices())
               .hasSize(yes ? 0 : 2)
@@ -95,14 +96,14 @@ class ConversationTest {
         Conversation conversation = rig.open()) {
       rig.models.reply(
           endless(), calling("wait", "{'text':'a'}", "order", "{'text':'never'}"), saying("Back."));
-      Consumer<Event> impatient =
+      Consumer<TurnEvent> impatient =
           event -> {
-            if (event instanceof Event.Text || event instanceof Event.ToolProgress) {
+            if (event instanceof TurnEvent.Text || event instanceof TurnEvent.ToolProgress) {
               conversation.cancel();
             }
           };
-      assertThat(conversation.say("Talk", impatient).stop()).isEqualTo(Outcome.Stop.CANCELLED);
-      assertThat(conversation.say("Wait", impatient).stop()).isEqualTo(Outcome.Stop.CANCELLED);
+      assertThat(conversation.say("Talk", impatient).stop()).isEqualTo(TurnOutcome.Stop.CANCELLED);
+      assertThat(conversation.say("Wait", impatient).stop()).isEqualTo(TurnOutcome.Stop.CANCELLED);
       assertThat(conversation.say("Well?", _ -> {}).answer()).isEqualTo("Back.");
       assertThat(rig.models.requests().getLast().at("/body/messages").findValuesAsString("role"))
           .containsExactly("system", "user", "user", "assistant", "tool", "tool", "user");
@@ -114,11 +115,11 @@ class ConversationTest {
     try (Rig rig = new Rig(folder, "model.max_iterations", "2")) {
       ObjectNode again = costing(calling("echo", "{'text':'a'}"), 100_000);
       rig.models.reply(again, again, again);
-      Outcome first = rig.say("Go");
-      assertThat(first.stop()).isEqualTo(Outcome.Stop.MAX_ITERATIONS);
+      TurnOutcome first = rig.say("Go");
+      assertThat(first.stop()).isEqualTo(TurnOutcome.Stop.MAX_ITERATIONS);
       assertThat(first.usage().summary()).isEqualTo("200,000 in, 2,000 out, $0.2700");
       rig.set("model.max_spend", "0.1");
-      assertThat(rig.say("Go").stop()).isEqualTo(Outcome.Stop.MAX_SPEND);
+      assertThat(rig.say("Go").stop()).isEqualTo(TurnOutcome.Stop.MAX_SPEND);
       assertThat(rig.models.requests()).hasSize(3);
       rig.set("model.default", "openai/unheard-of");
       assertThatThrownBy(rig::open).hasMessageContaining("price");
@@ -150,7 +151,8 @@ class ConversationTest {
       rig.models.reply(saying("Four."));
       try (Conversation resumed =
           rig.agent.open(
-              rig.opening(Person.ABSENT, Opening.Leave.USUAL).resuming(session.substring(0, 6)))) {
+              rig.opening(UserPrompter.ABSENT, ConversationOptions.Limits.USUAL)
+                  .resuming(session.substring(0, 6)))) {
         resumed.say("Fourth", _ -> {});
       }
       assertThat(rig.models.lastBody())
@@ -198,7 +200,9 @@ class ConversationTest {
       assertThat(rig.agent.sessions().search("毛糸", 5).getFirst().excerpt()).contains("毛糸");
       try (Conversation twin =
           other.agent.open(
-              other.opening(Person.ABSENT, Opening.Leave.USUAL).resuming(conversation.id()))) {
+              other
+                  .opening(UserPrompter.ABSENT, ConversationOptions.Limits.USUAL)
+                  .resuming(conversation.id()))) {
         twin.say("And here?", _ -> {});
       }
       assertThatThrownBy(() -> conversation.say("More", _ -> {}))
@@ -223,7 +227,7 @@ class ConversationTest {
       ObjectNode deeper = calling("delegate_task", "{'goal':'deeper'}").put("when", "job-d\\n");
       rig.models.reply(
           saying("done-c").put("when", "job-c\\n"), deeper, deeper, saying("All done."));
-      Outcome outcome = rig.say("Go");
+      TurnOutcome outcome = rig.say("Go");
 
       JsonNode reports = rig.results().getFirst().output().path("results");
       assertThat(reports.findValuesAsString("status"))
@@ -246,10 +250,10 @@ class ConversationTest {
     try (Rig rig = new Rig(folder, "display.personality", "concise")) {
       Files.writeString(rig.core.home().folder().resolve("SOUL.md"), "You are Ada.");
       List<String> moments = new CopyOnWriteArrayList<>();
-      rig.companions.add(
-          new Companion() {
+      rig.hooks.add(
+          new AgentHook() {
             @Override
-            public Reaction on(Scene scene, Moment moment) {
+            public Reaction on(Scene scene, AgentEvent moment) {
               moments.add(moment.getClass().getSimpleName());
               return new Reaction("It is raining.", "not today", List.of());
             }
@@ -272,7 +276,13 @@ class ConversationTest {
       rig.models.reply(calling("echo", "{'text':'a'}"), saying("Fine."));
       try (Conversation conversation =
           rig.agent.open(
-              new Opening("cli", project, Person.ABSENT, null, null, Opening.Leave.USUAL))) {
+              new ConversationOptions(
+                  "cli",
+                  project,
+                  UserPrompter.ABSENT,
+                  null,
+                  null,
+                  ConversationOptions.Limits.USUAL))) {
         conversation.say("Hello", _ -> {});
         assertThat(rig.agent.sessions().messages(conversation.id(), 0).getFirst().text())
             .isEqualTo("Hello");

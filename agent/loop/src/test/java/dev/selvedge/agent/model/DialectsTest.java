@@ -9,12 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.agent.Rig;
 import dev.selvedge.agent.loop.Conversation;
-import dev.selvedge.agent.loop.Event;
-import dev.selvedge.agent.loop.Opening;
-import dev.selvedge.agent.loop.Outcome;
+import dev.selvedge.agent.loop.ConversationOptions;
+import dev.selvedge.agent.loop.TurnEvent;
+import dev.selvedge.agent.loop.TurnOutcome;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.testkit.MockModels;
 import java.nio.file.Path;
 import java.util.Map;
@@ -42,12 +42,12 @@ class DialectsTest {
           cut(saying("An answer that is never finished, however long we wait for it")),
           calling("echo", "{'text':'naïve 🧶'}", "echo", "{'text':'two'}"),
           saying("Both came back."));
-      Outcome outcome = rig.say("Try it");
+      TurnOutcome outcome = rig.say("Try it");
 
       assertThat(outcome.answer()).isEqualTo("Both came back.");
       assertThat(outcome.usage().requests()).isEqualTo(2);
-      assertThat(rig.events.stream().filter(Event.Retry.class::isInstance)).hasSize(2);
-      assertThat(rig.events).contains(new Event.Text("Both ca"));
+      assertThat(rig.events.stream().filter(TurnEvent.Retry.class::isInstance)).hasSize(2);
+      assertThat(rig.events).contains(new TurnEvent.Text("Both ca"));
       assertThat(rig.models.lastBody())
           .contains("echo: naïve 🧶", "echo: two", "\"pending\"")
           .doesNotContain("An answer", MockModels.KEY);
@@ -117,7 +117,9 @@ class DialectsTest {
           .isBetween(1_024, body.path("max_tokens").asInt() - 1);
       assertThat(body.has("temperature")).isFalse();
       try (Conversation resumed =
-          rig.agent.open(rig.opening(Person.ABSENT, Opening.Leave.USUAL).resuming(session))) {
+          rig.agent.open(
+              rig.opening(UserPrompter.ABSENT, ConversationOptions.Limits.USUAL)
+                  .resuming(session))) {
         resumed.say("More", _ -> {});
         assertThat(rig.models.lastBody()).contains("signed-1", "Let me see.");
         resumed.useModel("openai/gpt-5");

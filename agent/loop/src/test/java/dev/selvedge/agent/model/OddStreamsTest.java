@@ -33,7 +33,7 @@ class OddStreamsTest {
         + "}]}\r\n\r\n";
   }
 
-  private Answer ask(String contentType, String body) throws IOException {
+  private ModelReply ask(String contentType, String body) throws IOException {
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
@@ -58,7 +58,7 @@ class OddStreamsTest {
           .models()
           .named("odd/m")
           .ask(
-              new Prompt("", List.of(new Message.User("Go")), List.of()),
+              new ModelRequest("", List.of(new Message.User("Go")), List.of()),
               new Model.Observer() {},
               new Cancellation());
     } finally {
@@ -86,8 +86,9 @@ class OddStreamsTest {
                 SECOND.formatted(index))
             .map(call -> chunk("{'tool_calls':[" + call + "]}", "null"))
             .collect(joining());
-    Answer answer = ask("text/event-stream", ": keep-alive\n\n" + calls + chunk("{}", "'stop'"));
-    assertThat(answer.finish()).isEqualTo(Answer.Finish.TOOL_CALLS);
+    ModelReply answer =
+        ask("text/event-stream", ": keep-alive\n\n" + calls + chunk("{}", "'stop'"));
+    assertThat(answer.finish()).isEqualTo(ModelReply.Finish.TOOL_CALLS);
     assertThat(answer.message().calls())
         .containsExactly(
             new Message.ToolCall("a", "echo", "{\"text\":\"one\"}"),
@@ -107,7 +108,7 @@ class OddStreamsTest {
 
   @Test
   void aServerThatDoesNotStreamIsUnderstood() throws IOException {
-    Answer answer =
+    ModelReply answer =
         ask(
             "application/json",
             "{'choices':[{'message':{'content':'Hi','tool_calls':["

@@ -1,4 +1,4 @@
-/** How a toolset takes part in the agent's conversations. Start at {@link Companion}. */
+/** How a toolset takes part in the agent's conversations. Start at {@link AgentHook}. */
 @NullMarked
 package dev.selvedge.api.agent;
 

@@ -14,7 +14,7 @@ public record Route(
     String path,
     Audience audience,
     @Nullable String menu,
-    Function<Visit, Reply> handler) {
+    Function<PageRequest, PageResponse> handler) {
   /** Who is expected: a browser, which has a session and reads failures as pages, or a program. */
   public enum Kind {
     PAGE("GET", true),
@@ -50,19 +50,23 @@ public record Route(
     ADMIN
   }
 
-  public static Route page(String path, Audience audience, Function<Visit, Reply> handler) {
+  public static Route page(
+      String path, Audience audience, Function<PageRequest, PageResponse> handler) {
     return new Route(Kind.PAGE, path, audience, null, handler);
   }
 
-  public static Route form(String path, Audience audience, Function<Visit, Reply> handler) {
+  public static Route form(
+      String path, Audience audience, Function<PageRequest, PageResponse> handler) {
     return new Route(Kind.FORM, path, audience, null, handler);
   }
 
-  public static Route get(String path, Audience audience, Function<Visit, Reply> handler) {
+  public static Route get(
+      String path, Audience audience, Function<PageRequest, PageResponse> handler) {
     return new Route(Kind.GET, path, audience, null, handler);
   }
 
-  public static Route post(String path, Audience audience, Function<Visit, Reply> handler) {
+  public static Route post(
+      String path, Audience audience, Function<PageRequest, PageResponse> handler) {
     return new Route(Kind.POST, path, audience, null, handler);
   }
 

@@ -2,7 +2,7 @@ package dev.selvedge.cli.agent;
 
 import dev.selvedge.agent.acp.AcpServer;
 import dev.selvedge.agent.loop.Agent;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.cli.terminal.Terminal;
 import java.util.concurrent.Callable;
@@ -10,8 +10,8 @@ import picocli.CommandLine.Mixin;
 
 /** Serves the Agent Client Protocol on standard input and output. */
 public final class AcpCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "acp",
           "Be an editor's agent, over the Agent Client Protocol.",
           AcpCommand::new,
@@ -36,7 +36,7 @@ public final class AcpCommand implements Callable<Integer> {
               "Waiting for ACP messages; Ctrl-D ends. `selvedge acp init` has your editor start"
                   + " this.");
     }
-    new AcpServer(new Agent(invocation.core()), options.model, options.leave(), terminal.out())
+    new AcpServer(new Agent(invocation.core()), options.model, options.limits(), terminal.out())
         .serve(terminal.in());
     return 0;
   }

@@ -1,18 +1,18 @@
 package dev.selvedge.cli.agent;
 
 import dev.selvedge.agent.loop.Agent;
-import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.agent.model.ModelSettings;
 import dev.selvedge.agent.model.ModelSetup;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.api.UserPrompter;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.tui.Chat;
 import dev.selvedge.tui.Screen;
+import dev.selvedge.tui.TerminalChat;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -23,8 +23,8 @@ import picocli.CommandLine.Option;
 
 /** Starts the terminal UI, or takes one turn for a script. */
 public final class AgentCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "agent",
           "Work with the terminal agent.",
           AgentCommand::new,
@@ -76,10 +76,11 @@ public final class AgentCommand implements Callable<Integer> {
                           "No conversation was held in this folder. `selvedge agent sessions list`"
                               + " shows the others."));
     }
-    Person person = invocation.person();
-    Opening opening = new Opening("cli", folder, person, options.model, resume, options.leave());
+    UserPrompter person = invocation.person();
+    ConversationOptions opening =
+        new ConversationOptions("cli", folder, person, options.model, resume, options.limits());
     if (prompt != null) {
-      return new OneTurn(invocation, stream)
+      return new NonInteractiveTurn(invocation, stream)
           .take(agent, opening, prompt.equals("-") ? invocation.readStandardInput() : prompt);
     }
     if (!invocation.canAsk() || !invocation.terminal().isOutputShown()) {
@@ -96,8 +97,9 @@ public final class AgentCommand implements Callable<Integer> {
     // The database opens while the terminal does. If it cannot, the conversation says so.
     CompletableFuture<?> _ = CompletableFuture.runAsync(invocation.core()::database);
     try (Screen screen = new Screen(invocation.terminal().colorsOutput())) {
-      Optional<Chat> next =
-          Optional.of(new Chat(agent, screen, new CommandLineHost(invocation), opening));
+      Optional<TerminalChat> next =
+          Optional.of(
+              new TerminalChat(agent, screen, new InProcessCommandLine(invocation), opening));
       while (next.isPresent()) {
         // A profile that is left keeps no plugin, server or database open.
         try (Core _ = next.get().core()) {

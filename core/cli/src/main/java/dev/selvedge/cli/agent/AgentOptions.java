@@ -1,6 +1,6 @@
 package dev.selvedge.cli.agent;
 
-import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import java.util.ArrayList;
@@ -58,11 +58,11 @@ final class AgentOptions {
       description = "Stop once the conversation has cost this much")
   private @Nullable Double maxSpend;
 
-  Opening.Leave leave() {
+  ConversationOptions.Limits limits() {
     if ((maxIterations != null && maxIterations < 1) || (maxSpend != null && !(maxSpend > 0))) {
       throw new ToolError(ErrorCode.USAGE, "--max-iterations and --max-spend must be above 0.");
     }
-    return new Opening.Leave(
+    return new ConversationOptions.Limits(
         yes,
         allowWrite,
         toolsets.stream().map(String::strip).toList(),

@@ -7,10 +7,10 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
-import dev.selvedge.cli.terminal.Layout;
 import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.cli.terminal.ViewRenderer;
 import dev.selvedge.formats.json.Json;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -19,8 +19,8 @@ import picocli.CommandLine.Option;
 
 /** Chooses the agent's model, asking where there is someone to ask. */
 public final class AgentSetupCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "agent setup",
           "Find your providers' keys, and choose the agent's model.",
           AgentSetupCommand::new,
@@ -75,7 +75,9 @@ public final class AgentSetupCommand implements Callable<Integer> {
                             ? Tone.GOOD.of("found")
                             : Tone.FAINT.of(
                                 requireNonNullElse(each.key(), "runs on this machine"))));
-    terminal.err().print(new Layout(terminal.columns(), terminal.colorsErrors()).render(list));
+    terminal
+        .err()
+        .print(new ViewRenderer(terminal.columns(), terminal.colorsErrors()).render(list));
     String typed = terminal.ask("Provider [1]: ");
     ModelSetup.Found chosen =
         all.stream()

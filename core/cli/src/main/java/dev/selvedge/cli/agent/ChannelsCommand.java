@@ -4,9 +4,9 @@ import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.channels.Switchboard;
-import dev.selvedge.cli.Handwritten;
-import dev.selvedge.cli.Interruption;
+import dev.selvedge.channels.ChannelManager;
+import dev.selvedge.cli.CustomCommand;
+import dev.selvedge.cli.GracefulShutdown;
 import dev.selvedge.cli.Invocation;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -18,8 +18,8 @@ import picocli.CommandLine.Option;
 
 /** Runs the messaging channels until it is stopped. */
 public final class ChannelsCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "channels",
           "Connect the agent to chat services, e-mail, webhooks and schedules.",
           ChannelsCommand::new,
@@ -49,11 +49,12 @@ public final class ChannelsCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     CountDownLatch stopped = new CountDownLatch(1);
-    try (Interruption _ = new Interruption(stopped::countDown);
-        Switchboard board =
-            new Switchboard(
-                new Agent(invocation.core()), options.model, options.leave(), this::log);
-        JsonServer server = board.serve(host, port, new KeyHolders(invocation.core())::find)) {
+    try (GracefulShutdown _ = new GracefulShutdown(stopped::countDown);
+        ChannelManager board =
+            new ChannelManager(
+                new Agent(invocation.core()), options.model, options.limits(), this::log);
+        JsonServer server =
+            board.serve(host, port, new ServerKeyAuthenticator(invocation.core())::find)) {
       List<String> channels = board.start();
       View view =
           new View()
@@ -64,7 +65,7 @@ public final class ChannelsCommand implements Callable<Integer> {
                           ", ", Stream.concat(channels.stream(), Stream.of("schedules")).toList())),
                   Tone.FAINT.of("  (Ctrl-C stops)"))
               .line("Webhooks and the agent's API are at " + server.url());
-      KeyHolders.warnIfOpen(server, view);
+      ServerKeyAuthenticator.warnIfOpen(server, view);
       if (channels.isEmpty()) {
         view.hint("No chat service is set up; see what each needs", "selvedge channels status");
       }

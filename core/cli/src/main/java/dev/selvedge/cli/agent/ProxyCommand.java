@@ -5,8 +5,8 @@ import dev.selvedge.agent.proxy.JsonServer;
 import dev.selvedge.agent.proxy.ModelProxy;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.cli.Handwritten;
-import dev.selvedge.cli.Interruption;
+import dev.selvedge.cli.CustomCommand;
+import dev.selvedge.cli.GracefulShutdown;
 import dev.selvedge.cli.Invocation;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -14,8 +14,8 @@ import picocli.CommandLine.Option;
 
 /** Serves the configured providers to programs that speak OpenAI's API. */
 public final class ProxyCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "proxy",
           "Serve your model providers behind OpenAI's API, to holders of a key.",
           ProxyCommand::new,
@@ -38,9 +38,9 @@ public final class ProxyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    KeyHolders keys = new KeyHolders(invocation.core());
+    ServerKeyAuthenticator keys = new ServerKeyAuthenticator(invocation.core());
     CountDownLatch stopped = new CountDownLatch(1);
-    try (Interruption _ = new Interruption(stopped::countDown);
+    try (GracefulShutdown _ = new GracefulShutdown(stopped::countDown);
         JsonServer server =
             new JsonServer(host, port, new ModelProxy(new Agent(invocation.core()), keys::find))) {
       String url = server.url() + "/v1";
@@ -48,7 +48,7 @@ public final class ProxyCommand implements Callable<Integer> {
           new View()
               .line(
                   Tone.GOOD.of("Serving "), Tone.STRONG.of(url), Tone.FAINT.of("  (Ctrl-C stops)"));
-      KeyHolders.warnIfOpen(server, view);
+      ServerKeyAuthenticator.warnIfOpen(server, view);
       if (keys.isEmpty()) {
         view.hint("Nobody has a key yet; make one", "selvedge key create NAME --role operator");
       }

@@ -1,6 +1,6 @@
 package dev.selvedge.cli.apps;
 
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
@@ -10,14 +10,14 @@ import picocli.CommandLine.Option;
 
 /** Sends an application's file to be created or applied, here or on a team server. */
 public final class AppFileCommand implements Callable<Integer> {
-  public static final Handwritten CREATE =
-      Handwritten.of(
+  public static final CustomCommand CREATE =
+      CustomCommand.of(
           "app create",
           "Create an application from its file, and start it.",
           invocation -> new AppFileCommand(invocation, "create_application"),
           "app create -f web.yaml");
-  public static final Handwritten APPLY =
-      Handwritten.of(
+  public static final CustomCommand APPLY =
+      CustomCommand.of(
           "app apply",
           "Make an application match its file, creating it if need be.",
           invocation -> new AppFileCommand(invocation, "replace_application"),

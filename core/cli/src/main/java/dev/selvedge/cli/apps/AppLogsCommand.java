@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.apps.tools.InspectTools.Log;
 import dev.selvedge.apps.tools.InspectTools.Logs;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.formats.json.Json;
 import java.util.HashMap;
@@ -16,8 +16,8 @@ import picocli.CommandLine.Parameters;
 
 /** Prints an application's logs, and may go on printing what is new. */
 public final class AppLogsCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "app logs",
           "Print an application's output.",
           AppLogsCommand::new,

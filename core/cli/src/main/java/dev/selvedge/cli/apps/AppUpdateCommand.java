@@ -2,7 +2,7 @@ package dev.selvedge.cli.apps;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.cli.JsonArgument;
 import dev.selvedge.formats.json.Json;
@@ -17,8 +17,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Turns flags into a merge patch, previews it, and applies it at the previewed version. */
 public final class AppUpdateCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "app update",
           "Change some of an application's settings.",
           AppUpdateCommand::new,

@@ -3,7 +3,7 @@ package dev.selvedge.cli.config;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
@@ -18,8 +18,8 @@ import java.util.concurrent.Callable;
 /** Opens the settings file in the user's editor, then checks what they saved. */
 @picocli.CommandLine.Command
 public final class EditSettingsCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "config edit",
           "Open the settings file in $VISUAL or $EDITOR.",
           EditSettingsCommand::new,

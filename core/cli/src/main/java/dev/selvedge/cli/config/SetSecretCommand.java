@@ -2,7 +2,7 @@ package dev.selvedge.cli.config;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.json.Json;
@@ -14,8 +14,8 @@ import picocli.CommandLine.Parameters;
  * Stores a secret that is typed unseen or piped in, so that it stays out of the shell's history.
  */
 public final class SetSecretCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "secret set",
           "Store a secret, typed at a prompt or piped in.",
           SetSecretCommand::new,

@@ -2,7 +2,7 @@ package dev.selvedge.cli.gateway;
 
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.demo.Simulator;
@@ -12,8 +12,8 @@ import picocli.CommandLine.Option;
 
 /** Runs the simulated Orchestrator until it is stopped, entered as an API like any other. */
 public final class ApiDemoCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "api demo",
           "Run a simulated EdgeConnect Orchestrator to try things on.",
           ApiDemoCommand::new,

@@ -2,13 +2,13 @@ package dev.selvedge.cli.mcp;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Surface;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
-import dev.selvedge.cli.team.Remote;
-import dev.selvedge.mcp.offer.Methods;
-import dev.selvedge.mcp.offer.ResultForm;
-import dev.selvedge.mcp.stdio.Pipe;
-import dev.selvedge.mcp.stdio.SavedOpening;
+import dev.selvedge.cli.team.TeamServerConfig;
+import dev.selvedge.mcp.methods.McpMethods;
+import dev.selvedge.mcp.methods.ToolResultFormat;
+import dev.selvedge.mcp.stdio.HandshakeCache;
+import dev.selvedge.mcp.stdio.StdioLines;
 import dev.selvedge.mcp.stdio.StdioServer;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.admin.CoreToolset;
@@ -21,18 +21,18 @@ import picocli.CommandLine.Option;
 
 /** Serves MCP on standard input and output. */
 public final class McpCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "mcp",
           "Serve MCP on standard input and output, for an agent's host to start.",
           invocation ->
               new McpCommand(
                   invocation,
                   () ->
-                      Pipe.open(
+                      StdioLines.open(
                           invocation.terminal().in(),
                           invocation.terminal().out(),
-                          SavedOpening.none())),
+                          HandshakeCache.none())),
           "mcp",
           "mcp --toolsets skills,apps --allow-write");
 
@@ -50,19 +50,19 @@ public final class McpCommand implements Callable<Integer> {
       names = "--results",
       paramLabel = "text|structured",
       description = "Send text alone, or structuredContent too; by default text to known hosts")
-  private @Nullable ResultForm results;
+  private @Nullable ToolResultFormat results;
 
   private final Invocation invocation;
-  private final Supplier<Pipe> pipe;
+  private final Supplier<StdioLines> pipe;
 
-  private McpCommand(Invocation invocation, Supplier<Pipe> pipe) {
+  private McpCommand(Invocation invocation, Supplier<StdioLines> pipe) {
     this.invocation = invocation;
     this.pipe = pipe;
   }
 
   /** The same command, on a pipe that is open already. */
-  public static Handwritten on(Pipe pipe) {
-    return new Handwritten(
+  public static CustomCommand on(StdioLines pipe) {
+    return new CustomCommand(
         DECLARATION.command(), invocation -> new McpCommand(invocation, () -> pipe));
   }
 
@@ -77,7 +77,7 @@ public final class McpCommand implements Callable<Integer> {
             core.settings().get(CoreToolset.MODEL_ROLE),
             allowWrite,
             asked.isEmpty()
-                ? new Remote(core).usualToolsets()
+                ? new TeamServerConfig(core).usualToolsets()
                 : core.dispatcher().registry().chooseToolsets(asked));
     if (invocation.terminal().isInteractive()) {
       invocation
@@ -87,7 +87,7 @@ public final class McpCommand implements Callable<Integer> {
               "Waiting for MCP messages; Ctrl-D ends. An agent's host starts this command for"
                   + " you.");
     }
-    new StdioServer(pipe.get(), new Methods(core.dispatcher()), caller, results).run();
+    new StdioServer(pipe.get(), new McpMethods(core.dispatcher()), caller, results).run();
     return 0;
   }
 }

@@ -3,11 +3,11 @@ package dev.selvedge.cli.mcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
-import dev.selvedge.cli.terminal.Browser;
+import dev.selvedge.cli.terminal.WebBrowser;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.mcp.client.LoginTools;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
 
 /** Sends the person to an MCP server's sign-in page, and waits for their return. */
 public final class McpLoginCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "mcp login",
           "Sign in to an MCP server in your browser.",
           McpLoginCommand::new,
@@ -51,7 +51,7 @@ public final class McpLoginCommand implements Callable<Integer> {
                 invocation.call(LoginTools.BEGIN, Json.object().put("name", name)).output())
             .url();
     PrintStream err = invocation.terminal().err();
-    err.println("Sign in at this page:\n\n" + Controls.oneLine(page) + "\n");
+    err.println("Sign in at this page:\n\n" + ControlCodes.oneLine(page) + "\n");
     String redirected = null;
     if (paste) {
       err.println(
@@ -62,7 +62,7 @@ public final class McpLoginCommand implements Callable<Integer> {
                   .readLine(),
               "");
     } else if (!printOnly && !invocation.options().nonInteractive()) {
-      Browser.open(invocation.core().environment(), page);
+      WebBrowser.open(invocation.core().environment(), page);
     }
     return invocation.run(LoginTools.FINISH, new LoginTools.Finish(name, redirected));
   }

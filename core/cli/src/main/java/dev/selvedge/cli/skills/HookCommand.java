@@ -1,8 +1,8 @@
 package dev.selvedge.cli.skills;
 
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.terminal.Terminal;
-import dev.selvedge.skills.habits.PromptHook;
+import dev.selvedge.skills.reminder.PromptHook;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -10,8 +10,8 @@ import picocli.CommandLine.Command;
 /** The prompt hook. It runs before the core is built, and ends with 0 whatever happens. */
 public final class HookCommand {
   /** For help and completion, and for a call with global flags in front. */
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "hook prompt",
           "Remind an agent to look for a skill; its host runs this on each prompt.",
           invocation -> new Action(invocation.terminal()),

@@ -4,10 +4,10 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.scan.Sarif;
@@ -25,8 +25,8 @@ import picocli.CommandLine.Parameters;
 
 /** Scans a skill for a person or for CI, with SARIF and an exit code that follows the verdict. */
 public final class ScanCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "skills scan",
           "Check a skill with the audit's rules, and show the evidence.",
           ScanCommand::new,
@@ -95,7 +95,11 @@ public final class ScanCommand implements Callable<Integer> {
     }
     if (threshold.isPresent() && scan.verdict().compareTo(threshold.get()) >= 0) {
       throw ToolError.forbidden(
-          "The verdict is " + Shape.nameOf(scan.verdict()) + ", and --fail-on is " + failOn + ".");
+          "The verdict is "
+              + JsonShape.nameOf(scan.verdict())
+              + ", and --fail-on is "
+              + failOn
+              + ".");
     }
     return 0;
   }

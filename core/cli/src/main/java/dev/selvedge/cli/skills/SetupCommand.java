@@ -3,10 +3,10 @@ package dev.selvedge.cli.skills;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
-import dev.selvedge.cli.team.Remote;
-import dev.selvedge.cli.terminal.Layout;
+import dev.selvedge.cli.team.TeamServerConfig;
+import dev.selvedge.cli.terminal.ViewRenderer;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.runtime.dispatch.Result;
@@ -24,8 +24,8 @@ import picocli.CommandLine.Parameters;
 
 /** Walks a person through set-up: shows the changes, asks, makes them, and tries the server. */
 public final class SetupCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "setup",
           "Connect Selvedge to your agents' hosts.",
           SetupCommand::new,
@@ -90,7 +90,7 @@ public final class SetupCommand implements Callable<Integer> {
             .terminal()
             .err()
             .print(
-                new Layout(Integer.MAX_VALUE, invocation.terminal().colorsErrors())
+                new ViewRenderer(Integer.MAX_VALUE, invocation.terminal().colorsErrors())
                     .render(preview.view().get().blank()));
       }
       if (asks && !agrees("Make these changes?")) {
@@ -103,7 +103,7 @@ public final class SetupCommand implements Callable<Integer> {
     // A team's catalog is its admins' to fill, and only they may list its sources.
     boolean isBare =
         !remove
-            && new Remote(invocation.core()).server().isEmpty()
+            && new TeamServerConfig(invocation.core()).server().isEmpty()
             && invocation
                     .call("list_skill_sources", Json.object())
                     .structured()

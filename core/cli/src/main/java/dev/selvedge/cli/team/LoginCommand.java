@@ -5,7 +5,7 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.server.ServerSettings;
@@ -18,8 +18,8 @@ import picocli.CommandLine.Parameters;
 
 /** Checks a key against a server, and makes this home its thin client. */
 public final class LoginCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "auth login",
           "Sign in to a team server. The key is asked for, piped in, or taken from SELVEDGE_KEY.",
           LoginCommand::new,
@@ -47,7 +47,7 @@ public final class LoginCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Remote remote = new Remote(invocation.core());
+    TeamServerConfig remote = new TeamServerConfig(invocation.core());
     String address =
         Optional.ofNullable(url)
             .map(remote::addressIn)
@@ -64,13 +64,14 @@ public final class LoginCommand implements Callable<Integer> {
             .strip();
     if (secret.isEmpty()) {
       throw new ToolError(
-          ErrorCode.USAGE, "No key was given. Pipe it in, or set " + Remote.KEY_VARIABLE + ".");
+          ErrorCode.USAGE,
+          "No key was given. Pipe it in, or set " + TeamServerConfig.KEY_VARIABLE + ".");
     }
     CallerTools.Self self =
         remote
             .client(address, Optional.of(secret))
             .call(CallerTools.WHOAMI, new Tool.NoInput(), CallerTools.Self.class);
-    invocation.core().secrets().put(Remote.secretFor(address), secret);
+    invocation.core().secrets().put(TeamServerConfig.secretFor(address), secret);
     invocation.core().settings().set(ServerSettings.TEAM_SERVER, address);
     invocation
         .printer()

@@ -1,7 +1,7 @@
 package dev.selvedge.cli.team;
 
 import dev.selvedge.api.View;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.server.ServerSettings;
 import java.util.Optional;
@@ -12,8 +12,8 @@ import picocli.CommandLine.Command;
 /** Forgets the team server and its key. */
 @Command
 public record LogoutCommand(Invocation invocation) implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "auth logout",
           "Forget the team server and its key, and work locally again.",
           LogoutCommand::new,
@@ -23,10 +23,10 @@ public record LogoutCommand(Invocation invocation) implements Callable<Integer> 
 
   @Override
   public Integer call() {
-    Optional<String> address = new Remote(invocation.core()).address();
+    Optional<String> address = new TeamServerConfig(invocation.core()).address();
     address.ifPresent(
         server -> {
-          invocation.core().secrets().delete(Remote.secretFor(server));
+          invocation.core().secrets().delete(TeamServerConfig.secretFor(server));
           invocation.core().settings().set(ServerSettings.TEAM_SERVER, "");
         });
     invocation

@@ -3,9 +3,9 @@ package dev.selvedge.cli.team;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
-import dev.selvedge.cli.terminal.Browser;
+import dev.selvedge.cli.terminal.WebBrowser;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.server.WebServer;
@@ -18,15 +18,15 @@ import picocli.CommandLine.Option;
 public final class PagesCommand implements Callable<Integer> {
   private static final String YOUR_PAGE = "/you";
 
-  public static final Handwritten UI =
-      Handwritten.of(
+  public static final CustomCommand UI =
+      CustomCommand.of(
           "ui",
           "Open this home's pages in your browser: search, activity and the dashboard.",
           invocation -> new PagesCommand(invocation, "/"),
           "ui",
           "ui --print --port 8737");
-  public static final Handwritten YOU =
-      Handwritten.of(
+  public static final CustomCommand YOU =
+      CustomCommand.of(
           "you",
           "Open the page of your last seven days.",
           invocation -> new PagesCommand(invocation, YOUR_PAGE),
@@ -67,11 +67,11 @@ public final class PagesCommand implements Callable<Integer> {
         return 0;
       }
       if (linked instanceof Result.Failure failure
-          && new Remote(invocation.core()).address().isPresent()) {
+          && new TeamServerConfig(invocation.core()).address().isPresent()) {
         return invocation.printer().fail(failure.document());
       }
     }
-    return Hosting.run(
+    return ForegroundServer.run(
         invocation,
         new WebServer.Options("127.0.0.1", port, List.of(), true, true),
         server -> open(server.ownerLink(path), " Ctrl-C closes the pages."));
@@ -88,7 +88,7 @@ public final class PagesCommand implements Callable<Integer> {
                     Tone.FAINT.of(
                         "The link signs one browser in, within ten minutes." + afterwards)));
     if (!printOnly && invocation.canAsk()) {
-      Browser.open(invocation.core().environment(), url);
+      WebBrowser.open(invocation.core().environment(), url);
     }
   }
 }

@@ -14,11 +14,11 @@ import dev.selvedge.io.http.Http;
 import dev.selvedge.io.http.HttpFailure;
 import dev.selvedge.io.retry.Retry;
 import dev.selvedge.runtime.Version;
-import dev.selvedge.runtime.dispatch.Registry;
 import dev.selvedge.runtime.dispatch.RemoteFailure;
-import dev.selvedge.server.http.Callers;
+import dev.selvedge.runtime.dispatch.ToolRegistry;
+import dev.selvedge.server.http.CallerFactory;
 import dev.selvedge.server.rest.ProgressEvents;
-import dev.selvedge.server.rest.Questions;
+import dev.selvedge.server.rest.RemotePrompter;
 import dev.selvedge.server.rest.RestApi;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -35,10 +35,10 @@ final class RestClient implements TeamServer {
 
   private final String address;
   private final Optional<String> key;
-  private final Registry registry;
+  private final ToolRegistry registry;
   private final Environment environment;
 
-  RestClient(String address, Optional<String> key, Registry registry, Environment environment) {
+  RestClient(String address, Optional<String> key, ToolRegistry registry, Environment environment) {
     this.environment = environment;
     this.address = address;
     this.key = key.map(String::strip);
@@ -63,11 +63,11 @@ final class RestClient implements TeamServer {
             call.progress(),
             Optional.of(answers).filter(_ -> call.person().canBeAsked()));
       } catch (RemoteFailure failure) {
-        Optional<Questions.Question> open = Questions.Question.in(failure.document());
+        Optional<RemotePrompter.Question> open = RemotePrompter.Question.in(failure.document());
         if (open.isEmpty() || asked == MAX_QUESTIONS) {
           throw failure;
         }
-        Questions.Question question = open.get();
+        RemotePrompter.Question question = open.get();
         answers.set(
             question.key(),
             call.person().ask(question.key(), question.message(), question.form()).orElse(null));
@@ -104,25 +104,26 @@ final class RestClient implements TeamServer {
             .header(RestApi.SURFACE_HEADER, forModel ? "mcp" : "cli")
             .idleTimeout(reads ? TIME_TO_READ : ChronoUnit.FOREVER.getDuration())
             .cancelledBy(progress);
-    answers.ifPresent(given -> request.header(Questions.HEADER, Questions.encode(given)));
+    answers.ifPresent(given -> request.header(RemotePrompter.HEADER, RemotePrompter.encode(given)));
     return RETRY.run(
         wait -> progress.pause("Waiting for the server", wait),
         attempt -> {
-          Setback setback;
+          FailedAttempt failedAttempt;
           try {
-            Answer response = request.stream((head, body) -> Answer.read(head, body, progress));
+            ServerResponse response =
+                request.stream((head, body) -> ServerResponse.read(head, body, progress));
             if (response.status() == 200) {
               return read(response.body(), output);
             }
-            setback = Setback.of(response, address);
+            failedAttempt = FailedAttempt.of(response, address);
           } catch (HttpFailure e) {
-            setback = Setback.of(e, address);
+            failedAttempt = FailedAttempt.of(e, address);
           }
-          if (setback.kind() == Setback.Kind.NOT_STARTED
-              || (setback.kind() == Setback.Kind.UNCERTAIN && repeatable)) {
-            attempt.retry(setback.retryAfter());
+          if (failedAttempt.kind() == FailedAttempt.Kind.NOT_STARTED
+              || (failedAttempt.kind() == FailedAttempt.Kind.UNCERTAIN && repeatable)) {
+            attempt.retry(failedAttempt.retryAfter());
           }
-          throw new RemoteFailure(setback.explained(attempt.number(), reads));
+          throw new RemoteFailure(failedAttempt.explained(attempt.number(), reads));
         });
   }
 
@@ -131,7 +132,7 @@ final class RestClient implements TeamServer {
         Http.post(environment, address + RestApi.PREFIX + tool)
             .json(input)
             .header("User-Agent", "selvedge/" + Version.CURRENT)
-            .header(Callers.CONNECTION_HEADER, caller.connection())
+            .header(CallerFactory.CONNECTION_HEADER, caller.connection())
             .header(ProgressEvents.HEADER, "events")
             .connectTimeout(Duration.ofSeconds(5))
             .maxBytes(MAX_RESPONSE);

@@ -3,10 +3,10 @@ package dev.selvedge.cli.team;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.cli.Handwritten;
+import dev.selvedge.cli.CustomCommand;
 import dev.selvedge.cli.Invocation;
 import dev.selvedge.server.WebServer;
-import dev.selvedge.server.access.Key;
+import dev.selvedge.server.access.ApiKey;
 import dev.selvedge.server.access.KeyTools;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +16,8 @@ import picocli.CommandLine.Option;
 
 /** Serves this home to a team. */
 public final class ServeCommand implements Callable<Integer> {
-  public static final Handwritten DECLARATION =
-      Handwritten.of(
+  public static final CustomCommand DECLARATION =
+      CustomCommand.of(
           "serve",
           "Serve this home to a team: MCP, REST and pages.",
           ServeCommand::new,
@@ -54,7 +54,7 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    return Hosting.run(
+    return ForegroundServer.run(
         invocation,
         new WebServer.Options(
             host, port, toolsets.stream().map(String::strip).toList(), allowWrite, false),
@@ -74,7 +74,7 @@ public final class ServeCommand implements Callable<Integer> {
                   + " proxy in front, and set serve.public_url."));
     }
     KeyTools.All keys = (KeyTools.All) invocation.call(KeyTools.LIST, new Tool.NoInput()).output();
-    if (keys.keys().stream().noneMatch(Key::works)) {
+    if (keys.keys().stream().noneMatch(ApiKey::works)) {
       view.hint("Nobody has a key yet; make one", "selvedge key create NAME --role admin");
     }
     invocation.printer().print(new Output(url, url + "/mcp", server.address()), view);

@@ -2,7 +2,7 @@ package dev.selvedge.cli.terminal;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.View;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.time.Clock;
@@ -61,7 +61,7 @@ public final class ProgressBar implements Progress, AutoCloseable {
     nextDrawing = now.plusMillis(style == Style.BAR ? 100 : 5_000);
     String figures = figures(done, total, Duration.between(stageStart, now));
     if (style == Style.LINES) {
-      terminal.err().println(Controls.oneLine(stage) + figures);
+      terminal.err().println(ControlCodes.oneLine(stage) + figures);
       return;
     }
     int filled = total > 0 ? Math.clamp(done * BAR_CELLS / total, 0, BAR_CELLS) : 0;
@@ -74,8 +74,8 @@ public final class ProgressBar implements Progress, AutoCloseable {
         .err()
         .print(
             ERASE_LINE
-                + Texts.shorten(Controls.oneLine(stage), room)
-                + Layout.paint(View.Tone.CODE.of(bar), terminal.colorsErrors())
+                + Texts.shorten(ControlCodes.oneLine(stage), room)
+                + ViewRenderer.paint(View.Tone.CODE.of(bar), terminal.colorsErrors())
                 + figures);
     terminal.err().flush();
     drawn = true;

@@ -6,8 +6,8 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Console;
@@ -47,7 +47,7 @@ public record Terminal(
     String told = System.getProperty("selvedge.terminals");
     Set<Channel> attached = EnumSet.allOf(Channel.class);
     attached.removeIf(
-        channel -> told == null ? !hasConsole() : !told.contains(Shape.nameOf(channel)));
+        channel -> told == null ? !hasConsole() : !told.contains(JsonShape.nameOf(channel)));
     String columns =
         environment.variable("COLUMNS").orElse(System.getProperty("selvedge.columns", ""));
     boolean color =
@@ -86,7 +86,8 @@ public record Terminal(
   /** Text that is piped is neither wrapped nor shortened. */
   public void show(View view) {
     out.print(
-        new Layout(isOutputShown() ? columns : Integer.MAX_VALUE, colorsOutput()).render(view));
+        new ViewRenderer(isOutputShown() ? columns : Integer.MAX_VALUE, colorsOutput())
+            .render(view));
     out.flush();
   }
 
@@ -104,7 +105,7 @@ public record Terminal(
   /** Puts a question on standard error, and reads a line. */
   public String ask(String question) {
     discardTypeAhead();
-    err.print(Controls.strip(question));
+    err.print(ControlCodes.strip(question));
     err.flush();
     ByteArrayOutputStream answer = new ByteArrayOutputStream();
     try {

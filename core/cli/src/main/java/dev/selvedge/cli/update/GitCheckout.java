@@ -2,8 +2,8 @@ package dev.selvedge.cli.update;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.update.Standing.Method;
-import dev.selvedge.cli.update.Standing.State;
+import dev.selvedge.cli.update.UpdateStatus.Method;
+import dev.selvedge.cli.update.UpdateStatus.State;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.process.Git;
 import java.nio.file.Path;
@@ -12,14 +12,14 @@ import java.util.stream.Stream;
 
 /** A clone, which is only ever moved forward, and only while it has no changes of its own. */
 record GitCheckout(Path root, Git git) {
-  Standing update(boolean check) {
+  UpdateStatus update(boolean check) {
     String branch = run("branch", "--show-current");
     String upstream =
         branch.isEmpty()
             ? ""
             : run("for-each-ref", "--format=%(upstream:short)", "refs/heads/" + branch);
     if (upstream.isEmpty()) {
-      return new Standing(
+      return new UpdateStatus(
           Method.CHECKOUT,
           State.UNKNOWN,
           "The checkout in "
@@ -29,13 +29,13 @@ record GitCheckout(Path root, Git git) {
     run("fetch", "--quiet");
     long behind = Long.parseLong(run("rev-list", "--count", "HEAD..@{upstream}"));
     if (behind == 0) {
-      return new Standing(
+      return new UpdateStatus(
           Method.CHECKOUT, State.CURRENT, "This checkout is up to date with " + upstream + ".");
     }
     String news = upstream + " has " + Units.count(behind, "new commit") + ". ";
     Optional<String> obstacle = obstacle();
     if (check) {
-      return new Standing(
+      return new UpdateStatus(
           Method.CHECKOUT, State.AVAILABLE, news + obstacle.orElse("Run `selvedge update`."));
     }
     if (obstacle.isPresent()) {
@@ -53,7 +53,7 @@ record GitCheckout(Path root, Git git) {
               + " says why.",
           e);
     }
-    return new Standing(
+    return new UpdateStatus(
         Method.CHECKOUT,
         State.UPDATED,
         "Updated by "

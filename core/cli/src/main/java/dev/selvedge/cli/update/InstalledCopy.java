@@ -4,11 +4,11 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.update.Standing.Method;
-import dev.selvedge.cli.update.Standing.State;
+import dev.selvedge.cli.update.UpdateStatus.Method;
+import dev.selvedge.cli.update.UpdateStatus.State;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.http.Addresses;
@@ -37,19 +37,19 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
   record Receipt(
       int format, String method, String source, String prefix, @Nullable String commit) {}
 
-  Standing update(boolean check) {
+  UpdateStatus update(boolean check) {
     Receipt receipt = receipt();
     Path script = root.resolve("install.sh");
     if (!receipt.method().equals("git")) {
-      return new Standing(
+      return new UpdateStatus(
           Method.ARCHIVE,
           State.UNKNOWN,
           "This copy, version "
               + Version.CURRENT
               + ", came from an archive. Get a newer one, and run `"
-              + Shell.quote(script.toString())
+              + ShellQuoting.quote(script.toString())
               + " --prefix "
-              + Shell.quote(receipt.prefix())
+              + ShellQuoting.quote(receipt.prefix())
               + " ARCHIVE`.");
     }
     String source = Addresses.withoutCredentials(receipt.source());
@@ -65,26 +65,26 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
                     ToolError.notFound(
                         source + " has no default branch. Install again from another source."));
     if (newest.equals(receipt.commit())) {
-      return new Standing(
+      return new UpdateStatus(
           Method.GIT, State.CURRENT, "This copy is up to date with " + source + ".");
     }
     String commit = Texts.head(newest, 12);
     if (check) {
       return receipt.commit() == null
-          ? new Standing(
+          ? new UpdateStatus(
               Method.GIT,
               State.UNKNOWN,
               source
                   + " is at "
                   + commit
                   + ", and this copy's commit was not noted. `selvedge update` installs it afresh.")
-          : new Standing(
+          : new UpdateStatus(
               Method.GIT,
               State.AVAILABLE,
               source + " has moved to " + commit + ". Run `selvedge update`.");
     }
     install(script, receipt);
-    return new Standing(
+    return new UpdateStatus(
         Method.GIT,
         State.UPDATED,
         "Installed " + commit + " from " + source + ". Restart any server.");
@@ -127,7 +127,7 @@ record InstalledCopy(Path root, Environment environment, Progress progress) {
           List<String> lines = Texts.decode(Files.readAllBytes(log)).lines().toList();
           throw new ToolError(
               ErrorCode.UNAVAILABLE,
-              "install.sh failed. Mend the cause, and update again. It ended with:\n"
+              "install.sh failed. Fix the cause, and update again. It ended with:\n"
                   + String.join(
                       "\n", lines.subList(Math.max(0, lines.size() - LINES_QUOTED), lines.size())));
         }

@@ -9,8 +9,8 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.cli.update.Standing.Method;
-import dev.selvedge.cli.update.Standing.State;
+import dev.selvedge.cli.update.UpdateStatus.Method;
+import dev.selvedge.cli.update.UpdateStatus.State;
 import dev.selvedge.io.process.Git;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public record UpdateToolset(ToolsetContext context) implements Toolset {
   @Override
   public List<Tool<?, ?>> tools() {
     return List.of(
-        Tool.named("update_selvedge", Input.class, Standing.class)
+        Tool.named("update_selvedge", Input.class, UpdateStatus.class)
             .description(
                 "Updates this copy of Selvedge from where it was installed, or says how to.")
             .effect(Effect.WRITE)
@@ -41,7 +41,7 @@ public record UpdateToolset(ToolsetContext context) implements Toolset {
                 Trait.IDEMPOTENT,
                 Trait.UNRECORDED)
             .command("update", "Update Selvedge itself.", "update --check", "update")
-            .text(Standing::message)
+            .text(UpdateStatus::message)
             .handler(
                 (input, call) ->
                     update(root(), context.environment(), input.check(), call.progress())));
@@ -61,10 +61,10 @@ public record UpdateToolset(ToolsetContext context) implements Toolset {
                     .map(launcher -> Path.of(launcher).getParent()));
   }
 
-  static Standing update(
+  static UpdateStatus update(
       Optional<Path> root, Environment environment, boolean check, Progress progress) {
     if (environment.variable("SELVEDGE_INSTALLED_BY").equals(Optional.of("npm"))) {
-      return new Standing(
+      return new UpdateStatus(
           Method.NPM,
           State.UNKNOWN,
           "npm installed this copy, so npm updates it: install the newer package as you did this"
@@ -76,7 +76,7 @@ public record UpdateToolset(ToolsetContext context) implements Toolset {
     if (root.isPresent() && Files.exists(root.get().resolve(".git"))) {
       return new GitCheckout(root.get(), new Git(environment, progress)).update(check);
     }
-    return new Standing(
+    return new UpdateStatus(
         Method.UNKNOWN,
         State.UNKNOWN,
         "This copy"

@@ -12,14 +12,14 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.cli.terminal.Layout;
+import dev.selvedge.cli.terminal.ViewRenderer;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Version;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Property;
 import dev.selvedge.testkit.Run;
@@ -83,7 +83,7 @@ class EveryToolTest {
     Set<String> succeeded = new HashSet<>();
     try (Core core = SampleHome.open(environment)) {
       Caller model = Caller.localModel(Surface.MCP, Role.ADMIN, true, List.of());
-      for (Listing listing : removersLast(core)) {
+      for (RegisteredTool listing : removersLast(core)) {
         Tool<?, ?> tool = listing.tool();
         JsonNode schema = listing.inputSchema(Caller.owner());
         Property.check(
@@ -145,7 +145,7 @@ class EveryToolTest {
     assertThat(run.exit()).isEqualTo(5);
     assertThat(run.err()).contains("newer Selvedge", "Upgrade");
     try (Core core = SampleHome.open(environment)) {
-      for (Listing listing : removersLast(core)) {
+      for (RegisteredTool listing : removersLast(core)) {
         // Those that need no database are the ways out: update, restore, or another profile.
         if (Reach.mayRun(listing) && !listing.tool().is(Tool.Trait.UNRECORDED)) {
           Property.check(
@@ -160,14 +160,15 @@ class EveryToolTest {
   }
 
   /** What is wrong with a result as a program, a model or a person gets it. */
-  private static List<String> faultsIn(Result.Success result, Listing listing, Caller caller) {
+  private static List<String> faultsIn(
+      Result.Success result, RegisteredTool listing, Caller caller) {
     List<String> faults = new ArrayList<>();
     SCHEMAS
         .getSchema(listing.outputSchema())
         .validate(result.structured())
         .forEach(misfit -> faults.add("breaks its output schema: " + misfit));
     String text = result.text();
-    String shown = new Layout(Integer.MAX_VALUE, false).render(result.view().get());
+    String shown = new ViewRenderer(Integer.MAX_VALUE, false).render(result.view().get());
     if ((text + shown + result.structured()).contains(SampleHome.SECRET)) {
       faults.add("holds a stored secret");
     }
@@ -186,16 +187,16 @@ class EveryToolTest {
     return faults;
   }
 
-  private JsonNode arguments(Listing listing, Random random) {
+  private JsonNode arguments(RegisteredTool listing, Random random) {
     return new Arguments(listing.tool().name(), new Reach(neighbour.url()), random)
         .object(listing.inputSchema(Caller.owner()));
   }
 
-  private static List<Listing> removersLast(Core core) {
+  private static List<RegisteredTool> removersLast(Core core) {
     return core.dispatcher().registry().all().stream()
         .sorted(
             Comparator.comparing(
-                    (Listing listing) -> listing.tool().name().matches("(remove|delete)_.*"))
+                    (RegisteredTool listing) -> listing.tool().name().matches("(remove|delete)_.*"))
                 .thenComparing(listing -> listing.tool().effect()))
         .toList();
   }

@@ -1,7 +1,7 @@
 package dev.selvedge.cli.homes;
 
 import dev.selvedge.api.Tool;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -62,7 +62,7 @@ record Reach(String neighbour) {
           "supervise_applications",
           "move_database");
 
-  static boolean mayRun(Listing listing) {
+  static boolean mayRun(RegisteredTool listing) {
     Tool<?, ?> tool = listing.tool();
     return KNOWN_TOOLSETS.contains(listing.toolset())
         && !NEVER_RUN.contains(tool.name())

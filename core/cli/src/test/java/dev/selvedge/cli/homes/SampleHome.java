@@ -3,17 +3,17 @@ package dev.selvedge.cli.homes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.agent.loop.Agent;
-import dev.selvedge.agent.loop.Opening;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
-import dev.selvedge.channels.Switchboard;
+import dev.selvedge.channels.ChannelManager;
 import dev.selvedge.cli.Cli;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.cli.terminal.Terminal;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Run;
 import dev.selvedge.testkit.Servers;
 import java.io.ByteArrayOutputStream;
@@ -56,7 +56,7 @@ final class SampleHome {
   }
 
   static Core open(Environment environment) {
-    return Core.start(environment, Wiring.parts().toArray(Part[]::new));
+    return Core.start(environment, Wiring.parts().toArray(NamedToolset[]::new));
   }
 
   /** Returns the one thing that the home cannot tell again: an operator's key. */
@@ -166,7 +166,8 @@ final class SampleHome {
   private void addChannels() throws InterruptedException {
     call("set_secret", "{'name':'TELEGRAM_BOT_TOKEN','value':'made-up'}");
     call("set_setting", "{'key':'channels.telegram.allow','value':'7'}");
-    try (Switchboard board = new Switchboard(new Agent(core), null, Opening.Leave.USUAL, _ -> {})) {
+    try (ChannelManager board =
+        new ChannelManager(new Agent(core), null, ConversationOptions.Limits.USUAL, _ -> {})) {
       board.start();
       Servers.eventually(
           () -> core.database().number("SELECT count(*) FROM channel_outbox"), sent -> sent == 2);

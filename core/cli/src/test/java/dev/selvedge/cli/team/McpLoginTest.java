@@ -8,7 +8,7 @@ import dev.selvedge.cli.Wiring;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.http.Addresses;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Http;
 import dev.selvedge.testkit.ManualClock;
@@ -37,7 +37,7 @@ class McpLoginTest {
     key = team.key("ada", "reader");
     user = Environment.isolatedIn(folder.resolve("user"));
     Team.cli(user, "", "mcp", "add", "team", team.server.address() + "/mcp").success();
-    client = Core.start(user, Wiring.parts().toArray(Part[]::new));
+    client = Core.start(user, Wiring.parts().toArray(NamedToolset[]::new));
   }
 
   @AfterEach

@@ -6,15 +6,15 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.server.ServerToolset;
 import dev.selvedge.server.WebServer;
@@ -73,8 +73,8 @@ class RelayedDialogueTest {
                     .handler(RelayedDialogueTest::work));
     return Core.start(
         environment,
-        new Part("sample", _ -> toolset),
-        new Part(ServerToolset.NAME, ServerToolset::new));
+        new NamedToolset("sample", _ -> toolset),
+        new NamedToolset(ServerToolset.NAME, ServerToolset::new));
   }
 
   @BeforeAll
@@ -93,7 +93,7 @@ class RelayedDialogueTest {
             Environment.isolatedIn(ours)
                 .with("SELVEDGE_SERVER", server.address())
                 .with("SELVEDGE_KEY", key));
-    local.dispatcher().relayTo(new Remote(local)::server);
+    local.dispatcher().relayTo(new TeamServerConfig(local)::server);
   }
 
   @AfterAll
@@ -103,7 +103,7 @@ class RelayedDialogueTest {
     remote.close();
   }
 
-  private static Result call(String text, Progress progress, Person person) {
+  private static Result call(String text, Progress progress, UserPrompter person) {
     return local
         .dispatcher()
         .call(Caller.owner(), "work", Json.tree(new Words(text)), progress, person);
@@ -113,9 +113,11 @@ class RelayedDialogueTest {
   void progressArrivesBeforeAResultOrAFailureAndOnlyForThoseWhoAsk() {
     List<String> heard = new CopyOnWriteArrayList<>();
     Progress progress = (stage, done, total) -> heard.add(stage + " " + done + "/" + total);
-    assertThat(call("two\nlines", progress, Person.ABSENT).structured().path("text").asString())
+    assertThat(
+            call("two\nlines", progress, UserPrompter.ABSENT).structured().path("text").asString())
         .isEqualTo("two\nlines");
-    assertThat(call("fail", progress, Person.ABSENT).structured().at("/error/code").asString())
+    assertThat(
+            call("fail", progress, UserPrompter.ABSENT).structured().at("/error/code").asString())
         .isEqualTo("NOT_FOUND");
     assertThat(heard).containsExactly("Counting 1/3", "Counting 1/3");
     assertThat(Http.to(server.address()).as(key).call("work", Map.of("text", "fail")).status())
@@ -125,8 +127,8 @@ class RelayedDialogueTest {
   @Test
   void eachQuestionReachesThePersonOnce() {
     List<String> asked = new ArrayList<>();
-    Person person =
-        new Person() {
+    UserPrompter person =
+        new UserPrompter() {
           @Override
           public boolean canBeAsked() {
             return true;
@@ -140,7 +142,8 @@ class RelayedDialogueTest {
         };
     assertThat(call("ask", Progress.NONE, person).text()).contains("YES NO");
     assertThat(asked).containsExactly("First?", "Second?");
-    assertThat(call("ask", Progress.NONE, Person.ABSENT).text()).contains("NOT_ASKED NOT_ASKED");
+    assertThat(call("ask", Progress.NONE, UserPrompter.ABSENT).text())
+        .contains("NOT_ASKED NOT_ASKED");
   }
 
   @Test
@@ -159,7 +162,7 @@ class RelayedDialogueTest {
             return waiting;
           }
         };
-    assertThat(call("wait", impatient, Person.ABSENT).text()).contains("cancelled");
+    assertThat(call("wait", impatient, UserPrompter.ABSENT).text()).contains("cancelled");
     assertThat(STOPPED.await(2, TimeUnit.MINUTES)).isTrue();
   }
 }

@@ -6,7 +6,7 @@ import dev.selvedge.cli.InProcess;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.server.WebServer;
 import dev.selvedge.testkit.GitRepository;
 import dev.selvedge.testkit.Http;
@@ -45,7 +45,7 @@ final class Team implements AutoCloseable {
   final Http http;
 
   Team(Environment environment) {
-    core = Core.start(environment, Wiring.parts().toArray(Part[]::new));
+    core = Core.start(environment, Wiring.parts().toArray(NamedToolset[]::new));
     server = WebServer.start(core, new WebServer.Options(null, 0, List.of(), true, false));
     http = Http.to(server.address());
   }

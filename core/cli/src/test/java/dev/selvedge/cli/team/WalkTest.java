@@ -8,7 +8,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.formats.json.Field;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.testkit.Http;
 import java.nio.file.Files;
@@ -88,7 +88,7 @@ class WalkTest {
 
   @Test
   void everyToolOverRestAndMcp() {
-    for (Listing listing : team.core.dispatcher().registry().all()) {
+    for (RegisteredTool listing : team.core.dispatcher().registry().all()) {
       Tool<?, ?> tool = listing.tool();
       assertThat(team.http.call(tool.name(), UNUSABLE).status()).as(tool.name()).isEqualTo(401);
       callers.forEach(
@@ -124,7 +124,7 @@ class WalkTest {
             Environment.isolatedIn(other)
                 .with("SELVEDGE_SERVE_OPEN_CATALOG", "true")
                 .with("SELVEDGE_LIMITS_ANONYMOUS_REQUESTS_PER_MINUTE", "5000"))) {
-      for (Listing listing : open.core.dispatcher().registry().all()) {
+      for (RegisteredTool listing : open.core.dispatcher().registry().all()) {
         String name = listing.tool().name();
         assertThat(open.http.call(name, UNUSABLE).status())
             .as(name)
@@ -156,7 +156,7 @@ class WalkTest {
     assertThat(admin.call("list_skills", Map.of()).text()).doesNotContain("Not for the team");
 
     var document = admin.get("/openapi.json").success();
-    for (Listing listing : team.core.dispatcher().registry().all()) {
+    for (RegisteredTool listing : team.core.dispatcher().registry().all()) {
       var operation = document.path("paths").path("/api/v1/" + listing.tool().name());
       assertThat(operation.isMissingNode()).isEqualTo(listing.tool().is(Tool.Trait.LOCAL_ONLY));
       if (listing.tool().input().isRecord()) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
-import dev.selvedge.cli.update.Standing.Method;
-import dev.selvedge.cli.update.Standing.State;
+import dev.selvedge.cli.update.UpdateStatus.Method;
+import dev.selvedge.cli.update.UpdateStatus.State;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.testkit.GitRepository;
 import java.io.IOException;
@@ -30,7 +30,7 @@ class UpdateTest {
     root = folder.resolve("my copy");
   }
 
-  private Standing update(boolean check) {
+  private UpdateStatus update(boolean check) {
     return UpdateToolset.update(
         Optional.of(root), Environment.isolatedIn(folder), check, Progress.NONE);
   }

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Alias;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.formats.text.Variables;
+import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.formats.text.EnvironmentAllowlist;
 import dev.selvedge.io.http.Addresses;
 import java.io.File;
 import java.util.LinkedHashMap;
@@ -37,12 +37,12 @@ record AddServer(ToolsetContext context) {
       @Doc("The variable or secret that holds its bearer token") @Nullable String bearerTokenEnv,
       @Doc("What it is for, as the model is told") @Nullable String description,
       @Doc("Which calls you are asked about; by default those that call themselves destructive")
-          Entry.@Nullable Approval approval,
+          ServerEntry.@Nullable Approval approval,
       @Doc("Replace a server of this name") boolean force) {}
 
   record Output(
       @Doc("The server's name") String name,
-      @Doc("Its command or address") @Outside String target,
+      @Doc("Its command or address") @Untrusted String target,
       @Doc("The secrets that values were moved to") List<String> secrets) {}
 
   Tool<Input, Output> tool() {
@@ -63,7 +63,7 @@ record AddServer(ToolsetContext context) {
     if (input.target().isEmpty()) {
       throw ToolError.invalid("Give the server's URL, or -- and its command.");
     }
-    Entries entries = new Entries(context);
+    ServerEntries entries = new ServerEntries(context);
     if (!input.force()) {
       entries.checkVacant(input.name());
     }
@@ -77,7 +77,7 @@ record AddServer(ToolsetContext context) {
         .ifPresent(approval -> written.set("approval", Json.tree(approval)));
     entries.put(input.name(), written, secrets);
     return new Output(
-        input.name(), Entries.targetOf(input.name(), written), List.copyOf(secrets.keySet()));
+        input.name(), ServerEntries.targetOf(input.name(), written), List.copyOf(secrets.keySet()));
   }
 
   private static ObjectNode address(Input input, Map<String, String> secrets) {
@@ -87,7 +87,7 @@ record AddServer(ToolsetContext context) {
               + " --bearer-token-env.");
     }
     String url = input.target().getFirst();
-    if (!References.isIn(url)) {
+    if (!VariableResolver.isIn(url)) {
       Addresses.parse(url);
     }
     ObjectNode written = Json.object().put("url", url);
@@ -132,9 +132,10 @@ record AddServer(ToolsetContext context) {
         (name, value) -> {
           boolean isSecret =
               !value.isEmpty()
-                  && !References.isIn(value)
-                  && (Variables.namesASecret(name) || !Credentials.redact(value).equals(value));
-          String secret = Entries.secretPrefix(server) + name;
+                  && !VariableResolver.isIn(value)
+                  && (EnvironmentAllowlist.namesASecret(name)
+                      || !CredentialRedactor.redact(value).equals(value));
+          String secret = ServerEntries.secretPrefix(server) + name;
           if (isSecret) {
             secrets.put(secret, value);
           }

@@ -6,16 +6,16 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,15 +24,15 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Calls one tool of a server, with the person's consent where its entry asks for that. */
-record CallRemoteTool(Remotes remotes) {
+record CallRemoteTool(RemoteServers remotes) {
   record Input(
       @Doc("The server's name") String server,
       @Doc("The tool's name, from mcp_list_tools") String toolName,
       @Doc("Its arguments, as an object") @Nullable JsonNode arguments) {}
 
   record Output(
-      @Doc("What the tool answered") @Outside String text,
-      @Doc("Its structured result, if it has one") @Outside @Nullable JsonNode structured) {}
+      @Doc("What the tool answered") @Untrusted String text,
+      @Doc("Its structured result, if it has one") @Untrusted @Nullable JsonNode structured) {}
 
   Tool<Input, Output> tool() {
     return Tool.named("mcp_call_tool", Input.class, Output.class)
@@ -49,7 +49,7 @@ record CallRemoteTool(Remotes remotes) {
   private record Called(String server, String tool) {}
 
   private Output call(Input input, Call call) {
-    Remote remote = remotes.require(input.server(), call);
+    RemoteServer remote = remotes.require(input.server(), call);
     ObjectNode arguments = objectIn(input.arguments());
     JsonNode declared = find(remote, input.toolName(), call.progress());
     call.describeEvent(new Called(remote.name(), input.toolName()));
@@ -57,7 +57,7 @@ record CallRemoteTool(Remotes remotes) {
       call.confirm(
           Preview.answerOnly(
               "Call "
-                  + Controls.oneLine(input.toolName())
+                  + ControlCodes.oneLine(input.toolName())
                   + " of the MCP server "
                   + remote.name()
                   + "?\n\n"
@@ -94,7 +94,7 @@ record CallRemoteTool(Remotes remotes) {
     throw ToolError.invalid("'arguments' must be an object of names and values.");
   }
 
-  private static JsonNode find(Remote remote, String name, Progress progress) {
+  private static JsonNode find(RemoteServer remote, String name, Progress progress) {
     List<JsonNode> tools = remote.tools(progress);
     List<String> names = tools.stream().map(tool -> tool.path("name").asString("")).toList();
     if (!names.contains(name)) {
@@ -103,15 +103,15 @@ record CallRemoteTool(Remotes remotes) {
               + " offers no tool '"
               + Texts.shorten(name, 80)
               + "'."
-              + Spelling.suggest(name, names)
+              + DidYouMean.suggest(name, names)
               + " mcp_list_tools lists them.");
     }
     return tools.get(names.indexOf(name));
   }
 
-  private static boolean needsConsent(Entry entry, JsonNode hints, boolean byModel) {
+  private static boolean needsConsent(ServerEntry entry, JsonNode hints, boolean byModel) {
     boolean writes = !hints.path("readOnlyHint").asBoolean(false);
-    return switch (requireNonNullElse(entry.approval(), Entry.Approval.DESTRUCTIVE)) {
+    return switch (requireNonNullElse(entry.approval(), ServerEntry.Approval.DESTRUCTIVE)) {
       // As the protocol has it, a tool that says nothing of itself may be destructive.
       case DESTRUCTIVE -> writes && hints.path("destructiveHint").asBoolean(byModel);
       case WRITES -> writes;

@@ -14,7 +14,7 @@ import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Changes one field of a server's entry: whether it is on, or its token. */
-record ChangeServer(ToolsetContext context, Remotes remotes) {
+record ChangeServer(ToolsetContext context, RemoteServers remotes) {
   record Token(
       @Doc("A name from `mcp list`") String name,
       @Doc("The token, with or without the word Bearer") @Range(min = 1, max = 65_536)
@@ -51,13 +51,13 @@ record ChangeServer(ToolsetContext context, Remotes remotes) {
   private Named choose(Named input, boolean enabled, Call call) {
     ObjectNode written = writtenOf(remotes.require(input.name(), call));
     written.remove(List.of("enabled", "disabled"));
-    new Entries(context)
+    new ServerEntries(context)
         .put(input.name(), enabled ? written : written.put("enabled", false), Map.of());
     return input;
   }
 
   private Named setToken(Token input, Call call) {
-    Remote remote = remotes.require(input.name(), call);
+    RemoteServer remote = remotes.require(input.name(), call);
     ObjectNode written = writtenOf(remote);
     if (remote.entry().url() == null) {
       throw ToolError.invalid(
@@ -70,18 +70,18 @@ record ChangeServer(ToolsetContext context, Remotes remotes) {
     }
     String secret = secretOf(input.name());
     written.remove(List.of("bearerToken", "bearer_token_env", "bearer_token_env_var"));
-    new Entries(context)
+    new ServerEntries(context)
         .put(input.name(), written.put("bearer_token", "${" + secret + "}"), Map.of(secret, token));
     return new Named(input.name());
   }
 
   /** A copy of an entry, which must be a valid one. */
-  private ObjectNode writtenOf(Remote remote) {
+  private ObjectNode writtenOf(RemoteServer remote) {
     remote.entry();
-    return new Entries(context).written(remote.name()).deepCopy().asObject();
+    return new ServerEntries(context).written(remote.name()).deepCopy().asObject();
   }
 
   private static String secretOf(String server) {
-    return Entries.secretPrefix(server) + "token";
+    return ServerEntries.secretPrefix(server) + "token";
   }
 }

@@ -47,7 +47,7 @@ final class Connection implements AutoCloseable {
 
   private final McpClientTransport transport;
   private final McpClientSession session;
-  private final @Nullable Supplier<ModernHttp> modernHttp;
+  private final @Nullable Supplier<StatelessHttpTransport> modernHttp;
   private final Duration toConnect;
   private final CompletableFuture<@Nullable JsonNode> greeting;
   private final CompletableFuture<ToolError> loss = new CompletableFuture<>();
@@ -60,7 +60,9 @@ final class Connection implements AutoCloseable {
    * @param modernHttp null where {@code transport} carries both ways
    */
   Connection(
-      McpClientTransport transport, @Nullable Supplier<ModernHttp> modernHttp, Duration toConnect) {
+      McpClientTransport transport,
+      @Nullable Supplier<StatelessHttpTransport> modernHttp,
+      Duration toConnect) {
     this.transport = transport;
     this.modernHttp = modernHttp;
     this.toConnect = toConnect;
@@ -74,11 +76,11 @@ final class Connection implements AutoCloseable {
     this.session =
         new McpClientSession(
             Duration.ofDays(1),
-            new NotingIds(transport),
+            new RequestIdTracker(transport),
             Map.of("ping", _ -> Mono.just(Json.object())),
             Map.of(),
             connecting ->
-                connecting.doOnError(trouble -> loss.complete(Setbacks.explain(trouble))));
+                connecting.doOnError(trouble -> loss.complete(SdkErrors.explain(trouble))));
     ObjectNode hello = Json.object().put("protocolVersion", version);
     hello.putObject("capabilities");
     hello.set("clientInfo", ourName());
@@ -96,7 +98,7 @@ final class Connection implements AutoCloseable {
 
   /** Tries the way without a handshake. A server that knows neither keeps its first refusal. */
   private Mono<JsonNode> discover(Throwable refusal) {
-    if (Setbacks.isAboutAccess(refusal) || loss.isDone()) {
+    if (SdkErrors.isAboutAccess(refusal) || loss.isDone()) {
       return Mono.error(refusal);
     }
     version = MODERN;
@@ -104,7 +106,7 @@ final class Connection implements AutoCloseable {
         .timeout(TO_DISCOVER)
         .onErrorMap(
             trouble ->
-                Setbacks.isAboutAccess(trouble) || Setbacks.isAboutVersions(trouble)
+                SdkErrors.isAboutAccess(trouble) || SdkErrors.isAboutVersions(trouble)
                     ? trouble
                     : refusal)
         .flatMap(
@@ -176,11 +178,11 @@ final class Connection implements AutoCloseable {
     }
   }
 
-  JsonNode request(String method, ObjectNode params, Duration patience, Progress progress) {
+  JsonNode request(String method, ObjectNode params, Duration timeout, Progress progress) {
     greeting(progress);
     ObjectNode next = params;
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      JsonNode result = exchange(method, next, patience, progress);
+      JsonNode result = exchange(method, next, timeout, progress);
       if (!result.path("resultType").asString("").equals("input_required")) {
         return result;
       }
@@ -194,19 +196,18 @@ final class Connection implements AutoCloseable {
         ErrorCode.UNAVAILABLE, "It put its answer off " + MAX_ROUNDS + " times. Try again later.");
   }
 
-  private JsonNode exchange(
-      String method, ObjectNode params, Duration patience, Progress progress) {
-    NotingIds.Note note = new NotingIds.Note();
+  private JsonNode exchange(String method, ObjectNode params, Duration timeout, Progress progress) {
+    RequestIdTracker.Note note = new RequestIdTracker.Note();
     CompletableFuture<@Nullable JsonNode> answer =
         send(method, params)
-            .contextWrite(context -> context.put(NotingIds.Note.class, note))
+            .contextWrite(context -> context.put(RequestIdTracker.Note.class, note))
             .toFuture();
     try {
-      return await(answer, patience, "timeout", progress);
+      return await(answer, timeout, "timeout", progress);
     } catch (ToolError e) {
       if (answer.cancel(true) && !loss.isDone()) {
         note.id().ifPresent(this::withdraw);
-      } else if (Setbacks.isLostSession(e) || e.code() == ErrorCode.NETWORK) {
+      } else if (SdkErrors.isLostSession(e) || e.code() == ErrorCode.NETWORK) {
         loss.complete(e);
       }
       throw e;
@@ -228,7 +229,7 @@ final class Connection implements AutoCloseable {
 
   private JsonNode await(
       CompletableFuture<@Nullable JsonNode> answer,
-      Duration patience,
+      Duration timeout,
       String field,
       Progress progress) {
     long start = System.nanoTime();
@@ -237,7 +238,7 @@ final class Connection implements AutoCloseable {
         return Optional.ofNullable(answer.get(POLL.toMillis(), TimeUnit.MILLISECONDS))
             .orElseGet(Json::object);
       } catch (ExecutionException e) {
-        throw Setbacks.explain(e);
+        throw SdkErrors.explain(e);
       } catch (InterruptedException e) {
         throw ToolError.interrupted(e);
       } catch (TimeoutException e) {
@@ -246,11 +247,11 @@ final class Connection implements AutoCloseable {
           // Never the loss itself, which may say that trying again is safe.
           throw new ToolError(loss.join().code(), loss.join().getMessage());
         }
-        if (System.nanoTime() - start > patience.toNanos()) {
+        if (System.nanoTime() - start > timeout.toNanos()) {
           throw new ToolError(
               ErrorCode.TIMEOUT,
               "It did not answer within "
-                  + Units.duration(patience)
+                  + Units.duration(timeout)
                   + ". Its "
                   + field
                   + " in the settings allows longer.",

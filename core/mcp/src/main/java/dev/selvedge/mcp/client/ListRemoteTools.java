@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.time.Duration;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Shows a model what the servers offer. */
-record ListRemoteTools(Remotes remotes) {
+record ListRemoteTools(RemoteServers remotes) {
   /** How long the other servers' tools are held back for a slow one. */
   private static final Duration FOR_THE_SLOWEST = Duration.ofSeconds(10);
 
@@ -46,9 +46,9 @@ record ListRemoteTools(Remotes remotes) {
 
   record Server(
       @Doc("The server's name") String name,
-      @Doc("What it tells its clients") @Outside String instructions,
-      @Doc("Its tools") @Outside List<Offered> tools,
-      @Doc("Why its tools are missing") @Outside @Nullable String problem) {
+      @Doc("What it tells its clients") @Untrusted String instructions,
+      @Doc("Its tools") @Untrusted List<Offered> tools,
+      @Doc("Why its tools are missing") @Untrusted @Nullable String problem) {
     Server brief() {
       return new Server(
           name,
@@ -58,7 +58,7 @@ record ListRemoteTools(Remotes remotes) {
                   tool ->
                       new Offered(
                           tool.name(),
-                          Texts.shorten(Controls.oneLine(tool.description()), 120),
+                          Texts.shorten(ControlCodes.oneLine(tool.description()), 120),
                           null))
               .toList(),
           problem);
@@ -90,12 +90,12 @@ record ListRemoteTools(Remotes remotes) {
   }
 
   private List<Server> askAll(String query, Call call) {
-    List<Remote> enabled =
+    List<RemoteServer> enabled =
         remotes.named(call.caller().conversation()).values().stream()
-            .filter(Remote::isEnabled)
+            .filter(RemoteServer::isEnabled)
             .toList();
     Map<String, CompletableFuture<Server>> answers = new LinkedHashMap<>();
-    for (Remote remote : enabled) {
+    for (RemoteServer remote : enabled) {
       answers.put(
           remote.name(),
           CompletableFuture.supplyAsync(
@@ -118,7 +118,7 @@ record ListRemoteTools(Remotes remotes) {
         .toList();
   }
 
-  private static Server askOrExplain(Remote remote, String query, Progress progress) {
+  private static Server askOrExplain(RemoteServer remote, String query, Progress progress) {
     try {
       return ask(remote, query, progress);
     } catch (ToolError e) {
@@ -130,7 +130,7 @@ record ListRemoteTools(Remotes remotes) {
     return new Server(name, "", List.of(), problem);
   }
 
-  static Server ask(Remote remote, String query, Progress progress) {
+  static Server ask(RemoteServer remote, String query, Progress progress) {
     List<Offered> all =
         remote.tools(progress).stream()
             .map(

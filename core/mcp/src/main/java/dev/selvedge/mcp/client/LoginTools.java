@@ -6,8 +6,8 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.mcp.client.oauth.Login;
-import dev.selvedge.mcp.client.oauth.SignIn;
+import dev.selvedge.mcp.client.oauth.AuthorizationCodeFlow;
+import dev.selvedge.mcp.client.oauth.TokenStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,10 +29,10 @@ public final class LoginTools {
           @Nullable String redirected) {}
 
   private final ToolsetContext context;
-  private final Remotes remotes;
-  private final Map<String, Login> begun = new ConcurrentHashMap<>();
+  private final RemoteServers remotes;
+  private final Map<String, AuthorizationCodeFlow> begun = new ConcurrentHashMap<>();
 
-  LoginTools(ToolsetContext context, Remotes remotes) {
+  LoginTools(ToolsetContext context, RemoteServers remotes) {
     this.context = context;
     this.remotes = remotes;
   }
@@ -58,22 +58,22 @@ public final class LoginTools {
             .handler(
                 (input, call) -> {
                   remotes.require(input.name(), call).disconnect();
-                  SignIn.forget(context, input.name());
+                  TokenStore.forget(context, input.name());
                   return input;
                 }));
   }
 
   private Page begin(ServerTools.Named input, Call call) {
-    Remote remote = remotes.require(input.name(), call);
-    Optional.ofNullable(begun.remove(input.name())).ifPresent(Login::close);
-    Login login = remote.endpoint().signIn().begin();
+    RemoteServer remote = remotes.require(input.name(), call);
+    Optional.ofNullable(begun.remove(input.name())).ifPresent(AuthorizationCodeFlow::close);
+    AuthorizationCodeFlow login = remote.endpoint().signIn().begin();
     begun.put(input.name(), login);
     return new Page(login.page());
   }
 
   private ServerTools.Tested finish(Finish input, Call call) {
-    Remote remote = remotes.require(input.name(), call);
-    try (Login login =
+    RemoteServer remote = remotes.require(input.name(), call);
+    try (AuthorizationCodeFlow login =
         Optional.ofNullable(begun.remove(input.name()))
             .orElseThrow(
                 () ->

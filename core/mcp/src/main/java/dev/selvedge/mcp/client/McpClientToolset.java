@@ -1,15 +1,15 @@
 package dev.selvedge.mcp.client;
 
-import dev.selvedge.api.Check;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Companion.Reaction;
-import dev.selvedge.api.agent.Companion.Scene;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.api.agent.AgentHook.Reaction;
+import dev.selvedge.api.agent.AgentHook.Scene;
 import dev.selvedge.mcp.client.registry.RegistryTools;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +19,11 @@ public final class McpClientToolset implements Toolset {
   public static final String NAME = "mcp";
 
   private final ToolsetContext context;
-  private final Remotes remotes;
+  private final RemoteServers remotes;
 
   public McpClientToolset(ToolsetContext context) {
     this.context = context;
-    this.remotes = new Remotes(context);
+    this.remotes = new RemoteServers(context);
   }
 
   @Override
@@ -47,33 +47,33 @@ public final class McpClientToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(Remotes.SETTING, RegistryTools.URL);
+    return List.of(RemoteServers.SETTING, RegistryTools.URL);
   }
 
   @Override
-  public List<Check> checks() {
+  public List<DoctorCheck> checks() {
     try {
       return remotes.named("").values().stream()
           .flatMap(remote -> remote.fault().stream())
-          .map(fault -> Check.warning("mcp", fault))
+          .map(fault -> DoctorCheck.warning("mcp", fault))
           .toList();
     } catch (ToolError e) {
-      return List.of(Check.warning("mcp", e.getMessage()));
+      return List.of(DoctorCheck.warning("mcp", e.getMessage()));
     }
   }
 
   @Override
-  public List<Companion> companions() {
+  public List<AgentHook> hooks() {
     return List.of(
-        new Companion() {
+        new AgentHook() {
           @Override
           public String prompt(Scene scene) {
             return introduce(scene.conversation());
           }
 
           @Override
-          public Reaction on(Scene scene, Moment moment) {
-            if (moment instanceof Moment.SessionFinalize) {
+          public Reaction on(Scene scene, AgentEvent moment) {
+            if (moment instanceof AgentEvent.SessionFinalize) {
               remotes.detach(scene.sessionId());
             }
             return Reaction.NONE;
@@ -91,8 +91,8 @@ public final class McpClientToolset implements Toolset {
     try {
       List<String> names =
           remotes.named(conversation).values().stream()
-              .filter(Remote::isEnabled)
-              .map(Remote::introduction)
+              .filter(RemoteServer::isEnabled)
+              .map(RemoteServer::introduction)
               .toList();
       return names.isEmpty()
           ? ""

@@ -2,11 +2,11 @@ package dev.selvedge.mcp.client;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.io.rpc.JsonRpcProcess;
-import dev.selvedge.mcp.protocol.Wire;
+import dev.selvedge.mcp.protocol.JsonRpcMessages;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
@@ -29,7 +29,7 @@ final class ProcessTransport implements McpClientTransport {
   private static final int LAST_WORDS = 600;
 
   private final JsonRpcProcess process;
-  private final McpJsonMapper mapper = Wire.sdkMapper();
+  private final McpJsonMapper mapper = JsonRpcMessages.sdkMapper();
   private volatile Consumer<Throwable> onEnd = _ -> {};
 
   private ProcessTransport(JsonRpcProcess process) {
@@ -97,7 +97,7 @@ final class ProcessTransport implements McpClientTransport {
     while (String.join(" ", lines).length() > LAST_WORDS) {
       lines = lines.subList(1, lines.size());
     }
-    String said = Controls.oneLine(String.join(" ", lines));
+    String said = ControlCodes.oneLine(String.join(" ", lines));
     return new ToolError(
         ErrorCode.UNAVAILABLE,
         "It "

@@ -3,15 +3,15 @@ package dev.selvedge.mcp.client;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Lists, tests, removes and attaches servers, for the operator. */
-public record ServerTools(ToolsetContext context, Remotes remotes) {
+public record ServerTools(ToolsetContext context, RemoteServers remotes) {
   public static final String ATTACH = "attach_mcp_servers";
 
   record Named(@Doc("A name from `mcp list`") @Positional("NAME") String name) {}
@@ -40,16 +40,16 @@ public record ServerTools(ToolsetContext context, Remotes remotes) {
   record Listed(
       @Doc("The server's name") String name,
       @Doc("How it stands in this process") State state,
-      @Doc("Its command or address") @Outside String target,
-      @Doc("What is wrong") @Outside @Nullable String problem) {}
+      @Doc("Its command or address") @Untrusted String target,
+      @Doc("What is wrong") @Untrusted @Nullable String problem) {}
 
   record Servers(@Doc("Each server") List<Listed> servers) {}
 
   record Tested(
       @Doc("The server's name") String name,
-      @Doc("The name and version that it gives") @Outside String software,
+      @Doc("The name and version that it gives") @Untrusted String software,
       @Doc("The version of MCP that was agreed") String protocol,
-      @Doc("The tools that a model is offered") @Outside List<ListRemoteTools.Offered> tools) {}
+      @Doc("The tools that a model is offered") @Untrusted List<ListRemoteTools.Offered> tools) {}
 
   List<Tool<?, ?>> tools() {
     return List.of(
@@ -81,7 +81,7 @@ public record ServerTools(ToolsetContext context, Remotes remotes) {
                 }));
   }
 
-  static Tested test(Remote remote, Progress progress) {
+  static Tested test(RemoteServer remote, Progress progress) {
     JsonNode greeting = remote.greeting(progress);
     JsonNode about = greeting.path("serverInfo");
     return new Tested(
@@ -98,7 +98,7 @@ public record ServerTools(ToolsetContext context, Remotes remotes) {
             .toList());
   }
 
-  private static Listed standing(Remote remote) {
+  private static Listed standing(RemoteServer remote) {
     if (remote.fault().isPresent()) {
       return new Listed(remote.name(), State.INVALID, "", remote.fault().get());
     }
@@ -112,7 +112,7 @@ public record ServerTools(ToolsetContext context, Remotes remotes) {
   }
 
   private Servers remove(Named input, Call call) {
-    new Entries(context).remove(remotes.require(input.name(), call).name());
+    new ServerEntries(context).remove(remotes.require(input.name(), call).name());
     return list(call);
   }
 
@@ -132,7 +132,7 @@ public record ServerTools(ToolsetContext context, Remotes remotes) {
                     List.of(
                         Tone.STRONG.of(server.name()),
                         (server.problem() == null ? Tone.PLAIN : Tone.BAD)
-                            .of(Shape.nameOf(server.state())),
+                            .of(JsonShape.nameOf(server.state())),
                         Tone.PLAIN.of(server.target())));
     found.servers().stream()
         .map(Listed::problem)

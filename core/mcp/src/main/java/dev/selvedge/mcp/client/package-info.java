@@ -1,6 +1,6 @@
 /**
  * Other people's MCP servers as the agent's tools. Start with {@link
- * dev.selvedge.mcp.client.Remote}, which is one server and its connection.
+ * dev.selvedge.mcp.client.RemoteServer}, which is one server and its connection.
  */
 @NullMarked
 package dev.selvedge.mcp.client;

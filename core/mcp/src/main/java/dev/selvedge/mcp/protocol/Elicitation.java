@@ -1,7 +1,7 @@
 package dev.selvedge.mcp.protocol;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,7 +19,7 @@ final class Elicitation {
   }
 
   static ObjectNode question(String message, ObjectNode form) {
-    return Json.object().put("message", Controls.strip(message)).set("requestedSchema", form);
+    return Json.object().put("message", ControlCodes.strip(message)).set("requestedSchema", form);
   }
 
   static Optional<ObjectNode> valuesIn(JsonNode reply) {

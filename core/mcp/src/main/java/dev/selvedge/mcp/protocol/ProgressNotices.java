@@ -30,9 +30,11 @@ final class ProgressNotices implements Progress {
     this.cancelled = cancelled;
   }
 
-  static ProgressNotices of(JsonNode params, Flights.Flight flight) {
+  static ProgressNotices of(JsonNode params, InFlightRequests.Flight flight) {
     return new ProgressNotices(
-        params, notice -> flight.send(Wire.notification(METHOD, notice)), flight::isCancelled);
+        params,
+        notice -> flight.send(JsonRpcMessages.notification(METHOD, notice)),
+        flight::isCancelled);
   }
 
   @Override

@@ -15,7 +15,7 @@ public final class Roots {
   public static final Roots NONE = new Roots(false);
 
   /** A search goes on without them rather than wait longer. */
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
   private final boolean listed;
   private volatile @Nullable List<Path> known;
@@ -30,17 +30,17 @@ public final class Roots {
 
   /** Takes any notification of the client's. */
   public void receive(JsonNode message) {
-    if (Wire.methodOf(message).equals("notifications/roots/list_changed")) {
+    if (JsonRpcMessages.methodOf(message).equals("notifications/roots/list_changed")) {
       known = null;
     }
   }
 
-  List<Path> folders(Flights.Flight flight) {
+  List<Path> folders(InFlightRequests.Flight flight) {
     List<Path> folders = listed ? known : List.of();
     if (folders == null) {
       folders =
           flight
-              .ask("roots/list", Json.object(), PATIENCE)
+              .ask("roots/list", Json.object(), TIMEOUT)
               .path("roots")
               .valueStream()
               .flatMap(Roots::folderOf)

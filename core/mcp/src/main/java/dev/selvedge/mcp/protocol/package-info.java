@@ -1,7 +1,7 @@
 /**
- * The two eras of MCP, free of any transport. {@link dev.selvedge.mcp.protocol.ModernEra} speaks
- * 2026-07-28 and {@link dev.selvedge.mcp.protocol.HandshakeEra} everything before it; both leave
- * the methods themselves to {@link dev.selvedge.mcp.offer.Methods}.
+ * The two eras of MCP, free of any transport. {@link dev.selvedge.mcp.protocol.StatelessProtocol}
+ * speaks 2026-07-28 and {@link dev.selvedge.mcp.protocol.HandshakeProtocol} everything before it;
+ * both leave the methods themselves to {@link dev.selvedge.mcp.methods.McpMethods}.
  */
 @NullMarked
 package dev.selvedge.mcp.protocol;

@@ -2,16 +2,16 @@ package dev.selvedge.mcp.stdio;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Lazy;
-import dev.selvedge.formats.file.Heap;
+import dev.selvedge.formats.file.HeapLimit;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Unguessable;
+import dev.selvedge.formats.text.RandomTokens;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.mcp.offer.Methods;
-import dev.selvedge.mcp.offer.ResultForm;
-import dev.selvedge.mcp.protocol.Flights;
-import dev.selvedge.mcp.protocol.HandshakeEra;
-import dev.selvedge.mcp.protocol.ModernEra;
-import dev.selvedge.mcp.protocol.Wire;
+import dev.selvedge.mcp.methods.McpMethods;
+import dev.selvedge.mcp.methods.ToolResultFormat;
+import dev.selvedge.mcp.protocol.HandshakeProtocol;
+import dev.selvedge.mcp.protocol.InFlightRequests;
+import dev.selvedge.mcp.protocol.JsonRpcMessages;
+import dev.selvedge.mcp.protocol.StatelessProtocol;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import java.util.ArrayList;
@@ -34,21 +34,22 @@ import tools.jackson.databind.node.ObjectNode;
 public final class StdioServer {
   private static final int CALLS_AT_ONCE = 16;
 
-  private final Pipe pipe;
+  private final StdioLines pipe;
   private final Caller caller;
-  private final @Nullable ResultForm chosenForm;
-  private final HandshakeEra handshake;
-  private final Lazy<ModernEra> modern;
-  private final Flights flights = new Flights();
-  private HandshakeEra.Terms terms = HandshakeEra.Terms.NONE;
+  private final @Nullable ToolResultFormat chosenForm;
+  private final HandshakeProtocol handshake;
+  private final Lazy<StatelessProtocol> modern;
+  private final InFlightRequests inFlight = new InFlightRequests();
+  private HandshakeProtocol.Terms terms = HandshakeProtocol.Terms.NONE;
 
   /** {@code chosenForm} is the user's choice; without one the client's name decides. */
-  public StdioServer(Pipe pipe, Methods methods, Caller caller, @Nullable ResultForm chosenForm) {
+  public StdioServer(
+      StdioLines pipe, McpMethods methods, Caller caller, @Nullable ToolResultFormat chosenForm) {
     this.chosenForm = chosenForm;
     this.pipe = pipe;
     this.caller = caller;
-    this.handshake = new HandshakeEra(methods, true);
-    this.modern = new Lazy<>(() -> new ModernEra(methods, Unguessable.bytes(32)));
+    this.handshake = new HandshakeProtocol(methods, true);
+    this.modern = new Lazy<>(() -> new StatelessProtocol(methods, RandomTokens.bytes(32)));
   }
 
   public void run() {
@@ -56,32 +57,34 @@ public final class StdioServer {
         Executors.newFixedThreadPool(
             CALLS_AT_ONCE, Thread.ofPlatform().name("mcp-call-", 1).factory())) {
       try {
-        for (Pipe.Line line = pipe.take(); line.bytes.length > 0; line = pipe.take()) {
+        for (StdioLines.Line line = pipe.take(); line.bytes.length > 0; line = pipe.take()) {
           receive(line, calls);
         }
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
       } finally {
-        flights.stopListening();
+        inFlight.stopListening();
       }
     }
   }
 
-  private void receive(Pipe.Line line, ExecutorService calls) {
+  private void receive(StdioLines.Line line, ExecutorService calls) {
     JsonNode message;
     try {
-      if (line.bytes.length > Pipe.MAX_LINE) {
+      if (line.bytes.length > StdioLines.MAX_LINE) {
         throw new McpException(
             ErrorCodes.INVALID_REQUEST,
-            "A message may be " + Units.bytes(Pipe.MAX_LINE) + " long at most.");
+            "A message may be " + Units.bytes(StdioLines.MAX_LINE) + " long at most.");
       }
-      message = Wire.parse(line.bytes);
+      message = JsonRpcMessages.parse(line.bytes);
     } catch (McpException e) {
-      send(Wire.error(NullNode.instance, e));
+      send(JsonRpcMessages.error(NullNode.instance, e));
       return;
     } catch (OutOfMemoryError _) {
-      String why = "The message is too large for Java's memory. " + Heap.ADVICE;
-      send(Wire.error(NullNode.instance, new McpException(ErrorCodes.INVALID_REQUEST, why)));
+      String why = "The message is too large for Java's memory. " + HeapLimit.ADVICE;
+      send(
+          JsonRpcMessages.error(
+              NullNode.instance, new McpException(ErrorCodes.INVALID_REQUEST, why)));
       return;
     }
     if (message.isArray() && !message.isEmpty()) {
@@ -91,10 +94,10 @@ public final class StdioServer {
       return;
     }
     Supplier<Optional<ObjectNode>> work = admit(message);
-    OpeningRequest opening = line.opening;
+    HandshakeRequest opening = line.opening;
     if (opening != null) {
       work.get().ifPresent(response -> open(opening, response, line.answered));
-    } else if (Wire.methodOf(message).equals("ping")) {
+    } else if (JsonRpcMessages.methodOf(message).equals("ping")) {
       work.get().ifPresent(this::send);
     } else {
       calls.execute(() -> work.get().ifPresent(this::send));
@@ -103,21 +106,22 @@ public final class StdioServer {
 
   /** Does at once what must keep its order among messages, and returns the rest of the work. */
   private Supplier<Optional<ObjectNode>> admit(JsonNode message) {
-    Optional<ObjectNode> refusal = Wire.refusalOf(message);
+    Optional<ObjectNode> refusal = JsonRpcMessages.refusalOf(message);
     if (refusal.isPresent()) {
       return () -> refusal;
     }
-    if (!Wire.isRequest(message)) {
-      flights.receive(caller.connection(), message);
+    if (!JsonRpcMessages.isRequest(message)) {
+      inFlight.receive(caller.connection(), message);
       terms.roots().receive(message);
       return Optional::empty;
     }
-    if (Wire.methodOf(message).equals("initialize")) {
-      terms = HandshakeEra.Terms.of(message);
+    if (JsonRpcMessages.methodOf(message).equals("initialize")) {
+      terms = HandshakeProtocol.Terms.of(message);
     }
-    terms = terms.with(ResultForm.forSenderOf(message).orElse(terms.form()));
-    HandshakeEra.Terms agreed = chosenForm == null ? terms : terms.with(chosenForm);
-    Flights.Flight flight = flights.begin(caller.connection(), message.path("id"), this::send);
+    terms = terms.with(ToolResultFormat.forSenderOf(message).orElse(terms.form()));
+    HandshakeProtocol.Terms agreed = chosenForm == null ? terms : terms.with(chosenForm);
+    InFlightRequests.Flight flight =
+        inFlight.begin(caller.connection(), message.path("id"), this::send);
     return () -> {
       try (flight) {
         return flight.isCancelled()
@@ -127,14 +131,16 @@ public final class StdioServer {
     };
   }
 
-  private ObjectNode answer(JsonNode request, HandshakeEra.Terms agreed, Flights.Flight flight) {
+  private ObjectNode answer(
+      JsonNode request, HandshakeProtocol.Terms agreed, InFlightRequests.Flight flight) {
     try {
-      return Wire.isModern(request)
+      return JsonRpcMessages.isModern(request)
           ? modern.get().answer(request, caller, agreed.form(), flight)
           : handshake.answer(request, caller, agreed, flight);
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
-      LoggerFactory.getLogger(StdioServer.class).error("{} failed", Wire.methodOf(request), e);
-      return Wire.error(
+      LoggerFactory.getLogger(StdioServer.class)
+          .error("{} failed", JsonRpcMessages.methodOf(request), e);
+      return JsonRpcMessages.error(
           request.path("id"), new McpException(ErrorCodes.INTERNAL_ERROR, "Internal error"));
     }
   }
@@ -148,7 +154,7 @@ public final class StdioServer {
     }
   }
 
-  private void open(OpeningRequest opening, ObjectNode response, boolean answered) {
+  private void open(HandshakeRequest opening, ObjectNode response, boolean answered) {
     if (!answered) {
       send(response);
     }
@@ -159,11 +165,11 @@ public final class StdioServer {
             && pipe.saved().update(opening.key(), Json.compact(response.get("result")));
     if (answered && changed && opening.method().endsWith("/list") && opening.version().isEmpty()) {
       String list = opening.method().substring(0, opening.method().indexOf('/'));
-      send(Wire.notification("notifications/" + list + "/list_changed", Json.object()));
+      send(JsonRpcMessages.notification("notifications/" + list + "/list_changed", Json.object()));
     }
   }
 
   private void send(JsonNode message) {
-    pipe.send(Wire.bytes(message));
+    pipe.send(JsonRpcMessages.bytes(message));
   }
 }

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
-import dev.selvedge.api.agent.Companion;
-import dev.selvedge.api.agent.Moment;
+import dev.selvedge.api.UserPrompter;
+import dev.selvedge.api.agent.AgentEvent;
+import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Node;
 import dev.selvedge.testkit.Servers;
@@ -44,7 +44,7 @@ class McpClientTest {
   private List<String> program;
   private String connection = "talk";
   private Progress progress = Progress.NONE;
-  private Person person = Person.ABSENT;
+  private UserPrompter person = UserPrompter.ABSENT;
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
@@ -61,7 +61,7 @@ class McpClientTest {
                 environment.variables(),
                 Files.createDirectory(home.resolve("project")),
                 environment.clock()),
-            new Part(McpClientToolset.NAME, McpClientToolset::new));
+            new NamedToolset(McpClientToolset.NAME, McpClientToolset::new));
   }
 
   @AfterEach
@@ -159,10 +159,10 @@ class McpClientTest {
         Map.of(
             "servers",
             Map.of("editor", Map.of("command", program, "env", Map.of("AS_IS", "${HOME}")))));
-    Companion companion =
-        core.dispatcher().registry().toolsets().get(McpClientToolset.NAME).companions().getFirst();
-    Companion.Scene scene = new Companion.Scene("talk", "some/model", "acp");
-    assertThat(companion.prompt(scene)).contains("editor");
+    AgentHook hook =
+        core.dispatcher().registry().toolsets().get(McpClientToolset.NAME).hooks().getFirst();
+    AgentHook.Scene scene = new AgentHook.Scene("talk", "some/model", "acp");
+    assertThat(hook.prompt(scene)).contains("editor");
     connection = "other";
     assertThat(failure(call("editor", "counts", Map.of()))).contains("no MCP server");
     connection = "talk/1";
@@ -178,8 +178,8 @@ class McpClientTest {
         .allMatch(question -> question.contains("wipe of the MCP server editor"));
 
     cancelsAWait("editor");
-    companion.on(scene, new Moment.SessionFinalize());
-    assertThat(companion.prompt(scene)).isEmpty();
+    hook.on(scene, new AgentEvent.SessionFinalize());
+    assertThat(hook.prompt(scene)).isEmpty();
   }
 
   @Test
@@ -293,7 +293,7 @@ class McpClientTest {
 
   private void personSays(boolean yes) {
     person =
-        new Person() {
+        new UserPrompter() {
           @Override
           public boolean canBeAsked() {
             return true;

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class RootsTest {
-  private final Flights flights = new Flights();
+  private final InFlightRequests inFlight = new InFlightRequests();
   private final Roots roots = Roots.of(Json.parse("{\"roots\": {}}", "capabilities"));
   private final List<JsonNode> asked = new ArrayList<>();
 
@@ -25,9 +25,9 @@ class RootsTest {
           ObjectNode reply = Json.object().set("id", request.path("id"));
           ArrayNode listed = reply.putObject("result").putArray("roots");
           Stream.of(uris).forEach(uri -> listed.addObject().put("uri", uri));
-          flights.receive("c", reply);
+          inFlight.receive("c", reply);
         };
-    try (Flights.Flight flight = flights.begin("c", Json.tree(1), client)) {
+    try (InFlightRequests.Flight flight = inFlight.begin("c", Json.tree(1), client)) {
       return its.folders(flight);
     }
   }
@@ -43,13 +43,15 @@ class RootsTest {
     roots.receive(Json.object().put("method", "notifications/roots/list_changed"));
 
     assertThat(foldersOfAClientWith(roots, "file:///other")).containsExactly(Path.of("/other"));
-    assertThat(asked).extracting(Wire::methodOf).containsExactly("roots/list", "roots/list");
+    assertThat(asked)
+        .extracting(JsonRpcMessages::methodOf)
+        .containsExactly("roots/list", "roots/list");
   }
 
   @Test
   void aClientThatDeclaresNoneIsNotAskedAndASilentOneNotTwice() {
     assertThat(foldersOfAClientWith(Roots.of(Json.object()), "file:///a")).isEmpty();
-    try (Flights.Flight flight = flights.begin("c", Json.tree(1), asked::add)) {
+    try (InFlightRequests.Flight flight = inFlight.begin("c", Json.tree(1), asked::add)) {
       assertThat(roots.folders(flight)).isEmpty();
       assertThat(roots.folders(flight)).isEmpty();
     }

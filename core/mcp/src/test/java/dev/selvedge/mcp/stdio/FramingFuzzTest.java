@@ -3,7 +3,7 @@ package dev.selvedge.mcp.stdio;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.mcp.protocol.Wire;
+import dev.selvedge.mcp.protocol.JsonRpcMessages;
 import dev.selvedge.testkit.Fuzzing;
 import io.modelcontextprotocol.modern.McpException;
 import java.io.ByteArrayInputStream;
@@ -33,19 +33,22 @@ public class FramingFuzzTest {
   private static void answer(byte[] line) {
     JsonNode answer;
     try {
-      JsonNode message = Wire.parse(line);
+      JsonNode message = JsonRpcMessages.parse(line);
       answer =
-          Wire.refusalOf(message)
+          JsonRpcMessages.refusalOf(message)
               .orElseGet(
                   () ->
-                      Wire.result(
+                      JsonRpcMessages.result(
                           message.path("id"),
-                          Json.tree(Wire.methodOf(message) + Wire.isModern(message))));
+                          Json.tree(
+                              JsonRpcMessages.methodOf(message)
+                                  + JsonRpcMessages.isModern(message))));
     } catch (McpException refusal) {
-      answer = Wire.error(NullNode.instance, refusal);
+      answer = JsonRpcMessages.error(NullNode.instance, refusal);
     }
-    assertThat(Wire.bytes(answer)).doesNotContain('\n');
-    assertThat(Wire.refusalOf(Wire.parse(Wire.bytes(answer)))).isEmpty();
+    assertThat(JsonRpcMessages.bytes(answer)).doesNotContain('\n');
+    assertThat(JsonRpcMessages.refusalOf(JsonRpcMessages.parse(JsonRpcMessages.bytes(answer))))
+        .isEmpty();
   }
 
   @Test

@@ -4,9 +4,9 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
-import dev.selvedge.mcp.offer.Methods;
+import dev.selvedge.mcp.methods.McpMethods;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -14,11 +14,12 @@ import java.util.List;
 public final class SampleServer {
   private SampleServer() {}
 
-  static void serve(Pipe pipe, Path folder, Role role) {
+  static void serve(StdioLines pipe, Path folder, Role role) {
     try (Core core =
-        Core.start(Environment.isolatedIn(folder), new Part("sample", _ -> new SampleToolset()))) {
+        Core.start(
+            Environment.isolatedIn(folder), new NamedToolset("sample", _ -> new SampleToolset()))) {
       Caller caller = Caller.localModel(Surface.MCP, role, false, List.of("sample"));
-      new StdioServer(pipe, new Methods(core.dispatcher()), caller, null).run();
+      new StdioServer(pipe, new McpMethods(core.dispatcher()), caller, null).run();
     }
   }
 
@@ -35,7 +36,7 @@ public final class SampleServer {
 
   public static void main(String[] arguments) {
     serve(
-        Pipe.open(System.in, System.out, SavedOpening.none()),
+        StdioLines.open(System.in, System.out, HandshakeCache.none()),
         Path.of(arguments[0]),
         Role.OPERATOR);
   }

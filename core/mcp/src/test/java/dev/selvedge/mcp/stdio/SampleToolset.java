@@ -4,12 +4,12 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Offer;
-import dev.selvedge.api.Person;
+import dev.selvedge.api.McpExposure;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.formats.json.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -75,29 +75,29 @@ final class SampleToolset implements Toolset {
             .effect(Effect.DESTRUCTIVE)
             .handler(
                 (_, call) -> {
-                  Person.Answer answer = call.person().confirm("Launch it?");
-                  if (answer == Person.Answer.YES) {
+                  UserPrompter.Answer answer = call.person().confirm("Launch it?");
+                  if (answer == UserPrompter.Answer.YES) {
                     answer = call.person().confirm("Really?");
                   }
                   return new Words(
-                      answer + " " + launches.addAndGet(answer == Person.Answer.YES ? 1 : 0));
+                      answer + " " + launches.addAndGet(answer == UserPrompter.Answer.YES ? 1 : 0));
                 }),
         tool("for_admins", Tool.NoInput.class, Words.class)
             .role(Role.ADMIN)
             .handler((_, _) -> new Words("")),
         tool("greet", Greeting.class, Words.class)
-            .offeredAs(new Offer.Prompt())
+            .offeredAs(new McpExposure.Prompt())
             .text(Words::text)
             .handler((input, _) -> new Words("Greet " + input.name() + ", " + input.tone())),
         tool("logo", Tool.NoInput.class, Content.class)
-            .offeredAs(new Offer.Resource("sample://logo", "image/png"))
+            .offeredAs(new McpExposure.Resource("sample://logo", "image/png"))
             .handler((_, _) -> Content.ofBytes("image/png", new byte[100_000])),
         tool("secret", Tool.NoInput.class, Content.class)
             .role(Role.ADMIN)
-            .offeredAs(new Offer.Resource("sample://secret", null))
+            .offeredAs(new McpExposure.Resource("sample://secret", null))
             .handler((_, _) -> Content.ofText("secret")),
         tool("file", Place.class, Content.class)
-            .offeredAs(new Offer.Resource("sample://{shelf}/{+path}", null))
+            .offeredAs(new McpExposure.Resource("sample://{shelf}/{+path}", null))
             .handler(
                 (place, _) -> {
                   if (!place.shelf().equals("top")) {
@@ -107,7 +107,7 @@ final class SampleToolset implements Toolset {
                 }),
         tool("list_shelves", Words.class, Page.class)
             .offeredAs(
-                new Offer.Method(
+                new McpExposure.Method(
                     "shelves/list", "dev.selvedge/shelves", Json.object().put("deep", true)))
             .handler((input, _) -> new Page(input.text())));
   }

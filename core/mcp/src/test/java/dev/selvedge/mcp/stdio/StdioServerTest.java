@@ -72,7 +72,7 @@ class StdioServerTest {
             "{not json",
             "",
             "[".repeat(5000),
-            "x".repeat(Pipe.MAX_LINE + 10),
+            "x".repeat(StdioLines.MAX_LINE + 10),
             "42",
             "[]",
             "{'jsonrpc':'2.0','id':null,'method':'ping'}",
@@ -224,8 +224,8 @@ class StdioServerTest {
     assertThat(saved("one").resultOf("tools/list  STRUCTURED")).isNull();
   }
 
-  private SavedOpening saved(String stamp) {
-    return SavedOpening.in(folder.resolve("opening"), stamp);
+  private HandshakeCache saved(String stamp) {
+    return HandshakeCache.in(folder.resolve("opening"), stamp);
   }
 
   private static String request(int id, String method, String params) {
@@ -233,14 +233,14 @@ class StdioServerTest {
   }
 
   private List<JsonNode> talk(String... lines) {
-    return talk(SavedOpening.none(), Role.OPERATOR, 0, lines);
+    return talk(HandshakeCache.none(), Role.OPERATOR, 0, lines);
   }
 
   /** Starts the server only after {@code early} replies have come without it. */
-  private List<JsonNode> talk(SavedOpening saved, Role role, int early, String... lines) {
+  private List<JsonNode> talk(HandshakeCache saved, Role role, int early, String... lines) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     byte[] input = String.join("\n", lines).replace('\'', '"').getBytes(UTF_8);
-    Pipe pipe = Pipe.open(new ByteArrayInputStream(input), out, saved);
+    StdioLines pipe = StdioLines.open(new ByteArrayInputStream(input), out, saved);
     while (out.toString(UTF_8).lines().count() < early) {
       LockSupport.parkNanos(1_000_000);
     }

@@ -1,6 +1,6 @@
 package dev.selvedge.runtime.admin;
 
-import dev.selvedge.api.Check;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Job;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Setting;
@@ -11,17 +11,17 @@ import dev.selvedge.api.db.Migration;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.runtime.backup.Backup;
-import dev.selvedge.runtime.backup.Estate;
+import dev.selvedge.runtime.backup.HomeStorage;
 import dev.selvedge.runtime.backup.MoveDatabase;
-import dev.selvedge.runtime.backup.ReplacedHomes;
+import dev.selvedge.runtime.backup.PreRestoreBackups;
 import dev.selvedge.runtime.backup.Restore;
+import dev.selvedge.runtime.db.DatabaseEngines;
+import dev.selvedge.runtime.db.DeletedDataEraser;
 import dev.selvedge.runtime.db.Dialect;
-import dev.selvedge.runtime.db.Engines;
-import dev.selvedge.runtime.db.Eraser;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.Quotas;
+import dev.selvedge.runtime.events.DeleteCallerData;
 import dev.selvedge.runtime.events.EventTools;
-import dev.selvedge.runtime.events.Forget;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Permissions;
 import dev.selvedge.runtime.home.Settings;
@@ -38,7 +38,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The core as a toolset, so that its tables, settings and commands take the ordinary road. */
+/** The core as a toolset, so that its tables, settings and commands go through the dispatcher. */
 public final class CoreToolset implements Toolset {
   public static final String NAME = "core";
 
@@ -49,7 +49,7 @@ public final class CoreToolset implements Toolset {
           Role.OPERATOR,
           "The role of a model that acts for you on this machine");
 
-  private final Estate estate;
+  private final HomeStorage storage;
   private final Home home;
   private final Settings settings;
   private final Supplier<? extends Database> database;
@@ -60,16 +60,16 @@ public final class CoreToolset implements Toolset {
   private final Map<String, Toolset> toolsets;
 
   public CoreToolset(
-      Estate estate,
+      HomeStorage storage,
       SecretStore secrets,
       AuditTrail trail,
       Supplier<Dispatcher> dispatcher,
       Function<Home, OpenHome> cores,
       Map<String, Toolset> toolsets) {
-    this.estate = estate;
-    this.home = estate.home();
-    this.settings = estate.settings();
-    this.database = estate.database();
+    this.storage = storage;
+    this.home = storage.home();
+    this.settings = storage.settings();
+    this.database = storage.database();
     this.secrets = secrets;
     this.trail = trail;
     this.dispatcher = dispatcher;
@@ -79,11 +79,11 @@ public final class CoreToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
-    Eraser eraser = new Eraser(estate.database());
-    SettingTools config = new SettingTools(estate);
-    ProfileTools profiles = new ProfileTools(estate.environment(), home, cores);
+    DeletedDataEraser eraser = new DeletedDataEraser(storage.database());
+    SettingTools config = new SettingTools(storage);
+    ProfileTools profiles = new ProfileTools(storage.environment(), home, cores);
     SecretTools secret = new SecretTools(secrets, eraser);
-    EventTools events = new EventTools(database, settings, estate.environment(), eraser);
+    EventTools events = new EventTools(database, settings, storage.environment(), eraser);
     List<Tool<?, ?>> tools =
         new ArrayList<>(
             List.of(
@@ -97,13 +97,13 @@ public final class CoreToolset implements Toolset {
                 secret.delete(),
                 new ListTools(dispatcher).tool(),
                 new Doctor(toolsets).tool(),
-                new Backup(estate).tool(),
-                new Restore(estate).tool(),
-                new MoveDatabase(estate).tool(),
+                new Backup(storage).tool(),
+                new Restore(storage).tool(),
+                new MoveDatabase(storage).tool(),
                 events.archive(),
                 events.export(),
                 new QueryAudit(trail).tool(),
-                new Forget(estate, eraser, toolsets).tool(),
+                new DeleteCallerData(storage, eraser, toolsets).tool(),
                 ShowVersion.tool(toolsets.values())));
     tools.addAll(profiles.tools());
     return tools;
@@ -128,7 +128,7 @@ public final class CoreToolset implements Toolset {
   public List<Setting<?>> settings() {
     return List.of(
         MODEL_ROLE,
-        Engines.URL,
+        DatabaseEngines.URL,
         EventTools.KEEP_DAYS,
         Quotas.METERED,
         AuditTrail.FILE,
@@ -151,26 +151,27 @@ public final class CoreToolset implements Toolset {
   }
 
   @Override
-  public List<Check> checks() {
-    List<Check> checks =
+  public List<DoctorCheck> checks() {
+    List<DoctorCheck> checks =
         new ArrayList<>(
             List.of(
-                Check.ok("java", Runtime.version() + " in " + System.getProperty("java.home")),
+                DoctorCheck.ok(
+                    "java", Runtime.version() + " in " + System.getProperty("java.home")),
                 Doctor.attempt("settings", this::checkSettings),
                 Doctor.attempt("database", this::checkDatabase),
                 Doctor.attempt("secrets", this::checkSecrets)));
     if (Permissions.isOpenToOthers(home.folder())) {
       checks.add(
-          Check.warning(
+          DoctorCheck.warning(
               "home",
               "Other users can enter "
                   + home.folder()
                   + ", which is shared or not yours. Give SELVEDGE_HOME a folder of its own."));
     }
-    List<Path> copies = new ReplacedHomes(home).all();
+    List<Path> copies = new PreRestoreBackups(home).all();
     if (!copies.isEmpty()) {
       checks.add(
-          Check.warning(
+          DoctorCheck.warning(
               "replaced",
               "What a restore replaced is kept in "
                   + copies.getFirst().getParent()
@@ -181,13 +182,13 @@ public final class CoreToolset implements Toolset {
     return checks;
   }
 
-  private Check checkSecrets() {
+  private DoctorCheck checkSecrets() {
     List<String> sealed = secrets.unopenable();
     return sealed.isEmpty()
-        ? Check.ok(
+        ? DoctorCheck.ok(
             "secrets",
             Units.number(secrets.list().size()) + " stored, and the home's key opens each")
-        : Check.failed(
+        : DoctorCheck.failed(
             "secrets",
             "The home's key does not open "
                 + Texts.shorten(String.join(", ", sealed), 200)
@@ -198,26 +199,27 @@ public final class CoreToolset implements Toolset {
                 + ", or set them again.");
   }
 
-  private Check checkSettings() {
+  private DoctorCheck checkSettings() {
     settings.all().forEach(settings::get);
     List<String> unknown = settings.unknownKeys();
     if (!unknown.isEmpty()) {
-      return Check.warning("settings", home.settingsFile() + ": " + String.join(" ", unknown));
+      return DoctorCheck.warning(
+          "settings", home.settingsFile() + ": " + String.join(" ", unknown));
     }
-    return Check.ok(
+    return DoctorCheck.ok(
         "settings",
         Files.exists(home.settingsFile())
             ? home.settingsFile().toString()
             : "all at their defaults");
   }
 
-  private Check checkDatabase() {
+  private DoctorCheck checkDatabase() {
     database.get().update("UPDATE schema_version SET version = version");
-    Dialect engine = estate.database().get().dialect();
+    Dialect engine = storage.database().get().dialect();
     if (engine.isRemote()) {
-      return Check.ok("database", engine.describe());
+      return DoctorCheck.ok("database", engine.describe());
     }
-    return Check.ok(
+    return DoctorCheck.ok(
         "database",
         home.databaseFile()
             + ", "

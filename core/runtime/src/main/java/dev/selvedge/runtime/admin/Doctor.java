@@ -1,7 +1,7 @@
 package dev.selvedge.runtime.admin;
 
-import dev.selvedge.api.Check;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Role;
@@ -11,7 +11,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.runtime.dispatch.Failures;
+import dev.selvedge.runtime.dispatch.ExceptionMapper;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 final class Doctor {
   record Output(
       @Doc("Whether no check failed") boolean ok,
-      @Doc("Each thing that was checked") List<Check> checks) {}
+      @Doc("Each thing that was checked") List<DoctorCheck> checks) {}
 
   private final Map<String, Toolset> toolsets;
 
@@ -32,7 +32,7 @@ final class Doctor {
 
   Tool<Tool.NoInput, Output> tool() {
     return Tool.named("doctor", Tool.NoInput.class, Output.class)
-        .description("Checks this installation and says how to mend what is wrong.")
+        .description("Checks this installation and says how to fix what is wrong.")
         .effect(Effect.READ)
         .role(Role.ADMIN)
         .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.UNRECORDED)
@@ -48,31 +48,31 @@ final class Doctor {
         .handler((_, _) -> examine());
   }
 
-  static Check attempt(String name, Supplier<Check> check) {
+  static DoctorCheck attempt(String name, Supplier<DoctorCheck> check) {
     return attemptAll(name, () -> List.of(check.get())).getFirst();
   }
 
-  private static List<Check> attemptAll(String name, Supplier<List<Check>> checks) {
+  private static List<DoctorCheck> attemptAll(String name, Supplier<List<DoctorCheck>> checks) {
     try {
       return checks.get();
     } catch (RuntimeException e) {
-      return List.of(Check.failed(name, Failures.explain(e).getMessage()));
+      return List.of(DoctorCheck.failed(name, ExceptionMapper.explain(e).getMessage()));
     }
   }
 
   private Output examine() {
-    List<Check> checks =
+    List<DoctorCheck> checks =
         toolsets.entrySet().stream()
             .sorted(Comparator.comparing(entry -> !entry.getKey().equals(CoreToolset.NAME)))
             .flatMap(entry -> attemptAll(entry.getKey(), entry.getValue()::checks).stream())
             .toList();
     return new Output(
-        checks.stream().noneMatch(check -> check.status() == Check.Status.FAILED), checks);
+        checks.stream().noneMatch(check -> check.status() == DoctorCheck.Status.FAILED), checks);
   }
 
   private static View view(Output output) {
     View view = new View();
-    for (Check check : output.checks()) {
+    for (DoctorCheck check : output.checks()) {
       View.Span mark =
           switch (check.status()) {
             case OK -> Tone.GOOD.of("ok      ");

@@ -10,9 +10,9 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.runtime.dispatch.Dispatcher;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +57,12 @@ final class ListTools {
   }
 
   private Output list(Input input, Call call) {
-    List<Listing> offered = dispatcher.get().registry().offeredTo(call.caller());
+    List<RegisteredTool> offered = dispatcher.get().registry().offeredTo(call.caller());
     String name = input.name();
     if (name == null) {
       return new Output(offered.stream().map(listing -> entry(listing, null, null)).toList());
     }
-    Listing listing =
+    RegisteredTool listing =
         dispatcher
             .get()
             .registry()
@@ -77,7 +77,7 @@ final class ListTools {
   }
 
   private static Entry entry(
-      Listing listing, @Nullable ObjectNode input, @Nullable ObjectNode output) {
+      RegisteredTool listing, @Nullable ObjectNode input, @Nullable ObjectNode output) {
     Tool<?, ?> tool = listing.tool();
     return new Entry(
         tool.name(),
@@ -110,7 +110,7 @@ final class ListTools {
                     Tone.STRONG.of(entry.name()),
                     Tone.PLAIN.of(entry.toolset()),
                     (entry.effect().changesState() ? Tone.WARNING : Tone.PLAIN)
-                        .of(Shape.nameOf(entry.effect())),
+                        .of(JsonShape.nameOf(entry.effect())),
                     Tone.FAINT.of(entry.forModels() ? "all" : "people"),
                     Tone.PLAIN.of(entry.description())))
         .blank()

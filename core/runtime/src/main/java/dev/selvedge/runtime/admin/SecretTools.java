@@ -9,7 +9,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.runtime.db.Eraser;
+import dev.selvedge.runtime.db.DeletedDataEraser;
 import dev.selvedge.runtime.secrets.SecretStore;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -26,9 +26,9 @@ final class SecretTools {
 
   private final SecretStore secrets;
 
-  private final Eraser eraser;
+  private final DeletedDataEraser eraser;
 
-  SecretTools(SecretStore secrets, Eraser eraser) {
+  SecretTools(SecretStore secrets, DeletedDataEraser eraser) {
     this.eraser = eraser;
     this.secrets = secrets;
   }

@@ -10,11 +10,11 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.runtime.backup.Estate;
-import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.runtime.backup.HomeStorage;
+import dev.selvedge.runtime.db.DatabaseEngines;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The {@code config} commands. They need no database, so that they can mend a home that is stuck.
+ * The {@code config} commands. They need no database, so that they can fix a home that is stuck.
  */
 final class SettingTools {
   record Key(@Doc("The setting's name, as `config show` lists it") @Positional("KEY") String key) {}
@@ -51,14 +51,14 @@ final class SettingTools {
       @Doc("The settings file, which need not exist") String path,
       @Doc("The home folder") String home) {}
 
-  private final Estate estate;
+  private final HomeStorage storage;
   private final Home home;
   private final Settings settings;
 
-  SettingTools(Estate estate) {
-    this.estate = estate;
-    this.home = estate.home();
-    this.settings = estate.settings();
+  SettingTools(HomeStorage storage) {
+    this.storage = storage;
+    this.home = storage.home();
+    this.settings = storage.settings();
   }
 
   Tool<Tool.NoInput, All> show() {
@@ -116,10 +116,10 @@ final class SettingTools {
 
   private Setting<?> changeable(String key) {
     Setting<?> setting = settings.holding(key);
-    // Settings must not make a database, or wait for a remote one that they could mend.
+    // Settings must not make a database, or wait for a remote one that they could fix.
     if (Files.exists(home.databaseFile())
-        && settings.originOf(Engines.URL) == Settings.Origin.DEFAULT) {
-      estate.refuseIfNewer();
+        && settings.originOf(DatabaseEngines.URL) == Settings.Origin.DEFAULT) {
+      storage.refuseIfNewer();
     }
     return setting;
   }
@@ -158,7 +158,8 @@ final class SettingTools {
         setting.key(),
         // A field named `secret` holds a secret's name here, so values are judged one by one.
         Json.mapStrings(
-            Json.tree(settings.get(setting)), text -> Credentials.redact(Controls.strip(text))),
+            Json.tree(settings.get(setting)),
+            text -> CredentialRedactor.redact(ControlCodes.strip(text))),
         settings.originOf(setting),
         setting.variable(),
         setting.description());
@@ -174,7 +175,7 @@ final class SettingTools {
                     List.of(
                         Tone.STRONG.of(entry.key()),
                         (entry.origin() == Settings.Origin.DEFAULT ? Tone.FAINT : Tone.GOOD)
-                            .of(Shape.nameOf(entry.origin())),
+                            .of(JsonShape.nameOf(entry.origin())),
                         Tone.PLAIN.of(entry.shown())));
     all.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
     return view.blank().hint("Change one", "selvedge config set KEY VALUE");

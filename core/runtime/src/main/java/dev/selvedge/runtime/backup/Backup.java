@@ -49,12 +49,12 @@ public final class Backup {
       @Doc("What it lacks") List<String> warnings) {}
 
   /** What went into a backup. */
-  record Contents(long rows, int files, HomeSurvey survey) {}
+  record Contents(long rows, int files, HomeFileList survey) {}
 
-  private final Estate estate;
+  private final HomeStorage storage;
 
-  public Backup(Estate estate) {
-    this.estate = estate;
+  public Backup(HomeStorage storage) {
+    this.storage = storage;
   }
 
   public Tool<?, ?> tool() {
@@ -75,9 +75,9 @@ public final class Backup {
   }
 
   private Output backUp(Input input, Call call) {
-    Instant now = estate.environment().clock().instant();
+    Instant now = storage.environment().clock().instant();
     boolean encrypted = !input.recipient().isEmpty();
-    Path named = estate.environment().resolve(input.file() == null ? "." : input.file());
+    Path named = storage.environment().resolve(input.file() == null ? "." : input.file());
     boolean folder =
         Files.isDirectory(named) || (input.file() != null && input.file().endsWith("/"));
     String dated =
@@ -85,22 +85,22 @@ public final class Backup {
             + DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss").format(now.atOffset(ZoneOffset.UTC))
             + (encrypted ? ".zip.age" : ".zip");
     Path file = AtomicFile.vacant(folder ? named.resolve(dated) : named, input.force());
-    JdbcDatabase database = estate.database().get();
+    JdbcDatabase database = storage.database().get();
     List<Contents> written = new ArrayList<>();
     AtomicFile.write(
         file,
         out -> {
-          OutputStream target = encrypted ? Age.encrypting(out, input.recipient()) : out;
+          OutputStream target = encrypted ? AgeEncryption.encrypting(out, input.recipient()) : out;
           written.add(
-              database.read(sql -> write(estate, database, sql, target, file, call.progress())));
+              database.read(sql -> write(storage, database, sql, target, file, call.progress())));
         });
     Contents contents = written.getFirst();
-    boolean keyIsElsewhere = estate.environment().variable(Home.KEY_VARIABLE).isPresent();
+    boolean keyIsElsewhere = storage.environment().variable(Home.KEY_VARIABLE).isPresent();
     boolean holdsKey = contents.survey().files().contains(Home.KEY_FILE);
     List<String> warnings = new ArrayList<>();
     contents
         .survey()
-        .dangling(estate.home())
+        .dangling(storage.home())
         .forEach(
             link ->
                 warnings.add(link + " is a link that leads nowhere, so only the link is in it."));
@@ -128,7 +128,7 @@ public final class Backup {
    * @param leftOut a backup that may lie in the home
    */
   static Contents write(
-      Estate estate,
+      HomeStorage storage,
       JdbcDatabase database,
       Sql transaction,
       OutputStream out,
@@ -137,14 +137,14 @@ public final class Backup {
     try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
       zip.setLevel(Deflater.BEST_SPEED);
       long rows =
-          new DatabaseCopy(database, transaction, estate.schemas().get())
-              .write(zip, estate.environment().clock().instant(), progress)
+          new DatabaseCopy(database, transaction, storage.schemas().get())
+              .write(zip, storage.environment().clock().instant(), progress)
               .rows();
-      HomeSurvey survey = HomeSurvey.of(estate.home());
-      survey.files().removeIf(name -> estate.home().folder().resolve(name).equals(leftOut));
-      return new Contents(rows, HomeFiles.write(estate.home(), survey, zip), survey);
+      HomeFileList survey = HomeFileList.of(storage.home());
+      survey.files().removeIf(name -> storage.home().folder().resolve(name).equals(leftOut));
+      return new Contents(rows, HomeFiles.write(storage.home(), survey, zip), survey);
     } catch (IOException e) {
-      throw ToolError.io("back up " + estate.home().folder(), e);
+      throw ToolError.io("back up " + storage.home().folder(), e);
     }
   }
 

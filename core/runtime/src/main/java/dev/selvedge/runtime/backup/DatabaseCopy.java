@@ -12,7 +12,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Version;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.db.Migrator;
-import dev.selvedge.runtime.db.Tables;
+import dev.selvedge.runtime.db.TableCopier;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -46,14 +46,14 @@ final class DatabaseCopy {
   private final JdbcDatabase database;
   private final Sql transaction;
   private final Map<String, List<Migration>> schemas;
-  private final Tables tables;
+  private final TableCopier tables;
   private final String scripts;
 
   DatabaseCopy(JdbcDatabase database, Sql transaction, Map<String, List<Migration>> schemas) {
     this.database = database;
     this.transaction = transaction;
     this.schemas = schemas;
-    this.tables = new Tables(database, transaction);
+    this.tables = new TableCopier(database, transaction);
     this.scripts =
         schemas.values().stream().flatMap(List::stream).map(Migration::script).collect(joining());
   }

@@ -38,7 +38,7 @@ final class HomeFiles {
   private HomeFiles() {}
 
   /** Returns the number of files written. */
-  static int write(Home home, HomeSurvey survey, ZipOutputStream zip) throws IOException {
+  static int write(Home home, HomeFileList survey, ZipOutputStream zip) throws IOException {
     List<String> executable = new ArrayList<>();
     int count = 0;
     for (String name : survey.files()) {
@@ -107,7 +107,7 @@ final class HomeFiles {
     Path file = folder.resolve(name.replace('\0', '_')).normalize();
     if (!file.startsWith(folder)
         || file.equals(folder)
-        || HomeSurvey.isReserved(folder.relativize(file).toString())) {
+        || HomeFileList.isReserved(folder.relativize(file).toString())) {
       throw new ZipException("an entry leads outside the home");
     }
     return file;

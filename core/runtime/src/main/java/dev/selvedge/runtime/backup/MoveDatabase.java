@@ -14,7 +14,7 @@ import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.AtomicFile;
-import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.db.DatabaseEngines;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Settings;
@@ -43,10 +43,10 @@ public final class MoveDatabase {
       @Doc("Rows copied") long rows,
       @Doc("The SQLite file, which is left as it was") String previous) {}
 
-  private final Estate estate;
+  private final HomeStorage storage;
 
-  public MoveDatabase(Estate estate) {
-    this.estate = estate;
+  public MoveDatabase(HomeStorage storage) {
+    this.storage = storage;
   }
 
   public Tool<?, ?> tool() {
@@ -77,7 +77,7 @@ public final class MoveDatabase {
 
   /** Stops a program that started before a move from writing to the file that was left behind. */
   public static void refuseIfMoved(Home home, Settings settings) {
-    if (Files.exists(markOf(home)) && !settings.get(Engines.URL).isBlank()) {
+    if (Files.exists(markOf(home)) && !settings.get(DatabaseEngines.URL).isBlank()) {
       throw new ToolError(
           ErrorCode.STORAGE,
           "This home has moved to PostgreSQL since this program started. Restart it.");
@@ -89,39 +89,39 @@ public final class MoveDatabase {
   }
 
   private Output move(Input input, Call call) {
-    if (!estate.settings().get(Engines.URL).isBlank()) {
+    if (!storage.settings().get(DatabaseEngines.URL).isBlank()) {
       throw ToolError.conflict(
           "This home is on PostgreSQL already. To change databases, use `selvedge backup` and"
               + " `selvedge restore`; to move its SQLite file, first run `selvedge config unset"
               + " database.url`.");
     }
-    if (estate.settings().originOf(Engines.URL) == Settings.Origin.ENVIRONMENT) {
+    if (storage.settings().originOf(DatabaseEngines.URL) == Settings.Origin.ENVIRONMENT) {
       throw ToolError.conflict(
-          Engines.URL.variable() + " overrides the settings file. Unset it first.");
+          DatabaseEngines.URL.variable() + " overrides the settings file. Unset it first.");
     }
     try (JdbcDatabase target =
-        new JdbcDatabase(Engines.postgres(input.url(), estate.environment()))) {
+        new JdbcDatabase(DatabaseEngines.postgres(input.url(), storage.environment()))) {
       // Both are locked throughout, so that no write slips in between the copy and the switch.
-      return estate
+      return storage
           .database()
           .get()
           .write(
               source -> {
                 DatabaseCopy.Counts counts = target.write(sql -> copy(source, target, sql, call));
-                AtomicFile.write(markOf(estate.home()), "");
-                estate.settings().set(Engines.URL, input.url().strip());
+                AtomicFile.write(markOf(storage.home()), "");
+                storage.settings().set(DatabaseEngines.URL, input.url().strip());
                 return new Output(
                     target.dialect().describe(),
                     counts.tables(),
                     counts.rows(),
-                    estate.home().databaseFile().toString());
+                    storage.home().databaseFile().toString());
               });
     }
   }
 
   private DatabaseCopy.Counts copy(Sql source, JdbcDatabase target, Sql sql, Call call) {
-    DatabaseCopy into = new DatabaseCopy(target, sql, estate.schemas().get());
-    if (into.isInUse(estate.usersRows().get()) || into.hasForeignTables()) {
+    DatabaseCopy into = new DatabaseCopy(target, sql, storage.schemas().get());
+    if (into.isInUse(storage.usersRows().get()) || into.hasForeignTables()) {
       throw ToolError.conflict(
           target.dialect().describe()
               + " is not empty. Name an empty one, or empty this one if an interrupted move filled"
@@ -130,15 +130,15 @@ public final class MoveDatabase {
     // The file has no name once it is open, so a kill leaves no copy of the database behind.
     try (FileChannel copy =
         FileChannel.open(
-            Files.createTempFile(estate.home().folder(), ".draft-", ""),
+            Files.createTempFile(storage.home().folder(), ".draft-", ""),
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE)) {
       ZipOutputStream zip =
           new ZipOutputStream(new BufferedOutputStream(Channels.newOutputStream(copy)));
       zip.setLevel(Deflater.NO_COMPRESSION);
-      new DatabaseCopy(estate.database().get(), source, estate.schemas().get())
-          .write(zip, estate.environment().clock().instant(), call.progress());
+      new DatabaseCopy(storage.database().get(), source, storage.schemas().get())
+          .write(zip, storage.environment().clock().instant(), call.progress());
       zip.finish();
       zip.flush();
       return into.load(

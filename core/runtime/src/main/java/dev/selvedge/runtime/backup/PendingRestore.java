@@ -16,7 +16,7 @@ import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
 import dev.selvedge.runtime.db.Dialect;
 import dev.selvedge.runtime.db.JdbcDatabase;
-import dev.selvedge.runtime.db.Tables;
+import dev.selvedge.runtime.db.TableCopier;
 import dev.selvedge.runtime.home.Home;
 import java.io.File;
 import java.io.IOException;
@@ -118,7 +118,7 @@ public final class PendingRestore implements AutoCloseable {
   }
 
   /** Refuses what could not be carried out, and ties the rest to the transaction. */
-  Plan plan(Sql transaction, HomeSurvey old, Map<String, String> links, Path keptAs)
+  Plan plan(Sql transaction, HomeFileList old, Map<String, String> links, Path keptAs)
       throws IOException {
     SortedSet<String> files;
     try (Stream<Path> walk = Files.walk(staging())) {
@@ -231,7 +231,7 @@ public final class PendingRestore implements AutoCloseable {
    * Asked in a writing transaction, which waits for a commit that PostgreSQL may still be making.
    */
   private static boolean isCommitted(JdbcDatabase database, Sql sql, String id) {
-    return new Tables(database, sql).names().contains("schema_version")
+    return new TableCopier(database, sql).names().contains("schema_version")
         && sql.number("SELECT count(*) FROM schema_version WHERE part = ?", id) > 0;
   }
 
@@ -293,7 +293,7 @@ public final class PendingRestore implements AutoCloseable {
             + home.folder()
             + " is not finished. "
             + cause.getMessage()
-            + " Once that is mended, any command finishes it.",
+            + " Once that is fixed, any command finishes it.",
         cause);
   }
 

@@ -19,7 +19,7 @@ import dev.selvedge.api.db.Sql;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.db.DatabaseEngines;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.home.Home;
 import dev.selvedge.runtime.home.Permissions;
@@ -62,10 +62,10 @@ public final class Restore {
     }
   }
 
-  private final Estate estate;
+  private final HomeStorage storage;
 
-  public Restore(Estate estate) {
-    this.estate = estate;
+  public Restore(HomeStorage storage) {
+    this.storage = storage;
   }
 
   public Tool<?, ?> tool() {
@@ -86,21 +86,21 @@ public final class Restore {
   }
 
   private Output restore(Input input, Call call) {
-    Path file = estate.environment().resolve(input.file());
-    Home home = estate.home();
+    Path file = storage.environment().resolve(input.file());
+    Home home = storage.home();
     try (BufferedInputStream raw = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
         ZipInputStream zip = new ZipInputStream(opened(raw, input));
         // Opened without migrating, so that an older release can undo a newer one's migrations.
         JdbcDatabase database =
-            new JdbcDatabase(Engines.of(home, estate.settings(), estate.environment()))) {
+            new JdbcDatabase(DatabaseEngines.of(home, storage.settings(), storage.environment()))) {
       home.create();
-      Permissions.prepare(home, estate.environment());
+      Permissions.prepare(home, storage.environment());
       try (PendingRestore pending = PendingRestore.begin(home, database, call.progress())) {
         Output output =
             database.write(sql -> load(input, zip, database, sql, pending, call.progress()));
         pending.finish();
         int sealed =
-            new SecretStore(home, estate.environment(), () -> database).unopenable().size();
+            new SecretStore(home, storage.environment(), () -> database).unopenable().size();
         return sealed == 0
             ? output
             : output.warning(
@@ -124,15 +124,16 @@ public final class Restore {
       Sql sql,
       PendingRestore pending,
       Progress progress) {
-    Path file = estate.environment().resolve(input.file());
-    DatabaseCopy copy = new DatabaseCopy(database, sql, estate.schemas().get());
+    Path file = storage.environment().resolve(input.file());
+    DatabaseCopy copy = new DatabaseCopy(database, sql, storage.schemas().get());
     try {
-      HomeSurvey old = HomeSurvey.of(estate.home());
+      HomeFileList old = HomeFileList.of(storage.home());
       Path identity =
-          estate.environment().resolve(requireNonNullElse(input.identity(), input.file()));
+          storage.environment().resolve(requireNonNullElse(input.identity(), input.file()));
       old.files()
-          .removeIf(name -> List.of(file, identity).contains(estate.home().folder().resolve(name)));
-      boolean inUse = copy.isInUse(estate.usersRows().get()) || holdsFiles(old);
+          .removeIf(
+              name -> List.of(file, identity).contains(storage.home().folder().resolve(name)));
+      boolean inUse = copy.isInUse(storage.usersRows().get()) || holdsFiles(old);
       if (inUse && !input.replace()) {
         throw new ToolError(
             ErrorCode.CONFIRMATION_REQUIRED,
@@ -142,11 +143,11 @@ public final class Restore {
       boolean keepsCopy = inUse || old.files().contains(Home.KEY_FILE);
       if (keepsCopy) {
         AtomicFile.write(
-            pending.previous(), out -> Backup.write(estate, database, sql, out, file, progress));
+            pending.previous(), out -> Backup.write(storage, database, sql, out, file, progress));
       }
       DatabaseCopy.Counts counts = copy.load(zip, progress);
       Map<String, String> links = HomeFiles.stage(zip, Folders.createPrivate(pending.staging()));
-      keepOwnDatabase(pending.staging().resolve(estate.home().settingsFile().getFileName()));
+      keepOwnDatabase(pending.staging().resolve(storage.home().settingsFile().getFileName()));
       if (sql.number("SELECT count(*) FROM secret") > 0) {
         // A backup that has secrets and no key was made with the key elsewhere, perhaps this one.
         old.files()
@@ -154,7 +155,8 @@ public final class Restore {
                 name ->
                     name.equals(Home.KEY_FILE) && !Files.exists(pending.staging().resolve(name)));
       }
-      Path kept = new ReplacedHomes(estate.home()).vacant(estate.environment().clock().instant());
+      Path kept =
+          new PreRestoreBackups(storage.home()).vacant(storage.environment().clock().instant());
       PendingRestore.Plan plan = pending.plan(sql, old, links, kept);
       return new Output(
           counts.madeAt(),
@@ -181,15 +183,15 @@ public final class Restore {
   }
 
   /** A new home may already name its database, and have the key that it is to be restored with. */
-  private boolean holdsFiles(HomeSurvey survey) {
-    Path settings = estate.home().settingsFile();
+  private boolean holdsFiles(HomeFileList survey) {
+    Path settings = storage.home().settingsFile();
     return survey.files().stream()
         .filter(name -> !name.equals(Home.KEY_FILE))
-        .map(estate.home().folder()::resolve)
+        .map(storage.home().folder()::resolve)
         .anyMatch(
             file ->
                 file.equals(settings)
-                    ? estate.settings().holdsMoreThan(Engines.URL)
+                    ? storage.settings().holdsMoreThan(DatabaseEngines.URL)
                     : file.toFile().length() > 0);
   }
 
@@ -216,27 +218,29 @@ public final class Restore {
   }
 
   private InputStream opened(BufferedInputStream raw, Input input) throws IOException {
-    if (!Age.isEncrypted(raw)) {
+    if (!AgeEncryption.isEncrypted(raw)) {
       return raw;
     }
     if (input.identity() == null) {
       throw ToolError.invalid(
           "This backup is encrypted. Name the file that holds its age key with --identity.");
     }
-    return Age.decrypting(raw, estate.environment().resolve(input.identity()));
+    return AgeEncryption.decrypting(raw, storage.environment().resolve(input.identity()));
   }
 
   /** The backup's settings name the database that it came from, not the one that now holds it. */
   private void keepOwnDatabase(Path restoredSettings) throws IOException {
     Settings restored =
         new Settings(
-            restoredSettings, estate.environment().with(Engines.URL.variable(), ""), List::of);
+            restoredSettings,
+            storage.environment().with(DatabaseEngines.URL.variable(), ""),
+            List::of);
     String own =
-        estate.settings().originOf(Engines.URL) == Settings.Origin.FILE
-            ? estate.settings().get(Engines.URL)
+        storage.settings().originOf(DatabaseEngines.URL) == Settings.Origin.FILE
+            ? storage.settings().get(DatabaseEngines.URL)
             : "";
-    if (!restored.get(Engines.URL).equals(own)) {
-      restored.set(Engines.URL, own);
+    if (!restored.get(DatabaseEngines.URL).equals(own)) {
+      restored.set(DatabaseEngines.URL, own);
       Files.deleteIfExists(restoredSettings.resolveSibling("config.lock"));
     }
   }

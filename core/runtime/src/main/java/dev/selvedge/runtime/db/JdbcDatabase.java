@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcDatabase implements Database, AutoCloseable {
   private static final int MAX_IDLE = 16;
 
-  private record Transaction(Session session, boolean writes) {}
+  private record Transaction(JdbcSession session, boolean writes) {}
 
   private final Dialect dialect;
   private final Runnable beforeWrite;
-  private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
+  private final Deque<JdbcSession> idle = new ConcurrentLinkedDeque<>();
   private final ScopedValue<Transaction> current = ScopedValue.newInstance();
 
   /** Writers of one process queue here, which is quicker and fairer than the engine's polling. */
@@ -120,11 +120,11 @@ public final class JdbcDatabase implements Database, AutoCloseable {
         });
   }
 
-  private <T> T withSession(Function<Session, T> work) {
+  private <T> T withSession(Function<JdbcSession, T> work) {
     if (current.isBound()) {
       return work.apply(current.get().session());
     }
-    Session session = borrow();
+    JdbcSession session = borrow();
     try {
       return work.apply(session);
     } finally {
@@ -137,20 +137,20 @@ public final class JdbcDatabase implements Database, AutoCloseable {
     }
   }
 
-  private Session borrow() {
-    for (Session pooled = idle.pollFirst(); pooled != null; pooled = idle.pollFirst()) {
+  private JdbcSession borrow() {
+    for (JdbcSession pooled = idle.pollFirst(); pooled != null; pooled = idle.pollFirst()) {
       if (pooled.wake()) {
         return pooled;
       }
       pooled.close();
     }
-    return new Session(dialect);
+    return new JdbcSession(dialect);
   }
 
   @Override
   public void close() {
     closed = true;
-    for (Session session = idle.poll(); session != null; session = idle.poll()) {
+    for (JdbcSession session = idle.poll(); session != null; session = idle.poll()) {
       session.close();
     }
   }

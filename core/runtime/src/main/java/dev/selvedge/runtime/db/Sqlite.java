@@ -20,13 +20,13 @@ import org.sqlite.SQLiteOpenMode;
 
 /** One SQLite file in WAL mode, which several processes may share. */
 public record Sqlite(Path file) implements Dialect {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
   private static final long QUICKLY_REWRITTEN = 64 << 20;
 
   @Override
   public Connection connect() throws SQLException {
     Properties options = new Properties();
-    options.setProperty("busy_timeout", String.valueOf(PATIENCE.toMillis()));
+    options.setProperty("busy_timeout", String.valueOf(TIMEOUT.toMillis()));
     options.setProperty("foreign_keys", "true");
     options.setProperty("jdbc.get_generated_keys", "false");
     if (isReadOnly()) {
@@ -68,7 +68,7 @@ public record Sqlite(Path file) implements Dialect {
 
   /** Processes that create the file together can be refused at once, whatever the busy timeout. */
   private static void enterWalMode(Statement statement) throws SQLException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     while (true) {
       try {
         statement.execute("PRAGMA journal_mode = WAL");
@@ -155,7 +155,7 @@ public record Sqlite(Path file) implements Dialect {
               ErrorCode.TIMEOUT,
               database
                   + " stayed locked by another process for "
-                  + PATIENCE.toSeconds()
+                  + TIMEOUT.toSeconds()
                   + " seconds. Try again.",
               failure);
       case SQLITE_FULL, SQLITE_IOERR ->

@@ -3,12 +3,12 @@ package dev.selvedge.runtime.dispatch;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.Progress;
-import dev.selvedge.api.Said;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolReply;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.runtime.secrets.ConfirmationCodes;
@@ -31,7 +31,7 @@ final class ActiveCall implements Call {
   private final String requestId = ErrorDocument.newRequestId();
   private final Caller caller;
   private final Progress progress;
-  private final Person person;
+  private final UserPrompter person;
   private final Quotas quotas;
   private final ConfirmationCodes codes;
   private final String tool;
@@ -45,7 +45,7 @@ final class ActiveCall implements Call {
       String tool,
       Caller caller,
       Progress progress,
-      Person person,
+      UserPrompter person,
       Quotas quotas,
       ConfirmationCodes codes,
       AuditTrail trail,
@@ -78,7 +78,7 @@ final class ActiveCall implements Call {
   }
 
   @Override
-  public Person person() {
+  public UserPrompter person() {
     return person;
   }
 
@@ -93,7 +93,7 @@ final class ActiveCall implements Call {
       codes.consume(caller, code.request(), code.given());
       return Optional.empty();
     }
-    Person.Answer answer = person.confirm(preview.question());
+    UserPrompter.Answer answer = person.confirm(preview.question());
     progress.checkCancelled();
     return switch (answer) {
       case YES -> Optional.empty();
@@ -119,9 +119,9 @@ final class ActiveCall implements Call {
   }
 
   @Override
-  public Said callTool(String name, JsonNode arguments) {
+  public ToolReply callTool(String name, JsonNode arguments) {
     Result result = nested.apply(name, arguments).orThrow();
-    return new Said(result.text(), result.structured());
+    return new ToolReply(result.text(), result.structured());
   }
 
   @Override

@@ -4,15 +4,15 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.runtime.events.Event;
 import dev.selvedge.runtime.events.EventLog;
@@ -31,7 +31,7 @@ import tools.jackson.databind.JsonNode;
 public final class Dispatcher {
   private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
 
-  private final Registry registry;
+  private final ToolRegistry registry;
   private final EventLog events;
   private final AuditTrail trail;
   private final Quotas quotas;
@@ -51,7 +51,7 @@ public final class Dispatcher {
     this.refuseNewerHome = refuseNewerHome;
     this.quotas = quotas;
     this.codes = codes;
-    this.registry = new Registry(toolsets);
+    this.registry = new ToolRegistry(toolsets);
     this.events = events;
     this.trail = trail;
     this.clock = clock;
@@ -63,7 +63,7 @@ public final class Dispatcher {
   }
 
   /** What there is to call. Asking opens no database, index or model. */
-  public Registry registry() {
+  public ToolRegistry registry() {
     return registry;
   }
 
@@ -72,13 +72,13 @@ public final class Dispatcher {
   }
 
   public Result call(Caller caller, String tool, JsonNode arguments, Progress progress) {
-    return call(caller, tool, arguments, progress, Person.ABSENT);
+    return call(caller, tool, arguments, progress, UserPrompter.ABSENT);
   }
 
   /** Never throws: whatever goes wrong comes back as a {@link Result.Failure}. */
   public Result call(
-      Caller caller, String tool, JsonNode arguments, Progress progress, Person person) {
-    return call(caller, tool, arguments, progress, person, Escort.NONE);
+      Caller caller, String tool, JsonNode arguments, Progress progress, UserPrompter person) {
+    return call(caller, tool, arguments, progress, person, NestedCallGuard.NONE);
   }
 
   public Result call(
@@ -86,9 +86,9 @@ public final class Dispatcher {
       String tool,
       JsonNode arguments,
       Progress progress,
-      Person person,
-      Escort escort) {
-    return call(caller, tool, arguments, progress, person, escort, 0);
+      UserPrompter person,
+      NestedCallGuard nestedGuard) {
+    return call(caller, tool, arguments, progress, person, nestedGuard, 0);
   }
 
   private Result call(
@@ -96,8 +96,8 @@ public final class Dispatcher {
       String tool,
       JsonNode arguments,
       Progress progress,
-      Person person,
-      Escort escort,
+      UserPrompter person,
+      NestedCallGuard nestedGuard,
       int depth) {
     if (depth > Call.MAX_DEPTH) {
       return new Result.Failure(
@@ -118,22 +118,22 @@ public final class Dispatcher {
             trail,
             clock,
             (inner, given) ->
-                escort.accompany(
+                nestedGuard.accompany(
                     inner,
                     given,
-                    () -> call(caller, inner, given, progress, person, escort, depth + 1)));
-    Optional<Listing> listing = registry.find(tool, caller);
+                    () -> call(caller, inner, given, progress, person, nestedGuard, depth + 1)));
+    Optional<RegisteredTool> listing = registry.find(tool, caller);
     if (listing.isEmpty()) {
-      return Failures.of(registry.unknown(tool, caller), call, "");
+      return ExceptionMapper.of(registry.unknown(tool, caller), call, "");
     }
     Tool<?, ?> declared = listing.get().tool();
     Instant start = clock.instant();
     Result result;
     try {
-      Access.check(caller, listing.get());
+      AccessRules.check(caller, listing.get());
       result = run(declared, arguments, call);
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError e) {
-      result = Failures.of(e, call, declared.onFailure());
+      result = ExceptionMapper.of(e, call, declared.onFailure());
     }
     boolean mayWrite =
         !call.isRelayed()
@@ -155,11 +155,11 @@ public final class Dispatcher {
         tool.schema().isPresent()
             ? tool.input().cast(SchemaCheck.checked(tool.name(), tool.schema().get(), given))
             : Json.bind(given, tool.input());
-    Access.checkArguments(call.caller(), input);
+    AccessRules.checkArguments(call.caller(), input);
     O output = Redactor.redact(handle(tool, input, call), tool.output());
     JsonNode structured = Json.tree(output);
     Optional<ErrorDocument> shortfall =
-        tool.shortfall(output).map(error -> Failures.of(error, call, "").document());
+        tool.shortfall(output).map(error -> ExceptionMapper.of(error, call, "").document());
     Supplier<View> view =
         () ->
             tool.view(output)
@@ -180,7 +180,7 @@ public final class Dispatcher {
     JsonNode fitted = budget.fit(structured);
     String text =
         tool.text(output)
-            .map(Controls::strip)
+            .map(ControlCodes::strip)
             .map(budget::fit)
             .orElseGet(() -> budget.asText(structured));
     return new Result.Success(call.requestId(), output, fitted, () -> text, view, shortfall);
@@ -188,7 +188,7 @@ public final class Dispatcher {
 
   private <I, O> O handle(Tool<I, O> tool, I input, ActiveCall call) {
     Optional<TeamServer> server =
-        Access.mayRunElsewhere(tool, input) ? teamServer.get() : Optional.empty();
+        AccessRules.mayRunElsewhere(tool, input) ? teamServer.get() : Optional.empty();
     if (server.isPresent()) {
       call.markRelayed();
       return tool.relay(input, call, server.get());

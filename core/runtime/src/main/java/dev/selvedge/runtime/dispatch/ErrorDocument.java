@@ -4,8 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,7 +30,8 @@ public record ErrorDocument(Problem error) {
 
   static ErrorDocument of(ToolError error, String requestId, String advice) {
     String message =
-        Texts.shorten(Credentials.redact(Controls.strip(error.getMessage())), MAX_MESSAGE);
+        Texts.shorten(
+            CredentialRedactor.redact(ControlCodes.strip(error.getMessage())), MAX_MESSAGE);
     JsonNode details = error.details().map(Json::tree).map(Redactor::redactAll).orElse(null);
     return new ErrorDocument(
         new Problem(

@@ -1,8 +1,8 @@
 package dev.selvedge.runtime.dispatch;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Trim;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.formats.json.JsonTrimmer;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Units;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,15 +19,18 @@ record OutputBudget(int characters) {
   private static final int ROOM_AFTER_TEXT = 1_000;
 
   String fit(String text) {
-    if (characters == Integer.MAX_VALUE || ModelText.size(text) <= room()) {
+    if (characters == Integer.MAX_VALUE || ModelOutputLimits.size(text) <= room()) {
       return text;
     }
-    return text.substring(0, ModelText.end(text, 0, room())) + "\n[" + note(text.length()) + "]";
+    return text.substring(0, ModelOutputLimits.end(text, 0, room()))
+        + "\n["
+        + note(text.length())
+        + "]";
   }
 
   /** The result keeps its shape, and so still fits the tool's output schema. */
   JsonNode fit(JsonNode tree) {
-    JsonNode kept = Trim.within(tree, characters - ROOM_FOR_NOTE);
+    JsonNode kept = JsonTrimmer.within(tree, characters - ROOM_FOR_NOTE);
     return kept instanceof ObjectNode cut && !kept.equals(tree)
         ? cut.put(NOTE_FIELD, note(Json.compact(tree).length()))
         : kept;
@@ -35,15 +38,16 @@ record OutputBudget(int characters) {
 
   /** The text of a result that has no wording of its own. */
   String asText(JsonNode tree) {
-    JsonNode kept = characters == Integer.MAX_VALUE ? tree : ModelText.trim(tree, room());
+    JsonNode kept = characters == Integer.MAX_VALUE ? tree : ModelOutputLimits.trim(tree, room());
     return Json.compact(
         kept instanceof ObjectNode cut && !kept.equals(tree)
-            ? cut.put(NOTE_FIELD, Trim.describe(tree, kept) + " Ask for less to see the rest.")
+            ? cut.put(
+                NOTE_FIELD, JsonTrimmer.describe(tree, kept) + " Ask for less to see the rest.")
             : kept);
   }
 
   private int room() {
-    return Math.min(characters, ModelText.LIMIT) - ROOM_AFTER_TEXT;
+    return Math.min(characters, ModelOutputLimits.LIMIT) - ROOM_AFTER_TEXT;
   }
 
   private static String note(int whole) {

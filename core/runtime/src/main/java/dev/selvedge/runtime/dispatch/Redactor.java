@@ -1,11 +1,11 @@
 package dev.selvedge.runtime.dispatch;
 
-import dev.selvedge.api.Outside;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.json.Field;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Cleans the fields of an output that are marked {@link Outside}, and no others. */
+/** Cleans the fields of an output that are marked {@link Untrusted}, and no others. */
 final class Redactor {
   private Redactor() {}
 
@@ -60,18 +60,18 @@ final class Redactor {
       return Json.array()
           .addAll(node.valueStream().map(item -> redactFields(item, field)).toList());
     }
-    return Credentials.isSecretField(field, node)
-        ? Json.tree(Credentials.PLACEHOLDER)
+    return CredentialRedactor.isSecretField(field, node)
+        ? Json.tree(CredentialRedactor.PLACEHOLDER)
         : redactAll(node);
   }
 
   private static Object walkRecord(Record struct, boolean outside) {
-    Shape.Struct shape = new Shape.Struct(struct.getClass());
+    JsonShape.Struct shape = new JsonShape.Struct(struct.getClass());
     List<@Nullable Object> values = new ArrayList<>();
     boolean changed = false;
     for (Field field : shape.fields()) {
       Object value = field.valueIn(struct);
-      Object clean = value == null ? null : walk(value, outside || field.has(Outside.class));
+      Object clean = value == null ? null : walk(value, outside || field.has(Untrusted.class));
       changed |= !Objects.equals(value, clean);
       values.add(clean);
     }
@@ -80,6 +80,6 @@ final class Redactor {
 
   /** Codes go first, or one placed inside a credential would hide it. */
   private static String clean(String text) {
-    return Credentials.redact(Controls.strip(text));
+    return CredentialRedactor.redact(ControlCodes.strip(text));
   }
 }

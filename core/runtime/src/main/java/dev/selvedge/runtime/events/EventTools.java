@@ -16,7 +16,7 @@ import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.AtomicFile;
-import dev.selvedge.runtime.db.Eraser;
+import dev.selvedge.runtime.db.DeletedDataEraser;
 import dev.selvedge.runtime.home.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -45,14 +45,14 @@ public final class EventTools {
 
   private final Supplier<? extends Database> database;
   private final Settings settings;
-  private final Eraser eraser;
+  private final DeletedDataEraser eraser;
   private final Environment environment;
 
   public EventTools(
       Supplier<? extends Database> database,
       Settings settings,
       Environment environment,
-      Eraser eraser) {
+      DeletedDataEraser eraser) {
     this.eraser = eraser;
     this.database = database;
     this.settings = settings;

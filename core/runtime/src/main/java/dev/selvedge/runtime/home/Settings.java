@@ -9,7 +9,7 @@ import dev.selvedge.api.SettingsFile;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.yaml.Yaml;
 import dev.selvedge.formats.yaml.YamlEditor;
@@ -77,7 +77,7 @@ public final class Settings implements SettingsFile {
                     "There is no setting '"
                         + Texts.shorten(key, 80)
                         + "'."
-                        + Spelling.suggest(key, keys())
+                        + DidYouMean.suggest(key, keys())
                         + " `selvedge config show` lists them."));
   }
 
@@ -227,7 +227,7 @@ public final class Settings implements SettingsFile {
                     + ": '"
                     + key
                     + "' is no setting and is ignored."
-                    + Spelling.suggest(key, keys));
+                    + DidYouMean.suggest(key, keys));
           }
         });
   }
@@ -278,7 +278,7 @@ public final class Settings implements SettingsFile {
     document.refuseRepeats();
     if (!document.tree().isObject() && !document.tree().isNull()) {
       throw ToolError.invalid(
-          file + " must hold 'name: value' lines. Mend it with `selvedge config edit`.");
+          file + " must hold 'name: value' lines. Fix it with `selvedge config edit`.");
     }
     if (document.tree().path("version").asInt(FORMAT_VERSION) > FORMAT_VERSION) {
       throw ToolError.conflict(file + " was written for a newer Selvedge. Upgrade this one.");

@@ -8,12 +8,12 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.runtime.home.Home;
@@ -55,10 +55,10 @@ public final class ProfileTools {
       @Doc("The profile") String name,
       @Doc("Its folder") String home,
       @Doc("Whether it is used when none is named") boolean chosen,
-      @Doc("The agent's model, if its settings name one") @Outside @Nullable String model,
+      @Doc("The agent's model, if its settings name one") @Untrusted @Nullable String model,
       @Doc("Which of the settings, soul and memories it has") List<String> files,
       @Doc("The commands that start it") List<String> aliases,
-      @Doc("With contents: the text of each of those files") @Outside
+      @Doc("With contents: the text of each of those files") @Untrusted
           @Nullable Map<String, String> contents) {}
 
   record Aliased(
@@ -68,15 +68,15 @@ public final class ProfileTools {
 
   private final Environment environment;
   private final Profiles profiles;
-  private final Aliases aliases;
-  private final Copies copies;
+  private final AliasScripts aliases;
+  private final ProfileCreation copies;
 
   /** {@code cores} starts a Selvedge in another home. */
   public ProfileTools(Environment environment, Home active, Function<Home, OpenHome> cores) {
     this.environment = environment;
     this.profiles = new Profiles(environment, active);
-    this.aliases = new Aliases(environment);
-    this.copies = new Copies(profiles, cores);
+    this.aliases = new AliasScripts(environment);
+    this.copies = new ProfileCreation(profiles, cores);
   }
 
   public List<Tool<?, ?>> tools() {
@@ -184,7 +184,7 @@ public final class ProfileTools {
 
   private Shown show(String name, boolean withContents) {
     Home home = Home.locate(environment, name);
-    Persona persona = Persona.of(home);
+    ProfileFiles persona = ProfileFiles.of(home);
     JsonNode settings = persona.settings();
     return new Shown(
         name,

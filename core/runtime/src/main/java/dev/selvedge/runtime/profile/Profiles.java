@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
@@ -36,7 +36,7 @@ record Profiles(Environment environment, Home active) {
           "There is no profile '"
               + name
               + "'."
-              + Spelling.suggest(name, names)
+              + DidYouMean.suggest(name, names)
               + " `selvedge profile list` lists them.");
     }
     return home;

@@ -5,7 +5,7 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Database;
-import dev.selvedge.formats.text.Unguessable;
+import dev.selvedge.formats.text.RandomTokens;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -26,7 +26,7 @@ public final class ConfirmationCodes {
   }
 
   public String issue(Caller caller, String request) {
-    String code = "ok-" + Unguessable.hex(CODE_BYTES);
+    String code = "ok-" + RandomTokens.hex(CODE_BYTES);
     database
         .get()
         .change(

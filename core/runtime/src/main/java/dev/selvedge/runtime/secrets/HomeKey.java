@@ -6,8 +6,8 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.RandomTokens;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.formats.text.Unguessable;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.ProcessLock;
 import dev.selvedge.runtime.home.Home;
@@ -42,7 +42,7 @@ final class HomeKey {
         // A new key there would hide that the real one, perhaps on another disk, is missing.
         throw new ToolError(
             ErrorCode.STORAGE,
-            file + " is a link that leads nowhere. Mend it, or remove it to get a new key.");
+            file + " is a link that leads nowhere. Fix it, or remove it to get a new key.");
       }
       create(file);
     }
@@ -58,7 +58,8 @@ final class HomeKey {
             file.resolveSibling("config.lock"), "Waiting for the home's key", Progress.NONE)) {
       if (!Files.exists(file)) {
         AtomicFile.write(
-            file, FORMAT + Base64.getEncoder().encodeToString(Unguessable.bytes(KEY_BYTES)) + "\n");
+            file,
+            FORMAT + Base64.getEncoder().encodeToString(RandomTokens.bytes(KEY_BYTES)) + "\n");
       }
     }
   }
@@ -73,7 +74,7 @@ final class HomeKey {
 
   /** A version byte, a nonce and AES-GCM ciphertext, in URL-safe base64. */
   String seal(String purpose, String text) {
-    byte[] nonce = Unguessable.bytes(NONCE_BYTES);
+    byte[] nonce = RandomTokens.bytes(NONCE_BYTES);
     try {
       byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, purpose, nonce).doFinal(text.getBytes(UTF_8));
       return Base64.getUrlEncoder()

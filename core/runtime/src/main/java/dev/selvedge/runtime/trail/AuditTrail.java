@@ -62,7 +62,7 @@ public final class AuditTrail {
 
   private static final Pattern NETWORK =
       Pattern.compile("(udp|tcp)://(\\[[^]]+]|[^:/]+)(?::(\\d{1,5}))?/?");
-  private static final int PATIENCE_MILLIS = 3_000;
+  private static final int TIMEOUT_MILLIS = 3_000;
   private static final int MAX_DATAGRAM = 8_000;
 
   /** Facility 13, log audit, at severity 6, informational. */
@@ -179,7 +179,7 @@ public final class AuditTrail {
       }
     } else {
       try (Socket socket = new Socket()) {
-        socket.connect(address, PATIENCE_MILLIS);
+        socket.connect(address, TIMEOUT_MILLIS);
         socket.getOutputStream().write(message);
       }
     }
@@ -199,7 +199,7 @@ public final class AuditTrail {
     boolean interrupted = Thread.interrupted();
     Subprocess.Result result;
     try {
-      result = logger.run(Duration.ofMillis(PATIENCE_MILLIS), Progress.NONE);
+      result = logger.run(Duration.ofMillis(TIMEOUT_MILLIS), Progress.NONE);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

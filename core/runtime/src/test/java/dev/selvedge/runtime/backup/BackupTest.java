@@ -10,7 +10,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.admin.CoreToolset;
-import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.db.DatabaseEngines;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.db.Postgres;
 import dev.selvedge.testkit.Checkout;
@@ -42,7 +42,7 @@ class BackupTest {
     try (Core old = Engine.open(from.home(folder.resolve("old")), 1);
         Core fresh = Engine.open(to.home(folder.resolve("new")), 2)) {
       fill(old);
-      String ownDatabase = fresh.settings().get(Engines.URL);
+      String ownDatabase = fresh.settings().get(DatabaseEngines.URL);
       assertThat(call(old, "backup", Map.of("file", backup())).path("bytes").asLong()).isPositive();
       assertThat(call(fresh, "restore", Map.of("file", backup())).path("rows").asLong())
           .isGreaterThan(600);
@@ -50,7 +50,7 @@ class BackupTest {
       assertThat(books(fresh)).isEqualTo(books(old));
       assertThat(fresh.database().number("SELECT min(lent) FROM book")).isEqualTo(7);
       assertThat(nextShelf(fresh)).isEqualTo(nextShelf(old));
-      assertThat(fresh.settings().get(Engines.URL)).isEqualTo(ownDatabase);
+      assertThat(fresh.settings().get(DatabaseEngines.URL)).isEqualTo(ownDatabase);
       assertThat(fresh.home().folder().resolve("library/run.sh"))
           .hasContent("echo é")
           .isExecutable();

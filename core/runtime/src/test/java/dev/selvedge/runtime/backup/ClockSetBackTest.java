@@ -8,7 +8,7 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.dispatch.Quotas;
-import dev.selvedge.runtime.dispatch.SharedPacer;
+import dev.selvedge.runtime.dispatch.SharedRateLimiter;
 import dev.selvedge.runtime.secrets.ConfirmationCodes;
 import dev.selvedge.runtime.secrets.SecretStore;
 import dev.selvedge.testkit.ManualClock;
@@ -45,7 +45,7 @@ class ClockSetBackTest {
   @EnumSource
   void noWaitAndNoLifeGrows(Engine engine) {
     try (Core core = Engine.open(engine.home(folder), 2)) {
-      SharedPacer pacer = new SharedPacer(core::database, clock);
+      SharedRateLimiter rateLimiter = new SharedRateLimiter(core::database, clock);
       Quotas quotas = new Quotas(core::database, core.settings(), clock);
       Setting<Integer> one = new Setting<>("one", Integer.class, 1, "One call");
       ConfirmationCodes codes =
@@ -53,21 +53,22 @@ class ClockSetBackTest {
               core::database,
               new SecretStore(core.home(), core.environment(), core::database),
               clock);
-      pacer.await("paced", 5, progress);
-      pacer.holdOff("held", Duration.ofMinutes(10));
+      rateLimiter.await("paced", 5, progress);
+      rateLimiter.holdOff("held", Duration.ofMinutes(10));
       quotas.take("ann", one, Duration.ofMinutes(1));
       String code = codes.issue(Caller.owner(), "request");
 
       clock.advance(Duration.ofHours(-1));
 
-      pacer.await("paced", 5, progress);
+      rateLimiter.await("paced", 5, progress);
       assertThat(waits).containsOnly(Duration.ZERO);
-      assertThatThrownBy(() -> pacer.await("held", 0, progress)).hasMessageContaining("is 10m");
+      assertThatThrownBy(() -> rateLimiter.await("held", 0, progress))
+          .hasMessageContaining("is 10m");
       assertThat(quotas.tryTake("ann", one, Duration.ofMinutes(1))).isFalse();
 
       clock.advance(Duration.ofMinutes(11));
 
-      pacer.await("held", 0, progress);
+      rateLimiter.await("held", 0, progress);
       assertThat(waits).containsOnly(Duration.ZERO);
       assertThat(quotas.tryTake("ann", one, Duration.ofMinutes(1))).isTrue();
       assertThatThrownBy(() -> codes.consume(Caller.owner(), "request", code))

@@ -8,8 +8,8 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
-import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.NamedToolset;
+import dev.selvedge.runtime.db.DatabaseEngines;
 import dev.selvedge.testkit.PostgresServer;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +25,7 @@ enum Engine {
     Environment environment = Environment.isolatedIn(folder);
     if (this == POSTGRESQL) {
       try (Core core = Core.start(environment)) {
-        core.settings().set(Engines.URL, PostgresServer.get().newDatabase());
+        core.settings().set(DatabaseEngines.URL, PostgresServer.get().newDatabase());
       }
     }
     return environment;
@@ -58,6 +58,6 @@ enum Engine {
                 .subList(0, schemaVersion);
           }
         };
-    return Core.start(environment, new Part("library", _ -> library));
+    return Core.start(environment, new NamedToolset("library", _ -> library));
   }
 }

@@ -13,7 +13,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.db.Engines;
+import dev.selvedge.runtime.db.DatabaseEngines;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.runtime.events.Event;
 import dev.selvedge.runtime.events.EventArchive;
@@ -208,7 +208,8 @@ class EnginesTest {
         List.of(
             "jdbc:" + url, url.replace("postgresql", "postgres"), url.replace("p%40ss", "p@ss"))) {
       try (Core core =
-          Engine.open(Environment.isolatedIn(folder).with(Engines.URL.variable(), spelling), 2)) {
+          Engine.open(
+              Environment.isolatedIn(folder).with(DatabaseEngines.URL.variable(), spelling), 2)) {
         assertThat(core.database().number("SELECT count(*) FROM shelf")).isEqualTo(1);
         assertThat(core.dispatcher().call(Caller.owner(), "show_settings", Json.object()).text())
             .doesNotContain("rd+1");
@@ -218,7 +219,7 @@ class EnginesTest {
 
   private String failureAt(String url) {
     try (Core core =
-        Engine.open(Environment.isolatedIn(folder).with(Engines.URL.variable(), url), 2)) {
+        Engine.open(Environment.isolatedIn(folder).with(DatabaseEngines.URL.variable(), url), 2)) {
       return scan(core, "ada", false).at("/error/message").asString();
     }
   }

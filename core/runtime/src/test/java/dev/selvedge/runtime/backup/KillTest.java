@@ -76,7 +76,7 @@ class KillTest {
 
             try (Core core = Engine.open(environment, 2)) {
               owners.add(soleOwner(core));
-              assertThat(new ReplacedHomes(core.home()).all())
+              assertThat(new PreRestoreBackups(core.home()).all())
                   .hasSize(owners.getLast().equals(before) ? 0 : 1);
             }
             assertThat(home.resolve(".restore")).doesNotExist();

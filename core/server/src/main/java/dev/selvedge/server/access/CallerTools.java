@@ -72,26 +72,26 @@ public final class CallerTools {
   }
 
   private Self self(Caller caller) {
-    Optional<Key> key =
+    Optional<ApiKey> key =
         caller.local()
             ? Optional.empty()
-            : new Keys(context.database(), context.clock()).of(caller.id());
+            : new ApiKeyStore(context.database(), context.clock()).of(caller.id());
     return new Self(
         caller.id(),
-        key.map(Key::name).orElse(caller.id()),
+        key.map(ApiKey::name).orElse(caller.id()),
         caller.role(),
         caller.allowWrite() && caller.role().includes(Role.OPERATOR),
-        key.map(Key::toolsets).orElse(List.of()),
+        key.map(ApiKey::toolsets).orElse(List.of()),
         context.configuredToolsets().stream()
             .filter(name -> caller.toolsets().isEmpty() || caller.toolsets().contains(name))
             .toList(),
-        Links.ORIGIN.isBound() ? Links.ORIGIN.get() : null,
-        key.map(Key::id).orElse(null),
-        key.map(Key::expiresAt).orElse(null));
+        SignInLinkIssuer.ORIGIN.isBound() ? SignInLinkIssuer.ORIGIN.get() : null,
+        key.map(ApiKey::id).orElse(null),
+        key.map(ApiKey::expiresAt).orElse(null));
   }
 
   private Link link(Destination destination, Call call) {
-    return new Links(context)
+    return new SignInLinkIssuer(context)
         .to(requireNonNullElse(destination.path(), "/"), call.caller())
         .map(Link::new)
         .orElseThrow(

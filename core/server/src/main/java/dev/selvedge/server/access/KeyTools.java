@@ -15,9 +15,9 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -56,7 +56,7 @@ public final class KeyTools {
       @Doc("The key's id, or a name that only one key has") @Positional("ID") String id) {}
 
   /** All keys. */
-  public record All(@Doc("Every key, oldest first") List<Key> keys) {}
+  public record All(@Doc("Every key, oldest first") List<ApiKey> keys) {}
 
   private record Facts(String key) {}
 
@@ -89,7 +89,7 @@ public final class KeyTools {
             .command("key list", "List the keys.", "key list")
             .view(KeyTools::view)
             .handler((_, _) -> new All(keys().all())),
-        Tool.named(REVOKE, Named.class, Key.class)
+        Tool.named(REVOKE, Named.class, ApiKey.class)
             .description("Ends a key at once, with every session and token that came from it.")
             .effect(Effect.DESTRUCTIVE)
             .role(Role.ADMIN)
@@ -103,15 +103,17 @@ public final class KeyTools {
   }
 
   private Made create(Wanted wanted, Call call) {
-    String name = Controls.oneLine(wanted.name()).strip();
+    String name = ControlCodes.oneLine(wanted.name()).strip();
     if (name.isEmpty()) {
       throw ToolError.invalid("A key's name cannot be blank.");
     }
     Instant expiresAt =
-        wanted.expires() == null ? null : Expiry.parse(wanted.expires(), context.clock().instant());
+        wanted.expires() == null
+            ? null
+            : ExpiryParser.parse(wanted.expires(), context.clock().instant());
     List<String> toolsets = known(wanted.toolsets());
-    String id = Tokens.name("key_");
-    String secret = Tokens.next();
+    String id = TokenGenerator.name("key_");
+    String secret = TokenGenerator.next();
     call.describeEvent(new Facts(id));
     return context
         .database()
@@ -139,13 +141,13 @@ public final class KeyTools {
 
   /** Revokes whichever key now holds that history, so that one caller never has two. */
   private Identity retire(String typed) {
-    Key current = keys().of(keys().named(typed).caller()).orElseThrow();
+    ApiKey current = keys().of(keys().named(typed).caller()).orElseThrow();
     keys().revoke(current);
     return current.identity();
   }
 
   private void checkWithinOwnScope(Identity made, Caller maker) {
-    List<String> own = keys().of(maker.id()).map(Key::toolsets).orElse(List.of());
+    List<String> own = keys().of(maker.id()).map(ApiKey::toolsets).orElse(List.of());
     if (!own.isEmpty() && (made.toolsets().isEmpty() || !own.containsAll(made.toolsets()))) {
       throw ToolError.forbidden(
           "Your key is limited to "
@@ -167,7 +169,7 @@ public final class KeyTools {
             "There is no toolset '"
                 + Texts.shorten(name, 40)
                 + "'."
-                + Spelling.suggest(name, context.toolsetNames())
+                + DidYouMean.suggest(name, context.toolsetNames())
                 + " The toolsets are: "
                 + String.join(", ", context.toolsetNames())
                 + ".");
@@ -176,15 +178,15 @@ public final class KeyTools {
     return names;
   }
 
-  private Key revoke(Named named, Call call) {
-    Key key = keys().named(named.id());
+  private ApiKey revoke(Named named, Call call) {
+    ApiKey key = keys().named(named.id());
     keys().revoke(key);
     call.describeEvent(new Facts(key.id()));
     return keys().named(key.id());
   }
 
-  private Keys keys() {
-    return new Keys(context.database(), context.clock());
+  private ApiKeyStore keys() {
+    return new ApiKeyStore(context.database(), context.clock());
   }
 
   private static View view(Made made) {
@@ -219,7 +221,7 @@ public final class KeyTools {
                     Tone.FAINT.of(key.id()),
                     Tone.STRONG.of(key.name()),
                     Tone.PLAIN.of(key.role().label()),
-                    (key.works() ? Tone.GOOD : Tone.BAD).of(Shape.nameOf(key.status())),
+                    (key.works() ? Tone.GOOD : Tone.BAD).of(JsonShape.nameOf(key.status())),
                     Tone.PLAIN.of(moment(key.usedAt())),
                     Tone.PLAIN.of(moment(key.expiresAt())),
                     Tone.PLAIN.of(

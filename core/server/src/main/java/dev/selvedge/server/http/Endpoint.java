@@ -4,7 +4,7 @@ import dev.selvedge.api.web.Route.Audience;
 import java.util.function.Consumer;
 
 /**
- * One method at one path, with all that the front door must know to guard it.
+ * One method at one path, with all that the request pipeline must know to guard it.
  *
  * @param path with <code>{name}</code> for a segment and <code>{+name}</code> for several
  */

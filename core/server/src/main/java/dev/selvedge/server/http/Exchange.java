@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.api.web.Visit;
+import dev.selvedge.api.web.PageRequest;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.mcp.protocol.Wire;
+import dev.selvedge.mcp.protocol.JsonRpcMessages;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
-import dev.selvedge.server.access.Grants;
 import dev.selvedge.server.access.Identity;
+import dev.selvedge.server.access.TemporaryTokens;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -26,10 +26,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** One request and its response. The front door fills it in as the request passes each guard. */
+/**
+ * One request and its response. The request pipeline fills it in as the request passes each guard.
+ */
 public final class Exchange {
   public static final String SESSION_COOKIE = "selvedge_session";
-  public static final String PROOF_FIELD = Visit.FORM_TOKEN;
+  public static final String PROOF_FIELD = PageRequest.FORM_TOKEN;
   private static final int MAX_FIELDS = 200;
 
   private final HttpServletRequest request;
@@ -38,7 +40,7 @@ public final class Exchange {
   Map<String, String> variables = Map.of();
   byte[] body = new byte[0];
   @Nullable Identity identity;
-  Grants.@Nullable Grant session;
+  TemporaryTokens.@Nullable Grant session;
   Runnable endTurn = () -> {};
   private @Nullable Map<String, List<String>> fields;
 
@@ -65,7 +67,7 @@ public final class Exchange {
     return Optional.ofNullable(identity);
   }
 
-  public Optional<Grants.Grant> session() {
+  public Optional<TemporaryTokens.Grant> session() {
     return Optional.ofNullable(session);
   }
 
@@ -148,7 +150,7 @@ public final class Exchange {
   }
 
   /** Reads the body into the room that {@code share} holds. */
-  public void readBody(Bodies.Share share) {
+  public void readBody(RequestBodies.Share share) {
     try {
       body = share.read(request.getInputStream(), request.getContentLengthLong());
     } catch (IOException e) {
@@ -167,9 +169,9 @@ public final class Exchange {
   public JsonNode json() {
     String text = new String(body, UTF_8);
     JsonNode tree = text.isBlank() ? Json.object() : Json.parse(text, "The body");
-    if (depthOf(tree) > Wire.MAX_DEPTH) {
+    if (depthOf(tree) > JsonRpcMessages.MAX_DEPTH) {
       throw ToolError.tooLarge(
-          "The body may be nested " + Wire.MAX_DEPTH + " levels deep at most.");
+          "The body may be nested " + JsonRpcMessages.MAX_DEPTH + " levels deep at most.");
     }
     return tree;
   }

@@ -17,7 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lists what was turned away, at the door or by a tool's own guards. */
+/** Lists what was refused, by the server or by a tool's own guards. */
 public record ListRefusals(ToolsetContext context) {
   public static final String NAME = "list_refusals";
 
@@ -32,7 +32,7 @@ public record ListRefusals(ToolsetContext context) {
       @Doc("The caller's name, or their id") String caller,
       @Doc("The route or tool") String target,
       @Doc("The error's code") String code,
-      @Doc("What the caller was told, if it was at the door") String reason) {}
+      @Doc("What the caller was told, if the server itself refused") String reason) {}
 
   /** The list. */
   public record Output(@Doc("Newest first") List<Item> refusals) {}
@@ -58,15 +58,15 @@ public record ListRefusals(ToolsetContext context) {
                                 + " who FROM event WHERE tool = ? OR outcome IN ('FORBIDDEN',"
                                 + " 'UNAUTHENTICATED', 'RATE_LIMITED') ORDER BY id DESC LIMIT ?",
                             ListRefusals::item,
-                            Refusals.TOOL,
+                            RefusalLog.TOOL,
                             requireNonNullElse(input.limit(), 50))));
   }
 
   private static Item item(Row row) {
-    Refusals.Facts facts =
-        row.text("tool").equals(Refusals.TOOL)
-            ? Json.read(row.text("facts"), Refusals.Facts.class)
-            : new Refusals.Facts(row.text("tool"), "");
+    RefusalLog.Facts facts =
+        row.text("tool").equals(RefusalLog.TOOL)
+            ? Json.read(row.text("facts"), RefusalLog.Facts.class)
+            : new RefusalLog.Facts(row.text("tool"), "");
     return new Item(
         row.instant("at"), row.text("who"), facts.route(), row.text("outcome"), facts.reason());
   }

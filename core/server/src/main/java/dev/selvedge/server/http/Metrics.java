@@ -3,7 +3,7 @@ package dev.selvedge.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.runtime.events.Event;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
@@ -25,7 +25,7 @@ public final class Metrics {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  public Metrics(Admission admission) {
+  public Metrics(ConcurrencyLimiter admission) {
     new JvmMemoryMetrics().bindTo(registry);
     new JvmThreadMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
@@ -35,14 +35,14 @@ public final class Metrics {
   }
 
   public void count(Event event) {
-    if (!event.tool().equals(Refusals.TOOL)) {
+    if (!event.tool().equals(RefusalLog.TOOL)) {
       timer(
               "selvedge.tool.calls",
               "Calls through the Dispatcher",
               "tool",
               event.tool(),
               "surface",
-              Shape.nameOf(event.surface()),
+              JsonShape.nameOf(event.surface()),
               "outcome",
               event.outcome())
           .record(Duration.ofMillis(event.millis()));

@@ -1,6 +1,6 @@
 /**
  * The way of every request, from the socket to an {@link dev.selvedge.server.http.Endpoint}. Read
- * {@link dev.selvedge.server.http.FrontDoor} first.
+ * {@link dev.selvedge.server.http.RequestPipeline} first.
  */
 @NullMarked
 package dev.selvedge.server.http;

@@ -11,7 +11,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.runtime.dispatch.Result;
-import dev.selvedge.server.access.Tokens;
+import dev.selvedge.server.access.TokenGenerator;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ public final class Scheduler {
   private final Database database;
   private final Clock clock;
   private final Executor threads;
-  private final String holder = Tokens.name("replica_");
+  private final String holder = TokenGenerator.name("replica_");
   private final Set<String> running = ConcurrentHashMap.newKeySet();
   private volatile boolean stopping;
 

@@ -7,16 +7,16 @@ import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.mcp.offer.Methods;
-import dev.selvedge.mcp.offer.ResultForm;
-import dev.selvedge.mcp.protocol.Flights;
-import dev.selvedge.mcp.protocol.HandshakeEra;
-import dev.selvedge.mcp.protocol.ModernEra;
+import dev.selvedge.mcp.methods.McpMethods;
+import dev.selvedge.mcp.methods.ToolResultFormat;
+import dev.selvedge.mcp.protocol.HandshakeProtocol;
+import dev.selvedge.mcp.protocol.InFlightRequests;
+import dev.selvedge.mcp.protocol.JsonRpcMessages;
 import dev.selvedge.mcp.protocol.Roots;
-import dev.selvedge.mcp.protocol.Wire;
-import dev.selvedge.server.access.SharedValues;
-import dev.selvedge.server.access.Tokens;
-import dev.selvedge.server.http.Callers;
+import dev.selvedge.mcp.protocol.StatelessProtocol;
+import dev.selvedge.server.access.ExpiringValueStore;
+import dev.selvedge.server.access.TokenGenerator;
+import dev.selvedge.server.http.CallerFactory;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.EventStream;
 import dev.selvedge.server.http.Exchange;
@@ -47,23 +47,23 @@ public final class McpEndpoint {
   private static final String TEXT_ONLY = "text.";
   private static final int MAX_BATCH = 20;
 
-  private final Callers callers;
-  private final Replies replies;
-  private final Flights flights = new Flights();
-  private final HandshakeEra handshake;
+  private final CallerFactory callers;
+  private final PendingReplies replies;
+  private final InFlightRequests inFlight = new InFlightRequests();
+  private final HandshakeProtocol handshake;
   private final HttpServletMcpTransport modern;
 
-  public McpEndpoint(Methods methods, Callers callers, SharedValues shared) {
+  public McpEndpoint(McpMethods methods, CallerFactory callers, ExpiringValueStore shared) {
     this.callers = callers;
-    this.replies = new Replies(shared, flights);
-    this.handshake = new HandshakeEra(methods, false);
+    this.replies = new PendingReplies(shared, inFlight);
+    this.handshake = new HandshakeProtocol(methods, false);
     byte[] stateKey = shared.secret("mcp request state", Duration.ofDays(36_500)).getBytes(UTF_8);
     this.modern =
-        HttpServletMcpTransport.builder(new ModernEra(methods, stateKey))
-            .jsonMapper(Wire.sdkMapper())
+        HttpServletMcpTransport.builder(new StatelessProtocol(methods, stateKey))
+            .jsonMapper(JsonRpcMessages.sdkMapper())
             .maxRequestSize(Integer.MAX_VALUE)
             .httpHeaderValidator(_ -> {}) // The perimeter has checked Host and Origin.
-            .contextExtractor(request -> ((ReadRequest) request).context())
+            .contextExtractor(request -> ((BufferedRequest) request).context())
             .build();
   }
 
@@ -82,7 +82,7 @@ public final class McpEndpoint {
 
   /** Ends every wait for a person, so that the server can stop. */
   public void stop() {
-    flights.stopListening();
+    inFlight.stopListening();
   }
 
   private void serve(Exchange exchange) {
@@ -99,7 +99,7 @@ public final class McpEndpoint {
     }
     JsonNode message;
     try {
-      message = Wire.parse(exchange.body());
+      message = JsonRpcMessages.parse(exchange.body());
     } catch (McpException e) {
       refuse(exchange, 400, e);
       return;
@@ -108,12 +108,14 @@ public final class McpEndpoint {
     boolean newerVersion =
         exchange
             .header("MCP-Protocol-Version")
-            .filter(version -> !HandshakeEra.VERSIONS.contains(version))
+            .filter(version -> !HandshakeProtocol.VERSIONS.contains(version))
             .isPresent();
-    if (Wire.isModern(message) || (newerVersion && !Wire.methodOf(message).equals("initialize"))) {
+    if (JsonRpcMessages.isModern(message)
+        || (newerVersion && !JsonRpcMessages.methodOf(message).equals("initialize"))) {
       try {
-        McpTransportContext context = ModernEra.contextFor(caller, formFor(exchange, message));
-        modern.service(new ReadRequest(exchange, context), exchange.response());
+        McpTransportContext context =
+            StatelessProtocol.contextFor(caller, formFor(exchange, message));
+        modern.service(new BufferedRequest(exchange, context), exchange.response());
       } catch (IOException | ServletException _) {
         // The client has gone, and there is nobody to tell.
       }
@@ -130,22 +132,22 @@ public final class McpEndpoint {
 
   private void serveHandshakeEra(Exchange exchange, Caller caller, JsonNode message) {
     Optional<? extends JsonNode> refusal =
-        message.isArray() ? Optional.empty() : Wire.refusalOf(message);
+        message.isArray() ? Optional.empty() : JsonRpcMessages.refusalOf(message);
     if (refusal.isPresent()) {
       exchange.sendJson(400, refusal.get());
       return;
     }
-    if (Wire.methodOf(message).equals("initialize")) {
-      String forms = HandshakeEra.Terms.of(message).showsForms() ? SHOWS_FORMS : "plain-";
-      String text = formFor(exchange, message) == ResultForm.TEXT ? TEXT_ONLY : "";
-      exchange.with(SESSION, Tokens.name(forms + text));
+    if (JsonRpcMessages.methodOf(message).equals("initialize")) {
+      String forms = HandshakeProtocol.Terms.of(message).showsForms() ? SHOWS_FORMS : "plain-";
+      String text = formFor(exchange, message) == ToolResultFormat.TEXT ? TEXT_ONLY : "";
+      exchange.with(SESSION, TokenGenerator.name(forms + text));
     }
     EventStream stream =
         new EventStream(
             exchange, exchange.header("Accept").orElse("").contains("text/event-stream"));
     List<JsonNode> responses = new ArrayList<>();
     for (JsonNode part : message.isArray() ? message : List.of(message)) {
-      Wire.refusalOf(part)
+      JsonRpcMessages.refusalOf(part)
           .map(JsonNode.class::cast)
           .or(() -> answer(part, exchange, caller, stream))
           .ifPresent(responses::add);
@@ -163,20 +165,20 @@ public final class McpEndpoint {
   private Optional<JsonNode> answer(
       JsonNode message, Exchange exchange, Caller caller, EventStream stream) {
     String connection = caller.id() + " " + caller.connection();
-    if (!Wire.isRequest(message)) {
+    if (!JsonRpcMessages.isRequest(message)) {
       replies.receive(connection, message);
       return Optional.empty();
     }
     boolean showsForms =
         stream.isAccepted()
             && exchange.header(SESSION).filter(id -> id.startsWith(SHOWS_FORMS)).isPresent();
-    try (Replies.Wait wait = replies.waitOn(connection, stream);
-        Flights.Flight flight =
-            flights.begin(
+    try (PendingReplies.Wait wait = replies.waitOn(connection, stream);
+        InFlightRequests.Flight flight =
+            inFlight.begin(
                 connection,
                 message.path("id"),
                 early -> {
-                  if (Wire.isRequest(early)) {
+                  if (JsonRpcMessages.isRequest(early)) {
                     exchange.endTurn();
                     wait.expect(early.path("id").asString());
                   }
@@ -186,31 +188,34 @@ public final class McpEndpoint {
           handshake.answer(
               message,
               caller,
-              new HandshakeEra.Terms(showsForms, formFor(exchange, message), Roots.NONE),
+              new HandshakeProtocol.Terms(showsForms, formFor(exchange, message), Roots.NONE),
               flight));
     }
   }
 
   /** Asks the address, then the client's name, then its session id, and last its user agent. */
-  private static ResultForm formFor(Exchange exchange, JsonNode message) {
+  private static ToolResultFormat formFor(Exchange exchange, JsonNode message) {
     return switch (exchange.parameter("results").toLowerCase(Locale.ROOT)) {
-      case "text" -> ResultForm.TEXT;
-      case "structured" -> ResultForm.STRUCTURED;
+      case "text" -> ToolResultFormat.TEXT;
+      case "structured" -> ToolResultFormat.STRUCTURED;
       case "" ->
-          ResultForm.forSenderOf(message)
+          ToolResultFormat.forSenderOf(message)
               .or(
                   () ->
                       exchange
                           .header(SESSION)
                           .map(
                               id ->
-                                  id.contains(TEXT_ONLY) ? ResultForm.TEXT : ResultForm.STRUCTURED))
-              .orElseGet(() -> ResultForm.forClient(exchange.header("User-Agent").orElse("")));
+                                  id.contains(TEXT_ONLY)
+                                      ? ToolResultFormat.TEXT
+                                      : ToolResultFormat.STRUCTURED))
+              .orElseGet(
+                  () -> ToolResultFormat.forClient(exchange.header("User-Agent").orElse("")));
       default -> throw ToolError.invalid("'results' in the address takes text or structured.");
     };
   }
 
   private static void refuse(Exchange exchange, int status, McpException why) {
-    exchange.sendJson(status, Wire.error(NullNode.instance, why));
+    exchange.sendJson(status, JsonRpcMessages.error(NullNode.instance, why));
   }
 }

@@ -7,7 +7,7 @@ import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
 import dev.selvedge.server.http.Exchange;
-import dev.selvedge.server.http.Refusals;
+import dev.selvedge.server.http.RefusalLog;
 import java.util.function.Consumer;
 
 /** A refusal in the form that OAuth clients understand. Its text never quotes what they sent. */
@@ -25,7 +25,8 @@ final class OAuthError extends RuntimeException {
   }
 
   /** Has a handler's refusals audited, and answered in that form. */
-  static Consumer<Exchange> reporting(String route, Refusals refusals, Consumer<Exchange> handler) {
+  static Consumer<Exchange> reporting(
+      String route, RefusalLog refusals, Consumer<Exchange> handler) {
     return exchange -> {
       try {
         handler.accept(exchange);

@@ -8,22 +8,22 @@ import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
 import com.nimbusds.oauth2.sdk.token.Tokens;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.server.access.Grants;
-import dev.selvedge.server.access.Grants.Grant;
-import dev.selvedge.server.access.Grants.Kind;
+import dev.selvedge.server.access.TemporaryTokens;
+import dev.selvedge.server.access.TemporaryTokens.Grant;
+import dev.selvedge.server.access.TemporaryTokens.Kind;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.Exchange;
-import dev.selvedge.server.http.Refusals;
+import dev.selvedge.server.http.RefusalLog;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Trades a code or a refresh token for new tokens, and revokes them (RFC 7009). */
-public record TokenEndpoint(Clients clients, Grants grants) {
+public record TokenEndpoint(ClientRegistration clients, TemporaryTokens grants) {
   static final String PATH = "/oauth/token";
   static final String REVOCATION_PATH = "/oauth/revoke";
 
-  public List<Endpoint> endpoints(Refusals refusals) {
+  public List<Endpoint> endpoints(RefusalLog refusals) {
     return List.of(
         new Endpoint(
             "POST",
@@ -39,7 +39,7 @@ public record TokenEndpoint(Clients clients, Grants grants) {
     if (clients.find(client).isEmpty()) {
       throw new OAuthError("invalid_client", "Send the client_id that registration gave.");
     }
-    Discovery.checkResource(exchange);
+    DiscoveryDocuments.checkResource(exchange);
     Predicate<Grant> own = grant -> client.equals(grant.client());
     Optional<Tokens> issued =
         switch (exchange.parameter("grant_type")) {

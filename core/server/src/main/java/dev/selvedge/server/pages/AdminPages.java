@@ -6,16 +6,16 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
-import dev.selvedge.server.access.Key;
+import dev.selvedge.server.access.ApiKey;
 import dev.selvedge.server.access.KeyTools;
 import dev.selvedge.server.http.ListRefusals;
 import dev.selvedge.server.jobs.JobTools;
@@ -38,13 +38,13 @@ public final class AdminPages {
             KEYS + "/revoke",
             Audience.ADMIN,
             visit -> {
-              visit.call(KeyTools.REVOKE, new KeyTools.Named(visit.parameter("id")), Key.class);
-              return new Reply.Redirect(KEYS);
+              visit.call(KeyTools.REVOKE, new KeyTools.Named(visit.parameter("id")), ApiKey.class);
+              return new PageResponse.Redirect(KEYS);
             }),
         Route.page("/admin/server", Audience.ADMIN, AdminPages::running).inMenu("Server"));
   }
 
-  private static Reply create(Visit visit) {
+  private static PageResponse create(PageRequest visit) {
     ObjectNode wanted = Json.object();
     List.of("name", "role", "toolsets", "expires", "internal")
         .forEach(field -> visit.given(field).ifPresent(value -> wanted.put(field, value)));
@@ -61,10 +61,10 @@ public final class AdminPages {
     }
   }
 
-  private static Reply keys(Visit visit, Html notice) {
-    List<Key> keys =
+  private static PageResponse keys(PageRequest visit, Html notice) {
+    List<ApiKey> keys =
         visit.call(KeyTools.LIST, new Tool.NoInput(), KeyTools.All.class).keys().reversed().stream()
-            .sorted(Comparator.comparing(Key::status))
+            .sorted(Comparator.comparing(ApiKey::status))
             .toList();
     Html form =
         Ui.form(
@@ -83,7 +83,7 @@ public final class AdminPages {
                     "label",
                     Ui.input("internal").with("type", "checkbox"),
                     " Leave its calls out of statistics")));
-    return new Reply.Page(
+    return new PageResponse.Page(
         "Keys",
         Html.group(
             Ui.heading("Keys", "A key's role caps what its holder may do, on every surface."),
@@ -98,7 +98,7 @@ public final class AdminPages {
                     "There are no keys yet."))));
   }
 
-  private static List<Object> row(Visit visit, Key key) {
+  private static List<Object> row(PageRequest visit, ApiKey key) {
     return List.of(
         Html.group(
             tag("strong", key.name()),
@@ -118,14 +118,14 @@ public final class AdminPages {
                     KEYS + "/revoke",
                     Ui.hidden("id", key.id()),
                     Ui.button(Tone.BAD, "Revoke " + key.name())))
-            : Ui.badge(Tone.FAINT, Shape.nameOf(key.status())));
+            : Ui.badge(Tone.FAINT, JsonShape.nameOf(key.status())));
   }
 
-  private static Reply running(Visit visit) {
+  private static PageResponse running(PageRequest visit) {
     JobTools.All jobs = visit.call(JobTools.LIST, new Tool.NoInput(), JobTools.All.class);
     ListRefusals.Output refused =
         visit.call(ListRefusals.NAME, new ListRefusals.Input(25), ListRefusals.Output.class);
-    return new Reply.Page(
+    return new PageResponse.Page(
         "Server",
         Html.group(
             Ui.heading("Server", "What it does on a schedule, and whom it has turned away."),

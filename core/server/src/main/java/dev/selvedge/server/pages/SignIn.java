@@ -9,11 +9,11 @@ import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
-import dev.selvedge.server.access.Grants;
-import dev.selvedge.server.access.Grants.Grant;
 import dev.selvedge.server.access.Identity;
-import dev.selvedge.server.access.Links;
-import dev.selvedge.server.access.Oidc;
+import dev.selvedge.server.access.OidcVerifier;
+import dev.selvedge.server.access.SignInLinkIssuer;
+import dev.selvedge.server.access.TemporaryTokens;
+import dev.selvedge.server.access.TemporaryTokens.Grant;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.Endpoint.Style;
 import dev.selvedge.server.http.Exchange;
@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Starts and ends browser sessions, by key or by link. */
-public record SignIn(Grants grants, KeyPrompt prompt, Layout layout) {
+public record SignIn(TemporaryTokens grants, ApiKeyField prompt, PageFrame layout) {
   static final String PATH = "/sign-in";
   static final String OUT_PATH = "/sign-out";
 
@@ -38,7 +38,8 @@ public record SignIn(Grants grants, KeyPrompt prompt, Layout layout) {
             Audience.ANYONE,
             exchange -> ask(exchange, 200, exchange.parameter("next"), Optional.empty())),
         new Endpoint("POST", PATH, Style.PAGE, Audience.ANYONE, this::withKey),
-        new Endpoint("GET", Links.PATH + "{link}", Style.PAGE, Audience.ANYONE, this::withLink),
+        new Endpoint(
+            "GET", SignInLinkIssuer.PATH + "{link}", Style.PAGE, Audience.ANYONE, this::withLink),
         new Endpoint("POST", OUT_PATH, Style.PAGE, Audience.READER, this::signOut),
         new Endpoint(
             "POST", SignInLinks.END_OTHER_SESSIONS, Style.PAGE, Audience.READER, this::endOthers));
@@ -80,7 +81,7 @@ public record SignIn(Grants grants, KeyPrompt prompt, Layout layout) {
             exchange.proof(),
             PATH,
             Ui.hidden("next", next),
-            KeyPrompt.field(problem),
+            ApiKeyField.field(problem),
             Ui.button(Tone.STRONG, "Sign in"));
     layout.send(
         exchange,
@@ -113,7 +114,7 @@ public record SignIn(Grants grants, KeyPrompt prompt, Layout layout) {
       exchange.send(200);
       return;
     }
-    Optional<Grant> link = grants.spend(Grants.Kind.LINK, exchange.parameter("link"));
+    Optional<Grant> link = grants.spend(TemporaryTokens.Kind.LINK, exchange.parameter("link"));
     if (link.isEmpty()) {
       layout.send(
           exchange,
@@ -148,8 +149,11 @@ public record SignIn(Grants grants, KeyPrompt prompt, Layout layout) {
   private void begin(Exchange exchange, Identity identity, String next) {
     exchange.session().ifPresent(grants::end);
     Duration life =
-        identity.caller().startsWith(Oidc.CALLER) ? PROVIDER_SESSION : Grants.Kind.SESSION.life();
-    setCookie(exchange, grants.issue(Grants.Kind.SESSION, Grant.to(identity, null), life), life);
+        identity.caller().startsWith(OidcVerifier.CALLER)
+            ? PROVIDER_SESSION
+            : TemporaryTokens.Kind.SESSION.life();
+    setCookie(
+        exchange, grants.issue(TemporaryTokens.Kind.SESSION, Grant.to(identity, null), life), life);
     exchange.redirect(within(next));
   }
 

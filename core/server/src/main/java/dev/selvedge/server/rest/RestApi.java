@@ -11,9 +11,9 @@ import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
-import dev.selvedge.runtime.dispatch.Listing;
+import dev.selvedge.runtime.dispatch.RegisteredTool;
 import dev.selvedge.runtime.dispatch.Result;
-import dev.selvedge.server.http.Callers;
+import dev.selvedge.server.http.CallerFactory;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.Exchange;
 import java.util.List;
@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Answers {@code /api/v1/TOOL}: the body is the input record, and the response the output record.
  */
-public record RestApi(Dispatcher dispatcher, Callers callers) {
+public record RestApi(Dispatcher dispatcher, CallerFactory callers) {
   public static final String PREFIX = "/api/v1/";
 
   /** A thin client sends this as {@code mcp} when it calls for a model, whose limits then apply. */
@@ -69,7 +69,7 @@ public record RestApi(Dispatcher dispatcher, Callers callers) {
         exchange.header(SURFACE_HEADER).filter("mcp"::equals).isPresent()
             ? Surface.MCP
             : Surface.REST;
-    Questions questions = new Questions(exchange.header(Questions.HEADER));
+    RemotePrompter questions = new RemotePrompter(exchange.header(RemotePrompter.HEADER));
     ProgressEvents progress = new ProgressEvents(exchange);
     Result result =
         dispatcher.call(
@@ -123,8 +123,9 @@ public record RestApi(Dispatcher dispatcher, Callers callers) {
 
   private void describe(Exchange exchange) {
     Caller caller = callers.of(exchange, Surface.REST);
-    List<Listing> offered = dispatcher.registry().offeredTo(caller);
-    byte[] document = Json.compact(OpenApi.of(offered, caller, exchange.origin())).getBytes(UTF_8);
+    List<RegisteredTool> offered = dispatcher.registry().offeredTo(caller);
+    byte[] document =
+        Json.compact(OpenApiDocument.of(offered, caller, exchange.origin())).getBytes(UTF_8);
     exchange.sendUnlessHeld(Exchange.tagOf(document), "application/json", document);
   }
 }

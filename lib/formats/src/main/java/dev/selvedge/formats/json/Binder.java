@@ -1,10 +1,10 @@
 package dev.selvedge.formats.json;
 
+import dev.selvedge.api.IgnoredArguments;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.api.Unused;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.math.BigDecimal;
@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Checks a tree against a {@link Shape} and builds the value. It takes what models and people
+ * Checks a tree against a {@link JsonShape} and builds the value. It takes what models and people
  * commonly write where the meaning is certain: a quoted number, one item for a list, another letter
  * case. A refusal carries a {@link Misfit} as its details.
  */
@@ -41,20 +41,20 @@ public enum Binder {
   /** Binds a tree that messages call {@code path}, which is empty for a whole document. */
   @SuppressWarnings("unchecked") // The value is built from the shape of this very class.
   public <T> T bind(JsonNode tree, Class<T> type, String path) {
-    return (T) value(tree, Shape.of(type), path);
+    return (T) value(tree, JsonShape.of(type), path);
   }
 
-  private Object value(JsonNode node, Shape shape, String path) {
+  private Object value(JsonNode node, JsonShape shape, String path) {
     return switch (shape) {
-      case Shape.Scalar scalar -> scalar(node, scalar, path);
-      case Shape.Choice choice -> choice(node, choice, path);
-      case Shape.ListOf list -> list(node, list, path);
-      case Shape.MapOf map -> map(node, map, path);
-      case Shape.Struct struct -> struct(node, struct, path);
+      case JsonShape.Scalar scalar -> scalar(node, scalar, path);
+      case JsonShape.Choice choice -> choice(node, choice, path);
+      case JsonShape.ListOf list -> list(node, list, path);
+      case JsonShape.MapOf map -> map(node, map, path);
+      case JsonShape.Struct struct -> struct(node, struct, path);
     };
   }
 
-  private static Object scalar(JsonNode node, Shape.Scalar scalar, String path) {
+  private static Object scalar(JsonNode node, JsonShape.Scalar scalar, String path) {
     return switch (scalar) {
       case ANY -> finite(node, path);
       case ANY_OBJECT -> finite(object(node, path), path);
@@ -103,7 +103,7 @@ public enum Binder {
     }
   }
 
-  private static Object choice(JsonNode node, Shape.Choice choice, String path) {
+  private static Object choice(JsonNode node, JsonShape.Choice choice, String path) {
     String wanted = "one of " + String.join(", ", choice.constants().keySet());
     Object constant =
         choice
@@ -115,7 +115,7 @@ public enum Binder {
     return constant;
   }
 
-  private List<Object> list(JsonNode node, Shape.ListOf list, String path) {
+  private List<Object> list(JsonNode node, JsonShape.ListOf list, String path) {
     if (!node.isArray()) {
       return List.of(value(node, list.item(), path));
     }
@@ -124,7 +124,7 @@ public enum Binder {
         .toList();
   }
 
-  private Map<String, ?> map(JsonNode node, Shape.MapOf map, String path) {
+  private Map<String, ?> map(JsonNode node, JsonShape.MapOf map, String path) {
     var entries = new LinkedHashMap<String, Object>();
     object(node, path)
         .forEachEntry(
@@ -132,7 +132,7 @@ public enum Binder {
     return Collections.unmodifiableMap(entries);
   }
 
-  private Object struct(JsonNode node, Shape.Struct struct, String path) {
+  private Object struct(JsonNode node, JsonShape.Struct struct, String path) {
     ObjectNode object = object(node, path);
     if (this == STRICT) {
       refuseUnknown(object, struct, path);
@@ -167,15 +167,15 @@ public enum Binder {
       return null;
     }
     return switch (field.shape()) {
-      case Shape.ListOf _ -> List.of();
-      case Shape.MapOf _ -> Map.of();
+      case JsonShape.ListOf _ -> List.of();
+      case JsonShape.MapOf _ -> Map.of();
       default -> false;
     };
   }
 
-  private static void refuseUnknown(ObjectNode object, Shape.Struct struct, String path) {
+  private static void refuseUnknown(ObjectNode object, JsonShape.Struct struct, String path) {
     List<Field> fields = struct.fields();
-    Unused unused = struct.type().getAnnotation(Unused.class);
+    IgnoredArguments unused = struct.type().getAnnotation(IgnoredArguments.class);
     List<String> dropped = unused == null ? List.of() : List.of(unused.value());
     for (String key : object.propertyNames()) {
       if (!dropped.contains(key)
@@ -188,7 +188,7 @@ public enum Binder {
                 : " The fields are: " + String.join(", ", names) + ".";
         throw misfit(
             child(path, Texts.shorten(key, 80)),
-            "is not a known field." + Spelling.suggest(key, names) + known);
+            "is not a known field." + DidYouMean.suggest(key, names) + known);
       }
     }
   }
@@ -239,7 +239,7 @@ public enum Binder {
             ? "a list"
             : node.isObject()
                 ? "an object"
-                : Texts.shorten(Credentials.redact(Json.compact(node)), 60);
+                : Texts.shorten(CredentialRedactor.redact(Json.compact(node)), 60);
     return misfit(path, "must be " + wanted + ", not " + found + ".");
   }
 

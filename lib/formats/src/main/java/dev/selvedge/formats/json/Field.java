@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One component of a record, as JSON sees it. */
-public record Field(String name, Shape shape, boolean nullable, RecordComponent component) {
+public record Field(String name, JsonShape shape, boolean nullable, RecordComponent component) {
   private static final ClassValue<List<Field>> FIELDS =
       new ClassValue<>() {
         @Override
@@ -28,10 +28,10 @@ public record Field(String name, Shape shape, boolean nullable, RecordComponent 
 
   /** Whether an input must give it. A missing flag is false, and a missing list or map empty. */
   public boolean isRequired() {
-    if (nullable || shape == Shape.Scalar.FLAG) {
+    if (nullable || shape == JsonShape.Scalar.FLAG) {
       return false;
     }
-    boolean collection = shape instanceof Shape.ListOf || shape instanceof Shape.MapOf;
+    boolean collection = shape instanceof JsonShape.ListOf || shape instanceof JsonShape.MapOf;
     return !collection || annotation(Range.class).filter(range -> range.min() > 0).isPresent();
   }
 
@@ -65,7 +65,7 @@ public record Field(String name, Shape shape, boolean nullable, RecordComponent 
     JsonProperty named = accessor.getAnnotation(JsonProperty.class);
     return new Field(
         named == null ? snakeCase(component.getName()) : named.value(),
-        Shape.of(component.getGenericType()),
+        JsonShape.of(component.getGenericType()),
         component.getAnnotatedType().isAnnotationPresent(Nullable.class),
         component);
   }

@@ -131,7 +131,7 @@ public final class Json {
 
   /** A record as a tree, with fields in snake case and null ones left out. */
   public static JsonNode tree(Object value) {
-    return Trees.of(value);
+    return JsonTreeWriter.of(value);
   }
 
   /** A record or a tree as JSON on one line. */

@@ -2,7 +2,7 @@ package dev.selvedge.formats.json;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Compression;
-import dev.selvedge.formats.file.Heap;
+import dev.selvedge.formats.file.HeapLimit;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.io.BufferedReader;
@@ -32,11 +32,11 @@ public final class JsonLines {
   /** The most characters in one value, and what is said of a longer one. */
   record Limit(int characters, String excess) {
     static Limit of(int wanted) {
-      int most = (int) Math.min(wanted, Heap.roomFor(8));
+      int most = (int) Math.min(wanted, HeapLimit.roomFor(8));
       return new Limit(
           most,
           most < wanted
-              ? "is too long for the memory that Selvedge has. " + Heap.ADVICE
+              ? "is too long for the memory that Selvedge has. " + HeapLimit.ADVICE
               : "is over the limit of " + Units.number(most) + " characters.");
     }
   }

@@ -21,17 +21,17 @@ public final class Schemas {
 
   /** What {@link Json#bind} accepts, with only the fields that are {@code shown}. */
   public static ObjectNode input(Class<?> type, Predicate<Field> shown) {
-    return new Schemas(true, shown).of(Shape.of(type));
+    return new Schemas(true, shown).of(JsonShape.of(type));
   }
 
   /** What {@link Json#tree} writes. It stays open, since later releases may add fields. */
   public static ObjectNode output(Class<?> type) {
-    return new Schemas(false, _ -> true).of(Shape.of(type));
+    return new Schemas(false, _ -> true).of(JsonShape.of(type));
   }
 
-  private ObjectNode of(Shape shape) {
+  private ObjectNode of(JsonShape shape) {
     return switch (shape) {
-      case Shape.Scalar scalar ->
+      case JsonShape.Scalar scalar ->
           switch (scalar) {
             case TEXT -> typed("string");
             case INT, LONG -> typed("integer");
@@ -41,16 +41,16 @@ public final class Schemas {
             case ANY_OBJECT -> typed("object");
             case ANY -> Json.object();
           };
-      case Shape.Choice choice ->
+      case JsonShape.Choice choice ->
           typed("string").set("enum", Json.tree(List.copyOf(choice.constants().keySet())));
-      case Shape.ListOf list -> typed("array").set("items", of(list.item()));
-      case Shape.MapOf map -> typed("object").set("additionalProperties", of(map.value()));
-      case Shape.Struct struct ->
+      case JsonShape.ListOf list -> typed("array").set("items", of(list.item()));
+      case JsonShape.MapOf map -> typed("object").set("additionalProperties", of(map.value()));
+      case JsonShape.Struct struct ->
           enclosing.contains(struct.type()) ? typed("object") : ofRecord(struct);
     };
   }
 
-  private ObjectNode ofRecord(Shape.Struct struct) {
+  private ObjectNode ofRecord(JsonShape.Struct struct) {
     enclosing.push(struct.type());
     ObjectNode schema = typed("object");
     ObjectNode properties = schema.putObject("properties");

@@ -38,7 +38,7 @@ public record ListSetting(Setting<JsonNode> setting) {
       throw ToolError.invalid(
           "The setting "
               + setting.key()
-              + " must be a list of texts. Mend it with `selvedge config edit`.");
+              + " must be a list of texts. Fix it with `selvedge config edit`.");
     }
     Stream<String> items =
         value.isArray()

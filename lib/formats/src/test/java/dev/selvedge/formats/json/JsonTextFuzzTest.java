@@ -31,12 +31,12 @@ public class JsonTextFuzzTest {
         expected.get("a") instanceof ObjectNode object ? object : expected.putObject("a");
     inner.set("b", value);
 
-    String edited = JsonText.set(text, path, value);
+    String edited = JsonEditor.set(text, path, value);
     assertThat(Json.parse(edited, "After")).isEqualTo(expected);
 
     // A key that is given twice is removed twice.
     while (Json.parse(edited, "After").path("a").has("b")) {
-      edited = JsonText.remove(edited, path);
+      edited = JsonEditor.remove(edited, path);
     }
     inner.remove("b");
     assertThat(Json.parse(edited, "After")).isEqualTo(expected);

@@ -13,7 +13,7 @@ public class CredentialsFuzzTest {
 
     String text = new String(input, UTF_8);
     for (String name : List.of("", ".env", "a.py")) {
-      assertThat(Credentials.replaceInFile(name, text, found -> found)).isEqualTo(text);
+      assertThat(CredentialRedactor.replaceInFile(name, text, found -> found)).isEqualTo(text);
     }
   }
 

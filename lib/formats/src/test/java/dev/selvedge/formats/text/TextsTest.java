@@ -53,12 +53,12 @@ class TextsTest {
 
   @Test
   void strippedTextHoldsNoControlCodeAndPlainTextIsUntouched() {
-    assertThat(Controls.strip("a\033[31mred\033[0m \033]0;title\007b\u202ec\n\t"))
+    assertThat(ControlCodes.strip("a\033[31mred\033[0m \033]0;title\007b\u202ec\n\t"))
         .isEqualTo("ared bc\n\t");
     Property.check(
         500,
         random ->
-            assertThat(Controls.strip(Property.awkwardText(random, 40)))
+            assertThat(ControlCodes.strip(Property.awkwardText(random, 40)))
                 .doesNotContainPattern("[\\x00-\\x08\\x0B-\\x1F\\x{202E}]"));
   }
 
@@ -76,8 +76,8 @@ class TextsTest {
 
   @Test
   void onlyCloseNamesAreSuggested() {
-    assertThat(Spelling.closest("qeury", List.of("keywords", "query"))).contains("query");
-    assertThat(Spelling.closest("banana", List.of("keywords", "query"))).isEmpty();
+    assertThat(DidYouMean.closest("qeury", List.of("keywords", "query"))).contains("query");
+    assertThat(DidYouMean.closest("banana", List.of("keywords", "query"))).isEmpty();
   }
 
   @Test

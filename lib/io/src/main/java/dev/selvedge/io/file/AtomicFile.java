@@ -89,7 +89,7 @@ public final class AtomicFile {
         replace(target, folder, content);
         return;
       }
-      try (Draft draft = Draft.in(folder)) {
+      try (StagedFile draft = StagedFile.in(folder)) {
         draft.fill(content);
         Files.move(draft.path(), target, StandardCopyOption.ATOMIC_MOVE);
       }
@@ -113,8 +113,10 @@ public final class AtomicFile {
   private static void replace(Path target, Path folder, Content content) throws IOException {
     FileMetadata.requireWritable(target);
     boolean beside = Files.isWritable(folder);
-    try (Draft draft =
-        beside ? Draft.like(target) : Draft.in(Path.of(System.getProperty("java.io.tmpdir")))) {
+    try (StagedFile draft =
+        beside
+            ? StagedFile.like(target)
+            : StagedFile.in(Path.of(System.getProperty("java.io.tmpdir")))) {
       draft.fill(content);
       if (beside && FileMetadata.survivesRename(target, draft.path()) && renamed(draft, target)) {
         return;
@@ -125,7 +127,7 @@ public final class AtomicFile {
     }
   }
 
-  private static boolean renamed(Draft draft, Path target) throws IOException {
+  private static boolean renamed(StagedFile draft, Path target) throws IOException {
     try {
       Files.move(draft.path(), target, StandardCopyOption.ATOMIC_MOVE);
       return true;

@@ -169,11 +169,12 @@ public final class Http {
   /** Hands over a response of any status once its headers have come, with the bytes as sent. */
   public <T> T stream(BodyReader<T> reader) throws HttpFailure {
     progress.checkCancelled();
-    Exchange exchange = new Exchange(timeout, timesOnlySilence, maxBytes, progress);
+    RequestLimitEnforcer exchange =
+        new RequestLimitEnforcer(timeout, timesOnlySilence, maxBytes, progress);
     return exchange.read(connect(), reader);
   }
 
-  private Exchange.Connection connect() throws HttpFailure {
+  private RequestLimitEnforcer.Connection connect() throws HttpFailure {
     try {
       HttpRequest.Builder builder =
           HttpRequest.newBuilder(URI.create(url))

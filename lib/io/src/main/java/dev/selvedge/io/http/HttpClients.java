@@ -44,15 +44,15 @@ public final class HttpClients {
     SHARED.clear();
   }
 
-  static Exchange.Connection open(Key key, HttpRequest request) {
+  static RequestLimitEnforcer.Connection open(Key key, HttpRequest request) {
     boolean mayUseTls = key.followsRedirects() || !"http".equals(request.uri().getScheme());
     CompletableFuture<HttpResponse<InputStream>> pending =
         shared(mayUseTls ? key : new Key(key.proxies(), false, NoTls.CONTEXT, key.connect()))
             .sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
-    return new Exchange.Connection(
+    return new RequestLimitEnforcer.Connection(
         pending.thenApply(
             got ->
-                new Exchange.Opened(
+                new RequestLimitEnforcer.Opened(
                     new Response(got.uri(), got.statusCode(), got.headers(), new byte[0]),
                     got.body())),
         () -> abort(pending));

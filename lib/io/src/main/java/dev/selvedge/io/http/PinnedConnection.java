@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 final class PinnedConnection {
   private PinnedConnection() {}
 
-  static Exchange.Connection open(
+  static RequestLimitEnforcer.Connection open(
       HttpRequest wanted,
       byte @Nullable [] body,
       Proxies proxies,
@@ -70,7 +70,7 @@ final class PinnedConnection {
             .disableCookieManagement()
             .disableAutomaticRetries()
             .build();
-    FutureTask<Exchange.Opened> response =
+    FutureTask<RequestLimitEnforcer.Opened> response =
         new FutureTask<>(
             () -> {
               if (proxy.isPresent()) {
@@ -79,7 +79,7 @@ final class PinnedConnection {
               return opened(address, client.executeOpen(null, request, null));
             });
     Thread.startVirtualThread(response);
-    return new Exchange.Connection(
+    return new RequestLimitEnforcer.Connection(
         response,
         () -> {
           response.cancel(true);
@@ -96,7 +96,7 @@ final class PinnedConnection {
     }
   }
 
-  private static Exchange.Opened opened(URI address, ClassicHttpResponse response)
+  private static RequestLimitEnforcer.Opened opened(URI address, ClassicHttpResponse response)
       throws IOException {
     Map<String, List<String>> headers =
         Stream.of(response.getHeaders())
@@ -105,7 +105,7 @@ final class PinnedConnection {
                     header -> header.getName().toLowerCase(Locale.ROOT),
                     mapping(Header::getValue, toList())));
     HttpEntity entity = response.getEntity();
-    return new Exchange.Opened(
+    return new RequestLimitEnforcer.Opened(
         new Response(
             address, response.getCode(), HttpHeaders.of(headers, (_, _) -> true), new byte[0]),
         entity == null ? InputStream.nullInputStream() : entity.getContent());

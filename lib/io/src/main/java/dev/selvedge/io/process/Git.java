@@ -2,12 +2,12 @@ package dev.selvedge.io.process;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.Check;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.http.Addresses;
@@ -121,11 +121,11 @@ public final class Git {
     return Stream.of(output.split("\0", -1)).filter(name -> !name.isEmpty()).toList();
   }
 
-  public static Check check(Environment environment) {
+  public static DoctorCheck check(Environment environment) {
     try {
-      return Check.ok("git", new Git(environment, Progress.NONE).run("--version").strip());
+      return DoctorCheck.ok("git", new Git(environment, Progress.NONE).run("--version").strip());
     } catch (ToolError e) {
-      return Check.warning("git", e.getMessage());
+      return DoctorCheck.warning("git", e.getMessage());
     }
   }
 
@@ -173,7 +173,7 @@ public final class Git {
       why = "git could not be run (" + e.getMessage() + ").";
     }
     throw ToolError.conflict(
-        "Could not " + doing + ": " + Texts.shorten(Controls.oneLine(why), 400));
+        "Could not " + doing + ": " + Texts.shorten(ControlCodes.oneLine(why), 400));
   }
 
   /** The same output, or nothing if git fails or is not installed. */

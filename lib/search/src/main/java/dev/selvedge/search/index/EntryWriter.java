@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.WordCache.Word;
 import dev.selvedge.search.table.TermTable;
-import dev.selvedge.search.text.Entry;
 import dev.selvedge.search.text.MinHash;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.SearchDocument;
+import dev.selvedge.search.text.TermTokenizer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -47,7 +47,7 @@ public final class EntryWriter implements Closeable {
   private static final FieldType POSITIONED = searched(IndexOptions.DOCS_AND_FREQS_AND_POSITIONS);
 
   static {
-    Layout.quietLucene();
+    IndexFields.quietLucene();
   }
 
   private final Directory directory;
@@ -73,10 +73,10 @@ public final class EntryWriter implements Closeable {
   }
 
   /** Adds an entry whose id is not in the index. An encoder's vector may come now or later. */
-  public void add(Entry entry, @Nullable Vector encoded) throws IOException {
-    List<Word> titleWords = Words.of(entry.title(), cache);
-    List<Word> summaryWords = Words.of(entry.summary(), cache);
-    List<Word> words = joined(titleWords, summaryWords, Words.of(entry.body(), cache));
+  public void add(SearchDocument entry, @Nullable Vector encoded) throws IOException {
+    List<Word> titleWords = TermTokenizer.of(entry.title(), cache);
+    List<Word> summaryWords = TermTokenizer.of(entry.summary(), cache);
+    List<Word> words = joined(titleWords, summaryWords, TermTokenizer.of(entry.body(), cache));
     List<Word> title = searched(titleWords);
     List<Word> summary = searched(summaryWords);
     List<Word> text = searched(words);
@@ -92,7 +92,7 @@ public final class EntryWriter implements Closeable {
     ByteBuffer row =
         ByteBuffer.allocate(2 * Long.BYTES + 2 * Integer.BYTES + signs.length)
             .putLong(entry.id())
-            .putLong(Layout.shape(title.size(), summary.size(), text.size()))
+            .putLong(IndexFields.shape(title.size(), summary.size(), text.size()))
             .putInt(entry.marks())
             .putInt((int) sketch.band(0))
             .put(signs);
@@ -101,19 +101,22 @@ public final class EntryWriter implements Closeable {
         ByteBuffer.allocate(MinHash.BYTES + label.length).put(sketch.bytes()).put(label);
 
     Document document = new Document();
-    document.add(new StringField(Layout.ID, Long.toString(entry.id()), Field.Store.NO));
+    document.add(new StringField(IndexFields.ID, Long.toString(entry.id()), Field.Store.NO));
 
     document.add(
         new StringField(
-            Layout.EXACT_TITLE, Layout.exactTitle(Words.of(entry.title())), Field.Store.NO));
-    document.add(new Field(Layout.TITLE, new TermStream(title), COUNTED));
-    document.add(new Field(Layout.SUMMARY, new TermStream(summary), COUNTED));
-    document.add(new Field(Layout.TEXT, new TermStream(text), POSITIONED));
-    document.add(binary(Layout.ROW, row.array()));
-    document.add(binary(Layout.SKETCH, labelled.array()));
-    document.add(binary(Layout.EMBEDDING, Packed.of(headline, gist)));
+            IndexFields.EXACT_TITLE,
+            IndexFields.exactTitle(TermTokenizer.of(entry.title())),
+            Field.Store.NO));
+    document.add(new Field(IndexFields.TITLE, new TermStream(title), COUNTED));
+    document.add(new Field(IndexFields.SUMMARY, new TermStream(summary), COUNTED));
+    document.add(new Field(IndexFields.TEXT, new TermStream(text), POSITIONED));
+    document.add(binary(IndexFields.ROW, row.array()));
+    document.add(binary(IndexFields.SKETCH, labelled.array()));
+    document.add(binary(IndexFields.EMBEDDING, QuantizedVectors.of(headline, gist)));
     for (int band = 0; band < MinHash.BANDS; band++) {
-      document.add(new StringField(Layout.BAND, Layout.band(sketch, band), Field.Store.NO));
+      document.add(
+          new StringField(IndexFields.BAND, IndexFields.band(sketch, band), Field.Store.NO));
     }
     if (encoded != null) {
       Arrays.stream(fields(encoded)).forEach(document::add);
@@ -133,7 +136,7 @@ public final class EntryWriter implements Closeable {
   /** Makes all changes visible at once, with notes that {@link Snapshot#notes} gives back. */
   public void commit(Map<String, String> notes) throws IOException {
     Map<String, String> all = new TreeMap<>(notes);
-    all.put(Layout.FORMAT_KEY, Layout.format());
+    all.put(IndexFields.FORMAT_KEY, IndexFields.format());
     writer.setLiveCommitData(all.entrySet());
     writer.commit();
   }
@@ -150,14 +153,15 @@ public final class EntryWriter implements Closeable {
   }
 
   private static Term term(long id) {
-    return new Term(Layout.ID, Long.toString(id));
+    return new Term(IndexFields.ID, Long.toString(id));
   }
 
   private static Field[] fields(Vector encoded) {
     byte[] bytes = encoded.bytes();
     // From the stored form, so that an index is the same whether its vectors were cached or fresh.
     return new Field[] {
-      binary(Layout.ENCODED, bytes), binary(Layout.ENCODED_SIGNS, signs(Vector.read(bytes)))
+      binary(IndexFields.ENCODED, bytes),
+      binary(IndexFields.ENCODED_SIGNS, signs(Vector.read(bytes)))
     };
   }
 

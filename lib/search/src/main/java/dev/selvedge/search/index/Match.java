@@ -30,7 +30,7 @@ public final class Match {
   int[] inSummary = NONE;
   int[] inText = NONE;
 
-  Match(int doc, Columns columns, boolean exactTitle) {
+  Match(int doc, DocumentColumns columns, boolean exactTitle) {
     this.doc = doc;
     this.id = columns.ids[doc];
     this.marks = columns.marks[doc];
@@ -88,12 +88,12 @@ public final class Match {
   }
 
   /** How near a vector of the table is to the document: the mean of its two cosines. */
-  public float nearness(Packed vector) {
+  public float nearness(QuantizedVectors vector) {
     return (vector.cosine(embedding, 0) + vector.cosine(embedding, 1)) / 2;
   }
 
   float headlineCosine(Match other) {
-    return Packed.cosine(embedding, other.embedding, 0, embedding.length / 2);
+    return QuantizedVectors.cosine(embedding, other.embedding, 0, embedding.length / 2);
   }
 
   /** Words and meaning fused by score, which orders a search's matches. */

@@ -1,6 +1,6 @@
 package dev.selvedge.search.index;
 
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,7 +61,8 @@ final class QueryTerms {
   final List<Float> nearRarities = new ArrayList<>();
 
   QueryTerms(DirectoryReader reader, List<String> texts) throws IOException {
-    List<List<String>> sequences = texts.stream().map(Words::of).map(Words::terms).toList();
+    List<List<String>> sequences =
+        texts.stream().map(TermTokenizer::of).map(TermTokenizer::terms).toList();
     Map<String, Integer> counts = new LinkedHashMap<>();
     sequences.forEach(terms -> terms.forEach(term -> counts.merge(term, 1, Integer::sum)));
     length = sequences.stream().mapToInt(List::size).sum();
@@ -133,9 +134,9 @@ final class QueryTerms {
       throws IOException {
     List<TermsEnum> dictionaries = new ArrayList<>();
     for (LeafReaderContext leaf : reader.leaves()) {
-      dictionaries.add(Terms.getTerms(leaf.reader(), Layout.TEXT).iterator());
+      dictionaries.add(Terms.getTerms(leaf.reader(), IndexFields.TEXT).iterator());
     }
-    double allText = reader.getSumTotalTermFreq(Layout.TEXT);
+    double allText = reader.getSumTotalTermFreq(IndexFields.TEXT);
     List<Word> known = new ArrayList<>();
     for (Map.Entry<String, Integer> term : counts.entrySet()) {
       BytesRef bytes = new BytesRef(term.getKey());

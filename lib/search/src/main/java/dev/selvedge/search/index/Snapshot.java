@@ -44,11 +44,11 @@ public final class Snapshot implements Closeable {
   public record Lookalike(long id, double similarity) {}
 
   static {
-    Layout.quietLucene();
+    IndexFields.quietLucene();
   }
 
   private final DirectoryReader reader;
-  private final Columns columns;
+  private final DocumentColumns columns;
   private final String commitFile;
   private final byte[] commit;
   private final Map<String, String> notes;
@@ -57,12 +57,12 @@ public final class Snapshot implements Closeable {
     this.reader = reader;
     try {
       notes = Map.copyOf(reader.getIndexCommit().getUserData());
-      if (!Layout.format().equals(notes.get(Layout.FORMAT_KEY))) {
+      if (!IndexFields.format().equals(notes.get(IndexFields.FORMAT_KEY))) {
         throw new IOException("The index is in the format of another version");
       }
       commitFile = reader.getIndexCommit().getSegmentsFileName();
       commit = contentOf(reader.directory(), commitFile);
-      columns = new Columns(reader);
+      columns = new DocumentColumns(reader);
     } catch (IOException | RuntimeException e) {
       IOUtils.closeWhileHandlingException(reader);
       throw e;
@@ -71,7 +71,8 @@ public final class Snapshot implements Closeable {
 
   /** Opens the last commit in a folder. Its files are not read into the heap. */
   public static Snapshot open(Path folder) throws IOException {
-    return new Snapshot(DirectoryReader.open(new SparingDirectory(folder, SparingDirectory.LARGE)));
+    return new Snapshot(
+        DirectoryReader.open(new LowMemoryDirectory(folder, LowMemoryDirectory.LARGE)));
   }
 
   /** A snapshot of a later commit, if there is one. This one stays open. */
@@ -104,7 +105,7 @@ public final class Snapshot implements Closeable {
   }
 
   public Found search(Query query) throws IOException {
-    return new Retrieval(reader, columns, query).run();
+    return new SnapshotSearch(reader, columns, query).run();
   }
 
   /** The other documents that share a MinHash band with a match, the most alike first. */
@@ -112,14 +113,14 @@ public final class Snapshot implements Closeable {
     BitSet holders =
         holders(
             reader,
-            Layout.BAND,
+            IndexFields.BAND,
             IntStream.range(0, MinHash.BANDS)
-                .mapToObj(band -> Layout.band(match.sketch(), band))
+                .mapToObj(band -> IndexFields.band(match.sketch(), band))
                 .toList());
     holders.and(columns.live);
     holders.clear(match.doc);
     int[] docs = holders.stream().toArray();
-    List<byte @Nullable []> sketches = Columns.binary(reader, Layout.SKETCH, docs);
+    List<byte @Nullable []> sketches = DocumentColumns.binary(reader, IndexFields.SKETCH, docs);
     List<Lookalike> found = new ArrayList<>();
     for (int i = 0; i < docs.length; i++) {
       MinHash sketch = MinHash.read(ByteBuffer.wrap(requireNonNull(sketches.get(i))));

@@ -1,7 +1,7 @@
 package dev.selvedge.search.index;
 
 import dev.selvedge.search.table.TermTable;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import java.util.Locale;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * its text, nor stemmed, nor looked up again. Threads share it without locks: its entries are
  * immutable, and one that is lost to a race or a collision is just made again.
  */
-final class WordCache implements Words.Reader<WordCache.Word> {
+final class WordCache implements TermTokenizer.Reader<WordCache.Word> {
   private static final int BITS = 17;
 
   /**
@@ -46,7 +46,7 @@ final class WordCache implements Words.Reader<WordCache.Word> {
 
   @Override
   public Word word(String word) {
-    String term = Words.stem(word);
+    String term = TermTokenizer.stem(word);
     return new Word(
         word, word.hashCode(), term, new BytesRef(term), TermTable.shipped().rowOf(term));
   }

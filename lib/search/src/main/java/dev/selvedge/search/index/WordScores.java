@@ -24,14 +24,14 @@ final class WordScores {
 
   private static final long BUDGET = 150_000;
 
-  private final Columns columns;
+  private final DocumentColumns columns;
   private final float[] scores;
   private final DocAndFloatFeatureBuffer block = new DocAndFloatFeatureBuffer();
 
   /** What the title and summary add to the current term's count in each document. */
   private final float[] extra;
 
-  private WordScores(Columns columns) {
+  private WordScores(DocumentColumns columns) {
     this.columns = columns;
     this.scores = new float[columns.count];
     this.extra = new float[columns.count];
@@ -43,7 +43,7 @@ final class WordScores {
 
   /** A term's part of the score of one document, from its counts there. */
   static float of(
-      Columns columns, int doc, QueryTerms.Word word, int title, int summary, int text) {
+      DocumentColumns columns, int doc, QueryTerms.Word word, int title, int summary, int text) {
     float count =
         title * titleWeight(columns, doc)
             + summary * summaryWeight(columns, doc)
@@ -51,20 +51,21 @@ final class WordScores {
     return word.emphasis() * word.rarity() * count / (count + SATURATION);
   }
 
-  private static float titleWeight(Columns columns, int doc) {
+  private static float titleWeight(DocumentColumns columns, int doc) {
     return TITLE_WEIGHT
         * 2
-        / (1 + Layout.titleLength(columns.shapes[doc]) / columns.meanTitleLength);
+        / (1 + IndexFields.titleLength(columns.shapes[doc]) / columns.meanTitleLength);
   }
 
-  private static float summaryWeight(Columns columns, int doc) {
+  private static float summaryWeight(DocumentColumns columns, int doc) {
     return SUMMARY_WEIGHT
         * 2
-        / (1 + Layout.summaryLength(columns.shapes[doc]) / columns.meanSummaryLength);
+        / (1 + IndexFields.summaryLength(columns.shapes[doc]) / columns.meanSummaryLength);
   }
 
   /** Scores by document number. Deleted documents have them too. */
-  static float[] of(DirectoryReader reader, Columns columns, QueryTerms query) throws IOException {
+  static float[] of(DirectoryReader reader, DocumentColumns columns, QueryTerms query)
+      throws IOException {
     WordScores all = new WordScores(columns);
     for (LeafReaderContext leaf : reader.leaves()) {
       all.add(leaf, query);
@@ -73,9 +74,9 @@ final class WordScores {
   }
 
   private void add(LeafReaderContext leaf, QueryTerms query) throws IOException {
-    Postings titles = new Postings(leaf, Layout.TITLE, PostingsEnum.FREQS);
-    Postings summaries = new Postings(leaf, Layout.SUMMARY, PostingsEnum.FREQS);
-    Postings texts = new Postings(leaf, Layout.TEXT, PostingsEnum.FREQS);
+    Postings titles = new Postings(leaf, IndexFields.TITLE, PostingsEnum.FREQS);
+    Postings summaries = new Postings(leaf, IndexFields.SUMMARY, PostingsEnum.FREQS);
+    Postings texts = new Postings(leaf, IndexFields.TEXT, PostingsEnum.FREQS);
     long spent = 0;
     for (QueryTerms.Word word : query.words) {
       float weight = word.emphasis() * word.rarity();

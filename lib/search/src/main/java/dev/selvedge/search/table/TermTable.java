@@ -3,7 +3,7 @@ package dev.selvedge.search.table;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Resources;
 import dev.selvedge.search.encoder.Vector;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -11,8 +11,9 @@ import java.util.SplittableRandom;
 import java.util.zip.CRC32;
 
 /**
- * A vector, and its {@link Usage}, for each of the terms that {@link Words#terms} commonly gives.
- * The meaning of a text is the sum of its terms' vectors, each weighted by log(1 + count).
+ * A vector, and its {@link TermStatistics}, for each of the terms that {@link TermTokenizer#terms}
+ * commonly gives. The meaning of a text is the sum of its terms' vectors, each weighted by log(1 +
+ * count).
  *
  * <p>The file is used as it lies, so that loading it costs a start next to nothing. It holds the
  * number of terms and of dimensions, a byte for each dimension of each term, each term's scale as a
@@ -87,13 +88,13 @@ public final class TermTable {
     return rowOf(term) != ABSENT;
   }
 
-  public Usage usage(String term) {
+  public TermStatistics usage(String term) {
     int row = rowOf(term);
     if (row == ABSENT) {
-      return Usage.UNKNOWN;
+      return TermStatistics.UNKNOWN;
     }
     int at = usagesAt + row * USAGE_BYTES;
-    return new Usage(
+    return new TermStatistics(
         Byte.toUnsignedInt(file[at]) / 20.0,
         Byte.toUnsignedInt(file[at + 1]) / 255.0,
         Byte.toUnsignedInt(file[at + 2]) / 255.0,
@@ -116,7 +117,7 @@ public final class TermTable {
 
   /** The meaning of a query, a title or a summary. */
   public Vector encode(String text) {
-    return encode(Words.terms(Words.of(text)));
+    return encode(TermTokenizer.terms(TermTokenizer.of(text)));
   }
 
   /**

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.search.encoder.Vector;
-import dev.selvedge.search.text.Entry;
+import dev.selvedge.search.text.SearchDocument;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,8 +40,8 @@ class SnapshotTest {
   @Test
   void wordsAndMeaningAreFoundAtOnceAndAnEncodersVectorOnceItIsAttached() throws IOException {
     try (EntryWriter writer = EntryWriter.open(folder)) {
-      writer.add(new Entry(1, "bread", "Bakes loaves", "Knead the dough"), null);
-      writer.add(new Entry(2, "taps", "Mends leaks", "Replace the washer"), null);
+      writer.add(new SearchDocument(1, "bread", "Bakes loaves", "Knead the dough"), null);
+      writer.add(new SearchDocument(2, "taps", "Fixes leaks", "Replace the washer"), null);
       writer.commit(Map.of());
       try (Snapshot before = Snapshot.open(folder)) {
         assertThat(find(before, "kneading", null)).startsWith(1L);
@@ -66,8 +66,8 @@ class SnapshotTest {
   @Test
   void aPhraseCountsOnlyWhereItsWordsAreAdjacent() throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {
-      writer.add(new Entry(1, "a", "b", "request review branch pull"), null);
-      writer.add(new Entry(2, "a", "b", "review branch pull request"), null);
+      writer.add(new SearchDocument(1, "a", "b", "request review branch pull"), null);
+      writer.add(new SearchDocument(2, "a", "b", "review branch pull request"), null);
       writer.commit(Map.of());
       try (Snapshot snapshot = writer.snapshot()) {
         assertThat(snapshot.search(Query.of(List.of("pull request"), 10)).matches())
@@ -82,10 +82,10 @@ class SnapshotTest {
   void aWordCountsMostInTheTitleAndLeastInTheBodyAndARareOneMoreThanACommonOne()
       throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {
-      writer.add(new Entry(1, "loom", "yarn", "yarn"), null);
-      writer.add(new Entry(2, "yarn", "loom", "yarn"), null);
-      writer.add(new Entry(3, "yarn", "yarn", "loom"), null);
-      writer.add(new Entry(4, "yarn", "yarn", "heddle"), null);
+      writer.add(new SearchDocument(1, "loom", "yarn", "yarn"), null);
+      writer.add(new SearchDocument(2, "yarn", "loom", "yarn"), null);
+      writer.add(new SearchDocument(3, "yarn", "yarn", "loom"), null);
+      writer.add(new SearchDocument(4, "yarn", "yarn", "heddle"), null);
       writer.commit(Map.of());
       try (Snapshot snapshot = writer.snapshot()) {
         Map<Long, Float> scores = new HashMap<>();
@@ -104,11 +104,16 @@ class SnapshotTest {
   void marksHideDocumentsOrGiveThemPlacesOfTheirOwn() throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {
       for (int id = 0; id < 400; id++) {
-        writer.add(new Entry(id, "invoice " + id, "Writes an invoice", "", 1 << id % 2, ""), null);
+        writer.add(
+            new SearchDocument(id, "invoice " + id, "Writes an invoice", "", 1 << id % 2, ""),
+            null);
       }
-      writer.add(new Entry(400, "billing", "Bills", "Send an invoice and wait", 0, "a"), null);
       writer.add(
-          new Entry(401, "dunning", "Reminds", "Chase what is owed, or an invoice", 4, "b"), null);
+          new SearchDocument(400, "billing", "Bills", "Send an invoice and wait", 0, "a"), null);
+      writer.add(
+          new SearchDocument(
+              401, "dunning", "Reminds", "Chase what is owed, or an invoice", 4, "b"),
+          null);
       writer.commit(Map.of());
       try (Snapshot snapshot = writer.snapshot()) {
         List<Match> matches =
@@ -126,9 +131,10 @@ class SnapshotTest {
   void aThousandCopiesDoNotHideAnotherDocument() throws IOException {
     try (EntryWriter writer = EntryWriter.inMemory()) {
       for (int id = 1; id <= 1000; id++) {
-        writer.add(new Entry(id, "invoice", "Writes an invoice", "Invoice the client"), null);
+        writer.add(
+            new SearchDocument(id, "invoice", "Writes an invoice", "Invoice the client"), null);
       }
-      writer.add(new Entry(0, "billing", "Bills", "Send an invoice and then wait"), null);
+      writer.add(new SearchDocument(0, "billing", "Bills", "Send an invoice and then wait"), null);
       writer.commit(Map.of());
       try (Snapshot snapshot = writer.snapshot()) {
         List<Match> matches = snapshot.search(Query.of(List.of("an invoice"), 10)).matches();
@@ -146,8 +152,8 @@ class SnapshotTest {
         random -> {
           String title = "the " + Property.awkwardText(random, 30);
           try (EntryWriter writer = EntryWriter.inMemory()) {
-            writer.add(new Entry(1, title, "", Property.awkwardText(random, 300)), null);
-            writer.add(new Entry(2, "other", title, title.repeat(3)), null);
+            writer.add(new SearchDocument(1, title, "", Property.awkwardText(random, 300)), null);
+            writer.add(new SearchDocument(2, "other", title, title.repeat(3)), null);
             writer.commit(Map.of());
             try (Snapshot snapshot = writer.snapshot()) {
               assertThat(find(snapshot, title, null)).startsWith(1L);
@@ -172,7 +178,7 @@ class SnapshotTest {
           int size = 1 + random.nextInt(100);
 
           assertThat(
-                  Shortlist.best(
+                  TopDocuments.best(
                       scores, eligible, IntStream.range(0, scores.length).toArray(), size))
               .isEqualTo(
                   eligible.stream()
@@ -187,24 +193,24 @@ class SnapshotTest {
 
   @Test
   void threeGenerationsAreKeptAndAFlippedByteIsNoticed() throws IOException {
-    Generations generations = new Generations(folder);
+    IndexVersions generations = new IndexVersions(folder);
     for (int build = 0; build < 4; build++) {
       try (EntryWriter writer = EntryWriter.open(generations.draft())) {
-        writer.add(new Entry(build, "title", "summary", "body"), null);
+        writer.add(new SearchDocument(build, "title", "summary", "body"), null);
         writer.commit(Map.of());
       }
       generations.promote();
     }
     assertThat(generations.kept()).containsExactly(4, 3, 2);
     assertThat(generations.current()).hasValue(4);
-    Generations.verify(generations.folder(4));
+    IndexVersions.verify(generations.folder(4));
 
     Path file = generations.folder(4).resolve("_0.cfs");
     byte[] bytes = Files.readAllBytes(file);
     bytes[bytes.length / 2] ^= 1;
     Files.write(file, bytes);
 
-    assertThatThrownBy(() -> Generations.verify(generations.folder(4)))
+    assertThatThrownBy(() -> IndexVersions.verify(generations.folder(4)))
         .isInstanceOf(IOException.class);
   }
 }

@@ -2,7 +2,7 @@ package dev.selvedge.search.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import dev.selvedge.testkit.Property;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,10 +16,11 @@ class WordCacheTest {
         random -> {
           String text =
               Property.awkwardText(random, 100) + Property.text(random, "aAbBnNeEtTcC01 .#+", 400);
-          List<WordCache.Word> words = Words.of(text, cache);
+          List<WordCache.Word> words = TermTokenizer.of(text, cache);
 
-          assertThat(words.stream().map(WordCache.Word::text).toList()).isEqualTo(Words.of(text));
-          assertThat(words).allMatch(word -> word.term().equals(Words.stem(word.text())));
+          assertThat(words.stream().map(WordCache.Word::text).toList())
+              .isEqualTo(TermTokenizer.of(text));
+          assertThat(words).allMatch(word -> word.term().equals(TermTokenizer.stem(word.text())));
         });
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.selvedge.api.Resources;
 import dev.selvedge.search.encoder.Vector;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import dev.selvedge.testkit.Property;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +34,8 @@ class TermTableTest {
     Property.check(
         200,
         random -> {
-          List<String> terms = Words.terms(Words.of(Property.awkwardText(random, 200) + " deploy"));
+          List<String> terms =
+              TermTokenizer.terms(TermTokenizer.of(Property.awkwardText(random, 200) + " deploy"));
           Vector vector = table.encode(terms);
           Collections.shuffle(terms, random);
           assertThat(vector.cosine(table.encode(terms))).isCloseTo(1, within(1e-3f));
@@ -46,8 +47,8 @@ class TermTableTest {
   @Test
   void theTableHasTheStemsThatWordsGives() {
     assertThat(
-            Words.terms(
-                Words.of(
+            TermTokenizer.terms(
+                TermTokenizer.of(
                     "added generously universities organization pasted emerging dying skies C++ C#"
                         + " .NET Kubernetes")))
         .allMatch(table::knows);

@@ -1,7 +1,7 @@
 package dev.selvedge.sources.manifest;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.util.List;
@@ -41,17 +41,17 @@ public record Manifest(
               + Units.bytes(MAX_BYTES)
               + ". Move detail into other files of the skill.");
     }
-    Fences fences = Fences.split(Texts.decode(bytes));
-    Fields fields = new Fields(fences.header());
-    String description = Controls.strip(fields.text("description")).strip();
+    FrontmatterSplit fences = FrontmatterSplit.split(Texts.decode(bytes));
+    FrontmatterFields fields = new FrontmatterFields(fences.header());
+    String description = ControlCodes.strip(fields.text("description")).strip();
     if (description.isEmpty()) {
       throw ToolError.invalid(
           "The frontmatter has no description, so the skill could not be found. Add a"
               + " 'description:' line.");
     }
-    String name = Controls.oneLine(fields.text("name"));
+    String name = ControlCodes.oneLine(fields.text("name"));
     if (name.isEmpty()) {
-      name = Controls.oneLine(folderName);
+      name = ControlCodes.oneLine(folderName);
     }
     String whenToUse = fields.text("when_to_use").strip();
     return new Manifest(

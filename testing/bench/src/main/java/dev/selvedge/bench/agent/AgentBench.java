@@ -2,16 +2,16 @@ package dev.selvedge.bench.agent;
 
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.Conversation;
-import dev.selvedge.agent.loop.Opening;
-import dev.selvedge.api.Person;
+import dev.selvedge.agent.loop.ConversationOptions;
+import dev.selvedge.api.UserPrompter;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class AgentBench {
 
   private AgentBench() {}
 
-  private static void run(Workbench bench) throws Exception {
+  private static void run(BenchContext bench) throws Exception {
     Path home = bench.scratch("home");
     Path project = bench.scratch("project");
     Files.writeString(
@@ -52,7 +52,7 @@ public final class AgentBench {
   }
 
   private static ProcessBuilder agent(
-      Workbench bench, Path home, Path project, InstantModel model, String... more) {
+      BenchContext bench, Path home, Path project, InstantModel model, String... more) {
     ProcessBuilder command =
         bench.selvedge(home, "agent", "--model", MODEL).directory(project.toFile());
     command.command().addAll(List.of(more));
@@ -62,7 +62,7 @@ public final class AgentBench {
     return command;
   }
 
-  private static void starts(Workbench bench, Path home, Path project) throws Exception {
+  private static void starts(BenchContext bench, Path home, Path project) throws Exception {
     Timings version = new Timings();
     Timings prompt = new Timings();
     Timings request = new Timings();
@@ -83,7 +83,7 @@ public final class AgentBench {
     bench.row("Baseline: `version` has ended", Timings.format(version.median()));
   }
 
-  private static double untilPrompt(Workbench bench, ProcessBuilder agent, String socket)
+  private static double untilPrompt(BenchContext bench, ProcessBuilder agent, String socket)
       throws Exception {
     agent
         .command()
@@ -104,7 +104,7 @@ public final class AgentBench {
   /**
    * The last of three conversations counts, so that the JVM's warming does not flatter turn 200.
    */
-  private static void turns(Workbench bench, Path home, Path project) throws IOException {
+  private static void turns(BenchContext bench, Path home, Path project) throws IOException {
     for (int conversations = 3; conversations > 0; conversations--) {
       try (InstantModel model = new InstantModel(number -> number % 2 == 0);
           Core core =
@@ -113,12 +113,17 @@ public final class AgentBench {
                       .environment(home)
                       .with("OPENAI_BASE_URL", model.url())
                       .with("OPENAI_API_KEY", "unused"),
-                  Wiring.parts().toArray(Part[]::new));
+                  Wiring.parts().toArray(NamedToolset[]::new));
           Conversation conversation =
               new Agent(core)
                   .open(
-                      new Opening(
-                          "cli", project, Person.ABSENT, MODEL, null, Opening.Leave.USUAL))) {
+                      new ConversationOptions(
+                          "cli",
+                          project,
+                          UserPrompter.ABSENT,
+                          MODEL,
+                          null,
+                          ConversationOptions.Limits.USUAL))) {
         for (int turn = 1; turn <= TURNS + 10; turn++) {
           conversation.say("Read the notes again, time " + turn, _ -> {});
         }
@@ -131,7 +136,7 @@ public final class AgentBench {
   }
 
   private static void row(
-      Workbench bench, String name, InstantModel model, int from, int to, int step) {
+      BenchContext bench, String name, InstantModel model, int from, int to, int step) {
     Timings gaps = model.gaps(from, to, step);
     bench.row(
         name,

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Caller;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -28,9 +28,10 @@ public final class AppsBench {
   private AppsBench() {}
 
   /** No supervisor runs here, so nothing is started and the large log is not rotated. */
-  private static void run(Workbench bench) throws IOException {
+  private static void run(BenchContext bench) throws IOException {
     Path home = bench.scratch("apps");
-    try (Core core = Core.start(bench.environment(home), Wiring.parts().toArray(Part[]::new))) {
+    try (Core core =
+        Core.start(bench.environment(home), Wiring.parts().toArray(NamedToolset[]::new))) {
       for (int i = 1; i <= APPLICATIONS; i++) {
         call(
             core,

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.api.Caller;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.StdioSession;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.formats.file.Compression;
 import dev.selvedge.formats.json.Json;
@@ -16,7 +16,7 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.spec.SpecCompiler;
 import dev.selvedge.gateway.spec.SpecText;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -67,7 +67,7 @@ public final class GatewayBench {
 
   private GatewayBench() {}
 
-  private static void run(Workbench bench) throws Exception {
+  private static void run(BenchContext bench) throws Exception {
     System.setProperty("sun.net.httpserver.nodelay", "true");
     byte[] reply =
         Json.compact(
@@ -97,7 +97,8 @@ public final class GatewayBench {
     server.start();
     String url = "http://127.0.0.1:" + server.getAddress().getPort();
     Path home = bench.scratch("gateway");
-    try (Core core = Core.start(bench.environment(home), Wiring.parts().toArray(Part[]::new))) {
+    try (Core core =
+        Core.start(bench.environment(home), Wiring.parts().toArray(NamedToolset[]::new))) {
       Timings adding = new Timings();
       for (String api : List.of("tmdb", "spotify", "github")) {
         time(
@@ -119,7 +120,7 @@ public final class GatewayBench {
     }
   }
 
-  private static void recall(Workbench bench, Core core) throws IOException {
+  private static void recall(BenchContext bench, Core core) throws IOException {
     List<Query> queries =
         Files.readAllLines(bench.shared("data/openapi/queries.jsonl")).stream()
             .map(line -> Json.read(line, Query.class))
@@ -208,7 +209,7 @@ public final class GatewayBench {
     return WORD.matcher(text.toLowerCase(Locale.ROOT)).results().map(MatchResult::group).toList();
   }
 
-  private static void speed(Workbench bench, Core core, String url, Path home, double adding)
+  private static void speed(BenchContext bench, Core core, String url, Path home, double adding)
       throws Exception {
     Timings search = new Timings();
     Timings direct = new Timings();

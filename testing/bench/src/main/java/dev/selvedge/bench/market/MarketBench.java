@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Resources;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.market.MarketToolset;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -29,17 +29,18 @@ public final class MarketBench {
 
   private static final String YEAR = "2026-01-01";
 
-  private final Workbench bench;
+  private final BenchContext bench;
   private final Path home;
   private int variants;
 
-  private MarketBench(Workbench bench) {
+  private MarketBench(BenchContext bench) {
     this.bench = bench;
     home = bench.scratch("market");
   }
 
-  private static void run(Workbench bench) throws Exception {
-    Path archive = bench.fixture("market-archive", "1", folder -> Archive.write(folder, 50));
+  private static void run(BenchContext bench) throws Exception {
+    Path archive =
+        bench.fixture("market-archive", "1", folder -> KlineArchiveWriter.write(folder, 50));
     bench.table("50 markets, 365 days", "What", "Figure");
     MarketBench market = new MarketBench(bench);
     bench.row("Load average at the start", load());
@@ -64,7 +65,8 @@ public final class MarketBench {
   }
 
   private void scanInProcess() throws IOException {
-    try (Core core = Core.start(bench.environment(home), new Part("market", MarketToolset::new))) {
+    try (Core core =
+        Core.start(bench.environment(home), new NamedToolset("market", MarketToolset::new))) {
       String first = fresh(YEAR);
       bench.row("First scan of a process", Timings.format(time(core, first)));
       for (String end : List.of(YEAR, "2025-07-02", "2025-04-02")) {

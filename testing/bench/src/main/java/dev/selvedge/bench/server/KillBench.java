@@ -1,7 +1,7 @@
 package dev.selvedge.bench.server;
 
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.testkit.Http;
 import dev.selvedge.testkit.PostgresServer;
 import dev.selvedge.testkit.Run;
@@ -34,7 +34,7 @@ public final class KillBench {
 
   private KillBench() {}
 
-  private static void run(Workbench bench) throws Exception {
+  private static void run(BenchContext bench) throws Exception {
     bench.table(
         "Found again, of those acknowledged, after "
             + KILLS
@@ -49,7 +49,7 @@ public final class KillBench {
     new KillBench().run(bench, "PostgreSQL, which also crashes once", true);
   }
 
-  private void run(Workbench bench, String name, boolean postgres) throws Exception {
+  private void run(BenchContext bench, String name, boolean postgres) throws Exception {
     Path home = bench.scratch("home");
     if (postgres) {
       Run.of(
@@ -58,11 +58,11 @@ public final class KillBench {
               "")
           .success();
     }
-    String admin = Served.newKey(bench, home, "admin");
+    String admin = ServerProcess.newKey(bench, home, "admin");
     Random random = new Random(1);
     for (int kill = 1; kill <= KILLS; kill++) {
       try (ExecutorService writers = Executors.newCachedThreadPool();
-          Served server = Served.start(bench, home)) {
+          ServerProcess server = ServerProcess.start(bench, home)) {
         for (int writer = 0; writer < WRITERS; writer++) {
           writers.execute(() -> write(server, admin));
         }
@@ -75,7 +75,7 @@ public final class KillBench {
         Thread.sleep(random.nextInt(700));
       }
     }
-    try (Served server = Served.start(bench, home)) {
+    try (ServerProcess server = ServerProcess.start(bench, home)) {
       Http http = server.http();
       bench.row(
           name,
@@ -93,7 +93,7 @@ public final class KillBench {
     }
   }
 
-  private void awaitProgress(Served server) throws InterruptedException {
+  private void awaitProgress(ServerProcess server) throws InterruptedException {
     int before = rated.size();
     for (int waits = 0; rated.size() < before + WRITERS; waits++) {
       if (waits > 3_000 || !server.process().isAlive()) {
@@ -103,7 +103,7 @@ public final class KillBench {
     }
   }
 
-  private void write(Served server, String admin) {
+  private void write(ServerProcess server, String admin) {
     try {
       while (true) {
         Http.Answer made = server.http().as(admin).call("create_key", Map.of("name", "writer"));

@@ -1,8 +1,8 @@
 package dev.selvedge.bench.server;
 
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
-import dev.selvedge.bench.Workbench;
-import dev.selvedge.bench.skills.Homes;
+import dev.selvedge.bench.skills.BenchHomes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.testkit.Run;
@@ -24,12 +24,12 @@ public final class LoadBench {
 
   private LoadBench() {}
 
-  private static void run(Workbench bench) throws Exception {
+  private static void run(BenchContext bench) throws Exception {
     Path home = bench.scratch("home");
-    Run.of(new ProcessBuilder("cp", "-R", Homes.corpus(bench) + "/.", home.toString()), "")
+    Run.of(new ProcessBuilder("cp", "-R", BenchHomes.corpus(bench) + "/.", home.toString()), "")
         .success();
-    String key = Served.newKey(bench, home, "reader");
-    try (Served server = Served.start(bench, home)) {
+    String key = ServerProcess.newKey(bench, home, "reader");
+    try (ServerProcess server = ServerProcess.start(bench, home)) {
       List<Map<String, String>> tasks =
           new ArrayList<>(
               server
@@ -44,7 +44,8 @@ public final class LoadBench {
                   .map(task -> Map.of("query", task))
                   .toList());
       Collections.shuffle(tasks, new Random(1));
-      Load searches = new Load(server.http().origin() + "/api/v1/find_skill", key, tasks);
+      LoadGenerator searches =
+          new LoadGenerator(server.http().origin() + "/api/v1/find_skill", key, tasks);
       bench.note("Warming up");
       searches.closed(2, 25);
 
@@ -58,7 +59,7 @@ public final class LoadBench {
           "p99 of those",
           "Other failures");
       report(bench, TARGET + " a second for 30 s", searches.open(TARGET, 30));
-      Load.Outcome most = searches.closed(CLIENTS, 15);
+      LoadGenerator.Outcome most = searches.closed(CLIENTS, 15);
       report(bench, CLIENTS + " clients without a pause", most);
       long flood = Math.round(3 * most.answeredPerSecond());
       report(
@@ -69,7 +70,7 @@ public final class LoadBench {
       report(
           bench,
           "Baseline: `whoami`, which searches nothing, " + CLIENTS + " clients",
-          new Load(server.http().origin() + "/api/v1/whoami", key, List.of(Map.of()))
+          new LoadGenerator(server.http().origin() + "/api/v1/whoami", key, List.of(Map.of()))
               .closed(CLIENTS, 8));
       bench.note(
           Units.number(searches.sent())
@@ -79,7 +80,7 @@ public final class LoadBench {
     }
   }
 
-  private static void report(Workbench bench, String load, Load.Outcome outcome) {
+  private static void report(BenchContext bench, String load, LoadGenerator.Outcome outcome) {
     bench.row(
         load,
         Math.round(outcome.answeredPerSecond()),

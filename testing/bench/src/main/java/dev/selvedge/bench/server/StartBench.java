@@ -1,9 +1,9 @@
 package dev.selvedge.bench.server;
 
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.StdioSession;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.testkit.Node;
@@ -30,9 +30,9 @@ public final class StartBench {
 
   private StartBench() {}
 
-  private static void run(Workbench bench) throws IOException {
+  private static void run(BenchContext bench) throws IOException {
     if (!Files.isDirectory(Node.folder().resolve("node_modules"))) {
-      throw new Workbench.MissingData("the baseline needs Node and npm.");
+      throw new BenchContext.MissingData("the baseline needs Node and npm.");
     }
     Path known = bench.scratch("known");
     Path unknown = bench.scratch("unknown");

@@ -1,8 +1,8 @@
 package dev.selvedge.bench.skills;
 
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.formats.text.Units;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -17,7 +17,7 @@ public final class AddBench {
   private AddBench() {}
 
   /** This build runs before and after the release, so that a change in the machine's load shows. */
-  private static void run(Workbench bench) throws Exception {
+  private static void run(BenchContext bench) throws Exception {
     Release previous = Release.previous(bench);
     double before = time(bench, Release.CURRENT);
     double baseline = time(bench, previous);
@@ -28,15 +28,15 @@ public final class AddBench {
     row(bench, "This one, again", after, baseline);
   }
 
-  private static double time(Workbench bench, Release release) throws Exception {
+  private static double time(BenchContext bench, Release release) throws Exception {
     Path home = bench.scratch("home");
     bench.time(release.command(bench, home, "skills", "find", "unpack the native libraries first"));
-    double seconds = bench.time(release.add(bench, home, bench.shared(Homes.CORPUS)));
-    Homes.keepCorpus(bench, release, home);
+    double seconds = bench.time(release.add(bench, home, bench.shared(BenchHomes.CORPUS)));
+    BenchHomes.keepCorpus(bench, release, home);
     return seconds;
   }
 
-  private static void row(Workbench bench, String build, double seconds, double baseline) {
+  private static void row(BenchContext bench, String build, double seconds, double baseline) {
     bench.row(
         build,
         Timings.format(seconds),

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.table.TermTable;
 import dev.selvedge.skills.rank.LabelledQuery;
-import dev.selvedge.skills.rank.Scores;
+import dev.selvedge.skills.rank.RankingMetrics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,13 +24,13 @@ final class Baselines {
   private static final double B = 0.75;
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
 
-  private final List<OpenHome.Indexed> skills;
+  private final List<InProcessHome.Indexed> skills;
   private final List<Vector> vectors;
   private final Bm25 headlines;
   private final Bm25 wholeTexts;
 
   /** Indexes only the words of the given queries. */
-  Baselines(List<OpenHome.Indexed> skills, List<String> queries) {
+  Baselines(List<InProcessHome.Indexed> skills, List<String> queries) {
     this.skills = skills;
     vectors = skills.stream().map(it -> TermTable.shipped().encode(it.entry().headline())).toList();
     Set<String> asked = queries.stream().flatMap(Baselines::words).collect(toSet());
@@ -53,7 +53,7 @@ final class Baselines {
   }
 
   /** BM25 of name and description plus BM25 with the body; if dense, plus the cosine. */
-  Scores.Outcome answer(LabelledQuery query, boolean dense) {
+  RankingMetrics.Outcome answer(LabelledQuery query, boolean dense) {
     double[] scores = new double[skills.size()];
     headlines.addTo(scores, query.query());
     wholeTexts.addTo(scores, query.query());
@@ -65,7 +65,7 @@ final class Baselines {
       Arrays.setAll(scores, i -> scores[i] + cosines[i]);
     }
     List<Set<String>> offered = new ArrayList<>();
-    while (offered.size() < Scores.DEPTH) {
+    while (offered.size() < RankingMetrics.DEPTH) {
       int best = 0;
       for (int i = 1; i < scores.length; i++) {
         best = scores[i] > scores[best] ? i : best;
@@ -73,7 +73,7 @@ final class Baselines {
       offered.add(LabelledQuery.namesOf(skills.get(best).skill()).collect(toSet()));
       scores[best] = -1;
     }
-    return new Scores.Outcome(query, offered);
+    return new RankingMetrics.Outcome(query, offered);
   }
 
   private static void scaleToUnit(double[] scores) {

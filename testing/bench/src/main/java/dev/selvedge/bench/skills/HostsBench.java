@@ -5,13 +5,13 @@ import com.knuddels.jtokkit.api.Encoding;
 import com.knuddels.jtokkit.api.EncodingType;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.hosts.HostAccount;
 import dev.selvedge.testkit.hosts.ModelAction;
 import dev.selvedge.testkit.hosts.RealHost;
@@ -48,18 +48,18 @@ public final class HostsBench {
 
   private record Sampled(String name, String query, String instructions) {}
 
-  private final Workbench bench;
+  private final BenchContext bench;
   private final Encoding encoding =
       Encodings.newLazyEncodingRegistry().getEncoding(EncodingType.O200K_BASE);
 
-  private HostsBench(Workbench bench) {
+  private HostsBench(BenchContext bench) {
     this.bench = bench;
   }
 
   private void run() throws IOException {
     String folders = System.getenv(VARIABLE);
     if (folders == null) {
-      throw new Workbench.MissingData(
+      throw new BenchContext.MissingData(
           "set " + VARIABLE + " to checkouts named OWNER/NAME, separated as in a PATH.");
     }
     // Outside the checkout, whose instructions and settings the hosts would otherwise read.
@@ -89,7 +89,8 @@ public final class HostsBench {
   private List<Sampled> fill(HostAccount account, List<Path> repositories) {
     try (Core core =
         Core.start(
-            Environment.isolatedIn(account.userHome()), Wiring.parts().toArray(Part[]::new))) {
+            Environment.isolatedIn(account.userHome()),
+            Wiring.parts().toArray(NamedToolset[]::new))) {
       for (Path repository : repositories) {
         Path whole = repository.toAbsolutePath().normalize();
         String name = whole.subpath(whole.getNameCount() - 2, whole.getNameCount()).toString();

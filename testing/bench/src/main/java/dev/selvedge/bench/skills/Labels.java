@@ -2,8 +2,8 @@ package dev.selvedge.bench.skills;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.selvedge.bench.skills.OpenHome.Indexed;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.bench.skills.InProcessHome.Indexed;
+import dev.selvedge.search.text.TermTokenizer;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.rank.LabelledQuery;
 import java.util.HashMap;
@@ -53,10 +53,10 @@ final class Labels {
 
   /** Whether a skill is for one maker's product, which the task does not name. */
   boolean isTied(Skill skill, String task) {
-    List<String> asked = Words.of(task);
+    List<String> asked = TermTokenizer.of(task);
     return asked.stream().noneMatch(vendors::contains)
         && (vendors.contains(skill.source())
-            || Words.of(skill.name()).stream().anyMatch(vendors::contains));
+            || TermTokenizer.of(skill.name()).stream().anyMatch(vendors::contains));
   }
 
   private List<Indexed> matching(String pattern, List<String> texts) {

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Progress;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
-import dev.selvedge.bench.skills.OpenHome.Indexed;
+import dev.selvedge.bench.skills.InProcessHome.Indexed;
 import dev.selvedge.skills.rank.Finder;
-import dev.selvedge.skills.rank.Scores;
+import dev.selvedge.skills.rank.RankingMetrics;
 import dev.selvedge.skills.rank.Weights;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,15 +31,15 @@ public final class LanguagesBench {
 
   private LanguagesBench() {}
 
-  private static void run(Workbench bench) throws Exception {
+  private static void run(BenchContext bench) throws Exception {
     List<Indexed> starter;
-    try (OpenHome corpus = new OpenHome(bench, Homes.corpus(bench))) {
-      starter = Trials.starter(corpus.skills());
+    try (InProcessHome corpus = new InProcessHome(bench, BenchHomes.corpus(bench))) {
+      starter = RankingRuns.starter(corpus.skills());
     }
     Path home = bench.scratch("home");
     Path dump = bench.scratch("dump").resolve("starter.jsonl");
     ProcessBuilder export =
-        bench.selvedge(Homes.corpus(bench), "skills", "export", dump.toString());
+        bench.selvedge(BenchHomes.corpus(bench), "skills", "export", dump.toString());
     starter.stream()
         .map(it -> it.skill().source())
         .distinct()
@@ -71,11 +71,11 @@ public final class LanguagesBench {
     measure(bench, home, "With the multilingual encoder", false);
   }
 
-  private static void measure(Workbench bench, Path folder, String name, boolean withKeywords) {
-    try (OpenHome home = new OpenHome(bench, folder)) {
+  private static void measure(BenchContext bench, Path folder, String name, boolean withKeywords) {
+    try (InProcessHome home = new InProcessHome(bench, folder)) {
       Labels labels = new Labels(home.skills());
       Finder finder = home.finder(Weights.shipped());
-      List<Scores.Outcome> foreign = new ArrayList<>();
+      List<RankingMetrics.Outcome> foreign = new ArrayList<>();
       Timings timings = new Timings();
       for (List<String> row : QuerySets.rows("other-languages.tsv")) {
         boolean covered = !row.getFirst().equals("-");
@@ -86,27 +86,27 @@ public final class LanguagesBench {
           Finder.Answer answer = finder.find(task, keywords, 5, Progress.NONE);
           timings.add(Timings.secondsSince(start));
           foreign.add(
-              Scores.Outcome.of(
+              RankingMetrics.Outcome.of(
                   QuerySets.labelled(task, covered ? labels.named(row.getFirst()) : List.of()),
                   answer));
         }
       }
-      List<Scores.Outcome> english =
+      List<RankingMetrics.Outcome> english =
           QuerySets.rows("common-tasks.tsv").stream()
               .map(
                   row ->
-                      Scores.Outcome.of(
+                      RankingMetrics.Outcome.of(
                           QuerySets.labelled(row.getFirst(), labels.named(row.getLast())),
                           finder.find(row.getFirst(), List.of(), 5, Progress.NONE)))
               .toList();
-      Scores scores = Scores.of(name, foreign);
+      RankingMetrics scores = RankingMetrics.of(name, foreign);
       bench.row(
           name,
           scores.hitAt1(),
           scores.hitAt5(),
           scores.emptyRate(),
           1 - requireNonNull(scores.falseOfferRate()),
-          Scores.of(name, english).hitAt1(),
+          RankingMetrics.of(name, english).hitAt1(),
           Timings.format(timings.median()));
     }
   }

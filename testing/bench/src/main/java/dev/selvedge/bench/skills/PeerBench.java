@@ -3,14 +3,14 @@ package dev.selvedge.bench.skills;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Progress;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
-import dev.selvedge.bench.skills.OpenHome.Indexed;
+import dev.selvedge.bench.skills.InProcessHome.Indexed;
 import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.LabelledQuery;
-import dev.selvedge.skills.rank.Scores;
+import dev.selvedge.skills.rank.RankingMetrics;
 import dev.selvedge.skills.rank.Weights;
 import dev.selvedge.testkit.Checkout;
 import java.io.BufferedReader;
@@ -34,9 +34,9 @@ public final class PeerBench {
 
   private PeerBench() {}
 
-  private static void run(Workbench bench) throws Exception {
+  private static void run(BenchContext bench) throws Exception {
     Path data = bench.shared("data/skills");
-    try (OpenHome home = new OpenHome(bench, Homes.corpus(bench))) {
+    try (InProcessHome home = new InProcessHome(bench, BenchHomes.corpus(bench))) {
       double indexing = index(home.skills(), bench.scratch("index"));
       Finder finder = home.finder(Weights.shipped());
       answer(bench, finder, "dev", new Timings());
@@ -82,17 +82,18 @@ public final class PeerBench {
     return Timings.secondsSince(start);
   }
 
-  private static String answer(Workbench bench, Finder finder, String set, Timings timings) {
-    List<Scores.Outcome> outcomes = new ArrayList<>();
+  private static String answer(BenchContext bench, Finder finder, String set, Timings timings) {
+    List<RankingMetrics.Outcome> outcomes = new ArrayList<>();
     for (LabelledQuery query : QuerySets.shared(bench, set)) {
       long start = System.nanoTime();
       outcomes.add(
-          Scores.Outcome.of(query, finder.find(query.query(), List.of(), 5, Progress.NONE)));
+          RankingMetrics.Outcome.of(
+              query, finder.find(query.query(), List.of(), 5, Progress.NONE)));
       if (!query.relevant().isEmpty() && query.query().length() <= MAX_SENTENCE) {
         timings.add(Timings.secondsSince(start));
       }
     }
-    Scores scores = Scores.of(set, outcomes);
+    RankingMetrics scores = RankingMetrics.of(set, outcomes);
     return String.format(Locale.ROOT, "%.3f / %.3f", scores.hitAt1(), scores.hitAt5());
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Resources;
-import dev.selvedge.bench.Workbench;
-import dev.selvedge.bench.skills.OpenHome.Indexed;
-import dev.selvedge.skills.project.Stack;
+import dev.selvedge.bench.BenchContext;
+import dev.selvedge.bench.skills.InProcessHome.Indexed;
+import dev.selvedge.skills.project.TechStack;
 import dev.selvedge.skills.rank.LabelledQuery;
 import dev.selvedge.skills.rank.Task;
 import dev.selvedge.testkit.Checkout;
@@ -114,7 +114,7 @@ final class QuerySets {
     this.labels = labels;
   }
 
-  static List<LabelledQuery> shared(Workbench bench, String name) {
+  static List<LabelledQuery> shared(BenchContext bench, String name) {
     return LabelledQuery.read(
         bench.shared("data/skills/queries/" + name + ".jsonl"), new ArrayList<>());
   }
@@ -130,7 +130,7 @@ final class QuerySets {
     return lines(resource).stream().map(line -> List.of(line.split("\t", -1))).toList();
   }
 
-  static List<Example> all(Workbench bench, List<Indexed> skills, Labels labels)
+  static List<Example> all(BenchContext bench, List<Indexed> skills, Labels labels)
       throws IOException {
     QuerySets sets = new QuerySets(labels);
     sets.addDev(shared(bench, "dev"));
@@ -228,7 +228,7 @@ final class QuerySets {
   private void addInProjects() {
     List<List<String>> stacks =
         rows("in-projects.tsv").stream().filter(row -> row.getFirst().startsWith("@")).toList();
-    Function<List<String>, Stack> stackOf = row -> Stack.named(List.of(row.getFirst()));
+    Function<List<String>, TechStack> stackOf = row -> TechStack.named(List.of(row.getFirst()));
     for (Example plain : List.copyOf(examples)) {
       if (plain.kind() == Kind.OWN_PLAIN) {
         Task task =

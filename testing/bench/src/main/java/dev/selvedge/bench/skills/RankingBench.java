@@ -5,17 +5,17 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Progress;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.Suite;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.bench.skills.QuerySets.Example;
 import dev.selvedge.bench.skills.QuerySets.Kind;
-import dev.selvedge.bench.skills.Trials.Cover;
-import dev.selvedge.bench.skills.Trials.Trial;
-import dev.selvedge.skills.index.Entries;
-import dev.selvedge.skills.rank.Factor;
+import dev.selvedge.bench.skills.RankingRuns.Cover;
+import dev.selvedge.bench.skills.RankingRuns.Trial;
+import dev.selvedge.skills.index.SkillDocuments;
 import dev.selvedge.skills.rank.Finder;
-import dev.selvedge.skills.rank.Judge;
-import dev.selvedge.skills.rank.Scores;
+import dev.selvedge.skills.rank.Ranker;
+import dev.selvedge.skills.rank.RankingFactor;
+import dev.selvedge.skills.rank.RankingMetrics;
 import dev.selvedge.skills.rank.Weights;
 import dev.selvedge.testkit.Checkout;
 import java.nio.file.Files;
@@ -41,51 +41,52 @@ public final class RankingBench {
           "ranking",
           "quality of the ranking and of fit, cross-validated",
           true,
-          bench -> run(bench, Homes.corpus(bench), false));
+          bench -> run(bench, BenchHomes.corpus(bench), false));
 
   public static final Suite FIT =
       new Suite(
           "fit",
           "as ranking, and write the weights into the source",
           false,
-          bench -> run(bench, Homes.corpus(bench), true));
+          bench -> run(bench, BenchHomes.corpus(bench), true));
 
   private static final String WEIGHTS_FILE =
       "toolsets/skills/src/main/resources/dev/selvedge/skills/rank/" + Weights.FILE;
 
   private record Answered(Example example, Finder.Answer answer) {
-    Scores.Outcome outcome() {
-      return Scores.Outcome.of(example.query(), answer);
+    RankingMetrics.Outcome outcome() {
+      return RankingMetrics.Outcome.of(example.query(), answer);
     }
   }
 
-  private final Workbench bench;
-  private final Fitting fitting;
+  private final BenchContext bench;
+  private final ModelFitter fitting;
   private final List<Weights> weights;
 
-  private RankingBench(Workbench bench, Fitting fitting) {
+  private RankingBench(BenchContext bench, ModelFitter fitting) {
     this.bench = bench;
     this.fitting = fitting;
     bench.note("Fitting with each fold held out");
     this.weights =
-        IntStream.rangeClosed(0, Fitting.NO_FOLD)
+        IntStream.rangeClosed(0, ModelFitter.NO_FOLD)
             .parallel()
             .mapToObj(fitting::weightsWithout)
             .toList();
   }
 
-  static void run(Workbench bench, Path corpus, boolean write) throws Exception {
-    try (OpenHome home = new OpenHome(bench, corpus)) {
-      List<OpenHome.Indexed> skills = home.skills();
+  static void run(BenchContext bench, Path corpus, boolean write) throws Exception {
+    try (InProcessHome home = new InProcessHome(bench, corpus)) {
+      List<InProcessHome.Indexed> skills = home.skills();
       Labels labels = new Labels(skills);
       bench.note("Searching the labelled messages");
       List<Example> examples = QuerySets.all(bench, skills, labels);
       RankingBench ranking =
           new RankingBench(
-              bench, new Fitting(examples, new Trials(bench, home, skills, examples).all));
+              bench, new ModelFitter(examples, new RankingRuns(bench, home, skills, examples).all));
       if (write) {
         Files.writeString(
-            Checkout.root().resolve(WEIGHTS_FILE), ranking.weights.get(Fitting.NO_FOLD).format());
+            Checkout.root().resolve(WEIGHTS_FILE),
+            ranking.weights.get(ModelFitter.NO_FOLD).format());
         bench.note("Wrote " + WEIGHTS_FILE);
       }
       List<Answered> answers = ranking.answer(home);
@@ -98,10 +99,10 @@ public final class RankingBench {
   }
 
   private static int heldOut(Example example) {
-    return example.fold() < 0 ? Fitting.NO_FOLD : example.fold();
+    return example.fold() < 0 ? ModelFitter.NO_FOLD : example.fold();
   }
 
-  private List<Answered> answer(OpenHome home) {
+  private List<Answered> answer(InProcessHome home) {
     List<Finder> finders = weights.stream().map(home::finder).toList();
     return fitting.examples.stream()
         .filter(example -> example.fold() != QuerySets.ALWAYS_LEARNED)
@@ -113,12 +114,12 @@ public final class RankingBench {
                         .get(heldOut(example))
                         .find(
                             example.task(),
-                            Finder.Wishes.builtInOrder(Scores.DEPTH),
+                            Finder.Wishes.builtInOrder(RankingMetrics.DEPTH),
                             Progress.NONE)))
         .toList();
   }
 
-  private void reportQuality(List<Answered> answers, List<OpenHome.Indexed> skills) {
+  private void reportQuality(List<Answered> answers, List<InProcessHome.Indexed> skills) {
     Baselines baselines =
         new Baselines(skills, answers.stream().map(it -> it.example().query().query()).toList());
     Map<String, List<Answered>> sets = new LinkedHashMap<>();
@@ -146,8 +147,11 @@ public final class RankingBench {
   }
 
   private void quality(
-      String name, String method, List<Answered> set, Function<Answered, Scores.Outcome> outcome) {
-    Scores scores = Scores.of(name, set.stream().map(outcome).toList());
+      String name,
+      String method,
+      List<Answered> set,
+      Function<Answered, RankingMetrics.Outcome> outcome) {
+    RankingMetrics scores = RankingMetrics.of(name, set.stream().map(outcome).toList());
     // Labels by pattern are too loose to say how many distinct skills are relevant.
     boolean exact = set.getFirst().example().kind().isDev();
     bench.row(
@@ -239,13 +243,13 @@ public final class RankingBench {
   }
 
   private boolean isEmpty(Trial trial) {
-    Judge judge = new Judge(weights.get(heldOut(trial.example())));
-    List<Judge.Scored> ordered = trial.ordered(judge);
+    Ranker judge = new Ranker(weights.get(heldOut(trial.example())));
+    List<Ranker.Scored> ordered = trial.ordered(judge);
     return ordered.isEmpty()
         || !judge.chances(trial.pool(), ordered, trial.catalogSize()).warrantOffer();
   }
 
-  private void reportChoosing(OpenHome home, List<Answered> answers, Labels labels) {
+  private void reportChoosing(InProcessHome home, List<Answered> answers, Labels labels) {
     bench.table("Choosing, on the corpus", "The share of", "Measured", "Without");
     List<Finder> finders = weights.stream().map(home::finder).toList();
     BiFunction<String, Integer, Finder.Answer> find =
@@ -262,7 +266,7 @@ public final class RankingBench {
           counted(
               some,
               it ->
-                  Scores.Outcome.of(
+                  RankingMetrics.Outcome.of(
                               it.example().query(),
                               find.apply(it.example().task().query(), heldOut(it.example())))
                           .rank()
@@ -271,15 +275,17 @@ public final class RankingBench {
     List<Trial> plain =
         fitting.trials.stream()
             .filter(
-                it -> it.catalog().equals(Trials.CORPUS) && it.example().kind() == Kind.OWN_PLAIN)
+                it ->
+                    it.catalog().equals(RankingRuns.CORPUS)
+                        && it.example().kind() == Kind.OWN_PLAIN)
             .toList();
-    Function<List<Judge>, @Nullable String> tied =
+    Function<List<Ranker>, @Nullable String> tied =
         judges ->
             counted(
                 plain,
                 trial -> {
                   long first =
-                      Entries.skillId(
+                      SkillDocuments.skillId(
                           trial
                               .ordered(judges.get(heldOut(trial.example())))
                               .getFirst()
@@ -291,17 +297,20 @@ public final class RankingBench {
                 });
     bench.row(
         "Plain requests whose first skill is tied to a product that they do not name",
-        tied.apply(weights.stream().map(Judge::new).toList()),
-        tied.apply(judgesBy(EnumSet.complementOf(EnumSet.of(Factor.PRODUCT, Factor.CONTEXT)))));
+        tied.apply(weights.stream().map(Ranker::new).toList()),
+        tied.apply(
+            judgesBy(
+                EnumSet.complementOf(EnumSet.of(RankingFactor.PRODUCT, RankingFactor.CONTEXT)))));
     List<Boolean> needs = new ArrayList<>();
     for (List<String> row : QuerySets.rows("several-needs.tsv")) {
-      Finder.Answer answer = find.apply(row.getFirst(), Fitting.NO_FOLD);
+      Finder.Answer answer = find.apply(row.getFirst(), ModelFitter.NO_FOLD);
       row.stream()
           .skip(1)
           .forEach(
               pattern ->
                   needs.add(
-                      Scores.Outcome.of(QuerySets.labelled("", labels.named(pattern)), answer)
+                      RankingMetrics.Outcome.of(
+                                  QuerySets.labelled("", labels.named(pattern)), answer)
                               .rank()
                           <= 5));
     }
@@ -331,37 +340,45 @@ public final class RankingBench {
         "dev Hit@5",
         "Plain Hit@1",
         "Plain Hit@5");
-    Set<Factor> factors = EnumSet.noneOf(Factor.class);
-    for (List<Factor> added :
+    Set<RankingFactor> factors = EnumSet.noneOf(RankingFactor.class);
+    for (List<RankingFactor> added :
         List.of(
-            List.of(Factor.WORDS, Factor.HEADLINE, Factor.LIKELIHOOD),
-            List.of(Factor.PHRASES, Factor.PROXIMITY, Factor.PASSAGE),
-            List.of(Factor.MEANING, Factor.GIST, Factor.NAME, Factor.CONSENSUS),
-            List.of(Factor.SIBLING, Factor.VERSION, Factor.LANGUAGE),
-            List.of(Factor.PRODUCT, Factor.CONTEXT))) {
+            List.of(RankingFactor.WORDS, RankingFactor.HEADLINE, RankingFactor.LIKELIHOOD),
+            List.of(RankingFactor.PHRASES, RankingFactor.PROXIMITY, RankingFactor.PASSAGE),
+            List.of(
+                RankingFactor.MEANING,
+                RankingFactor.GIST,
+                RankingFactor.NAME,
+                RankingFactor.CONSENSUS),
+            List.of(RankingFactor.SIBLING, RankingFactor.VERSION, RankingFactor.LANGUAGE),
+            List.of(RankingFactor.PRODUCT, RankingFactor.CONTEXT))) {
       factors.addAll(added);
-      stage("+ " + added.stream().map(Factor::label).collect(joining(", ")), judgesBy(factors));
+      stage(
+          "+ " + added.stream().map(RankingFactor::label).collect(joining(", ")),
+          judgesBy(factors));
     }
   }
 
-  private List<Judge> judgesBy(Set<Factor> factors) {
-    return IntStream.rangeClosed(0, Fitting.NO_FOLD)
+  private List<Ranker> judgesBy(Set<RankingFactor> factors) {
+    return IntStream.rangeClosed(0, ModelFitter.NO_FOLD)
         .parallel()
         .mapToObj(
             fold -> {
               Weights order = new Weights();
-              order.put(Judge.ORDER, fitting.order(fold, factors));
-              return new Judge(order);
+              order.put(Ranker.ORDER, fitting.order(fold, factors));
+              return new Ranker(order);
             })
         .toList();
   }
 
-  private void stage(String name, List<Judge> judges) {
+  private void stage(String name, List<Ranker> judges) {
     Set<Kind> kinds =
         EnumSet.of(Kind.PUBLISHER_PROMPT, Kind.BENCHMARK_TASK, Kind.SHARED_PLAIN, Kind.OWN_PLAIN);
     List<Trial> trials =
         fitting.trials.stream()
-            .filter(it -> it.catalog().equals(Trials.CORPUS) && kinds.contains(it.example().kind()))
+            .filter(
+                it ->
+                    it.catalog().equals(RankingRuns.CORPUS) && kinds.contains(it.example().kind()))
             .toList();
     BiFunction<Boolean, Integer, @Nullable Double> hits =
         (dev, depth) ->

@@ -1,6 +1,6 @@
 package dev.selvedge.bench.skills;
 
-import dev.selvedge.bench.Workbench;
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ record Release(String name, @Nullable Path launcher) {
   private static final String PREVIOUS_COMMIT = "ae02960";
 
   /** Takes the release out of this repository's history; its launcher builds it when first run. */
-  static Release previous(Workbench bench) throws Exception {
+  static Release previous(BenchContext bench) throws Exception {
     Path folder =
         bench.fixture(
             "release-" + PREVIOUS,
@@ -40,7 +40,7 @@ record Release(String name, @Nullable Path launcher) {
                         archive.toString(),
                         PREVIOUS_COMMIT));
               } catch (IOException _) {
-                throw new Workbench.MissingData(
+                throw new BenchContext.MissingData(
                     "the git history with release " + PREVIOUS + " is absent.");
               }
               bench.time(
@@ -50,7 +50,7 @@ record Release(String name, @Nullable Path launcher) {
     return new Release(PREVIOUS, folder.resolve("selvedge"));
   }
 
-  ProcessBuilder command(Workbench bench, Path home, String... arguments) {
+  ProcessBuilder command(BenchContext bench, Path home, String... arguments) {
     ProcessBuilder command = bench.selvedge(home, arguments);
     if (launcher != null) {
       List<String> words = new ArrayList<>(command.command());
@@ -61,7 +61,7 @@ record Release(String name, @Nullable Path launcher) {
   }
 
   /** The command that adds every dump in a folder. */
-  ProcessBuilder add(Workbench bench, Path home, Path dumps) throws IOException {
+  ProcessBuilder add(BenchContext bench, Path home, Path dumps) throws IOException {
     try (Stream<Path> files = Files.list(dumps)) {
       return command(
           bench,

@@ -1,9 +1,9 @@
 package dev.selvedge.bench.skills;
 
+import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.StdioSession;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
-import dev.selvedge.bench.Workbench;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.rank.LabelledQuery;
 import java.io.IOException;
@@ -45,35 +45,35 @@ public final class SearchBench {
     }
   }
 
-  private final Workbench bench;
+  private final BenchContext bench;
   private final Side now;
   private final Side before;
 
-  private SearchBench(Workbench bench, Side now, Side before) {
+  private SearchBench(BenchContext bench, Side now, Side before) {
     this.bench = bench;
     this.now = now;
     this.before = before;
   }
 
-  private static void onCorpus(Workbench bench) throws Exception {
+  private static void onCorpus(BenchContext bench) throws Exception {
     Release previous = Release.previous(bench);
     SearchBench run =
         new SearchBench(
             bench,
-            new Side(Release.CURRENT, Homes.corpus(bench)),
-            new Side(previous, Homes.corpus(bench, previous)));
+            new Side(Release.CURRENT, BenchHomes.corpus(bench)),
+            new Side(previous, BenchHomes.corpus(bench, previous)));
     run.heading("On the corpus");
     run.starts();
     run.warm();
   }
 
-  private static void onSynthetic(Workbench bench) throws Exception {
+  private static void onSynthetic(BenchContext bench) throws Exception {
     Release previous = Release.previous(bench);
     SearchBench run =
         new SearchBench(
             bench,
-            new Side(Release.CURRENT, Homes.synthetic(bench, Release.CURRENT)),
-            new Side(previous, Homes.synthetic(bench, previous)));
+            new Side(Release.CURRENT, BenchHomes.synthetic(bench, Release.CURRENT)),
+            new Side(previous, BenchHomes.synthetic(bench, previous)));
     run.heading("On 250,000 synthetic skills");
     run.warm();
   }

@@ -1,7 +1,7 @@
 /**
  * An application's document, and what changing it would do. {@link
  * dev.selvedge.apps.config.AppConfig} is the schema; a new field also needs its row in {@link
- * dev.selvedge.apps.config.Impacts}.
+ * dev.selvedge.apps.config.ImpactClassifier}.
  */
 @NullMarked
 package dev.selvedge.apps.config;

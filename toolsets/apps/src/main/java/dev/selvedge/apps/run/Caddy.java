@@ -40,12 +40,12 @@ public final class Caddy {
   private record Sent(JsonNode route, Instant at) {}
 
   private final ToolsetContext context;
-  private final Remotes routes;
+  private final ExternalResourceTracker routes;
   private final Map<Long, Sent> sent = new HashMap<>();
 
   Caddy(ToolsetContext context) {
     this.context = context;
-    this.routes = new Remotes(context, "caddy");
+    this.routes = new ExternalResourceTracker(context, "caddy");
   }
 
   /** Returns why the hostnames are not routed, if they are not. */
@@ -120,7 +120,7 @@ public final class Caddy {
     }
   }
 
-  private AdminApi caddy() {
-    return new AdminApi("Caddy", context.setting(URL), Map.of());
+  private AdminApiClient caddy() {
+    return new AdminApiClient("Caddy", context.setting(URL), Map.of());
   }
 }

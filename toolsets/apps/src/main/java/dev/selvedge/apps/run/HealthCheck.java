@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The health of one started copy, over time. */
 final class HealthCheck {
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
   private static final Duration INTERVAL = Duration.ofSeconds(5);
   private static final int FAILURES_BEFORE_RESTART = 3;
 
@@ -71,13 +71,12 @@ final class HealthCheck {
       if (path == null) {
         try (Socket socket = new Socket()) {
           socket.connect(
-              new InetSocketAddress(target.getHost(), target.getPort()), (int) PATIENCE.toMillis());
+              new InetSocketAddress(target.getHost(), target.getPort()), (int) TIMEOUT.toMillis());
           return Optional.empty();
         }
       }
       int status =
-          Http.direct("GET", target.toString()).timeout(PATIENCE).stream(
-              (head, _) -> head.status());
+          Http.direct("GET", target.toString()).timeout(TIMEOUT).stream((head, _) -> head.status());
       return status < 400 ? Optional.empty() : Optional.of("GET " + path + " answers " + status);
     } catch (IOException _) {
       return Optional.of("nothing answers at " + address);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.apps.config.AppConfig;
-import dev.selvedge.apps.store.Problem;
-import dev.selvedge.apps.store.Problem.Cause;
+import dev.selvedge.apps.store.ReleaseProblem;
+import dev.selvedge.apps.store.ReleaseProblem.Cause;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,7 +50,8 @@ record LocalCommand(List<String> arguments, Map<String, String> variables, Path 
         Stream.of("podman", "docker")
             .flatMap(
                 name ->
-                    Detached.locate(name, own.variable("PATH").orElse(USUAL_PATH), base).stream())
+                    DetachedProcesses.locate(name, own.variable("PATH").orElse(USUAL_PATH), base)
+                        .stream())
             .findFirst()
             .map(Path::toString)
             .orElse("podman or docker");
@@ -73,18 +74,19 @@ record LocalCommand(List<String> arguments, Map<String, String> variables, Path 
     return new LocalCommand(arguments, variables, Path.of("/"));
   }
 
-  Optional<Problem> obstacle() {
+  Optional<ReleaseProblem> obstacle() {
     if (!Files.isDirectory(folder)) {
       return Optional.of(
-          new Problem(
+          new ReleaseProblem(
               Cause.COMMAND_MISSING,
               "The working folder " + folder + " does not exist. Make it, or change working_dir."));
     }
-    return Detached.locate(arguments.getFirst(), requireNonNull(variables.get("PATH")), folder)
+    return DetachedProcesses.locate(
+                arguments.getFirst(), requireNonNull(variables.get("PATH")), folder)
             .isPresent()
         ? Optional.empty()
         : Optional.of(
-            new Problem(
+            new ReleaseProblem(
                 Cause.COMMAND_MISSING,
                 "The command '"
                     + arguments.getFirst()

@@ -10,10 +10,10 @@ import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.run.Runner.Instance;
 import dev.selvedge.apps.run.Runner.Phase;
 import dev.selvedge.apps.store.Application;
-import dev.selvedge.apps.store.Problem;
-import dev.selvedge.apps.store.Problem.Cause;
+import dev.selvedge.apps.store.ReleaseProblem;
+import dev.selvedge.apps.store.ReleaseProblem.Cause;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
@@ -57,7 +57,7 @@ public final class LocalRunner implements Runner {
       new Retry(Integer.MAX_VALUE, Duration.ofMillis(250), Duration.ofMinutes(1));
 
   private final ToolsetContext context;
-  private final Lazy<Map<String, Group>> groups = new Lazy<>(this::loadGroups);
+  private final Lazy<Map<String, ProcessGroup>> groups = new Lazy<>(this::loadGroups);
   private final Map<String, Instant> seenEnded = new ConcurrentHashMap<>();
 
   LocalRunner(ToolsetContext context) {
@@ -65,21 +65,21 @@ public final class LocalRunner implements Runner {
   }
 
   @Override
-  public Optional<Problem> converge(Application application, Supplier<Launch> launch) {
+  public Optional<ReleaseProblem> converge(Application application, Supplier<Launch> launch) {
     AppConfig config = application.config();
     if (application.wantedCopies() > 0
         && !config.devices().isEmpty()
         && !config.devices().contains(DEVICE)) {
       return Optional.of(
-          new Problem(
+          new ReleaseProblem(
               Cause.NO_DEVICE_FITS,
               "The local runtime has only the device 'local', which is not among its devices. For a"
                   + " fleet, create it with 'runtime: nomad'."));
     }
-    List<Group> own = of(application.id());
+    List<ProcessGroup> own = of(application.id());
     for (int replica = 0; replica < application.wantedCopies(); replica++) {
       int slot = replica;
-      Optional<Group> latest =
+      Optional<ProcessGroup> latest =
           own.stream()
               .filter(
                   group ->
@@ -88,7 +88,7 @@ public final class LocalRunner implements Runner {
                           && group.launch() == application.release().launch())
               .findFirst();
       if (latest.isEmpty() || isDueAgain(latest.get(), config)) {
-        Optional<Problem> obstacle = start(launch.get(), replica, latest);
+        Optional<ReleaseProblem> obstacle = start(launch.get(), replica, latest);
         if (obstacle.isPresent()) {
           return obstacle;
         }
@@ -102,7 +102,7 @@ public final class LocalRunner implements Runner {
     return Optional.empty();
   }
 
-  private boolean isDueAgain(Group group, AppConfig config) {
+  private boolean isDueAgain(ProcessGroup group, AppConfig config) {
     if (group.isAlive()) {
       return false;
     }
@@ -112,11 +112,11 @@ public final class LocalRunner implements Runner {
   }
 
   /** One that left no status was killed, or lost to a restart of the machine. */
-  private boolean willRestart(Group group, AppConfig config) {
+  private boolean willRestart(ProcessGroup group, AppConfig config) {
     return !Files.exists(began(group)) || config.restartsAfter(exitStatus(group).orElse(-1));
   }
 
-  private int quickExitsOf(Group group) {
+  private int quickExitsOf(ProcessGroup group) {
     return Duration.between(group.leaderStarted(), seenEnded.getOrDefault(group.token(), now()))
                 .compareTo(STABLE_AFTER)
             > 0
@@ -124,18 +124,19 @@ public final class LocalRunner implements Runner {
         : group.quickExits() + 1;
   }
 
-  private Optional<Problem> start(Launch launch, int replica, Optional<Group> before) {
+  private Optional<ReleaseProblem> start(
+      Launch launch, int replica, Optional<ProcessGroup> before) {
     Application application = launch.application();
     Integer first = application.config().port();
     Integer port = first == null ? null : first + replica;
     String token = UUID.randomUUID().toString();
     LocalCommand command = LocalCommand.of(launch, port, token, context.environment());
-    List<Group> replaced =
+    List<ProcessGroup> replaced =
         of(application.id()).stream()
             .filter(
                 group -> group.replica() == replica || (port != null && port.equals(group.port())))
             .toList();
-    Optional<Problem> obstacle = command.obstacle().or(() -> portTaken(port, replaced));
+    Optional<ReleaseProblem> obstacle = command.obstacle().or(() -> portTaken(port, replaced));
     if (obstacle.isPresent()) {
       return obstacle;
     }
@@ -154,7 +155,7 @@ public final class LocalRunner implements Runner {
       Process process = builder.start();
       try (OutputStream permission = process.getOutputStream()) {
         save(
-            new Group(
+            new ProcessGroup(
                 token,
                 application.id(),
                 replica,
@@ -172,12 +173,12 @@ public final class LocalRunner implements Runner {
       return Optional.empty();
     } catch (IOException e) {
       return Optional.of(
-          new Problem(Cause.INVALID, ToolError.io("start the workload", e).getMessage()));
+          new ReleaseProblem(Cause.INVALID, ToolError.io("start the workload", e).getMessage()));
     }
   }
 
   /** A port that is busy is still free for a copy that replaces whoever may be holding it. */
-  private Optional<Problem> portTaken(@Nullable Integer port, List<Group> replaced) {
+  private Optional<ReleaseProblem> portTaken(@Nullable Integer port, List<ProcessGroup> replaced) {
     boolean isOurs =
         replaced.stream()
             .anyMatch(
@@ -189,7 +190,7 @@ public final class LocalRunner implements Runner {
     return port == null || isOurs || isFree(port)
         ? Optional.empty()
         : Optional.of(
-            new Problem(
+            new ReleaseProblem(
                 Cause.PORT_TAKEN,
                 "Port "
                     + port
@@ -198,7 +199,7 @@ public final class LocalRunner implements Runner {
   }
 
   private Subprocess leader(
-      Path status, Duration grace, List<Group> replaced, Path log, List<String> command) {
+      Path status, Duration grace, List<ProcessGroup> replaced, Path log, List<String> command) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
@@ -212,12 +213,13 @@ public final class LocalRunner implements Runner {
     if (!Files.exists(script) || !Texts.read(script, 1 << 16).equals(text)) {
       AtomicFile.write(script, text);
     }
-    return Subprocess.of(Detached.shell(". " + Shell.quote(script.toString()), arguments))
+    return Subprocess.of(
+            DetachedProcesses.shell(". " + ShellQuoting.quote(script.toString()), arguments))
         .discardOutput();
   }
 
   /** Starts stopping them, and returns the process that sees it through. */
-  private Optional<Process> stop(List<Group> stopping, Duration grace) {
+  private Optional<Process> stop(List<ProcessGroup> stopping, Duration grace) {
     if (stopping.isEmpty()) {
       return Optional.empty();
     }
@@ -236,9 +238,9 @@ public final class LocalRunner implements Runner {
 
   /** Stops every workload, each in its own time, and returns when all are gone. */
   public int stopAll(Function<Long, Duration> graceOf) {
-    List<Group> all = List.copyOf(groups.get().values());
-    int running = (int) all.stream().filter(Group::isAlive).count();
-    all.stream().collect(Collectors.groupingBy(Group::app)).entrySet().stream()
+    List<ProcessGroup> all = List.copyOf(groups.get().values());
+    int running = (int) all.stream().filter(ProcessGroup::isAlive).count();
+    all.stream().collect(Collectors.groupingBy(ProcessGroup::app)).entrySet().stream()
         .flatMap(app -> stop(app.getValue(), graceOf.apply(app.getKey())).stream())
         .toList()
         .forEach(stopper -> stopper.onExit().join());
@@ -252,7 +254,7 @@ public final class LocalRunner implements Runner {
   public List<Instance> instances(Application application) {
     return of(application.id()).stream()
         .filter(group -> !group.retired() || group.isAlive())
-        .sorted(Comparator.comparingInt(Group::replica))
+        .sorted(Comparator.comparingInt(ProcessGroup::replica))
         .map(
             group -> {
               boolean ended = !group.isAlive();
@@ -283,7 +285,7 @@ public final class LocalRunner implements Runner {
 
   @Override
   public void retainOnly(Set<Long> applications) {
-    List<Group> orphans =
+    List<ProcessGroup> orphans =
         groups.get().values().stream()
             .filter(group -> !applications.contains(group.app()))
             .toList();
@@ -308,11 +310,11 @@ public final class LocalRunner implements Runner {
     return List.of(new Device(DEVICE, DEVICE, AppConfig.RunsOn.LOCAL, "ready", now(), null));
   }
 
-  private List<Group> of(long app) {
+  private List<ProcessGroup> of(long app) {
     return groups.get().values().stream().filter(group -> group.app() == app).toList();
   }
 
-  private Optional<Integer> exitStatus(Group group) {
+  private Optional<Integer> exitStatus(ProcessGroup group) {
     Path file = statusFile(group.token());
     return Files.exists(file)
         ? Optional.of(Texts.read(file, 64).strip())
@@ -329,9 +331,10 @@ public final class LocalRunner implements Runner {
     }
   }
 
-  private void save(@Nullable Group started, List<Group> retiring) {
-    List<Group> changed =
-        Stream.concat(Stream.ofNullable(started), retiring.stream().map(Group::retire)).toList();
+  private void save(@Nullable ProcessGroup started, List<ProcessGroup> retiring) {
+    List<ProcessGroup> changed =
+        Stream.concat(Stream.ofNullable(started), retiring.stream().map(ProcessGroup::retire))
+            .toList();
     context
         .database()
         .change(
@@ -346,7 +349,7 @@ public final class LocalRunner implements Runner {
     changed.forEach(group -> groups.get().put(group.token(), group));
   }
 
-  private void forget(Group group) {
+  private void forget(ProcessGroup group) {
     context.database().update("DELETE FROM app_process WHERE token = ?", group.token());
     groups.get().remove(group.token());
     seenEnded.remove(group.token());
@@ -360,12 +363,14 @@ public final class LocalRunner implements Runner {
         AppConfig.USUAL_TIME_TO_STOP);
   }
 
-  private Map<String, Group> loadGroups() {
+  private Map<String, ProcessGroup> loadGroups() {
     return context
         .database()
-        .list("SELECT process FROM app_process", row -> Json.read(row.text("process"), Group.class))
+        .list(
+            "SELECT process FROM app_process",
+            row -> Json.read(row.text("process"), ProcessGroup.class))
         .stream()
-        .collect(Collectors.toConcurrentMap(Group::token, group -> group));
+        .collect(Collectors.toConcurrentMap(ProcessGroup::token, group -> group));
   }
 
   private LogFile logOf(long app, int replica) {
@@ -377,7 +382,7 @@ public final class LocalRunner implements Runner {
     return context.folder().resolve("run").resolve(token);
   }
 
-  private Path began(Group group) {
+  private Path began(ProcessGroup group) {
     return statusFile(group.token() + ".began");
   }
 

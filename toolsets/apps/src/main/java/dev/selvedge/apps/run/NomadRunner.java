@@ -9,8 +9,8 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.store.Application;
-import dev.selvedge.apps.store.Problem;
-import dev.selvedge.apps.store.Problem.Cause;
+import dev.selvedge.apps.store.ReleaseProblem;
+import dev.selvedge.apps.store.ReleaseProblem.Cause;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import java.time.Instant;
@@ -44,18 +44,18 @@ public final class NomadRunner implements Runner {
   private static final int MAX_LOGS = 10;
 
   private final ToolsetContext context;
-  private final Remotes jobs;
+  private final ExternalResourceTracker jobs;
   private final Map<Long, Long> submitted = new ConcurrentHashMap<>();
   private final Map<String, Optional<String>> addresses = new ConcurrentHashMap<>();
 
   NomadRunner(ToolsetContext context) {
     this.context = context;
-    this.jobs = new Remotes(context, "nomad");
+    this.jobs = new ExternalResourceTracker(context, "nomad");
   }
 
   /** A plan comes first, so that a release with nowhere to go does not displace one that runs. */
   @Override
-  public Optional<Problem> converge(Application application, Supplier<Launch> launch) {
+  public Optional<ReleaseProblem> converge(Application application, Supplier<Launch> launch) {
     if (Long.valueOf(application.release().version()).equals(submitted.get(application.id()))) {
       return Optional.empty();
     }
@@ -67,7 +67,7 @@ public final class NomadRunner implements Runner {
             .findFirst();
     if (expanded.isPresent()) {
       return Optional.of(
-          new Problem(
+          new ReleaseProblem(
               Cause.INVALID,
               "The value of "
                   + expanded.get()
@@ -88,7 +88,7 @@ public final class NomadRunner implements Runner {
               .flatMap(kind -> unplaced.get().path(kind).propertyNames().stream())
               .collect(joining("; "));
       return Optional.of(
-          new Problem(
+          new ReleaseProblem(
               why.contains("port") ? Cause.PORT_TAKEN : Cause.NO_DEVICE_FITS,
               "No device fits it ("
                   + (why.isEmpty() ? "none is ready" : why)
@@ -136,7 +136,7 @@ public final class NomadRunner implements Runner {
           case "dead" -> Phase.ENDED;
           default -> restarts > 0 ? Phase.WAITING : Phase.STARTING;
         };
-    Problem trouble =
+    ReleaseProblem trouble =
         phase == Phase.RUNNING
             ? null
             : events.stream()
@@ -144,7 +144,7 @@ public final class NomadRunner implements Runner {
                 .findFirst()
                 .map(
                     event ->
-                        new Problem(
+                        new ReleaseProblem(
                             text(event, "DisplayMessage")
                                     .matches("(?is).*(not found|could not be found|no such file).*")
                                 ? Cause.COMMAND_MISSING
@@ -274,14 +274,14 @@ public final class NomadRunner implements Runner {
         .valueStream();
   }
 
-  private AdminApi nomad() {
+  private AdminApiClient nomad() {
     if (context.setting(URL).isEmpty()) {
       throw new ToolError(
           ErrorCode.UNAVAILABLE,
           "No Nomad is set up. Give its address with `selvedge config set apps.nomad_url URL`.");
     }
     String secret = context.setting(TOKEN);
-    return new AdminApi(
+    return new AdminApiClient(
         "Nomad",
         context.setting(URL),
         secret.isEmpty()

@@ -2,7 +2,7 @@ package dev.selvedge.apps.run;
 
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.store.Application;
-import dev.selvedge.apps.store.Problem;
+import dev.selvedge.apps.store.ReleaseProblem;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ public interface Runner {
       @Nullable Long pid,
       int restarts,
       @Nullable Integer exitStatus,
-      @Nullable Problem trouble) {}
+      @Nullable ReleaseProblem trouble) {}
 
   /** Where a copy is in its life. */
   enum Phase {
@@ -64,7 +64,7 @@ public interface Runner {
    * Takes one step towards the release, and is called again and again. If the release cannot start,
    * it leaves what is running alone and says why.
    */
-  Optional<Problem> converge(Application application, Supplier<Launch> launch);
+  Optional<ReleaseProblem> converge(Application application, Supplier<Launch> launch);
 
   List<Instance> instances(Application application);
 

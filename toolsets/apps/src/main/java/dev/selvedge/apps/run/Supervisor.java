@@ -5,7 +5,7 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Applications;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.io.file.Folders;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The loop that tends every application. One runs for each home, under a lock. */
+/** The loop that monitors every application. One runs for each home, under a lock. */
 public final class Supervisor {
   private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
   private static final Duration TICK = Duration.ofMillis(200);
@@ -29,15 +29,16 @@ public final class Supervisor {
 
   private final ToolsetContext context;
   private final Applications applications;
-  private final Supervision supervision;
+  private final SupervisorControl supervision;
   private final Runners runners;
   private final Caddy caddy;
-  private final Map<Long, Tender> tenders = new HashMap<>();
+  private final Map<Long, ReleaseMonitor> monitors = new HashMap<>();
   private final Map<Long, Future<?>> busy = new HashMap<>();
 
   private String revision = "";
 
-  public Supervisor(ToolsetContext context, Applications applications, Supervision supervision) {
+  public Supervisor(
+      ToolsetContext context, Applications applications, SupervisorControl supervision) {
     this.context = context;
     this.applications = applications;
     this.supervision = supervision;
@@ -55,16 +56,16 @@ public final class Supervisor {
         boolean everything = tick % TICKS_WHEN_SETTLED == 0;
         guarded(this::follow);
         // Each application has its own thread, so one that is slow to answer holds up no other.
-        tenders.forEach(
-            (id, tender) -> {
-              if (!isBusy(id) && (everything || !tender.isSettled())) {
-                busy.put(id, threads.submit(() -> guarded(tender::tend)));
+        monitors.forEach(
+            (id, monitor) -> {
+              if (!isBusy(id) && (everything || !monitor.isSettled())) {
+                busy.put(id, threads.submit(() -> guarded(monitor::check)));
               }
             });
         if (everything && !isBusy(0L)) {
           busy.values().removeIf(Future::isDone);
           Set<Long> present =
-              Stream.concat(tenders.keySet().stream(), busy.keySet().stream())
+              Stream.concat(monitors.keySet().stream(), busy.keySet().stream())
                   .collect(Collectors.toSet());
           guarded(() -> runners.local().retainOnly(present));
           busy.put(0L, threads.submit(this::removeRemoteLeftovers));
@@ -89,14 +90,15 @@ public final class Supervisor {
       return;
     }
     List<Application> all = applications.all();
-    tenders.keySet().retainAll(all.stream().map(Application::id).collect(Collectors.toSet()));
+    monitors.keySet().retainAll(all.stream().map(Application::id).collect(Collectors.toSet()));
     for (Application application : all) {
-      tenders.compute(
+      monitors.compute(
           application.id(),
           (_, known) ->
               known != null && known.version() == application.release().version()
                   ? known
-                  : new Tender(context, applications, application, runners.of(application), caddy));
+                  : new ReleaseMonitor(
+                      context, applications, application, runners.of(application), caddy));
     }
     revision = now;
   }
@@ -127,7 +129,7 @@ public final class Supervisor {
     try {
       step.run();
     } catch (RuntimeException e) {
-      log.warn("The supervisor will try again: {}", Credentials.redact(e.toString()));
+      log.warn("The supervisor will try again: {}", CredentialRedactor.redact(e.toString()));
     }
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param observed what the supervisor last saw, perhaps of an earlier release
  */
 public record Application(
-    long id, String folder, boolean stopped, Release release, @Nullable Observation observed) {
+    long id, String folder, boolean stopped, Release release, @Nullable ReleaseStatus observed) {
   /** How an application stands. */
   public enum State {
     DEPLOYING,
@@ -33,11 +33,11 @@ public record Application(
     return stopped ? 0 : config().copies();
   }
 
-  public Optional<Observation> current() {
+  public Optional<ReleaseStatus> current() {
     return Optional.ofNullable(observed).filter(seen -> seen.version() == release.version());
   }
 
   public State state() {
-    return current().map(Observation::state).orElse(State.DEPLOYING);
+    return current().map(ReleaseStatus::state).orElse(State.DEPLOYING);
   }
 }

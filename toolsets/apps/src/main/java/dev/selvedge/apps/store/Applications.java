@@ -5,9 +5,9 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.apps.config.AppConfig;
-import dev.selvedge.apps.config.Change;
+import dev.selvedge.apps.config.AppConfigChange;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +65,7 @@ public final class Applications {
                     "No application is named '"
                         + Texts.shorten(nameOrId, 80)
                         + "'."
-                        + Spelling.suggest(
+                        + DidYouMean.suggest(
                             nameOrId,
                             context
                                 .database()
@@ -136,7 +136,7 @@ public final class Applications {
       long launch,
       Release.Kind kind,
       String by,
-      List<Change> changes) {
+      List<AppConfigChange> changes) {
     long version = from.release().version() + 1;
     boolean stopped =
         kind == Release.Kind.STOP || (from.stopped() && kind != Release.Kind.REDEPLOY);
@@ -159,7 +159,7 @@ public final class Applications {
       AppConfig config,
       Release.Kind kind,
       String by,
-      List<Change> changes) {
+      List<AppConfigChange> changes) {
     context
         .database()
         .update(
@@ -205,13 +205,14 @@ public final class Applications {
     context.database().update("DELETE FROM app WHERE id = ?", id);
   }
 
-  public void observe(long id, Observation observation) {
+  public void observe(long id, ReleaseStatus observation) {
     context
         .database()
         .update("UPDATE app SET observed = ? WHERE id = ?", Json.compact(observation), id);
   }
 
-  public void judge(long id, long version, Release.Standing standing, @Nullable Problem failure) {
+  public void judge(
+      long id, long version, Release.Standing standing, @Nullable ReleaseProblem failure) {
     context
         .database()
         .update(
@@ -240,8 +241,8 @@ public final class Applications {
                     }));
   }
 
-  public ValueMask maskFor(long id) {
-    return new ValueMask(
+  public EnvValueRedactor maskFor(long id) {
+    return new EnvValueRedactor(
         context
             .database()
             .list(
@@ -270,7 +271,7 @@ public final class Applications {
         row.text("folder"),
         row.flag("stopped"),
         release(row),
-        observed == null ? null : Json.read(observed, Observation.class));
+        observed == null ? null : Json.read(observed, ReleaseStatus.class));
   }
 
   private static Release release(Row row) {
@@ -281,6 +282,6 @@ public final class Applications {
         Json.read(row.text("config"), AppConfig.class),
         Json.read(row.text("story"), Release.Story.class),
         row.choice("standing", Release.Standing.class),
-        failure == null ? null : Json.read(failure, Problem.class));
+        failure == null ? null : Json.read(failure, ReleaseProblem.class));
   }
 }

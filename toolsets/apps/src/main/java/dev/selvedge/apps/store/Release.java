@@ -1,7 +1,7 @@
 package dev.selvedge.apps.store;
 
 import dev.selvedge.apps.config.AppConfig;
-import dev.selvedge.apps.config.Change;
+import dev.selvedge.apps.config.AppConfigChange;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public record Release(
     AppConfig config,
     Story story,
     Standing standing,
-    @Nullable Problem failure) {
+    @Nullable ReleaseProblem failure) {
   /** Why a release was made. */
   public enum Kind {
     CREATE,
@@ -37,5 +37,5 @@ public record Release(
   }
 
   /** Who made a release, when, and what it changed. */
-  public record Story(Kind kind, String by, Instant at, List<Change> changes) {}
+  public record Story(Kind kind, String by, Instant at, List<AppConfigChange> changes) {}
 }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.apps.store.Application;
-import dev.selvedge.apps.store.Problem;
+import dev.selvedge.apps.store.ReleaseProblem;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import java.util.List;
@@ -28,10 +28,10 @@ public final class AppPages {
         Route.page("/apps/{name}", Route.Audience.READER, AppPages::show));
   }
 
-  private static Reply list(Visit visit) {
+  private static PageResponse list(PageRequest visit) {
     List<InspectTools.Summary> all =
         visit.call("list_applications", Json.object(), InspectTools.Listed.class).applications();
-    return new Reply.Page(
+    return new PageResponse.Page(
         "Applications",
         Html.group(
             Ui.heading("Applications"),
@@ -48,16 +48,16 @@ public final class AppPages {
                 "There is none yet. Create one with `selvedge app create -f app.yaml`.")));
   }
 
-  private static Reply show(Visit visit) {
+  private static PageResponse show(PageRequest visit) {
     ChangeTools.Named named = new ChangeTools.Named(visit.parameter("name"));
     InspectTools.Status status =
         visit.call("get_application_status", named, InspectTools.Status.class);
-    Stream<Problem> problems =
+    Stream<ReleaseProblem> problems =
         Stream.of(
                 status.problem(),
                 status.lastFailure() == null ? null : status.lastFailure().problem())
             .filter(Objects::nonNull);
-    return new Reply.Page(
+    return new PageResponse.Page(
         status.application(),
         Html.group(
             Ui.heading(
@@ -96,17 +96,17 @@ public final class AppPages {
                             release.version(),
                             Ui.time(release.at()),
                             release.by(),
-                            Shape.nameOf(release.kind()).replace('_', ' '),
+                            JsonShape.nameOf(release.kind()).replace('_', ' '),
                             Ui.badge(
                                 AppViews.toneOf(release.standing()),
-                                Shape.nameOf(release.standing())),
+                                JsonShape.nameOf(release.standing())),
                             AppViews.changesOf(release)),
                     "")),
             Ui.card("Logs", logs(visit, named))));
   }
 
   /** A runtime that cannot be reached is when the rest of the page is most needed. */
-  private static Html logs(Visit visit, ChangeTools.Named named) {
+  private static Html logs(PageRequest visit, ChangeTools.Named named) {
     try {
       return Html.group(
           visit.call("get_application_logs", named, InspectTools.Logs.class).logs().stream()
@@ -123,6 +123,6 @@ public final class AppPages {
   }
 
   private static Html badge(Application.State state) {
-    return Ui.badge(AppViews.toneOf(state), Shape.nameOf(state));
+    return Ui.badge(AppViews.toneOf(state), JsonShape.nameOf(state));
   }
 }

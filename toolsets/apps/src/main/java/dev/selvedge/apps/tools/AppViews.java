@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.apps.config.Change;
+import dev.selvedge.apps.config.AppConfigChange;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Release;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +37,7 @@ final class AppViews {
   }
 
   static String changesOf(InspectTools.Entry release) {
-    return release.changes().stream().map(Change::describe).collect(joining("; "));
+    return release.changes().stream().map(AppConfigChange::describe).collect(joining("; "));
   }
 
   static View list(InspectTools.Listed listed) {
@@ -52,7 +52,7 @@ final class AppViews {
             app ->
                 List.of(
                     Tone.STRONG.of(app.name()),
-                    toneOf(app.status()).of(Shape.nameOf(app.status())),
+                    toneOf(app.status()).of(JsonShape.nameOf(app.status())),
                     Tone.PLAIN.of(String.valueOf(app.version())),
                     Tone.PLAIN.of(String.join(", ", app.devices())),
                     Tone.PLAIN.of(String.join(", ", app.hostnames()))));
@@ -64,7 +64,7 @@ final class AppViews {
             .line(
                 Tone.STRONG.of(status.application()),
                 Tone.PLAIN.of(" at version " + status.version() + " is "),
-                toneOf(status.state()).of(Shape.nameOf(status.state())));
+                toneOf(status.state()).of(JsonShape.nameOf(status.state())));
     if (!status.devices().isEmpty()) {
       view.table(
           List.of("DEVICE", "RELEASE", "HEALTH", "RESTARTS", "ADDRESS"),
@@ -86,7 +86,7 @@ final class AppViews {
         .forEach(
             problem -> {
               view.line(
-                  Tone.BAD.of(Shape.nameOf(problem.cause()).replace('_', ' ') + ": "),
+                  Tone.BAD.of(JsonShape.nameOf(problem.cause()).replace('_', ' ') + ": "),
                   Tone.PLAIN.of(problem.message()));
               problem.lastLogLines().forEach(line -> view.indented(2, Tone.FAINT.of(line)));
             });
@@ -103,8 +103,8 @@ final class AppViews {
                     Tone.STRONG.of(String.valueOf(release.version())),
                     Tone.FAINT.of(release.at().truncatedTo(ChronoUnit.SECONDS).toString()),
                     Tone.PLAIN.of(release.by()),
-                    Tone.PLAIN.of(Shape.nameOf(release.kind())),
-                    toneOf(release.standing()).of(Shape.nameOf(release.standing())),
+                    Tone.PLAIN.of(JsonShape.nameOf(release.kind())),
+                    toneOf(release.standing()).of(JsonShape.nameOf(release.standing())),
                     Tone.PLAIN.of(changesOf(release))));
   }
 
@@ -116,7 +116,7 @@ final class AppViews {
             device ->
                 List.of(
                     Tone.STRONG.of(device.name()),
-                    Tone.PLAIN.of(Shape.nameOf(device.type())),
+                    Tone.PLAIN.of(JsonShape.nameOf(device.type())),
                     Tone.PLAIN.of(device.status()),
                     Tone.FAINT.of(
                         device.lastSeen() == null

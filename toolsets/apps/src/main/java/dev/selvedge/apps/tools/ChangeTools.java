@@ -46,23 +46,23 @@ public final class ChangeTools {
       @Doc("Only show what would change") boolean dryRun) {}
 
   private final Applications applications;
-  private final Editor editor;
+  private final ChangeValidator editor;
 
-  public ChangeTools(Applications applications, Editor editor) {
+  public ChangeTools(Applications applications, ChangeValidator editor) {
     this.applications = applications;
     this.editor = editor;
   }
 
   public List<Tool<?, ?>> tools() {
     return List.of(
-        Tool.named("preview_application_change", Preview.class, Applied.class)
+        Tool.named("preview_application_change", Preview.class, ChangeResult.class)
             .description(
                 "Lists each change that a patch would make, as live, restart, disruptive or fixed."
                     + " It writes nothing. Call it before applying.")
             .effect(Effect.READ)
             .role(Role.READER)
-            .text(Applied::text)
-            .view(Applied::view)
+            .text(ChangeResult::text)
+            .view(ChangeResult::view)
             .handler(
                 (input, _) ->
                     editor.preview(
@@ -123,16 +123,16 @@ public final class ChangeTools {
                             call)));
   }
 
-  private static <I> Tool.Builder<I, Applied> changing(String name, Class<I> input) {
-    return Tool.named(name, input, Applied.class)
+  private static <I> Tool.Builder<I, ChangeResult> changing(String name, Class<I> input) {
+    return Tool.named(name, input, ChangeResult.class)
         .effect(Effect.DESTRUCTIVE)
         .role(Role.OPERATOR)
         .traits(Trait.NEEDS_WRITE_OPT_IN, Trait.AUDITED)
-        .text(Applied::text)
-        .view(Applied::view);
+        .text(ChangeResult::text)
+        .view(ChangeResult::view);
   }
 
-  private Editor.Proposal earlier(Application application, @Nullable Long version) {
+  private ChangeValidator.Proposal earlier(Application application, @Nullable Long version) {
     Stream<Release> candidates =
         version != null
             ? applications.release(application.id(), version).stream()

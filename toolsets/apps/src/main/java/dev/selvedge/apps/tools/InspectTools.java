@@ -7,27 +7,27 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.apps.config.Change;
+import dev.selvedge.api.Untrusted;
+import dev.selvedge.apps.config.AppConfigChange;
 import dev.selvedge.apps.run.Runner;
 import dev.selvedge.apps.run.Runners;
-import dev.selvedge.apps.run.Supervision;
+import dev.selvedge.apps.run.SupervisorControl;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Application.State;
 import dev.selvedge.apps.store.Applications;
-import dev.selvedge.apps.store.Observation;
-import dev.selvedge.apps.store.Problem;
+import dev.selvedge.apps.store.EnvValueRedactor;
 import dev.selvedge.apps.store.Release;
-import dev.selvedge.apps.store.ValueMask;
+import dev.selvedge.apps.store.ReleaseProblem;
+import dev.selvedge.apps.store.ReleaseStatus;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.io.file.OptionalWrite;
+import dev.selvedge.io.file.BestEffortWrite;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -61,7 +61,7 @@ public final class InspectTools {
       String name,
       @Doc("Changes with every release") long version,
       State status,
-      @Doc("Its document, with environment values hidden") @Outside ObjectNode config) {
+      @Doc("Its document, with environment values hidden") @Untrusted ObjectNode config) {
     static Details of(Application application, State state) {
       return new Details(
           application.id(),
@@ -79,17 +79,17 @@ public final class InspectTools {
           @Range(min = 0, max = 600)
           @Nullable Integer waitSeconds) {}
 
-  record Failure(@Doc("The release that failed") long version, Problem problem) {}
+  record Failure(@Doc("The release that failed") long version, ReleaseProblem problem) {}
 
   record Status(
       String application,
       long version,
       State state,
       @Doc("Its copies, with the device of each and whether it runs the current release")
-          List<Observation.Copy> devices,
-      @Doc("Why the current release does not work") @Nullable Problem problem,
+          List<ReleaseStatus.Copy> devices,
+      @Doc("Why the current release does not work") @Nullable ReleaseProblem problem,
       @Doc("Why the release before this one was rolled back") @Nullable Failure lastFailure,
-      @Outside @Nullable String note) {}
+      @Untrusted @Nullable String note) {}
 
   record LogQuery(
       @Doc("Its name or id") String application,
@@ -102,7 +102,7 @@ public final class InspectTools {
 
   /** The end of one log. */
   public record Log(
-      String device, String stream, @Outside List<String> lines, @Nullable Long end) {}
+      String device, String stream, @Untrusted List<String> lines, @Nullable Long end) {}
 
   /** An application's logs. */
   public record Logs(List<Log> logs) {}
@@ -115,8 +115,8 @@ public final class InspectTools {
       String by,
       Instant at,
       Release.Standing standing,
-      List<Change> changes,
-      @Nullable Problem failure) {
+      List<AppConfigChange> changes,
+      @Nullable ReleaseProblem failure) {
     static Entry of(Release release) {
       Release.Story story = release.story();
       return new Entry(
@@ -133,10 +133,11 @@ public final class InspectTools {
   record Devices(List<Runner.Device> devices) {}
 
   private final Applications applications;
-  private final Supervision supervision;
+  private final SupervisorControl supervision;
   private final Runners runners;
 
-  public InspectTools(ToolsetContext context, Applications applications, Supervision supervision) {
+  public InspectTools(
+      ToolsetContext context, Applications applications, SupervisorControl supervision) {
     this.applications = applications;
     this.supervision = supervision;
     this.runners = new Runners(context);
@@ -214,7 +215,7 @@ public final class InspectTools {
   }
 
   private Listed list(Filter filter) {
-    OptionalWrite.attempt(supervision::ensureRunning);
+    BestEffortWrite.attempt(supervision::ensureRunning);
     return new Listed(
         applications.all().stream()
             .filter(
@@ -233,8 +234,8 @@ public final class InspectTools {
                         application.config().hostnames(),
                         Optional.ofNullable(application.observed()).stream()
                             .flatMap(seen -> seen.copies().stream())
-                            .filter(Observation.Copy::running)
-                            .map(Observation.Copy::device)
+                            .filter(ReleaseStatus.Copy::running)
+                            .map(ReleaseStatus.Copy::device)
                             .distinct()
                             .toList()))
             .toList());
@@ -248,7 +249,7 @@ public final class InspectTools {
   }
 
   private Status status(StatusQuery query, Call call) {
-    OptionalWrite.attempt(supervision::ensureRunning);
+    BestEffortWrite.attempt(supervision::ensureRunning);
     long deadline =
         System.nanoTime()
             + Duration.ofSeconds(requireNonNullElse(query.waitSeconds(), 0)).toNanos();
@@ -266,19 +267,19 @@ public final class InspectTools {
                 .map(Release::failure)
                 .map(problem -> new Failure(version - 1, problem))
                 .orElse(null);
-    Optional<Observation> seen = application.current();
+    Optional<ReleaseStatus> seen = application.current();
     String note =
         supervision.isShutDown()
             ? "The supervisor is shut down. Any change or redeploy starts it again."
             : lastFailure != null
                 ? "Version " + lastFailure.version() + " failed, and was rolled back automatically."
-                : seen.map(Observation::routing).orElse(null);
+                : seen.map(ReleaseStatus::routing).orElse(null);
     return new Status(
         application.config().name(),
         version,
         supervision.stateOf(application),
-        seen.map(Observation::copies).orElse(List.of()),
-        seen.map(Observation::problem).orElse(null),
+        seen.map(ReleaseStatus::copies).orElse(List.of()),
+        seen.map(ReleaseStatus::problem).orElse(null),
         lastFailure,
         note);
   }
@@ -286,7 +287,7 @@ public final class InspectTools {
   /** For a model the oldest lines go first, since cutting to its budget would drop the newest. */
   private Logs logs(LogQuery query, Caller caller) {
     Application application = applications.get(query.application());
-    ValueMask mask = applications.maskFor(application.id());
+    EnvValueRedactor mask = applications.maskFor(application.id());
     int wanted = requireNonNullElse(query.lines(), 100);
     List<Runner.Output> outputs = runners.of(application).logs(application, wanted, query.after());
     return new Logs(
@@ -295,9 +296,12 @@ public final class InspectTools {
                 output -> {
                   Deque<String> kept = new ArrayDeque<>();
                   long room =
-                      caller.isModel() ? ModelText.LIMIT * 3L / 4 / outputs.size() : Long.MAX_VALUE;
+                      caller.isModel()
+                          ? ModelOutputLimits.LIMIT * 3L / 4 / outputs.size()
+                          : Long.MAX_VALUE;
                   for (String line : mask.apply(output.text()).lines().toList().reversed()) {
-                    room -= ModelText.size(Json.compact(Texts.shorten(line, MAX_LINE)) + "\n");
+                    room -=
+                        ModelOutputLimits.size(Json.compact(Texts.shorten(line, MAX_LINE)) + "\n");
                     if (room < 0
                         || (kept.size() >= wanted && !query.after().containsKey(output.stream()))) {
                       break;

@@ -11,10 +11,10 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
-import dev.selvedge.apps.run.Supervision;
+import dev.selvedge.apps.run.SupervisorControl;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.io.file.AtomicFile;
@@ -37,9 +37,9 @@ public final class SupervisorTools {
       @Doc("The command that turns the service on") String enable) {}
 
   private final ToolsetContext context;
-  private final Supervision supervision;
+  private final SupervisorControl supervision;
 
-  public SupervisorTools(ToolsetContext context, Supervision supervision) {
+  public SupervisorTools(ToolsetContext context, SupervisorControl supervision) {
     this.context = context;
     this.supervision = supervision;
   }
@@ -122,7 +122,8 @@ public final class SupervisorTools {
               + "</string><key>ProgramArguments</key>"
               + Html.tag("array", command.stream().map(word -> Html.tag("string", word)))
               + "<key>RunAtLoad</key><true/><key>AbandonProcessGroup</key><true/><key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict></dict></plist>\n");
-      return new Installed(file.toString(), "launchctl load -w " + Shell.quote(file.toString()));
+      return new Installed(
+          file.toString(), "launchctl load -w " + ShellQuoting.quote(file.toString()));
     }
     Path file =
         context

@@ -1,6 +1,6 @@
 /**
  * What callers can do with applications. Every change goes through {@link
- * dev.selvedge.apps.tools.Editor}, which holds the rules.
+ * dev.selvedge.apps.tools.ChangeValidator}, which holds the rules.
  */
 @NullMarked
 package dev.selvedge.apps.tools;

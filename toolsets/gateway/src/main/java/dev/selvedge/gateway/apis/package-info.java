@@ -1,4 +1,4 @@
-/** Opens an API by its name. Read {@link dev.selvedge.gateway.apis.Apis} first. */
+/** Opens an API by its name. Read {@link dev.selvedge.gateway.apis.ApiRegistry} first. */
 @NullMarked
 package dev.selvedge.gateway.apis;
 

@@ -8,18 +8,18 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Trim;
+import dev.selvedge.formats.json.JsonTrimmer;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.guard.Policy;
+import dev.selvedge.gateway.apis.ConnectedApi;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.guard.RequestPolicy;
 import dev.selvedge.gateway.guard.SecretFinder;
-import dev.selvedge.gateway.guard.Tokens;
-import dev.selvedge.gateway.http.Payload;
-import dev.selvedge.gateway.http.Replies;
-import dev.selvedge.gateway.http.Request;
-import dev.selvedge.gateway.http.Transport;
+import dev.selvedge.gateway.guard.SecretPlaceholders;
+import dev.selvedge.gateway.http.ApiTransport;
+import dev.selvedge.gateway.http.RequestBody;
+import dev.selvedge.gateway.http.ResponseParser;
+import dev.selvedge.gateway.http.ValidatedRequest;
 import dev.selvedge.io.http.Response;
 import dev.selvedge.io.retry.Retry;
 import java.time.Duration;
@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The one road to an API: check, pace, audit, send, and hide the secrets in what comes back. */
+/**
+ * Sends every request to an API: check, pace, audit, send, and hide the secrets in what comes back.
+ */
 public final class Gateway {
   public static final int MAX_PAGES = 50;
 
@@ -83,18 +85,18 @@ public final class Gateway {
   private record Refusal(int httpStatus, @Nullable JsonNode body) {}
 
   private final ToolsetContext context;
-  private final Tokens tokens;
+  private final SecretPlaceholders tokens;
 
   public Gateway(ToolsetContext context) {
     this.context = context;
-    this.tokens = new Tokens(context);
+    this.tokens = new SecretPlaceholders(context);
   }
 
   /** Sends a read, and follows it for up to {@code pages} pages. */
-  public Answer read(Service service, Ask ask, int pages, Call call) {
-    Request request = check(service, ask, call);
-    Policy policy = new Policy(service);
-    Tokens.refuseIn(String.valueOf(request.body()), "a read");
+  public Answer read(ConnectedApi service, UncheckedRequest ask, int pages, Call call) {
+    ValidatedRequest request = check(service, ask, call);
+    RequestPolicy policy = new RequestPolicy(service);
+    SecretPlaceholders.refuseIn(String.valueOf(request.body()), "a read");
     JsonNode joined = null;
     long bytes = 0;
     for (int page = 1; ; page++) {
@@ -107,11 +109,11 @@ public final class Gateway {
               : Paging.after(service, request, response, body);
       joined = joined == null ? body : body == null ? joined : Paging.join(joined, body);
       bytes += response.body().length;
-      Request following =
+      ValidatedRequest following =
           next instanceof Paging.Next.Page more && !more.request().query().equals(request.query())
               ? more.request()
               : null;
-      boolean full = bytes + response.body().length > Transport.MAX_REPLY;
+      boolean full = bytes + response.body().length > ApiTransport.MAX_REPLY;
       if (following == null || page >= pages || full) {
         String note =
             next instanceof Paging.Next.Elsewhere
@@ -123,7 +125,7 @@ public final class Gateway {
             response.status(),
             hide(service, request, joined, List.of()),
             page,
-            following == null ? null : Request.asTree(following.query()),
+            following == null ? null : ValidatedRequest.asTree(following.query()),
             note);
       }
       call.audit(facts(service, request).answered(response));
@@ -133,8 +135,8 @@ public final class Gateway {
   }
 
   /** One of many reads within a call, each of which gets its own audit record. */
-  public Answer readAsStep(Service service, Ask ask, Call call) {
-    Request request = RequestBuilder.build(service, ask);
+  public Answer readAsStep(ConnectedApi service, UncheckedRequest ask, Call call) {
+    ValidatedRequest request = RequestBuilder.build(service, ask);
     try {
       return read(service, ask, 1, call);
     } finally {
@@ -143,7 +145,7 @@ public final class Gateway {
   }
 
   /** Notes what was asked before it is checked, so that a refusal is audited with its subject. */
-  void note(Service service, Ask ask, Call call) {
+  void note(ConnectedApi service, UncheckedRequest ask, Call call) {
     call.describeEvent(
         new Facts(
             service.name(),
@@ -157,27 +159,29 @@ public final class Gateway {
             null));
   }
 
-  Request check(Service service, Ask ask, Call call) {
+  ValidatedRequest check(ConnectedApi service, UncheckedRequest ask, Call call) {
     note(service, ask, call);
-    Request request = RequestBuilder.build(service, ask);
+    ValidatedRequest request = RequestBuilder.build(service, ask);
     call.describeEvent(facts(service, request));
     return request;
   }
 
   /** Refuses now whatever would keep this write from being sent. */
-  Tokens.Restored prepareWrite(Service service, Request request) {
-    Policy policy = new Policy(service);
+  SecretPlaceholders.Restored prepareWrite(ConnectedApi service, ValidatedRequest request) {
+    RequestPolicy policy = new RequestPolicy(service);
     policy.checkWrite(request);
-    Tokens.Restored restored =
+    SecretPlaceholders.Restored restored =
         tokens.restore(requireNonNullElse(request.body(), Json.object()), policy.placeOf(request));
     payload(service, request.withBody(restored.body()));
     return restored;
   }
 
   /** Sends a write once, and only after it has been audited. */
-  Answer write(Service service, Request request, Call call) {
-    Tokens.Restored restored = prepareWrite(service, request);
-    context.pacer().await(service.name() + " writes", service.api().writeRate(), call.progress());
+  Answer write(ConnectedApi service, ValidatedRequest request, Call call) {
+    SecretPlaceholders.Restored restored = prepareWrite(service, request);
+    context
+        .rateLimiter()
+        .await(service.name() + " writes", service.api().writeRate(), call.progress());
     call.progress().checkCancelled();
     Facts facts = facts(service, request);
     call.auditBeforeActing(facts.at("confirmed"));
@@ -218,32 +222,33 @@ public final class Gateway {
   }
 
   /** The caller's own values with any secret that they typed masked, for a preview or a log. */
-  @Nullable JsonNode masked(Service service, Request request, @Nullable JsonNode tree) {
+  @Nullable JsonNode masked(
+      ConnectedApi service, ValidatedRequest request, @Nullable JsonNode tree) {
     return tree == null
         ? null
-        : finder(service, request, List.of()).replaceIn(tree, (_, _) -> Tokens.MASK);
+        : finder(service, request, List.of()).replaceIn(tree, (_, _) -> SecretPlaceholders.MASK);
   }
 
-  Facts facts(Service service, Request request) {
+  Facts facts(ConnectedApi service, ValidatedRequest request) {
     JsonNode body = masked(service, request, request.body());
     return new Facts(
         service.name(),
         request.method(),
         request.path(),
         request.operation().summary(),
-        masked(service, request, Request.asTree(request.query())),
+        masked(service, request, ValidatedRequest.asTree(request.query())),
         null,
-        body == null ? null : Trim.within(body, MAX_AUDITED_BODY),
+        body == null ? null : JsonTrimmer.within(body, MAX_AUDITED_BODY),
         null,
         null);
   }
 
-  private Response sendRead(Service service, Request request, Call call) {
+  private Response sendRead(ConnectedApi service, ValidatedRequest request, Call call) {
     return RETRY.run(
         wait -> call.progress().pause("Waiting, as " + service.name() + " asks", wait),
         attempt -> {
           context
-              .pacer()
+              .rateLimiter()
               .await(service.name() + " reads", service.api().readRate(), call.progress());
           Response response = send(service, request);
           Optional<Duration> asked = response.retryAfter(context.clock().instant());
@@ -253,7 +258,7 @@ public final class Gateway {
           boolean staleToken =
               response.status() == 401
                   && attempt.number() == 1
-                  && service.api().auth().scheme() == Api.Scheme.OAUTH;
+                  && service.api().auth().scheme() == ApiConfig.Scheme.OAUTH;
           if (busy || staleToken) {
             attempt.retry(busy ? asked : asked.or(() -> Optional.of(Duration.ZERO)));
           }
@@ -261,7 +266,7 @@ public final class Gateway {
         });
   }
 
-  private Response send(Service service, Request request) {
+  private Response send(ConnectedApi service, ValidatedRequest request) {
     Response response =
         service
             .transport()
@@ -277,28 +282,28 @@ public final class Gateway {
           .ifPresent(
               wait ->
                   Stream.of(" reads", " writes")
-                      .forEach(kind -> context.pacer().holdOff(service.name() + kind, wait)));
+                      .forEach(kind -> context.rateLimiter().holdOff(service.name() + kind, wait)));
     }
     return response;
   }
 
-  private static @Nullable Payload payload(Service service, Request request) {
+  private static @Nullable RequestBody payload(ConnectedApi service, ValidatedRequest request) {
     return request.media() == null
         ? null
-        : new Payload(service.spec(), request.media(), requireNonNull(request.body()));
+        : new RequestBody(service.spec(), request.media(), requireNonNull(request.body()));
   }
 
   /** The body of a successful reply, still with its secrets. Any other reply is thrown. */
   private @Nullable JsonNode accept(
-      Service service,
-      Request request,
+      ConnectedApi service,
+      ValidatedRequest request,
       Response response,
       List<String> secrets,
       Facts facts,
       Call call) {
     call.describeEvent(facts.answered(response));
     int status = response.status();
-    JsonNode body = Replies.body(response, finder(service, request, secrets)::holdsSecret);
+    JsonNode body = ResponseParser.body(response, finder(service, request, secrets)::holdsSecret);
     if (status / 100 == 2 || status == 304) {
       return body;
     }
@@ -321,7 +326,7 @@ public final class Gateway {
     JsonNode shown =
         body == null
             ? null
-            : Trim.within(requireNonNull(hide(service, request, body, secrets)), 2_000);
+            : JsonTrimmer.within(requireNonNull(hide(service, request, body, secrets)), 2_000);
     String wait =
         response
             .retryAfter(context.clock().instant())
@@ -338,20 +343,24 @@ public final class Gateway {
   }
 
   private @Nullable JsonNode hide(
-      Service service, Request request, @Nullable JsonNode body, List<String> secrets) {
+      ConnectedApi service,
+      ValidatedRequest request,
+      @Nullable JsonNode body,
+      List<String> secrets) {
     return body == null
         ? null
         : tokens.hide(
             body,
-            new Policy(service).placeOf(request),
+            new RequestPolicy(service).placeOf(request),
             finder(service, request, secrets),
             service.transport().credentialsSent());
   }
 
-  private static SecretFinder finder(Service service, Request request, List<String> secrets) {
+  private static SecretFinder finder(
+      ConnectedApi service, ValidatedRequest request, List<String> secrets) {
     return new SecretFinder(
         service,
-        new Policy(service).placeOf(request),
+        new RequestPolicy(service).placeOf(request),
         Stream.concat(secrets.stream(), service.transport().credentialsSent().stream()).toList());
   }
 }

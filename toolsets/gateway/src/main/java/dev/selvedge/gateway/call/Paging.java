@@ -3,12 +3,12 @@ package dev.selvedge.gateway.call;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.http.Percent;
-import dev.selvedge.gateway.http.Request;
-import dev.selvedge.gateway.http.Request.Pair;
-import dev.selvedge.gateway.http.Styles;
+import dev.selvedge.gateway.apis.ConnectedApi;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.http.ParameterStyles;
+import dev.selvedge.gateway.http.PercentEncoding;
+import dev.selvedge.gateway.http.ValidatedRequest;
+import dev.selvedge.gateway.http.ValidatedRequest.Pair;
 import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.io.http.Response;
 import java.net.URI;
@@ -50,7 +50,7 @@ final class Paging {
 
   /** What follows a page. */
   sealed interface Next {
-    record Page(Request request) implements Next {}
+    record Page(ValidatedRequest request) implements Next {}
 
     record Elsewhere() implements Next {}
 
@@ -59,7 +59,8 @@ final class Paging {
 
   private Paging() {}
 
-  static Next after(Service service, Request request, Response response, JsonNode body) {
+  static Next after(
+      ConnectedApi service, ValidatedRequest request, Response response, JsonNode body) {
     Optional<String> link =
         response.headers().allValues("link").stream()
             .map(NEXT_LINK::matcher)
@@ -89,21 +90,24 @@ final class Paging {
         .orElseGet(Next.End::new);
   }
 
-  private static Next follow(Service service, Request request, URI current, String link) {
+  private static Next follow(
+      ConnectedApi service, ValidatedRequest request, URI current, String link) {
     try {
       URI next =
           (link.startsWith("?")
                   ? new URI(service.api().origin() + current.getRawPath() + link)
                   : current.resolve(new URI(link)))
               .normalize();
-      if (!Api.originOf(next).equals(service.api().origin())
+      if (!ApiConfig.originOf(next).equals(service.api().origin())
           || !String.valueOf(next.getRawPath()).startsWith(service.basePath() + "/")) {
         return new Next.Elsewhere();
       }
       String credential =
-          service.api().auth().scheme() == Api.Scheme.QUERY ? service.api().auth().name() : null;
+          service.api().auth().scheme() == ApiConfig.Scheme.QUERY
+              ? service.api().auth().name()
+              : null;
       List<Pair> query =
-          Percent.parseQuery(requireNonNullElse(next.getRawQuery(), "")).stream()
+          PercentEncoding.parseQuery(requireNonNullElse(next.getRawQuery(), "")).stream()
               .filter(pair -> !pair.name().equals(credential))
               .toList();
       return query.isEmpty() ? new Next.Elsewhere() : new Next.Page(request.withQuery(query));
@@ -112,7 +116,7 @@ final class Paging {
     }
   }
 
-  private static Optional<Pair> byParameter(Request request, JsonNode body) {
+  private static Optional<Pair> byParameter(ValidatedRequest request, JsonNode body) {
     Set<String> taken =
         request.operation().parametersIn(Operation.Place.QUERY).stream()
             .map(Operation.Parameter::name)
@@ -130,7 +134,8 @@ final class Paging {
         && taken.contains("starting_after")
         && items.path(items.size() - 1).has("id")) {
       return Optional.of(
-          new Pair("starting_after", Styles.text(items.path(items.size() - 1).path("id"))));
+          new Pair(
+              "starting_after", ParameterStyles.text(items.path(items.size() - 1).path("id"))));
     }
     if (taken.contains("page")
         && body.path("page").asLong(0) < body.path("total_pages").asLong(0)) {

@@ -11,7 +11,7 @@ import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
-import dev.selvedge.gateway.apis.Apis;
+import dev.selvedge.gateway.apis.ApiRegistry;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,10 +40,10 @@ public final class ReadTools {
       @Doc("JMESPath to narrow the reply") @Range(max = 1_000) @Nullable String select,
       @Doc("Cut the reply to this size") @Range(min = 200) @Nullable Integer maxChars) {}
 
-  private final Apis apis;
+  private final ApiRegistry apis;
   private final Gateway gateway;
 
-  public ReadTools(Apis apis, Gateway gateway) {
+  public ReadTools(ApiRegistry apis, Gateway gateway) {
     this.apis = apis;
     this.gateway = gateway;
   }
@@ -61,7 +61,7 @@ public final class ReadTools {
             (input, call) ->
                 read(
                     input.api(),
-                    Ask.of(
+                    UncheckedRequest.of(
                         "GET",
                         input.path(),
                         input.pathParams(),
@@ -85,30 +85,32 @@ public final class ReadTools {
             (input, call) ->
                 read(
                     input.api(),
-                    Ask.of("POST", input.path(), null, input.query(), null, input.body()),
+                    UncheckedRequest.of(
+                        "POST", input.path(), null, input.query(), null, input.body()),
                     1,
                     input.select(),
                     input.maxChars(),
                     call));
   }
 
-  private static <I> Tool.Builder<I, Reply> declare(String name, Class<I> input) {
-    return Tool.named(name, input, Reply.class)
+  private static <I> Tool.Builder<I, TrimmedResponse> declare(String name, Class<I> input) {
+    return Tool.named(name, input, TrimmedResponse.class)
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Trait.OPEN_WORLD, Trait.AUDITED)
-        .view(Reply::view);
+        .view(TrimmedResponse::view);
   }
 
-  private Reply read(
+  private TrimmedResponse read(
       @Nullable String api,
-      Ask ask,
+      UncheckedRequest ask,
       int pages,
       @Nullable String expression,
       @Nullable Integer maxChars,
       Call call) {
-    Select select = expression == null || expression.isBlank() ? null : new Select(expression);
-    return Reply.of(
+    JmesPathSelector select =
+        expression == null || expression.isBlank() ? null : new JmesPathSelector(expression);
+    return TrimmedResponse.of(
         gateway.read(apis.open(api), ask, pages, call), select, maxChars, call.caller());
   }
 }

@@ -6,21 +6,21 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.guard.Tokens;
-import dev.selvedge.gateway.http.Payload;
-import dev.selvedge.gateway.http.Percent;
-import dev.selvedge.gateway.http.Request;
-import dev.selvedge.gateway.http.Request.Pair;
-import dev.selvedge.gateway.http.Styles;
+import dev.selvedge.gateway.apis.ConnectedApi;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.guard.SecretPlaceholders;
+import dev.selvedge.gateway.http.ParameterStyles;
+import dev.selvedge.gateway.http.PercentEncoding;
+import dev.selvedge.gateway.http.RequestBody;
+import dev.selvedge.gateway.http.ValidatedRequest;
+import dev.selvedge.gateway.http.ValidatedRequest.Pair;
 import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.gateway.spec.Operation.Parameter;
-import dev.selvedge.gateway.spec.Route;
-import dev.selvedge.gateway.spec.Routes;
+import dev.selvedge.gateway.spec.OperationMatcher;
+import dev.selvedge.gateway.spec.OperationName;
 import dev.selvedge.gateway.spec.SchemaCheck;
 import dev.selvedge.gateway.spec.Spec;
 import java.util.ArrayList;
@@ -54,14 +54,14 @@ final class RequestBuilder {
           "x-http-method-override");
   private static final Pattern HEADER_VALUE = Pattern.compile("[ -~]{0,8192}");
 
-  private final Service service;
-  private final Ask ask;
-  private final Routes.Match match;
+  private final ConnectedApi service;
+  private final UncheckedRequest ask;
+  private final OperationMatcher.Match match;
   private final Operation operation;
   private final SchemaCheck textCheck;
   private final List<String> problems = new ArrayList<>();
 
-  private RequestBuilder(Service service, Ask ask) {
+  private RequestBuilder(ConnectedApi service, UncheckedRequest ask) {
     this.service = service;
     this.ask = ask;
     this.match = RequestPath.match(service, ask.method(), ask.path().replaceFirst("(?s)\\?.*", ""));
@@ -69,11 +69,11 @@ final class RequestBuilder {
     this.textCheck = new SchemaCheck(service.spec(), true);
   }
 
-  static Request build(Service service, Ask ask) {
+  static ValidatedRequest build(ConnectedApi service, UncheckedRequest ask) {
     return new RequestBuilder(service, ask).build();
   }
 
-  private Request build() {
+  private ValidatedRequest build() {
     if (operation.otherServer() != null) {
       throw ToolError.forbidden(
           operation.label()
@@ -82,8 +82,8 @@ final class RequestBuilder {
               + ", and requests never leave the API's own host. Add that host as an API of its"
               + " own.");
     }
-    Tokens.refuseIn(
-        Percent.decodePath(ask.path()) + ask.pathParams() + ask.query() + ask.headers(),
+    SecretPlaceholders.refuseIn(
+        PercentEncoding.decodePath(ask.path()) + ask.pathParams() + ask.query() + ask.headers(),
         "a path, query or header");
     Map<String, JsonNode> values = pathValues();
     List<Pair> query = query();
@@ -100,7 +100,7 @@ final class RequestBuilder {
     }
     String path = fill(values, part -> part, value -> value);
     RequestPath.checkStaysWithin(service, match.route(), path);
-    return new Request(
+    return new ValidatedRequest(
         operation,
         path,
         fill(
@@ -109,9 +109,13 @@ final class RequestBuilder {
                 part.replaceAll("#.*", "")
                     .codePoints()
                     .mapToObj(Character::toString)
-                    .map(one -> one.matches("[\\w/.~!$&'()*+,;=:@-]") ? one : Percent.encode(one))
+                    .map(
+                        one ->
+                            one.matches("[\\w/.~!$&'()*+,;=:@-]")
+                                ? one
+                                : PercentEncoding.encode(one))
                     .collect(joining()),
-            Percent::encode),
+            PercentEncoding::encode),
         query,
         headers,
         media,
@@ -120,11 +124,11 @@ final class RequestBuilder {
 
   private String fill(
       Map<String, JsonNode> values, UnaryOperator<String> literal, UnaryOperator<String> escape) {
-    return Route.fill(
+    return OperationName.fill(
         operation.path(),
         literal,
         name ->
-            Styles.inline(
+            ParameterStyles.inline(
                 named(Operation.Place.PATH, name).orElseThrow(),
                 requireNonNull(values.get(name)),
                 value -> escape.apply(RequestPath.checkValue(name, value))));
@@ -140,7 +144,7 @@ final class RequestBuilder {
                 problems.add(unknown("path_params", name, Operation.Place.PATH));
               } else if (!value.isNull()
                   && values.containsKey(name)
-                  && !values.get(name).asString().equals(Styles.text(value))) {
+                  && !values.get(name).asString().equals(ParameterStyles.text(value))) {
                 problems.add("'" + name + "' has one value in the path and another in path_params");
               } else if (!value.isNull()) {
                 values.put(name, value);
@@ -160,7 +164,8 @@ final class RequestBuilder {
     int mark = ask.path().indexOf('?');
     ObjectNode given =
         requireNonNullElse(
-                Request.asTree(Percent.parseQuery(mark < 0 ? "" : ask.path().substring(mark + 1))),
+                ValidatedRequest.asTree(
+                    PercentEncoding.parseQuery(mark < 0 ? "" : ask.path().substring(mark + 1))),
                 Json.object())
             .setAll(ask.query())
             .removeNulls();
@@ -179,9 +184,10 @@ final class RequestBuilder {
                     ? List.of("query." + name + " must be one value")
                     : textCheck.problems(value, declared.get().schema(), "query." + name));
             pairs.addAll(
-                Styles.pairs(name, value, declared.get().style(), declared.get().explode()));
+                ParameterStyles.pairs(
+                    name, value, declared.get().style(), declared.get().explode()));
           } else if (named(Operation.Place.QUERY, name.replaceFirst("\\[.*", "")).isPresent()) {
-            pairs.addAll(Styles.pairs(name, value, "form", true));
+            pairs.addAll(ParameterStyles.pairs(name, value, "form", true));
           } else {
             problems.add(unknown("query", name, Operation.Place.QUERY));
           }
@@ -212,12 +218,12 @@ final class RequestBuilder {
               Optional<Parameter> declared = named(Operation.Place.HEADER, name);
               String text =
                   declared
-                      .map(parameter -> Styles.inline(parameter, value, part -> part))
-                      .orElseGet(() -> Styles.text(value));
+                      .map(parameter -> ParameterStyles.inline(parameter, value, part -> part))
+                      .orElseGet(() -> ParameterStyles.text(value));
               if (OURS.contains(name.toLowerCase(Locale.ROOT)) || isCredential(name)) {
                 problems.add("the header " + name + " is set only by Selvedge");
               } else if (cookie.isPresent()) {
-                cookies.add(name + "=" + Percent.encode(text));
+                cookies.add(name + "=" + PercentEncoding.encode(text));
               } else if (declared.isEmpty()
                   && !name.equalsIgnoreCase("Accept")
                   && !name.equalsIgnoreCase("Content-Type")) {
@@ -263,7 +269,7 @@ final class RequestBuilder {
   }
 
   private static int unfitness(Operation.Media media, JsonNode body) {
-    if (body.valueStream().anyMatch(Payload::isFile) && media.type().startsWith("multipart/")) {
+    if (body.valueStream().anyMatch(RequestBody::isFile) && media.type().startsWith("multipart/")) {
       return 0;
     }
     if (media.type().contains("json-patch")) {
@@ -277,7 +283,7 @@ final class RequestBuilder {
               ? 1
               : 2;
     }
-    return Payload.isForm(media) == body.isObject() ? 3 : 6;
+    return RequestBody.isForm(media) == body.isObject() ? 3 : 6;
   }
 
   private @Nullable JsonNode body(Operation.@Nullable Media media) {
@@ -291,11 +297,11 @@ final class RequestBuilder {
     // Models often send a JSON body as a string of JSON.
     if (body.isString()
         && body.asString().matches("(?s)\\s*[{\\[].*")
-        && (media.isJson() || Payload.isForm(media))
+        && (media.isJson() || RequestBody.isForm(media))
         && !Spec.typesOf(service.spec().flatten(media.schema())).contains("string")) {
       body = Json.parse(body.asString(), "'body'");
     }
-    if (Payload.isForm(media) || (media.isJson() && !media.type().contains("json-patch"))) {
+    if (RequestBody.isForm(media) || (media.isJson() && !media.type().contains("json-patch"))) {
       problems.addAll(
           (media.isJson() ? new SchemaCheck(service.spec(), false) : textCheck)
               .problems(body, media.schema(), "body"));
@@ -307,14 +313,14 @@ final class RequestBuilder {
     return ask.headers()
         .propertyStream()
         .filter(entry -> entry.getKey().equalsIgnoreCase(name))
-        .map(entry -> Styles.text(entry.getValue()))
+        .map(entry -> ParameterStyles.text(entry.getValue()))
         .findFirst();
   }
 
   private boolean isCredential(String name) {
-    Api.Auth auth = service.api().auth();
+    ApiConfig.Auth auth = service.api().auth();
     return service.profile().refusedParameters().stream().anyMatch(name::equalsIgnoreCase)
-        || (Set.of(Api.Scheme.QUERY, Api.Scheme.HEADER).contains(auth.scheme())
+        || (Set.of(ApiConfig.Scheme.QUERY, ApiConfig.Scheme.HEADER).contains(auth.scheme())
             && auth.name().equalsIgnoreCase(name));
   }
 
@@ -327,7 +333,7 @@ final class RequestBuilder {
                     && !isCredential(parameter.name()))
         .forEach(
             parameter ->
-                problems.add(Shape.nameOf(place) + "." + parameter.name() + " is required"));
+                problems.add(JsonShape.nameOf(place) + "." + parameter.name() + " is required"));
   }
 
   private Optional<Parameter> named(Operation.Place place, String name) {
@@ -346,7 +352,7 @@ final class RequestBuilder {
         + "."
         + Texts.shorten(name, 80)
         + " is not documented ("
-        + Spelling.closest(name, known)
+        + DidYouMean.closest(name, known)
             .map(meant -> "did you mean '" + meant + "'?")
             .orElse(
                 known.isEmpty()

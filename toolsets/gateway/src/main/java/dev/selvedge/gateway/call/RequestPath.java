@@ -2,10 +2,10 @@ package dev.selvedge.gateway.call;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.http.Percent;
-import dev.selvedge.gateway.spec.Route;
-import dev.selvedge.gateway.spec.Routes;
+import dev.selvedge.gateway.apis.ConnectedApi;
+import dev.selvedge.gateway.http.PercentEncoding;
+import dev.selvedge.gateway.spec.OperationMatcher;
+import dev.selvedge.gateway.spec.OperationName;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -21,7 +21,7 @@ public final class RequestPath {
   private RequestPath() {}
 
   /** Takes a concrete path or the spec's own template, with or without the base path. */
-  public static Routes.Match match(Service service, String method, String typed) {
+  public static OperationMatcher.Match match(ConnectedApi service, String method, String typed) {
     String path = typed.strip();
     if (path.length() > MAX_LENGTH) {
       throw leaves("is over the limit of " + Units.number(MAX_LENGTH) + " characters");
@@ -29,15 +29,16 @@ public final class RequestPath {
     if (path.contains("://") || path.contains("//") || path.contains("#")) {
       throw leaves("must be a plain path such as /items/7, with no host, '//' or '#'");
     }
-    List<String> segments = Route.segmentsOf(path).stream().map(Percent::decodePath).toList();
+    List<String> segments =
+        OperationName.segmentsOf(path).stream().map(PercentEncoding::decodePath).toList();
     if (segments.stream()
         .anyMatch(
             segment -> SEPARATOR.matcher(segment).find() || DOT_SEGMENT.matcher(segment).find())) {
       throw leaves(
           "holds '..' or an encoded separator. Put a value that has a slash in 'path_params'");
     }
-    Routes routes = service.spec().routes();
-    List<String> base = Route.segmentsOf(service.basePath());
+    OperationMatcher routes = service.spec().routes();
+    List<String> base = OperationName.segmentsOf(service.basePath());
     boolean hasBase =
         !base.isEmpty()
             && segments.size() >= base.size()
@@ -62,9 +63,9 @@ public final class RequestPath {
   }
 
   /** Some servers decode before they route, and a value must not then select another operation. */
-  static void checkStaysWithin(Service service, Route route, String decodedPath) {
-    Optional<Routes.Match> selected =
-        service.spec().routes().match(route.method(), Route.segmentsOf(decodedPath));
+  static void checkStaysWithin(ConnectedApi service, OperationName route, String decodedPath) {
+    Optional<OperationMatcher.Match> selected =
+        service.spec().routes().match(route.method(), OperationName.segmentsOf(decodedPath));
     if (selected.isPresent() && !shape(selected.get().route()).equals(shape(route))) {
       throw leaves(
           "would select "
@@ -73,8 +74,9 @@ public final class RequestPath {
     }
   }
 
-  private static List<String> shape(Route route) {
-    return Route.segmentsOf(Route.fill(route.path().strip(), part -> part, _ -> "{}"));
+  private static List<String> shape(OperationName route) {
+    return OperationName.segmentsOf(
+        OperationName.fill(route.path().strip(), part -> part, _ -> "{}"));
   }
 
   private static ToolError leaves(String why) {

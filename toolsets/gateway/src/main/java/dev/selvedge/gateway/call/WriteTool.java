@@ -13,12 +13,12 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Trim;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.guard.Policy;
-import dev.selvedge.gateway.http.Request;
-import dev.selvedge.gateway.http.Styles;
+import dev.selvedge.formats.json.JsonTrimmer;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.apis.ConnectedApi;
+import dev.selvedge.gateway.guard.RequestPolicy;
+import dev.selvedge.gateway.http.ParameterStyles;
+import dev.selvedge.gateway.http.ValidatedRequest;
 import dev.selvedge.gateway.spec.Operation;
 import java.util.List;
 import java.util.Optional;
@@ -50,19 +50,19 @@ public final class WriteTool {
       @Nullable JsonNode query,
       @Nullable JsonNode headers,
       @Nullable JsonNode body,
-      @Nullable List<Diff.Entry> diff) {}
+      @Nullable List<WriteDiff.Entry> diff) {}
 
-  private final Apis apis;
+  private final ApiRegistry apis;
   private final Gateway gateway;
 
-  public WriteTool(Apis apis, Gateway gateway) {
+  public WriteTool(ApiRegistry apis, Gateway gateway) {
 
     this.apis = apis;
     this.gateway = gateway;
   }
 
   public Tool<?, ?> tool() {
-    return Tool.named("api_write", Input.class, Outcome.class)
+    return Tool.named("api_write", Input.class, WriteOutcome.class)
         .description(
             "Changes something, if the API allows writes. The first call sends nothing and returns"
                 + " the change with a code. Show the user the change; only after their yes, repeat"
@@ -74,25 +74,25 @@ public final class WriteTool {
             "api write",
             "Preview a write, then send it with the code.",
             "api write POST /user/repos --body '{\"name\": \"notes\"}'")
-        .view(Outcome::view)
-        .shortfall(Outcome::shortfall)
+        .view(WriteOutcome::view)
+        .shortfall(WriteOutcome::shortfall)
         .handler(this::write);
   }
 
-  private Outcome write(Input input, Call call) {
-    Service service = apis.open(input.api());
-    Ask ask =
-        Ask.of(
+  private WriteOutcome write(Input input, Call call) {
+    ConnectedApi service = apis.open(input.api());
+    UncheckedRequest ask =
+        UncheckedRequest.of(
             input.method(),
             input.path(),
             input.pathParams(),
             input.query(),
             input.headers(),
             input.body());
-    Policy policy = new Policy(service);
+    RequestPolicy policy = new RequestPolicy(service);
     gateway.note(service, ask, call);
     policy.checkWritesAreOn();
-    Request request = gateway.check(service, ask, call);
+    ValidatedRequest request = gateway.check(service, ask, call);
     if (request.method().equals("GET") && policy.isRead(request)) {
       throw ToolError.invalid(request.operation().label() + " only reads. Use api_get.");
     }
@@ -112,18 +112,19 @@ public final class WriteTool {
                       identity(service, request)))
               .orElse(null);
       if (refusal != null && refusal.code() != null) {
-        return Outcome.awaiting(refusal.code(), change);
+        return WriteOutcome.awaiting(refusal.code(), change);
       }
       if (refusal != null) {
         call.describeEvent(gateway.facts(service, request).at("declined"));
-        return Outcome.declined(change);
+        return WriteOutcome.declined(change);
       }
     }
-    return Outcome.done(Reply.of(gateway.write(service, request, call), null, null, call.caller()));
+    return WriteOutcome.done(
+        TrimmedResponse.of(gateway.write(service, request, call), null, null, call.caller()));
   }
 
   /** The same for two calls only if they would send the same thing, whatever the order of keys. */
-  private static String identity(Service service, Request request) {
+  private static String identity(ConnectedApi service, ValidatedRequest request) {
     return Json.compact(
         sorted(
             Json.tree(
@@ -132,8 +133,8 @@ public final class WriteTool {
                     request.method(),
                     request.encodedPath(),
                     request.media() == null ? "" : request.media().type(),
-                    Request.asTree(request.query()),
-                    Request.asTree(request.headers()),
+                    ValidatedRequest.asTree(request.query()),
+                    ValidatedRequest.asTree(request.headers()),
                     request.body(),
                     null))));
   }
@@ -149,13 +150,15 @@ public final class WriteTool {
         : node;
   }
 
-  private ObjectNode describe(Service service, Ask ask, Request request, Call call) {
+  private ObjectNode describe(
+      ConnectedApi service, UncheckedRequest ask, ValidatedRequest request, Call call) {
     JsonNode body = gateway.masked(service, request, request.body());
-    List<Diff.Entry> diff =
+    List<WriteDiff.Entry> diff =
         currentState(service, ask, request, call)
             .map(
                 current ->
-                    Diff.between(request.method(), current, body, service.profile().postsReplace()))
+                    WriteDiff.between(
+                        request.method(), current, body, service.profile().postsReplace()))
             .orElse(null);
     ObjectNode change =
         (ObjectNode)
@@ -165,19 +168,20 @@ public final class WriteTool {
                     request.method(),
                     request.path(),
                     request.operation().summary(),
-                    gateway.masked(service, request, Request.asTree(request.query())),
-                    gateway.masked(service, request, Request.asTree(request.headers())),
+                    gateway.masked(service, request, ValidatedRequest.asTree(request.query())),
+                    gateway.masked(service, request, ValidatedRequest.asTree(request.headers())),
                     body,
                     diff));
-    JsonNode shown = Trim.within(change, MAX_SHOWN);
+    JsonNode shown = JsonTrimmer.within(change, MAX_SHOWN);
     return shown.equals(change)
         ? change
         : ((ObjectNode) shown)
-            .put("not_shown", Trim.describe(change, shown) + " All of it would be sent.");
+            .put("not_shown", JsonTrimmer.describe(change, shown) + " All of it would be sent.");
   }
 
   /** What a GET of the same path shows, where there is one and the write replaces that. */
-  private Optional<JsonNode> currentState(Service service, Ask ask, Request request, Call call) {
+  private Optional<JsonNode> currentState(
+      ConnectedApi service, UncheckedRequest ask, ValidatedRequest request, Call call) {
     JsonNode body = requireNonNullElse(request.body(), Json.object());
     if (request.method().equals("GET")
         || (request.method().equals("POST") && !service.profile().postsReplace())) {
@@ -197,11 +201,15 @@ public final class WriteTool {
                 () ->
                     Optional.of(body.path(parameter.name()))
                         .filter(value -> value.isValueNode() && parameter.name().matches("name|id"))
-                        .map(Styles::text))
+                        .map(ParameterStyles::text))
             .ifPresent(value -> query.put(parameter.name(), value));
       }
       Gateway.Answer answer =
-          gateway.read(service, Ask.of("GET", path, ask.pathParams(), query, null, null), 1, call);
+          gateway.read(
+              service,
+              UncheckedRequest.of("GET", path, ask.pathParams(), query, null, null),
+              1,
+              call);
       return Optional.ofNullable(answer.body()).filter(JsonNode::isContainer);
     } catch (ToolError e) {
       call.progress().checkCancelled();

@@ -2,7 +2,7 @@ package dev.selvedge.gateway.config;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.spec.OperationName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,14 +33,15 @@ public final class PathPattern {
   }
 
   public static String plain(String path) {
-    return Route.segmentsOf(path).stream()
+    return OperationName.segmentsOf(path).stream()
         .map(segment -> "/" + PUNCTUATION.matcher(segment.toLowerCase(Locale.ROOT)).replaceAll(""))
         .collect(joining());
   }
 
   private static Pattern compile(String pattern) {
     return Pattern.compile(
-        Route.segmentsOf(plain(Route.fill(pattern, part -> part, _ -> "*"))).stream()
+        OperationName.segmentsOf(plain(OperationName.fill(pattern, part -> part, _ -> "*")))
+            .stream()
             .map(segment -> segment.equals("**") ? "(?:/.*)?" : "/" + segment.replace("*", "[^/]*"))
             .collect(joining()));
   }

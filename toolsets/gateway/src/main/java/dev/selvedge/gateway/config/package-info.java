@@ -1,6 +1,6 @@
 /**
  * What the operator says of an API, and what is known of its product. Read {@link
- * dev.selvedge.gateway.config.Api} first.
+ * dev.selvedge.gateway.config.ApiConfig} first.
  */
 @NullMarked
 package dev.selvedge.gateway.config;

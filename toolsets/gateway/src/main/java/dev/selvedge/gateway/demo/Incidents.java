@@ -1,8 +1,8 @@
 package dev.selvedge.gateway.demo;
 
-import static dev.selvedge.gateway.demo.Endpoint.row;
-import static dev.selvedge.gateway.demo.Timeline.DAY;
-import static dev.selvedge.gateway.demo.Timeline.HOUR;
+import static dev.selvedge.gateway.demo.SimulatedEndpoint.row;
+import static dev.selvedge.gateway.demo.SimulatedTime.DAY;
+import static dev.selvedge.gateway.demo.SimulatedTime.HOUR;
 
 import dev.selvedge.formats.json.Json;
 import java.util.List;
@@ -13,42 +13,42 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What has happened on the simulated network: alarms, health and changes. */
-record Incidents(Timeline time) {
-  List<Endpoint> endpoints() {
+record Incidents(SimulatedTime time) {
+  List<SimulatedEndpoint> endpoints() {
     return List.of(
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "POST /alarm/appliance view from to maxAlarms",
             "List appliance alarms",
             this::alarmsOfAppliances),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /alarm/gms view from to maxAlarms",
             "List the Orchestrator's alarms",
             _ -> List.of()),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /alarm/count/appliance",
             "Count active alarms by appliance",
             _ ->
                 List.of(
                     row("applianceId", "4.NE", "numOfCriticalAlarms", 1),
                     row("applianceId", "5.NE", "numOfMajorAlarms", 1))),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /health/alarmPeriodSummary applianceId* from* to*",
             "Count an appliance's alarms in a period",
             this::alarmCounts),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "POST /health",
             "Get hourly health",
-            asked -> Site.byNePk(site -> health(site, asked.body()))),
-        Endpoint.of(
+            asked -> SimulatedAppliance.byNePk(site -> health(site, asked.body()))),
+        SimulatedEndpoint.of(
             "GET /action startTime* endTime* limit logLevel", "Read the audit log", this::changes));
   }
 
-  private List<ObjectNode> alarmsOfAppliances(Endpoint.Asked asked) {
+  private List<ObjectNode> alarmsOfAppliances(SimulatedEndpoint.Asked asked) {
     List<JsonNode> wanted = asked.body().path("nePks").valueStream().toList();
     return alarms(asked).filter(alarm -> wanted.contains(alarm.path("applianceId"))).toList();
   }
 
-  private ObjectNode alarmCounts(Endpoint.Asked asked) {
+  private ObjectNode alarmCounts(SimulatedEndpoint.Asked asked) {
     Map<String, Long> counts =
         alarms(asked)
             .filter(alarm -> alarm.path("applianceId").asString().equals(asked.text("applianceId")))
@@ -58,7 +58,7 @@ record Incidents(Timeline time) {
     return row("alarmCountsInPeriod", counts);
   }
 
-  private List<ObjectNode> health(Site site, JsonNode window) {
+  private List<ObjectNode> health(SimulatedAppliance site, JsonNode window) {
     long troubledFrom = site.isSilent() ? time.started() - 2 * HOUR : Long.MAX_VALUE;
     return time.hours(window.path("from").asLong(0), window.path("to").asLong(0) - 1)
         .mapToObj(
@@ -70,7 +70,7 @@ record Incidents(Timeline time) {
         .toList();
   }
 
-  private List<ObjectNode> changes(Endpoint.Asked asked) {
+  private List<ObjectNode> changes(SimulatedEndpoint.Asked asked) {
     long at = 1_000 * (time.started() - 2 * DAY - 600);
     return at < asked.number("startTime") || at > asked.number("endTime")
         ? List.of()
@@ -86,7 +86,7 @@ record Incidents(Timeline time) {
                 .put("startTime", at));
   }
 
-  private Stream<ObjectNode> alarms(Endpoint.Asked asked) {
+  private Stream<ObjectNode> alarms(SimulatedEndpoint.Asked asked) {
     long from = Math.max(asked.number("from"), 1_000 * (time.now() - 7 * DAY));
     return Stream.of(
             alarm(4711, "3.NE", "CRITICAL", "Next hop is unreachable on wan0", 2 * DAY, 45),

@@ -1,8 +1,8 @@
 package dev.selvedge.gateway.demo;
 
-import static dev.selvedge.gateway.demo.Endpoint.row;
-import static dev.selvedge.gateway.demo.Timeline.DAY;
-import static dev.selvedge.gateway.demo.Timeline.HOUR;
+import static dev.selvedge.gateway.demo.SimulatedEndpoint.row;
+import static dev.selvedge.gateway.demo.SimulatedTime.DAY;
+import static dev.selvedge.gateway.demo.SimulatedTime.HOUR;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
@@ -16,52 +16,57 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The simulated appliances themselves: their settings, tunnels, licences and backups. */
 final class Inventory {
-  private final Timeline time;
+  private final SimulatedTime time;
   private final Map<String, JsonNode> settings = new HashMap<>();
   private final Map<String, JsonNode> addressGroups = new TreeMap<>();
 
-  Inventory(Timeline time) {
+  Inventory(SimulatedTime time) {
     this.time = time;
   }
 
-  List<Endpoint> endpoints() {
+  List<SimulatedEndpoint> endpoints() {
     return List.of(
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /gms/versions",
             "Get the Orchestrator's release",
             _ -> row("current", "9.7.1.40012", "installed", List.of("9.7.1.40012"))),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /appliance nePk", "List appliances with their state", Inventory::appliances),
-        Endpoint.of("DELETE /appliance nePk*", "Delete an appliance", _ -> row()),
-        Endpoint.of(
+        SimulatedEndpoint.of("DELETE /appliance nePk*", "Delete an appliance", _ -> row()),
+        SimulatedEndpoint.of(
             "GET /appliance/rest nePk* url*", "Read from an appliance's own API", this::setting),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "POST /appliance/rest nePk* url*",
             "Change an appliance through its own API",
-            asked -> store(settings, Site.of(asked).nePk() + asked.text("url"), asked.body())),
-        Endpoint.of("GET /ipObjects/addressGroup name", "List address groups", this::addressGroups),
-        Endpoint.of(
+            asked ->
+                store(
+                    settings,
+                    SimulatedAppliance.of(asked).nePk() + asked.text("url"),
+                    asked.body())),
+        SimulatedEndpoint.of(
+            "GET /ipObjects/addressGroup name", "List address groups", this::addressGroups),
+        SimulatedEndpoint.of(
             "POST /ipObjects/addressGroup",
             "Create or update an address group",
             asked -> store(addressGroups, asked.body().path("name").asString(""), asked.body())),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "DELETE /ipObjects/addressGroup name*",
             "Delete an address group",
             asked -> row("deleted", addressGroups.remove(asked.text("name")) != null)),
-        Endpoint.of("GET /authentication/logout", "End the session", _ -> row()),
-        Endpoint.of(
+        SimulatedEndpoint.of("GET /authentication/logout", "End the session", _ -> row()),
+        SimulatedEndpoint.of(
             "GET /tunnels2/physical operStatus alias",
             "List underlay tunnels",
-            _ -> Site.byNePk(Inventory::underlay)),
-        Endpoint.of(
+            _ -> SimulatedAppliance.byNePk(Inventory::underlay)),
+        SimulatedEndpoint.of(
             "GET /tunnels2/bonded operStatus alias",
             "List overlay tunnels",
-            _ -> Site.byNePk(Inventory::overlay)),
-        Endpoint.of(
+            _ -> SimulatedAppliance.byNePk(Inventory::overlay)),
+        SimulatedEndpoint.of(
             "GET /maintenanceMode",
             "List appliances in maintenance",
             _ -> row("pauseOrchestration", List.of())),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /gmsLicense",
             "Get the Orchestrator's licence",
             _ ->
@@ -72,18 +77,18 @@ final class Inventory {
                     -999_999,
                     "licenseKey",
                     "simulated-licence-key")),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /license/portal/appliance",
             "List appliance licences",
-            _ -> row("data", Site.ALL.stream().map(this::licence).toList())),
-        Endpoint.of(
+            _ -> row("data", SimulatedAppliance.ALL.stream().map(this::licence).toList())),
+        SimulatedEndpoint.of(
             "GET /appliance/backup nePk* runningConfig",
             "List an appliance's backups",
-            asked -> backups(Site.of(asked))));
+            asked -> backups(SimulatedAppliance.of(asked))));
   }
 
-  private static List<ObjectNode> appliances(Endpoint.Asked asked) {
-    return Site.ALL.stream()
+  private static List<ObjectNode> appliances(SimulatedEndpoint.Asked asked) {
+    return SimulatedAppliance.ALL.stream()
         .filter(site -> site.nePk().startsWith(asked.text("nePk")))
         .map(
             site ->
@@ -99,21 +104,21 @@ final class Inventory {
         .toList();
   }
 
-  private JsonNode setting(Endpoint.Asked asked) {
+  private JsonNode setting(SimulatedEndpoint.Asked asked) {
     ObjectNode neighbor =
         row("remote_as", 65_001, "password", "simulated-bgp-secret", "enable", true);
     return settings.getOrDefault(
-        Site.of(asked).nePk() + asked.text("url"), row("10.0.0.1", neighbor));
+        SimulatedAppliance.of(asked).nePk() + asked.text("url"), row("10.0.0.1", neighbor));
   }
 
-  private Object addressGroups(Endpoint.Asked asked) {
+  private Object addressGroups(SimulatedEndpoint.Asked asked) {
     return asked.text("name").isEmpty()
         ? List.copyOf(addressGroups.values())
         : Optional.ofNullable(addressGroups.get(asked.text("name")))
             .orElseThrow(() -> ToolError.notFound("No such group"));
   }
 
-  private static ObjectNode underlay(Site site) {
+  private static ObjectNode underlay(SimulatedAppliance site) {
     String first = site.isSilent() ? "Down" : "Up - Active";
     String second = site.isSilent() || site.hasDeadTunnel() ? "Down" : "Up - Idle";
     return Json.object()
@@ -121,17 +126,17 @@ final class Inventory {
         .set("tunnel_2", row("alias", "to-hub-internet", "operStatus", second));
   }
 
-  private static ObjectNode overlay(Site site) {
+  private static ObjectNode overlay(SimulatedAppliance site) {
     String state = site.isSilent() ? "Down" : "Up - Active";
     return row("bondedTunnel_1", row("alias", "to-hub-default", "operStatus", state));
   }
 
-  private ObjectNode licence(Site site) {
+  private ObjectNode licence(SimulatedAppliance site) {
     long ends = time.started() + site.licenceDays() * DAY + HOUR;
     return row("applianceId", site.nePk(), "expirationDate", 1_000 * ends);
   }
 
-  private List<ObjectNode> backups(Site site) {
+  private List<ObjectNode> backups(SimulatedAppliance site) {
     return site.backupAge() < 0
         ? List.of()
         : List.of(row("id", 1, "backupTime", time.started() - site.backupAge() * DAY));

@@ -39,19 +39,21 @@ import javax.net.ssl.SSLContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Serves a {@link Network} over TLS, with a self-signed certificate and a key of its own. */
+/**
+ * Serves a {@link SimulatedNetwork} over TLS, with a self-signed certificate and a key of its own.
+ */
 public final class Simulator implements AutoCloseable {
   private static final String BASE = "/gms/rest";
   private static final String STORE_PASSWORD = "simulator";
 
   private final String key = UUID.randomUUID().toString();
-  private final Map<String, Endpoint> endpoints = new LinkedHashMap<>();
+  private final Map<String, SimulatedEndpoint> endpoints = new LinkedHashMap<>();
   private final HttpsServer server;
   private final String certificate;
 
   /** Port 0 takes any free one. */
   public Simulator(int port, Clock clock) {
-    Network.endpoints(clock)
+    SimulatedNetwork.endpoints(clock)
         .forEach(endpoint -> endpoints.put(endpoint.method() + " " + endpoint.path(), endpoint));
     try {
       KeyStore store = selfSigned();
@@ -95,7 +97,7 @@ public final class Simulator implements AutoCloseable {
 
   private synchronized void answer(HttpExchange exchange) throws IOException {
     String path = exchange.getRequestURI().getPath().substring(BASE.length());
-    Endpoint endpoint = endpoints.get(exchange.getRequestMethod() + " " + path);
+    SimulatedEndpoint endpoint = endpoints.get(exchange.getRequestMethod() + " " + path);
     int status = 200;
     Object reply;
     try {
@@ -110,7 +112,7 @@ public final class Simulator implements AutoCloseable {
                   .orElseThrow(() -> ToolError.notFound("No such resource"))
                   .answer()
                   .apply(
-                      new Endpoint.Asked(
+                      new SimulatedEndpoint.Asked(
                           query(exchange.getRequestURI()),
                           body.isEmpty() ? Json.object() : Json.parse(body, "The body")));
     } catch (ToolError e) {
@@ -137,7 +139,7 @@ public final class Simulator implements AutoCloseable {
   private JsonNode spec() {
     ObjectNode spec = Json.object().put("openapi", "3.0.0");
     spec.putObject("info").put("title", "Simulated EdgeConnect Orchestrator").put("version", "9.7");
-    for (Endpoint endpoint : endpoints.values()) {
+    for (SimulatedEndpoint endpoint : endpoints.values()) {
       ObjectNode operation =
           spec.withObjectProperty("paths")
               .withObjectProperty(endpoint.path())

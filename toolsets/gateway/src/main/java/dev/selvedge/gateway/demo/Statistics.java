@@ -1,7 +1,7 @@
 package dev.selvedge.gateway.demo;
 
-import static dev.selvedge.gateway.demo.Endpoint.row;
-import static dev.selvedge.gateway.demo.Timeline.DAY;
+import static dev.selvedge.gateway.demo.SimulatedEndpoint.row;
+import static dev.selvedge.gateway.demo.SimulatedTime.DAY;
 
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
@@ -13,38 +13,38 @@ import java.util.stream.LongStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The simulated figures of availability and traffic. */
-record Statistics(Timeline time) {
+record Statistics(SimulatedTime time) {
   private static final List<String> LINKS = List.of("wan0", "wan1", "lan0");
 
-  List<Endpoint> endpoints() {
+  List<SimulatedEndpoint> endpoints() {
     return List.of(
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /stats/config/availabilityThreshold", "Get availability thresholds", _ -> row()),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /stats/aggregate/availability/appliance nePk* date* granularity*",
             "Get an appliance's availability",
             this::reachability),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /stats/aggregate/availability/tunnel nePk* date* granularity* overlayId*",
             "Get the availability of an appliance's tunnels",
             this::tunnelAvailability),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "POST /stats/aggregate/interface startTime* endTime* granularity* trafficType",
             "Total the traffic of interfaces",
             this::totals),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /stats/timeseries/interface nePk* interfaceName startTime* endTime* granularity*"
                 + " trafficType*",
             "Get an interface's hourly traffic",
             this::hourly),
-        Endpoint.of(
+        SimulatedEndpoint.of(
             "GET /stats/timeseries/interfaceOverlay nePk* startTime* endTime* granularity*",
             "Get daily traffic by interface",
             this::daily));
   }
 
-  private List<ObjectNode> reachability(Endpoint.Asked asked) {
-    Site site = Site.of(asked);
+  private List<ObjectNode> reachability(SimulatedEndpoint.Asked asked) {
+    SimulatedAppliance site = SimulatedAppliance.of(asked);
     long minutes = minutesIn(asked);
     return site.isSilent()
         ? List.of()
@@ -52,8 +52,8 @@ record Statistics(Timeline time) {
             row("samplecount", minutes, "appliancereachability", minutes - site.minutesDown()));
   }
 
-  private ObjectNode tunnelAvailability(Endpoint.Asked asked) {
-    Site site = Site.of(asked);
+  private ObjectNode tunnelAvailability(SimulatedEndpoint.Asked asked) {
+    SimulatedAppliance site = SimulatedAppliance.of(asked);
     long minutes = minutesIn(asked);
     LongStream down =
         asked.text("overlayId").equals("0")
@@ -71,14 +71,14 @@ record Statistics(Timeline time) {
     return site.isSilent() ? row() : row("tunnels", tunnels);
   }
 
-  private List<ObjectNode> totals(Endpoint.Asked asked) {
-    return Site.ALL.stream()
+  private List<ObjectNode> totals(SimulatedEndpoint.Asked asked) {
+    return SimulatedAppliance.ALL.stream()
         .filter(site -> !site.isSilent() && hours(asked).findAny().isPresent())
         .flatMap(site -> LINKS.stream().map(link -> totalOf(site, link, asked)))
         .toList();
   }
 
-  private ObjectNode totalOf(Site site, String link, Endpoint.Asked asked) {
+  private ObjectNode totalOf(SimulatedAppliance site, String link, SimulatedEndpoint.Asked asked) {
     return Json.object()
         .put("nePk", site.nePk())
         .put("INTERFACE", link)
@@ -91,8 +91,8 @@ record Statistics(Timeline time) {
         .put("MAX_TIMESTAMP", asked.number("endTime") / DAY * DAY);
   }
 
-  private List<ObjectNode> hourly(Endpoint.Asked asked) {
-    Site site = Site.of(asked);
+  private List<ObjectNode> hourly(SimulatedEndpoint.Asked asked) {
+    SimulatedAppliance site = SimulatedAppliance.of(asked);
     return hours(asked)
         .filter(hour -> hour >= time.now() - 14 * DAY)
         .mapToObj(
@@ -106,8 +106,8 @@ record Statistics(Timeline time) {
         .toList();
   }
 
-  private List<ObjectNode> daily(Endpoint.Asked asked) {
-    Site site = Site.of(asked);
+  private List<ObjectNode> daily(SimulatedEndpoint.Asked asked) {
+    SimulatedAppliance site = SimulatedAppliance.of(asked);
     return hours(asked)
         .filter(hour -> hour % DAY == 0 && !site.isSilent())
         .boxed()
@@ -115,7 +115,7 @@ record Statistics(Timeline time) {
         .toList();
   }
 
-  private ObjectNode dayOf(Site site, String link, long day) {
+  private ObjectNode dayOf(SimulatedAppliance site, String link, long day) {
     double bytes =
         time.hours(day, day + DAY - 1).mapToDouble(hour -> site.bytesIn(hour, link)).sum();
     return Json.object()
@@ -126,7 +126,7 @@ record Statistics(Timeline time) {
         .put("MAX_BW_TX", site.kbps());
   }
 
-  private long minutesIn(Endpoint.Asked asked) {
+  private long minutesIn(SimulatedEndpoint.Asked asked) {
     LocalDate first =
         LocalDate.ofInstant(
             Binder.STRICT.bind(Json.tree(asked.text("date")), Instant.class, "date"),
@@ -135,7 +135,7 @@ record Statistics(Timeline time) {
     return Math.max(0, end - first.toEpochDay() * DAY) / 60;
   }
 
-  private LongStream hours(Endpoint.Asked asked) {
+  private LongStream hours(SimulatedEndpoint.Asked asked) {
     return time.hours(asked.number("startTime"), asked.number("endTime"));
   }
 }

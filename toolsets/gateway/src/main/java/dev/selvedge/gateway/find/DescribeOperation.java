@@ -12,17 +12,17 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.json.Trim;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.json.JsonTrimmer;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.apis.ConnectedApi;
 import dev.selvedge.gateway.call.RequestPath;
-import dev.selvedge.gateway.guard.Policy;
-import dev.selvedge.gateway.spec.Examples;
+import dev.selvedge.gateway.guard.RequestPolicy;
+import dev.selvedge.gateway.spec.ExampleGenerator;
 import dev.selvedge.gateway.spec.Operation;
-import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.spec.OperationName;
 import dev.selvedge.gateway.spec.SchemaOutline;
 import dev.selvedge.gateway.spec.Spec;
 import java.util.List;
@@ -64,9 +64,9 @@ public final class DescribeOperation {
   private record Body(
       boolean required, List<String> mediaTypes, JsonNode schema, JsonNode example) {}
 
-  private final Apis apis;
+  private final ApiRegistry apis;
 
-  public DescribeOperation(Apis apis) {
+  public DescribeOperation(ApiRegistry apis) {
     this.apis = apis;
   }
 
@@ -84,16 +84,16 @@ public final class DescribeOperation {
   }
 
   private Output describe(Input input) {
-    Service service = apis.open(input.api());
+    ConnectedApi service = apis.open(input.api());
     Spec spec = service.spec();
     String method = input.method().strip().toUpperCase(Locale.ROOT);
-    Route route =
+    OperationName route =
         spec.routes().all().stream()
             .filter(each -> each.method().equals(method) && each.path().equals(input.path()))
             .findFirst()
             .orElseGet(() -> RequestPath.match(service, method, input.path()).route());
     Operation operation = spec.operation(route);
-    Policy policy = new Policy(service);
+    RequestPolicy policy = new RequestPolicy(service);
     boolean reads =
         policy.isRead(method, operation.path()) && Set.of("GET", "POST").contains(method);
     List<String> risks =
@@ -111,7 +111,7 @@ public final class DescribeOperation {
                 reads || service.api().allowsWrites() ? "" : "This API is read-only.")
             .filter(text -> !text.isEmpty())
             .collect(joining(" "));
-    String description = Texts.shorten(Controls.strip(operation.description()), 1_500);
+    String description = Texts.shorten(ControlCodes.strip(operation.description()), 1_500);
     return new Output(
         method,
         operation.path(),
@@ -133,7 +133,7 @@ public final class DescribeOperation {
               ObjectNode shown =
                   Json.object()
                       .put("name", parameter.name())
-                      .put("in", Shape.nameOf(parameter.in()));
+                      .put("in", JsonShape.nameOf(parameter.in()));
               if (parameter.required()) {
                 shown.put("required", true);
               }
@@ -141,7 +141,7 @@ public final class DescribeOperation {
                 shown.put(
                     "description",
                     Texts.shorten(
-                        Controls.oneLine(parameter.description()), Math.min(400, each / 2)));
+                        ControlCodes.oneLine(parameter.description()), Math.min(400, each / 2)));
               }
               return each < 110
                   ? shown.put(
@@ -174,14 +174,16 @@ public final class DescribeOperation {
                               + "' there. Describe the operation without 'field' to see them."));
     }
     JsonNode example =
-        field == null && media.example() != null ? media.example() : Examples.of(spec, schema);
+        field == null && media.example() != null
+            ? media.example()
+            : ExampleGenerator.of(spec, schema);
     return (ObjectNode)
         Json.tree(
             new Body(
                 operation.bodyRequired(),
                 operation.bodies().stream().map(Operation.Media::type).toList(),
                 SchemaOutline.of(spec, schema, ROOM_FOR_BODY, 160),
-                Trim.within(example, ROOM_FOR_EXAMPLE)));
+                JsonTrimmer.within(example, ROOM_FOR_EXAMPLE)));
   }
 
   private static Optional<JsonNode> property(Spec spec, JsonNode schema, String name, int depth) {

@@ -8,16 +8,16 @@ import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.apis.ConnectedApi;
+import dev.selvedge.gateway.spec.OperationName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,15 +53,15 @@ public final class FindOperations {
           String query,
       @Doc("10 by default") @Range(min = 1, max = 50) @Nullable Integer limit) {}
 
-  record Found(String method, String path, @Outside String summary, @Nullable String supplies) {}
+  record Found(String method, String path, @Untrusted String summary, @Nullable String supplies) {}
 
   record Output(List<Found> operations) {}
 
-  private final Apis apis;
+  private final ApiRegistry apis;
   private final OperationIndex index;
-  private final Map<String, Suppliers> suppliers = new ConcurrentHashMap<>();
+  private final Map<String, IdLookupFinder> suppliers = new ConcurrentHashMap<>();
 
-  public FindOperations(Apis apis, OperationIndex index) {
+  public FindOperations(ApiRegistry apis, OperationIndex index) {
     this.apis = apis;
     this.index = index;
   }
@@ -102,16 +102,16 @@ public final class FindOperations {
   }
 
   private Output find(Input input, Call call) {
-    Service service = apis.open(input.api());
-    List<Route> routes = service.spec().routes().all();
-    Map<Route, Double> scores = new HashMap<>();
+    ConnectedApi service = apis.open(input.api());
+    List<OperationName> routes = service.spec().routes().all();
+    Map<OperationName, Double> scores = new HashMap<>();
     List<String> steps =
         NEXT_STEP.splitAsStream(input.query()).filter(step -> !step.isBlank()).toList();
     for (String step :
         steps.size() > 1 && steps.size() <= MAX_STEPS
             ? Stream.concat(Stream.of(input.query()), steps.stream()).toList()
             : List.of(input.query())) {
-      Map<Route, Double> found = new HashMap<>();
+      Map<OperationName, Double> found = new HashMap<>();
       boolean changes = CHANGING.matcher(step).find();
       index
           .search(service.spec(), step, call.progress())
@@ -133,7 +133,7 @@ public final class FindOperations {
                 typed.equalsIgnoreCase(route.path().strip())
                     || typed.equalsIgnoreCase(route.label().strip()))
         .forEach(route -> scores.put(route, 2.0));
-    Map<Route, String> supplies = addSuppliers(service, scores);
+    Map<OperationName, String> supplies = addSuppliers(service, scores);
     return new Output(
         bestFirst(scores)
             .limit(requireNonNullElse(input.limit(), 10))
@@ -143,16 +143,17 @@ public final class FindOperations {
             .toList());
   }
 
-  private Map<Route, String> addSuppliers(Service service, Map<Route, Double> scores) {
-    Suppliers known =
+  private Map<OperationName, String> addSuppliers(
+      ConnectedApi service, Map<OperationName, Double> scores) {
+    IdLookupFinder known =
         suppliers.computeIfAbsent(
-            service.spec().id() + service.api().kind(), _ -> new Suppliers(service));
-    Map<Route, Double> own = Map.copyOf(scores);
-    Map<Route, String> supplies = new HashMap<>();
-    for (Route route : bestFirst(own).limit(SUPPLIED).toList()) {
-      for (List<Suppliers.Supplier> need : known.of(route)) {
+            service.spec().id() + service.api().kind(), _ -> new IdLookupFinder(service));
+    Map<OperationName, Double> own = Map.copyOf(scores);
+    Map<OperationName, String> supplies = new HashMap<>();
+    for (OperationName route : bestFirst(own).limit(SUPPLIED).toList()) {
+      for (List<IdLookupFinder.Supplier> need : known.of(route)) {
         double share = requireNonNull(own.get(route));
-        for (Suppliers.Supplier supplier : need) {
+        for (IdLookupFinder.Supplier supplier : need) {
           share *= SUPPLIER_SHARE;
           scores.merge(supplier.route(), share, Math::max);
           supplies.putIfAbsent(supplier.route(), supplier.parameter());
@@ -162,10 +163,10 @@ public final class FindOperations {
     return supplies;
   }
 
-  private static Stream<Route> bestFirst(Map<Route, Double> scores) {
+  private static Stream<OperationName> bestFirst(Map<OperationName, Double> scores) {
     return scores.entrySet().stream()
         .sorted(
-            Map.Entry.<Route, Double>comparingByValue()
+            Map.Entry.<OperationName, Double>comparingByValue()
                 .reversed()
                 .thenComparingInt(entry -> entry.getKey().number()))
         .map(Map.Entry::getKey);

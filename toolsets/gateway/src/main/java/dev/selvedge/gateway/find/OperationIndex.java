@@ -6,12 +6,12 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.gateway.spec.Operation;
-import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.spec.OperationName;
 import dev.selvedge.gateway.spec.Spec;
-import dev.selvedge.gateway.spec.Specs;
+import dev.selvedge.gateway.spec.SpecStore;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.NativeCache;
 import dev.selvedge.io.file.ProcessLock;
@@ -22,7 +22,7 @@ import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.search.index.Query;
 import dev.selvedge.search.index.Snapshot;
-import dev.selvedge.search.text.Entry;
+import dev.selvedge.search.text.SearchDocument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,14 +52,14 @@ public final class OperationIndex implements AutoCloseable {
   private static final int CANDIDATES = 60;
 
   private final ToolsetContext context;
-  private final Specs specs;
+  private final SpecStore specs;
   private final Map<String, Snapshot> open = new ConcurrentHashMap<>();
   private final Lazy<Optional<Encoder>> encoder = new Lazy<>(this::loadEncoder);
 
   /** Stands in for a home that is read-only or full. */
   private final Lazy<Path> scratch = new Lazy<>(OperationIndex::makeScratch);
 
-  public OperationIndex(ToolsetContext context, Specs specs) {
+  public OperationIndex(ToolsetContext context, SpecStore specs) {
     this.context = context;
     this.specs = specs;
   }
@@ -159,16 +159,17 @@ public final class OperationIndex implements AutoCloseable {
           .toList()
           .forEach(Folders::delete);
     }
-    List<Route> routes = spec.routes().all();
+    List<OperationName> routes = spec.routes().all();
 
     try (EntryWriter writer = EntryWriter.open(root.resolve(spec.id()))) {
-      for (List<Route> round : routes.stream().gather(Gatherers.windowFixed(ROUND)).toList()) {
+      for (List<OperationName> round :
+          routes.stream().gather(Gatherers.windowFixed(ROUND)).toList()) {
         progress.checkCancelled();
         progress.report("Indexing operations", round.getFirst().number(), routes.size());
-        List<Entry> entries = round.stream().map(route -> entry(spec, route)).toList();
-        Map<Entry, Vector> embeddings =
+        List<SearchDocument> entries = round.stream().map(route -> entry(spec, route)).toList();
+        Map<SearchDocument, Vector> embeddings =
             encoder.get().map(loaded -> embed(entries, loaded)).orElse(Map.of());
-        for (Entry entry : entries) {
+        for (SearchDocument entry : entries) {
           writer.add(entry, embeddings.get(entry));
         }
       }
@@ -176,8 +177,8 @@ public final class OperationIndex implements AutoCloseable {
     }
   }
 
-  private Map<Entry, Vector> embed(List<Entry> entries, Encoder loaded) {
-    Map<Entry, Vector> embeddings = new HashMap<>();
+  private Map<SearchDocument, Vector> embed(List<SearchDocument> entries, Encoder loaded) {
+    Map<SearchDocument, Vector> embeddings = new HashMap<>();
     entries.forEach(
         entry ->
             context
@@ -187,11 +188,12 @@ public final class OperationIndex implements AutoCloseable {
                     row -> Vector.read(row.bytes("vector")),
                     key(entry))
                 .ifPresent(cached -> embeddings.put(entry, cached)));
-    List<Entry> missing = entries.stream().filter(entry -> !embeddings.containsKey(entry)).toList();
+    List<SearchDocument> missing =
+        entries.stream().filter(entry -> !embeddings.containsKey(entry)).toList();
     List<Vector> made =
         missing.isEmpty()
             ? List.of()
-            : loaded.encodeDocuments(missing.stream().map(Entry::headline).toList());
+            : loaded.encodeDocuments(missing.stream().map(SearchDocument::headline).toList());
     Map<String, Vector> fresh = new HashMap<>();
     for (int i = 0; i < made.size(); i++) {
       embeddings.put(missing.get(i), made.get(i));
@@ -222,17 +224,17 @@ public final class OperationIndex implements AutoCloseable {
     }
   }
 
-  private static String key(Entry entry) {
+  private static String key(SearchDocument entry) {
     return Sha256.of(OnnxEncoder.BUILT_IN_ID + "\n" + entry.headline());
   }
 
   /**
    * The names of a reply's fields say what an operation can tell, which its summary often omits.
    */
-  private static Entry entry(Spec spec, Route route) {
+  private static SearchDocument entry(Spec spec, OperationName route) {
     Operation operation = spec.operation(route);
-    String path = words(Route.fill(route.path(), part -> part, _ -> ""));
-    String description = Controls.oneLine(Texts.head(operation.description(), 1_500));
+    String path = words(OperationName.fill(route.path(), part -> part, _ -> ""));
+    String description = ControlCodes.oneLine(Texts.head(operation.description(), 1_500));
     Set<String> fields = new LinkedHashSet<>();
     operation.parameters().stream().limit(40).forEach(parameter -> fields.add(parameter.name()));
     operation.bodies().stream()
@@ -244,7 +246,7 @@ public final class OperationIndex implements AutoCloseable {
         .limit(1)
         .forEach(schema -> addFields(spec, schema, 2, fields));
     String firstSentence = Texts.head(description.replaceFirst("(?<=\\.) .*", ""), 160);
-    return new Entry(
+    return new SearchDocument(
         route.number(),
         route.summary().isEmpty() ? words(operation.operationId()) : route.summary(),
         path + ". " + (firstSentence.equals(route.summary()) ? "" : firstSentence),

@@ -2,11 +2,11 @@ package dev.selvedge.gateway.guard;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.SecretNames;
-import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.apis.ConnectedApi;
 import dev.selvedge.gateway.config.PathPattern;
-import dev.selvedge.gateway.config.Profile;
+import dev.selvedge.gateway.config.ProductProfile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -64,8 +64,8 @@ public final class SecretFinder {
   private final boolean aboutCredentials;
 
   /** {@code known} are secrets that were sent, and that a server might echo anywhere. */
-  public SecretFinder(Service service, Place place, Collection<String> known) {
-    List<Profile.SecretRule> rules =
+  public SecretFinder(ConnectedApi service, SecretLocation place, Collection<String> known) {
+    List<ProductProfile.SecretRule> rules =
         service.profile().secretFields().stream()
             .filter(rule -> PathPattern.matches(rule.path(), place.path()))
             .toList();
@@ -80,7 +80,7 @@ public final class SecretFinder {
         .flatMap(rule -> rule.fields().stream())
         .map(SecretFinder::plain)
         .forEach(wholeFields::add);
-    this.wholeReply = rules.stream().anyMatch(Profile.SecretRule::whole);
+    this.wholeReply = rules.stream().anyMatch(ProductProfile.SecretRule::whole);
     this.aboutCredentials = ABOUT_CREDENTIALS.matcher(place.path()).find();
     this.known =
         known.stream()
@@ -130,18 +130,20 @@ public final class SecretFinder {
       return clean;
     }
     if (node.isIntegralNumber()
-        && (Credentials.isSecretField(field, node)
+        && (CredentialRedactor.isSecretField(field, node)
             || names.contains(plain(field))
             || (secret && !throughout && field.equalsIgnoreCase("value")))) {
       return Json.tree(substitute.replace(field, NUMBER + node.asString()));
     }
-    if (!node.isString() || node.asString().isEmpty() || Tokens.isToken(node.asString())) {
+    if (!node.isString()
+        || node.asString().isEmpty()
+        || SecretPlaceholders.isToken(node.asString())) {
       return node;
     }
     String text = node.asString();
     return Json.tree(
         secret
-                || Credentials.isSecretField(field, node)
+                || CredentialRedactor.isSecretField(field, node)
                 || (aboutCredentials && RANDOM.matcher(text).matches())
             ? substitute.replace(field, text)
             : inText(text, field, substitute));
@@ -153,7 +155,7 @@ public final class SecretFinder {
       clean = inEmbeddedJson(clean, field, substitute);
     }
     clean =
-        Credentials.replace(
+        CredentialRedactor.replace(
             clean,
             secret -> secret.contains("<REDACTED") ? secret : substitute.replace(field, secret));
     boolean isDocument = field.isEmpty() || clean.indexOf('\n') >= 0;

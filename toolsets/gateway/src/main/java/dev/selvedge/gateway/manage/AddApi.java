@@ -7,7 +7,6 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.LocalOnly;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -15,16 +14,17 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.config.Profile;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.apis.ConnectedApi;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.config.ProductProfile;
 import dev.selvedge.gateway.find.OperationIndex;
-import dev.selvedge.gateway.http.Clients;
+import dev.selvedge.gateway.http.ApiClients;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,9 +41,9 @@ public final class AddApi {
               "Its OpenAPI document: a file or URL, JSON or YAML, perhaps .gz or .xz. Without it,"
                   + " the service is asked for its own")
           @Nullable String spec,
-      @Doc("The profile to apply") Api.@Nullable Kind kind,
+      @Doc("The profile to apply") ApiConfig.@Nullable Kind kind,
       @Doc("How the secret is sent; bearer unless another flag implies otherwise")
-          Api.@Nullable Scheme auth,
+          ApiConfig.@Nullable Scheme auth,
       @Doc("The name of the secret from `selvedge secret set`, or env:VARIABLE")
           @Nullable String secret,
       @Doc("The header that carries the secret") @Nullable String header,
@@ -77,16 +77,16 @@ public final class AddApi {
   record Output(
       @Doc("The API's name") String name,
       @Doc("How many operations its spec has") int operations,
-      @Doc("The spec's title") @Outside String title,
+      @Doc("The spec's title") @Untrusted String title,
       @Doc("What every request's address begins with") String baseUrl,
       @Doc("Whether writes are allowed") boolean writes,
-      @Doc("What may need attention") @Outside List<String> warnings) {}
+      @Doc("What may need attention") @Untrusted List<String> warnings) {}
 
   private final ToolsetContext context;
-  private final Apis apis;
+  private final ApiRegistry apis;
   private final OperationIndex index;
 
-  public AddApi(ToolsetContext context, Apis apis, OperationIndex index) {
+  public AddApi(ToolsetContext context, ApiRegistry apis, OperationIndex index) {
     this.context = context;
     this.apis = apis;
     this.index = index;
@@ -114,30 +114,30 @@ public final class AddApi {
 
   private Output add(Input input, Call call) {
     if (!call.caller().local()
-        && ((input.spec() != null && !Api.isUrl(input.spec()))
+        && ((input.spec() != null && !ApiConfig.isUrl(input.spec()))
             || requireNonNullElse(input.secret(), "").startsWith("env:"))) {
       throw ToolError.forbidden(
           "A server takes neither its own files nor its own variables from a remote caller. Give"
               + " the spec's URL and a stored secret.");
     }
-    Optional<Api> old = apis.stored(input.name());
-    Api api = merge(input, old.orElseGet(() -> blank(input)));
-    Profile.of(api.kind()).checkCategories(api.rules().allowHighRisk());
+    Optional<ApiConfig> old = apis.stored(input.name());
+    ApiConfig api = merge(input, old.orElseGet(() -> blank(input)));
+    ProductProfile.of(api.kind()).checkCategories(api.rules().allowHighRisk());
     call.describeEvent(api);
     call.progress().report("Reading the spec", 0, 0);
     // A spec that came from a file does not depend on the address, and the file may be gone.
-    boolean fromFile = api.spec() != null && !Api.isUrl(api.spec());
-    Service service =
+    boolean fromFile = api.spec() != null && !ApiConfig.isUrl(api.spec());
+    ConnectedApi service =
         apis.save(
             api, old.isPresent() && input.spec() == null && (input.url() == null || fromFile));
     return summarize(service, call);
   }
 
-  Output summarize(Service service, Call call) {
+  Output summarize(ConnectedApi service, Call call) {
     index.prepare(service.spec(), call.progress());
-    Api api = service.api();
+    ApiConfig api = service.api();
     List<String> warnings = new ArrayList<>(service.spec().facts().warnings());
-    if (api.auth().scheme() != Api.Scheme.NONE
+    if (api.auth().scheme() != ApiConfig.Scheme.NONE
         && service.specOwner().equals(api.name())
         && context.secrets().find(api.auth().secret()).isEmpty()) {
       warnings.add(
@@ -152,28 +152,28 @@ public final class AddApi {
         warnings);
   }
 
-  private static Api blank(Input input) {
+  private static ApiConfig blank(Input input) {
     if (input.url() == null) {
       throw ToolError.invalid("A new API needs its address. Give --url.");
     }
-    return new Api(
+    return new ApiConfig(
         input.name(),
-        Api.Kind.GENERIC,
+        ApiConfig.Kind.GENERIC,
         input.url(),
         null,
-        new Api.Auth(Api.Scheme.NONE, "", "", "", null),
-        Api.Tls.SYSTEM,
-        Api.Rules.READ_ONLY,
-        Api.USUAL_READ_RATE,
-        Api.USUAL_WRITE_RATE,
-        Api.USUAL_TIMEOUT);
+        new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", "", null),
+        ApiConfig.Tls.SYSTEM,
+        ApiConfig.Rules.READ_ONLY,
+        ApiConfig.USUAL_READ_RATE,
+        ApiConfig.USUAL_WRITE_RATE,
+        ApiConfig.USUAL_TIMEOUT);
   }
 
-  private Api merge(Input input, Api old) {
-    Api.Kind kind = requireNonNullElse(input.kind(), old.kind());
-    Api.Rules was = old.rules();
-    Api.Rules rules =
-        new Api.Rules(
+  private ApiConfig merge(Input input, ApiConfig old) {
+    ApiConfig.Kind kind = requireNonNullElse(input.kind(), old.kind());
+    ApiConfig.Rules was = old.rules();
+    ApiConfig.Rules rules =
+        new ApiConfig.Rules(
             requireNonNullElse(input.writes(), was.writes()),
             requireNonNullElse(input.getOnly(), was.getOnly()),
             requireNonNullElse(input.passthrough(), was.passthrough()),
@@ -186,19 +186,19 @@ public final class AddApi {
     String spec =
         input.spec() == null
             ? old.spec()
-            : Api.isUrl(input.spec())
-                ? Api.checked(input.spec()).toString()
+            : ApiConfig.isUrl(input.spec())
+                ? ApiConfig.checked(input.spec()).toString()
                 : context.environment().resolve(input.spec()).toString();
-    Api.Tls tls =
+    ApiConfig.Tls tls =
         input.tlsSha256() == null && input.caBundle() == null
             ? old.tls()
-            : new Api.Tls(
+            : new ApiConfig.Tls(
                 input.tlsSha256(),
                 input.caBundle() == null
                     ? null
                     : Texts.read(context.environment().resolve(input.caBundle()), 1 << 20));
-    Clients.trust(tls);
-    return new Api(
+    ApiClients.trust(tls);
+    return new ApiConfig(
         old.name(),
         kind,
         requireNonNullElse(input.url(), old.url()),

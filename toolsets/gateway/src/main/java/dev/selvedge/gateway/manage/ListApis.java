@@ -6,11 +6,11 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.config.Profile;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.config.ProductProfile;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class ListApis {
   record Item(
       String name,
-      Api.Kind kind,
+      ApiConfig.Kind kind,
       String host,
       @Nullable Integer operations,
       boolean writesEnabled,
@@ -31,9 +31,9 @@ public final class ListApis {
 
   record Output(List<Item> apis) {}
 
-  private final Apis apis;
+  private final ApiRegistry apis;
 
-  public ListApis(Apis apis) {
+  public ListApis(ApiRegistry apis) {
     this.apis = apis;
   }
 
@@ -52,11 +52,12 @@ public final class ListApis {
             (_, _) -> new Output(apis.names().stream().map(apis::get).map(this::item).toList()));
   }
 
-  private Item item(Api api) {
-    Api.Rules rules = api.rules();
+  private Item item(ApiConfig api) {
+    ApiConfig.Rules rules = api.rules();
     boolean readPosts =
         !rules.getOnly()
-            && !(rules.readPosts().isEmpty() && Profile.of(api.kind()).readPosts().isEmpty());
+            && !(rules.readPosts().isEmpty()
+                && ProductProfile.of(api.kind()).readPosts().isEmpty());
     return new Item(
         api.name(),
         api.kind(),
@@ -85,7 +86,7 @@ public final class ListApis {
             api ->
                 List.of(
                     Tone.STRONG.of(api.name()),
-                    Tone.PLAIN.of(Shape.nameOf(api.kind())),
+                    Tone.PLAIN.of(JsonShape.nameOf(api.kind())),
                     Tone.PLAIN.of(api.operations() == null ? "-" : Units.number(api.operations())),
                     api.writesEnabled() ? Tone.WARNING.of("writes") : Tone.GOOD.of("read-only"),
                     Tone.PLAIN.of(api.host())));

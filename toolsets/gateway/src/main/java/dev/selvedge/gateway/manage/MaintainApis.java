@@ -4,23 +4,23 @@ import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.apis.Service;
-import dev.selvedge.gateway.call.Ask;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.apis.ConnectedApi;
 import dev.selvedge.gateway.call.Gateway;
-import dev.selvedge.gateway.config.Api;
-import dev.selvedge.gateway.guard.Policy;
+import dev.selvedge.gateway.call.UncheckedRequest;
+import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.gateway.guard.RequestPolicy;
 import dev.selvedge.gateway.spec.Operation;
-import dev.selvedge.gateway.spec.Route;
+import dev.selvedge.gateway.spec.OperationName;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -52,18 +52,18 @@ public final class MaintainApis {
       String category,
       String method,
       String path,
-      @Outside String summary,
+      @Untrusted String summary,
       @Doc("Whether the operator has allowed its category") boolean allowed) {}
 
   record HighRisk(
       @Doc("The operations that are refused even with writes on, unless allowed")
           List<Blocked> operations) {}
 
-  private final Apis apis;
+  private final ApiRegistry apis;
   private final AddApi add;
   private final Gateway gateway;
 
-  public MaintainApis(Apis apis, AddApi add, Gateway gateway) {
+  public MaintainApis(ApiRegistry apis, AddApi add, Gateway gateway) {
     this.apis = apis;
     this.add = add;
     this.gateway = gateway;
@@ -119,8 +119,8 @@ public final class MaintainApis {
 
   /** Prefers a read about the caller, since that one also proves the key. */
   private Tested test(Chosen input, Call call) {
-    Service service = apis.open(input.name());
-    boolean hasKey = service.api().auth().scheme() != Api.Scheme.NONE;
+    ConnectedApi service = apis.open(input.name());
+    boolean hasKey = service.api().auth().scheme() != ApiConfig.Scheme.NONE;
     List<String> preferred =
         Stream.of(
                 service.profile().probe(),
@@ -131,7 +131,7 @@ public final class MaintainApis {
                 "/status")
             .filter(Objects::nonNull)
             .toList();
-    Policy policy = new Policy(service);
+    RequestPolicy policy = new RequestPolicy(service);
     String path =
         service.spec().routes().all().stream()
             .filter(
@@ -149,7 +149,7 @@ public final class MaintainApis {
                 route ->
                     service.spec().operation(route).parameters().stream()
                         .noneMatch(Operation.Parameter::required))
-            .map(Route::path)
+            .map(OperationName::path)
             .findFirst()
             .orElseThrow(
                 () ->
@@ -157,13 +157,14 @@ public final class MaintainApis {
                         "Every read of this API needs an argument. Try one with `selvedge api get"
                             + " PATH`."));
     long start = System.nanoTime();
-    int status = gateway.read(service, Ask.get(path, Json.object()), 1, call).httpStatus();
+    int status =
+        gateway.read(service, UncheckedRequest.get(path, Json.object()), 1, call).httpStatus();
     return new Tested(
         service.name(), path, status, Duration.ofNanos(System.nanoTime() - start).toMillis());
   }
 
-  private static HighRisk highRisk(Service service) {
-    Policy policy = new Policy(service);
+  private static HighRisk highRisk(ConnectedApi service) {
+    RequestPolicy policy = new RequestPolicy(service);
     return new HighRisk(
         service.spec().routes().all().stream()
             .filter(route -> !policy.isRead(route.method(), route.path()))

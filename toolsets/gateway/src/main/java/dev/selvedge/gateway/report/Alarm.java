@@ -22,21 +22,24 @@ public record Alarm(
   public record History(List<Alarm> alarms, Instant completeFrom) {}
 
   public static List<Alarm> allIn(JsonNode reply, boolean ofOrchestrator) {
-    return Rows.with(reply, "timeOccurredInMills").stream()
+    return ReplyRows.with(reply, "timeOccurredInMills").stream()
         .flatMap(
             row ->
-                Rows.instant(row, "timeOccurredInMills")
+                ReplyRows.instant(row, "timeOccurredInMills")
                     .map(
                         raised -> {
-                          Instant cleared = Rows.instant(row, "clearedTimeInMills").orElse(null);
+                          Instant cleared =
+                              ReplyRows.instant(row, "clearedTimeInMills").orElse(null);
                           return new Alarm(
-                              Rows.text(row, "sequenceId")
-                                  .or(() -> Rows.text(row, "id"))
+                              ReplyRows.text(row, "sequenceId")
+                                  .or(() -> ReplyRows.text(row, "id"))
                                   .orElse(""),
-                              ofOrchestrator ? "" : Rows.text(row, "applianceId").orElse(""),
-                              Rows.text(row, "severity").orElse("unknown").toLowerCase(Locale.ROOT),
-                              Rows.text(row, "description")
-                                  .or(() -> Rows.text(row, "name"))
+                              ofOrchestrator ? "" : ReplyRows.text(row, "applianceId").orElse(""),
+                              ReplyRows.text(row, "severity")
+                                  .orElse("unknown")
+                                  .toLowerCase(Locale.ROOT),
+                              ReplyRows.text(row, "description")
+                                  .or(() -> ReplyRows.text(row, "name"))
                                   .orElse(""),
                               row.path("serviceAffect").asBoolean(false),
                               raised,

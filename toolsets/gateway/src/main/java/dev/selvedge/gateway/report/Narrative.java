@@ -1,7 +1,7 @@
 package dev.selvedge.gateway.report;
 
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,11 +48,11 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
    */
   public record Part(
       String id,
-      Metrics.@Nullable Status status,
+      ReportMetrics.@Nullable Status status,
       @Nullable Map<String, String> metrics,
       String text) {}
 
-  static Narrative plain(Metrics metrics) {
+  static Narrative plain(ReportMetrics metrics) {
     return new Narrative(
         1,
         metrics.sections().stream()
@@ -64,7 +64,7 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
                         section.metrics().stream()
                             .collect(
                                 Collectors.toMap(
-                                    Metrics.Metric::id,
+                                    ReportMetrics.Metric::id,
                                     metric -> metric.label() + ": " + metric.text(),
                                     (first, _) -> first,
                                     LinkedHashMap::new)),
@@ -76,8 +76,8 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
    * A section's prose with its figures filled in. One that the writer left out keeps the plain
    * prose.
    */
-  public String textOf(Metrics.Section section, Metrics metrics) {
-    Map<String, Metrics.Metric> figures = metrics.byId();
+  public String textOf(ReportMetrics.Section section, ReportMetrics metrics) {
+    Map<String, ReportMetrics.Metric> figures = metrics.byId();
     String text =
         sections.stream()
             .filter(part -> part.id().equals(section.id()) && !part.text().isBlank())
@@ -90,24 +90,25 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
             reference ->
                 Matcher.quoteReplacement(
                     Optional.ofNullable(figures.get(reference.group(1)))
-                        .map(Metrics.Metric::text)
+                        .map(ReportMetrics.Metric::text)
                         .orElse("no data")));
   }
 
-  List<String> problems(Metrics metrics) {
+  List<String> problems(ReportMetrics metrics) {
     List<String> problems = new ArrayList<>();
-    Map<String, Metrics.Section> known =
+    Map<String, ReportMetrics.Section> known =
         metrics.sections().stream()
             .collect(
-                Collectors.toMap(Metrics.Section::id, section -> section, (first, _) -> first));
+                Collectors.toMap(
+                    ReportMetrics.Section::id, section -> section, (first, _) -> first));
     for (Part part : sections) {
-      Metrics.Section section = known.get(part.id());
+      ReportMetrics.Section section = known.get(part.id());
       if (section == null) {
         problems.add(
             "There is no section '"
                 + part.id()
                 + "'."
-                + Spelling.suggest(part.id(), known.keySet()));
+                + DidYouMean.suggest(part.id(), known.keySet()));
       } else if (part.text().length() > MAX_TEXT) {
         problems.add(part.id() + ": the text is over " + Units.number(MAX_TEXT) + " characters.");
       } else {
@@ -117,7 +118,8 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
     return problems;
   }
 
-  private static List<String> check(Part part, Metrics.Section section, Metrics metrics) {
+  private static List<String> check(
+      Part part, ReportMetrics.Section section, ReportMetrics metrics) {
     List<String> problems = new ArrayList<>();
     Set<String> ids = metrics.byId().keySet();
     REFERENCE
@@ -126,7 +128,7 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
         .map(reference -> reference.group(1))
         .filter(id -> !ids.contains(id))
         .forEach(
-            id -> problems.add("there is no metric '" + id + "'." + Spelling.suggest(id, ids)));
+            id -> problems.add("there is no metric '" + id + "'." + DidYouMean.suggest(id, ids)));
     String words = REFERENCE.matcher(part.text()).replaceAll(" ");
     Set<String> names = namesIn(metrics);
     NUMBER
@@ -140,7 +142,7 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
                     "'" + number + "' is a typed number. Refer to a metric as {{id}} instead."));
     if (part.status() != null && part.status() != section.status()) {
       problems.add(
-          "its status is " + Shape.nameOf(section.status()) + ", and prose cannot change it.");
+          "its status is " + JsonShape.nameOf(section.status()) + ", and prose cannot change it.");
     }
     claim(words, section.status())
         .ifPresent(
@@ -149,14 +151,14 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
                     "'"
                         + said
                         + "' contradicts its status, which is "
-                        + Shape.nameOf(section.status())
+                        + JsonShape.nameOf(section.status())
                         + "."));
     return problems;
   }
 
   /** A phrase that, with any negation before it, says the opposite of the status. */
-  private static Optional<String> claim(String words, Metrics.Status status) {
-    boolean good = status == Metrics.Status.GOOD;
+  private static Optional<String> claim(String words, ReportMetrics.Status status) {
+    boolean good = status == ReportMetrics.Status.GOOD;
     Predicate<MatchResult> negated =
         found -> NEGATION.matcher(words.substring(0, found.start())).find();
     return Stream.concat(
@@ -165,13 +167,13 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
                 .matcher(words)
                 .results()
                 .filter(negated)
-                .filter(_ -> status != Metrics.Status.NO_DATA))
+                .filter(_ -> status != ReportMetrics.Status.NO_DATA))
         .map(MatchResult::group)
         .findFirst();
   }
 
   /** Names with digits in them, such as a host or an interface, are not figures. */
-  private static Set<String> namesIn(Metrics metrics) {
+  private static Set<String> namesIn(ReportMetrics metrics) {
     Stream<String> cells =
         metrics.sections().stream()
             .flatMap(section -> section.tables().stream())

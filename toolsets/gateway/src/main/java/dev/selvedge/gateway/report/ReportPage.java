@@ -4,7 +4,7 @@ import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Resources;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.html.Html;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ final class ReportPage {
 
   private ReportPage() {}
 
-  static String of(Metrics metrics, Narrative narrative) {
+  static String of(ReportMetrics metrics, Narrative narrative) {
     String title = metrics.report().title() + ": " + metrics.api();
     Html body =
         tag(
@@ -36,15 +36,15 @@ final class ReportPage {
                 : tag(
                     "section",
                     table(
-                        new Metrics.Table(
+                        new ReportMetrics.Table(
                             "What could not be read",
                             List.of("Data", "Reason"),
                             metrics.missing().stream()
                                 .map(
                                     gap ->
                                         List.of(
-                                            new Metrics.Cell(gap.what(), null),
-                                            new Metrics.Cell(gap.why(), null)))
+                                            new ReportMetrics.Cell(gap.what(), null),
+                                            new ReportMetrics.Cell(gap.why(), null)))
                                 .toList(),
                             ""))),
             tag(
@@ -66,7 +66,7 @@ final class ReportPage {
         + "</html>\n";
   }
 
-  private static Html section(Metrics.Section section, String prose) {
+  private static Html section(ReportMetrics.Section section, String prose) {
     return tag(
         "section",
         tag(
@@ -86,15 +86,15 @@ final class ReportPage {
         section.tables().stream().map(ReportPage::table));
   }
 
-  private static Html badge(Metrics.Status status) {
+  private static Html badge(ReportMetrics.Status status) {
     return tag("span.badge." + style(status), status.label());
   }
 
-  private static String style(Metrics.Status status) {
-    return Shape.nameOf(status).replace('_', '-');
+  private static String style(ReportMetrics.Status status) {
+    return JsonShape.nameOf(status).replace('_', '-');
   }
 
-  private static Html table(Metrics.Table table) {
+  private static Html table(ReportMetrics.Table table) {
     Html head = tag("tr", table.headers().stream().map(header -> tag("th", header)));
     Html body =
         tag(
@@ -107,11 +107,11 @@ final class ReportPage {
             : tag("div.scroll", tag("table", tag("thead", head), body)));
   }
 
-  private static Html cell(Metrics.Cell cell) {
+  private static Html cell(ReportMetrics.Cell cell) {
     return tag(cell.status() == null ? "td" : "td.judged." + style(cell.status()), cell.text());
   }
 
-  private static Html chart(Metrics.Chart chart) {
+  private static Html chart(ReportMetrics.Chart chart) {
     double max =
         Math.max(
             requireNonNullElse(chart.max(), 1.0),
@@ -126,7 +126,7 @@ final class ReportPage {
   }
 
   /** Only the bar is drawn, so that its words keep their size on a narrow page. */
-  private static Html bar(Metrics.Bar bar, @Nullable Double mark, double max) {
+  private static Html bar(ReportMetrics.Bar bar, @Nullable Double mark, double max) {
     Html line =
         mark == null
             ? null

@@ -7,28 +7,28 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.apis.Apis;
-import dev.selvedge.gateway.apis.Service;
+import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.apis.ConnectedApi;
 import dev.selvedge.gateway.call.Gateway;
-import dev.selvedge.gateway.config.Api;
+import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.gateway.report.advisory.AdvisoryLists;
 import dev.selvedge.gateway.report.collect.AlarmArchive;
 import dev.selvedge.gateway.report.collect.Alarms;
 import dev.selvedge.gateway.report.collect.Collector;
-import dev.selvedge.gateway.report.collect.Reads;
-import dev.selvedge.gateway.report.figures.Figures;
+import dev.selvedge.gateway.report.collect.OrchestratorReader;
+import dev.selvedge.gateway.report.figures.ReportCalculator;
 import dev.selvedge.io.file.AtomicFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,22 +69,23 @@ public final class ReportTools {
 
   record Written(
       @Doc("The file that was written") String file,
-      @Doc("The report's overall status, once it is computed") Metrics.@Nullable Status status,
-      @Doc("What could not be read") @Outside List<Metrics.Gap> missing) {}
+      @Doc("The report's overall status, once it is computed")
+          ReportMetrics.@Nullable Status status,
+      @Doc("What could not be read") @Untrusted List<ReportMetrics.Gap> missing) {}
 
   record Verdict(
       @Doc("Whether the prose may be rendered") boolean valid,
-      @Doc("What must be mended") List<String> problems) {}
+      @Doc("What must be fixed") List<String> problems) {}
 
   record Stored(
       @Doc("The Orchestrator") String orchestrator,
       @Doc("How many alarms were read and kept") int alarms) {}
 
   private final ToolsetContext context;
-  private final Apis apis;
+  private final ApiRegistry apis;
   private final Gateway gateway;
 
-  public ReportTools(ToolsetContext context, Apis apis, Gateway gateway) {
+  public ReportTools(ToolsetContext context, ApiRegistry apis, Gateway gateway) {
     this.context = context;
     this.apis = apis;
     this.gateway = gateway;
@@ -104,7 +105,7 @@ public final class ReportTools {
   private Tool<?, ?> runTool() {
     return declare(
             "run",
-            Order.class,
+            ReportRequest.class,
             Written.class,
             "Collect, compute and render a report, with plain prose.",
             "--report availability",
@@ -117,7 +118,7 @@ public final class ReportTools {
   private Tool<?, ?> collectTool() {
     return declare(
             "collect",
-            Order.class,
+            ReportRequest.class,
             Written.class,
             "Read a report's data into bundle.json.",
             "--orchestrator lab --report availability --period last-month --out rep")
@@ -125,9 +126,11 @@ public final class ReportTools {
         .view(ReportTools::view)
         .handler(
             (order, call) -> {
-              Bundle bundle = collect(order, call);
+              ReportData bundle = collect(order, call);
               return new Written(
-                  folder(order).resolve("bundle.json").toString(), null, Figures.gaps(bundle));
+                  folder(order).resolve("bundle.json").toString(),
+                  null,
+                  ReportCalculator.gaps(bundle));
             });
   }
 
@@ -142,7 +145,7 @@ public final class ReportTools {
         .handler(
             (input, _) -> {
               Path file = beside(input.bundle(), "metrics.json", input.out());
-              return written(file, compute(load(input.bundle(), Bundle.class), file));
+              return written(file, compute(load(input.bundle(), ReportData.class), file));
             });
   }
 
@@ -155,7 +158,7 @@ public final class ReportTools {
             "rep/metrics.json --out rep/narrative.json")
         .handler(
             (input, _) -> {
-              Narrative template = Narrative.plain(load(input.metrics(), Metrics.class));
+              Narrative template = Narrative.plain(load(input.metrics(), ReportMetrics.class));
               if (input.out() != null) {
                 replaceProse(
                     context.environment().resolve(input.out()), Json.pretty(template) + "\n");
@@ -196,7 +199,7 @@ public final class ReportTools {
             (input, _) -> {
               List<String> problems =
                   load(input.narrative(), Narrative.class)
-                      .problems(load(input.metrics(), Metrics.class));
+                      .problems(load(input.metrics(), ReportMetrics.class));
               return new Verdict(problems.isEmpty(), problems);
             });
   }
@@ -211,7 +214,7 @@ public final class ReportTools {
         .view(ReportTools::view)
         .handler(
             (input, _) -> {
-              Metrics metrics = load(input.metrics(), Metrics.class);
+              ReportMetrics metrics = load(input.metrics(), ReportMetrics.class);
               return render(
                   metrics,
                   input.narrative() == null
@@ -238,11 +241,11 @@ public final class ReportTools {
                     + ".")
         .handler(
             (input, call) -> {
-              Service service = orchestrator(input.orchestrator());
+              ConnectedApi service = orchestrator(input.orchestrator());
               return new Stored(
                   service.name(),
                   new Alarms(
-                          new Reads(gateway, service, call),
+                          new OrchestratorReader(gateway, service, call),
                           archive(service, input.history()),
                           context.clock().instant())
                       .store());
@@ -264,16 +267,16 @@ public final class ReportTools {
                 .toArray(String[]::new));
   }
 
-  private Written run(Order order, Call call) {
-    Metrics metrics = compute(collect(order, call), folder(order).resolve("metrics.json"));
+  private Written run(ReportRequest order, Call call) {
+    ReportMetrics metrics = compute(collect(order, call), folder(order).resolve("metrics.json"));
     return render(metrics, Narrative.plain(metrics), folder(order).resolve("report.html"));
   }
 
-  private Bundle collect(Order order, Call call) {
-    Service service = orchestrator(order.orchestrator());
-    Bundle bundle =
+  private ReportData collect(ReportRequest order, Call call) {
+    ConnectedApi service = orchestrator(order.orchestrator());
+    ReportData bundle =
         new Collector(
-                new Reads(gateway, service, call),
+                new OrchestratorReader(gateway, service, call),
                 archive(service, order.history()),
                 order,
                 context.clock().instant())
@@ -282,13 +285,13 @@ public final class ReportTools {
     return bundle;
   }
 
-  private Metrics compute(Bundle bundle, Path file) {
-    Metrics metrics = Figures.compute(bundle, new AdvisoryLists(context).joined());
+  private ReportMetrics compute(ReportData bundle, Path file) {
+    ReportMetrics metrics = ReportCalculator.compute(bundle, new AdvisoryLists(context).joined());
     AtomicFile.write(file, Json.pretty(metrics) + "\n");
     return metrics;
   }
 
-  private static Written render(Metrics metrics, Narrative narrative, Path file) {
+  private static Written render(ReportMetrics metrics, Narrative narrative, Path file) {
     List<String> problems = narrative.problems(metrics);
     if (!problems.isEmpty()) {
       throw ToolError.invalid(
@@ -298,8 +301,8 @@ public final class ReportTools {
     return written(file, metrics);
   }
 
-  private Service orchestrator(@Nullable String name) {
-    if (apis.get(name).kind() != Api.Kind.EDGECONNECT) {
+  private ConnectedApi orchestrator(@Nullable String name) {
+    if (apis.get(name).kind() != ApiConfig.Kind.EDGECONNECT) {
       throw ToolError.invalid(
           "Reports are made from an API that was added with --kind edgeconnect. `selvedge api demo`"
               + " starts a simulated one.");
@@ -307,7 +310,7 @@ public final class ReportTools {
     return apis.open(name);
   }
 
-  private AlarmArchive archive(Service service, @Nullable String history) {
+  private AlarmArchive archive(ConnectedApi service, @Nullable String history) {
     return history == null
         ? new AlarmArchive.InDatabase(context.database(), service.name())
         : new AlarmArchive.InFile(
@@ -324,7 +327,7 @@ public final class ReportTools {
       throw ToolError.conflict(path + " was written by a newer Selvedge. Upgrade this one.");
     }
     try {
-      if (type != Bundle.class && !tree.path("sections").isArray()) {
+      if (type != ReportData.class && !tree.path("sections").isArray()) {
         throw ToolError.invalid("It has no list of 'sections'.");
       }
       return Binder.TOLERANT.bind(tree, type, "");
@@ -340,7 +343,7 @@ public final class ReportTools {
     }
   }
 
-  private Path folder(Order order) {
+  private Path folder(ReportRequest order) {
     return context.environment().resolve(requireNonNullElse(order.out(), "report"));
   }
 
@@ -350,7 +353,7 @@ public final class ReportTools {
         : context.environment().resolve(chosen);
   }
 
-  private static Written written(Path file, Metrics metrics) {
+  private static Written written(Path file, ReportMetrics metrics) {
     return new Written(file.toString(), metrics.status(), metrics.missing());
   }
 

@@ -4,7 +4,7 @@ import static dev.selvedge.gateway.spec.SpecCompiler.flag;
 import static dev.selvedge.gateway.spec.SpecCompiler.text;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.spec.Operation.Place;
@@ -33,7 +33,7 @@ final class Parameters {
         .filter(given -> given.has("name") || text(given, "in").equals("body"))
         .map(given -> placed(given, method, path))
         .forEach(given -> declared.put(text(given, "in") + " " + text(given, "name"), given));
-    for (String variable : Route.variablesOf(path)) {
+    for (String variable : OperationName.variablesOf(path)) {
       declared.putIfAbsent(
           "path " + variable, Json.object().put("name", variable).put("in", "path"));
     }
@@ -60,8 +60,8 @@ final class Parameters {
                 "The place of "
                     + Units.count(guesses.size(), "parameter")
                     + " was guessed, for want of a valid 'in': "
-                    + Texts.shorten(Controls.oneLine(first), 300)
-                    + ". If that is wrong, mend the spec and refresh the API.");
+                    + Texts.shorten(ControlCodes.oneLine(first), 300)
+                    + ". If that is wrong, fix the spec and refresh the API.");
   }
 
   /** A guess may be wrong, so it never makes a parameter required. */
@@ -70,7 +70,7 @@ final class Parameters {
     if (PLACES.contains(in)) {
       return given;
     }
-    ObjectNode mended = Json.object().setAll(given.asObject());
+    ObjectNode fixed = Json.object().setAll(given.asObject());
     Optional<String> meant =
         PLACES.stream()
             .filter(
@@ -80,12 +80,12 @@ final class Parameters {
                         || in.equalsIgnoreCase(place.replace("Data", "")))
             .findFirst();
     if (meant.isPresent()) {
-      return mended.put("in", meant.get());
+      return fixed.put("in", meant.get());
     }
     String name = text(given, "name");
     String guess = path.contains("{" + name + "}") ? "path" : "query";
     guesses.add("'" + name + "' of " + method + " " + path + " goes in the " + guess);
-    return mended.put("in", guess).without("required");
+    return fixed.put("in", guess).without("required");
   }
 
   private static Operation.Parameter parameter(JsonNode given, Place place) {

@@ -3,7 +3,7 @@ package dev.selvedge.gateway.spec;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,7 +112,7 @@ public final class SchemaCheck {
                     + "."
                     + name
                     + " is not a known field"
-                    + Spelling.closest(name, properties.propertyNames())
+                    + DidYouMean.closest(name, properties.propertyNames())
                         .map(meant -> " (did you mean '" + meant + "'?)")
                         .orElse(""));
           } else if (problems.size() < MAX_PROBLEMS) {

@@ -1,7 +1,7 @@
 package dev.selvedge.gateway.spec;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -86,7 +86,8 @@ public final class SchemaOutline {
       }
     }
     String description =
-        Controls.oneLine(Texts.head(SpecCompiler.text(flat, "description"), 2 * descriptionLength));
+        ControlCodes.oneLine(
+            Texts.head(SpecCompiler.text(flat, "description"), 2 * descriptionLength));
     if (!description.isEmpty()) {
       out.put("description", Texts.shorten(description, descriptionLength));
     }

@@ -20,7 +20,7 @@ public final class Spec {
   private final Database database;
   private final String id;
   private final SpecCompiler.Facts facts;
-  private final Routes routes;
+  private final OperationMatcher routes;
   private final Map<Integer, Operation> operations = new ConcurrentHashMap<>();
   private final Map<String, JsonNode> definitions = new ConcurrentHashMap<>();
 
@@ -29,12 +29,12 @@ public final class Spec {
     this.id = id;
     this.facts = facts;
     this.routes =
-        new Routes(
+        new OperationMatcher(
             database.list(
                 "SELECT number, method, path, summary FROM gateway_operation WHERE spec = ? ORDER"
                     + " BY number",
                 row ->
-                    new Route(
+                    new OperationName(
                         (int) row.number("number"),
                         row.text("method"),
                         row.text("path"),
@@ -51,11 +51,11 @@ public final class Spec {
     return facts;
   }
 
-  public Routes routes() {
+  public OperationMatcher routes() {
     return routes;
   }
 
-  public Operation operation(Route route) {
+  public Operation operation(OperationName route) {
     return operations.computeIfAbsent(
         route.number(),
         number ->

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.net.URLDecoder;
@@ -103,14 +103,14 @@ public final class SpecCompiler {
             ? text(document, "basePath")
             : serverUrl(document).replaceFirst("^(\\w+:)?//[^/]*", "");
     String base =
-        Route.segmentsOf(basePath).stream()
+        OperationName.segmentsOf(basePath).stream()
             .filter(part -> !part.startsWith(".") && !part.contains("{"))
             .map(part -> "/" + part)
             .collect(joining());
     return new Compiled(
         new Facts(
-            Controls.oneLine(text(document.path("info"), "title")),
-            Controls.oneLine(text(document.path("info"), "version")),
+            ControlCodes.oneLine(text(document.path("info"), "title")),
+            ControlCodes.oneLine(text(document.path("info"), "version")),
             base,
             List.copyOf(secretFields),
             warnings()),
@@ -169,7 +169,7 @@ public final class SpecCompiler {
     return new Operation(
         method,
         path,
-        Texts.shorten(Controls.oneLine(summary), 200),
+        Texts.shorten(ControlCodes.oneLine(summary), 200),
         description,
         text(operation, "operationId"),
         operation
@@ -203,7 +203,7 @@ public final class SpecCompiler {
                 .orElse(null);
     return new Operation.Reply(
         status,
-        Texts.shorten(Controls.oneLine(text(reply, "description")), 200),
+        Texts.shorten(ControlCodes.oneLine(text(reply, "description")), 200),
         status.startsWith("2") ? schema : null);
   }
 
@@ -283,7 +283,7 @@ public final class SpecCompiler {
 
   private static String serverUrl(JsonNode owner) {
     JsonNode server = owner.path("servers").path(0);
-    return Route.fill(
+    return OperationName.fill(
         text(server, "url"),
         part -> part,
         name -> server.path("variables").path(name).path("default").asString("{" + name + "}"));

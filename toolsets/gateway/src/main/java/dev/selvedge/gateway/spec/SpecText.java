@@ -2,7 +2,7 @@ package dev.selvedge.gateway.spec;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Compression;
-import dev.selvedge.formats.file.Heap;
+import dev.selvedge.formats.file.HeapLimit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
@@ -40,7 +40,7 @@ public record SpecText(String text, String name) {
 
   /** The most bytes that this process can take of a spec. */
   public static int room() {
-    return (int) Math.min(MAX_BYTES, Heap.roomFor(JSON_COST));
+    return (int) Math.min(MAX_BYTES, HeapLimit.roomFor(JSON_COST));
   }
 
   JsonNode tree() {
@@ -74,16 +74,16 @@ public record SpecText(String text, String name) {
   }
 
   private static void checkRoom(String name, long size, int cost) {
-    if (size > Heap.roomFor(cost)) {
+    if (size > HeapLimit.roomFor(cost)) {
       throw ToolError.tooLarge(
           "Reading "
               + name
               + " needs about "
               + Units.bytes(size * cost)
               + " of memory, and Java has "
-              + Units.bytes(Heap.roomFor(1))
+              + Units.bytes(HeapLimit.roomFor(1))
               + ". "
-              + Heap.ADVICE
+              + HeapLimit.ADVICE
               + " Only adding or refreshing the API needs that much.");
     }
   }

@@ -3,16 +3,16 @@ package dev.selvedge.market.alert;
 import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
-import dev.selvedge.market.study.Links;
-import dev.selvedge.market.study.Wording;
+import dev.selvedge.market.study.PageLinks;
+import dev.selvedge.market.study.StudyTextFormatter;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -22,23 +22,23 @@ public final class AlertPages {
 
   public static List<Route> routes() {
     return List.of(
-        Route.page(Links.ALERTS, Audience.READER, visit -> page(visit, Stream.empty())),
-        Route.form(Links.ALERTS + "/add", Audience.OPERATOR, AlertPages::add),
-        Route.form(Links.ALERTS + "/check", Audience.OPERATOR, AlertPages::check),
-        Route.form(Links.ALERTS + "/remove", Audience.OPERATOR, AlertPages::remove));
+        Route.page(PageLinks.ALERTS, Audience.READER, visit -> page(visit, Stream.empty())),
+        Route.form(PageLinks.ALERTS + "/add", Audience.OPERATOR, AlertPages::add),
+        Route.form(PageLinks.ALERTS + "/check", Audience.OPERATOR, AlertPages::check),
+        Route.form(PageLinks.ALERTS + "/remove", Audience.OPERATOR, AlertPages::remove));
   }
 
-  private static Reply add(Visit visit) {
+  private static PageResponse add(PageRequest visit) {
     visit.call(
         "add_market_alert",
         Json.object()
             .put("name", visit.parameter("name").strip())
             .put("document", visit.parameter("document")),
         AlertTools.Entry.class);
-    return new Reply.Redirect(Links.ALERTS);
+    return new PageResponse.Redirect(PageLinks.ALERTS);
   }
 
-  private static Reply check(Visit visit) {
+  private static PageResponse check(PageRequest visit) {
     AlertTools.Checks checks =
         visit.call("check_market_alerts", Json.object(), AlertTools.Checks.class);
     return page(
@@ -52,15 +52,15 @@ public final class AlertPages {
                 .map(it -> Ui.notice(Tone.BAD, it.name() + " was not checked. " + it.problem()))));
   }
 
-  private static Reply remove(Visit visit) {
+  private static PageResponse remove(PageRequest visit) {
     visit.call(
         "remove_market_alert",
         new AlertTools.Named(visit.parameter("name")),
         AlertTools.Named.class);
-    return new Reply.Redirect(Links.ALERTS);
+    return new PageResponse.Redirect(PageLinks.ALERTS);
   }
 
-  private static Reply page(Visit visit, Stream<Html> notices) {
+  private static PageResponse page(PageRequest visit, Stream<Html> notices) {
     List<AlertTools.Entry> alerts =
         visit
             .call(
@@ -68,7 +68,7 @@ public final class AlertPages {
                 new AlertTools.Which(visit.given("name").orElse(null)),
                 AlertTools.Listed.class)
             .alerts();
-    return new Reply.Page(
+    return new PageResponse.Page(
         "Market alerts",
         Html.group(
             Ui.heading(
@@ -84,20 +84,20 @@ public final class AlertPages {
                 : visit.mayCall("check_market_alerts")
                     ? Ui.form(
                         visit,
-                        Links.ALERTS + "/check",
+                        PageLinks.ALERTS + "/check",
                         tag("p", Ui.button(Tone.STRONG, "Check now")))
                     : null,
             alerts.stream().map(alert -> card(visit, alert))));
   }
 
-  private static Html card(Visit visit, AlertTools.Entry alert) {
+  private static Html card(PageRequest visit, AlertTools.Entry alert) {
     return Ui.card(
         alert.name(),
         tag(
             "p.faint",
             alert.condition()
                 + ". Checked through "
-                + Wording.time(alert.checkedThrough())
+                + StudyTextFormatter.time(alert.checkedThrough())
                 + " UTC."),
         Ui.table(
             List.of("Market", "Time (UTC)", "Readings"),
@@ -106,22 +106,24 @@ public final class AlertPages {
                 List.of(
                     it.symbol(),
                     Ui.link(
-                        Links.moment(it.symbol(), it.anchorTime()), Wording.time(it.anchorTime())),
-                    Wording.readings(it.setup())),
+                        PageLinks.moment(it.symbol(), it.anchorTime()),
+                        StudyTextFormatter.time(it.anchorTime())),
+                    StudyTextFormatter.readings(it.setup())),
             "It has not recurred."),
         alert.recurrences().isEmpty() || visit.given("name").isPresent()
             ? null
             : tag(
                 "p",
                 Ui.link(
-                    Links.ALERTS + "?name=" + Html.encode(alert.name()), "All its recurrences")),
+                    PageLinks.ALERTS + "?name=" + Html.encode(alert.name()),
+                    "All its recurrences")),
         visit.mayCall("remove_market_alert")
             ? Ui.twoStep(
                 "Remove",
                 "Its recurrences go with it.",
                 Ui.form(
                     visit,
-                    Links.ALERTS + "/remove",
+                    PageLinks.ALERTS + "/remove",
                     Ui.hidden("name", alert.name()),
                     Ui.button(Tone.BAD, "Remove " + alert.name())))
             : null);

@@ -15,9 +15,9 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryReader;
 import dev.selvedge.market.report.StudyFile;
-import dev.selvedge.market.store.Minutes;
-import dev.selvedge.market.study.Lab;
-import dev.selvedge.market.study.Wording;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.study.StudyContext;
+import dev.selvedge.market.study.StudyTextFormatter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,12 +72,12 @@ public final class AlertTools {
 
   private final Environment environment;
   private final Alerts alerts;
-  private final Supplier<Lab> lab;
+  private final Supplier<StudyContext> studyContext;
 
-  public AlertTools(ToolsetContext context, Supplier<Lab> lab) {
+  public AlertTools(ToolsetContext context, Supplier<StudyContext> studyContext) {
     this.environment = context.environment();
     this.alerts = new Alerts(context);
-    this.lab = lab;
+    this.studyContext = studyContext;
   }
 
   public List<Tool<?, ?>> tools() {
@@ -147,7 +147,7 @@ public final class AlertTools {
     ObjectNode document = QueryReader.canonical(study(input));
     List<JsonNode> clauses = Query.timeless(document);
     document.putObject("where").putArray("all").addAll(clauses);
-    Query query = lab.get().query(document, null);
+    Query query = studyContext.get().query(document, null);
     if (query.allClauses().isEmpty()) {
       throw ToolError.invalid("The study has no condition on a feature, so nothing could recur.");
     }
@@ -155,8 +155,9 @@ public final class AlertTools {
         input.name(),
         query.definition(),
         input.since() == null
-            ? Watch.fromNow(query)
-            : new Alert.Checked(Minutes.floor(Minutes.require(input.since(), "since")), Map.of()),
+            ? AlertChecker.fromNow(query)
+            : new Alert.Checked(
+                EpochMinutes.floor(EpochMinutes.require(input.since(), "since")), Map.of()),
         input.force());
     return entry(alerts.get(input.name()), 0);
   }
@@ -174,9 +175,9 @@ public final class AlertTools {
   private Entry entry(Alert alert, int recurrences) {
     return new Entry(
         alert.name(),
-        String.join("; ", Wording.conditions(alert.document())),
+        String.join("; ", StudyTextFormatter.conditions(alert.document())),
         alert.document(),
-        Minutes.text(alert.checked().latest()),
+        EpochMinutes.text(alert.checked().latest()),
         alerts.recurrences(alert, recurrences));
   }
 
@@ -189,8 +190,9 @@ public final class AlertTools {
   private Check check(Alert first, Call call) {
     try {
       for (Alert alert = first; ; alert = alerts.get(first.name())) {
-        Query query = lab.get().query(alert.document(), null);
-        Watch.Found found = Watch.look(lab.get(), query, alert.checked(), call);
+        Query query = studyContext.get().query(alert.document(), null);
+        AlertChecker.Found found =
+            AlertChecker.look(studyContext.get(), query, alert.checked(), call);
         if (found.checked().equals(alert.checked()) || alerts.advance(alert, found)) {
           return new Check(alert.name(), found.count(), found.latest(), null);
         }

@@ -3,7 +3,7 @@ package dev.selvedge.market.alert;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.market.study.Wording;
+import dev.selvedge.market.study.StudyTextFormatter;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,7 +18,9 @@ final class AlertViews {
         .line("Saved " + alert.name() + ": " + alert.condition() + ".")
         .line(
             Tone.FAINT.of(
-                "It watches the data after " + Wording.time(alert.checkedThrough()) + " UTC."))
+                "It watches the data after "
+                    + StudyTextFormatter.time(alert.checkedThrough())
+                    + " UTC."))
         .hint("After each import", "selvedge market alerts check");
   }
 
@@ -51,7 +53,8 @@ final class AlertViews {
       view.line(
           Tone.STRONG.of(alert.name() + ": "),
           Tone.PLAIN.of(alert.condition() + ". "),
-          Tone.FAINT.of("Checked through " + Wording.time(alert.checkedThrough()) + " UTC."));
+          Tone.FAINT.of(
+              "Checked through " + StudyTextFormatter.time(alert.checkedThrough()) + " UTC."));
       table(view, alert.recurrences());
     }
     return view;
@@ -64,7 +67,9 @@ final class AlertViews {
           recurrences,
           it ->
               Stream.of(
-                      it.symbol(), Wording.typedTime(it.anchorTime()), Wording.readings(it.setup()))
+                      it.symbol(),
+                      StudyTextFormatter.typedTime(it.anchorTime()),
+                      StudyTextFormatter.readings(it.setup()))
                   .map(Tone.PLAIN::of)
                   .toList());
     }

@@ -4,9 +4,9 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +46,7 @@ final class Alerts {
                     "No alert is named '"
                         + Texts.shorten(name, 63)
                         + "'."
-                        + Spelling.suggest(
+                        + DidYouMean.suggest(
                             Texts.head(name, 63), all().stream().map(Alert::name).toList())
                         + " `selvedge market alerts list` names them."));
   }
@@ -82,7 +82,7 @@ final class Alerts {
   }
 
   /** Keeps what a look found, unless another process has moved the alert on since it was read. */
-  boolean advance(Alert alert, Watch.Found found) {
+  boolean advance(Alert alert, AlertChecker.Found found) {
     return context
         .database()
         .write(
@@ -124,7 +124,7 @@ final class Alerts {
             row ->
                 new Recurrence(
                     row.text("symbol"),
-                    Minutes.text((int) row.number("anchor_minute")),
+                    EpochMinutes.text((int) row.number("anchor_minute")),
                     Json.read(row.text("setup"), Setup.class).readings()),
             alert.id(),
             most)

@@ -1,7 +1,7 @@
 package dev.selvedge.market.alert;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
@@ -16,6 +16,6 @@ public record Recurrence(
       Comparator.comparing(Recurrence::anchorTime).thenComparing(Recurrence::symbol);
 
   int minute() {
-    return Minutes.floor(Instant.parse(anchorTime));
+    return EpochMinutes.floor(Instant.parse(anchorTime));
   }
 }

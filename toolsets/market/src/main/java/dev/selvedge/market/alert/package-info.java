@@ -1,6 +1,6 @@
 /**
  * Saved conditions, and their recurrences in data that is imported later. Nothing here sends
- * anything. Start at {@link dev.selvedge.market.alert.Watch}.
+ * anything. Start at {@link dev.selvedge.market.alert.AlertChecker}.
  */
 @NullMarked
 package dev.selvedge.market.alert;

@@ -26,7 +26,7 @@ final class Bars {
   private final int size;
   private final int start;
 
-  Bars(Frame frame, Detector detector) {
+  Bars(FeatureFrame frame, TrendLineDetector detector) {
     size = detector.barMinutes;
     start = Math.ceilDiv(frame.origin(), size) * size;
     count = Math.max(0, (frame.end() - start) / size);

@@ -2,18 +2,18 @@ package dev.selvedge.market.feature;
 
 import dev.selvedge.market.feature.Feature.Unit;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.List;
 
 /** How far a perpetual trades from its index, mark and spot prices. */
 final class BasisFeatures {
-  private static final int MONTH = 30 * Minutes.DAY;
+  private static final int MONTH = 30 * EpochMinutes.DAY;
 
   private BasisFeatures() {}
 
   static void declare(List<Feature> all) {
-    Family index = new Family(all, Kind.KLINES, Kind.INDEX);
+    FeatureGroup index = new FeatureGroup(all, DataKind.KLINES, DataKind.INDEX);
     index.add(
         "basis_pct",
         Unit.CHANGE,
@@ -30,26 +30,26 @@ final class BasisFeatures {
         Unit.RANK,
         "Rank of basis_pct among its own hourly readings of the past 30 days",
         f -> f.close().byMinute(f.reachingBack(MONTH).feature("basis_pct").rank(MONTH)::at));
-    new Family(all, Kind.KLINES, Kind.INDEX, Kind.FUNDING)
+    new FeatureGroup(all, DataKind.KLINES, DataKind.INDEX, DataKind.FUNDING)
         .add(
             "funding_basis_divergence",
             Unit.SCORE,
             "The last settled funding rate for 8 hours, minus the hour's mean basis_pct",
             f ->
                 f.feature("funding_norm").map(x -> x / 1e4).minus(f.feature("basis_pct").mean(60)));
-    new Family(all, Kind.KLINES, Kind.MARK)
+    new FeatureGroup(all, DataKind.KLINES, DataKind.MARK)
         .add(
             "mark_dist",
             Unit.CHANGE,
             "Close over the mark price, minus 1",
             f -> above(f, Column.MARK_CLOSE));
-    new Family(all, Kind.KLINES, Kind.SPOT)
+    new FeatureGroup(all, DataKind.KLINES, DataKind.SPOT)
         .add(
             "spot_perp_close_basis",
             Unit.CHANGE,
             "Close over the spot market's close, minus 1",
             f -> above(f, Column.SPOT_CLOSE));
-    Family premium = new Family(all, Kind.PREMIUM);
+    FeatureGroup premium = new FeatureGroup(all, DataKind.PREMIUM);
     premium.add(
         "premium_index",
         Unit.BALANCE,
@@ -58,7 +58,7 @@ final class BasisFeatures {
     premium.rank("premium_index_pctrank", "premium_index");
   }
 
-  private static Series above(Frame frame, Column price) {
+  private static Series above(FeatureFrame frame, Column price) {
     return frame.close().over(frame.column(price)).map(x -> x - 1);
   }
 }

@@ -4,10 +4,10 @@ import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.feature.Feature.Unit;
-import dev.selvedge.market.store.Book;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.store.OrderBookFormat;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,13 +21,13 @@ final class BookFeatures {
   private BookFeatures() {}
 
   static void declare(List<Feature> all) {
-    declareDepth(new Family(all, Kind.DEPTH));
-    declareQuotes(new Family(all, Kind.QUOTES));
+    declareDepth(new FeatureGroup(all, DataKind.DEPTH));
+    declareQuotes(new FeatureGroup(all, DataKind.QUOTES));
   }
 
-  private static void declareDepth(Family depth) {
+  private static void declareDepth(FeatureGroup depth) {
     for (String side : List.of("bid", "ask")) {
-      List<Column> bands = side.equals("bid") ? Book.BIDS : Book.ASKS;
+      List<Column> bands = side.equals("bid") ? OrderBookFormat.BIDS : OrderBookFormat.ASKS;
       depth.add(
           "depth_" + side + "_usd_1pct",
           Unit.USD,
@@ -69,17 +69,17 @@ final class BookFeatures {
     depth.rank("depth_usd_pctrank", "depth_usd_1pct");
   }
 
-  private static void declareQuotes(Family quotes) {
+  private static void declareQuotes(FeatureGroup quotes) {
     quotes.add(
         "spread_bps",
         Unit.BPS,
         "The last ask minus the last bid, over their middle",
-        f -> last(f, Column.BID).with(last(f, Column.ASK), Book::spreadBps));
+        f -> last(f, Column.BID).with(last(f, Column.ASK), OrderBookFormat::spreadBps));
     quotes.add(
         "spread_norm",
         Unit.MULTIPLE,
         "spread_bps over its mean in the past 24h",
-        f -> f.feature("spread_bps").over(f.feature("spread_bps").mean(Minutes.DAY)));
+        f -> f.feature("spread_bps").over(f.feature("spread_bps").mean(EpochMinutes.DAY)));
     quotes.rank("spread_pctrank", "spread_bps");
     quotes.add(
         "spread_max_bps_15m",
@@ -98,7 +98,7 @@ final class BookFeatures {
   }
 
   /** A column of the last recorded row, so that one reading never mixes two snapshots. */
-  private static Series last(Frame frame, Column column) {
+  private static Series last(FeatureFrame frame, Column column) {
     Series rows = frame.column(column.kind().columns().getFirst());
     Series minutes = rows.byMinute(t -> isNaN(rows.at(t)) ? NaN : t).held(LIFE);
     Series values = frame.column(column);
@@ -109,7 +109,7 @@ final class BookFeatures {
     return bids.with(asks, (bid, ask) -> (bid - ask) / (bid + ask));
   }
 
-  private static Series cost(Frame frame, List<Column> columns) {
+  private static Series cost(FeatureFrame frame, List<Column> columns) {
     List<Series> bands = columns.stream().map(frame::column).toList();
     Series rows = frame.column(Column.SNAPSHOT_MILLIS);
     // An order that cannot fill is marked, so that no earlier snapshot's cost is held in its place.
@@ -125,7 +125,7 @@ final class BookFeatures {
     double cost = 0;
     for (int band = 0; band < bands.size(); band++) {
       double usd = bands.get(band).at(minute);
-      double edge = 100 * Book.BANDS.get(band);
+      double edge = 100 * OrderBookFormat.BANDS.get(band);
       if (usd > filled) {
         double taken = Math.min(usd, ORDER_USD) - filled;
         cost += taken * (reached + (edge - reached) * taken / (usd - filled) / 2);

@@ -5,7 +5,7 @@ import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.feature.Feature.Unit;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Kind;
+import dev.selvedge.market.store.DataKind;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
@@ -16,7 +16,7 @@ final class CandleFeatures {
 
   /** For each minute, the candle of {@code n} minutes that ends there. */
   private record Candles(int n, Series open, Series high, Series low, Series close) {
-    static Candles of(Frame frame, int n) {
+    static Candles of(FeatureFrame frame, int n) {
       return new Candles(
           n,
           frame.column(Column.OPEN).lag(n - 1),
@@ -61,9 +61,9 @@ final class CandleFeatures {
   private CandleFeatures() {}
 
   static void declare(List<Feature> all) {
-    Family candle = new Family(all, Kind.KLINES);
+    FeatureGroup candle = new FeatureGroup(all, DataKind.KLINES);
     for (String span : List.of("15m", "1h")) {
-      int n = Registry.minutes(span);
+      int n = FeatureRegistry.minutes(span);
       String last = "the last completed " + span + " candle";
       candle.add(
           "candle_body_" + span,
@@ -99,7 +99,7 @@ final class CandleFeatures {
           on(n, c -> c.label(c::containment)));
     }
     for (String span : List.of("15m", "1h", "4h")) {
-      int n = Registry.minutes(span);
+      int n = FeatureRegistry.minutes(span);
       candle.add(
           "candle_compression_" + span,
           Unit.MULTIPLE,
@@ -111,7 +111,7 @@ final class CandleFeatures {
     }
   }
 
-  private static Function<Frame, Series> on(int minutes, Function<Candles, Series> formula) {
+  private static Function<FeatureFrame, Series> on(int minutes, Function<Candles, Series> formula) {
     return frame -> formula.apply(Candles.of(frame, minutes));
   }
 }

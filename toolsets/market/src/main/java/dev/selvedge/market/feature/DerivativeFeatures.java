@@ -4,8 +4,8 @@ import static java.lang.Double.NaN;
 
 import dev.selvedge.market.feature.Feature.Unit;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.List;
 
 /** Funding, open interest, positioning and liquidations. */
@@ -16,7 +16,7 @@ final class DerivativeFeatures {
   private DerivativeFeatures() {}
 
   static void declare(List<Feature> all) {
-    Family funding = new Family(all, Kind.FUNDING);
+    FeatureGroup funding = new FeatureGroup(all, DataKind.FUNDING);
     funding.add(
         "funding_rate",
         Unit.BALANCE,
@@ -37,20 +37,23 @@ final class DerivativeFeatures {
         "funding_change_24h",
         Unit.SCORE,
         "funding_rate minus its value 24h earlier",
-        f -> f.feature("funding_rate").minus(f.feature("funding_rate").lag(Minutes.DAY)));
+        f -> f.feature("funding_rate").minus(f.feature("funding_rate").lag(EpochMinutes.DAY)));
     funding.add(
         "mins_to_funding",
         Unit.MINUTES,
         "Minutes until the last settlement's interval ends",
         DerivativeFeatures::untilFunding);
 
-    Family metrics = new Family(all, Kind.METRICS);
+    FeatureGroup metrics = new FeatureGroup(all, DataKind.METRICS);
     for (String span : List.of("15m", "1h", "4h", "24h")) {
       metrics.add(
           "oi_contract_change_" + span,
           Unit.CHANGE,
           "Change of open interest in contracts over " + span,
-          f -> f.column(Column.OPEN_INTEREST).held(METRIC_LIFE).change(Registry.minutes(span)));
+          f ->
+              f.column(Column.OPEN_INTEREST)
+                  .held(METRIC_LIFE)
+                  .change(FeatureRegistry.minutes(span)));
     }
     metrics.add(
         "oi_usd",
@@ -79,7 +82,7 @@ final class DerivativeFeatures {
         "top_trader_long_ratio minus global_long_ratio",
         f -> f.feature("top_trader_long_ratio").minus(f.feature("global_long_ratio")));
 
-    Family forced = new Family(all, Kind.LIQUIDATIONS);
+    FeatureGroup forced = new FeatureGroup(all, DataKind.LIQUIDATIONS);
     forced.add(
         "liq_long_notional_usd_1h",
         Unit.USD,
@@ -109,7 +112,7 @@ final class DerivativeFeatures {
         "The hour's liquidations over their mean in the past 24h",
         f ->
             f.feature("liq_notional_usd_1h")
-                .over(f.feature("liq_notional_usd_1h").mean(Minutes.DAY)));
+                .over(f.feature("liq_notional_usd_1h").mean(EpochMinutes.DAY)));
     forced.rank("liq_intensity_pctrank", "liq_notional_usd_1h");
     forced.add(
         "cascade_clustering_index",
@@ -124,23 +127,23 @@ final class DerivativeFeatures {
                 .map(x -> Math.min(1, x)));
   }
 
-  private static Series untilFunding(Frame frame) {
+  private static Series untilFunding(FeatureFrame frame) {
     Series due =
         frame
             .column(Column.SETTLED_MINUTE)
             .with(frame.column(Column.FUNDING_HOURS), (at, hours) -> at + 60 * hours)
-            .held(Minutes.DAY + 1);
+            .held(EpochMinutes.DAY + 1);
     return due.byMinute(t -> due.at(t) >= t ? due.at(t) - t : NaN);
   }
 
-  private static Series settled(Frame frame, Column column) {
+  private static Series settled(FeatureFrame frame, Column column) {
     return frame
         .column(column)
-        .held(Minutes.DAY + 1)
+        .held(EpochMinutes.DAY + 1)
         .with(frame.feature("mins_to_funding"), (value, _) -> value);
   }
 
-  private static Series longShare(Frame frame, Column ratio) {
+  private static Series longShare(FeatureFrame frame, Column ratio) {
     return frame.column(ratio).held(METRIC_LIFE).map(r -> r / (1 + r));
   }
 }

@@ -1,7 +1,7 @@
 package dev.selvedge.market.feature;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.market.store.Kind;
+import dev.selvedge.market.store.DataKind;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +16,9 @@ public record Feature(
     String id,
     Unit unit,
     List<String> values,
-    List<Kind> inputs,
+    List<DataKind> inputs,
     String description,
-    Function<Frame, Series> formula) {
+    Function<FeatureFrame, Series> formula) {
   /** What a number measures, and the range that it lies in. */
   public enum Unit {
     CHANGE("fraction", -1.0, null),

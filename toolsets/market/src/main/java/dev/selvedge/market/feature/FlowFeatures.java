@@ -4,8 +4,8 @@ import static java.lang.Double.NaN;
 
 import dev.selvedge.market.feature.Feature.Unit;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.List;
 
 /** Volume, and which side took the trades. */
@@ -13,16 +13,16 @@ final class FlowFeatures {
   private FlowFeatures() {}
 
   static void declare(List<Feature> all) {
-    Family flow = new Family(all, Kind.KLINES);
+    FeatureGroup flow = new FeatureGroup(all, DataKind.KLINES);
     for (String span : List.of("15m", "1h", "24h")) {
       flow.add(
           "volume_usd_" + span,
           Unit.USD,
           "Quote volume of " + span,
-          f -> f.column(Column.QUOTE_VOLUME).sum(Registry.minutes(span)));
+          f -> f.column(Column.QUOTE_VOLUME).sum(FeatureRegistry.minutes(span)));
     }
     for (String span : List.of("15m", "1h", "4h")) {
-      int n = Registry.minutes(span);
+      int n = FeatureRegistry.minutes(span);
       flow.add(
           "taker_buy_ratio_" + span,
           Unit.SHARE,
@@ -56,7 +56,8 @@ final class FlowFeatures {
         "Close over the volume-weighted price of 24h, minus 1",
         f ->
             f.close()
-                .over(f.feature("volume_usd_24h").over(f.column(Column.VOLUME).sum(Minutes.DAY)))
+                .over(
+                    f.feature("volume_usd_24h").over(f.column(Column.VOLUME).sum(EpochMinutes.DAY)))
                 .map(x -> x - 1));
     flow.add(
         "amihud_illiq_1h",
@@ -82,7 +83,7 @@ final class FlowFeatures {
                 .map(x -> Math.min(1, x)));
     flow.rank("vpin_kline_pctrank", "vpin_kline");
 
-    Family trades = new Family(all, Kind.TRADES);
+    FeatureGroup trades = new FeatureGroup(all, DataKind.TRADES);
     trades.add(
         "vpin",
         Unit.SHARE,
@@ -102,13 +103,13 @@ final class FlowFeatures {
         f -> f.column(Column.LARGE_USD).sum(15).over(traded(f).sum(15)).map(x -> Math.min(1, x)));
   }
 
-  private static Series net(Frame frame) {
+  private static Series net(FeatureFrame frame) {
     return frame
         .column(Column.TAKER_BUY_VOLUME)
         .with(frame.column(Column.VOLUME), (bought, all) -> 2 * bought - all);
   }
 
-  private static Series traded(Frame frame) {
+  private static Series traded(FeatureFrame frame) {
     return frame.column(Column.BOUGHT_USD).plus(frame.column(Column.SOLD_USD));
   }
 
@@ -123,10 +124,10 @@ final class FlowFeatures {
   }
 
   /** A minute that straddles two buckets is shared between them in proportion. */
-  private static Series vpin(Frame frame) {
+  private static Series vpin(FeatureFrame frame) {
     Series traded = traded(frame);
     Series net = frame.column(Column.BOUGHT_USD).minus(frame.column(Column.SOLD_USD));
-    Series total = traded.sum(Minutes.DAY);
+    Series total = traded.sum(EpochMinutes.DAY);
     return total
         .byMinute(
             t -> {
@@ -137,7 +138,7 @@ final class FlowFeatures {
               double imbalance = 0;
               double open = 0;
               double room = size;
-              for (int minute = t - Minutes.DAY + 1; minute <= t; minute++) {
+              for (int minute = t - EpochMinutes.DAY + 1; minute <= t; minute++) {
                 double left = traded.at(minute);
                 double tilt = left > 0 ? net.at(minute) / left : 0;
                 while (left >= room) {

@@ -1,8 +1,8 @@
 package dev.selvedge.market.feature;
 
 import dev.selvedge.market.feature.Feature.Unit;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.List;
 
 /** Price action, volatility, and how a market stands among the others. */
@@ -10,16 +10,16 @@ final class PriceFeatures {
   private PriceFeatures() {}
 
   static void declare(List<Feature> all) {
-    Family price = new Family(all, Kind.KLINES);
+    FeatureGroup price = new FeatureGroup(all, DataKind.KLINES);
     for (String span : List.of("1m", "5m", "15m", "30m", "1h", "4h", "24h")) {
       price.add(
           "ret_" + span,
           Unit.CHANGE,
           "Close over the close " + span + " earlier, minus 1",
-          f -> f.close().change(Registry.minutes(span)));
+          f -> f.close().change(FeatureRegistry.minutes(span)));
     }
     for (String span : List.of("15m", "1h", "4h", "24h")) {
-      int n = Registry.minutes(span);
+      int n = FeatureRegistry.minutes(span);
       price.add(
           "range_pct_" + span,
           Unit.SIZE,
@@ -32,7 +32,7 @@ final class PriceFeatures {
           f -> logReturns(f).map(r -> r * r).sum(n).map(Math::sqrt));
     }
     for (String span : List.of("1h", "24h")) {
-      int n = Registry.minutes(span);
+      int n = FeatureRegistry.minutes(span);
       price.add(
           "dist_high_" + span,
           Unit.CHANGE,
@@ -87,7 +87,7 @@ final class PriceFeatures {
         "weekday_utc",
         Unit.COUNT,
         "UTC weekday, 1 for Monday to 7",
-        f -> f.close().byMinute(t -> (t / Minutes.DAY + 3) % 7 + 1));
+        f -> f.close().byMinute(t -> (t / EpochMinutes.DAY + 3) % 7 + 1));
     for (String base : List.of("ret_1h", "ret_24h", "realized_vol_1h", "volume_usd_24h")) {
       price.add(
           base + "_xrank",
@@ -100,7 +100,7 @@ final class PriceFeatures {
   }
 
   /** StrictMath gives the same bits on every machine. */
-  private static Series logReturns(Frame frame) {
+  private static Series logReturns(FeatureFrame frame) {
     return frame.close().change(1).map(StrictMath::log1p);
   }
 }

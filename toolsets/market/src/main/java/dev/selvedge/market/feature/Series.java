@@ -4,7 +4,7 @@ import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.DoubleBinaryOperator;
@@ -22,12 +22,12 @@ public final class Series {
   /** What stays in the processor's nearest cache between two passes. */
   private static final int CACHED_VALUES = 1_024;
 
-  private final Grid grid;
+  private final MinuteGrid grid;
   private final int origin;
   private final double[] values;
   private @Nullable BitSet present;
 
-  Series(Grid grid, double[] values) {
+  Series(MinuteGrid grid, double[] values) {
     this.grid = grid;
     this.origin = grid.origin;
     this.values = values;
@@ -203,7 +203,7 @@ public final class Series {
   }
 
   Series rank() {
-    return rank(Minutes.WEEK);
+    return rank(EpochMinutes.WEEK);
   }
 
   /** The share of the span's earlier whole-hour readings that lie lower, with ties counted half. */

@@ -4,8 +4,8 @@ import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.feature.Feature.Unit;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +18,19 @@ final class TrendFeatures {
     double of(T subject, int minute);
   }
 
-  private final Family family;
-  private final Detector detector;
+  private final FeatureGroup family;
+  private final TrendLineDetector detector;
   private final String name;
 
-  private TrendFeatures(Family family, Detector detector) {
+  private TrendFeatures(FeatureGroup family, TrendLineDetector detector) {
     this.family = family;
     this.detector = detector;
     name = detector.label() + "_";
   }
 
   static void declare(List<Feature> all) {
-    for (Detector detector : Detector.values()) {
-      TrendFeatures features = new TrendFeatures(new Family(all, Kind.KLINES), detector);
+    for (TrendLineDetector detector : TrendLineDetector.values()) {
+      TrendFeatures features = new TrendFeatures(new FeatureGroup(all, DataKind.KLINES), detector);
       features.declareStanding();
       features.declareBroken();
     }
@@ -45,7 +45,7 @@ final class TrendFeatures {
             .formatted(
                 falls ? "falling line over the swing highs" : "rising line under the swing lows",
                 detector.barMinutes / 60,
-                detector.longestLine * detector.barMinutes / Minutes.DAY,
+                detector.longestLine * detector.barMinutes / EpochMinutes.DAY,
                 falls ? "above" : "below"),
         f -> flag(f, (lines, t) -> lines.standingAt(t) == null ? 0 : 1));
     family.add(
@@ -64,7 +64,7 @@ final class TrendFeatures {
         name + "span_days",
         Unit.DAYS,
         "Time since the standing line's first touch",
-        f -> standing(f, (line, t) -> (double) (t - line.start()) / Minutes.DAY));
+        f -> standing(f, (line, t) -> (double) (t - line.start()) / EpochMinutes.DAY));
     family.add(
         name + "compression",
         Unit.SHARE,
@@ -89,7 +89,7 @@ final class TrendFeatures {
         name + "hours_since_break",
         Unit.HOURS,
         "Time since the standing line last broke; absent after "
-            + TrendLines.BREAK_MEMORY * detector.barMinutes / Minutes.DAY
+            + TrendLines.BREAK_MEMORY * detector.barMinutes / EpochMinutes.DAY
             + " days",
         f -> broken(f, (last, t) -> (t - last.minute()) / 60.0));
     family.add(
@@ -104,27 +104,27 @@ final class TrendFeatures {
         f -> inAtr(f, broken(f, (last, t) -> last.line().priceAt(t))));
   }
 
-  private Series flag(Frame frame, Reading<TrendLines> reading) {
+  private Series flag(FeatureFrame frame, Reading<TrendLines> reading) {
     TrendLines lines = frame.trendLines(detector);
     return frame.close().byMinute(t -> isNaN(lines.atr(t)) ? NaN : reading.of(lines, t));
   }
 
-  private Series standing(Frame frame, Reading<TrendLines.Line> reading) {
+  private Series standing(FeatureFrame frame, Reading<TrendLines.Line> reading) {
     return wherePresent(frame, frame.trendLines(detector)::standingAt, reading);
   }
 
   /** For a reading that walks the line's bars, and changes only with them. */
-  private Series eachBar(Frame frame, Reading<TrendLines.Line> reading) {
+  private Series eachBar(FeatureFrame frame, Reading<TrendLines.Line> reading) {
     int size = detector.barMinutes;
     return standing(frame, (line, t) -> t % size == 0 ? reading.of(line, t) : NaN).completed(size);
   }
 
-  private Series broken(Frame frame, Reading<TrendLines.Break> reading) {
+  private Series broken(FeatureFrame frame, Reading<TrendLines.Break> reading) {
     return wherePresent(frame, frame.trendLines(detector)::lastBreakAt, reading);
   }
 
   private static <T> Series wherePresent(
-      Frame frame, IntFunction<@Nullable T> subjects, Reading<T> reading) {
+      FeatureFrame frame, IntFunction<@Nullable T> subjects, Reading<T> reading) {
     return frame
         .close()
         .byMinute(
@@ -134,7 +134,7 @@ final class TrendFeatures {
             });
   }
 
-  private Series inAtr(Frame frame, Series price) {
+  private Series inAtr(FeatureFrame frame, Series price) {
     return frame.close().minus(price).over(price.byMinute(frame.trendLines(detector)::atr));
   }
 }

@@ -102,12 +102,12 @@ public final class TrendLines {
   /** A shown line, and the end of the bar that closed beyond it. */
   public record Break(Line line, int minute) {}
 
-  private final Detector detector;
+  private final TrendLineDetector detector;
   private final Bars bars;
   private final @Nullable Line[] shown;
   private final @Nullable Break[] breaks;
 
-  TrendLines(Detector detector, Bars bars) {
+  TrendLines(TrendLineDetector detector, Bars bars) {
     this.detector = detector;
     this.bars = bars;
     shown = new Line[bars.count];

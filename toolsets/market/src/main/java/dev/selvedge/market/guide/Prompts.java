@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
-import dev.selvedge.api.Offer;
+import dev.selvedge.api.McpExposure;
 import dev.selvedge.api.Tool;
 import java.util.List;
 import java.util.function.Function;
@@ -90,8 +90,8 @@ public final class Prompts {
 
   private static <I> Tool<?, ?> prompt(
       String name, Class<I> input, String task, Function<I, String> subject) {
-    return Listings.free(name, input, Text.class, task)
-        .offeredAs(new Offer.Prompt())
+    return MarketListTools.free(name, input, Text.class, task)
+        .offeredAs(new McpExposure.Prompt())
         .handler(
             (given, _) ->
                 new Text(Content.ofText(task + CONTRACT + "\n\n" + subject.apply(given))));

@@ -5,7 +5,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Compression;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.market.store.Warehouse;
+import dev.selvedge.market.store.MarketDataStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,18 +19,22 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** One file that has been read, whichever way it was packed. A refused one has no tables. */
-record DataFile(Path path, List<Spool.Table> tables, Findings findings) {
+record DataFile(Path path, List<RowSpool.Table> tables, ImportNotices findings) {
   static DataFile read(
-      Path path, Hints hints, Spool spool, Warehouse warehouse, Progress progress) {
-    Findings findings = new Findings();
+      Path path,
+      ImportOptions hints,
+      RowSpool spool,
+      MarketDataStore dataStore,
+      Progress progress) {
+    ImportNotices findings = new ImportNotices();
     Function<String, TableReader> reader =
-        name -> new TableReader(new Origin(path, name, hints), spool, findings, progress);
+        name -> new TableReader(new TableOrigin(path, name, hints), spool, findings, progress);
     try {
-      return new DataFile(path, tables(path, reader, warehouse), findings);
+      return new DataFile(path, tables(path, reader, dataStore), findings);
     } catch (IOException | ToolError | IllegalArgumentException e) {
       progress.checkCancelled();
       findings.add(
-          Findings.Sort.SKIPPED_FILE,
+          ImportNotices.Sort.SKIPPED_FILE,
           path,
           0,
           e instanceof ToolError error
@@ -46,8 +50,9 @@ record DataFile(Path path, List<Spool.Table> tables, Findings findings) {
         || Texts.read(checksum, 8_192).strip().toLowerCase(Locale.ROOT).startsWith(Sha256.of(file));
   }
 
-  private static List<Spool.Table> tables(
-      Path file, Function<String, TableReader> reader, Warehouse warehouse) throws IOException {
+  private static List<RowSpool.Table> tables(
+      Path file, Function<String, TableReader> reader, MarketDataStore dataStore)
+      throws IOException {
     String name = String.valueOf(file.getFileName());
     if (name.matches("\\w+-(?!1m-)[0-9]+(s|m|h|d|w|mo)-.*")) {
       throw ToolError.invalid("Only 1m candles are read.");
@@ -67,7 +72,7 @@ record DataFile(Path path, List<Spool.Table> tables, Findings findings) {
           .read(
               table -> {
                 AtomicLong line = new AtomicLong();
-                warehouse
+                dataStore
                     .parquet()
                     .readAsText(file, cells -> table.accept(line.getAndIncrement(), cells));
               });
@@ -75,9 +80,9 @@ record DataFile(Path path, List<Spool.Table> tables, Findings findings) {
     return reader.apply(name).read(table -> feed(Compression.open(file), table));
   }
 
-  private static List<Spool.Table> unzip(Path file, Function<String, TableReader> reader)
+  private static List<RowSpool.Table> unzip(Path file, Function<String, TableReader> reader)
       throws IOException {
-    List<Spool.Table> all = new ArrayList<>();
+    List<RowSpool.Table> all = new ArrayList<>();
     try (ZipFile zip = new ZipFile(file.toFile())) {
       for (ZipEntry entry :
           zip.stream().filter(it -> it.getName().matches("(?i)(?!__MACOSX/).*\\.csv")).toList()) {

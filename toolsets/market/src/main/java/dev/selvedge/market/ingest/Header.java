@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param isWritten false if the file starts with its data
  */
 record Header(
-    Layout layout,
+    TableFormat layout,
     Map<String, Integer> positions,
     List<String> headings,
     int width,
@@ -27,31 +27,31 @@ record Header(
 
   /** Reads a line as the header, or as the first data of a file without one. A title is neither. */
   static Optional<Header> of(List<String> cells, String fileName) {
-    List<String> names = new ArrayList<>(cells.stream().map(Layout::name).toList());
+    List<String> names = new ArrayList<>(cells.stream().map(TableFormat::name).toList());
     for (String other : OTHER_TIMES) {
       if (!names.contains("time")) {
         names.replaceAll(it -> it.equals(other) ? "time" : it);
       }
     }
-    Optional<Layout> written = Layout.ofHeader(names);
+    Optional<TableFormat> written = TableFormat.ofHeader(names);
     if (written.isPresent()) {
       return Optional.of(of(written.get(), names, cells));
     }
     if (cells.size() < 3 || !cells.getFirst().strip().matches("[0-9][-0-9 :./TZ+]*")) {
       return Optional.empty();
     }
-    Layout layout = Layout.ofFileName(fileName);
+    TableFormat layout = TableFormat.ofFileName(fileName);
     // Only Binance's own twelve columns say what follows the volume.
     return Optional.of(
         of(
             layout,
-            layout == Layout.KLINES && cells.size() < 11
+            layout == TableFormat.KLINES && cells.size() < 11
                 ? layout.order().subList(0, Math.clamp(cells.size(), 5, 6))
                 : layout.order(),
             null));
   }
 
-  private static Header of(Layout layout, List<String> names, @Nullable List<String> written) {
+  private static Header of(TableFormat layout, List<String> names, @Nullable List<String> written) {
     Map<String, Integer> positions = new HashMap<>();
     int width = 0;
     for (int c = 0; c < names.size(); c++) {

@@ -13,8 +13,8 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.market.store.Draft;
-import dev.selvedge.market.store.Warehouse;
+import dev.selvedge.market.store.MarketDataStore;
+import dev.selvedge.market.store.RevisionBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -38,23 +38,25 @@ public final class Importer {
               "The symbol of files that name none in a column; by default the start of the file's"
                   + " name")
           @Nullable String symbol,
-      @Doc("The decimal mark, where no number shows it") Notation.@Nullable Decimals decimals,
-      @Doc("How to read 01/02/2026, where no date shows it") Notation.@Nullable Dates dates,
+      @Doc("The decimal mark, where no number shows it")
+          NumberAndDateFormat.@Nullable Decimals decimals,
+      @Doc("How to read 01/02/2026, where no date shows it")
+          NumberAndDateFormat.@Nullable Dates dates,
       @Doc(
               "Whose prices the candles hold; by default what their folder in Binance's archive"
                   + " says, else traded")
-          @Nullable Prices prices) {}
+          @Nullable PriceType prices) {}
 
-  private final Supplier<Warehouse> warehouse;
+  private final Supplier<MarketDataStore> dataStore;
   private final Environment environment;
 
-  public Importer(Supplier<Warehouse> warehouse, Environment environment) {
-    this.warehouse = warehouse;
+  public Importer(Supplier<MarketDataStore> dataStore, Environment environment) {
+    this.dataStore = dataStore;
     this.environment = environment;
   }
 
   public Tool<?, ?> tool() {
-    return Tool.named("import_market_data", Input.class, Imported.class)
+    return Tool.named("import_market_data", Input.class, ImportResult.class)
         .description(
             "Imports Binance USDT-M public files and ordinary 1m OHLCV tables as one new revision,"
                 + " and reports gaps, overlaps and bad rows.")
@@ -63,13 +65,14 @@ public final class Importer {
         .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT)
         .command(
             "market import", "Import market data from files.", "market import ~/Downloads/binance")
-        .view(Imported::view)
+        .view(ImportResult::view)
         .handler(
             (input, call) ->
                 run(
                     input.paths().stream().flatMap(this::files).toList(),
-                    new Hints(input.symbol(), input.decimals(), input.dates(), input.prices()),
-                    new Findings(),
+                    new ImportOptions(
+                        input.symbol(), input.decimals(), input.dates(), input.prices()),
+                    new ImportNotices(),
                     call.progress()));
   }
 
@@ -93,7 +96,8 @@ public final class Importer {
     }
   }
 
-  Imported run(List<Path> given, Hints hints, Findings findings, Progress progress) {
+  ImportResult run(
+      List<Path> given, ImportOptions hints, ImportNotices findings, Progress progress) {
     List<Path> files =
         given.stream()
             .distinct()
@@ -101,8 +105,8 @@ public final class Importer {
                 Comparator.<Path, String>comparing(it -> String.valueOf(it.getFileName()))
                     .thenComparing(Path::toString))
             .toList();
-    try (Draft draft = new Draft(warehouse.get(), progress)) {
-      return new Intake(warehouse.get(), draft, findings, progress).take(files, hints);
+    try (RevisionBuilder draft = new RevisionBuilder(dataStore.get(), progress)) {
+      return new ImportBatch(dataStore.get(), draft, findings, progress).take(files, hints);
     } catch (ScratchFile.Failure e) {
       throw e.error;
     }

@@ -4,9 +4,9 @@ import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.market.store.Book;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Kind;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.OrderBookFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,28 +15,28 @@ import java.util.TreeMap;
 /** Turns the lines of one table into rows, each labelled by the minute at which it is known. */
 final class RowMaker {
   private static final double LARGE_TRADE_USD = 10_000;
-  private static final int LARGE = Kind.TRADES.columns().indexOf(Column.LARGE_USD);
+  private static final int LARGE = DataKind.TRADES.columns().indexOf(Column.LARGE_USD);
 
-  private final Layout layout;
-  private final Kind kind;
-  private final Origin origin;
-  private final Spool spool;
-  private final Events events;
-  private final Map<String, Spool.Table> tables = new TreeMap<>();
+  private final TableFormat layout;
+  private final DataKind kind;
+  private final TableOrigin origin;
+  private final RowSpool spool;
+  private final MinuteAggregator events;
+  private final Map<String, RowSpool.Table> tables = new TreeMap<>();
   private final Map<String, String> symbols = new HashMap<>();
   private List<String> previous = List.of();
   private boolean looksComputed = true;
 
-  RowMaker(Layout layout, Origin origin, Spool spool) {
+  RowMaker(TableFormat layout, TableOrigin origin, RowSpool spool) {
     this.layout = layout;
     this.origin = origin;
     this.spool = spool;
-    kind = layout == Layout.KLINES ? origin.prices().kind : layout.kind;
-    events = new Events(kind, spool.scratch());
+    kind = layout == TableFormat.KLINES ? origin.prices().kind : layout.kind;
+    events = new MinuteAggregator(kind, spool.scratch());
   }
 
   /** An {@link IllegalArgumentException} says why the line is left out. */
-  void read(Line line) {
+  void read(DataLine line) {
     boolean repeats = line.cells().equals(previous);
     previous = line.cells();
     long millis = line.millis();
@@ -53,12 +53,12 @@ final class RowMaker {
     }
   }
 
-  private void candle(Line line, long millis) {
+  private void candle(DataLine line, long millis) {
     if (millis % 60_000 != 0) {
       throw new IllegalArgumentException("its time is not the start of a minute");
     }
     int minute = ceiling(millis) + 1;
-    if (kind == Kind.PREMIUM) {
+    if (kind == DataKind.PREMIUM) {
       if (!(Math.abs(line.signed("close")) < 1)) {
         throw line.fault("close", "is no premium, which is a fraction of the price");
       }
@@ -72,7 +72,7 @@ final class RowMaker {
     if (high < Math.max(open, close) || low > Math.min(open, close)) {
       throw new IllegalArgumentException("its high and low do not enclose its open and close");
     }
-    if (kind != Kind.KLINES) {
+    if (kind != DataKind.KLINES) {
       add(line, minute, close);
       return;
     }
@@ -94,7 +94,7 @@ final class RowMaker {
         bought <= volume ? bought : NaN);
   }
 
-  private void funding(Line line, long millis) {
+  private void funding(DataLine line, long millis) {
     double rate = line.signed("fundingrate");
     double hours =
         line.header().has("fundingintervalhours") ? line.positive("fundingintervalhours") : 8;
@@ -105,7 +105,7 @@ final class RowMaker {
   }
 
   /** Its time may mark the start of its five minutes, so the row is known only after them. */
-  private void metrics(Line line, long millis) {
+  private void metrics(DataLine line, long millis) {
     add(
         line,
         ceiling(millis) + 5,
@@ -116,7 +116,7 @@ final class RowMaker {
         line.amount("countlongshortratio"));
   }
 
-  private void trade(Line line, long millis, boolean isCounted) {
+  private void trade(DataLine line, long millis, boolean isCounted) {
     double usd = line.positive("price") * line.positive("quantity");
     int side = line.side("isbuyermaker", "false", "true");
     if (!isCounted) {
@@ -127,7 +127,7 @@ final class RowMaker {
     }
   }
 
-  private void liquidation(Line line, long millis, boolean isCounted) {
+  private void liquidation(DataLine line, long millis, boolean isCounted) {
     double usd = line.positive("averageprice") * line.positive("accumulatedfillquantity");
     int side = line.side("side", "sell", "buy");
     if (!isCounted) {
@@ -135,9 +135,9 @@ final class RowMaker {
     }
   }
 
-  private void band(Line line, long millis) {
+  private void band(DataLine line, long millis) {
     double percent = line.signed("percentage");
-    int band = Book.BANDS.indexOf(Math.abs(percent));
+    int band = OrderBookFormat.BANDS.indexOf(Math.abs(percent));
     if (band < 0) {
       throw line.fault("percentage", "is none of the bands 0.2, 1, 2, 3, 4 and 5, on either side");
     }
@@ -145,10 +145,14 @@ final class RowMaker {
     if (isNaN(usd)) {
       throw line.fault("notional", "is missing");
     }
-    events.band(symbol(line), millis, (percent < 0 ? Book.BIDS : Book.ASKS).get(band), usd);
+    events.band(
+        symbol(line),
+        millis,
+        (percent < 0 ? OrderBookFormat.BIDS : OrderBookFormat.ASKS).get(band),
+        usd);
   }
 
-  private void quote(Line line, long millis) {
+  private void quote(DataLine line, long millis) {
     double bid = line.positive("bid");
     double ask = line.positive("ask");
     if (ask < bid) {
@@ -168,29 +172,29 @@ final class RowMaker {
     return (int) Math.ceilDiv(millis, 60_000);
   }
 
-  private void add(Line line, int minute, double... values) {
+  private void add(DataLine line, int minute, double... values) {
     table(symbol(line)).add(minute, line.number(), values);
   }
 
-  private Spool.Table table(String symbol) {
+  private RowSpool.Table table(String symbol) {
     return tables.computeIfAbsent(symbol, _ -> spool.newTable(kind, symbol));
   }
 
-  private String symbol(Line line) {
+  private String symbol(DataLine line) {
     return symbols.computeIfAbsent(line.text("symbol"), origin::symbol);
   }
 
-  List<Spool.Table> finish() {
+  List<RowSpool.Table> finish() {
     events.drainTo(this::table);
-    for (Spool.Table table : tables.values()) {
-      if (layout == Layout.KLINES && table.smallestStep() > 1 && table.size() > 2) {
+    for (RowSpool.Table table : tables.values()) {
+      if (layout == TableFormat.KLINES && table.smallestStep() > 1 && table.size() > 2) {
         throw ToolError.invalid(
             "Its candles lie "
                 + table.smallestStep()
                 + " minutes or more apart. Import 1m candles.");
       }
       // Outside their folder these would replace the traded candles, whose name they share.
-      if (kind == Kind.KLINES && looksComputed && origin.hints().prices() == null) {
+      if (kind == DataKind.KLINES && looksComputed && origin.hints().prices() == null) {
         throw ToolError.invalid(
             "Its candles have counts but no volume, as computed prices do. Say which they are with"
                 + " --prices mark, index, premium or traded.");

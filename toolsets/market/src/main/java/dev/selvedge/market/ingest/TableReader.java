@@ -28,26 +28,26 @@ final class TableReader {
 
   private record Body(Header header, RowMaker rows) {}
 
-  private final Origin origin;
-  private final Spool spool;
-  private final Findings findings;
+  private final TableOrigin origin;
+  private final RowSpool spool;
+  private final ImportNotices findings;
   private final Progress progress;
   private @Nullable Body body;
   private long lastRead = -1;
   private int linesAhead;
   private int titles;
   private String firstFault = "";
-  final Notation notation;
+  final NumberAndDateFormat notation;
 
-  TableReader(Origin origin, Spool spool, Findings findings, Progress progress) {
+  TableReader(TableOrigin origin, RowSpool spool, ImportNotices findings, Progress progress) {
     this.origin = origin;
     this.spool = spool;
     this.findings = findings;
     this.progress = progress;
-    notation = new Notation(origin.hints().decimals(), origin.hints().dates());
+    notation = new NumberAndDateFormat(origin.hints().decimals(), origin.hints().dates());
   }
 
-  List<Spool.Table> read(Source source) throws IOException {
+  List<RowSpool.Table> read(Source source) throws IOException {
     source.feed(this);
     while (linesAhead > 0) {
       if (notation.isInDoubt()) {
@@ -59,7 +59,7 @@ final class TableReader {
     if (body == null) {
       throw unknown();
     }
-    List<Spool.Table> tables = body.rows().finish();
+    List<RowSpool.Table> tables = body.rows().finish();
     if (tables.isEmpty()) {
       throw ToolError.invalid("It has no usable row." + firstFault);
     }
@@ -78,8 +78,8 @@ final class TableReader {
       return true;
     }
     Body table = requireNonNull(body);
-    Line line =
-        new Line(table.header(), notation, (int) Math.min(number, Integer.MAX_VALUE), cells);
+    DataLine line =
+        new DataLine(table.header(), notation, (int) Math.min(number, Integer.MAX_VALUE), cells);
     notation.learn(line.time(), cells, line.number());
     if (notation.isInDoubt()) {
       return ++linesAhead <= MOST_LINES_AHEAD;
@@ -109,7 +109,7 @@ final class TableReader {
     return !header.isWritten();
   }
 
-  private void take(Line line, RowMaker rows) {
+  private void take(DataLine line, RowMaker rows) {
     try {
       if (line.cells().size() < line.header().width()) {
         throw new IllegalArgumentException(
@@ -125,7 +125,10 @@ final class TableReader {
         firstFault = " Line " + line.number() + ": " + e.getMessage() + ".";
       }
       findings.add(
-          Findings.Sort.BAD_ROW, origin.file(), line.number(), "Left out: " + e.getMessage() + ".");
+          ImportNotices.Sort.BAD_ROW,
+          origin.file(),
+          line.number(),
+          "Left out: " + e.getMessage() + ".");
     }
   }
 

@@ -6,23 +6,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Range;
-import dev.selvedge.market.feature.Detector;
 import dev.selvedge.market.feature.Feature;
-import dev.selvedge.market.feature.Frame;
-import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.feature.FeatureFrame;
+import dev.selvedge.market.feature.FeatureRegistry;
+import dev.selvedge.market.feature.TrendLineDetector;
 import dev.selvedge.market.feature.TrendLines;
-import dev.selvedge.market.query.Canonical;
+import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.market.query.Clause;
-import dev.selvedge.market.query.Faults;
+import dev.selvedge.market.query.ConditionMask;
 import dev.selvedge.market.query.Query;
+import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryReader;
-import dev.selvedge.market.query.Truth;
-import dev.selvedge.market.store.Book;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.store.MarketDataStore;
+import dev.selvedge.market.store.OrderBookFormat;
 import dev.selvedge.market.store.Revision;
-import dev.selvedge.market.store.Warehouse;
-import dev.selvedge.market.study.Lab;
+import dev.selvedge.market.study.StudyContext;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,9 +57,10 @@ public record Replay(
       @Doc("A scan, whose features are charted and whose true minutes are marked")
           @Nullable JsonNode document,
       @Doc("Features to chart") @Range(max = MOST_TRACKS) List<String> features,
-      @Doc("Minutes on each side of the moment; 240 by default") @Range(min = 10, max = Minutes.DAY)
+      @Doc("Minutes on each side of the moment; 240 by default")
+          @Range(min = 10, max = EpochMinutes.DAY)
           @Nullable Integer minutes,
-      @Doc(Lab.REVISION) @Nullable String datasetRevision) {}
+      @Doc(StudyContext.REVISION) @Nullable String datasetRevision) {}
 
   /** A feature that is followed, with the study's thresholds for it. */
   public record Track(String id, String description, boolean isLabel, List<Double> thresholds) {}
@@ -90,38 +91,40 @@ public record Replay(
           Column.BID,
           Column.ASK);
 
-  public static Replay of(Warehouse warehouse, Wanted wanted) {
-    Revision revision = warehouse.revision(wanted.datasetRevision());
+  public static Replay of(MarketDataStore dataStore, Wanted wanted) {
+    Revision revision = dataStore.revision(wanted.datasetRevision());
     Query study =
         wanted.document() == null ? null : QueryReader.read(wanted.document(), () -> revision);
     List<Clause> clauses = study == null ? List.of() : study.allClauses();
     List<Feature> features = followed(wanted.features(), clauses);
-    List<Detector> detectors =
-        features.stream().flatMap(it -> Detector.of(it).stream()).distinct().toList();
-    Moment moment = new Moment(wanted.symbol(), wanted.at());
+    List<TrendLineDetector> detectors =
+        features.stream().flatMap(it -> TrendLineDetector.of(it).stream()).distinct().toList();
+    MarketMoment moment = new MarketMoment(wanted.symbol(), wanted.at());
     int reach = requireNonNullElse(wanted.minutes(), USUAL_REACH);
     // A window and a sequence reach back a day each.
-    Frame frame = moment.frame(warehouse, revision, reach + 2 * Minutes.DAY, reach);
-    BitSet holds = study == null ? new BitSet() : Truth.of(frame, study).holds();
+    FeatureFrame frame = moment.frame(dataStore, revision, reach + 2 * EpochMinutes.DAY, reach);
+    BitSet holds = study == null ? new BitSet() : ConditionMask.of(frame, study).holds();
     return new Replay(
         wanted.symbol(),
-        Minutes.text(moment.minute()),
+        EpochMinutes.text(moment.minute()),
         revision.id(),
         study == null ? null : study.describe(),
         features.stream().map(it -> track(it, clauses)).toList(),
-        Book.BANDS,
+        OrderBookFormat.BANDS,
         IntStream.rangeClosed(moment.minute() - reach, moment.minute() + reach)
             .filter(t -> !isNaN(frame.close().at(t)))
             .mapToObj(
                 t ->
                     new Minute(
-                        Minutes.text(t),
+                        EpochMinutes.text(t),
                         CANDLE.stream().map(it -> frame.column(it).at(t)).toList(),
                         present(RECORDED, Column::label, it -> frame.column(it).at(t)),
                         holds.get(t - frame.origin()),
                         readings(frame, features, t),
                         present(
-                            detectors, Detector::label, it -> linePrice(frame.trendLines(it), t)),
+                            detectors,
+                            TrendLineDetector::label,
+                            it -> linePrice(frame.trendLines(it), t)),
                         depth(frame, t)))
             .toList());
   }
@@ -131,7 +134,7 @@ public record Replay(
         Stream.concat(
                 named.stream()
                     .flatMap(Pattern.compile(" *, *")::splitAsStream)
-                    .map(it -> it.contains(".") ? it : Registry.PREFIX + it),
+                    .map(it -> it.contains(".") ? it : FeatureRegistry.PREFIX + it),
                 clauses.stream().map(it -> it.feature().id()))
             .distinct()
             .limit(MOST_TRACKS)
@@ -140,14 +143,14 @@ public record Replay(
         .stream()
             .map(
                 id ->
-                    Registry.find(id)
+                    FeatureRegistry.find(id)
                         .orElseThrow(
                             () ->
-                                Faults.refusal(
-                                    Faults.Code.UNSUPPORTED_FEATURE,
+                                QueryErrors.refusal(
+                                    QueryErrors.Code.UNSUPPORTED_FEATURE,
                                     id,
                                     "There is no such feature."
-                                        + Registry.suggest(id)
+                                        + FeatureRegistry.suggest(id)
                                         + " `selvedge market features` lists them.")))
             .toList();
   }
@@ -164,7 +167,8 @@ public record Replay(
             .toList());
   }
 
-  private static Map<String, JsonNode> readings(Frame frame, List<Feature> features, int minute) {
+  private static Map<String, JsonNode> readings(
+      FeatureFrame frame, List<Feature> features, int minute) {
     Map<String, JsonNode> readings = new LinkedHashMap<>();
     for (Feature feature : features) {
       double value = frame.feature(feature).at(minute);
@@ -179,16 +183,16 @@ public record Replay(
     return lines.drawnAt(minute).map(line -> line.priceAt(minute)).orElse(NaN);
   }
 
-  private static @Nullable Depth depth(Frame frame, int minute) {
+  private static @Nullable Depth depth(FeatureFrame frame, int minute) {
     Function<List<Column>, Map<String, Double>> side =
         columns ->
             present(
-                Book.BANDS,
-                Canonical::number,
-                band -> frame.column(columns.get(Book.BANDS.indexOf(band))).at(minute));
+                OrderBookFormat.BANDS,
+                CanonicalJson::number,
+                band -> frame.column(columns.get(OrderBookFormat.BANDS.indexOf(band))).at(minute));
     return isNaN(frame.column(Column.SNAPSHOT_MILLIS).at(minute))
         ? null
-        : new Depth(side.apply(Book.BIDS), side.apply(Book.ASKS));
+        : new Depth(side.apply(OrderBookFormat.BIDS), side.apply(OrderBookFormat.ASKS));
   }
 
   private static <T> Map<String, Double> present(

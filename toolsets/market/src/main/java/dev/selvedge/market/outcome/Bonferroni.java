@@ -11,7 +11,7 @@ public final class Bonferroni {
    * A bootstrap's draws are too few for far tails, so its ends are stretched as if the logarithm of
    * the lift were normal.
    */
-  public static @Nullable List<Double> lift(Selected.Share share, long variants) {
+  public static @Nullable List<Double> lift(SelectedOutcome.Share share, long variants) {
     Double lift = share.lift();
     List<Double> ends = share.liftInterval();
     if (lift == null || lift == 0 || ends == null) {

@@ -1,6 +1,6 @@
 package dev.selvedge.market.outcome;
 
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,8 +19,9 @@ public record Bootstrap(List<Double> rate, List<Double> lift) {
   private static final int LEAST_BLOCKS = 10;
 
   /** {@code seed} is a hash, in hexadecimal. */
-  public static Bootstrap of(Tally matched, Tally reference, int metric, double rung, String seed) {
-    int span = Math.ceilDiv(Metrics.minutes(metric), Minutes.DAY);
+  public static Bootstrap of(
+      DailyCounts matched, DailyCounts reference, int metric, double rung, String seed) {
+    int span = Math.ceilDiv(OutcomeMetrics.minutes(metric), EpochMinutes.DAY);
     Map<Integer, long[]> sums = new TreeMap<>();
     for (int day : reference.anchorsByDay().keySet()) {
       long[] block = sums.computeIfAbsent(day / span, _ -> new long[4]);

@@ -3,8 +3,8 @@ package dev.selvedge.market.outcome;
 import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 
-import dev.selvedge.market.feature.Frame;
-import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.feature.FeatureFrame;
+import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.store.Column;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,14 +15,14 @@ import java.util.Map;
  */
 public final class Outcomes {
   private static final int[] SPANS =
-      Metrics.HORIZONS.stream().mapToInt(Registry::minutes).toArray();
+      OutcomeMetrics.HORIZONS.stream().mapToInt(FeatureRegistry::minutes).toArray();
 
   private final int origin;
   private final double[] close;
-  private final Extremes highs;
-  private final Extremes lows;
+  private final RangeExtremes highs;
+  private final RangeExtremes lows;
 
-  public Outcomes(Frame frame) {
+  public Outcomes(FeatureFrame frame) {
     this(
         frame.origin(),
         frame.values(Column.HIGH),
@@ -33,8 +33,8 @@ public final class Outcomes {
   Outcomes(int origin, double[] high, double[] low, double[] close) {
     this.origin = origin;
     this.close = close;
-    highs = new Extremes(high, true);
-    lows = new Extremes(low, false);
+    highs = new RangeExtremes(high, true);
+    lows = new RangeExtremes(low, false);
   }
 
   boolean hasCandle(int minute) {
@@ -63,7 +63,7 @@ public final class Outcomes {
     if (end >= close.length || isNaN(close[end])) {
       return NaN;
     }
-    Extremes path = metric % 3 == 1 ? highs : lows;
+    RangeExtremes path = metric % 3 == 1 ? highs : lows;
     return (metric % 3 == 0
                 ? close[end]
                 : path.through(anchor + 1, end, path.restOfBlock(anchor + 1)))
@@ -73,12 +73,12 @@ public final class Outcomes {
 
   /** The present metrics by name. */
   public Map<String, Double> named(int minute) {
-    double[] metrics = new double[Metrics.COUNT];
+    double[] metrics = new double[OutcomeMetrics.COUNT];
     at(minute, metrics);
     Map<String, Double> named = new LinkedHashMap<>();
     for (int m = 0; m < metrics.length; m++) {
       if (!isNaN(metrics[m])) {
-        named.put(Metrics.NAMES.get(m), metrics[m]);
+        named.put(OutcomeMetrics.NAMES.get(m), metrics[m]);
       }
     }
     return named;

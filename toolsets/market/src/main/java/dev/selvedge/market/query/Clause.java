@@ -2,7 +2,7 @@ package dev.selvedge.market.query;
 
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.feature.Feature;
-import dev.selvedge.market.feature.Frame;
+import dev.selvedge.market.feature.FeatureFrame;
 import dev.selvedge.market.feature.Series;
 import java.util.BitSet;
 import java.util.List;
@@ -38,7 +38,7 @@ public record Clause(Feature feature, Operator operator, List<Double> operands, 
   }
 
   /** Clears, for minutes counted from the frame's origin, where this is absent and where untrue. */
-  public void narrow(Frame frame, BitSet eligible, BitSet holds) {
+  public void narrow(FeatureFrame frame, BitSet eligible, BitSet holds) {
     Series series = frame.feature(feature);
     holds.and(passing(series));
     eligible.and(series.present());
@@ -68,6 +68,6 @@ public record Clause(Feature feature, Operator operator, List<Double> operands, 
   }
 
   public String describe() {
-    return feature.id() + " " + operator.label() + " " + Canonical.text(value);
+    return feature.id() + " " + operator.label() + " " + CanonicalJson.text(value);
   }
 }

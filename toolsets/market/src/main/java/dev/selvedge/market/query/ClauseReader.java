@@ -5,9 +5,9 @@ import static java.lang.Double.NaN;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.market.feature.Feature;
-import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.query.Clause.Operator;
-import dev.selvedge.market.query.Faults.Code;
+import dev.selvedge.market.query.QueryErrors.Code;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,9 +19,9 @@ import tools.jackson.databind.JsonNode;
 public final class ClauseReader {
   public static final int MOST_CLAUSES = 32;
 
-  private final Faults faults;
+  private final QueryErrors faults;
 
-  public ClauseReader(Faults faults) {
+  public ClauseReader(QueryErrors faults) {
     this.faults = faults;
   }
 
@@ -65,13 +65,13 @@ public final class ClauseReader {
     }
     return triples(group, path).stream()
         .flatMap(it -> read(it).stream())
-        .sorted(Comparator.comparing(it -> Canonical.text(it.json())))
+        .sorted(Comparator.comparing(it -> CanonicalJson.text(it.json())))
         .toList();
   }
 
   Optional<Clause> read(JsonNode triple) {
     String field = triple.path(0).asString();
-    Feature feature = Registry.find(field).orElse(null);
+    Feature feature = FeatureRegistry.find(field).orElse(null);
     if (feature == null) {
       unknown(field);
       return Optional.empty();
@@ -90,7 +90,7 @@ public final class ClauseReader {
           "Use one of " + suitable.stream().map(Operator::label).toList() + ".");
       return Optional.empty();
     }
-    JsonNode value = Canonical.unquoted(triple.path(2), field);
+    JsonNode value = CanonicalJson.unquoted(triple.path(2), field);
     boolean several = operator == Operator.BETWEEN || operator == Operator.IN;
     List<Double> operands =
         (value.isArray() ? value.valueStream() : Stream.of(value))
@@ -118,8 +118,8 @@ public final class ClauseReader {
           feature.isEnum()
               ? "Use one of " + feature.values() + "."
               : "Give a number"
-                  + (min == null ? "" : " from " + Canonical.number(min))
-                  + (max == null ? "" : " to " + Canonical.number(max))
+                  + (min == null ? "" : " from " + CanonicalJson.number(min))
+                  + (max == null ? "" : " to " + CanonicalJson.number(max))
                   + " (unit: "
                   + feature.unit().label()
                   + "). 1% is written 0.01.");
@@ -130,7 +130,10 @@ public final class ClauseReader {
     List<JsonNode> shown =
         kept.stream()
             .map(
-                it -> feature.isEnum() ? feature.show(it) : Json.parse(Canonical.number(it), field))
+                it ->
+                    feature.isEnum()
+                        ? feature.show(it)
+                        : Json.parse(CanonicalJson.number(it), field))
             .toList();
     return Optional.of(
         new Clause(
@@ -152,7 +155,7 @@ public final class ClauseReader {
   }
 
   private void unknown(String field) {
-    String hint = Registry.suggest(field);
+    String hint = FeatureRegistry.suggest(field);
     if (field.startsWith("outcome.")
         || field.matches("(feature\\.|window\\.)?(fwd_ret|mfe|mae)_.*")) {
       faults.add(
@@ -160,7 +163,7 @@ public final class ClauseReader {
           field,
           "An outcome lies in the future, so it cannot select occurrences. Pass it as `measure`, or"
               + " use outcome_first.");
-    } else if (field.startsWith(Registry.PREFIX) || field.startsWith("window.")) {
+    } else if (field.startsWith(FeatureRegistry.PREFIX) || field.startsWith("window.")) {
       faults.add(
           Code.UNSUPPORTED_FEATURE,
           field,

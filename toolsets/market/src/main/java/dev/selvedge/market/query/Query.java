@@ -1,7 +1,7 @@
 package dev.selvedge.market.query;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.market.feature.Registry;
+import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.store.Revision;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,11 @@ public record Query(
       String canonicalQueryHash) {
     public static Key of(String schema, Revision revision, Object document) {
       return new Key(
-          schema, NORMALIZATION, Registry.VERSION, revision.id(), Canonical.hash(document));
+          schema,
+          NORMALIZATION,
+          FeatureRegistry.VERSION,
+          revision.id(),
+          CanonicalJson.hash(document));
     }
   }
 

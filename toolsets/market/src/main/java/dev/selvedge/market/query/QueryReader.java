@@ -3,12 +3,12 @@ package dev.selvedge.market.query;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.market.feature.Registry;
-import dev.selvedge.market.query.Faults.Code;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.feature.FeatureRegistry;
+import dev.selvedge.market.query.QueryErrors.Code;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.Revision;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class QueryReader {
           "sort",
           "page");
 
-  private final Faults faults = new Faults();
+  private final QueryErrors faults = new QueryErrors();
   private final ClauseReader reader = new ClauseReader(faults);
   private final ObjectNode canonical = Json.object();
   private final JsonNode document;
@@ -55,7 +55,7 @@ public final class QueryReader {
   private int within;
 
   private QueryReader(JsonNode document) {
-    this.document = Canonical.unquoted(document, "The document");
+    this.document = CanonicalJson.unquoted(document, "The document");
   }
 
   /** The grammar is checked first, so that its faults are told even without data. */
@@ -73,7 +73,7 @@ public final class QueryReader {
 
   private void readGrammar() {
     if (!document.isObject()) {
-      throw Faults.refusal(
+      throw QueryErrors.refusal(
           Code.INVALID_DOCUMENT,
           "document",
           "Give a research_query.v2 object. prepare_study writes one.");
@@ -81,7 +81,7 @@ public final class QueryReader {
     knownKeys(document, KEYS, "");
     fixed("schema_version", Query.SCHEMA);
     fixed("normalization_version", Query.NORMALIZATION);
-    fixed("feature_version", Registry.VERSION);
+    fixed("feature_version", FeatureRegistry.VERSION);
     fixed("target", "record_occurrences");
     readWhere();
     if (document.hasNonNull("sequence")) {
@@ -120,9 +120,9 @@ public final class QueryReader {
       ArrayNode head = Json.array().add(field).add(operator);
       switch (field) {
         case Query.SYMBOL ->
-            all.add(head.add(readSymbols(operator, Canonical.unquoted(triple.path(2), field))));
+            all.add(head.add(readSymbols(operator, CanonicalJson.unquoted(triple.path(2), field))));
         case Query.TIME ->
-            all.add(head.add(readTimes(operator, Canonical.unquoted(triple.path(2), field))));
+            all.add(head.add(readTimes(operator, CanonicalJson.unquoted(triple.path(2), field))));
         case "identity.exchange" -> {
           if (!operator.equals("eq") || !triple.path(2).asString("").equals("binancef")) {
             faults.add(
@@ -142,8 +142,8 @@ public final class QueryReader {
                     });
       }
     }
-    clauses.sort(Comparator.comparing(it -> Canonical.text(it.json())));
-    all.sort(Comparator.comparing(Canonical::text));
+    clauses.sort(Comparator.comparing(it -> CanonicalJson.text(it.json())));
+    all.sort(Comparator.comparing(CanonicalJson::text));
     canonical.putObject("where").putArray("all").addAll(all);
   }
 
@@ -184,7 +184,7 @@ public final class QueryReader {
     boolean both = operator.equals("between");
     List<Instant> times =
         (value.isArray() ? value.valueStream() : Stream.of(value))
-            .flatMap(it -> Minutes.parse(it.asString("")).stream())
+            .flatMap(it -> EpochMinutes.parse(it.asString("")).stream())
             .map(it -> Instant.ofEpochMilli(it.toEpochMilli()))
             .toList();
     if (!List.of("between", "gte", "lte", "gt", "lt", "eq").contains(operator)) {
@@ -208,19 +208,21 @@ public final class QueryReader {
           Math.max(
               requireNonNullElse(from, 0),
               operator.equals("gt")
-                  ? Minutes.floor(times.getFirst()) + 1
-                  : Minutes.ceiling(times.getFirst()));
+                  ? EpochMinutes.floor(times.getFirst()) + 1
+                  : EpochMinutes.ceiling(times.getFirst()));
     }
     if (!operator.startsWith("g")) {
       to =
           Math.min(
               requireNonNullElse(to, Integer.MAX_VALUE),
               operator.equals("lt")
-                  ? Minutes.ceiling(times.getLast()) - 1
-                  : Minutes.floor(times.getLast()));
+                  ? EpochMinutes.ceiling(times.getLast()) - 1
+                  : EpochMinutes.floor(times.getLast()));
     }
     return Json.tree(
-        both ? times.stream().map(Minutes::text).toList() : Minutes.text(times.getFirst()));
+        both
+            ? times.stream().map(EpochMinutes::text).toList()
+            : EpochMinutes.text(times.getFirst()));
   }
 
   private void readSequence(JsonNode sequence) {
@@ -233,17 +235,21 @@ public final class QueryReader {
             .replace("p1d", "24h")
             .replaceFirst("^pt", "");
     JsonNode given = sequence.path("steps");
-    if (!Registry.SPANS.contains(span)
+    if (!FeatureRegistry.SPANS.contains(span)
         || !given.isArray()
         || given.size() < 2
         || given.size() > MOST_STEPS) {
       faults.add(
           Code.INVALID_VALUE,
           "sequence",
-          "Give 2 to " + MOST_STEPS + " steps, and within as one of " + Registry.SPANS + ".");
+          "Give 2 to "
+              + MOST_STEPS
+              + " steps, and within as one of "
+              + FeatureRegistry.SPANS
+              + ".");
       return;
     }
-    within = Registry.minutes(span);
+    within = FeatureRegistry.minutes(span);
     ArrayNode written = canonical.putObject("sequence").put("within", span).putArray("steps");
     for (JsonNode step : given) {
       steps.add(reader.group(step, "sequence.steps"));
@@ -264,7 +270,7 @@ public final class QueryReader {
     Query.Rule rule =
         new Query.Rule(
             trigger.equals("rising_edge") ? Query.Trigger.RISING_EDGE : Query.Trigger.TRUE_MINUTE,
-            Math.max(1, whole(given, "spacing_minutes", 60, 0, Minutes.WEEK)));
+            Math.max(1, whole(given, "spacing_minutes", 60, 0, EpochMinutes.WEEK)));
     if (!rule.equals(Query.Rule.DEFAULT)) {
       canonical.set("occurrence", Json.tree(rule));
     }
@@ -314,7 +320,7 @@ public final class QueryReader {
                     "No candles are imported for '"
                         + Texts.shorten(it, 40)
                         + "'."
-                        + Spelling.suggest(Texts.head(it, 40), revision.symbols())
+                        + DidYouMean.suggest(Texts.head(it, 40), revision.symbols())
                         + " Call list_instruments."));
     faults.refuseIfAny();
     JsonNode cursor = document.path("page").path("cursor");
@@ -336,7 +342,7 @@ public final class QueryReader {
             canonical.path("page").path("limit").asInt(),
             cursor.isString() ? cursor.asString() : null);
     for (Clause clause : query.allClauses()) {
-      for (Kind kind : clause.feature().inputs()) {
+      for (DataKind kind : clause.feature().inputs()) {
         if (!scope.isEmpty()
             && scope.stream().allMatch(symbol -> revision.partitions(symbol, kind).isEmpty())) {
           faults.add(

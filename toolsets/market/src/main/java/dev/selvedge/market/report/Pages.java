@@ -7,26 +7,26 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
-import dev.selvedge.market.feature.Registry;
-import dev.selvedge.market.guide.Listings;
-import dev.selvedge.market.moment.Moments;
+import dev.selvedge.market.feature.FeatureRegistry;
+import dev.selvedge.market.guide.MarketListTools;
+import dev.selvedge.market.moment.MomentTools;
 import dev.selvedge.market.moment.Replay;
-import dev.selvedge.market.outcome.Ladder;
-import dev.selvedge.market.outcome.Measure;
-import dev.selvedge.market.outcome.Metrics;
-import dev.selvedge.market.query.Canonical;
-import dev.selvedge.market.study.Links;
+import dev.selvedge.market.outcome.OutcomeMeasure;
+import dev.selvedge.market.outcome.OutcomeMetrics;
+import dev.selvedge.market.outcome.ThresholdBuckets;
+import dev.selvedge.market.query.CanonicalJson;
+import dev.selvedge.market.study.PageLinks;
 import dev.selvedge.market.study.RunScan;
-import dev.selvedge.market.study.Scan;
-import dev.selvedge.market.study.Wording;
+import dev.selvedge.market.study.ScanResult;
+import dev.selvedge.market.study.StudyTextFormatter;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -56,9 +56,9 @@ public final class Pages {
         Route.page("/market/moments/{symbol}/{at}/replay", Audience.READER, Pages::replay));
   }
 
-  private static Reply scan(Visit visit, RunScan scans) {
-    Scan scan = visit.call("run_scan", scans.linked(visit.parameter("id")), Scan.class);
-    return new Reply.Page(
+  private static PageResponse scan(PageRequest visit, RunScan scans) {
+    ScanResult scan = visit.call("run_scan", scans.linked(visit.parameter("id")), ScanResult.class);
+    return new PageResponse.Page(
         "Market study",
         Html.group(
             ScanPage.of(scan, true),
@@ -67,12 +67,12 @@ public final class Pages {
                     "Keep it",
                     Ui.form(
                         visit,
-                        Links.REPORTS + "/save",
+                        PageLinks.REPORTS + "/save",
                         Ui.hidden("scan", visit.parameter("id")),
                         tag("p", Ui.button(Tone.PLAIN, "Save as a report"))),
                     Ui.form(
                         visit,
-                        Links.ALERTS + "/add",
+                        PageLinks.ALERTS + "/add",
                         Ui.hidden("document", Json.compact(scan.query())),
                         Ui.field(
                             "A name for an alert on its condition",
@@ -81,7 +81,7 @@ public final class Pages {
                 : null));
   }
 
-  private static String proposed(Visit visit) {
+  private static String proposed(PageRequest visit) {
     try {
       return layOut(
           Json.parse(
@@ -110,17 +110,18 @@ public final class Pages {
         .collect(Collectors.joining(",\n", "{\n", "\n}"));
   }
 
-  private static Reply workbench(Visit visit, String document, @Nullable String fault) {
-    return new Reply.Page(
+  private static PageResponse workbench(
+      PageRequest visit, String document, @Nullable String fault) {
+    return new PageResponse.Page(
         "Market workbench",
         Html.group(
             Ui.heading(
                 "Market workbench",
                 "Edit the study. Nothing is computed until you press Run. ",
                 "See also the ",
-                Ui.link(Links.REPORTS, "reports"),
+                Ui.link(PageLinks.REPORTS, "reports"),
                 " and ",
-                Ui.link(Links.ALERTS, "alerts"),
+                Ui.link(PageLinks.ALERTS, "alerts"),
                 "."),
             fault == null ? null : Ui.notice(Tone.BAD, fault),
             Ui.card(
@@ -145,17 +146,22 @@ public final class Pages {
                                 visit,
                                 "Size (0.01 is 1%)",
                                 "magnitude",
-                                Ladder.SIZES.stream().map(Canonical::number).toList()),
-                            choice(visit, "Horizon", "horizon", Metrics.HORIZONS)),
+                                ThresholdBuckets.SIZES.stream()
+                                    .map(CanonicalJson::number)
+                                    .toList()),
+                            choice(visit, "Horizon", "horizon", OutcomeMetrics.HORIZONS)),
                         tag("p", Ui.button(Tone.STRONG, "Run"))))),
             Ui.card("What a clause can name", markets(visit), features())));
   }
 
-  private static Html markets(Visit visit) {
+  private static Html markets(PageRequest visit) {
     try {
-      List<Listings.Instrument> markets =
+      List<MarketListTools.Instrument> markets =
           visit
-              .call("list_instruments", Json.object().put("full", true), Listings.Markets.class)
+              .call(
+                  "list_instruments",
+                  Json.object().put("full", true),
+                  MarketListTools.Markets.class)
               .instruments();
       return tag(
           "details",
@@ -166,8 +172,8 @@ public final class Pages {
               it ->
                   List.of(
                       tag("code", it.symbol()),
-                      Wording.time(it.coverage().from()),
-                      Wording.time(it.coverage().to()),
+                      StudyTextFormatter.time(it.coverage().from()),
+                      StudyTextFormatter.time(it.coverage().to()),
                       Units.number(it.minutes())),
               ""));
     } catch (ToolError e) {
@@ -178,10 +184,10 @@ public final class Pages {
   private static Html features() {
     return tag(
         "details",
-        tag("summary", Registry.all().size() + " features"),
+        tag("summary", FeatureRegistry.all().size() + " features"),
         Ui.table(
             List.of("Feature", "Values", "Meaning"),
-            Registry.all(),
+            FeatureRegistry.all(),
             it ->
                 List.of(
                     tag("code", it.id()),
@@ -190,8 +196,9 @@ public final class Pages {
             ""));
   }
 
-  private static Html choice(Visit visit, String label, String name, List<String> values) {
-    String chosen = visit.given(name).orElse(Json.tree(Measure.usual()).path(name).asString());
+  private static Html choice(PageRequest visit, String label, String name, List<String> values) {
+    String chosen =
+        visit.given(name).orElse(Json.tree(OutcomeMeasure.usual()).path(name).asString());
     return Ui.field(
         label,
         tag(
@@ -202,7 +209,7 @@ public final class Pages {
             .with("name", name));
   }
 
-  private static Reply run(Visit visit) {
+  private static PageResponse run(PageRequest visit) {
     ObjectNode input =
         Json.object()
             .put("document", visit.parameter("document"))
@@ -210,36 +217,36 @@ public final class Pages {
             .put("full_outcomes", true);
     MEASURE.forEach(name -> input.withObjectProperty("measure").put(name, visit.parameter(name)));
     try {
-      Scan scan = visit.call("run_scan", input, Scan.class);
+      ScanResult scan = visit.call("run_scan", input, ScanResult.class);
       String link = requireNonNull(scan.meta()).links().get("scan");
       // A read-only home keeps no link.
       return link != null
-          ? new Reply.Redirect(link)
-          : new Reply.Page("Market study", ScanPage.of(scan, true));
+          ? new PageResponse.Redirect(link)
+          : new PageResponse.Page("Market study", ScanPage.of(scan, true));
     } catch (ToolError e) {
       return workbench(visit, visit.parameter("document"), e.getMessage());
     }
   }
 
-  private static Reply moment(Visit visit) {
+  private static PageResponse moment(PageRequest visit) {
     List<String> charted = charted(visit);
-    Moments.Snapshot moment =
+    MomentTools.Snapshot moment =
         visit.call(
             "snapshot_at",
-            new Moments.Wanted(
+            new MomentTools.Wanted(
                 visit.parameter("symbol"),
                 visit.parameter("at"),
                 List.of(),
                 charted,
                 visit.given("revision").orElse(null)),
-            Moments.Snapshot.class);
-    return new Reply.Page(
+            MomentTools.Snapshot.class);
+    return new PageResponse.Page(
         moment.symbol(),
         Html.group(
             Ui.heading(
                 moment.symbol(),
                 "The minute that ends at "
-                    + Wording.time(moment.at())
+                    + StudyTextFormatter.time(moment.at())
                     + " UTC, and two hours either side."),
             Ui.card(
                 "Price",
@@ -247,7 +254,7 @@ public final class Pages {
                 tag(
                     "p",
                     Ui.link(
-                        Links.moment(moment.symbol(), moment.at())
+                        PageLinks.moment(moment.symbol(), moment.at())
                             + "/replay?revision="
                             + moment.datasetRevision()
                             + "&features="
@@ -262,18 +269,18 @@ public final class Pages {
                     it ->
                         List.of(
                             it.getKey(),
-                            Wording.reading(it.getValue()),
+                            StudyTextFormatter.reading(it.getValue()),
                             tag(
                                 "span.faint",
-                                Registry.find(it.getKey()).orElseThrow().description())),
+                                FeatureRegistry.find(it.getKey()).orElseThrow().description())),
                     "None can be read here."))));
   }
 
-  private static List<String> charted(Visit visit) {
+  private static List<String> charted(PageRequest visit) {
     return List.of(visit.given("features").orElse(CHARTED).split(",", -1));
   }
 
-  private static Reply replay(Visit visit) {
+  private static PageResponse replay(PageRequest visit) {
     Replay replay =
         visit.call(
             "get_market_replay",
@@ -285,7 +292,7 @@ public final class Pages {
                 null,
                 visit.given("revision").orElse(null)),
             Replay.class);
-    return new Reply.Download(
-        Replays.fileName(replay), "text/html", () -> Replays.page(replay).getBytes(UTF_8));
+    return new PageResponse.Download(
+        ReplayTools.fileName(replay), "text/html", () -> ReplayTools.page(replay).getBytes(UTF_8));
   }
 }

@@ -5,11 +5,11 @@ import static dev.selvedge.html.Html.tag;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
-import dev.selvedge.market.moment.Moments;
-import dev.selvedge.market.outcome.Ladder;
-import dev.selvedge.market.query.Canonical;
-import dev.selvedge.market.study.Scan;
-import dev.selvedge.market.study.Wording;
+import dev.selvedge.market.moment.MomentTools;
+import dev.selvedge.market.outcome.ThresholdBuckets;
+import dev.selvedge.market.query.CanonicalJson;
+import dev.selvedge.market.study.ScanResult;
+import dev.selvedge.market.study.StudyTextFormatter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -35,9 +35,11 @@ final class Plots {
   /**
    * The share of each bucket among the occurrences and among all minutes, with every edge named.
    */
-  static Html histogram(Scan.Distribution spread) {
+  static Html histogram(ScanResult.Distribution spread) {
     int[] used =
-        IntStream.range(0, Ladder.BUCKETS).filter(b -> spread.reference().get(b) > 0).toArray();
+        IntStream.range(0, ThresholdBuckets.BUCKETS)
+            .filter(b -> spread.reference().get(b) > 0)
+            .toArray();
     if (used.length == 0) {
       return Ui.empty("No minute has this outcome.");
     }
@@ -84,19 +86,23 @@ final class Plots {
             label(LEFT + 218, 17, "start", "all " + Units.count(totals.get(1), "minute")));
   }
 
-  static Html candles(Moments.Snapshot moment) {
-    double top = moment.candles().stream().mapToDouble(Moments.Candle::high).max().orElseThrow();
-    double bottom = moment.candles().stream().mapToDouble(Moments.Candle::low).min().orElseThrow();
+  static Html candles(MomentTools.Snapshot moment) {
+    double top =
+        moment.candles().stream().mapToDouble(MomentTools.Candle::high).max().orElseThrow();
+    double bottom =
+        moment.candles().stream().mapToDouble(MomentTools.Candle::low).min().orElseThrow();
     DoubleUnaryOperator y = scale(top, bottom, 260);
     Html plot = timeline(moment, top, bottom, 260, "Minute candles around the moment");
-    for (Moments.Candle it : moment.candles()) {
+    for (MomentTools.Candle it : moment.candles()) {
       double x = x(moment, it.time());
       String colour = it.close() >= it.open() ? "#3d9970" : "#d9534f";
       double bodyTop = y.applyAsDouble(Math.max(it.open(), it.close()));
       plot.add(
           tag(
               "g",
-              tag("title", Wording.time(it.time()) + ": " + Canonical.number(it.close())),
+              tag(
+                  "title",
+                  StudyTextFormatter.time(it.time()) + ": " + CanonicalJson.number(it.close())),
               box(
                   x - 0.4,
                   y.applyAsDouble(it.high()),
@@ -114,7 +120,7 @@ final class Plots {
   }
 
   /** One feature around a moment. The line breaks where it is absent. */
-  static Html feature(Moments.Snapshot moment, String id) {
+  static Html feature(MomentTools.Snapshot moment, String id) {
     DoubleSummaryStatistics range =
         moment.candles().stream()
             .flatMap(it -> Stream.ofNullable(it.features().get(id)))
@@ -126,7 +132,7 @@ final class Plots {
     DoubleUnaryOperator y = scale(range.getMax(), range.getMin(), 80);
     StringBuilder path = new StringBuilder();
     Instant follows = Instant.MIN;
-    for (Moments.Candle it : moment.candles()) {
+    for (MomentTools.Candle it : moment.candles()) {
       Double value = it.features().get(id);
       if (value != null) {
         Instant time = Instant.parse(it.time());
@@ -148,11 +154,13 @@ final class Plots {
 
   /** Short enough for the room beside a chart. */
   private static String brief(double value) {
-    return Math.abs(value) >= 1e6 ? Wording.number(value / 1e6) + "M" : Wording.number(value);
+    return Math.abs(value) >= 1e6
+        ? StudyTextFormatter.number(value / 1e6) + "M"
+        : StudyTextFormatter.number(value);
   }
 
   private static Html timeline(
-      Moments.Snapshot moment, double top, double bottom, int height, String title) {
+      MomentTools.Snapshot moment, double top, double bottom, int height, String title) {
     Html plot =
         canvas(height + 36, title)
             .add(
@@ -160,7 +168,7 @@ final class Plots {
                 rule(10 + height / 2.0, brief((top + bottom) / 2)),
                 rule(10 + height, brief(bottom)),
                 box(x(moment, moment.at()) - 0.5, 0, 1, height + 16, "gray"));
-    for (int minutes = -Moments.CHARTED; minutes <= Moments.CHARTED; minutes += 30) {
+    for (int minutes = -MomentTools.CHARTED; minutes <= MomentTools.CHARTED; minutes += 30) {
       String time = Instant.parse(moment.at()).plusSeconds(60L * minutes).toString();
       plot.add(label(x(moment, time), height + 32, "middle", time.substring(11, 16)));
     }
@@ -171,17 +179,21 @@ final class Plots {
     return value -> 10 + height * (top == bottom ? 0.5 : (top - value) / (top - bottom));
   }
 
-  private static double x(Moments.Snapshot moment, String time) {
+  private static double x(MomentTools.Snapshot moment, String time) {
     long minutes = Duration.between(Instant.parse(moment.at()), Instant.parse(time)).toMinutes();
-    return LEFT + 4 + (minutes + Moments.CHARTED) * (WIDTH - LEFT - 24.0) / (2 * Moments.CHARTED);
+    return LEFT
+        + 4
+        + (minutes + MomentTools.CHARTED) * (WIDTH - LEFT - 24.0) / (2 * MomentTools.CHARTED);
   }
 
   private static String edge(int index) {
-    return index < 0 || index >= Ladder.EDGES.size() ? "" : percent(Ladder.EDGES.get(index));
+    return index < 0 || index >= ThresholdBuckets.EDGES.size()
+        ? ""
+        : percent(ThresholdBuckets.EDGES.get(index));
   }
 
   private static String percent(double fraction) {
-    return Wording.number(100 * fraction) + "%";
+    return StudyTextFormatter.number(100 * fraction) + "%";
   }
 
   private static Html canvas(int height, String title) {

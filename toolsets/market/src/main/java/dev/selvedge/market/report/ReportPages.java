@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
-import dev.selvedge.market.study.Links;
-import dev.selvedge.market.study.Scan;
+import dev.selvedge.market.study.PageLinks;
+import dev.selvedge.market.study.ScanResult;
 import java.util.List;
 
 /** The pages of saved reports, which show what was stored and compute nothing. */
@@ -23,64 +23,70 @@ public final class ReportPages {
 
   public static List<Route> routes() {
     return List.of(
-        Route.page(Links.REPORTS, Audience.READER, ReportPages::list),
-        Route.form(Links.REPORTS + "/save", Audience.OPERATOR, ReportPages::save),
-        Route.page(Links.REPORTS + "/{id}", Audience.READER, ReportPages::show),
-        Route.page(Links.REPORTS + "/{id}/file", Audience.READER, ReportPages::file));
+        Route.page(PageLinks.REPORTS, Audience.READER, ReportPages::list),
+        Route.form(PageLinks.REPORTS + "/save", Audience.OPERATOR, ReportPages::save),
+        Route.page(PageLinks.REPORTS + "/{id}", Audience.READER, ReportPages::show),
+        Route.page(PageLinks.REPORTS + "/{id}/file", Audience.READER, ReportPages::file));
   }
 
-  private static Reply list(Visit visit) {
-    return new Reply.Page(
+  private static PageResponse list(PageRequest visit) {
+    return new PageResponse.Page(
         "Market reports",
         Html.group(
             Ui.heading("Market reports"),
             Ui.table(
                 List.of("Report", "Study"),
                 requireNonNull(
-                    visit.call("get_report", Json.object(), Reports.Found.class).reports()),
+                    visit
+                        .call("get_report", Json.object(), SavedReportTools.Found.class)
+                        .reports()),
                 it ->
                     List.of(
-                        Ui.link(Links.REPORTS + "/" + it.hash8(), tag("code", it.hash8())),
+                        Ui.link(PageLinks.REPORTS + "/" + it.hash8(), tag("code", it.hash8())),
                         it.title()),
                 "There is none yet. Save one from a study's page.")));
   }
 
-  private static Reply save(Visit visit) {
-    Reports.Entry saved =
+  private static PageResponse save(PageRequest visit) {
+    SavedReportTools.Entry saved =
         visit.call(
-            "save_market_report", new Reports.Save(visit.parameter("scan")), Reports.Entry.class);
-    return new Reply.Redirect(Links.REPORTS + "/" + saved.hash8());
+            "save_market_report",
+            new SavedReportTools.Save(visit.parameter("scan")),
+            SavedReportTools.Entry.class);
+    return new PageResponse.Redirect(PageLinks.REPORTS + "/" + saved.hash8());
   }
 
-  private static Reply show(Visit visit) {
-    Reports.Found report = open(visit);
-    return new Reply.Page(
+  private static PageResponse show(PageRequest visit) {
+    SavedReportTools.Found report = open(visit);
+    return new PageResponse.Page(
         "Market report",
         Html.group(
             "intact".equals(report.integrity())
                 ? Ui.notice(
                     Tone.GOOD,
                     "Report " + report.hash8() + ", as it was saved. ",
-                    Ui.link(Links.REPORTS + "/" + report.hash8() + "/file", "Download it"))
+                    Ui.link(PageLinks.REPORTS + "/" + report.hash8() + "/file", "Download it"))
                 : Ui.notice(
                     Tone.BAD, "This report was altered after it was saved. Run its study again."),
             ScanPage.of(scanOf(report), true)));
   }
 
-  private static Reply file(Visit visit) {
-    Reports.Found report = open(visit);
-    return new Reply.Download(
+  private static PageResponse file(PageRequest visit) {
+    SavedReportTools.Found report = open(visit);
+    return new PageResponse.Download(
         "study-" + report.hash8() + ".html",
         "text/html",
         () -> ScanPage.file(scanOf(report)).getBytes(UTF_8));
   }
 
-  private static Reports.Found open(Visit visit) {
+  private static SavedReportTools.Found open(PageRequest visit) {
     return visit.call(
-        "get_report", new Reports.Wanted(visit.parameter("id"), true), Reports.Found.class);
+        "get_report",
+        new SavedReportTools.Wanted(visit.parameter("id"), true),
+        SavedReportTools.Found.class);
   }
 
-  private static Scan scanOf(Reports.Found report) {
-    return Binder.TOLERANT.bind(requireNonNull(report.pinned()).result(), Scan.class, "");
+  private static ScanResult scanOf(SavedReportTools.Found report) {
+    return Binder.TOLERANT.bind(requireNonNull(report.pinned()).result(), ScanResult.class, "");
   }
 }

@@ -9,13 +9,13 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
-import dev.selvedge.market.outcome.Metrics;
+import dev.selvedge.market.outcome.OutcomeMetrics;
 import dev.selvedge.market.query.Query;
-import dev.selvedge.market.study.Links;
-import dev.selvedge.market.study.Meta;
-import dev.selvedge.market.study.Scan;
+import dev.selvedge.market.study.PageLinks;
+import dev.selvedge.market.study.RunMetadata;
+import dev.selvedge.market.study.ScanResult;
 import dev.selvedge.market.study.ScanView;
-import dev.selvedge.market.study.Wording;
+import dev.selvedge.market.study.StudyTextFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ScanPage {
   private ScanPage() {}
 
-  static String file(Scan scan) {
+  static String file(ScanResult scan) {
     return "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><title>Market"
         + " study</title><meta name=\"viewport\" content=\"width=device-width\"><style>"
         + Resources.text(ScanPage.class, "report.css")
@@ -35,9 +35,9 @@ final class ScanPage {
         + "</html>";
   }
 
-  static Html of(Scan scan, boolean linked) {
-    Scan.Counts counts = scan.counts();
-    Scan.Distribution spread = requireNonNull(scan.distribution());
+  static Html of(ScanResult scan, boolean linked) {
+    ScanResult.Counts counts = scan.counts();
+    ScanResult.Distribution spread = requireNonNull(scan.distribution());
     return Html.group(
         Ui.heading("Market study", definition(scan).stream().map(it -> tag("div", it))),
         ScanView.leftOut(scan).map(it -> Ui.notice(Tone.WARNING, it)),
@@ -73,9 +73,9 @@ final class ScanPage {
                     List.of(
                         it.symbol(),
                         linked
-                            ? Ui.link(chart(scan, it), Wording.time(it.anchorTime()))
-                            : Wording.time(it.anchorTime()),
-                        Wording.readings(it.setup()),
+                            ? Ui.link(chart(scan, it), StudyTextFormatter.time(it.anchorTime()))
+                            : StudyTextFormatter.time(it.anchorTime()),
+                        StudyTextFormatter.readings(it.setup()),
                         ScanView.percent(
                             requireNonNull(scan.outcomes())
                                 .getOrDefault(it.id(), Map.of())
@@ -92,21 +92,21 @@ final class ScanPage {
                     + scan.reproducibilityKey().datasetRevision()),
             linked
                 ? Ui.link(
-                    Links.workbench(
+                    PageLinks.workbench(
                         scan.query(),
                         scan.selectedOutcome() == null ? null : scan.selectedOutcome().measure()),
                     "Edit in the workbench")
                 : null));
   }
 
-  private static Html variants(@Nullable Meta meta) {
+  private static Html variants(@Nullable RunMetadata meta) {
     return meta == null
         ? Ui.figure("Variants tried", "Unknown", "a report does not keep them")
         : Ui.figure("Variants tried", Units.number(meta.variantsTried()), ScanView.caveat(meta));
   }
 
-  private static List<Html> otherHorizons(Scan scan, String shown) {
-    return Metrics.HORIZONS.stream()
+  private static List<Html> otherHorizons(ScanResult scan, String shown) {
+    return OutcomeMetrics.HORIZONS.stream()
         .filter(it -> !shown.equals("fwd_ret_" + it))
         .map(
             it ->
@@ -114,7 +114,7 @@ final class ScanPage {
                     "details",
                     tag("summary", "After " + it),
                     Plots.histogram(
-                        Scan.Distribution.of(
+                        ScanResult.Distribution.of(
                             "fwd_ret_" + it,
                             requireNonNull(scan.outcomesSummary()),
                             requireNonNull(scan.baseline())))))
@@ -122,8 +122,8 @@ final class ScanPage {
   }
 
   /** The conditions and the occurrence rule, a line each. */
-  static List<String> definition(Scan scan) {
-    List<String> lines = new ArrayList<>(Wording.conditions(scan.query()));
+  static List<String> definition(ScanResult scan) {
+    List<String> lines = new ArrayList<>(StudyTextFormatter.conditions(scan.query()));
     Query.Rule rule = scan.occurrenceRule();
     lines.add(
         (rule.trigger() == Query.Trigger.RISING_EDGE ? "rising edges" : "true minutes")
@@ -134,15 +134,15 @@ final class ScanPage {
   }
 
   /** A row's moment on the scan's own revision, charting the numbers that made it match. */
-  private static String chart(Scan scan, Scan.Occurrence row) {
+  private static String chart(ScanResult scan, ScanResult.Occurrence row) {
     String charted =
         row.evidence().stream()
             .filter(it -> it.storeValue().isNumber())
-            .map(Scan.Evidence::field)
+            .map(ScanResult.Evidence::field)
             .distinct()
             .limit(6)
             .collect(Collectors.joining(","));
-    return Links.moment(row.symbol(), row.anchorTime())
+    return PageLinks.moment(row.symbol(), row.anchorTime())
         + "?revision="
         + scan.reproducibilityKey().datasetRevision()
         + (charted.isEmpty() ? "" : "&features=" + charted);

@@ -5,14 +5,15 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.market.outcome.Measure;
+import dev.selvedge.market.outcome.OutcomeMeasure;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A scan in a person's file: a bare document, or what `market ask` wrote. */
-public record StudyFile(JsonNode document, @Nullable Measure measure, List<String> notUnderstood) {
+public record StudyFile(
+    JsonNode document, @Nullable OutcomeMeasure measure, List<String> notUnderstood) {
   public static final String DOC =
       "A JSON file with a document, or with the output of `market ask`";
 
@@ -36,7 +37,7 @@ public record StudyFile(JsonNode document, @Nullable Measure measure, List<Strin
     return new StudyFile(
         document,
         given.hasNonNull("measure")
-            ? Binder.STRICT.bind(given.path("measure"), Measure.class, "measure")
+            ? Binder.STRICT.bind(given.path("measure"), OutcomeMeasure.class, "measure")
             : null,
         given.path("not_understood").valueStream().map(it -> it.asString("")).toList());
   }

@@ -4,18 +4,18 @@ import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.LocalOnly;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.market.store.MarketDataStore;
 import dev.selvedge.market.store.Revision;
-import dev.selvedge.market.store.Warehouse;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -33,13 +33,13 @@ public final class SectorTools {
   record Named(@Doc("A name from `market sectors list`") @Positional("SECTOR") String sector) {}
 
   record Entry(
-      @Outside String name,
+      @Untrusted String name,
       @Doc("How many markets it names") int tagged,
       @Doc("Those of them that have candles") List<String> imported) {}
 
   record Listed(
       List<Entry> sectors,
-      @Doc("The first 25 entries that were left out") @Outside List<String> skipped) {
+      @Doc("The first 25 entries that were left out") @Untrusted List<String> skipped) {
     View view() {
       if (sectors.isEmpty()) {
         return new View()
@@ -63,12 +63,13 @@ public final class SectorTools {
 
   private final Environment environment;
   private final Sectors sectors;
-  private final Supplier<Warehouse> warehouse;
+  private final Supplier<MarketDataStore> dataStore;
 
-  public SectorTools(Environment environment, Sectors sectors, Supplier<Warehouse> warehouse) {
+  public SectorTools(
+      Environment environment, Sectors sectors, Supplier<MarketDataStore> dataStore) {
     this.environment = environment;
     this.sectors = sectors;
-    this.warehouse = warehouse;
+    this.dataStore = dataStore;
   }
 
   public List<Tool<?, ?>> tools() {
@@ -140,6 +141,6 @@ public final class SectorTools {
   }
 
   private List<String> markets() {
-    return warehouse.get().current().map(Revision::symbols).orElse(List.of());
+    return dataStore.get().current().map(Revision::symbols).orElse(List.of());
   }
 }

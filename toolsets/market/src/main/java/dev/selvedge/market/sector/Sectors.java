@@ -36,7 +36,7 @@ public final class Sectors {
   /** A coin's bare name stands for its USDT market, where that is among the {@code markets}. */
   public List<Sector> all(List<String> markets) {
     Set<String> imported = Set.copyOf(markets);
-    Roll roll = new Roll();
+    SectorGrouper roll = new SectorGrouper();
     BiConsumer<String, String> tag =
         (sector, symbol) ->
             roll.add(

@@ -32,7 +32,7 @@ final class TagFile {
       Pattern.compile("(?i)(sector|tag|group|theme)s?|categor(y|ies)");
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][^\\p{C}]{0,59}");
 
-  private final Roll roll = new Roll();
+  private final SectorGrouper roll = new SectorGrouper();
 
   private final List<String> skipped = new ArrayList<>();
   private int tags;

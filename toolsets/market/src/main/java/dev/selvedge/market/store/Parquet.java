@@ -95,7 +95,7 @@ public final class Parquet implements AutoCloseable {
     }
   }
 
-  void write(Path file, Kind kind, int origin, BitSet present, double[][] grid) {
+  void write(Path file, DataKind kind, int origin, BitSet present, double[][] grid) {
     List<String> names = kind.columns().stream().map(it -> '"' + it.label() + '"').toList();
     try (DuckDBConnection connection = database.duplicate();
         Statement statement = connection.createStatement()) {

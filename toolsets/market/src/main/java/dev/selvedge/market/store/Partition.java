@@ -7,12 +7,19 @@ package dev.selvedge.market.store;
  * @param days how many UTC days have a row
  */
 public record Partition(
-    Kind kind, String symbol, String month, String hash, int rows, int first, int last, int days) {
+    DataKind kind,
+    String symbol,
+    String month,
+    String hash,
+    int rows,
+    int first,
+    int last,
+    int days) {
   String key() {
     return key(kind, symbol, month);
   }
 
-  static String key(Kind kind, String symbol, String month) {
+  static String key(DataKind kind, String symbol, String month) {
     return symbol + " " + kind.label() + " " + month;
   }
 

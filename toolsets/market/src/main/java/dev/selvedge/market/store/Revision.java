@@ -25,7 +25,7 @@ public final class Revision {
     bySymbol = partitions.stream().collect(Collectors.groupingBy(Partition::symbol));
     symbols =
         partitions.stream()
-            .filter(it -> it.kind() == Kind.KLINES)
+            .filter(it -> it.kind() == DataKind.KLINES)
             .map(Partition::symbol)
             .distinct()
             .sorted()
@@ -51,19 +51,19 @@ public final class Revision {
   }
 
   /** In order of time. */
-  public List<Partition> partitions(String symbol, Kind kind) {
+  public List<Partition> partitions(String symbol, DataKind kind) {
     return bySymbol.getOrDefault(symbol, List.of()).stream()
         .filter(it -> it.kind() == kind)
         .toList();
   }
 
-  public List<Partition> partitions(String symbol, Kind kind, int from, int to) {
+  public List<Partition> partitions(String symbol, DataKind kind, int from, int to) {
     return partitions(symbol, kind).stream()
         .filter(it -> it.last() >= from && it.first() <= to)
         .toList();
   }
 
-  public boolean has(Kind kind) {
+  public boolean has(DataKind kind) {
     return partitions.stream().anyMatch(it -> it.kind() == kind);
   }
 
@@ -77,6 +77,6 @@ public final class Revision {
   }
 
   private Stream<Partition> candles() {
-    return partitions.stream().filter(it -> it.kind() == Kind.KLINES);
+    return partitions.stream().filter(it -> it.kind() == DataKind.KLINES);
   }
 }

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** Rows of one kind for one symbol, in the order in which a file gave them. */
 public final class Rows {
-  private final Kind kind;
+  private final DataKind kind;
   private final String symbol;
   private final int width;
   private int[] minutes = new int[16];
@@ -12,7 +12,7 @@ public final class Rows {
   private double[] values;
   private int size;
 
-  public Rows(Kind kind, String symbol) {
+  public Rows(DataKind kind, String symbol) {
     this.kind = kind;
     this.symbol = symbol;
     width = kind.columns().size();
@@ -32,7 +32,7 @@ public final class Rows {
     size++;
   }
 
-  public Kind kind() {
+  public DataKind kind() {
     return kind;
   }
 

@@ -6,8 +6,8 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.query.ConditionMask;
 import dev.selvedge.market.query.Query;
-import dev.selvedge.market.query.Truth;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public final class BaseRate {
       @Doc("The period's start") String from,
       @Doc("Its end, included") String to,
       @Doc("One symbol or a list; all by default") List<String> symbol,
-      @Doc(Lab.REVISION) @Nullable String datasetRevision) {}
+      @Doc(StudyContext.REVISION) @Nullable String datasetRevision) {}
 
   record Counts(
       long predicateTrueBuckets,
@@ -38,36 +38,36 @@ public final class BaseRate {
 
   private BaseRate() {}
 
-  public static Tool<?, ?> tool(Supplier<Lab> lab) {
+  public static Tool<?, ?> tool(Supplier<StudyContext> studyContext) {
     return Tool.named("base_rate", Input.class, Output.class)
         .description(
             "Counts the raw minutes in which one clause is true, false and absent. Free; use it to"
                 + " see how common a condition is before a scan.")
         .effect(Effect.READ)
         .role(Role.READER)
-        .handler((input, call) -> count(lab.get(), input, call));
+        .handler((input, call) -> count(studyContext.get(), input, call));
   }
 
-  private static Output count(Lab lab, Input input, Call call) {
+  private static Output count(StudyContext studyContext, Input input, Call call) {
     Query query =
-        lab.query(
+        studyContext.query(
             Query.document(
                 List.of(Json.array().add(input.field()).add(input.operator()).add(input.value())),
                 Query.symbolsOf(input.symbol()),
                 input.from(),
                 input.to()),
             input.datasetRevision());
-    return lab.cached(
-        Lab.name("base_rate", query.key()),
+    return studyContext.cached(
+        StudyContext.name("base_rate", query.key()),
         Output.class,
         () -> {
           Share sum =
-              lab
+              studyContext
                   .each(
                       query,
                       call,
                       frame -> {
-                        Truth truth = Truth.of(frame, query);
+                        ConditionMask truth = ConditionMask.of(frame, query);
                         return new Share(
                             truth.during(truth.holds(), query.from(), query.to()).cardinality(),
                             truth.during(truth.eligible(), query.from(), query.to()).cardinality());

@@ -13,12 +13,12 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.market.outcome.Measure;
-import dev.selvedge.market.outcome.Metrics;
-import dev.selvedge.market.outcome.Selected;
-import dev.selvedge.market.query.Faults;
+import dev.selvedge.market.outcome.OutcomeMeasure;
+import dev.selvedge.market.outcome.OutcomeMetrics;
+import dev.selvedge.market.outcome.SelectedOutcome;
 import dev.selvedge.market.query.Query;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.query.QueryErrors;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,42 +38,43 @@ public final class RunScan {
       @Doc("A research_query.v2 document, as prepare_study writes it") @Positional("DOCUMENT")
           JsonNode document,
       @Doc("The outcome to report; it changes neither the key nor the cost")
-          @Nullable Measure measure,
+          @Nullable OutcomeMeasure measure,
       @Doc("Example rows to keep; 3 by default") @Range(min = 0, max = 50) @Nullable Integer rows,
       @Doc("Keeps every feature and all 18 outcomes of each row") boolean fullRows,
       @Doc("Keeps every rung and histogram, the reference's too") boolean fullOutcomes,
       @Doc("Removes nothing; the result is large") boolean fullCounts,
       @Doc("The projection.etag of a result that you hold") @Nullable String ifNoneMatch,
       @Doc("The page.cursor of the page before") @Nullable String cursor,
-      @Doc(Lab.REVISION) @Nullable String datasetRevision,
+      @Doc(StudyContext.REVISION) @Nullable String datasetRevision,
       @Doc("Accepted for compatibility, and not used") @Nullable JsonNode studySummary) {
     /** What a page or a report shows: every rung, and the rows' own readings. */
     public static Input forPerson(
-        JsonNode document, @Nullable Measure measure, @Nullable String revision) {
+        JsonNode document, @Nullable OutcomeMeasure measure, @Nullable String revision) {
       return new Input(document, measure, 20, false, true, false, null, null, revision, null);
     }
   }
 
   record HoldoutInput(
       @Doc("The frozen document, with its own period") JsonNode document,
-      @Doc("The frozen outcome") Measure measure,
+      @Doc("The frozen outcome") OutcomeMeasure measure,
       @Doc("The start of the separate period") String from,
       @Doc("Its end") String to,
-      @Doc(Lab.REVISION) @Nullable String datasetRevision) {}
+      @Doc(StudyContext.REVISION) @Nullable String datasetRevision) {}
 
-  record Period(Query.Key reproducibilityKey, Scan.Counts counts, Selected selectedOutcome) {}
+  record Period(
+      Query.Key reproducibilityKey, ScanResult.Counts counts, SelectedOutcome selectedOutcome) {}
 
-  record Holdout(Period original, Period holdout, List<String> notes, Meta meta) {}
+  record Holdout(Period original, Period holdout, List<String> notes, RunMetadata meta) {}
 
-  private final Supplier<Lab> lab;
+  private final Supplier<StudyContext> studyContext;
 
-  public RunScan(Supplier<Lab> lab) {
-    this.lab = lab;
+  public RunScan(Supplier<StudyContext> studyContext) {
+    this.studyContext = studyContext;
   }
 
   public List<Tool<?, ?>> tools() {
     return List.of(
-        metered("run_scan", Input.class, Scan.class)
+        metered("run_scan", Input.class, ScanResult.class)
             .card(CARD)
             .description(
                 "Finds every occurrence of a research_query.v2 document, and reports what followed"
@@ -85,7 +86,7 @@ public final class RunScan {
                     + " reproducibility key. A rerun is free.")
             .view(ScanView::of)
             .handler(this::run),
-        metered("next_page", Input.class, Scan.class)
+        metered("next_page", Input.class, ScanResult.class)
             .description(
                 "Continues a scan. Pass the same document and the page.cursor that it returned;"
                     + " never make a cursor up. Set rows to see more of each page.")
@@ -93,8 +94,10 @@ public final class RunScan {
             .handler(
                 (input, call) -> {
                   if (input.cursor() == null) {
-                    throw Faults.refusal(
-                        Faults.Code.INVALID_CURSOR, "cursor", "Pass the page.cursor of run_scan.");
+                    throw QueryErrors.refusal(
+                        QueryErrors.Code.INVALID_CURSOR,
+                        "cursor",
+                        "Pass the page.cursor of run_scan.");
                   }
                   return run(input, call);
                 }),
@@ -117,7 +120,8 @@ public final class RunScan {
 
   /** The scan that a link names. */
   public Input linked(String id) {
-    return lab.get()
+    return studyContext
+        .get()
         .database()
         .first(
             "SELECT input FROM market_link WHERE id = ?",
@@ -126,71 +130,73 @@ public final class RunScan {
         .orElseThrow(() -> ToolError.notFound("No scan has this link. Run the study again."));
   }
 
-  public Scan run(Input input, Call call) {
-    Lab lab = this.lab.get();
-    Query query = lab.query(input.document(), input.datasetRevision());
+  public ScanResult run(Input input, Call call) {
+    StudyContext studyContext = this.studyContext.get();
+    Query query = studyContext.query(input.document(), input.datasetRevision());
     String cursor = input.cursor() != null ? input.cursor() : query.cursor();
-    String study = Lab.name("scan", query.key());
-    String page = cursor == null ? study : Lab.name(study, cursor);
-    Trim trim =
+    String study = StudyContext.name("scan", query.key());
+    String page = cursor == null ? study : StudyContext.name(study, cursor);
+    ResultDetail trim =
         input.fullCounts()
-            ? new Trim(0, true, true, true)
-            : new Trim(
+            ? new ResultDetail(0, true, true, true)
+            : new ResultDetail(
                 requireNonNullElse(input.rows(), 3), input.fullRows(), input.fullOutcomes(), false);
     Object measure = input.measure() == null ? "" : input.measure();
-    String etag = Lab.name(page, trim, measure).substring(0, 32);
-    boolean hit = lab.isPaid(study);
+    String etag = StudyContext.name(page, trim, measure).substring(0, 32);
+    boolean hit = studyContext.isPaid(study);
     // Further pages of a scan that was paid for are free.
     Supplier<Scanner.Computed> compute =
-        () -> lab.pay(study, call, () -> new Scanner(lab, query, cursor).run(call));
-    Scan scan =
-        lab.cached(
+        () ->
+            studyContext.pay(study, call, () -> new Scanner(studyContext, query, cursor).run(call));
+    ScanResult scan =
+        studyContext.cached(
             etag,
-            Scan.class,
+            ScanResult.class,
             () ->
                 trim.apply(
-                    lab.cached(page, Scanner.Computed.class, compute),
+                    studyContext.cached(page, Scanner.Computed.class, compute),
                     input.measure(),
                     query,
-                    lab.warehouse(),
+                    studyContext.dataStore(),
                     etag));
     Map<String, String> links = new LinkedHashMap<>();
     requireNonNull(scan.occurrences())
-        .forEach(row -> links.put(row.id(), Links.moment(row.symbol(), row.anchorTime())));
-    String id = Lab.name(study, measure).substring(0, 16);
-    if (lab.note(
+        .forEach(row -> links.put(row.id(), PageLinks.moment(row.symbol(), row.anchorTime())));
+    String id = StudyContext.name(study, measure).substring(0, 16);
+    if (studyContext.note(
         "INSERT INTO market_link (id, input) VALUES (?, ?) ON CONFLICT DO NOTHING",
         id,
         Json.compact(Input.forPerson(query.canonical(), input.measure(), query.revision().id())))) {
       links.put("scan", "/market/scans/" + id);
     }
-    Meta meta =
-        lab.meta(call, hit, query, Lab.name(query.definition(), measure), links)
+    RunMetadata meta =
+        studyContext
+            .meta(call, hit, query, StudyContext.name(query.definition(), measure), links)
             .adjusting(scan.selectedOutcome());
     return scan.with(meta, input.ifNoneMatch());
   }
 
   private Holdout holdout(HoldoutInput input, Call call) {
-    Query frozen = lab.get().query(input.document(), input.datasetRevision());
+    Query frozen = studyContext.get().query(input.document(), input.datasetRevision());
     ObjectNode moved = frozen.canonical().deepCopy();
     moved.set(
         "where",
         Query.document(Query.timeless(moved), List.of(), input.from(), input.to()).path("where"));
-    Query later = lab.get().query(moved, frozen.revision().id());
-    int horizon = Metrics.minutes(input.measure().requireOnLadder().metric());
+    Query later = studyContext.get().query(moved, frozen.revision().id());
+    int horizon = OutcomeMetrics.minutes(input.measure().requireOnLadder().metric());
     if (later.from() < frozen.to() + horizon && frozen.from() < later.to() + horizon) {
-      throw Faults.refusal(
-          Faults.Code.INVALID_VALUE,
+      throw QueryErrors.refusal(
+          QueryErrors.Code.INVALID_VALUE,
           "from",
           "The periods must lie "
               + input.measure().horizon()
               + " apart, or they share outcomes. The study's runs from "
-              + Minutes.text(frozen.from())
+              + EpochMinutes.text(frozen.from())
               + " to "
-              + Minutes.text(frozen.to())
+              + EpochMinutes.text(frozen.to())
               + ".");
     }
-    List<Scan> both =
+    List<ScanResult> both =
         Stream.of(frozen, later)
             .map(
                 it ->
@@ -203,7 +209,7 @@ public final class RunScan {
                     new Period(
                         it.reproducibilityKey(), it.counts(), requireNonNull(it.selectedOutcome())))
             .toList();
-    Meta last = requireNonNull(both.getLast().meta());
+    RunMetadata last = requireNonNull(both.getLast().meta());
     return new Holdout(
         periods.getFirst(),
         periods.getLast(),
@@ -214,7 +220,10 @@ public final class RunScan {
                         + " exploration."))
             .toList(),
         last.ofHoldout(
-            lab.get().othersThatRead(call, later, Lab.name(later.definition(), input.measure())),
+            studyContext
+                .get()
+                .othersThatRead(
+                    call, later, StudyContext.name(later.definition(), input.measure())),
             Optional.ofNullable(last.links().get("scan"))
                 .map(it -> Map.of("scan", it))
                 .orElse(Map.of())));

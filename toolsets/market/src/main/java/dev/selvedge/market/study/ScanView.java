@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.market.feature.Registry;
-import dev.selvedge.market.outcome.Measure;
-import dev.selvedge.market.outcome.Metrics;
-import dev.selvedge.market.outcome.Selected;
-import dev.selvedge.market.outcome.Summary;
+import dev.selvedge.market.feature.FeatureRegistry;
+import dev.selvedge.market.outcome.OutcomeMeasure;
+import dev.selvedge.market.outcome.OutcomeMetrics;
+import dev.selvedge.market.outcome.OutcomeSummary;
+import dev.selvedge.market.outcome.SelectedOutcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,19 +21,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan for a person at a terminal. */
 public final class ScanView {
-  private static final List<Measure> USUAL =
+  private static final List<OutcomeMeasure> USUAL =
       Stream.of(
-              Measure.usual(),
-              new Measure(Measure.Reading.TOUCH, Measure.Direction.UP, 0.01, "1h"),
-              new Measure(Measure.Reading.CLOSE, Measure.Direction.UP, 0.01, "24h"))
+              OutcomeMeasure.usual(),
+              new OutcomeMeasure(
+                  OutcomeMeasure.Reading.TOUCH, OutcomeMeasure.Direction.UP, 0.01, "1h"),
+              new OutcomeMeasure(
+                  OutcomeMeasure.Reading.CLOSE, OutcomeMeasure.Direction.UP, 0.01, "24h"))
           .flatMap(it -> Stream.of(it, it.opposite()))
           .toList();
 
   private ScanView() {}
 
-  public static View of(Scan scan) {
-    Scan.Counts counts = scan.counts();
-    View view = new View().line(Tone.FAINT.of(String.join("; ", Wording.conditions(scan.query()))));
+  public static View of(ScanResult scan) {
+    ScanResult.Counts counts = scan.counts();
+    View view =
+        new View()
+            .line(Tone.FAINT.of(String.join("; ", StudyTextFormatter.conditions(scan.query()))));
     leftOut(scan).ifPresent(it -> view.line(Tone.WARNING.of(it)));
     view.line(
         Tone.STRONG.of(Units.count(counts.totalMatching(), "occurrence")),
@@ -73,15 +77,15 @@ public final class ScanView {
   /**
    * A question that is piped to a file shows nobody what was not understood, so its result does.
    */
-  public static Optional<String> leftOut(Scan scan) {
+  public static Optional<String> leftOut(ScanResult scan) {
     return Optional.ofNullable(scan.meta())
-        .map(Meta::notUnderstood)
+        .map(RunMetadata::notUnderstood)
         .map(words -> "Not understood, and so not part of this study: " + String.join("; ", words));
   }
 
-  private static void examples(Scan scan, View view) {
-    List<Scan.Occurrence> first =
-        requireNonNullElse(scan.occurrences(), List.<Scan.Occurrence>of()).stream()
+  private static void examples(ScanResult scan, View view) {
+    List<ScanResult.Occurrence> first =
+        requireNonNullElse(scan.occurrences(), List.<ScanResult.Occurrence>of()).stream()
             .limit(3)
             .toList();
     if (!first.isEmpty()) {
@@ -92,8 +96,8 @@ public final class ScanView {
               it ->
                   Stream.of(
                           it.symbol(),
-                          Wording.typedTime(it.anchorTime()),
-                          Wording.readings(it.setup()))
+                          StudyTextFormatter.typedTime(it.anchorTime()),
+                          StudyTextFormatter.readings(it.setup()))
                       .map(Tone.PLAIN::of)
                       .toList())
           .hint(
@@ -101,22 +105,22 @@ public final class ScanView {
               "selvedge market replay "
                   + first.getFirst().symbol()
                   + " "
-                  + Wording.typedTime(first.getFirst().anchorTime())
+                  + StudyTextFormatter.typedTime(first.getFirst().anchorTime())
                   + featuresOption(first.getFirst()));
     }
   }
 
-  private static String featuresOption(Scan.Occurrence row) {
+  private static String featuresOption(ScanResult.Occurrence row) {
     return row.evidence().isEmpty()
         ? ""
         : row.evidence().stream()
-            .map(it -> it.field().replace(Registry.PREFIX, ""))
+            .map(it -> it.field().replace(FeatureRegistry.PREFIX, ""))
             .distinct()
             .collect(Collectors.joining(",", " --features ", ""));
   }
 
   /** What the variants tried do to the measure's lift. */
-  public static String caveat(Meta meta) {
+  public static String caveat(RunMetadata meta) {
     return meta.variantsTried() == 1 || meta.adjustedLiftInterval() == null
         ? "on this data"
         : "on this data, which widens the lift to "
@@ -127,17 +131,17 @@ public final class ScanView {
       List.of("Outcome", "Count", "Rate", "95% interval", "Reference", "Lift", "95% interval");
 
   /** The selected outcome and its opposite, then the headline rungs at 1%. */
-  public static List<List<String>> rows(Scan scan) {
+  public static List<List<String>> rows(ScanResult scan) {
     List<List<String>> rows = new ArrayList<>();
-    Selected selected = scan.selectedOutcome();
+    SelectedOutcome selected = scan.selectedOutcome();
     if (selected != null) {
       rows.add(row(selected.measure(), selected.matched()));
       rows.add(row(selected.measure().opposite(), selected.opposite()));
     }
-    Summary summary = scan.outcomesSummary();
-    for (Measure measure : USUAL) {
-      String name = Metrics.NAMES.get(measure.metric());
-      Summary.Metric metric = summary == null ? null : summary.metrics().get(name);
+    OutcomeSummary summary = scan.outcomesSummary();
+    for (OutcomeMeasure measure : USUAL) {
+      String name = OutcomeMetrics.NAMES.get(measure.metric());
+      OutcomeSummary.Metric metric = summary == null ? null : summary.metrics().get(name);
       if (metric != null && metric.thresholds() != null) {
         metric.thresholds().stream()
             .filter(it -> it.threshold() == measure.threshold())
@@ -146,13 +150,14 @@ public final class ScanView {
                     rows.add(
                         row(
                             measure,
-                            Selected.Share.of(name, it, metric.present(), metric.absent()))));
+                            SelectedOutcome.Share.of(
+                                name, it, metric.present(), metric.absent()))));
       }
     }
     return rows.stream().distinct().toList();
   }
 
-  private static List<String> row(Measure measure, Selected.Share share) {
+  private static List<String> row(OutcomeMeasure measure, SelectedOutcome.Share share) {
     if (share.count() == null) {
       return List.of(measure.describe(), "not on the ladder", "", "", "", "", "");
     }

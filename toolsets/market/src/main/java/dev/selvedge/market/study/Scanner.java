@@ -4,16 +4,16 @@ import static java.lang.Double.isNaN;
 
 import dev.selvedge.api.Call;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.market.feature.Frame;
-import dev.selvedge.market.ingest.Demo;
-import dev.selvedge.market.outcome.Metrics;
+import dev.selvedge.market.feature.FeatureFrame;
+import dev.selvedge.market.ingest.DemoData;
+import dev.selvedge.market.outcome.DailyCounts;
+import dev.selvedge.market.outcome.OutcomeMetrics;
+import dev.selvedge.market.outcome.OutcomeSummary;
 import dev.selvedge.market.outcome.Outcomes;
-import dev.selvedge.market.outcome.Summary;
-import dev.selvedge.market.outcome.Tally;
 import dev.selvedge.market.query.Clause;
+import dev.selvedge.market.query.ConditionMask;
 import dev.selvedge.market.query.Query;
-import dev.selvedge.market.query.Truth;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.EpochMinutes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -36,17 +36,17 @@ import tools.jackson.databind.JsonNode;
 /** Runs one scan. Markets are worked on in parallel, and joined only in ways that ignore order. */
 final class Scanner {
   /** A whole result, with the tallies by day from which any measure's intervals are drawn. */
-  record Computed(Scan scan, String matched, String reference) {
-    static String pack(Tally tally) {
+  record Computed(ScanResult scan, String matched, String reference) {
+    static String pack(DailyCounts tally) {
       return Base64.getEncoder().encodeToString(tally.bytes());
     }
 
-    static Tally unpack(String packed) {
-      return Tally.from(Base64.getDecoder().decode(packed));
+    static DailyCounts unpack(String packed) {
+      return DailyCounts.from(Base64.getDecoder().decode(packed));
     }
   }
 
-  private record Line(Scan.Occurrence occurrence, Map<String, Double> outcomes) {}
+  private record Line(ScanResult.Occurrence occurrence, Map<String, Double> outcomes) {}
 
   private static final int MOST_OCCURRENCES = 5_000_000;
   private static final List<String> EXTREMES =
@@ -61,34 +61,35 @@ final class Scanner {
     int holding;
     int days;
     final Map<String, Integer> present = new HashMap<>();
-    final Map<String, Place> extremes = new HashMap<>();
+    final Map<String, ScanCursor> extremes = new HashMap<>();
   }
 
-  private final Lab lab;
+  private final StudyContext studyContext;
   private final Query query;
-  private final Place after;
-  private final Tally matched = new Tally();
-  private final Tally reference = new Tally();
-  private final NavigableMap<Place, Line> lines = new TreeMap<>();
+  private final ScanCursor after;
+  private final DailyCounts matched = new DailyCounts();
+  private final DailyCounts reference = new DailyCounts();
+  private final NavigableMap<ScanCursor, Line> lines = new TreeMap<>();
   private final AtomicLong found = new AtomicLong();
 
-  Scanner(Lab lab, Query query, @Nullable String cursor) {
-    this.lab = lab;
+  Scanner(StudyContext studyContext, Query query, @Nullable String cursor) {
+    this.studyContext = studyContext;
     this.query = query;
-    this.after = Place.after(cursor, query);
+    this.after = ScanCursor.after(cursor, query);
   }
 
   Computed run(Call call) {
-    List<Market> markets = lab.each(query, call, this::scan);
+    List<Market> markets = studyContext.each(query, call, this::scan);
     long eligible = markets.stream().mapToLong(it -> it.eligible).sum();
     long days =
         query.buckets() == 0
             ? 0
-            : (query.to() / Minutes.DAY - query.from() / Minutes.DAY + 1L) * markets.size();
-    Map<String, Scan.Matching> bySymbol = new TreeMap<>();
-    markets.forEach(it -> bySymbol.put(it.symbol, new Scan.Matching(it.anchors.length)));
-    Scan.Counts counts =
-        new Scan.Counts(
+            : (query.to() / EpochMinutes.DAY - query.from() / EpochMinutes.DAY + 1L)
+                * markets.size();
+    Map<String, ScanResult.Matching> bySymbol = new TreeMap<>();
+    markets.forEach(it -> bySymbol.put(it.symbol, new ScanResult.Matching(it.anchors.length)));
+    ScanResult.Counts counts =
+        new ScanResult.Counts(
             found.get(),
             markets.size(),
             query.buckets(),
@@ -100,7 +101,7 @@ final class Scanner {
             matched.anchorsByDay().size(),
             markets.stream().mapToInt(it -> it.anchors.length).max().orElse(0),
             matched.anchorsByDay().values().stream().reduce(0, Math::max));
-    List<Scan.Coverage> coverage =
+    List<ScanResult.Coverage> coverage =
         query.allClauses().stream()
             .map(it -> it.feature().id())
             .distinct()
@@ -108,7 +109,7 @@ final class Scanner {
                 id -> {
                   long present =
                       markets.stream().mapToLong(it -> it.present.getOrDefault(id, 0)).sum();
-                  return new Scan.Coverage(id, present, query.buckets() - present);
+                  return new ScanResult.Coverage(id, present, query.buckets() - present);
                 })
             .toList();
     boolean more = lines.size() > query.limit();
@@ -117,8 +118,8 @@ final class Scanner {
     }
     Map<String, Map<String, Double>> outcomes = new LinkedHashMap<>();
     lines.values().forEach(line -> outcomes.put(line.occurrence().id(), line.outcomes()));
-    Scan scan =
-        new Scan(
+    ScanResult scan =
+        new ScanResult(
             "record_result.v7",
             query.canonical(),
             query.key(),
@@ -128,12 +129,12 @@ final class Scanner {
             coverage,
             lines.values().stream().map(Line::occurrence).toList(),
             outcomes,
-            Summary.of(matched, reference, seed(query)),
-            new Scan.Baseline(reference.anchors(), Summary.of(reference).metrics()),
+            OutcomeSummary.of(matched, reference, seed(query)),
+            new ScanResult.Baseline(reference.anchors(), OutcomeSummary.of(reference).metrics()),
             null,
             null,
             representatives(markets),
-            new Scan.Page(query.limit(), more ? lines.lastKey().cursor(query) : null),
+            new ScanResult.Page(query.limit(), more ? lines.lastKey().cursor(query) : null),
             Stream.concat(
                     notes(query).stream(),
                     coverage.stream()
@@ -151,7 +152,7 @@ final class Scanner {
 
   /** Sorting and paging leave the intervals as they are. */
   static String seed(Query query) {
-    return Lab.name(query.revision().id(), query.definition());
+    return StudyContext.name(query.revision().id(), query.definition());
   }
 
   static List<String> notes(Query query) {
@@ -160,15 +161,15 @@ final class Scanner {
             List.of(
                 "The reference is not a matched control. Outcome windows overlap; intervals are 95%"
                     + " by day blocks, and need 10 blocks with matches."));
-    if (query.symbols().stream().anyMatch(it -> it.startsWith(Demo.PREFIX))) {
+    if (query.symbols().stream().anyMatch(it -> it.startsWith(DemoData.PREFIX))) {
       notes.add("SYNTHETIC DATA is in scope. It says nothing about real markets.");
     }
     return notes;
   }
 
-  private Market scan(Frame frame) {
+  private Market scan(FeatureFrame frame) {
     Outcomes outcomes = new Outcomes(frame);
-    Truth truth = Truth.of(frame, query);
+    ConditionMask truth = ConditionMask.of(frame, query);
     Market market = new Market();
     market.symbol = frame.symbol();
     market.anchors = truth.anchors(query.rule(), query.from(), query.to());
@@ -182,7 +183,7 @@ final class Scanner {
     market.holding = truth.during(truth.holds(), query.from(), query.to()).cardinality();
     for (int i = eligible.nextSetBit(0);
         i >= 0;
-        i = eligible.nextSetBit(i + Minutes.DAY - (frame.origin() + i) % Minutes.DAY)) {
+        i = eligible.nextSetBit(i + EpochMinutes.DAY - (frame.origin() + i) % EpochMinutes.DAY)) {
       market.days++;
     }
     for (Clause clause : query.allClauses()) {
@@ -191,9 +192,10 @@ final class Scanner {
       present.and(frame.close().present());
       market.present.put(clause.feature().id(), present.cardinality());
     }
-    lab.reference()
+    studyContext
+        .reference()
         .addTo(reference, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
-    for (Place place : rank(market, outcomes)) {
+    for (ScanCursor place : rank(market, outcomes)) {
       offer(place, () -> line(frame, outcomes, place.minute()));
     }
     return market;
@@ -203,14 +205,14 @@ final class Scanner {
    * Counts a market's outcomes, notes their extremes, and returns its first rows. An absent value
    * sorts last.
    */
-  private Set<Place> rank(Market market, Outcomes outcomes) {
-    TreeSet<Place> first = new TreeSet<>();
-    int sorted = Metrics.NAMES.indexOf(query.sort().replace("outcome.", ""));
+  private Set<ScanCursor> rank(Market market, Outcomes outcomes) {
+    TreeSet<ScanCursor> first = new TreeSet<>();
+    int sorted = OutcomeMetrics.NAMES.indexOf(query.sort().replace("outcome.", ""));
     int[] watched =
-        EXTREMES.stream().mapToInt(it -> Metrics.NAMES.indexOf(it.substring(4))).toArray();
+        EXTREMES.stream().mapToInt(it -> OutcomeMetrics.NAMES.indexOf(it.substring(4))).toArray();
     double[] least = new double[watched.length];
     Arrays.fill(least, Double.POSITIVE_INFINITY);
-    double[] metrics = new double[Metrics.COUNT];
+    double[] metrics = new double[OutcomeMetrics.COUNT];
     market.returns = new double[market.anchors.length];
     for (int i = 0; i < market.anchors.length; i++) {
       int minute = market.anchors[i];
@@ -221,11 +223,11 @@ final class Scanner {
         double rank = sign(EXTREMES.get(e)) * metrics[watched[e]];
         if (rank < least[e]) {
           least[e] = rank;
-          market.extremes.put(EXTREMES.get(e), new Place(rank, minute, market.symbol));
+          market.extremes.put(EXTREMES.get(e), new ScanCursor(rank, minute, market.symbol));
         }
       }
-      Place place =
-          new Place(
+      ScanCursor place =
+          new ScanCursor(
               (sorted < 0 ? minute : metrics[sorted]) * (query.descending() ? -1 : 1),
               minute,
               market.symbol);
@@ -244,7 +246,7 @@ final class Scanner {
     return extreme.startsWith("max") ? -1 : 1;
   }
 
-  private synchronized void offer(Place place, Supplier<Line> line) {
+  private synchronized void offer(ScanCursor place, Supplier<Line> line) {
     if (lines.size() <= query.limit() || place.compareTo(lines.lastKey()) < 0) {
       lines.put(place, line.get());
       if (lines.size() > query.limit() + 1) {
@@ -253,28 +255,28 @@ final class Scanner {
     }
   }
 
-  private Line line(Frame frame, Outcomes outcomes, int minute) {
+  private Line line(FeatureFrame frame, Outcomes outcomes, int minute) {
     Map<String, JsonNode> setup = new TreeMap<>();
-    List<Scan.Evidence> evidence = new ArrayList<>();
+    List<ScanResult.Evidence> evidence = new ArrayList<>();
     for (Clause clause : query.anchorClauses()) {
       JsonNode reading = clause.feature().show(frame.feature(clause.feature()).at(minute));
       setup.put(clause.feature().id(), reading);
       evidence.add(
-          new Scan.Evidence(
+          new ScanResult.Evidence(
               clause.feature().id(), clause.operator().label(), clause.value(), reading));
     }
     return new Line(
-        new Scan.Occurrence(
+        new ScanResult.Occurrence(
             frame.symbol() + ":" + minute * 60L,
             frame.symbol(),
-            Minutes.text(minute),
+            EpochMinutes.text(minute),
             setup,
             evidence),
         outcomes.named(minute));
   }
 
-  private static List<Scan.Example> representatives(List<Market> markets) {
-    List<Scan.Example> examples = new ArrayList<>();
+  private static List<ScanResult.Example> representatives(List<Market> markets) {
+    List<ScanResult.Example> examples = new ArrayList<>();
     for (String name : EXTREMES) {
       markets.stream()
           .flatMap(it -> Stream.ofNullable(it.extremes.get(name)))
@@ -282,8 +284,11 @@ final class Scanner {
           .ifPresent(
               it ->
                   examples.add(
-                      new Scan.Example(
-                          name, it.symbol(), Minutes.text(it.minute()), sign(name) * it.rank())));
+                      new ScanResult.Example(
+                          name,
+                          it.symbol(),
+                          EpochMinutes.text(it.minute()),
+                          sign(name) * it.rank())));
     }
     double[] returns =
         markets.stream()
@@ -295,10 +300,10 @@ final class Scanner {
       for (int i = 0; returns.length > 0 && i < market.returns.length; i++) {
         if (market.returns[i] == returns[(returns.length - 1) / 2]) {
           examples.add(
-              new Scan.Example(
+              new ScanResult.Example(
                   "median_fwd_ret_30m",
                   market.symbol,
-                  Minutes.text(market.anchors[i]),
+                  EpochMinutes.text(market.anchors[i]),
                   market.returns[i]));
           return examples;
         }

@@ -6,16 +6,16 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Tool;
 import dev.selvedge.formats.json.Binder;
-import dev.selvedge.market.query.Canonical;
-import dev.selvedge.market.query.Faults;
-import dev.selvedge.market.query.Faults.Code;
+import dev.selvedge.market.query.CanonicalJson;
+import dev.selvedge.market.query.ConditionMask;
 import dev.selvedge.market.query.Query;
-import dev.selvedge.market.query.Truth;
-import dev.selvedge.market.store.Minutes;
-import dev.selvedge.market.study.Lab;
-import dev.selvedge.market.study.Meta;
+import dev.selvedge.market.query.QueryErrors;
+import dev.selvedge.market.query.QueryErrors.Code;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.study.RunMetadata;
 import dev.selvedge.market.study.RunScan;
-import dev.selvedge.market.study.Scan;
+import dev.selvedge.market.study.ScanResult;
+import dev.selvedge.market.study.StudyContext;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -32,12 +32,12 @@ public final class RunTrades {
       @Doc("A trade_query.v1 document: population, rules and source_measurement") JsonNode document,
       @Doc("Keeps every trade, not the first 10") boolean fullTrades,
       @Doc("The projection.etag of a result that you hold") @Nullable String ifNoneMatch,
-      @Doc(Lab.REVISION) @Nullable String datasetRevision) {}
+      @Doc(StudyContext.REVISION) @Nullable String datasetRevision) {}
 
   record Document(
       String schemaVersion,
       JsonNode population,
-      Rules rules,
+      TradeRules rules,
       @Nullable JsonNode sourceMeasurement) {}
 
   record Totals(
@@ -56,7 +56,7 @@ public final class RunTrades {
       @Nullable Integer withFunding,
       @Nullable Double expectancyAfterFunding) {}
 
-  record Journal(List<Fills.Trade> trades) {}
+  record Journal(List<TradeSimulator.Trade> trades) {}
 
   record Output(
       String tradeEncoding,
@@ -64,16 +64,16 @@ public final class RunTrades {
       Query.Key reproducibilityKey,
       Query.Rule occurrenceRule,
       Totals summary,
-      List<Fills.Trade> trades,
+      List<TradeSimulator.Trade> trades,
       List<String> notes,
-      Scan.Projection projection,
-      Meta meta) {}
+      ScanResult.Projection projection,
+      RunMetadata meta) {}
 
   private static final String SCHEMA = "trade_query.v1";
 
   private RunTrades() {}
 
-  public static Tool<?, ?> tool(Supplier<Lab> lab) {
+  public static Tool<?, ?> tool(Supplier<StudyContext> studyContext) {
     return RunScan.metered("run_trade_test", Input.class, Output.class)
         .description(
             "Simulates trade rules on a scan's occurrences, after a separate approval. The document"
@@ -85,38 +85,43 @@ public final class RunTrades {
                 + " the next open, a gap fills at the worse open, a stop beats a target in one bar,"
                 + " and the trail follows closes from the next bar. At most 31 days, 100 markets"
                 + " and 5,000 signals.")
-        .handler((input, call) -> run(lab.get(), input, call));
+        .handler((input, call) -> run(studyContext.get(), input, call));
   }
 
-  private static Output run(Lab lab, Input input, Call call) {
-    JsonNode written = Canonical.unquoted(input.document(), "The document");
+  private static Output run(StudyContext studyContext, Input input, Call call) {
+    JsonNode written = CanonicalJson.unquoted(input.document(), "The document");
     Document given = Binder.STRICT.bind(written, Document.class, "document");
     for (String rule : List.of("stop_fraction", "trail_fraction")) {
       if (!written.path("rules").has(rule)) {
-        throw Faults.refusal(
+        throw QueryErrors.refusal(
             Code.INVALID_VALUE,
             "rules." + rule,
             "It has no default. Give a fraction, or null for none.");
       }
     }
     if (!given.schemaVersion().equals(SCHEMA)) {
-      throw Faults.refusal(Code.UNSUPPORTED_VERSION, "schema_version", "Use " + SCHEMA + ".");
+      throw QueryErrors.refusal(Code.UNSUPPORTED_VERSION, "schema_version", "Use " + SCHEMA + ".");
     }
-    Query query = lab.query(given.population(), input.datasetRevision());
-    if (query.to() - query.from() > 31 * Minutes.DAY || query.symbols().size() > 100) {
-      throw Faults.refusal(
+    Query query = studyContext.query(given.population(), input.datasetRevision());
+    if (query.to() - query.from() > 31 * EpochMinutes.DAY || query.symbols().size() > 100) {
+      throw QueryErrors.refusal(
           Code.LIMIT_EXCEEDED, "population", "A trade test takes at most 31 days and 100 markets.");
     }
     Document document =
         new Document(SCHEMA, query.canonical(), given.rules(), given.sourceMeasurement());
     Query.Key key = Query.Key.of(SCHEMA, query.revision(), document);
-    boolean hit = lab.isPaid(Lab.name(key));
-    List<Fills.Trade> trades =
-        lab.metered(Lab.name(key), Journal.class, call, () -> play(lab, query, given.rules(), call))
+    boolean hit = studyContext.isPaid(StudyContext.name(key));
+    List<TradeSimulator.Trade> trades =
+        studyContext
+            .metered(
+                StudyContext.name(key),
+                Journal.class,
+                call,
+                () -> play(studyContext, query, given.rules(), call))
             .trades();
-    String etag = Lab.name(key, input.fullTrades()).substring(0, 32);
-    boolean held = Scan.Projection.isHeld(etag, input.ifNoneMatch());
-    List<Fills.Trade> shown =
+    String etag = StudyContext.name(key, input.fullTrades()).substring(0, 32);
+    boolean held = ScanResult.Projection.isHeld(etag, input.ifNoneMatch());
+    List<TradeSimulator.Trade> shown =
         trades.stream().limit(held ? 0 : input.fullTrades() ? trades.size() : 10).toList();
     boolean funded = given.rules().includeFunding() != null;
     return new Output(
@@ -129,40 +134,43 @@ public final class RunTrades {
         List.of(
             "Returns are per trade, not of a portfolio."
                 + (funded ? "" : " Funding is left out; set rules.include_funding.")),
-        new Scan.Projection(
+        new ScanResult.Projection(
             etag,
             held,
             shown.size() == trades.size()
                 ? List.of()
                 : List.of((trades.size() - shown.size()) + " trades (full_trades)")),
-        lab.meta(call, hit, query, Lab.name(query.definition(), given.rules()), Map.of()));
+        studyContext.meta(
+            call, hit, query, StudyContext.name(query.definition(), given.rules()), Map.of()));
   }
 
-  private static Journal play(Lab lab, Query query, Rules rules, Call call) {
+  private static Journal play(StudyContext studyContext, Query query, TradeRules rules, Call call) {
     AtomicInteger signals = new AtomicInteger();
-    List<List<Fills.Trade>> markets =
-        lab.each(
+    List<List<TradeSimulator.Trade>> markets =
+        studyContext.each(
             query,
             call,
             frame -> {
               int[] anchors =
-                  Truth.of(frame, query).anchors(query.rule(), query.from(), query.to());
+                  ConditionMask.of(frame, query).anchors(query.rule(), query.from(), query.to());
               if (signals.addAndGet(anchors.length) > 5_000) {
-                throw Faults.refusal(
+                throw QueryErrors.refusal(
                     Code.LIMIT_EXCEEDED,
                     "population",
                     "A trade test takes at most 5,000 signals. Narrow the condition or the scope.");
               }
-              return Arrays.stream(anchors).mapToObj(new Fills(frame, rules)::play).toList();
+              return Arrays.stream(anchors)
+                  .mapToObj(new TradeSimulator(frame, rules)::play)
+                  .toList();
             });
     return new Journal(
         markets.stream()
             .flatMap(List::stream)
-            .sorted(Comparator.comparing(Fills.Trade::signalTime))
+            .sorted(Comparator.comparing(TradeSimulator.Trade::signalTime))
             .toList());
   }
 
-  private static Totals totals(List<Fills.Trade> trades, boolean funded) {
+  private static Totals totals(List<TradeSimulator.Trade> trades, boolean funded) {
     List<Double> net =
         trades.stream().flatMap(it -> Stream.ofNullable(it.returnAfterFeesSlippage())).toList();
     List<Double> wins = net.stream().filter(it -> it > 0).toList();

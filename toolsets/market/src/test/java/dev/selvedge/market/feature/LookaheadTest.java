@@ -10,14 +10,14 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.MarketToolset;
 import dev.selvedge.market.store.Column;
-import dev.selvedge.market.store.Draft;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.store.MarketDataStore;
 import dev.selvedge.market.store.Revision;
+import dev.selvedge.market.store.RevisionBuilder;
 import dev.selvedge.market.store.Rows;
-import dev.selvedge.market.store.Warehouse;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Property;
 import java.nio.file.Path;
 import java.time.YearMonth;
@@ -35,8 +35,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds every feature of the registry to what makes a study honest. */
 class LookaheadTest {
-  private static final int START = Minutes.firstOf(YearMonth.of(2025, 1)) + 1;
-  private static final int END = START + 10 * Minutes.DAY;
+  private static final int START = EpochMinutes.firstOf(YearMonth.of(2025, 1)) + 1;
+  private static final int END = START + 10 * EpochMinutes.DAY;
   private static final List<String> SYMBOLS = List.of("a", "b", "c");
   private static final Feature LEAKY =
       new Feature(
@@ -49,7 +49,7 @@ class LookaheadTest {
 
   @TempDir static Path folder;
   private static Core core;
-  private static Warehouse warehouse;
+  private static MarketDataStore dataStore;
   private static Revision original;
 
   @BeforeAll
@@ -57,10 +57,10 @@ class LookaheadTest {
     core =
         Core.start(
             Environment.isolatedIn(folder),
-            new Part(
+            new NamedToolset(
                 "market",
                 context -> {
-                  warehouse = new Warehouse(context);
+                  dataStore = new MarketDataStore(context);
                   return new MarketToolset(context);
                 }));
     core.dispatcher().call(Caller.owner(), "list_features", Json.object()).orThrow();
@@ -69,7 +69,7 @@ class LookaheadTest {
 
   @AfterAll
   static void stop() {
-    warehouse.close();
+    dataStore.close();
     core.close();
   }
 
@@ -77,12 +77,13 @@ class LookaheadTest {
    * Puts random rows of every kind in every minute from one on. A few early candles are missing.
    */
   private static Revision overwrite(Random random, int from) {
-    try (Draft draft = new Draft(warehouse, Progress.NONE)) {
+    try (RevisionBuilder draft = new RevisionBuilder(dataStore, Progress.NONE)) {
       for (String symbol : SYMBOLS) {
-        for (Kind kind : symbol.equals("a") ? List.of(Kind.values()) : List.of(Kind.KLINES)) {
+        for (DataKind kind :
+            symbol.equals("a") ? List.of(DataKind.values()) : List.of(DataKind.KLINES)) {
           Rows rows = new Rows(kind, symbol);
           for (int t = from; t <= END; t++) {
-            if ((kind != Kind.FUNDING || t % 480 == 0 || t == from)
+            if ((kind != DataKind.FUNDING || t % 480 == 0 || t == from)
                 && (t > START + 600 || random.nextInt(50) > 0)) {
               rows.add(t, 0, row(kind, t, random));
             }
@@ -94,7 +95,7 @@ class LookaheadTest {
     }
   }
 
-  private static double[] row(Kind kind, int minute, Random random) {
+  private static double[] row(DataKind kind, int minute, Random random) {
     double open = random.nextInt(90, 110);
     double close = random.nextInt(90, 110);
     double volume = random.nextInt(1, 1_000);
@@ -119,14 +120,14 @@ class LookaheadTest {
     };
   }
 
-  private static Frame frame(Revision revision, int from, int to) {
-    return Universe.toRead(warehouse, revision, from, to).frame("a");
+  private static FeatureFrame frame(Revision revision, int from, int to) {
+    return Universe.toRead(dataStore, revision, from, to).frame("a");
   }
 
-  private static List<String> differing(Frame one, Frame other, int from, int to) {
+  private static List<String> differing(FeatureFrame one, FeatureFrame other, int from, int to) {
     return Stream.concat(
-            Registry.all().stream(),
-            Stream.of(Registry.find("window.ret_1h.max_4h").orElseThrow(), LEAKY))
+            FeatureRegistry.all().stream(),
+            Stream.of(FeatureRegistry.find("window.ret_1h.max_4h").orElseThrow(), LEAKY))
         .filter(
             feature -> {
               Series mine = one.feature(feature);
@@ -140,14 +141,14 @@ class LookaheadTest {
 
   @Test
   void changingOrRemovingTheFutureChangesNoFeature() {
-    Frame whole = frame(original, START, END);
+    FeatureFrame whole = frame(original, START, END);
     // Each case overwrites from an earlier minute, so all before it is still the original.
     int[] now = {END - 10};
     Property.check(
         3,
         random -> {
           now[0] -= random.nextInt(1, 1_500);
-          Frame changed = frame(overwrite(random, now[0] + 1), START, END);
+          FeatureFrame changed = frame(overwrite(random, now[0] + 1), START, END);
           assertThat(differing(whole, changed, START, now[0])).isSubsetOf("leaky");
           assertThat(differing(whole, frame(original, START, now[0]), START, now[0]))
               .containsExactly("leaky");
@@ -157,7 +158,7 @@ class LookaheadTest {
 
   @Test
   void aFeatureIsTheSameWhereverAStudyStarts() {
-    Frame whole = frame(original, START, END);
+    FeatureFrame whole = frame(original, START, END);
     Property.check(
         3,
         random -> {
@@ -168,13 +169,13 @@ class LookaheadTest {
 
   @Test
   void everyFeatureCanBeReadAndKeepsToItsRange() {
-    Frame whole = frame(original, START, END);
-    assertThat(Registry.all())
+    FeatureFrame whole = frame(original, START, END);
+    assertThat(FeatureRegistry.all())
         .hasSizeGreaterThanOrEqualTo(60)
         .allSatisfy(
             feature -> {
               Series series = whole.feature(feature);
-              if (Detector.of(feature).isEmpty()) {
+              if (TrendLineDetector.of(feature).isEmpty()) {
                 assertThat(series.at(END)).as(feature.id()).isNotNaN();
               }
               assertThat(
@@ -188,7 +189,7 @@ class LookaheadTest {
 
   @Test
   void aRankIsTheShareOfTheWeeksHourlyReadingsBelow() {
-    Frame frame = frame(original, START, END);
+    FeatureFrame frame = frame(original, START, END);
     Series returns = frame.feature("ret_1h");
     for (int t = END - 200; t <= END; t++) {
       double below = 0;
@@ -201,7 +202,7 @@ class LookaheadTest {
 
   @Test
   void theBasisAndTheSpreadAgreeWithTheirRowsReadDirectly() {
-    Frame frame = frame(original, START, END);
+    FeatureFrame frame = frame(original, START, END);
     IntToDoubleFunction basis =
         t -> frame.close().at(t) / frame.column(Column.INDEX_CLOSE).at(t) - 1;
     IntToDoubleFunction spread =
@@ -226,7 +227,7 @@ class LookaheadTest {
             "funding_basis_divergence",
             frame.column(Column.FUNDING_RATE).at(now - now % 480) - mean(basis, now, 60),
             "spread_norm",
-            spread.applyAsDouble(now) / mean(spread, now, Minutes.DAY))
+            spread.applyAsDouble(now) / mean(spread, now, EpochMinutes.DAY))
         .forEach(
             (name, expected) ->
                 assertThat(frame.feature(name).at(now))
@@ -241,12 +242,12 @@ class LookaheadTest {
 
   @Test
   void aCrossRankIsTheShareOfOtherMarketsBelow() {
-    List<Frame> frames =
-        SYMBOLS.stream().map(Universe.toRead(warehouse, original, END - 99, END)::frame).toList();
+    List<FeatureFrame> frames =
+        SYMBOLS.stream().map(Universe.toRead(dataStore, original, END - 99, END)::frame).toList();
     for (int t = END - 99; t <= END; t++) {
       double own = frames.getFirst().feature("ret_1h").at(t);
       double below = 0;
-      for (Frame other : frames.subList(1, 3)) {
+      for (FeatureFrame other : frames.subList(1, 3)) {
         below += (1 + Math.signum(own - other.feature("ret_1h").at(t))) / 2;
       }
       assertThat(frames.getFirst().feature("ret_1h_xrank").at(t)).isEqualTo(below / 2);

@@ -9,14 +9,14 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.MarketToolset;
-import dev.selvedge.market.store.Draft;
-import dev.selvedge.market.store.Kind;
-import dev.selvedge.market.store.Minutes;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.store.MarketDataStore;
 import dev.selvedge.market.store.Revision;
+import dev.selvedge.market.store.RevisionBuilder;
 import dev.selvedge.market.store.Rows;
-import dev.selvedge.market.store.Warehouse;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Property;
 import java.nio.file.Path;
 import java.time.YearMonth;
@@ -33,12 +33,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TrendLinesTest {
-  private static final int START = Minutes.firstOf(YearMonth.of(2025, 1));
-  private static final int WALKED = START + 120 * Minutes.DAY;
+  private static final int START = EpochMinutes.firstOf(YearMonth.of(2025, 1));
+  private static final int WALKED = START + 120 * EpochMinutes.DAY;
 
   @TempDir static Path folder;
   private static Core core;
-  private static Warehouse warehouse;
+  private static MarketDataStore dataStore;
   private static Revision revision;
 
   /**
@@ -58,27 +58,27 @@ class TrendLinesTest {
     core =
         Core.start(
             Environment.isolatedIn(folder),
-            new Part(
+            new NamedToolset(
                 "market",
                 context -> {
-                  warehouse = new Warehouse(context);
+                  dataStore = new MarketDataStore(context);
                   return new MarketToolset(context);
                 }));
     core.dispatcher().call(Caller.owner(), "list_features", Json.object()).orThrow();
-    Rows falling = new Rows(Kind.KLINES, "falling");
-    Rows rising = new Rows(Kind.KLINES, "rising");
+    Rows falling = new Rows(DataKind.KLINES, "falling");
+    Rows rising = new Rows(DataKind.KLINES, "rising");
     for (int t = 1; t <= 120 * 60; t++) {
       add(falling, START + t, triangle(Math.ceilDiv(t, 60)));
       add(rising, START + t, 200 - triangle(Math.ceilDiv(t, 60)));
     }
-    Rows walk = new Rows(Kind.KLINES, "walk");
+    Rows walk = new Rows(DataKind.KLINES, "walk");
     Random random = new Random(3);
     double price = 100;
     for (int t = START + 1; t <= WALKED; t += random.nextInt(9_000) == 0 ? 300 : 1) {
       price *= 1 + random.nextGaussian() / 1_000;
       add(walk, t, Math.rint(price * 100) / 100);
     }
-    try (Draft draft = new Draft(warehouse, Progress.NONE)) {
+    try (RevisionBuilder draft = new RevisionBuilder(dataStore, Progress.NONE)) {
       List.of(falling, rising, walk).forEach(it -> draft.add(it, (_, _) -> {}));
       revision = draft.commit();
     }
@@ -90,12 +90,12 @@ class TrendLinesTest {
 
   @AfterAll
   static void stop() {
-    warehouse.close();
+    dataStore.close();
     core.close();
   }
 
-  private static Frame frame(String symbol, int from, int to) {
-    return Universe.toRead(warehouse, revision, from, to).frame(symbol);
+  private static FeatureFrame frame(String symbol, int from, int to) {
+    return Universe.toRead(dataStore, revision, from, to).frame(symbol);
   }
 
   private static int hour(int number) {
@@ -105,8 +105,8 @@ class TrendLinesTest {
   @ParameterizedTest
   @CsvSource({"falling, DESC_RESISTANCE_SHORT, support", "rising, ASC_SUPPORT_SHORT, resistance"})
   void aLineStandsOnceItsThirdTouchIsConfirmedAndUntilABarClosesBeyondIt(
-      String symbol, Detector detector, String opposite) {
-    Frame frame = frame(symbol, START, hour(120));
+      String symbol, TrendLineDetector detector, String opposite) {
+    FeatureFrame frame = frame(symbol, START, hour(120));
     Function<String, Series> read = name -> frame.feature(detector.label() + "_" + name);
 
     assertThat(read.apply("active").at(hour(5))).as("too few bars").isNaN();
@@ -134,8 +134,8 @@ class TrendLinesTest {
 
   @Test
   void aChartShowsTheLineThatBrokeEvenWhereAnotherStillStands() {
-    Frame frame = frame("walk", START, WALKED);
-    TrendLines lines = frame.trendLines(Detector.DESC_RESISTANCE_SHORT);
+    FeatureFrame frame = frame("walk", START, WALKED);
+    TrendLines lines = frame.trendLines(TrendLineDetector.DESC_RESISTANCE_SHORT);
     assertThat(
             frame.feature("desc_resistance_short_broken").between(1, 1).stream()
                 .map(i -> frame.origin() + i)
@@ -147,8 +147,8 @@ class TrendLinesTest {
   @Test
   void noReadingDependsOnTheFutureOrOnWhereAStudyStarts() {
     List<Feature> features =
-        Registry.all().stream().filter(it -> Detector.of(it).isPresent()).toList();
-    Frame whole = frame("walk", START, WALKED);
+        FeatureRegistry.all().stream().filter(it -> TrendLineDetector.of(it).isPresent()).toList();
+    FeatureFrame whole = frame("walk", START, WALKED);
     assertThat(features)
         .hasSize(40)
         .allSatisfy(
@@ -166,7 +166,7 @@ class TrendLinesTest {
         25,
         random -> {
           int now = random.nextInt(START + 1, WALKED);
-          Frame cut = frame("walk", now, now);
+          FeatureFrame cut = frame("walk", now, now);
           for (Feature it : features) {
             assertThat((Double) cut.feature(it).at(now))
                 .as(it.id())

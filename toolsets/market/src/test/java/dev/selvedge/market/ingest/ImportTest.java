@@ -229,8 +229,8 @@ class ImportTest {
           .isEqualTo(revision);
     }
     assertThat(List.of("\u22120.5", "(0.5)", "0.5-", "-\uff10.\uff15"))
-        .allMatch(it -> Cells.number(it, false) == -0.5);
-    assertThat(Times.millis("1769904000.007", false)).isEqualTo(DAY + 7);
+        .allMatch(it -> NumberParser.number(it, false) == -0.5);
+    assertThat(TimeParser.millis("1769904000.007", false)).isEqualTo(DAY + 7);
   }
 
   @Test
@@ -279,11 +279,12 @@ class ImportTest {
               Property.text(random, "0123456789", 10)
                   + "1."
                   + Property.text(random, "0123456789", 9);
-          assertThat(Cells.number(number, false)).isEqualTo(Double.parseDouble(number));
+          assertThat(NumberParser.number(number, false)).isEqualTo(Double.parseDouble(number));
           String noise = Property.text(random, "0123456789.,-: e", 20);
           try {
-            assertThat(Double.isInfinite(Cells.number(noise, random.nextBoolean()))).isFalse();
-            assertThat(Times.millis(noise, random.nextBoolean())).isPositive();
+            assertThat(Double.isInfinite(NumberParser.number(noise, random.nextBoolean())))
+                .isFalse();
+            assertThat(TimeParser.millis(noise, random.nextBoolean())).isPositive();
           } catch (IllegalArgumentException e) {
             assertThat(e).hasMessageContaining("' is not");
           }

@@ -16,17 +16,17 @@ import org.junit.jupiter.api.Test;
 /** Any file is imported, or is left out with a reason. */
 public class TableFuzzTest {
   public static void fuzzerTestOneInput(byte[] input) {
-    try (Spool spool = new Spool(Path.of(System.getProperty("java.io.tmpdir")))) {
-      Origin origin = new Origin(Path.of("ABC.csv"), "ABC.csv", Hints.NONE);
-      List<Spool.Table> tables =
-          new TableReader(origin, spool, new Findings(), Progress.NONE)
+    try (RowSpool spool = new RowSpool(Path.of(System.getProperty("java.io.tmpdir")))) {
+      TableOrigin origin = new TableOrigin(Path.of("ABC.csv"), "ABC.csv", ImportOptions.NONE);
+      List<RowSpool.Table> tables =
+          new TableReader(origin, spool, new ImportNotices(), Progress.NONE)
               .read(
                   table ->
                       Csv.read(
                           new ByteArrayInputStream(input),
                           table.notation::separatedBy,
                           table::accept));
-      for (Spool.Table table : tables) {
+      for (RowSpool.Table table : tables) {
         table.forEach(
             rows -> {
               for (int row = 0; row < rows.size(); row++) {

@@ -26,10 +26,14 @@ class BootstrapTest {
                   + (Arrays.binarySearch(anchors, t - 1) >= 0 ? drift : 0));
     }
     Outcomes outcomes = new Outcomes(0, close, close, close);
-    Tally reference =
-        Tally.of(outcomes, IntStream.range(0, MINUTES / 10).map(t -> t * 10).toArray());
+    DailyCounts reference =
+        DailyCounts.of(outcomes, IntStream.range(0, MINUTES / 10).map(t -> t * 10).toArray());
     return Bootstrap.of(
-            Tally.of(outcomes, anchors), reference, 0, 0.002, "%016x".formatted(random.nextLong()))
+            DailyCounts.of(outcomes, anchors),
+            reference,
+            0,
+            0.002,
+            "%016x".formatted(random.nextLong()))
         .lift();
   }
 

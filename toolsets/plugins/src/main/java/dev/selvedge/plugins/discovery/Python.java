@@ -11,9 +11,9 @@ import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.plugins.PluginSettings;
-import dev.selvedge.plugins.manifest.Spec;
-import dev.selvedge.plugins.manifest.Specs;
-import dev.selvedge.plugins.store.Places;
+import dev.selvedge.plugins.manifest.ManifestReader;
+import dev.selvedge.plugins.manifest.PluginManifest;
+import dev.selvedge.plugins.store.PluginPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,10 +33,10 @@ public final class Python {
   private static final String BRIDGE = "bridge.py";
   private static final List<String> FILES =
       List.of(BRIDGE, GROUP_LISTER, "selvedge_context.py", "selvedge_shims.py", "selvedge_wire.py");
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   /** A plugin in a pip package; {@code target} is {@code module} or {@code module:attribute}. */
-  record EntryPoint(Spec spec, String target) {}
+  record EntryPoint(PluginManifest spec, String target) {}
 
   private final ToolsetContext context;
   private final Lazy<Path> bridge = new Lazy<>(this::unpack);
@@ -68,7 +68,7 @@ public final class Python {
 
   private Subprocess script(String file) {
     Subprocess builder =
-        Programs.scrubbed(
+        PluginProcessFactory.scrubbed(
             context.environment(), List.of(program(), bridge.get().resolve(file).toString()));
     context
         .environment()
@@ -98,16 +98,16 @@ public final class Python {
   private List<EntryPoint> listEntryPoints() {
     List<EntryPoint> found = new ArrayList<>();
     try {
-      String listed = script(GROUP_LISTER).discardErrors().run(PATIENCE, Progress.NONE).text();
+      String listed = script(GROUP_LISTER).discardErrors().run(TIMEOUT, Progress.NONE).text();
       for (JsonNode point : Json.parse(listed, "Its answer")) {
         try {
           found.add(
               new EntryPoint(
-                  Specs.ofEntryPoint(
-                      Specs.line(point.path("name")),
-                      Specs.line(point.path("version")),
-                      Specs.line(point.path("description"))),
-                  Specs.line(point.path("target"))));
+                  ManifestReader.ofEntryPoint(
+                      ManifestReader.line(point.path("name")),
+                      ManifestReader.line(point.path("version")),
+                      ManifestReader.line(point.path("description"))),
+                  ManifestReader.line(point.path("target"))));
         } catch (ToolError e) {
           LoggerFactory.getLogger(Python.class)
               .warn("A pip plugin is left out. {}", e.getMessage());
@@ -125,10 +125,10 @@ public final class Python {
 
   private Path unpack() {
     Map<String, String> texts = new TreeMap<>();
-    FILES.forEach(file -> texts.put(file, Programs.resource("hermes/" + file)));
+    FILES.forEach(file -> texts.put(file, PluginProcessFactory.resource("hermes/" + file)));
     Path folder =
         Folders.createPrivate(
-            new Places(context.folder())
+            new PluginPaths(context.folder())
                 .cache()
                 .resolve("bridge-" + Sha256.of(texts.toString()).substring(0, 12)));
     texts.forEach(

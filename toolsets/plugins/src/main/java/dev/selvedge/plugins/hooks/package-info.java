@@ -1,6 +1,6 @@
 /**
  * Plugins' part in the agent's conversations. Start with {@link
- * dev.selvedge.plugins.hooks.PluginCompanion}.
+ * dev.selvedge.plugins.hooks.PluginAgentHook}.
  */
 @NullMarked
 package dev.selvedge.plugins.hooks;

@@ -1,17 +1,17 @@
 package dev.selvedge.plugins.hub;
 
-import dev.selvedge.plugins.store.Trust;
+import dev.selvedge.plugins.store.TrustLevel;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A list of plugins: the URL of an index, or {@code github:owner/repo[/folder][@ref]}. */
-record Hub(String name, String url, Trust trust) {
+record Hub(String name, String url, TrustLevel trust) {
   static final List<Hub> DEFAULTS =
       List.of(
-          new Hub("hermes", "github:NousResearch/hermes-agent/plugins", Trust.OFFICIAL),
-          new Hub("hermes-evey", "github:42-evey/hermes-plugins", Trust.COMMUNITY),
-          new Hub("edgecrab", "github:raphaelmansuy/edgecrab/plugins", Trust.COMMUNITY));
+          new Hub("hermes", "github:NousResearch/hermes-agent/plugins", TrustLevel.OFFICIAL),
+          new Hub("hermes-evey", "github:42-evey/hermes-plugins", TrustLevel.COMMUNITY),
+          new Hub("edgecrab", "github:raphaelmansuy/edgecrab/plugins", TrustLevel.COMMUNITY));
 
   static final Map<String, String> OTHER_NAMES =
       Map.of("hermes-plugins", "hermes", "edgecrab-official", "edgecrab");
@@ -27,8 +27,8 @@ record Hub(String name, String url, Trust trust) {
       List<String> tags,
       String id) {}
 
-  Listed listed(Item item) {
-    return new Listed(
+  HubEntry listed(Item item) {
+    return new HubEntry(
         item.name(),
         name,
         "hub:" + name + "/" + item.name(),

@@ -6,24 +6,24 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.http.Addresses;
 import dev.selvedge.plugins.PluginSettings;
-import dev.selvedge.plugins.store.Places;
-import dev.selvedge.plugins.store.Trust;
+import dev.selvedge.plugins.store.PluginPaths;
+import dev.selvedge.plugins.store.TrustLevel;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.RelativePaths;
-import dev.selvedge.sources.Web;
+import dev.selvedge.sources.SourceDownloader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,14 +49,14 @@ public record Hubs(ToolsetContext context) {
   /** How asking one hub went. */
   public record Asked(
       @Doc("The hub") String name,
-      @Doc("How far it is trusted") Trust trust,
+      @Doc("How far it is trusted") TrustLevel trust,
       @Doc("How many plugins it lists") int plugins,
       @Doc("When that list was fetched") @Nullable Instant fetchedAt,
       @Doc("Whether an expired list stood in for a new one") boolean stale,
-      @Doc("Why there is no new list") @Outside @Nullable String problem) {}
+      @Doc("Why there is no new list") @Untrusted @Nullable String problem) {}
 
   /** What some hubs list. */
-  public record Catalog(List<Listed> plugins, List<Asked> hubs) {}
+  public record Catalog(List<HubEntry> plugins, List<Asked> hubs) {}
 
   private record Cached(int version, Instant at, List<Hub.Item> items) {}
 
@@ -88,14 +88,14 @@ public record Hubs(ToolsetContext context) {
   }
 
   /** Finds {@code hub/name}. Of two with one name, {@code hub/category/name} chooses. */
-  public Listed find(String reference, boolean refresh, Progress progress) {
+  public HubEntry find(String reference, boolean refresh, Progress progress) {
     String[] parts = reference.split("/", 2);
     if (parts.length < 2) {
       throw ToolError.invalid(
           "Write a hub's plugin as hub:HUB/NAME. `selvedge plugins search` shows these.");
     }
     Catalog catalog = catalog(parts[0], refresh, progress);
-    List<Listed> matches =
+    List<HubEntry> matches =
         catalog.plugins().stream()
             .filter(
                 plugin ->
@@ -105,7 +105,7 @@ public record Hubs(ToolsetContext context) {
     if (matches.size() > 1) {
       throw ToolError.conflict(
           "That hub has several of this name: "
-              + matches.stream().map(Listed::url).collect(joining(", "))
+              + matches.stream().map(HubEntry::url).collect(joining(", "))
               + ". Put its folder before the name.");
     }
     if (matches.isEmpty()) {
@@ -119,8 +119,8 @@ public record Hubs(ToolsetContext context) {
                   + "' lists no plugin '"
                   + Texts.shorten(parts[1], 80)
                   + "'."
-                  + Spelling.suggest(
-                      parts[1], catalog.plugins().stream().map(Listed::name).toList())
+                  + DidYouMean.suggest(
+                      parts[1], catalog.plugins().stream().map(HubEntry::name).toList())
                   + " Try `selvedge plugins search`.");
     }
     return matches.getFirst();
@@ -130,7 +130,7 @@ public record Hubs(ToolsetContext context) {
    * A repository hub's trust holds for its own branch alone: GitHub serves any fork's commit under
    * its name.
    */
-  public Trust trustOf(GitAddress address) {
+  public TrustLevel trustOf(GitAddress address) {
     String github = PluginSettings.address(context, PluginSettings.GITHUB);
     for (Hub hub : all()) {
       GitAddress own =
@@ -142,7 +142,7 @@ public record Hubs(ToolsetContext context) {
         return hub.trust();
       }
     }
-    return Trust.UNVERIFIED;
+    return TrustLevel.UNVERIFIED;
   }
 
   private List<Hub> all() {
@@ -160,7 +160,7 @@ public record Hubs(ToolsetContext context) {
                     new Hub(
                         source.name(),
                         source.url(),
-                        requireNonNullElse(source.trustOverride(), Trust.COMMUNITY))));
+                        requireNonNullElse(source.trustOverride(), TrustLevel.COMMUNITY))));
     return List.copyOf(hubs.values());
   }
 
@@ -181,7 +181,7 @@ public record Hubs(ToolsetContext context) {
 
   private Catalog ask(Hub hub, boolean refresh, Progress progress) {
     Path file =
-        new Places(context.folder())
+        new PluginPaths(context.folder())
             .cache()
             .resolve("hub-" + Sha256.of(hub.url()).substring(0, 16) + ".json");
     Cached cached = read(file);
@@ -191,7 +191,7 @@ public record Hubs(ToolsetContext context) {
     String problem = null;
     if (refresh || cached == null || !Elapsed.isUnder(Duration.ofSeconds(ttl), cached.at(), now)) {
       try {
-        Web web = new Web(context.environment(), progress);
+        SourceDownloader web = new SourceDownloader(context.environment(), progress);
         cached =
             new Cached(
                 CACHE_VERSION,
@@ -206,7 +206,7 @@ public record Hubs(ToolsetContext context) {
         problem = e.getMessage();
       }
     }
-    List<Listed> plugins =
+    List<HubEntry> plugins =
         cached == null ? List.of() : cached.items().stream().map(hub::listed).toList();
     return new Catalog(
         plugins,

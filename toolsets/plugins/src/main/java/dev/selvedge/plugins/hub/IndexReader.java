@@ -3,8 +3,8 @@ package dev.selvedge.plugins.hub;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.plugins.manifest.Specs;
-import dev.selvedge.sources.Web;
+import dev.selvedge.plugins.manifest.ManifestReader;
+import dev.selvedge.sources.SourceDownloader;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -15,7 +15,7 @@ final class IndexReader {
 
   private IndexReader() {}
 
-  static List<Hub.Item> read(Hub hub, Web web) {
+  static List<Hub.Item> read(Hub hub, SourceDownloader web) {
     JsonNode plugins =
         Json.parse(Texts.decode(web.read(Hubs.secure(hub.url()), MAX_BYTES)), "Its index")
             .path("plugins");
@@ -26,21 +26,21 @@ final class IndexReader {
         .valueStream()
         .filter(
             plugin ->
-                !Specs.line(plugin.path("name")).isEmpty()
-                    && !Specs.line(plugin.path("install_url")).isEmpty())
+                !ManifestReader.line(plugin.path("name")).isEmpty()
+                    && !ManifestReader.line(plugin.path("install_url")).isEmpty())
         .map(
             plugin -> {
-              String checksum = Specs.line(plugin.path("checksum"));
+              String checksum = ManifestReader.line(plugin.path("checksum"));
               return new Hub.Item(
-                  Specs.line(plugin.path("name")),
-                  Specs.line(plugin.path("version")),
-                  Specs.line(plugin.path("kind")),
-                  Specs.line(plugin.path("description")),
-                  Specs.line(plugin.path("install_url")),
+                  ManifestReader.line(plugin.path("name")),
+                  ManifestReader.line(plugin.path("version")),
+                  ManifestReader.line(plugin.path("kind")),
+                  ManifestReader.line(plugin.path("description")),
+                  ManifestReader.line(plugin.path("install_url")),
                   checksum.isEmpty() ? null : checksum,
                   Stream.concat(
                           plugin.path("tags").valueStream(), plugin.path("tools").valueStream())
-                      .map(Specs::line)
+                      .map(ManifestReader::line)
                       .toList(),
                   "");
             })

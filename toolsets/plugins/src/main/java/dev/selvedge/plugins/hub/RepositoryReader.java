@@ -8,10 +8,10 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.http.Response;
 import dev.selvedge.plugins.PluginSettings;
-import dev.selvedge.plugins.manifest.Specs;
+import dev.selvedge.plugins.manifest.ManifestReader;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.RelativePaths;
-import dev.selvedge.sources.Web;
+import dev.selvedge.sources.SourceDownloader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * Reads a hub that is a GitHub repository: one request for its tree, and one for each new manifest.
  */
-record RepositoryReader(ToolsetContext context, Web web) {
+record RepositoryReader(ToolsetContext context, SourceDownloader web) {
   private static final int MAX_TREE = 64 << 20;
   private static final int MAX_PLUGINS = 1_000;
 
@@ -47,7 +47,7 @@ record RepositoryReader(ToolsetContext context, Web web) {
         int depth =
             RelativePaths.parts(folder).size() - RelativePaths.parts(address.subfolder()).size();
         Optional<String> manifest =
-            Specs.manifestAmong(file -> blobs.containsKey(folder + "/" + file));
+            ManifestReader.manifestAmong(file -> blobs.containsKey(folder + "/" + file));
         if (depth <= 2
             && manifest.isPresent()
             && !plugins.contains(RelativePaths.parent(folder))
@@ -114,8 +114,8 @@ record RepositoryReader(ToolsetContext context, Web web) {
             + (address.ref() == null ? "" : "@" + address.ref());
     String name = RelativePaths.lastPart(folder);
     try {
-      Specs.Heading heading =
-          Specs.heading(
+      ManifestReader.Heading heading =
+          ManifestReader.heading(
               manifest,
               web.read(
                   PluginSettings.address(context, PluginSettings.GITHUB_RAW)

@@ -6,21 +6,21 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Report;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.plugins.PluginSettings;
-import dev.selvedge.plugins.discovery.Discovery;
-import dev.selvedge.plugins.discovery.Found;
-import dev.selvedge.plugins.discovery.Grant;
-import dev.selvedge.plugins.discovery.Origin;
-import dev.selvedge.plugins.discovery.State;
-import dev.selvedge.plugins.manifest.Kind;
-import dev.selvedge.plugins.manifest.Spec;
-import dev.selvedge.plugins.manifest.Specs;
-import dev.selvedge.plugins.run.Fleet;
-import dev.selvedge.plugins.store.Bundle;
-import dev.selvedge.plugins.store.Journal;
-import dev.selvedge.plugins.store.Ledger;
-import dev.selvedge.plugins.store.Places;
-import dev.selvedge.plugins.store.Stamp;
-import dev.selvedge.plugins.store.Trust;
+import dev.selvedge.plugins.discovery.DiscoveredPlugin;
+import dev.selvedge.plugins.discovery.GrantedValues;
+import dev.selvedge.plugins.discovery.PluginOrigin;
+import dev.selvedge.plugins.discovery.PluginScanner;
+import dev.selvedge.plugins.discovery.PluginState;
+import dev.selvedge.plugins.manifest.ManifestReader;
+import dev.selvedge.plugins.manifest.PluginKind;
+import dev.selvedge.plugins.manifest.PluginManifest;
+import dev.selvedge.plugins.run.PluginRegistry;
+import dev.selvedge.plugins.store.AcceptedVersion;
+import dev.selvedge.plugins.store.InstalledPlugins;
+import dev.selvedge.plugins.store.PluginFiles;
+import dev.selvedge.plugins.store.PluginHistory;
+import dev.selvedge.plugins.store.PluginPaths;
+import dev.selvedge.plugins.store.TrustLevel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a plugin through quarantine, the audit and its stamp. Until the last step, nothing has
  * changed.
  */
-public record Installer(ToolsetContext context, Fleet fleet) {
+public record Installer(ToolsetContext context, PluginRegistry pluginRegistry) {
   private static final Duration ABANDONED = Duration.ofDays(1);
 
   /** What came of an install; {@code changed} is false if those very files were there already. */
@@ -46,16 +46,16 @@ public record Installer(ToolsetContext context, Fleet fleet) {
     return take(source, null, consent, call);
   }
 
-  public Outcome update(String name, Stamp stamp, boolean force, Call call) {
+  public Outcome update(String name, AcceptedVersion stamp, boolean force, Call call) {
     return take(stamp.source(), name, new Consent(force, true), call);
   }
 
   private Outcome take(String source, @Nullable String updating, Consent consent, Call call) {
     Path scratch = enterQuarantine();
     try {
-      Delivery delivery =
-          new Courier(context, scratch, call.progress()).fetch(source, updating != null);
-      Spec spec = Specs.read(delivery.files(), delivery.folderName());
+      FetchedPlugin delivery =
+          new PluginFetcher(context, scratch, call.progress()).fetch(source, updating != null);
+      PluginManifest spec = ManifestReader.read(delivery.files(), delivery.folderName());
       if (updating != null && !updating.equals(spec.name())) {
         throw ToolError.conflict(
             "Its source now holds a plugin named '"
@@ -74,16 +74,21 @@ public record Installer(ToolsetContext context, Fleet fleet) {
   }
 
   private Outcome stage(
-      Delivery delivery, Spec spec, Path staged, Consent consent, boolean updating, Call call) {
+      FetchedPlugin delivery,
+      PluginManifest spec,
+      Path staged,
+      Consent consent,
+      boolean updating,
+      Call call) {
     String name = spec.name();
-    Bundle files = delivery.files();
+    PluginFiles files = delivery.files();
     spec.unsupported()
         .ifPresent(
             why -> {
               throw ToolError.invalid("'" + name + "' cannot be installed. " + why);
             });
     ledger().recover();
-    Stamp before = ledger().read().installed().get(name);
+    AcceptedVersion before = ledger().read().installed().get(name);
     call.progress().report("Auditing", 0, 0);
     Report report = files.audit();
     boolean same = before != null && before.files().equals(files.hashes());
@@ -100,16 +105,17 @@ public record Installer(ToolsetContext context, Fleet fleet) {
               + (before == null ? places().installed(name) : before.source())
               + ". Add --replace to replace it.");
     }
-    Gate gate = new Gate(context, call, consent.force());
+    InstallPolicy gate = new InstallPolicy(context, call, consent.force());
     boolean forced = !same && gate.admit(name, report, delivery.trust());
     forced |= before != null && gate.admitPermissions(spec, before, report);
-    if (spec.kind() == Kind.TOOL_SERVER && spec.launch().command().getFirst().startsWith("./")) {
+    if (spec.kind() == PluginKind.TOOL_SERVER
+        && spec.launch().command().getFirst().startsWith("./")) {
       files.markExecutable(spec.launch().command().getFirst().substring(2));
     }
     files.writeTo(staged);
-    Stamp stamp = stamp(delivery, spec, report);
+    AcceptedVersion stamp = stamp(delivery, spec, report);
     if (before != null && !same) {
-      rehearse(spec, staged, stamp);
+      train(spec, staged, stamp);
     }
     call.progress().checkCancelled();
     ledger()
@@ -121,7 +127,7 @@ public record Installer(ToolsetContext context, Fleet fleet) {
               }
               ledger().replace(name, staged);
               contents.installed().put(name, stamp);
-              Ledger.Choice choice = contents.choices().get(name);
+              InstalledPlugins.Choice choice = contents.choices().get(name);
               contents.choose(
                   name, !updating || choice == null || choice.enabled(), ours ? null : List.of());
             });
@@ -133,24 +139,27 @@ public record Installer(ToolsetContext context, Fleet fleet) {
    * A version that does not start must not take the place of one that may. A disabled plugin is not
    * run even for this.
    */
-  private void rehearse(Spec spec, Path staged, Stamp stamp) {
-    Ledger.Choice choice =
-        ledger().read().choices().getOrDefault(spec.name(), new Ledger.Choice(true, List.of(), 0));
-    Grant grant = Grant.of(spec, choice.variables(), context);
+  private void train(PluginManifest spec, Path staged, AcceptedVersion stamp) {
+    InstalledPlugins.Choice choice =
+        ledger()
+            .read()
+            .choices()
+            .getOrDefault(spec.name(), new InstalledPlugins.Choice(true, List.of(), 0));
+    GrantedValues grant = GrantedValues.of(spec, choice.variables(), context);
     if (choice.enabled()
         && context.setting(PluginSettings.ENABLED)
-        && Discovery.suitsThisSystem(spec)
+        && PluginScanner.suitsThisSystem(spec)
         && grant.lack(spec).isEmpty()) {
-      fleet
-          .rehearse(
-              new Found(
+      pluginRegistry
+          .train(
+              new DiscoveredPlugin(
                   spec.name(),
-                  Origin.HOME,
+                  PluginOrigin.HOME,
                   staged.toString(),
                   spec,
                   stamp,
                   true,
-                  State.AVAILABLE,
+                  PluginState.AVAILABLE,
                   "",
                   grant,
                   ""))
@@ -163,29 +172,30 @@ public record Installer(ToolsetContext context, Fleet fleet) {
   }
 
   /** Accepts a plugin where it lies, as its files are now. */
-  public Report trust(Found plugin, boolean force, Call call) {
-    if (plugin.origin() == Origin.PIP) {
+  public Report trust(DiscoveredPlugin plugin, boolean force, Call call) {
+    if (plugin.origin() == PluginOrigin.PIP) {
       throw ToolError.invalid(
           "'"
               + plugin.name()
               + "' is a pip package, which needs no trusting. Enable or disable it.");
     }
-    Bundle files = Bundle.of(plugin.folder(), Bundle.CLUTTER);
-    Spec spec = Specs.read(files, String.valueOf(plugin.folder().getFileName()));
+    PluginFiles files = PluginFiles.of(plugin.folder(), PluginFiles.CLUTTER);
+    PluginManifest spec = ManifestReader.read(files, String.valueOf(plugin.folder().getFileName()));
     Report report = files.audit();
-    Stamp before = plugin.stamp();
+    AcceptedVersion before = plugin.stamp();
     if (before != null && before.differences(files.hashes()).isEmpty()) {
       return report;
     }
-    boolean forced = new Gate(context, call, force).admit(plugin.name(), report, Trust.UNVERIFIED);
-    Stamp stamp =
+    boolean forced =
+        new InstallPolicy(context, call, force).admit(plugin.name(), report, TrustLevel.UNVERIFIED);
+    AcceptedVersion stamp =
         stamp(
-            new Delivery(
+            new FetchedPlugin(
                 files,
                 "",
                 before == null ? plugin.location() : before.source(),
                 null,
-                Trust.UNVERIFIED),
+                TrustLevel.UNVERIFIED),
             spec,
             report);
     ledger()
@@ -203,10 +213,10 @@ public record Installer(ToolsetContext context, Fleet fleet) {
   }
 
   /** Deletes an installed plugin. Of one that lies elsewhere, only the trust is withdrawn. */
-  public boolean remove(Found plugin) {
+  public boolean remove(DiscoveredPlugin plugin) {
     String name = plugin.name();
     boolean installed =
-        plugin.origin() == Origin.HOME && plugin.folder().equals(places().installed(name));
+        plugin.origin() == PluginOrigin.HOME && plugin.folder().equals(places().installed(name));
     if (!installed && plugin.stamp() == null) {
       throw ToolError.conflict(
           "'"
@@ -231,8 +241,8 @@ public record Installer(ToolsetContext context, Fleet fleet) {
     return installed;
   }
 
-  private Stamp stamp(Delivery delivery, Spec spec, Report report) {
-    return new Stamp(
+  private AcceptedVersion stamp(FetchedPlugin delivery, PluginManifest spec, Report report) {
+    return new AcceptedVersion(
         delivery.source(),
         delivery.commit(),
         delivery.trust(),
@@ -243,9 +253,9 @@ public record Installer(ToolsetContext context, Fleet fleet) {
         context.clock().instant());
   }
 
-  private static boolean holds(Path folder, Bundle files) {
+  private static boolean holds(Path folder, PluginFiles files) {
     try {
-      return Bundle.hashesOf(folder).equals(files.hashes());
+      return PluginFiles.hashesOf(folder).equals(files.hashes());
     } catch (ToolError _) {
       return false;
     }
@@ -254,7 +264,7 @@ public record Installer(ToolsetContext context, Fleet fleet) {
   /** Also clears away what a killed install has left. */
   private Path enterQuarantine() {
     long limit = System.currentTimeMillis() - ABANDONED.toMillis();
-    Places.foldersIn(places().quarantine()).stream()
+    PluginPaths.foldersIn(places().quarantine()).stream()
         .filter(folder -> folder.toFile().lastModified() < limit)
         .forEach(Folders::delete);
     try {
@@ -264,15 +274,15 @@ public record Installer(ToolsetContext context, Fleet fleet) {
     }
   }
 
-  private Places places() {
-    return new Places(context.folder());
+  private PluginPaths places() {
+    return new PluginPaths(context.folder());
   }
 
-  private Ledger ledger() {
-    return new Ledger(places());
+  private InstalledPlugins ledger() {
+    return new InstalledPlugins(places());
   }
 
-  private Journal journal() {
-    return new Journal(places(), context.environment());
+  private PluginHistory journal() {
+    return new PluginHistory(places(), context.environment());
   }
 }

@@ -14,10 +14,10 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.plugins.hub.HubEntry;
 import dev.selvedge.plugins.hub.Hubs;
-import dev.selvedge.plugins.hub.Listed;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +45,7 @@ public record HubTools(ToolsetContext context) {
   record Refresh(@Doc(SOURCE) @Nullable String source) {}
 
   record Matches(
-      @Doc("The plugins, best first") List<Listed> plugins,
+      @Doc("The plugins, best first") List<HubEntry> plugins,
       @Doc("How many there are in all") int total,
       @Doc("How asking each hub went") List<Hubs.Asked> hubs) {}
 
@@ -83,7 +83,7 @@ public record HubTools(ToolsetContext context) {
                                 hub ->
                                     List.of(
                                         Tone.STRONG.of(hub.name()),
-                                        Tone.PLAIN.of(Shape.nameOf(hub.trust())),
+                                        Tone.PLAIN.of(JsonShape.nameOf(hub.trust())),
                                         Tone.PLAIN.of(Units.number(hub.plugins())))),
                         output.hubs()))
             .shortfall(
@@ -109,7 +109,7 @@ public record HubTools(ToolsetContext context) {
             .toList();
     Function<String, Long> hits =
         text -> words.stream().filter(text.toLowerCase(Locale.ROOT)::contains).count();
-    List<Listed> matches =
+    List<HubEntry> matches =
         catalog.plugins().stream()
             .filter(
                 plugin ->
@@ -121,9 +121,9 @@ public record HubTools(ToolsetContext context) {
                                 + String.join(" ", plugin.tags()))
                         == words.size())
             .sorted(
-                Comparator.<Listed>comparingLong(plugin -> -hits.apply(plugin.name()))
-                    .thenComparing(Listed::trust)
-                    .thenComparing(Listed::name))
+                Comparator.<HubEntry>comparingLong(plugin -> -hits.apply(plugin.name()))
+                    .thenComparing(HubEntry::trust)
+                    .thenComparing(HubEntry::name))
             .toList();
     return new Matches(
         matches.stream().limit(requireNonNullElse(input.limit(), 100)).toList(),
@@ -152,7 +152,7 @@ public record HubTools(ToolsetContext context) {
                 Tone.STRONG.of(plugin.install()),
                 Tone.PLAIN.of(plugin.version()),
                 Tone.PLAIN.of(plugin.kind()),
-                Tone.FAINT.of(Shape.nameOf(plugin.trust())),
+                Tone.FAINT.of(JsonShape.nameOf(plugin.trust())),
                 Tone.PLAIN.of(plugin.description())));
     if (matches.total() > matches.plugins().size()) {
       view.line(

@@ -12,41 +12,42 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.plugins.run.Fleet;
-import dev.selvedge.plugins.store.Journal;
-import dev.selvedge.plugins.store.Places;
+import dev.selvedge.plugins.run.PluginRegistry;
+import dev.selvedge.plugins.store.PluginHistory;
+import dev.selvedge.plugins.store.PluginPaths;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows plugins and their history. */
-public record InspectTools(ToolsetContext context, Supplier<Fleet> fleet) {
+public record InspectTools(ToolsetContext context, Supplier<PluginRegistry> pluginRegistry) {
   private static final int STOPS_SHOWN = 5;
 
   record Named(@Doc("The plugin") @Positional("NAME") String name) {}
 
-  record Plugins(@Doc("The plugins") List<Card> plugins) {}
+  record Plugins(@Doc("The plugins") List<PluginSummary> plugins) {}
 
   record Status(
-      @Doc("The plugins") List<Card> plugins,
-      @Doc("The last times that one was stopped for a fault") List<Journal.Line> stops) {}
+      @Doc("The plugins") List<PluginSummary> plugins,
+      @Doc("The last times that one was stopped for a fault") List<PluginHistory.Line> stops) {}
 
   record AuditInput(
       @Doc("Only this plugin") @Positional("NAME") @Nullable String name,
       @Doc("How many of the newest entries; 20 by default") @Range(min = 1, max = 10_000)
           @Nullable Integer lines) {}
 
-  record Audit(@Doc("What happened, oldest first") List<Journal.Line> entries) {}
+  record Audit(@Doc("What happened, oldest first") List<PluginHistory.Line> entries) {}
 
   public List<Tool<?, ?>> tools() {
     return List.of(
         Tool.forOwner("list_plugins", Tool.NoInput.class, Plugins.class, Effect.READ)
             .description("Lists the plugins that are installed or were found, starting none.")
             .command("plugins list", "List the plugins.", "plugins list")
-            .view(output -> Views.list(output.plugins()))
-            .handler((_, _) -> new Plugins(Card.of(fleet.get().afresh(), context))),
-        Tool.forOwner("get_plugin", Named.class, Card.class, Effect.READ)
+            .view(output -> PluginViews.list(output.plugins()))
+            .handler(
+                (_, _) -> new Plugins(PluginSummary.of(pluginRegistry.get().afresh(), context))),
+        Tool.forOwner("get_plugin", Named.class, PluginSummary.class, Effect.READ)
             .description(
                 "Describes one plugin: what it offers, what it is given, and where it came from. It"
                     + " is started if it may run.")
@@ -54,8 +55,10 @@ public record InspectTools(ToolsetContext context, Supplier<Fleet> fleet) {
                 "plugins info",
                 "Show what a plugin offers and is given.",
                 "plugins info calculator")
-            .view(Views::whole)
-            .handler((input, _) -> Card.started(input.name(), fleet.get(), context, List.of())),
+            .view(PluginViews::whole)
+            .handler(
+                (input, _) ->
+                    PluginSummary.started(input.name(), pluginRegistry.get(), context, List.of())),
         Tool.forOwner("get_plugin_status", Tool.NoInput.class, Status.class, Effect.READ)
             .description(
                 "Starts every plugin that may run, and reports what works and what was lately"
@@ -65,7 +68,7 @@ public record InspectTools(ToolsetContext context, Supplier<Fleet> fleet) {
             .handler(
                 (_, _) ->
                     new Status(
-                        Card.of(fleet.get().introduced(), context),
+                        PluginSummary.of(pluginRegistry.get().introduced(), context),
                         journal().last(STOPS_SHOWN, line -> line.action().equals("stop")))),
         Tool.forOwner("audit_plugins", AuditInput.class, Audit.class, Effect.READ)
             .description(
@@ -76,7 +79,7 @@ public record InspectTools(ToolsetContext context, Supplier<Fleet> fleet) {
                 output ->
                     output.entries().isEmpty()
                         ? new View().line("Nothing has happened yet.")
-                        : Views.journal(new View(), output.entries()))
+                        : PluginViews.journal(new View(), output.entries()))
             .handler(
                 (input, _) ->
                     new Audit(
@@ -88,16 +91,16 @@ public record InspectTools(ToolsetContext context, Supplier<Fleet> fleet) {
                                         || line.plugin().equalsIgnoreCase(input.name())))));
   }
 
-  private Journal journal() {
-    return new Journal(new Places(context.folder()), context.environment());
+  private PluginHistory journal() {
+    return new PluginHistory(new PluginPaths(context.folder()), context.environment());
   }
 
   private static View view(Status status) {
     if (status.plugins().isEmpty()) {
-      return Views.none();
+      return PluginViews.none();
     }
     View view =
-        Views.problems(
+        PluginViews.problems(
             new View()
                 .table(
                     List.of("PLUGIN", "STATE", "HOOKS", "TOOLS AND COMMANDS"),
@@ -105,12 +108,12 @@ public record InspectTools(ToolsetContext context, Supplier<Fleet> fleet) {
                     card ->
                         List.of(
                             Tone.STRONG.of(card.name()),
-                            Views.state(card),
+                            PluginViews.state(card),
                             Tone.PLAIN.of(Units.number(card.hooks().size())),
                             Tone.PLAIN.of(
                                 Stream.concat(card.tools().stream(), card.commands().stream())
                                     .collect(joining(", "))))),
             status.plugins());
-    return status.stops().isEmpty() ? view : Views.journal(view.blank(), status.stops());
+    return status.stops().isEmpty() ? view : PluginViews.journal(view.blank(), status.stops());
   }
 }

@@ -6,23 +6,23 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.plugins.discovery.Found;
+import dev.selvedge.plugins.discovery.DiscoveredPlugin;
 import dev.selvedge.plugins.install.Installer;
-import dev.selvedge.plugins.run.Facts;
-import dev.selvedge.plugins.run.Fleet;
-import dev.selvedge.plugins.store.Ledger;
-import dev.selvedge.plugins.store.Places;
-import dev.selvedge.plugins.store.Stamp;
+import dev.selvedge.plugins.run.PluginMemory;
+import dev.selvedge.plugins.run.PluginRegistry;
+import dev.selvedge.plugins.store.AcceptedVersion;
+import dev.selvedge.plugins.store.InstalledPlugins;
+import dev.selvedge.plugins.store.PluginPaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Installs, updates, trusts and removes plugins. */
-public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
+public record InstallTools(ToolsetContext context, Supplier<PluginRegistry> pluginRegistry) {
   static final String FORCE = "Accept the audit's warnings, and any new permissions";
 
   record Install(
@@ -51,10 +51,10 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
   record Failed(
       @Doc("The plugin") String name,
       @Doc("The kind of failure, as an error code") String code,
-      @Doc("Why it stays as it was") @Outside String reason) {}
+      @Doc("Why it stays as it was") @Untrusted String reason) {}
 
   record Updated(
-      @Doc("Those with new files") List<Card> updated,
+      @Doc("Those with new files") List<PluginSummary> updated,
       @Doc("Those that were current") List<String> unchanged,
       @Doc("Those that could not be updated") List<Failed> failed) {}
 
@@ -73,7 +73,7 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
 
   public List<Tool<?, ?>> tools() {
     return List.of(
-        Tool.forOwner("install_plugin", Install.class, Card.class, Effect.WRITE)
+        Tool.forOwner("install_plugin", Install.class, PluginSummary.class, Effect.WRITE)
             .description(
                 "Fetches a plugin into quarantine, audits it, stamps it with a checksum, and"
                     + " enables it. A failure leaves what was there.")
@@ -83,7 +83,7 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
                 "Audit, install and enable a plugin.",
                 "plugins install ./calculator",
                 "plugins install hub:hermes/holographic")
-            .view(card -> Views.brief("Installed", card))
+            .view(card -> PluginViews.brief("Installed", card))
             .handler(
                 (input, call) ->
                     card(
@@ -117,7 +117,7 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
                                             .collect(joining(", "))
                                         + ".")))
             .handler(this::update),
-        Tool.forOwner("trust_plugin", Accept.class, Card.class, Effect.WRITE)
+        Tool.forOwner("trust_plugin", Accept.class, PluginSummary.class, Effect.WRITE)
             .description(
                 "Audits a plugin where it lies, such as in a project, and lets it run for as long"
                     + " as its files stay the same.")
@@ -125,13 +125,13 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
                 "plugins trust",
                 "Let a project's plugin run as it is now.",
                 "plugins trust release-notes")
-            .view(card -> Views.brief("Trusted", card))
+            .view(card -> PluginViews.brief("Trusted", card))
             .handler(
                 (input, call) -> {
-                  Found plugin = fleet.get().named(input.name()).plugin();
-                  return Card.started(
+                  DiscoveredPlugin plugin = pluginRegistry.get().named(input.name()).plugin();
+                  return PluginSummary.started(
                       plugin.name(),
-                      fleet.get(),
+                      pluginRegistry.get(),
                       context,
                       installer().trust(plugin, input.force(), call).findings());
                 }),
@@ -153,16 +153,19 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
   }
 
   private Installer installer() {
-    return new Installer(context, fleet.get());
+    return new Installer(context, pluginRegistry.get());
   }
 
-  private Card card(Installer.Outcome outcome) {
-    return Card.started(outcome.name(), fleet.get(), context, outcome.report().findings());
+  private PluginSummary card(Installer.Outcome outcome) {
+    return PluginSummary.started(
+        outcome.name(), pluginRegistry.get(), context, outcome.report().findings());
   }
 
   private Updated update(Update input, Call call) {
-    Map<String, Stamp> installed = new Ledger(new Places(context.folder())).read().installed();
-    String only = input.name() == null ? null : fleet.get().named(input.name()).plugin().name();
+    Map<String, AcceptedVersion> installed =
+        new InstalledPlugins(new PluginPaths(context.folder())).read().installed();
+    String only =
+        input.name() == null ? null : pluginRegistry.get().named(input.name()).plugin().name();
     if (only != null && !installed.containsKey(only)) {
       throw ToolError.conflict(
           "'" + only + "' was not installed by Selvedge. Update it where it lies.");
@@ -188,13 +191,13 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
   }
 
   private Removed remove(Remove input) {
-    Found plugin = fleet.get().named(input.name()).plugin();
+    DiscoveredPlugin plugin = pluginRegistry.get().named(input.name()).plugin();
     boolean deleted = installer().remove(plugin);
-    fleet.get().all(); // Ends its process, which may still be writing its data.
+    pluginRegistry.get().all(); // Ends its process, which may still be writing its data.
     if (input.purge()) {
-      Folders.delete(new Places(context.folder()).data(plugin.name()));
-      Folders.delete(new Places(context.folder()).chatData(plugin.name()));
-      Facts.forgetAll(context.database(), plugin.name());
+      Folders.delete(new PluginPaths(context.folder()).data(plugin.name()));
+      Folders.delete(new PluginPaths(context.folder()).chatData(plugin.name()));
+      PluginMemory.forgetAll(context.database(), plugin.name());
     }
     return new Removed(plugin.name(), deleted, input.purge());
   }
@@ -220,6 +223,6 @@ public record InstallTools(ToolsetContext context, Supplier<Fleet> fleet) {
                     .verbatim(failed.reason()));
     return view.blocks().isEmpty()
         ? view.line("No plugin is installed.")
-        : Views.problems(view, result.updated());
+        : PluginViews.problems(view, result.updated());
   }
 }

@@ -8,21 +8,21 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.plugins.run.Fleet;
-import dev.selvedge.plugins.run.Occasion;
-import dev.selvedge.plugins.run.Runner;
+import dev.selvedge.plugins.run.PluginCallContext;
+import dev.selvedge.plugins.run.PluginRegistry;
+import dev.selvedge.plugins.run.PluginRunner;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a command that a plugin adds to the command line. */
-public record RunCommand(Supplier<Fleet> fleet) {
+public record RunCommand(Supplier<PluginRegistry> pluginRegistry) {
   public static final String NAME = "run_plugin_command";
 
-  private static final Duration PATIENCE = Duration.ofMinutes(15);
+  private static final Duration TIMEOUT = Duration.ofMinutes(15);
 
   /** Which command to run. */
   public record Input(
@@ -42,13 +42,13 @@ public record RunCommand(Supplier<Fleet> fleet) {
             "Runs a command that a plugin adds to the command line. `selvedge COMMAND ...` does"
                 + " this for any command that is not built in.")
         .traits(Trait.OPEN_WORLD, Trait.UNRECORDED)
-        .view(output -> new View().verbatim(Controls.strip(output.stdout() + output.stderr())))
+        .view(output -> new View().verbatim(ControlCodes.strip(output.stdout() + output.stderr())))
         .handler(this::run);
   }
 
   private Output run(Input input, Call call) {
-    Runner runner =
-        fleet.get().introduced().stream()
+    PluginRunner runner =
+        pluginRegistry.get().introduced().stream()
             .filter(each -> each.offering().cli().containsKey(input.command()))
             .findFirst()
             .orElseThrow(() -> missing(input.command()));
@@ -58,8 +58,8 @@ public record RunCommand(Supplier<Fleet> fleet) {
             Json.object()
                 .put("name", input.command())
                 .set("arguments", Json.tree(input.arguments())),
-            Occasion.of(call),
-            PATIENCE);
+            PluginCallContext.of(call),
+            TIMEOUT);
     return new Output(
         result.path("exit_code").asInt(0),
         result.path("stdout").asString(""),
@@ -68,7 +68,7 @@ public record RunCommand(Supplier<Fleet> fleet) {
 
   /** A command is usually named after its plugin, whose trouble is then the likely cause. */
   private ToolError missing(String command) {
-    return fleet.get().all().stream()
+    return pluginRegistry.get().all().stream()
         .filter(runner -> runner.plugin().name().equals(command) && !runner.isAvailable())
         .findFirst()
         .map(

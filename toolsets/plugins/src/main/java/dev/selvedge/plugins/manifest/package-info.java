@@ -1,4 +1,7 @@
-/** What a plugin says about itself. Start with {@link dev.selvedge.plugins.manifest.Specs#read}. */
+/**
+ * What a plugin says about itself. Start with {@link
+ * dev.selvedge.plugins.manifest.ManifestReader#read}.
+ */
 @NullMarked
 package dev.selvedge.plugins.manifest;
 

@@ -6,16 +6,16 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Said;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolReply;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.plugins.manifest.Kind;
-import dev.selvedge.plugins.manifest.Spec;
-import dev.selvedge.plugins.manifest.Specs;
+import dev.selvedge.plugins.manifest.ManifestReader;
+import dev.selvedge.plugins.manifest.PluginKind;
+import dev.selvedge.plugins.manifest.PluginManifest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,17 +25,17 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns what plugins offer into ordinary tools. */
-public record PluginTools(Fleet fleet) {
+public record PluginTools(PluginRegistry pluginRegistry) {
   /** The tool that loads the skills which Hermes plugins register. */
   public static final String READ_SKILL = "plugin_skill";
 
   private static final int MAX_DESCRIPTION = 2_000;
 
   public List<Tool<?, ?>> all() {
-    List<Runner> runners = fleet.introduced();
+    List<PluginRunner> runners = pluginRegistry.introduced();
     List<Tool<?, ?>> tools = new ArrayList<>();
-    Map<String, Runner> skills = new TreeMap<>();
-    for (Runner runner : runners) {
+    Map<String, PluginRunner> skills = new TreeMap<>();
+    for (PluginRunner runner : runners) {
       runner
           .offering()
           .skills()
@@ -52,7 +52,7 @@ public record PluginTools(Fleet fleet) {
 
   /** Why a tool that some plugin has is not on offer. */
   public Optional<ToolError> whyMissing(String tool) {
-    return fleet.all().stream()
+    return pluginRegistry.all().stream()
         .filter(runner -> !runner.isAvailable() && has(runner, tool))
         .findFirst()
         .map(
@@ -74,14 +74,14 @@ public record PluginTools(Fleet fleet) {
                         + runner.problem()));
   }
 
-  private static boolean has(Runner runner, String tool) {
-    Spec spec = runner.plugin().spec();
+  private static boolean has(PluginRunner runner, String tool) {
+    PluginManifest spec = runner.plugin().spec();
     return runner.known().filter(known -> known.hasTool(tool)).isPresent()
         || (spec != null
             && spec.tools().stream().anyMatch(declared -> declared.name().equals(tool)));
   }
 
-  private Tool<?, ?> tool(Runner runner, Spec.DeclaredTool tool) {
+  private Tool<?, ?> tool(PluginRunner runner, PluginManifest.DeclaredTool tool) {
     ObjectNode schema = requireNonNullElse(tool.schema(), Json.object()).deepCopy();
     if (!schema.has("properties")) {
       schema.putObject("properties");
@@ -91,25 +91,25 @@ public record PluginTools(Fleet fleet) {
             ? "A tool of the plugin " + runner.plugin().name() + "."
             : tool.description();
     return Tool.discovered(tool.name(), schema)
-        .description(Texts.shorten(Controls.strip(description), MAX_DESCRIPTION))
+        .description(Texts.shorten(ControlCodes.strip(description), MAX_DESCRIPTION))
         .effect(tool.readOnly() ? Effect.READ : Effect.WRITE)
         .traits(
-            runner.plugin().declared().kind() == Kind.SCRIPT
+            runner.plugin().declared().kind() == PluginKind.SCRIPT
                 ? new Trait[] {Trait.LOCAL_ONLY}
                 : new Trait[] {Trait.LOCAL_ONLY, Trait.OPEN_WORLD})
         .handler(
             (arguments, call) ->
                 said(
                     tool.name(),
-                    fleet
+                    pluginRegistry
                         .serving(runner, call.caller().connection())
                         .request(
                             "tools/call",
                             Json.object().put("name", tool.name()).set("arguments", arguments),
-                            Occasion.of(call))));
+                            PluginCallContext.of(call))));
   }
 
-  private static Said said(String tool, JsonNode result) {
+  private static ToolReply said(String tool, JsonNode result) {
     String text =
         result.path("content").isArray()
             ? result
@@ -119,7 +119,9 @@ public record PluginTools(Fleet fleet) {
                     part ->
                         part.path("text")
                             .asString(
-                                "[" + Specs.line(part.path("type")) + " content is left out]"))
+                                "["
+                                    + ManifestReader.line(part.path("type"))
+                                    + " content is left out]"))
                 .collect(joining("\n"))
             : result.isString()
                 ? result.asString()
@@ -127,10 +129,10 @@ public record PluginTools(Fleet fleet) {
     if (result.path("isError").asBoolean(false)) {
       throw new ToolError(ErrorCode.UNEXPECTED, tool + " failed: " + text);
     }
-    return Said.of(text);
+    return ToolReply.of(text);
   }
 
-  private Tool<?, ?> skillReader(Map<String, Runner> skills) {
+  private Tool<?, ?> skillReader(Map<String, PluginRunner> skills) {
     ObjectNode schema = Json.object();
     skills
         .keySet()
@@ -146,13 +148,13 @@ public record PluginTools(Fleet fleet) {
         .handler(
             (arguments, call) -> {
               String name = arguments.path("name").asString();
-              return Said.of(
-                  fleet
+              return ToolReply.of(
+                  pluginRegistry
                       .serving(requireNonNull(skills.get(name)), call.caller().connection())
                       .request(
                           "skills/read",
                           Json.object().put("name", name.substring(name.indexOf(':') + 1)),
-                          Occasion.of(call))
+                          PluginCallContext.of(call))
                       .path("text")
                       .asString(""));
             });

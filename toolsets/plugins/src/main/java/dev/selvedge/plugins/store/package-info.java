@@ -1,6 +1,6 @@
 /**
  * What is kept in the home: plugins' files, and apart from them the {@link
- * dev.selvedge.plugins.store.Ledger} of what the user has accepted.
+ * dev.selvedge.plugins.store.InstalledPlugins} of what the user has accepted.
  */
 @NullMarked
 package dev.selvedge.plugins.store;

@@ -7,7 +7,6 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.Progress;
@@ -18,15 +17,16 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.catalog.SkillFiles;
+import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.local.LocalSkill;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ public final class Benchmark {
 
   record Output(
       @Doc("Whether it has run") Status status,
-      @Doc("What is run") @Outside String plan,
+      @Doc("What is run") @Untrusted String plan,
       @Doc("How often the agent is run") int runs,
       @Doc("Send this back, with the same arguments, once the user has agreed")
           @Nullable String confirmation,
@@ -99,7 +99,7 @@ public final class Benchmark {
   private record Plan(
       List<Skill> skills,
       List<Task> tasks,
-      List<Bundle> starts,
+      List<SkillFiles> starts,
       int repeats,
       Trial.Commands commands) {
     int runs() {
@@ -125,7 +125,7 @@ public final class Benchmark {
               .map(
                   task ->
                       "\nTask: "
-                          + Texts.shorten(Controls.oneLine(task.prompt()), 200)
+                          + Texts.shorten(ControlCodes.oneLine(task.prompt()), 200)
                           + (task.folder() == null ? "" : " (in a copy of " + task.folder() + ")"))
               .collect(joining());
     }
@@ -135,15 +135,15 @@ public final class Benchmark {
       return text()
           + Json.compact(tasks)
           + skills.stream().map(Skill::bundle).toList()
-          + starts.stream().map(Bundle::sha256).toList();
+          + starts.stream().map(SkillFiles::sha256).toList();
     }
   }
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
+  private final SkillResolver resolver;
 
-  public Benchmark(ToolsetContext context, Supplier<Catalog> catalog, Resolver resolver) {
+  public Benchmark(ToolsetContext context, Supplier<Catalog> catalog, SkillResolver resolver) {
     this.context = context;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -196,7 +196,7 @@ public final class Benchmark {
   }
 
   private static String question(Plan plan) {
-    return Credentials.redactForReview(plan.text());
+    return CredentialRedactor.redactForReview(plan.text());
   }
 
   private Output runOnceConfirmed(Plan plan, Preview preview, Call call) {
@@ -258,13 +258,13 @@ public final class Benchmark {
               + Units.number(MAX_RUNS)
               + " runs.");
     }
-    Map<String, Bundle> folders = new HashMap<>();
-    List<Bundle> starts =
+    Map<String, SkillFiles> folders = new HashMap<>();
+    List<SkillFiles> starts =
         tasks.stream()
             .map(
                 task ->
                     task.folder() == null
-                        ? new Bundle(List.of())
+                        ? new SkillFiles(List.of())
                         : folders.computeIfAbsent(
                             task.folder(),
                             folder ->
@@ -274,7 +274,7 @@ public final class Benchmark {
   }
 
   private Output run(Plan plan, Progress progress) {
-    List<Optional<Bundle>> arms = new ArrayList<>(List.of(Optional.empty()));
+    List<Optional<SkillFiles>> arms = new ArrayList<>(List.of(Optional.empty()));
     plan.skills()
         .forEach(skill -> arms.add(Optional.of(catalog.get().bundles().load(skill.bundle()))));
     List<List<List<Trial>>> trials =

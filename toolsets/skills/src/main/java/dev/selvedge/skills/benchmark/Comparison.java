@@ -1,7 +1,7 @@
 package dev.selvedge.skills.benchmark;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
 import java.util.Arrays;
 import java.util.List;
@@ -71,7 +71,7 @@ record Comparison(
             "%s: %s. Passed %.0f%% with it and %.0f%% without: %+.0f points (95%% interval %+.0f to"
                 + " %+.0f). Tasks: %d better, %d worse. Mean time %.1f s against %.1f s.",
             skill,
-            Shape.nameOf(conclusion),
+            JsonShape.nameOf(conclusion),
             100 * passRateWith,
             100 * passRateWithout,
             100 * difference,

@@ -7,9 +7,9 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.load.SkillCache;
-import dev.selvedge.skills.local.ShellRun;
+import dev.selvedge.skills.local.ShellCommandResult;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,12 +26,12 @@ record Trial(boolean passed, boolean agentFailed, double seconds) {
 
   static Trial run(
       Task task,
-      Bundle start,
-      Optional<Bundle> skill,
+      SkillFiles start,
+      Optional<SkillFiles> skill,
       Commands commands,
       Environment environment,
       Progress progress) {
-    Path scratch = ShellRun.temporaryFolder();
+    Path scratch = ShellCommandResult.temporaryFolder();
     try {
       Path work = Files.createDirectory(scratch.resolve("work"));
       SkillCache.write(work, start);
@@ -39,7 +39,7 @@ record Trial(boolean passed, boolean agentFailed, double seconds) {
       Environment surroundings = environment.with("SELVEDGE_SKILL_DIR", "");
       if (skill.isPresent()) {
         SkillCache.write(work.resolve(SKILL_FOLDER), skill.get());
-        Bundle.File manifest =
+        SkillFiles.File manifest =
             skill.get().files().stream()
                 .filter(file -> Manifest.isFileName(file.path()))
                 .findFirst()
@@ -53,8 +53,9 @@ record Trial(boolean passed, boolean agentFailed, double seconds) {
             environment.with("SELVEDGE_SKILL_DIR", work.resolve(SKILL_FOLDER).toString());
       }
       long began = System.nanoTime();
-      ShellRun agent =
-          ShellRun.of(commands.agent(), prompt, work, surroundings, commands.limit(), progress);
+      ShellCommandResult agent =
+          ShellCommandResult.of(
+              commands.agent(), prompt, work, surroundings, commands.limit(), progress);
       double seconds = (System.nanoTime() - began) / 1e9;
       if (agent.exit() != 0) {
         return new Trial(false, true, seconds);
@@ -69,7 +70,8 @@ record Trial(boolean passed, boolean agentFailed, double seconds) {
               .with(
                   "SELVEDGE_EXPECTED", requireNonNullElse(task.expected(), "").replace('\0', ' '));
       return new Trial(
-          ShellRun.of(commands.check(), task.prompt(), work, checking, commands.limit(), progress)
+          ShellCommandResult.of(
+                      commands.check(), task.prompt(), work, checking, commands.limit(), progress)
                   .exit()
               == 0,
           false,

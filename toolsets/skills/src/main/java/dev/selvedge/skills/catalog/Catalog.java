@@ -7,7 +7,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.sources.RelativePaths;
@@ -33,14 +33,14 @@ public final class Catalog {
   public record Counts(long skills, long withheld) {}
 
   private final Database database;
-  private final Bundles bundles;
+  private final SkillFileStore bundles;
 
   public Catalog(Database database) {
     this.database = database;
-    this.bundles = new Bundles(database);
+    this.bundles = new SkillFileStore(database);
   }
 
-  public Bundles bundles() {
+  public SkillFileStore bundles() {
     return bundles;
   }
 
@@ -263,7 +263,7 @@ public final class Catalog {
         "The catalog has no source '"
             + Texts.shorten(typed, 200)
             + "'."
-            + Spelling.suggest(ending.size() == 1 ? ending.getFirst() : typed, names)
+            + DidYouMean.suggest(ending.size() == 1 ? ending.getFirst() : typed, names)
             + " `selvedge skills sources` lists them.");
   }
 }

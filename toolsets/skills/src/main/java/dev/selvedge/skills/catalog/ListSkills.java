@@ -111,7 +111,7 @@ public final class ListSkills {
                     List.of(
                         Tone.STRONG.of(
                             item.source() + "@" + item.skill() + (item.claimed() ? " (dump)" : "")),
-                        Verdicts.span(item.verdict()),
+                        VerdictText.span(item.verdict()),
                         Tone.PLAIN.of(item.description())));
     return output.skills().size() < output.total()
         ? view.blank()

@@ -2,18 +2,18 @@ package dev.selvedge.skills.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.api.Check;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.source.Origin;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.sources.SkippedFile;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -26,14 +26,14 @@ public final class ListSources {
   record Item(
       @Doc("The source's name") String source,
       @Doc("How it is read") Origin.Kind kind,
-      @Doc("Its path or URL; for a dump, that of its first file") @Outside String location,
+      @Doc("Its path or URL; for a dump, that of its first file") @Untrusted String location,
       @Doc("The branch, tag or commit that it follows, if one was given") @Nullable String ref,
       @Doc("The commit that was last read") @Nullable String commit,
       @Doc("How many skills it has") long skills,
       @Doc("How many of those are withheld") long withheld,
-      @Doc("What was left out of it") List<Skipped> skipped,
+      @Doc("What was left out of it") List<SkippedFile> skipped,
       @Doc("When it was last read") Instant syncedAt,
-      @Doc("Why the last sync failed, if it did") @Outside @Nullable String error) {}
+      @Doc("Why the last sync failed, if it did") @Untrusted @Nullable String error) {}
 
   record Output(@Doc("The sources, by name") List<Item> sources) {}
 
@@ -55,7 +55,7 @@ public final class ListSources {
         .handler((_, _) -> list());
   }
 
-  public static Check check(Catalog catalog) {
+  public static DoctorCheck check(Catalog catalog) {
     List<Source> sources = catalog.sources();
     String holds =
         Units.count(catalog.count(null, null), "skill")
@@ -63,11 +63,11 @@ public final class ListSources {
             + Units.count(sources.size(), "source");
     long failed = sources.stream().filter(source -> source.error() != null).count();
     if (failed > 0) {
-      return Check.warning(
+      return DoctorCheck.warning(
           "catalog",
           holds + "; the last sync failed for " + failed + ". `selvedge skills sources` says why.");
     }
-    return Check.ok(
+    return DoctorCheck.ok(
         "catalog",
         holds + (sources.size() == 1 ? "; add more with `selvedge skills add starter`" : ""));
   }
@@ -104,7 +104,7 @@ public final class ListSources {
                 item ->
                     List.of(
                         Tone.STRONG.of(item.source()),
-                        Tone.PLAIN.of(Shape.nameOf(item.kind())),
+                        Tone.PLAIN.of(JsonShape.nameOf(item.kind())),
                         Tone.PLAIN.of(Units.number(item.skills())),
                         (item.withheld() > 0 ? Tone.BAD : Tone.FAINT)
                             .of(Units.number(item.withheld())),

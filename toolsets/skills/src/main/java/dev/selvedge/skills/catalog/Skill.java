@@ -4,7 +4,7 @@ import dev.selvedge.api.db.Row;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.source.Missing;
+import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.sources.RelativePaths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ public record Skill(
     boolean claimed,
     String plugin,
     @Nullable String pluginRoot,
-    List<Missing> missing) {
+    List<MissingFile> missing) {
 
   public static Skill from(Row row) {
     return new Skill(
@@ -61,7 +61,7 @@ public record Skill(
         row.textOrNull("plugin_root"),
         row.textOrNull("missing") == null
             ? List.of()
-            : Json.read(row.text("missing"), Missing.All.class).missing());
+            : Json.read(row.text("missing"), MissingFile.All.class).missing());
   }
 
   public SkillRef ref() {

@@ -3,7 +3,7 @@ package dev.selvedge.skills.catalog;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.skills.source.Origin;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.sources.SkippedFile;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +19,12 @@ public record Source(
     Origin origin,
     @Nullable String commit,
     @Nullable String fingerprint,
-    List<Skipped> skipped,
+    List<SkippedFile> skipped,
     Instant syncedAt,
     @Nullable String sealedAddress,
     @Nullable String error) {
   /** The stored form of {@link #skipped}. */
-  public record Omissions(List<Skipped> skipped) {}
+  public record Omissions(List<SkippedFile> skipped) {}
 
   static Source from(Row row) {
     return new Source(

@@ -5,27 +5,27 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.LineDiff;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.catalog.Verdicts;
-import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.catalog.SkillFiles;
+import dev.selvedge.skills.catalog.VerdictText;
+import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.local.LocalSkill;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -67,17 +67,17 @@ public final class DiffSkill {
   record Output(
       @Doc("The older side") Version from,
       @Doc("The newer side") Version to,
-      @Doc("Files that differ") @Outside List<FileChange> files,
+      @Doc("Files that differ") @Untrusted List<FileChange> files,
       @Doc("Findings that only the newer side has") List<Finding> newFindings,
       @Doc("Findings that only the older side has") List<Finding> resolvedFindings) {}
 
-  private record Side(String name, @Nullable String commit, Bundle bundle) {}
+  private record Side(String name, @Nullable String commit, SkillFiles bundle) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
+  private final SkillResolver resolver;
 
-  public DiffSkill(ToolsetContext context, Supplier<Catalog> catalog, Resolver resolver) {
+  public DiffSkill(ToolsetContext context, Supplier<Catalog> catalog, SkillResolver resolver) {
     this.context = context;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -107,7 +107,7 @@ public final class DiffSkill {
     Report after = to.bundle().audit();
     List<FileChange> files = new ArrayList<>();
     Stream.concat(from.bundle().files().stream(), to.bundle().files().stream())
-        .map(Bundle.File::path)
+        .map(SkillFiles.File::path)
         .distinct()
         .sorted()
         .forEach(
@@ -154,12 +154,12 @@ public final class DiffSkill {
   }
 
   private static Optional<FileChange> compare(
-      String path, Optional<Bundle.File> old, Optional<Bundle.File> current) {
-    if (old.map(Bundle.File::stored).equals(current.map(Bundle.File::stored))) {
+      String path, Optional<SkillFiles.File> old, Optional<SkillFiles.File> current) {
+    if (old.map(SkillFiles.File::stored).equals(current.map(SkillFiles.File::stored))) {
       return Optional.empty();
     }
-    byte[] before = old.map(Bundle.File::bytes).orElse(new byte[0]);
-    byte[] after = current.map(Bundle.File::bytes).orElse(new byte[0]);
+    byte[] before = old.map(SkillFiles.File::bytes).orElse(new byte[0]);
+    byte[] after = current.map(SkillFiles.File::bytes).orElse(new byte[0]);
     String diff =
         Texts.isBinary(before) || Texts.isBinary(after)
             ? "(binary, " + Units.bytes(before.length) + " to " + Units.bytes(after.length) + ")"
@@ -192,19 +192,21 @@ public final class DiffSkill {
           Tone.FAINT.of(view.blocks().isEmpty() ? "from " : "to   "),
           Tone.STRONG.of(version.name()),
           Tone.FAINT.of(at + ", audit: "),
-          Verdicts.span(version.verdict()));
+          VerdictText.span(version.verdict()));
     }
     for (FileChange file : output.files()) {
       DiffView.show(
           file.diff(),
           view.blank()
-              .line(Tone.STRONG.of(file.path()), Tone.FAINT.of(" " + Shape.nameOf(file.change()))));
+              .line(
+                  Tone.STRONG.of(file.path()),
+                  Tone.FAINT.of(" " + JsonShape.nameOf(file.change()))));
     }
     if (!output.newFindings().isEmpty()) {
-      Verdicts.show(output.newFindings(), view.blank().line(Tone.STRONG.of("New findings")));
+      VerdictText.show(output.newFindings(), view.blank().line(Tone.STRONG.of("New findings")));
     }
     if (!output.resolvedFindings().isEmpty()) {
-      Verdicts.show(
+      VerdictText.show(
           output.resolvedFindings(), view.blank().line(Tone.STRONG.of("Findings that are gone")));
     }
     return output.files().isEmpty() ? view.line("No file differs.") : view;

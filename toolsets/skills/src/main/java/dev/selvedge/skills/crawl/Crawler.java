@@ -6,9 +6,9 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.skills.source.Lead;
+import dev.selvedge.skills.source.DiscoveredSource;
 import dev.selvedge.skills.source.SourceParser;
-import dev.selvedge.skills.source.Unreachable;
+import dev.selvedge.skills.source.UnreachableSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Recognises an address that stands for many sources, and lists them. */
-public final class Crawler implements Lead.Finder {
+public final class Crawler implements DiscoveredSource.Finder {
   public static final Setting<String> GITHUB_API_URL =
       new Setting<>(
           "skills.github_api_url",
@@ -38,8 +38,8 @@ public final class Crawler implements Lead.Finder {
   }
 
   @Override
-  public Optional<List<Lead>> follow(
-      String typed, Environment where, Consumer<Unreachable> failed) {
+  public Optional<List<DiscoveredSource>> follow(
+      String typed, Environment where, Consumer<UnreachableSource> failed) {
     String site =
         "(?:"
             + Pattern.quote(context.setting(SourceParser.GITHUB_URL).replaceFirst("/+$", ""))
@@ -63,8 +63,8 @@ public final class Crawler implements Lead.Finder {
   }
 
   /** What was listed before a failure is still worth adding. */
-  private List<Lead> repositories(
-      String typed, Consumer<Repositories> list, Consumer<Unreachable> failed) {
+  private List<DiscoveredSource> repositories(
+      String typed, Consumer<Repositories> list, Consumer<UnreachableSource> failed) {
     GitHubApi api =
         new GitHubApi(
             context,
@@ -76,10 +76,10 @@ public final class Crawler implements Lead.Finder {
       api.forgetPages();
     } catch (ToolError e) {
       progress.checkCancelled();
-      failed.accept(new Unreachable(typed, e));
+      failed.accept(new UnreachableSource(typed, e));
     }
     return repositories.found().stream()
-        .map(name -> new Lead("github:" + name, null, null))
+        .map(name -> new DiscoveredSource("github:" + name, null, null))
         .toList();
   }
 }

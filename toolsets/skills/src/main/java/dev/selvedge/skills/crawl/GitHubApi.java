@@ -13,7 +13,7 @@ import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.http.Response;
 import dev.selvedge.io.retry.Retry;
-import dev.selvedge.sources.Web;
+import dev.selvedge.sources.SourceDownloader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -111,7 +111,7 @@ final class GitHubApi {
             Map.of("Accept", "application/vnd.github+json", "X-GitHub-Api-Version", "2022-11-28"));
     token().ifPresent(token -> headers.put("Authorization", "Bearer " + token));
     Response response =
-        new Web(context.environment(), progress)
+        new SourceDownloader(context.environment(), progress)
             .get(base + path, MAX_PAGE, request -> request.headers(headers));
     int status = response.status();
     Instant now = context.clock().instant();

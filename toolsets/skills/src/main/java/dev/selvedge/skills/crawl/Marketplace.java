@@ -10,14 +10,14 @@ import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.skills.source.Fetcher;
-import dev.selvedge.skills.source.Lead;
+import dev.selvedge.skills.source.DiscoveredSource;
+import dev.selvedge.skills.source.SourceFetcher;
 import dev.selvedge.skills.source.SourceParser;
-import dev.selvedge.skills.source.Unreachable;
-import dev.selvedge.skills.source.Wanted;
+import dev.selvedge.skills.source.SourceRequest;
+import dev.selvedge.skills.source.UnreachableSource;
 import dev.selvedge.sources.Entry;
-import dev.selvedge.sources.Fetched;
-import dev.selvedge.sources.Web;
+import dev.selvedge.sources.FetchedSource;
+import dev.selvedge.sources.SourceDownloader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -54,14 +54,17 @@ final class Marketplace {
   }
 
   /** {@code address} is a repository or folder that holds a marketplace, or its manifest. */
-  List<Lead> plugins(String address, Environment where, Consumer<Unreachable> failed) {
+  List<DiscoveredSource> plugins(
+      String address, Environment where, Consumer<UnreachableSource> failed) {
     String repository =
         address.endsWith(MANIFEST)
             ? address.substring(0, address.length() - MANIFEST.length())
             : address;
     boolean bareFile =
         address.endsWith(".json")
-            && (Web.isUrl(address) ? !address.contains("/blob/") : repository.equals(address));
+            && (SourceDownloader.isUrl(address)
+                ? !address.contains("/blob/")
+                : repository.equals(address));
     String root = repository.isEmpty() ? "." : repository;
     JsonNode plugins =
         Json.parse(bareFile ? readFile(address, where) : readFrom(root, where), MANIFEST)
@@ -70,7 +73,7 @@ final class Marketplace {
       throw ToolError.invalid(
           "The marketplace's manifest has no list of plugins. Check the address.");
     }
-    Set<Lead> leads = new LinkedHashSet<>();
+    Set<DiscoveredSource> leads = new LinkedHashSet<>();
     for (JsonNode plugin : plugins) {
       try {
         if (!plugin.path("source").isString()) {
@@ -79,18 +82,19 @@ final class Marketplace {
           throw ToolError.invalid(
               "It lies in the marketplace's own repository. Add that, as marketplace:OWNER/REPO.");
         } else {
-          leads.add(new Lead(root, null, null));
+          leads.add(new DiscoveredSource(root, null, null));
         }
       } catch (ToolError e) {
         failed.accept(
-            new Unreachable("plugin " + Texts.shorten(plugin.path("name").asString("?"), 100), e));
+            new UnreachableSource(
+                "plugin " + Texts.shorten(plugin.path("name").asString("?"), 100), e));
       }
     }
     return List.copyOf(leads);
   }
 
   /** Someone else's list may name repositories on the network, and never a path on this machine. */
-  private Lead lead(Elsewhere plugin) {
+  private DiscoveredSource lead(Elsewhere plugin) {
     String address = requireNonNullElse(plugin.repo(), requireNonNullElse(plugin.url(), ""));
     if (!Set.of("github", "url", "git", "git-subdir").contains(plugin.source())) {
       throw ToolError.invalid(
@@ -103,12 +107,14 @@ final class Marketplace {
     } else if (!address.matches("(?:https?|ssh|git)://.+|[\\w.-]+@[\\w.-]+:.+")) {
       throw ToolError.invalid("Its source is no repository on the network.");
     }
-    return new Lead(address, plugin.sha() != null ? plugin.sha() : plugin.ref(), plugin.path());
+    return new DiscoveredSource(
+        address, plugin.sha() != null ? plugin.sha() : plugin.ref(), plugin.path());
   }
 
   private String readFile(String address, Environment where) {
-    if (Web.isUrl(address)) {
-      return Texts.decode(new Web(context.environment(), progress).read(address, MAX_BYTES));
+    if (SourceDownloader.isUrl(address)) {
+      return Texts.decode(
+          new SourceDownloader(context.environment(), progress).read(address, MAX_BYTES));
     }
     if (!local) {
       throw SourceParser.notForRemoteCallers();
@@ -117,10 +123,11 @@ final class Marketplace {
   }
 
   private String readFrom(String repository, Environment where) {
-    Wanted wanted =
+    SourceRequest wanted =
         new SourceParser(context, local, (_, _, _) -> Optional.empty()).one(repository, where);
     Path scratch = context.folder().resolve("cache").resolve("marketplace-" + UUID.randomUUID());
-    try (Fetched fetched = new Fetcher(context, scratch, progress).fetch(wanted, null)) {
+    try (FetchedSource fetched =
+        new SourceFetcher(context, scratch, progress).fetch(wanted, null)) {
       for (Entry entry : fetched.snapshots().getFirst().entries()) {
         if (entry instanceof Entry.File file
             && file.path().equals(MANIFEST)

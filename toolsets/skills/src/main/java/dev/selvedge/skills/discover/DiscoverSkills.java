@@ -7,7 +7,6 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -15,17 +14,18 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.http.Response;
 import dev.selvedge.skills.catalog.Catalog;
-import dev.selvedge.skills.discover.SubjectDirectory.Lead;
-import dev.selvedge.skills.load.Scrubber;
-import dev.selvedge.sources.Web;
+import dev.selvedge.skills.discover.SourceTopicIndex.Lead;
+import dev.selvedge.skills.load.QueryScrubber;
+import dev.selvedge.sources.SourceDownloader;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
@@ -65,7 +65,7 @@ public record DiscoverSkills(ToolsetContext context, Supplier<Catalog> catalog) 
 
   record Listed(
       @Doc("The repository or site that has it") String source,
-      @Doc("Its name") @Outside String skill,
+      @Doc("Its name") @Untrusted String skill,
       @Doc("How often it was installed, by the directory's count") long installs,
       @Doc("Whether the catalog has that source") boolean added) {}
 
@@ -100,7 +100,7 @@ public record DiscoverSkills(ToolsetContext context, Supplier<Catalog> catalog) 
             .map(source -> source.name().toLowerCase(Locale.ROOT))
             .collect(toSet());
     Predicate<String> isAdded = source -> added.contains(source.toLowerCase(Locale.ROOT));
-    List<Lead> known = SubjectDirectory.shipped().sourcesFor(input.query(), isAdded.negate());
+    List<Lead> known = SourceTopicIndex.shipped().sourcesFor(input.query(), isAdded.negate());
     String directory = context.setting(DIRECTORY_URL).strip().replaceFirst("/$", "");
     try {
       return new Output(
@@ -116,9 +116,9 @@ public record DiscoverSkills(ToolsetContext context, Supplier<Catalog> catalog) 
   }
 
   private List<Listed> ask(String directory, String query, Predicate<String> isAdded, Call call) {
-    String sent = URLEncoder.encode(Scrubber.scrub(query, MAX_SENT), UTF_8);
+    String sent = URLEncoder.encode(QueryScrubber.scrub(query, MAX_SENT), UTF_8);
     Response reply =
-        new Web(context.environment(), call.progress())
+        new SourceDownloader(context.environment(), call.progress())
             .get(
                 directory + "/api/search?q=" + sent + "&limit=" + MAX_LISTED,
                 MAX_REPLY_BYTES,
@@ -137,7 +137,7 @@ public record DiscoverSkills(ToolsetContext context, Supplier<Catalog> catalog) 
             skill ->
                 new Listed(
                     skill.path("source").asString(),
-                    Texts.shorten(Controls.oneLine(skill.path("name").asString("")), 80),
+                    Texts.shorten(ControlCodes.oneLine(skill.path("name").asString("")), 80),
                     skill.path("installs").asLong(0),
                     isAdded.test(skill.path("source").asString())))
         .toList();

@@ -1,6 +1,6 @@
 /**
  * Says where skills that the catalog lacks can be had. {@link
- * dev.selvedge.skills.discover.SubjectDirectory} ships with Selvedge and needs no network; {@link
+ * dev.selvedge.skills.discover.SourceTopicIndex} ships with Selvedge and needs no network; {@link
  * dev.selvedge.skills.discover.DiscoverSkills} also asks a public directory, when a person runs it.
  */
 @NullMarked

@@ -9,7 +9,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Offer;
+import dev.selvedge.api.McpExposure;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -19,12 +19,12 @@ import dev.selvedge.api.db.Row;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.StoredFile;
-import dev.selvedge.skills.learning.Loads;
-import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.learning.LoadLog;
+import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.sources.manifest.Manifest;
 import dev.selvedge.sources.manifest.SkillNames;
 import java.net.URLConnection;
@@ -109,11 +109,11 @@ public final class SkillsExtension {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
-  private final Loads loads;
+  private final SkillResolver resolver;
+  private final LoadLog loads;
 
   public SkillsExtension(
-      ToolsetContext context, Supplier<Catalog> catalog, Resolver resolver, Loads loads) {
+      ToolsetContext context, Supplier<Catalog> catalog, SkillResolver resolver, LoadLog loads) {
     this.resolver = resolver;
     this.context = context;
     this.catalog = catalog;
@@ -148,16 +148,16 @@ public final class SkillsExtension {
                 Reading.class,
                 Read.class,
                 "A file of a skill, exactly as it was audited.",
-                new Offer.Resource(SkillUri.SCHEME + "{+address}", null))
+                new McpExposure.Resource(SkillUri.SCHEME + "{+address}", null))
             .handler(this::read));
   }
 
-  private static Offer method(String name) {
-    return new Offer.Method(name, ID, Json.object().put("directoryRead", true));
+  private static McpExposure method(String name) {
+    return new McpExposure.Method(name, ID, Json.object().put("directoryRead", true));
   }
 
   private static <I, O> Tool.Builder<I, O> declare(
-      String name, Class<I> input, Class<O> output, String description, Offer offer) {
+      String name, Class<I> input, Class<O> output, String description, McpExposure offer) {
     return Tool.named(name, input, output)
         .description(description)
         .effect(Effect.READ)
@@ -260,7 +260,7 @@ public final class SkillsExtension {
                   files.put(
                       file.path().equals(skill.manifestFile())
                           ? Manifest.FILE_NAME
-                          : Bundle.placeInOneFolder(file.path()),
+                          : SkillFiles.placeInOneFolder(file.path()),
                       file));
       byte[] bytes = skills.bundles().load(requireNonNull(files.get(Manifest.FILE_NAME))).bytes();
       Manifest manifest = Manifest.read(bytes, skill.name());

@@ -14,7 +14,7 @@ import dev.selvedge.search.encoder.EndpointEncoder;
 import dev.selvedge.search.encoder.JsonEndpoint;
 import dev.selvedge.search.encoder.OnnxEncoder;
 import dev.selvedge.search.encoder.Vector;
-import dev.selvedge.skills.load.Scrubber;
+import dev.selvedge.skills.load.QueryScrubber;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -97,7 +97,7 @@ public final class ChosenEncoder implements AutoCloseable {
       throw last.failure();
     }
     try {
-      return get().encodeQuery(isRemote() ? Scrubber.scrub(text, MAX_SENT) : text);
+      return get().encodeQuery(isRemote() ? QueryScrubber.scrub(text, MAX_SENT) : text);
     } catch (EncoderFailure e) {
       failed = new Failed(now, e);
       throw e;

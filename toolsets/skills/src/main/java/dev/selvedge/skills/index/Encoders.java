@@ -21,13 +21,13 @@ public final class Encoders implements AutoCloseable {
             settings -> known.computeIfAbsent(settings, _ -> new ChosenEncoder(settings, context)));
   }
 
-  /** The space of its vectors, or {@link Notes#NO_ENCODER}. */
+  /** The space of its vectors, or {@link CommitMetadata#NO_ENCODER}. */
   String space() {
-    return configured().map(ChosenEncoder::space).orElse(Notes.NO_ENCODER);
+    return configured().map(ChosenEncoder::space).orElse(CommitMetadata.NO_ENCODER);
   }
 
   /** Whether an index can hold its vectors. Without an encoder, any index will do. */
-  public boolean suit(Notes notes) {
+  public boolean suit(CommitMetadata notes) {
     return configured().map(encoder -> encoder.space().equals(notes.space())).orElse(true);
   }
 

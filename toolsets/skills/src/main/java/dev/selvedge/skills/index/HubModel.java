@@ -6,7 +6,7 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.search.encoder.EncoderFailure;
-import dev.selvedge.sources.Web;
+import dev.selvedge.sources.SourceDownloader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ record HubModel(String name, Path models, Environment environment) {
     String hub = environment.variable("HF_ENDPOINT").orElse("https://huggingface.co");
     for (String file : files) {
       try {
-        new Web(environment, progress)
+        new SourceDownloader(environment, progress)
             .download(hub.replaceFirst("/$", "") + "/" + name + "/resolve/main/" + file, to);
         return;
       } catch (ToolError e) {

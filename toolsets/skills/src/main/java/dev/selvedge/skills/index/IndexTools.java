@@ -3,8 +3,8 @@ package dev.selvedge.skills.index;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Alias;
-import dev.selvedge.api.Check;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -13,7 +13,7 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.search.encoder.EncoderFailure;
-import dev.selvedge.search.index.Generations;
+import dev.selvedge.search.index.IndexVersions;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.search.table.TermTable;
 import dev.selvedge.skills.catalog.Catalog;
@@ -109,32 +109,32 @@ public final class IndexTools {
         .view(IndexTools::view);
   }
 
-  public List<Check> checks() {
+  public List<DoctorCheck> checks() {
     Status status = status();
     boolean fine = status.state() == State.READY || status.state() == State.MISSING;
     return List.of(
         fine
-            ? Check.ok("search index", status.detail())
-            : Check.warning("search index", status.detail()),
+            ? DoctorCheck.ok("search index", status.detail())
+            : DoctorCheck.warning("search index", status.detail()),
         encoderCheck());
   }
 
-  private Check encoderCheck() {
+  private DoctorCheck encoderCheck() {
     if (encoders.configured().isEmpty()) {
-      return Check.ok("encoder", "the built-in " + TermTable.shipped().id());
+      return DoctorCheck.ok("encoder", "the built-in " + TermTable.shipped().id());
     }
     ChosenEncoder encoder = encoders.configured().orElseThrow();
     try {
       int dimensions = encoder.encodeQuery("a test").dimensions();
-      return Check.ok("encoder", encoder.space() + ", " + dimensions + " dimensions");
+      return DoctorCheck.ok("encoder", encoder.space() + ", " + dimensions + " dimensions");
     } catch (EncoderFailure e) {
-      return Check.warning("encoder", e.getMessage() + " Skills are found without it.");
+      return DoctorCheck.warning("encoder", e.getMessage() + " Skills are found without it.");
     }
   }
 
   private Status status() {
     long[] wanted = Indexer.wantedKeys(catalog.get());
-    Generations generations = index.generations();
+    IndexVersions generations = index.generations();
     State state = State.MISSING;
     List<Build> builds = new ArrayList<>();
     try {
@@ -148,10 +148,10 @@ public final class IndexTools {
           continue;
         }
         try (Snapshot snapshot = Snapshot.open(generations.folder(build))) {
-          Notes notes = Notes.of(snapshot);
-          int size = snapshot.sizeWithout(Entries.WITHHELD);
-          boolean byTable = notes.space().equals(Notes.NO_ENCODER);
-          int embedded = byTable ? size : size - snapshot.unencoded(Entries.WITHHELD);
+          CommitMetadata notes = CommitMetadata.of(snapshot);
+          int size = snapshot.sizeWithout(SkillDocuments.WITHHELD);
+          boolean byTable = notes.space().equals(CommitMetadata.NO_ENCODER);
+          int embedded = byTable ? size : size - snapshot.unencoded(SkillDocuments.WITHHELD);
           String encoder = byTable ? TermTable.shipped().id() : notes.space();
           builds.add(
               new Build(build, inUse, true, size, embedded, encoder, notes.builtAt(), bytes));
@@ -161,7 +161,8 @@ public final class IndexTools {
     } catch (IOException e) {
       throw ToolError.io("read the search index", e);
     }
-    int offered = (int) Arrays.stream(wanted).filter(key -> !Entries.isWithheld(key)).count();
+    int offered =
+        (int) Arrays.stream(wanted).filter(key -> !SkillDocuments.isWithheld(key)).count();
     return new Status(state, detail(state, offered), offered, builds);
   }
 
@@ -169,10 +170,10 @@ public final class IndexTools {
     if (!Arrays.equals(snapshot.ids(), wanted)) {
       return State.BEHIND;
     }
-    if (!encoders.suit(Notes.of(snapshot))) {
+    if (!encoders.suit(CommitMetadata.of(snapshot))) {
       return State.OTHER_ENCODER;
     }
-    return encoders.configured().isPresent() && snapshot.unencoded(Entries.WITHHELD) > 0
+    return encoders.configured().isPresent() && snapshot.unencoded(SkillDocuments.WITHHELD) > 0
         ? State.LACKS_VECTORS
         : State.READY;
   }

@@ -9,7 +9,7 @@ import dev.selvedge.search.encoder.Encoder;
 import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.search.index.Snapshot;
-import dev.selvedge.search.text.Entry;
+import dev.selvedge.search.text.SearchDocument;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import java.io.Closeable;
@@ -43,10 +43,15 @@ final class Indexer implements Closeable {
   private final VectorCache cache;
   private final EntryWriter writer;
   private final Progress progress;
-  private Notes notes;
+  private CommitMetadata notes;
 
   /** Takes the notes of the writer's last commit, or those to start an empty index with. */
-  Indexer(EntryWriter writer, Notes notes, Catalog catalog, Database database, Progress progress)
+  Indexer(
+      EntryWriter writer,
+      CommitMetadata notes,
+      Catalog catalog,
+      Database database,
+      Progress progress)
       throws IOException {
     this.catalog = catalog;
     this.cache = new VectorCache(database, notes.space());
@@ -60,7 +65,7 @@ final class Indexer implements Closeable {
     LongStream.Builder keys = LongStream.builder();
     catalog.forEachVersion(
         (id, textSha256, verdict) ->
-            keys.add(Entries.key(id, textSha256, verdict == Verdict.WITHHELD)));
+            keys.add(SkillDocuments.key(id, textSha256, verdict == Verdict.WITHHELD)));
     return keys.build().sorted().toArray();
   }
 
@@ -101,7 +106,7 @@ final class Indexer implements Closeable {
         throw requireNonNull(e.getCause());
       }
       if (done.get() < fresh.size()) {
-        notes = notes.at(Notes.PARTIAL);
+        notes = notes.at(CommitMetadata.PARTIAL);
         commit();
       }
     }
@@ -110,9 +115,9 @@ final class Indexer implements Closeable {
   }
 
   private void add(List<Long> keys) {
-    List<Skill> skills = catalog.byIds(keys.stream().map(Entries::skillId).toList());
+    List<Skill> skills = catalog.byIds(keys.stream().map(SkillDocuments::skillId).toList());
     Map<String, byte[]> cached =
-        notes.space().equals(Notes.NO_ENCODER)
+        notes.space().equals(CommitMetadata.NO_ENCODER)
             ? Map.of()
             : cache.read(skills.stream().map(Indexer::cacheKey).toList());
     try {
@@ -125,19 +130,19 @@ final class Indexer implements Closeable {
     }
   }
 
-  private Entry entry(Skill skill) {
-    return Entries.of(skill, catalog.text(skill));
+  private SearchDocument entry(Skill skill) {
+    return SkillDocuments.of(skill, catalog.text(skill));
   }
 
   /** Attaches the vectors that the database has, and returns the keys that still have none. */
   List<Long> attachCached() throws IOException {
     List<Long> bare;
     try (Snapshot snapshot = writer.snapshot()) {
-      bare = Arrays.stream(snapshot.unencodedIds(Entries.WITHHELD)).boxed().toList();
+      bare = Arrays.stream(snapshot.unencodedIds(SkillDocuments.WITHHELD)).boxed().toList();
     }
     List<Long> missing = new ArrayList<>();
     for (List<Long> round : windows(bare, ROUND)) {
-      attachCached(round).forEach(skill -> missing.add(Entries.key(skill)));
+      attachCached(round).forEach(skill -> missing.add(SkillDocuments.key(skill)));
     }
     if (missing.size() < bare.size()) {
       commit();
@@ -146,7 +151,7 @@ final class Indexer implements Closeable {
   }
 
   private List<Skill> attachCached(List<Long> keys) throws IOException {
-    List<Skill> skills = catalog.byIds(keys.stream().map(Entries::skillId).toList());
+    List<Skill> skills = catalog.byIds(keys.stream().map(SkillDocuments::skillId).toList());
     Map<String, byte[]> cached = cache.read(skills.stream().map(Indexer::cacheKey).toList());
     List<Skill> missing = new ArrayList<>();
     for (Skill skill : skills) {
@@ -154,7 +159,7 @@ final class Indexer implements Closeable {
       if (vector == null) {
         missing.add(skill);
       } else {
-        writer.attach(Entries.key(skill), Vector.read(vector));
+        writer.attach(SkillDocuments.key(skill), Vector.read(vector));
       }
     }
     return missing;
@@ -198,7 +203,7 @@ final class Indexer implements Closeable {
     Iterator<Vector> vectors =
         encoder
             .encodeDocuments(
-                distinct.values().stream().map(this::entry).map(Entry::headline).toList())
+                distinct.values().stream().map(this::entry).map(SearchDocument::headline).toList())
             .iterator();
     Map<String, byte[]> made = new LinkedHashMap<>();
     distinct.keySet().forEach(key -> made.put(key, vectors.next().bytes()));
@@ -206,7 +211,7 @@ final class Indexer implements Closeable {
     for (Skill skill : skills) {
       byte[] vector = made.get(cacheKey(skill));
       if (vector != null) {
-        writer.attach(Entries.key(skill), Vector.read(vector));
+        writer.attach(SkillDocuments.key(skill), Vector.read(vector));
       }
     }
   }

@@ -1,6 +1,6 @@
 package dev.selvedge.skills.index;
 
-import dev.selvedge.search.index.Generations;
+import dev.selvedge.search.index.IndexVersions;
 import dev.selvedge.search.index.Snapshot;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,11 +18,11 @@ final class LatestSnapshot implements Closeable {
   /** A writer may delete the files of the commit that is being opened. */
   private static final int ATTEMPTS = 3;
 
-  private final Generations generations;
+  private final IndexVersions generations;
   private @Nullable Snapshot snapshot;
   private int generation;
 
-  LatestSnapshot(Generations generations) {
+  LatestSnapshot(IndexVersions generations) {
     this.generations = generations;
   }
 
@@ -55,7 +55,7 @@ final class LatestSnapshot implements Closeable {
       fresh = newer.get();
     } else {
       if (generations.bytes(current) <= MAX_VERIFIED_AT_OPEN) {
-        Generations.verify(generations.folder(current));
+        IndexVersions.verify(generations.folder(current));
       }
       fresh = Snapshot.open(generations.folder(current));
     }

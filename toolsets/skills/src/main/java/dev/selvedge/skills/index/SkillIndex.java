@@ -11,7 +11,7 @@ import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.ProcessLock;
 import dev.selvedge.search.encoder.EncoderFailure;
 import dev.selvedge.search.index.EntryWriter;
-import dev.selvedge.search.index.Generations;
+import dev.selvedge.search.index.IndexVersions;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.skills.catalog.Catalog;
 import java.io.IOException;
@@ -55,13 +55,13 @@ public final class SkillIndex implements AutoCloseable {
     T apply(Snapshot snapshot) throws IOException;
   }
 
-  private record State(Notes notes, int size) {}
+  private record State(CommitMetadata notes, int size) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
   private final Encoders encoders;
   private final BooleanSupplier addIsRunning;
-  private final Lazy<Generations> generations;
+  private final Lazy<IndexVersions> generations;
   private final Lazy<LatestSnapshot> latest;
   private @Nullable Snapshot standIn;
   private volatile Instant lastTry = Instant.EPOCH;
@@ -75,7 +75,7 @@ public final class SkillIndex implements AutoCloseable {
     this.catalog = catalog;
     this.encoders = encoders;
     this.addIsRunning = addIsRunning;
-    this.generations = new Lazy<>(() -> new Generations(context.folder().resolve("index")));
+    this.generations = new Lazy<>(() -> new IndexVersions(context.folder().resolve("index")));
     this.latest = new Lazy<>(() -> new LatestSnapshot(generations.get()));
   }
 
@@ -105,13 +105,13 @@ public final class SkillIndex implements AutoCloseable {
   private Snapshot snapshot(Progress progress) throws IOException {
     long generation = catalog.get().generation();
 
-    for (boolean mended = false; ; ) {
+    for (boolean fixed = false; ; ) {
       Optional<Snapshot> last = latest.get().share();
       if (last.isEmpty() && Files.exists(context.folder()) && !Files.isWritable(context.folder())) {
         return standIn(progress);
       }
       if (last.isPresent()) {
-        if (mended || !Files.isWritable(context.folder()) || !needsWork(last.get(), generation)) {
+        if (fixed || !Files.isWritable(context.folder()) || !needsWork(last.get(), generation)) {
           return last.get();
         }
         last.get().close();
@@ -130,7 +130,7 @@ public final class SkillIndex implements AutoCloseable {
         LockSupport.parkNanos(POLL.toNanos());
         continue;
       }
-      mended = true;
+      fixed = true;
     }
   }
 
@@ -142,14 +142,14 @@ public final class SkillIndex implements AutoCloseable {
   }
 
   private boolean needsWork(Snapshot snapshot, long generation) {
-    Notes notes = Notes.of(snapshot);
+    CommitMetadata notes = CommitMetadata.of(snapshot);
     if (notes.generation() != generation) {
       // An add indexes what it published when it is done, and a search should not wait on that.
       return !addIsRunning.getAsBoolean();
     }
     boolean lacksVectors =
         encoders.configured().isPresent()
-            && (snapshot.unencoded(Entries.WITHHELD) > 0 || !encoders.suit(notes));
+            && (snapshot.unencoded(SkillDocuments.WITHHELD) > 0 || !encoders.suit(notes));
     return lacksVectors && !Elapsed.isUnder(RETRY, lastTry, context.clock().instant());
   }
 
@@ -231,7 +231,7 @@ public final class SkillIndex implements AutoCloseable {
   /** Goes back to the build before the one in use, and brings that level with the catalog. */
   void rollBack(Progress progress) {
     try (ProcessLock _ = lock(progress)) {
-      Generations builds = generations.get();
+      IndexVersions builds = generations.get();
       int current = builds.current().orElse(Integer.MAX_VALUE);
       int previous =
           builds.kept().stream()
@@ -242,9 +242,9 @@ public final class SkillIndex implements AutoCloseable {
                       ToolError.conflict(
                           "No sound, older build of the index is kept. `selvedge skills index"
                               + " rebuild` makes a new one."));
-      Notes notes;
+      CommitMetadata notes;
       try (Snapshot snapshot = Snapshot.open(builds.folder(previous))) {
-        notes = Notes.of(snapshot);
+        notes = CommitMetadata.of(snapshot);
       }
       if (!encoders.suit(notes)) {
         throw ToolError.conflict(
@@ -271,7 +271,7 @@ public final class SkillIndex implements AutoCloseable {
     }
   }
 
-  Generations generations() {
+  IndexVersions generations() {
     return generations.get();
   }
 
@@ -280,7 +280,7 @@ public final class SkillIndex implements AutoCloseable {
     Path folder = generations.get().folder(build);
     for (int attempt = 0; attempt < 3; attempt++) {
       try {
-        Generations.verify(folder);
+        IndexVersions.verify(folder);
         Snapshot.open(folder).close();
         return true;
       } catch (IOException | RuntimeException | InternalError e) {
@@ -307,7 +307,7 @@ public final class SkillIndex implements AutoCloseable {
       return Optional.empty();
     }
     try (Snapshot snapshot = last.get()) {
-      return Optional.of(new State(Notes.of(snapshot), snapshot.size()));
+      return Optional.of(new State(CommitMetadata.of(snapshot), snapshot.size()));
     }
   }
 
@@ -321,8 +321,8 @@ public final class SkillIndex implements AutoCloseable {
         EntryWriter.open(folder), state.notes(), catalog.get(), context.database(), progress);
   }
 
-  private Builds builds() {
-    return new Builds(context, catalog, generations.get(), encoders);
+  private IndexBuilds builds() {
+    return new IndexBuilds(context, catalog, generations.get(), encoders);
   }
 
   private ProcessLock lock(Progress progress) {

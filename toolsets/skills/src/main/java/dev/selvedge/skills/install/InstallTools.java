@@ -15,21 +15,21 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
-import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.StoredFile;
-import dev.selvedge.skills.catalog.Verdicts;
+import dev.selvedge.skills.catalog.VerdictText;
 import dev.selvedge.skills.install.Installation.Status;
-import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.setup.Host;
-import dev.selvedge.skills.source.Missing;
+import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.sources.manifest.SkillNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,13 +68,13 @@ public final class InstallTools {
       @Doc("Only this project's folders") boolean project,
       @Doc("This folder of skills instead") @Nullable String folder) {}
 
-  private record Placed(Shelf shelf, String name, Shelf.Pin pin) {
+  private record Placed(HostSkillsFolder skillsFolder, String name, HostSkillsFolder.Pin pin) {
     Installation as(Status status, List<String> drift, String note) {
-      return Installation.of(shelf, name, pin, status, drift, note);
+      return Installation.of(skillsFolder, name, pin, status, drift, note);
     }
 
     List<String> drift() {
-      return shelf.holds(name) ? shelf.drift(name, pin.files()) : List.of();
+      return skillsFolder.holds(name) ? skillsFolder.drift(name, pin.files()) : List.of();
     }
   }
 
@@ -82,9 +82,9 @@ public final class InstallTools {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
+  private final SkillResolver resolver;
 
-  public InstallTools(ToolsetContext context, Supplier<Catalog> catalog, Resolver resolver) {
+  public InstallTools(ToolsetContext context, Supplier<Catalog> catalog, SkillResolver resolver) {
     this.context = context;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -169,8 +169,8 @@ public final class InstallTools {
       throw ToolError.invalid(
           "--name takes one skill, and up to 64 lower-case letters, digits and single hyphens.");
     }
-    Shelf shelf =
-        new Shelf(
+    HostSkillsFolder skillsFolder =
+        new HostSkillsFolder(
             input.folder() != null
                 ? context.environment().resolve(input.folder())
                 : folderOf(requireNonNullElse(input.host(), "claude"), input.project()));
@@ -181,20 +181,20 @@ public final class InstallTools {
     List<Installation> done = new ArrayList<>();
     for (Skill skill : skills) {
       String name = requireNonNullElse(input.name(), SkillNames.nearest(skill.name()));
-      Shelf.Pin pin = shelf.pins().get(name);
-      Bundle bundle = bundleOf(skill);
+      HostSkillsFolder.Pin pin = skillsFolder.pins().get(name);
+      SkillFiles bundle = bundleOf(skill);
       if (pin != null && pin.ref().equals(skill.ref())) {
-        done.add(update(new Placed(shelf, name, pin), input.force(), call));
-      } else if (shelf.holds(name)
+        done.add(update(new Placed(skillsFolder, name, pin), input.force(), call));
+      } else if (skillsFolder.holds(name)
           && !input.force()
-          && !shelf.drift(name, Shelf.hashes(bundle)).isEmpty()) {
+          && !skillsFolder.drift(name, HostSkillsFolder.hashes(bundle)).isEmpty()) {
         throw ToolError.conflict(
-            shelf.folderOf(name)
+            skillsFolder.folderOf(name)
                 + " holds "
                 + (pin == null ? "a skill that Selvedge did not install" : pin.ref())
                 + ". Use --name to install beside it, or --force to replace it.");
       } else {
-        done.add(put(shelf, name, skill, bundle, Status.INSTALLED));
+        done.add(put(skillsFolder, name, skill, bundle, Status.INSTALLED));
       }
     }
     return done;
@@ -225,38 +225,40 @@ public final class InstallTools {
           "The catalog has it only from a dump that claims this source. Add the source itself, or"
               + " take the dump's word with --force.");
     }
-    Bundle bundle = bundleOf(skill);
+    SkillFiles bundle = bundleOf(skill);
     List<String> drift = placed.drift();
     // A folder that already equals the new version is an update that was cut short, not an edit.
     if (!drift.isEmpty()
         && !force
-        && !placed.shelf().drift(placed.name(), Shelf.hashes(bundle)).isEmpty()) {
+        && !placed.skillsFolder().drift(placed.name(), HostSkillsFolder.hashes(bundle)).isEmpty()) {
       return placed.as(Status.MODIFIED, drift, KEPT);
     }
     if (drift.isEmpty()
-        && placed.shelf().holds(placed.name())
+        && placed.skillsFolder().holds(placed.name())
         && skill.bundle().equals(placed.pin().sha256())) {
       return placed.as(Status.INTACT, drift, "");
     }
-    return put(placed.shelf(), placed.name(), skill, bundle, Status.UPDATED);
+    return put(placed.skillsFolder(), placed.name(), skill, bundle, Status.UPDATED);
   }
 
-  private Bundle bundleOf(Skill skill) {
+  private SkillFiles bundleOf(Skill skill) {
     return catalog.get().bundles().load(resolver.contents(skill).files());
   }
 
-  private Installation put(Shelf shelf, String name, Skill skill, Bundle bundle, Status status) {
-    shelf.put(name, skill, bundle);
+  private Installation put(
+      HostSkillsFolder skillsFolder, String name, Skill skill, SkillFiles bundle, Status status) {
+    skillsFolder.put(name, skill, bundle);
     List<String> notes = new ArrayList<>();
     catalog.get().bundles().report(skill.bundle()).findings().stream()
         .limit(3)
-        .forEach(finding -> notes.add("Audit: " + Verdicts.summary(finding) + "."));
-    notes.addAll(Missing.summary(resolver.contents(skill).missing(), 20).lines().toList());
+        .forEach(finding -> notes.add("Audit: " + VerdictText.summary(finding) + "."));
+    notes.addAll(MissingFile.summary(resolver.contents(skill).missing(), 20).lines().toList());
     if (skill.claimed()) {
       notes.add("Its source and commit are only what a dump claims.");
     }
-    InstalledTree tree = InstalledTree.of(requireNonNull(shelf.folderOf(name).getParent()), name);
-    long outside = bundle.files().stream().filter(Bundle.File::isOutside).count();
+    InstalledTree tree =
+        InstalledTree.of(requireNonNull(skillsFolder.folderOf(name).getParent()), name);
+    long outside = bundle.files().stream().filter(SkillFiles.File::isOutside).count();
     if (outside > 0) {
       notes.add(
           "It refers to "
@@ -275,9 +277,9 @@ public final class InstallTools {
                   : ", so paths that begin with it will not work in this copy."));
     }
     return Installation.of(
-        shelf,
+        skillsFolder,
         name,
-        requireNonNull(shelf.pins().get(name)),
+        requireNonNull(skillsFolder.pins().get(name)),
         status,
         List.of(),
         String.join(" ", notes));
@@ -294,7 +296,7 @@ public final class InstallTools {
         done.add(placed.as(Status.MODIFIED, drift, KEPT));
         continue;
       }
-      List<String> left = placed.shelf().remove(placed.name(), input.force());
+      List<String> left = placed.skillsFolder().remove(placed.name(), input.force());
       done.add(
           placed.as(
               Status.REMOVED,
@@ -309,7 +311,7 @@ public final class InstallTools {
   }
 
   private Installation verify(Placed placed) {
-    if (!placed.shelf().holds(placed.name())) {
+    if (!placed.skillsFolder().holds(placed.name())) {
       return placed.as(Status.MISSING, List.of(), "`selvedge skills update` puts it back.");
     }
     List<String> drift = placed.drift();
@@ -359,9 +361,12 @@ public final class InstallTools {
     }
     List<Placed> all = new ArrayList<>();
     folders.stream()
-        .map(Shelf::new)
+        .map(HostSkillsFolder::new)
         .forEach(
-            shelf -> shelf.pins().forEach((name, pin) -> all.add(new Placed(shelf, name, pin))));
+            skillsFolder ->
+                skillsFolder
+                    .pins()
+                    .forEach((name, pin) -> all.add(new Placed(skillsFolder, name, pin))));
     Set<Placed> chosen = new LinkedHashSet<>(input.names().isEmpty() ? all : List.of());
     for (String name : input.names()) {
       List<Placed> named =
@@ -375,7 +380,7 @@ public final class InstallTools {
             "Selvedge has installed no '"
                 + name
                 + "' here."
-                + Spelling.suggest(name, all.stream().map(Placed::name).toList())
+                + DidYouMean.suggest(name, all.stream().map(Placed::name).toList())
                 + " `selvedge skills verify` lists what it has.");
       }
       chosen.addAll(named);

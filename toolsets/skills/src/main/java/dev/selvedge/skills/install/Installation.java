@@ -1,11 +1,11 @@
 package dev.selvedge.skills.install;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.skills.catalog.Skill;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +17,8 @@ record Installation(
     @Doc("How it stands") Status status,
     @Doc("The catalog skill, as SOURCE@SKILL") String skill,
     @Doc("The commit that it is pinned at") String commit,
-    @Doc("Files that differ from the lock file") @Outside List<String> drift,
-    @Doc("What to know or do") @Outside String note) {
+    @Doc("Files that differ from the lock file") @Untrusted List<String> drift,
+    @Doc("What to know or do") @Untrusted String note) {
   enum Status {
     INSTALLED,
     UPDATED,
@@ -44,7 +44,11 @@ record Installation(
           .map(
               skill ->
                   ToolError.conflict(
-                      (skill.folder() + " is " + Shape.nameOf(skill.status()) + ". " + skill.note())
+                      (skill.folder()
+                              + " is "
+                              + JsonShape.nameOf(skill.status())
+                              + ". "
+                              + skill.note())
                           .strip()));
     }
 
@@ -53,7 +57,7 @@ record Installation(
       for (Installation skill : skills) {
         view.line(
             (skill.status().isTrouble() ? Tone.BAD : Tone.GOOD)
-                .of(Shape.nameOf(skill.status()) + " "),
+                .of(JsonShape.nameOf(skill.status()) + " "),
             Tone.STRONG.of(skill.folder()),
             Tone.FAINT.of(" " + skill.skill() + " at " + Skill.shortCommit(skill.commit())));
         skill.drift().forEach(line -> view.indented(2, Tone.WARNING.of(line)));
@@ -69,10 +73,15 @@ record Installation(
   }
 
   static Installation of(
-      Shelf shelf, String name, Shelf.Pin pin, Status status, List<String> drift, String note) {
+      HostSkillsFolder skillsFolder,
+      String name,
+      HostSkillsFolder.Pin pin,
+      Status status,
+      List<String> drift,
+      String note) {
     return new Installation(
         name,
-        shelf.folderOf(name).toString(),
+        skillsFolder.folderOf(name).toString(),
         status,
         pin.ref().toString(),
         pin.commit(),

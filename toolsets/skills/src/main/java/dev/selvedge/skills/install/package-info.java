@@ -1,6 +1,6 @@
 /**
  * Copies skills into hosts' folders to stay, under a lock file. {@link
- * dev.selvedge.skills.install.Shelf} is one such folder.
+ * dev.selvedge.skills.install.HostSkillsFolder} is one such folder.
  */
 @NullMarked
 package dev.selvedge.skills.install;

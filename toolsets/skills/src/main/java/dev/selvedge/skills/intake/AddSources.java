@@ -10,12 +10,12 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.crawl.Crawler;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.skills.source.SourceParser;
-import dev.selvedge.skills.source.Wanted;
+import dev.selvedge.skills.source.SourceRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,16 +43,16 @@ public final class AddSources {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Intake intake;
+  private final SourceImporter intake;
 
-  public AddSources(ToolsetContext context, Supplier<Catalog> catalog, Intake intake) {
+  public AddSources(ToolsetContext context, Supplier<Catalog> catalog, SourceImporter intake) {
     this.context = context;
     this.catalog = catalog;
     this.intake = intake;
   }
 
   public Tool<?, ?> tool() {
-    return Tool.named("add_skills", Input.class, Changes.class)
+    return Tool.named("add_skills", Input.class, CatalogChanges.class)
         .description(
             "Reads, audits and indexes the skills of each source, and returns when all are"
                 + " searchable. A source that is added again is replaced by what it holds now.")
@@ -66,12 +66,12 @@ public final class AddSources {
             "skills add topic:agent-skills",
             "skills add anthropics/skills ./my-skills",
             "skills add git@example.com:team/skills.git --ref v2 --subfolder skills")
-        .view(Changes::view)
-        .shortfall(Changes::shortfall)
+        .view(CatalogChanges::view)
+        .shortfall(CatalogChanges::shortfall)
         .handler(this::add);
   }
 
-  private Changes add(Input input, Call call) {
+  private CatalogChanges add(Input input, Call call) {
     SourceParser parser =
         new SourceParser(
             context,
@@ -81,17 +81,17 @@ public final class AddSources {
         .sources()
         .forEach(
             source -> parser.add(source, new SourceParser.Options(input.ref(), input.subfolder())));
-    List<Changes> changes =
-        new ArrayList<>(parser.refused().stream().map(Changes::failure).toList());
+    List<CatalogChanges> changes =
+        new ArrayList<>(parser.refused().stream().map(CatalogChanges::failure).toList());
     if (!parser.wanted().isEmpty()) {
       changes.add(
           intake.take(name(parser.wanted(), input.name()), false, (_, _) -> true, call.progress()));
     }
-    return Changes.sum(changes).unlessAllFailed();
+    return CatalogChanges.sum(changes).unlessAllFailed();
   }
 
   /** Two folders called "skills" are two sources, so the second gets a number. */
-  private List<Wanted> name(List<Wanted> wanted, @Nullable String chosen) {
+  private List<SourceRequest> name(List<SourceRequest> wanted, @Nullable String chosen) {
     if (chosen != null
         && (wanted.size() > 1 || wanted.getFirst().origin().kind() == Origin.Kind.DUMP)) {
       throw ToolError.invalid(
@@ -103,8 +103,8 @@ public final class AddSources {
         .get()
         .sources()
         .forEach(source -> known.put(source.name(), source.origin().named(source.name())));
-    List<Wanted> named = new ArrayList<>();
-    for (Wanted each : wanted) {
+    List<SourceRequest> named = new ArrayList<>();
+    for (SourceRequest each : wanted) {
       Origin origin = each.origin();
       if (origin.kind() != Origin.Kind.DUMP) {
         origin =
@@ -112,7 +112,7 @@ public final class AddSources {
                 chosen != null ? checked(chosen, origin, known) : usualName(origin, known));
         known.put(origin.name(), origin);
       }
-      named.add(new Wanted(origin, each.addresses(), each.crawled()));
+      named.add(new SourceRequest(origin, each.addresses(), each.crawled()));
     }
     return named;
   }
@@ -131,7 +131,7 @@ public final class AddSources {
   }
 
   private static String checked(String chosen, Origin origin, Map<String, Origin> known) {
-    String name = Controls.oneLine(chosen);
+    String name = ControlCodes.oneLine(chosen);
     Origin holder = known.get(name);
     if (name.isEmpty() || name.contains("@")) {
       throw ToolError.invalid("A source's name cannot be blank or contain '@'.");

@@ -7,19 +7,19 @@ import dev.selvedge.api.db.Row;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.skills.catalog.Bundle;
-import dev.selvedge.skills.catalog.Bundles;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFileStore;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.Source;
-import dev.selvedge.skills.policy.Enforcement;
-import dev.selvedge.skills.source.Links;
-import dev.selvedge.skills.source.Missing;
+import dev.selvedge.skills.policy.VerdictUpdater;
+import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.skills.source.PathMention;
+import dev.selvedge.skills.source.SkillPermalinks;
 import dev.selvedge.skills.source.SkillReader;
-import dev.selvedge.skills.source.Wanted;
-import dev.selvedge.sources.Web;
+import dev.selvedge.skills.source.SourceRequest;
+import dev.selvedge.sources.SourceDownloader;
 import dev.selvedge.sources.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +69,7 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
         .change(
             sql -> {
               sql.update("UPDATE skill_state SET upgrade_due = 0");
-              Enforcement.invalidate(sql);
+              VerdictUpdater.invalidate(sql);
               Publisher.advance(sql);
             });
   }
@@ -78,7 +78,7 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
    * Keeps waivers in force where a skill's hash changed only because more or less of its source is
    * now read. They cover the findings that they covered, and none in the new files.
    */
-  static void carryWaivers(Sql sql, Bundles bundles, String from, String to) {
+  static void carryWaivers(Sql sql, SkillFileStore bundles, String from, String to) {
     if (sql.number("SELECT count(*) FROM skill_waiver WHERE bundle = ?", from) == 0) {
       return;
     }
@@ -108,7 +108,7 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
         new Origin(
             was.kind(),
             was.name(),
-            was.locations().stream().map(Web::withoutSecrets).toList(),
+            was.locations().stream().map(SourceDownloader::withoutSecrets).toList(),
             was.ref(),
             was.subfolder());
     if (!origin.equals(was)) {
@@ -117,7 +117,7 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
           .update(
               "UPDATE skill_source SET origin = ?, sealed_address = ?, error = NULL WHERE name = ?",
               Json.compact(origin),
-              new Wanted(origin, was.locations(), false).sealed(context.secrets()),
+              new SourceRequest(origin, was.locations(), false).sealed(context.secrets()),
               source.name());
     }
     return origin;
@@ -127,30 +127,30 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
     sql.update(
         "UPDATE skill SET reader = 2, claimed = ?, url = ? WHERE id = ?",
         origin.kind() == Origin.Kind.DUMP,
-        Links.to(origin, skill.source(), skill.commit(), skill.path()),
+        SkillPermalinks.to(origin, skill.source(), skill.commit(), skill.path()),
         skill.id());
-    Optional<Bundle> stored = catalog.bundles().loadUnlessDamaged(skill.bundle());
+    Optional<SkillFiles> stored = catalog.bundles().loadUnlessDamaged(skill.bundle());
     if (stored.isEmpty()) {
       return;
     }
-    List<Missing> missing = new ArrayList<>();
-    Bundle bundle = withoutWhatIsLeftOut(stored.get(), missing);
+    List<MissingFile> missing = new ArrayList<>();
+    SkillFiles bundle = withoutWhatIsLeftOut(stored.get(), missing);
     byte[] text = bundle.file(skill.manifestFile()).orElseThrow().bytes();
     for (PathMention mention : PathMention.in(skill.manifestFile(), text)) {
       if (mention.certain()
           && (mention.base() == PathMention.Base.PLUGIN || mention.path().startsWith("../"))) {
-        missing.add(new Missing(mention.path(), NOT_YET_READ));
+        missing.add(new MissingFile(mention.path(), NOT_YET_READ));
       }
     }
     if (!bundle.sha256().equals(skill.bundle())) {
-      catalog.bundles().store(List.of(new Bundles.Prepared(bundle)));
+      catalog.bundles().store(List.of(new SkillFileStore.Prepared(bundle)));
       carryWaivers(sql, catalog.bundles(), skill.bundle(), bundle.sha256());
       released.add(skill.bundle());
     }
     sql.update(
         "UPDATE skill SET bundle = ?, user_only = ?, missing = ? WHERE id = ?",
         bundle.sha256(),
-        UserOnly.isSetIn(Manifest.read(text, skill.name()), bundle),
+        UserOnlyFlagReader.isSetIn(Manifest.read(text, skill.name()), bundle),
         Publisher.stored(missing),
         skill.id());
     // The version before is served too, by `skills diff`.
@@ -166,7 +166,7 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
           .filter(earlier -> !earlier.sha256().equals(previous))
           .ifPresent(
               earlier -> {
-                catalog.bundles().store(List.of(new Bundles.Prepared(earlier)));
+                catalog.bundles().store(List.of(new SkillFileStore.Prepared(earlier)));
                 sql.update(
                     "UPDATE skill SET previous_bundle = ? WHERE id = ?",
                     earlier.sha256(),
@@ -176,12 +176,13 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
     }
   }
 
-  private static Bundle withoutWhatIsLeftOut(Bundle bundle, List<Missing> missing) {
-    List<Bundle.File> kept = new ArrayList<>();
-    for (Bundle.File file : bundle.files()) {
+  private static SkillFiles withoutWhatIsLeftOut(SkillFiles bundle, List<MissingFile> missing) {
+    List<SkillFiles.File> kept = new ArrayList<>();
+    for (SkillFiles.File file : bundle.files()) {
       SkillReader.whyLeftOut(file.path(), file.bytes())
-          .ifPresentOrElse(why -> missing.add(new Missing(file.path(), why)), () -> kept.add(file));
+          .ifPresentOrElse(
+              why -> missing.add(new MissingFile(file.path(), why)), () -> kept.add(file));
     }
-    return new Bundle(kept);
+    return new SkillFiles(kept);
   }
 }

@@ -16,9 +16,9 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.AtomicFile;
-import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.source.DumpLine;
 import dev.selvedge.skills.source.SkillReader;
@@ -164,7 +164,7 @@ public final class ExportSkills {
               .filter(each -> !each.reason().equals(SkillReader.NOT_IN_SOURCE))
               .flatMap(each -> RelativePaths.follow(skill.path(), each.path()).stream())
               .toList();
-      for (Bundle.File file : catalog.get().bundles().load(skill.bundle()).files()) {
+      for (SkillFiles.File file : catalog.get().bundles().load(skill.bundle()).files()) {
         String path = RelativePaths.follow(skill.path(), file.path()).orElseThrow();
         boolean isManifest = path.equals(skill.path());
         if (isManifest || written.add(path)) {

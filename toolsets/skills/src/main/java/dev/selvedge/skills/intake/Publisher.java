@@ -5,14 +5,14 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.Source;
-import dev.selvedge.skills.source.Links;
-import dev.selvedge.skills.source.Missing;
+import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.skills.source.Origin;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.skills.source.SkillPermalinks;
+import dev.selvedge.sources.SkippedFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,29 +39,29 @@ final class Publisher {
     this.catalog = catalog;
   }
 
-  Changes publish(Origin origin, @Nullable String sealedAddress, Staging.Staged staged) {
+  CatalogChanges publish(Origin origin, @Nullable String sealedAddress, SkillStager.Staged staged) {
     Set<String> released = new HashSet<>();
-    Changes changes =
+    CatalogChanges changes =
         context.database().write(sql -> swap(sql, origin, sealedAddress, staged, released));
     catalog.bundles().dropUnused(released);
     return changes;
   }
 
-  private Changes swap(
+  private CatalogChanges swap(
       Sql sql,
       Origin origin,
       @Nullable String sealedAddress,
-      Staging.Staged staged,
+      SkillStager.Staged staged,
       Set<String> released) {
     String source = staged.source();
     Map<String, Current> old = current(sql, source);
     // A skill that has become unreadable upstream keeps its last good version.
-    List<Skipped> skipped =
+    List<SkippedFile> skipped =
         staged.skipped().stream()
             .map(
                 skip ->
                     old.containsKey(skip.path())
-                        ? new Skipped(
+                        ? new SkippedFile(
                             source, skip.path(), skip.reason() + " Its last good version is kept.")
                         : skip)
             .toList();
@@ -103,13 +103,13 @@ final class Publisher {
     Map<String, String> unique = UniqueNames.assign(names, kept);
     long added = 0;
     long updated = 0;
-    for (Staging.Ready skill : staged.skills()) {
+    for (SkillStager.Ready skill : staged.skills()) {
       Current before = old.get(skill.path());
       Skill was = before == null ? null : before.skill();
       String url =
           skill.submodule() == null
-              ? Links.to(origin, source, skill.commit(), skill.path())
-              : Links.to(skill.submodule(), source, skill.path());
+              ? SkillPermalinks.to(origin, source, skill.commit(), skill.path())
+              : SkillPermalinks.to(skill.submodule(), source, skill.path());
       if (was != null
           && was.bundle().equals(skill.bundle())
           && was.name().equals(skill.name())
@@ -164,7 +164,7 @@ final class Publisher {
     if (added + updated + removed > 0) {
       advance(sql);
     }
-    return new Changes(
+    return new CatalogChanges(
         added,
         updated,
         removed,
@@ -176,14 +176,14 @@ final class Publisher {
   }
 
   private static void markStale(Sql sql, Skill skill, String reason) {
-    List<Missing> missing = new ArrayList<>(skill.missing());
+    List<MissingFile> missing = new ArrayList<>(skill.missing());
     missing.removeIf(each -> each.path().equals(NEWER_VERSION));
-    missing.addFirst(new Missing(NEWER_VERSION, reason));
+    missing.addFirst(new MissingFile(NEWER_VERSION, reason));
     sql.update("UPDATE skill SET missing = ? WHERE id = ?", stored(missing), skill.id());
   }
 
-  static @Nullable String stored(List<Missing> missing) {
-    return missing.isEmpty() ? null : Json.compact(new Missing.All(missing));
+  static @Nullable String stored(List<MissingFile> missing) {
+    return missing.isEmpty() ? null : Json.compact(new MissingFile.All(missing));
   }
 
   /** Marks all of an origin's sources as read at this fingerprint, once the last is published. */
@@ -197,12 +197,12 @@ final class Publisher {
   }
 
   /** Notes that these sources were found to be as they were. */
-  Changes confirm(List<Source> sources) {
+  CatalogChanges confirm(List<Source> sources) {
     return context
         .database()
         .write(
             sql ->
-                Changes.sum(
+                CatalogChanges.sum(
                     sources.stream()
                         .map(
                             source -> {
@@ -211,7 +211,7 @@ final class Publisher {
                                       + " ?",
                                   context.clock().instant(),
                                   source.name());
-                              return new Changes(
+                              return new CatalogChanges(
                                   0,
                                   0,
                                   0,
@@ -229,11 +229,11 @@ final class Publisher {
         .database()
         .update(
             "UPDATE skill_source SET error = ? WHERE origin = ?",
-            Credentials.redact(error.getMessage()),
+            CredentialRedactor.redact(error.getMessage()),
             Json.compact(origin));
   }
 
-  Changes remove(String source) {
+  CatalogChanges remove(String source) {
     Set<String> released = new HashSet<>();
     int removed =
         context
@@ -253,7 +253,7 @@ final class Publisher {
                   return skills.size();
                 });
     catalog.bundles().dropUnused(released);
-    return new Changes(0, 0, removed, 0, 0, List.of(source), List.of(), List.of());
+    return new CatalogChanges(0, 0, removed, 0, 0, List.of(source), List.of(), List.of());
   }
 
   static void advance(Sql sql) {

@@ -25,16 +25,16 @@ public final class RemoveSources {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Intake intake;
+  private final SourceImporter intake;
 
-  public RemoveSources(ToolsetContext context, Supplier<Catalog> catalog, Intake intake) {
+  public RemoveSources(ToolsetContext context, Supplier<Catalog> catalog, SourceImporter intake) {
     this.context = context;
     this.catalog = catalog;
     this.intake = intake;
   }
 
   public Tool<?, ?> tool() {
-    return Tool.named("remove_skills", Input.class, Changes.class)
+    return Tool.named("remove_skills", Input.class, CatalogChanges.class)
         .description(
             "Removes sources and their skills from the catalog. The sources themselves are not"
                 + " touched.")
@@ -57,7 +57,7 @@ public final class RemoveSources {
         .handler(this::remove);
   }
 
-  private Changes remove(Input input, Call call) {
+  private CatalogChanges remove(Input input, Call call) {
     List<Source> sources =
         input.sources().stream()
             .flatMap(typed -> catalog.get().sourcesMeantBy(typed, context.environment()).stream())

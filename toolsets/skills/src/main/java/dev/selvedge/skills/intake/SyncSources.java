@@ -13,7 +13,7 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.source.Origin;
-import dev.selvedge.skills.source.Wanted;
+import dev.selvedge.skills.source.SourceRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,16 +31,16 @@ public final class SyncSources {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Intake intake;
+  private final SourceImporter intake;
 
-  public SyncSources(ToolsetContext context, Supplier<Catalog> catalog, Intake intake) {
+  public SyncSources(ToolsetContext context, Supplier<Catalog> catalog, SourceImporter intake) {
     this.context = context;
     this.catalog = catalog;
     this.intake = intake;
   }
 
   public Tool<?, ?> tool() {
-    return Tool.named("sync_skills", Input.class, Changes.class)
+    return Tool.named("sync_skills", Input.class, CatalogChanges.class)
         .description(
             "Brings sources up to date, dropping skills that were deleted upstream. A source that"
                 + " cannot be read keeps its last good state.")
@@ -52,12 +52,12 @@ public final class SyncSources {
             "Fetch what has changed in the catalog's sources.",
             "skills sync",
             "skills sync anthropics/skills")
-        .view(Changes::view)
-        .shortfall(Changes::shortfall)
+        .view(CatalogChanges::view)
+        .shortfall(CatalogChanges::shortfall)
         .handler(this::sync);
   }
 
-  private Changes sync(Input input, Call call) {
+  private CatalogChanges sync(Input input, Call call) {
     Stream<Source> chosen =
         input.sources().isEmpty()
             ? catalog.get().sources().stream()
@@ -82,8 +82,8 @@ public final class SyncSources {
         .unlessAllFailed();
   }
 
-  private Wanted again(Origin origin, String source) {
-    return Wanted.again(
+  private SourceRequest again(Origin origin, String source) {
+    return SourceRequest.again(
         origin,
         catalog.get().source(source).map(Source::sealedAddress).orElse(null),
         context.secrets());

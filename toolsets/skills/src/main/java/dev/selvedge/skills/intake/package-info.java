@@ -1,5 +1,5 @@
 /**
- * Getting skills into the catalog, and out of it. {@link dev.selvedge.skills.intake.Intake}
+ * Getting skills into the catalog, and out of it. {@link dev.selvedge.skills.intake.SourceImporter}
  * explains how a change stays atomic while its transactions stay short.
  */
 @NullMarked

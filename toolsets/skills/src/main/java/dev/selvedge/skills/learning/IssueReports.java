@@ -7,7 +7,6 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -15,12 +14,13 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Sql;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,9 +62,9 @@ public final class IssueReports {
       @Doc("When it came") Instant at,
       @Doc("Who sent it") String caller,
       @Doc("What sort of report it is") Kind kind,
-      @Doc("What it says") @Outside String message,
-      @Doc("The call that it is about") @Outside @Nullable String requestId,
-      @Doc("Whom to answer") @Outside @Nullable String contact) {}
+      @Doc("What it says") @Untrusted String message,
+      @Doc("The call that it is about") @Untrusted @Nullable String requestId,
+      @Doc("Whom to answer") @Untrusted @Nullable String contact) {}
 
   record Issues(@Doc("Newest first") List<Issue> reports) {}
 
@@ -146,7 +146,7 @@ public final class IssueReports {
   }
 
   private static @Nullable String clean(@Nullable String text) {
-    return text == null ? null : Credentials.redact(Controls.oneLine(text));
+    return text == null ? null : CredentialRedactor.redact(ControlCodes.oneLine(text));
   }
 
   private static View view(Issues issues) {
@@ -161,7 +161,7 @@ public final class IssueReports {
               .filter(Objects::nonNull)
               .collect(joining("  "));
       view.line(
-              Tone.STRONG.of(issue.id() + " " + Shape.nameOf(issue.kind()) + "  "),
+              Tone.STRONG.of(issue.id() + " " + JsonShape.nameOf(issue.kind()) + "  "),
               Tone.FAINT.of(details))
           .indented(2, Tone.PLAIN.of(issue.message()));
     }

@@ -3,9 +3,9 @@ package dev.selvedge.skills.learning;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.db.Sql;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.load.Scrubber;
+import dev.selvedge.skills.load.QueryScrubber;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,19 +34,19 @@ public final class Preferences {
 
   public static Preferences of(Sql sql, Caller caller, String query) {
     Map<SkillRef, Integer> nudges = new HashMap<>();
-    Lazy<Set<String>> words = new Lazy<>(() -> words(Scrubber.scrub(query)));
+    Lazy<Set<String>> words = new Lazy<>(() -> words(QueryScrubber.scrub(query)));
     sql.forEach(
         "SELECT source, skill, query, outcome FROM skill_rating WHERE caller = ? AND caller NOT IN"
             + " (SELECT caller FROM skill_rating_opt_out) ORDER BY id DESC LIMIT ?",
         row -> {
           if (areSimilar(words.get(), words(row.text("query")))) {
             nudges.merge(
-                Loads.skillOf(row), row.choice("outcome", Outcome.class).places, Integer::sum);
+                LoadLog.skillOf(row), row.choice("outcome", Outcome.class).places, Integer::sum);
           }
         },
         caller.id(),
         RATINGS_READ);
-    return new Preferences(new LinkedHashSet<>(Stars.of(sql, caller)), nudges);
+    return new Preferences(new LinkedHashSet<>(StarTools.of(sql, caller)), nudges);
   }
 
   public Set<SkillRef> starred() {
@@ -91,6 +91,6 @@ public final class Preferences {
   }
 
   private static Set<String> words(String query) {
-    return new HashSet<>(Words.terms(Words.of(query)));
+    return new HashSet<>(TermTokenizer.terms(TermTokenizer.of(query)));
   }
 }

@@ -12,10 +12,10 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.load.Scrubber;
-import dev.selvedge.skills.load.Searches;
+import dev.selvedge.skills.load.QueryScrubber;
+import dev.selvedge.skills.load.SearchLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -54,9 +54,9 @@ public final class RateSkill {
       @Doc("False if you have opted out of ratings") boolean recorded) {}
 
   private final ToolsetContext context;
-  private final Searches searches;
+  private final SearchLog searches;
 
-  public RateSkill(ToolsetContext context, Searches searches) {
+  public RateSkill(ToolsetContext context, SearchLog searches) {
     this.context = context;
     this.searches = searches;
   }
@@ -83,7 +83,7 @@ public final class RateSkill {
                         + "@"
                         + output.skill()
                         + ": "
-                        + Shape.nameOf(output.outcome())
+                        + JsonShape.nameOf(output.outcome())
                         + "."
                     : "Ratings are switched off, so nothing was recorded.")
         .handler(this::rate);
@@ -93,7 +93,7 @@ public final class RateSkill {
 
     Caller caller = call.caller();
     String request = input.requestId().strip();
-    Searches.Search search =
+    SearchLog.Search search =
         (request.equalsIgnoreCase("last") ? searches.latestOf(caller) : searches.find(request))
             .orElseThrow(
                 () ->
@@ -104,8 +104,8 @@ public final class RateSkill {
       throw ToolError.forbidden(
           "That search was someone else's. Only the caller who searched can rate what it offered.");
     }
-    SkillRef skill = choose(Loads.under(context.database(), caller, search.requestId()), input);
-    if (RatingChoices.hasOptedOut(context.database(), caller)) {
+    SkillRef skill = choose(LoadLog.under(context.database(), caller, search.requestId()), input);
+    if (RatingSettingsTools.hasOptedOut(context.database(), caller)) {
       return new Output(skill.source(), skill.skill(), input.outcome(), false);
     }
     int stored =
@@ -122,10 +122,10 @@ public final class RateSkill {
                 search.query(),
                 input.outcome(),
                 input.reason(),
-                input.note() == null ? null : Scrubber.scrub(input.note()),
+                input.note() == null ? null : QueryScrubber.scrub(input.note()),
                 input.task() == null
                     ? null
-                    : Loads.storedForm(input.task().path("label").stringValue(null)),
+                    : LoadLog.storedForm(input.task().path("label").stringValue(null)),
                 input.score(),
                 context.clock().instant());
     if (stored == 0) {

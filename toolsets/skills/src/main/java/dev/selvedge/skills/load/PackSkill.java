@@ -3,18 +3,18 @@ package dev.selvedge.skills.load;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.source.Missing;
+import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -27,14 +27,14 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Packs a skill's verified files as a zip, whose bytes are the same every time. */
-public record PackSkill(Supplier<Catalog> catalog, Resolver resolver) {
+public record PackSkill(Supplier<Catalog> catalog, SkillResolver resolver) {
   public static final String NAME = "pack_skill";
   private static final LocalDateTime ALWAYS = LocalDateTime.of(2000, 1, 1, 0, 0);
 
   /** A zip whose entries are in the order of their paths. */
   public record Output(
       @Doc("Its name within its source") String skill,
-      @Doc("What it does, in its author's words") @Outside String description,
+      @Doc("What it does, in its author's words") @Untrusted String description,
       @Doc("The SHA-256 of the zip") String sha256,
       @Doc("The zip") String base64,
       @Doc("What the zip lacks, or holds in another place") List<String> notices) {}
@@ -51,16 +51,16 @@ public record PackSkill(Supplier<Catalog> catalog, Resolver resolver) {
   private Output pack(SkillRef named, Call call) {
     Skill skill = resolver.resolveServable(named.source(), named.skill(), null, call.caller());
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    Resolver.Contents contents = resolver.contents(skill);
-    Bundle bundle = catalog.get().bundles().load(contents.files());
+    SkillResolver.Contents contents = resolver.contents(skill);
+    SkillFiles bundle = catalog.get().bundles().load(contents.files());
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       boolean rename = bundle.file(Manifest.FILE_NAME).isEmpty();
-      for (Bundle.File file : bundle.files()) {
+      for (SkillFiles.File file : bundle.files()) {
         ZipEntry entry =
             new ZipEntry(
                 rename && file.path().equals(skill.manifestFile())
                     ? Manifest.FILE_NAME
-                    : Bundle.placeInOneFolder(file.path()));
+                    : SkillFiles.placeInOneFolder(file.path()));
         entry.setTimeLocal(ALWAYS);
         zip.putNextEntry(entry);
         zip.write(file.bytes());
@@ -70,14 +70,14 @@ public record PackSkill(Supplier<Catalog> catalog, Resolver resolver) {
     }
     byte[] packed = bytes.toByteArray();
     List<String> notices =
-        new ArrayList<>(Missing.summary(contents.missing(), 20).lines().toList());
-    long outside = bundle.files().stream().filter(Bundle.File::isOutside).count();
+        new ArrayList<>(MissingFile.summary(contents.missing(), 20).lines().toList());
+    long outside = bundle.files().stream().filter(SkillFiles.File::isOutside).count();
     if (outside > 0) {
       notices.add(
           "It refers to "
               + Units.count(outside, "file")
               + " outside its folder. A zip holds those under "
-              + Bundle.OUTSIDE
+              + SkillFiles.OUTSIDE
               + "/, where the skill will not look by itself.");
     }
     return new Output(

@@ -11,13 +11,13 @@ import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.catalog.Bundle;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFiles;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves any file of a skill, however large or binary, in parts that fit the caller. */
 public final class ReadSkillFile {
-  private static final int PART_FOR_MODEL = ModelText.LIMIT - 3_500;
+  private static final int PART_FOR_MODEL = ModelOutputLimits.LIMIT - 3_500;
   private static final int BYTES_FOR_MODEL = 12_000;
   private static final int MAX_SECTIONS = 12;
   private static final int PART_FOR_PROGRAM = 12 << 20;
@@ -67,9 +67,9 @@ public final class ReadSkillFile {
   public record Section(@Doc("Its heading") String title, @Doc("Pass this as offset") int offset) {}
 
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
+  private final SkillResolver resolver;
 
-  public ReadSkillFile(Supplier<Catalog> catalog, Resolver resolver) {
+  public ReadSkillFile(Supplier<Catalog> catalog, SkillResolver resolver) {
     this.catalog = catalog;
     this.resolver = resolver;
   }
@@ -92,12 +92,12 @@ public final class ReadSkillFile {
         .handler(this::read);
   }
 
-  static String textOf(Bundle.File file) {
-    return Controls.strip(Texts.decode(file.bytes()));
+  static String textOf(SkillFiles.File file) {
+    return ControlCodes.strip(Texts.decode(file.bytes()));
   }
 
   /** Says so where {@link #textOf} shows less than the file holds. */
-  static Optional<String> changeTo(Bundle.File file) {
+  static Optional<String> changeTo(SkillFiles.File file) {
     return textOf(file).equals(Texts.decode(file.bytes()))
         ? Optional.empty()
         : Optional.of("Terminal control codes in " + file.path() + " are not shown.");
@@ -105,7 +105,9 @@ public final class ReadSkillFile {
 
   /** The headings of the highest levels from {@code start} on, so that a reader can skip ahead. */
   static List<Section> sectionsFrom(String text, int start) {
-    return (start >= text.length() ? List.<Parts.Heading>of() : Parts.headings(text, text.length()))
+    return (start >= text.length()
+            ? List.<TextPaginator.Heading>of()
+            : TextPaginator.headings(text, text.length()))
         .stream()
             .filter(heading -> heading.offset() >= start && heading.level() <= 2)
             .limit(MAX_SECTIONS)
@@ -130,8 +132,8 @@ public final class ReadSkillFile {
   private Output read(Input input, Call call) {
     Skill skill =
         resolver.resolveServable(input.source(), input.skill(), input.requestId(), call.caller());
-    Bundle.File file =
-        new FileChoice(skill, resolver.contents(skill), catalog.get().bundles())
+    SkillFiles.File file =
+        new FilePathResolver(skill, resolver.contents(skill), catalog.get().bundles())
             .choose(input.path());
     String text = input.raw() || Texts.isBinary(file.bytes()) ? null : textOf(file);
     int length = text == null ? file.bytes().length : text.length();
@@ -145,7 +147,7 @@ public final class ReadSkillFile {
         text == null
             ? start + Math.min(forModel ? BYTES_FOR_MODEL : PART_FOR_PROGRAM, length - start)
             : forModel
-                ? Parts.end(text, start, PART_FOR_MODEL, isMarkdown)
+                ? TextPaginator.end(text, start, PART_FOR_MODEL, isMarkdown)
                 : start + Texts.head(text.substring(start), PART_FOR_PROGRAM).length();
     String part = text == null ? null : text.substring(start, end);
     String base64 =

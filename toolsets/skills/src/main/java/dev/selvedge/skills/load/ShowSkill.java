@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Auditor;
@@ -17,12 +17,12 @@ import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.catalog.Bundles;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFileStore;
 import dev.selvedge.skills.catalog.StoredFile;
-import dev.selvedge.skills.catalog.Verdicts;
-import dev.selvedge.skills.source.Missing;
+import dev.selvedge.skills.catalog.VerdictText;
+import dev.selvedge.skills.source.MissingFile;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ public final class ShowSkill {
       @Doc("Where it comes from") String source,
       @Doc("Its name, made unique within the source") String skill,
       @Doc("The name that its author gave it") String name,
-      @Doc("What it does, in its author's words") @Outside String description,
+      @Doc("What it does, in its author's words") @Untrusted String description,
       @Doc("The path of its SKILL.md within the source") String path,
       @Doc("The commit that it is pinned at") String commit,
       @Doc("Where to read it upstream") String url,
@@ -52,15 +52,15 @@ public final class ShowSkill {
       @Doc("What the audit found") List<Finding> findings,
       @Doc("Why policy withholds it") List<String> objections,
       @Doc("Its files") List<StoredFile> files,
-      @Doc("What belongs to it and is not served") List<Missing> missing,
+      @Doc("What belongs to it and is not served") List<MissingFile> missing,
       @Doc("Whether only the user may start it") boolean userOnly,
       @Doc("Whether its source and commit are only what a dump claims") boolean claimed) {}
 
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
-  private final Resolver.Gate gate;
+  private final SkillResolver resolver;
+  private final SkillResolver.Gate gate;
 
-  public ShowSkill(Supplier<Catalog> catalog, Resolver resolver, Resolver.Gate gate) {
+  public ShowSkill(Supplier<Catalog> catalog, SkillResolver resolver, SkillResolver.Gate gate) {
     this.gate = gate;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -82,7 +82,7 @@ public final class ShowSkill {
 
   private Output show(Input input, Call call) {
     Skill skill = resolver.resolve(input.source(), input.skill(), null, call.caller());
-    Bundles bundles = catalog.get().bundles();
+    SkillFileStore bundles = catalog.get().bundles();
     Report report = bundles.report(skill.bundle());
     return new Output(
         skill.source(),
@@ -121,14 +121,14 @@ public final class ShowSkill {
             .line(Tone.FAINT.of("sha256   "), Tone.PLAIN.of(skill.sha256()))
             .line(
                 Tone.FAINT.of("audit    "),
-                Verdicts.span(audit),
+                VerdictText.span(audit),
                 Tone.FAINT.of(
                     ", with "
                         + Units.count(skill.findings().size(), "finding")
                         + " under rules version "
                         + skill.rulesVersion()));
     if (skill.verdict() != audit) {
-      view.line(Tone.FAINT.of("policy   "), Verdicts.span(skill.verdict()));
+      view.line(Tone.FAINT.of("policy   "), VerdictText.span(skill.verdict()));
     }
     skill.objections().forEach(why -> view.line(Tone.FAINT.of("policy   "), Tone.BAD.of(why)));
     if (skill.userOnly()) {
@@ -142,7 +142,7 @@ public final class ShowSkill {
                 view.line(
                     Tone.FAINT.of("missing  "),
                     Tone.WARNING.of(each.path() + ": " + each.reason())));
-    Verdicts.show(skill.findings(), view);
+    VerdictText.show(skill.findings(), view);
     return view.blank()
         .table(
             List.of("SIZE", "FILE"),

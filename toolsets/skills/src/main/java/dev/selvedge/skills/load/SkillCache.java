@@ -7,10 +7,10 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.local.FolderFiles;
 import dev.selvedge.sources.RelativePaths;
@@ -65,8 +65,8 @@ public final class SkillCache {
    *
    * @param manifest the path of its SKILL.md within its source
    */
-  public Copy place(Bundle bundle, String manifest) {
-    List<StoredFile> files = bundle.files().stream().map(Bundle.File::stored).toList();
+  public Copy place(SkillFiles bundle, String manifest) {
+    List<StoredFile> files = bundle.files().stream().map(SkillFiles.File::stored).toList();
     try {
       Optional<Copy> intact = find(files, manifest);
       if (intact.isPresent()) {
@@ -76,7 +76,7 @@ public final class SkillCache {
       List<Path> setAside = new ArrayList<>();
       try (ProcessLock _ =
           ProcessLock.acquire(root.resolve("lock"), "Waiting for the cache", Progress.NONE)) {
-        for (Bundle.File file : bundle.files()) {
+        for (SkillFiles.File file : bundle.files()) {
           Path target = place(tree, manifest, file.path());
           if (!holds(tree, target, file.sha256())) {
             clear(tree, target).ifPresent(setAside::add);
@@ -100,20 +100,20 @@ public final class SkillCache {
   }
 
   /** Writes a bundle into one folder that holds none of its files yet. */
-  public static void write(Path folder, Bundle bundle) throws IOException {
-    for (Bundle.File file : bundle.files()) {
-      write(place(folder, Manifest.FILE_NAME, Bundle.placeInOneFolder(file.path())), file);
+  public static void write(Path folder, SkillFiles bundle) throws IOException {
+    for (SkillFiles.File file : bundle.files()) {
+      write(place(folder, Manifest.FILE_NAME, SkillFiles.placeInOneFolder(file.path())), file);
     }
   }
 
   /** Writes a bundle as it lies in its source, with its SKILL.md at {@code manifest}. */
-  public static void write(Path tree, String manifest, Bundle bundle) throws IOException {
-    for (Bundle.File file : bundle.files()) {
+  public static void write(Path tree, String manifest, SkillFiles bundle) throws IOException {
+    for (SkillFiles.File file : bundle.files()) {
       write(place(tree, manifest, file.path()), file);
     }
   }
 
-  private static void write(Path target, Bundle.File file) throws IOException {
+  private static void write(Path target, SkillFiles.File file) throws IOException {
     Files.createDirectories(requireNonNull(target.getParent()));
     Files.write(target, file.bytes(), StandardOpenOption.CREATE_NEW);
     // Dumps and many zips carry no modes, so a script is known by its first line too.
@@ -199,7 +199,7 @@ public final class SkillCache {
   private static String some(Path folder, List<Path> paths) {
     return paths.stream()
             .limit(FILES_NAMED)
-            .map(path -> Controls.oneLine(folder.relativize(path).toString()))
+            .map(path -> ControlCodes.oneLine(folder.relativize(path).toString()))
             .collect(joining(", "))
         + (paths.size() > FILES_NAMED ? " and " + (paths.size() - FILES_NAMED) + " more" : "");
   }

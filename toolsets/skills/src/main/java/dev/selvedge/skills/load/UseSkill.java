@@ -12,16 +12,16 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.io.file.OptionalWrite;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.io.file.BestEffortWrite;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.catalog.Verdicts;
-import dev.selvedge.skills.source.Missing;
+import dev.selvedge.skills.catalog.VerdictText;
+import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.sources.RelativePaths;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,7 +41,7 @@ public final class UseSkill {
   public static final int BUDGET = 90_000;
 
   /** Leaves room for what is said about the skill, and for the search that may have led to it. */
-  private static final int ROOM_FOR_INSTRUCTIONS = ModelText.LIMIT - 6_000;
+  private static final int ROOM_FOR_INSTRUCTIONS = ModelOutputLimits.LIMIT - 6_000;
 
   private static final int MAX_INLINE_FILE = 8 << 10;
   private static final int MAX_WITH_INLINE_FILES = 32_000;
@@ -85,7 +85,7 @@ public final class UseSkill {
           @Nullable Integer nextOffset,
       @Doc("The main sections of what was cut") List<ReadSkillFile.Section> sections,
       @Doc("Its files, those that it names first") List<File> files,
-      @Doc("What belongs to it and is not among them") List<Missing> missing,
+      @Doc("What belongs to it and is not among them") List<MissingFile> missing,
       @Doc("What else to know about this copy") List<String> notices,
       @Doc("The way from its folder to its plugin's, if it uses CLAUDE_PLUGIN_ROOT")
           @Nullable String pluginRoot,
@@ -127,12 +127,12 @@ public final class UseSkill {
   }
 
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
+  private final SkillResolver resolver;
   private final SkillCache cache;
   private final Listener listener;
 
   public UseSkill(
-      Supplier<Catalog> catalog, Resolver resolver, SkillCache cache, Listener listener) {
+      Supplier<Catalog> catalog, SkillResolver resolver, SkillCache cache, Listener listener) {
     this.listener = listener;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -166,25 +166,25 @@ public final class UseSkill {
 
   /** What a team server loaded, with its files in this machine's cache. */
   public Output withFolder(Output loaded, Call call, TeamServer server) {
-    return loaded.in(new RemoteCopy(cache, server, call).place(loaded));
+    return loaded.in(new RemoteSkillDownloader(cache, server, call).place(loaded));
   }
 
   public Output use(Input input, Call call) {
     Skill skill =
         resolver.resolveServable(input.source(), input.skill(), input.requestId(), call.caller());
-    Resolver.Contents contents = resolver.contents(skill);
-    Bundle bundle = catalog.get().bundles().load(contents.files());
+    SkillResolver.Contents contents = resolver.contents(skill);
+    SkillFiles bundle = catalog.get().bundles().load(contents.files());
     call.describeEvent(skill.ref());
-    Bundle.File manifest = bundle.file(skill.manifestFile()).orElseThrow();
+    SkillFiles.File manifest = bundle.file(skill.manifestFile()).orElseThrow();
     String whole = ReadSkillFile.textOf(manifest);
     boolean forModel = call.caller().isModel();
-    int end = forModel ? Parts.end(whole, 0, ROOM_FOR_INSTRUCTIONS, true) : whole.length();
+    int end = forModel ? TextPaginator.end(whole, 0, ROOM_FOR_INSTRUCTIONS, true) : whole.length();
     List<String> warnings =
         skill.verdict() == Verdict.PASS
             ? List.of()
             : catalog.get().bundles().report(skill.bundle()).findings().stream()
                 .limit(MAX_FINDINGS)
-                .map(Verdicts::summary)
+                .map(VerdictText::summary)
                 .toList();
     Output loaded =
         new Output(
@@ -204,7 +204,7 @@ public final class UseSkill {
             skill.pluginRoot(),
             bundle.files().size(),
             null,
-            OptionalWrite.result(
+            BestEffortWrite.result(
                     () ->
                         listener.loaded(
                             call.caller(), input.requestId(), skill.ref(), input.taskLabel()))
@@ -213,26 +213,27 @@ public final class UseSkill {
     if (!call.caller().local()) {
       return loaded;
     }
-    return OptionalWrite.result(() -> loaded.in(cache.place(bundle, skill.path()))).orElse(loaded);
+    return BestEffortWrite.result(() -> loaded.in(cache.place(bundle, skill.path())))
+        .orElse(loaded);
   }
 
   /** {@code room} is for the text of small files, which saves a program its further calls. */
-  private static List<File> files(Bundle bundle, Bundle.File manifest, int room) {
+  private static List<File> files(SkillFiles bundle, SkillFiles.File manifest, int room) {
     List<String> named =
         FileList.namedIn(
             manifest.path(),
             manifest.bytes(),
-            bundle.files().stream().map(Bundle.File::path).toList());
+            bundle.files().stream().map(SkillFiles.File::path).toList());
     Map<String, Integer> rank = new HashMap<>(Map.of(manifest.path(), -1));
     named.forEach(path -> rank.put(path, rank.size()));
     List<File> files = new ArrayList<>();
     long left = room;
-    for (Bundle.File file :
+    for (SkillFiles.File file :
         bundle.files().stream()
             .sorted(
-                Comparator.<Bundle.File>comparingInt(
+                Comparator.<SkillFiles.File>comparingInt(
                         file -> rank.getOrDefault(file.path(), Integer.MAX_VALUE))
-                    .thenComparing(Bundle.File::isOutside)
+                    .thenComparing(SkillFiles.File::isOutside)
                     .thenComparingInt(file -> RelativePaths.parts(file.path()).size()))
             .toList()) {
       int size = file.bytes().length;
@@ -264,9 +265,9 @@ public final class UseSkill {
             .line(
                 Tone.STRONG.of(skill.source() + "@" + skill.skill()),
                 Tone.FAINT.of(" " + skill.pin() + ", audit: "),
-                Verdicts.span(skill.verdict()));
+                VerdictText.span(skill.verdict()));
     skill.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
-    Missing.summary(skill.missing(), Integer.MAX_VALUE)
+    MissingFile.summary(skill.missing(), Integer.MAX_VALUE)
         .lines()
         .forEach(line -> view.line(Tone.WARNING.of(line)));
     skill.notices().forEach(notice -> view.line(Tone.WARNING.of(notice)));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.source.SkillFolder;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.manifest.Manifest;
@@ -20,7 +20,7 @@ import java.util.Optional;
  *
  * @param unread links that lead out of the folder, and special files
  */
-public record LocalSkill(Path folder, Bundle bundle, List<String> unread) {
+public record LocalSkill(Path folder, SkillFiles bundle, List<String> unread) {
   /** Reads a folder; a SKILL.md stands for its folder, and any other file for itself alone. */
   public static LocalSkill read(Path path) {
     try {
@@ -36,20 +36,20 @@ public record LocalSkill(Path folder, Bundle bundle, List<String> unread) {
         return readFolder(folder);
       }
       refuseIfLarge(path, 1, Files.size(path));
-      return new LocalSkill(folder, new Bundle(List.of(readFile(name, path))), List.of());
+      return new LocalSkill(folder, new SkillFiles(List.of(readFile(name, path))), List.of());
     } catch (IOException e) {
       throw ToolError.io("read " + path, e);
     }
   }
 
   /** The folder's SKILL.md, in any letter case. */
-  public Optional<Bundle.File> manifest() {
+  public Optional<SkillFiles.File> manifest() {
     return bundle.files().stream().filter(file -> Manifest.isFileName(file.path())).findFirst();
   }
 
   private static LocalSkill readFolder(Path folder) throws IOException {
     Path root = folder.toRealPath();
-    List<Bundle.File> files = new ArrayList<>();
+    List<SkillFiles.File> files = new ArrayList<>();
     List<String> unread = new ArrayList<>();
     long bytes = 0;
     for (Path entry : FolderFiles.under(root)) {
@@ -67,11 +67,11 @@ public record LocalSkill(Path folder, Bundle bundle, List<String> unread) {
         unread.add(path);
       }
     }
-    return new LocalSkill(folder, new Bundle(files), unread);
+    return new LocalSkill(folder, new SkillFiles(files), unread);
   }
 
-  private static Bundle.File readFile(String path, Path file) throws IOException {
-    return new Bundle.File(path, Files.isExecutable(file), Files.readAllBytes(file));
+  private static SkillFiles.File readFile(String path, Path file) throws IOException {
+    return new SkillFiles.File(path, Files.isExecutable(file), Files.readAllBytes(file));
   }
 
   private static void refuseIfLarge(Path path, int files, long bytes) {

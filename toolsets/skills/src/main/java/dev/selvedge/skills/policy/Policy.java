@@ -177,15 +177,15 @@ public final class Policy {
     return added > 0;
   }
 
-  public boolean isCurrent(OutsideScan scan) {
+  public boolean isCurrent(ExternalScan scan) {
     return now.isBefore(expiry(scan));
   }
 
   private void consultScanners(String bundle, List<String> objections, List<Instant> changes) {
-    List<OutsideScan> scans =
-        requiredScanners.isEmpty() ? List.of() : OutsideScan.of(database, bundle);
+    List<ExternalScan> scans =
+        requiredScanners.isEmpty() ? List.of() : ExternalScan.of(database, bundle);
     for (String scanner : requiredScanners) {
-      Optional<OutsideScan> scan =
+      Optional<ExternalScan> scan =
           scans.stream().filter(each -> each.scanner().equals(scanner)).findFirst();
       if (scan.isEmpty() || !isCurrent(scan.get())) {
         objections.add(
@@ -201,7 +201,7 @@ public final class Policy {
     }
   }
 
-  private Instant expiry(OutsideScan scan) {
+  private Instant expiry(ExternalScan scan) {
     return maxAgeDays <= 0 ? FOREVER : scan.at().plus(Duration.ofDays(maxAgeDays));
   }
 }

@@ -4,13 +4,13 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Report;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.load.SkillResolver;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Asks the policy as it stands at each call. */
 public record PolicyGate(ToolsetContext context, Supplier<Catalog> catalog)
-    implements Resolver.Gate {
+    implements SkillResolver.Gate {
   @Override
   public List<String> objections(Skill skill) {
     Report report = catalog.get().bundles().report(skill.bundle());

@@ -20,14 +20,14 @@ import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.load.SkillResolver;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -86,13 +86,13 @@ public final class PolicyTools {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
+  private final SkillResolver resolver;
   private final Consumer<Progress> reindex;
 
   public PolicyTools(
       ToolsetContext context,
       Supplier<Catalog> catalog,
-      Resolver resolver,
+      SkillResolver resolver,
       Consumer<Progress> reindex) {
     this.context = context;
     this.catalog = catalog;
@@ -158,7 +158,7 @@ public final class PolicyTools {
         new PolicyEntry(
             kind,
             pattern(input.pattern()),
-            Controls.oneLine(requireNonNullElse(input.reason(), "")),
+            ControlCodes.oneLine(requireNonNullElse(input.reason(), "")),
             author(input.author(), call));
     return change(
         call,
@@ -198,7 +198,7 @@ public final class PolicyTools {
     for (PolicyEntry old : PolicyEntry.all(context.database())) {
       if (old.pattern().equals(entry.pattern()) && old.kind() != entry.kind()) {
         notices.add(
-            "'" + old.pattern() + "' was taken off the " + Shape.nameOf(old.kind()) + " list.");
+            "'" + old.pattern() + "' was taken off the " + JsonShape.nameOf(old.kind()) + " list.");
       }
     }
     Map<Boolean, List<Skill>> byCovered =
@@ -225,13 +225,13 @@ public final class PolicyTools {
       notices.add(
           "A dump that claims this name is not allowed by it. To allow that too: selvedge skills"
               + " allow "
-              + Shell.quote(forDumps.pattern()));
+              + ShellQuoting.quote(forDumps.pattern()));
     } else if (covered.isEmpty()) {
       notices.add(
           "'"
               + entry.pattern()
               + "' matches no skill in the catalog now. If it is mistyped: selvedge skills revoke "
-              + Shell.quote(entry.pattern()));
+              + ShellQuoting.quote(entry.pattern()));
     }
     return notices;
   }
@@ -245,18 +245,18 @@ public final class PolicyTools {
             skill.ref().toString(),
             requireNonNullElse(input.rule(), ""),
             requireNonNullElse(input.file(), ""),
-            Controls.oneLine(input.reason()),
+            ControlCodes.oneLine(input.reason()),
             author(input.author(), call),
             input.expires() == null ? null : expiry(input.expires()));
     List<Finding> findings =
         new ArrayList<>(catalog.get().bundles().report(skill.bundle()).findings());
-    OutsideScan.of(context.database(), skill.bundle())
+    ExternalScan.of(context.database(), skill.bundle())
         .forEach(scan -> findings.addAll(scan.report().findings()));
     if (findings.stream().noneMatch(waiver::covers)) {
       throw ToolError.invalid(
           skill.ref()
               + " has no such finding to waive. `selvedge skills scan "
-              + Shell.quote(skill.ref().toString())
+              + ShellQuoting.quote(skill.ref().toString())
               + "` lists its findings.");
     }
     call.describeEvent(waiver);
@@ -298,7 +298,7 @@ public final class PolicyTools {
   }
 
   private Output change(Call call, List<String> notices, Consumer<Sql> change) {
-    context.database().change(change.andThen(Enforcement::invalidate));
+    context.database().change(change.andThen(VerdictUpdater::invalidate));
     reindex.accept(call.progress());
     return describe(notices);
   }
@@ -316,7 +316,7 @@ public final class PolicyTools {
   private String author(@Nullable String given, Call call) {
     Optional<String> user =
         call.caller().local() ? context.environment().variable("USER") : Optional.empty();
-    return Controls.oneLine(given != null ? given : user.orElse(call.caller().id()));
+    return ControlCodes.oneLine(given != null ? given : user.orElse(call.caller().id()));
   }
 
   private Instant expiry(String typed) {
@@ -354,7 +354,7 @@ public final class PolicyTools {
               policy.entries(),
               entry ->
                   Stream.of(
-                          Shape.nameOf(entry.kind()),
+                          JsonShape.nameOf(entry.kind()),
                           entry.pattern(),
                           entry.author(),
                           entry.reason())

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import dev.selvedge.skills.project.Technologies.Language;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -50,7 +50,7 @@ final class Manifests {
    * The stack of a folder with its parts; or, if it has no manifest, of the nearest one above it in
    * the same repository. A folder that merely holds projects, such as a user's home, has none.
    */
-  static Stack read(Path folder, Path userHome) {
+  static TechStack read(Path folder, Path userHome) {
     Path repository = repositoryOf(folder, userHome);
     Manifests found = new Manifests();
     for (Path at = folder; at != null && !at.equals(userHome); at = at.getParent()) {
@@ -64,7 +64,7 @@ final class Manifests {
         break;
       }
     }
-    return Stack.NONE;
+    return TechStack.NONE;
   }
 
   private static @Nullable Path repositoryOf(Path folder, Path userHome) {
@@ -104,7 +104,7 @@ final class Manifests {
     if (language.isPresent()) {
       languages.add(language.get().name());
       Technologies.shipped()
-          .libraries(language.get(), Words.of(dependencies(file)))
+          .libraries(language.get(), TermTokenizer.of(dependencies(file)))
           .forEach(libraries::add);
     }
   }
@@ -126,9 +126,9 @@ final class Manifests {
         .collect(joining("\n"));
   }
 
-  private Stack stack(Path root) {
-    return new Stack(
-        Stream.concat(languages.stream(), libraries.stream()).limit(Stack.MAX_NAMES).toList(),
+  private TechStack stack(Path root) {
+    return new TechStack(
+        Stream.concat(languages.stream(), libraries.stream()).limit(TechStack.MAX_NAMES).toList(),
         nameOf(root));
   }
 

@@ -24,7 +24,7 @@ public final class Projects {
   private static final Duration KEPT_FOR = Duration.ofSeconds(10);
   private static final int MAX_ROOTS = 8;
 
-  private record Known(List<Path> folders, Instant until, Stack stack) {}
+  private record Known(List<Path> folders, Instant until, TechStack stack) {}
 
   private final ToolsetContext context;
   private volatile @Nullable Known known;
@@ -34,9 +34,9 @@ public final class Projects {
   }
 
   /** That of the host's roots or, where it names none, of the working folder. */
-  public Stack stackOf(Call call) {
+  public TechStack stackOf(Call call) {
     if (!call.caller().local() || !context.setting(SETTING)) {
-      return Stack.NONE;
+      return TechStack.NONE;
     }
     List<Path> roots = call.person().openFolders();
     List<Path> folders =
@@ -52,17 +52,17 @@ public final class Projects {
     return last.stack();
   }
 
-  private Stack read(List<Path> folders) {
-    List<Stack> stacks =
+  private TechStack read(List<Path> folders) {
+    List<TechStack> stacks =
         folders.stream()
             .map(folder -> Manifests.read(folder, context.environment().userHome()))
             .toList();
-    return new Stack(
+    return new TechStack(
         stacks.stream()
             .flatMap(it -> it.names().stream())
             .distinct()
-            .limit(Stack.MAX_NAMES)
+            .limit(TechStack.MAX_NAMES)
             .toList(),
-        stacks.stream().map(Stack::project).collect(joining(" ")));
+        stacks.stream().map(TechStack::project).collect(joining(" ")));
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Resources;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -84,7 +84,7 @@ public final class Technologies {
 
   /** The languages that a task or a description names, or implies by naming their libraries. */
   public int languagesIn(String text) {
-    List<String> words = Words.of(text);
+    List<String> words = TermTokenizer.of(text);
     int found = words.contains("go") && GO.matcher(text).find() ? languagesOf(List.of("go")) : 0;
     for (String word : words) {
       found |= implied.getOrDefault(word, 0);

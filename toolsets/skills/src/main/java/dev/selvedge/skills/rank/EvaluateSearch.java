@@ -39,8 +39,8 @@ public final class EvaluateSearch {
           String file) {}
 
   public record Output(
-      @Doc("The scores over all queries") Scores overall,
-      @Doc("The scores of each set that the file names") List<Scores> sets,
+      @Doc("The scores over all queries") RankingMetrics overall,
+      @Doc("The scores of each set that the file names") List<RankingMetrics> sets,
       @Doc("How many tasks have no relevant skill that the catalog can offer") int unanswerable,
       @Doc("What was missing or failed in the searches") List<String> notices,
       @Doc("Lines that could not be used") List<LabelledQuery.Problem> skipped) {}
@@ -84,23 +84,25 @@ public final class EvaluateSearch {
                   .orElse("")
               + "Write one to a line, as {\"query\": \"...\", \"relevant\": [\"source:path\"]}.");
     }
-    List<Scores.Outcome> outcomes = new ArrayList<>();
-    Map<String, List<Scores.Outcome>> bySet = new LinkedHashMap<>();
+    List<RankingMetrics.Outcome> outcomes = new ArrayList<>();
+    Map<String, List<RankingMetrics.Outcome>> bySet = new LinkedHashMap<>();
     Set<String> notices = new LinkedHashSet<>();
     for (LabelledQuery query : queries) {
       progress.checkCancelled();
       Finder.Answer answer =
-          finder.get().find(query.query(), query.keywords(), Scores.DEPTH, progress);
+          finder.get().find(query.query(), query.keywords(), RankingMetrics.DEPTH, progress);
       notices.addAll(answer.notices());
-      outcomes.add(Scores.Outcome.of(query, answer));
+      outcomes.add(RankingMetrics.Outcome.of(query, answer));
       if (query.set() != null) {
         bySet.computeIfAbsent(query.set(), _ -> new ArrayList<>()).add(outcomes.getLast());
       }
       progress.report("Searching", outcomes.size(), queries.size());
     }
     return new Output(
-        Scores.of("all", outcomes),
-        bySet.entrySet().stream().map(set -> Scores.of(set.getKey(), set.getValue())).toList(),
+        RankingMetrics.of("all", outcomes),
+        bySet.entrySet().stream()
+            .map(set -> RankingMetrics.of(set.getKey(), set.getValue()))
+            .toList(),
         unanswerable(queries),
         List.copyOf(notices),
         problems);

@@ -22,12 +22,13 @@ public record Explanation(
       @Doc("What it measures") String meaning,
       @Doc("What it adds to the score") double points) {}
 
-  static Explanation of(Judge.Scored scored, Pool pool, Map<Factor, Double> weights) {
+  static Explanation of(
+      Ranker.Scored scored, ScoredMatches pool, Map<RankingFactor, Double> weights) {
     Match match = scored.match();
     List<Part> parts = new ArrayList<>();
     double byFactors = 0;
-    for (Map.Entry<Factor, Double> weight : weights.entrySet()) {
-      Factor factor = weight.getKey();
+    for (Map.Entry<RankingFactor, Double> weight : weights.entrySet()) {
+      RankingFactor factor = weight.getKey();
       double average =
           pool.matches().stream()
               .mapToDouble(other -> pool.factor(factor, other))

@@ -4,8 +4,8 @@ import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.Match;
 import dev.selvedge.search.index.Signal;
 import dev.selvedge.search.table.TermTable;
-import dev.selvedge.search.text.Words;
-import dev.selvedge.skills.index.Naming;
+import dev.selvedge.search.text.TermTokenizer;
+import dev.selvedge.skills.index.NamedTechnologies;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ public final class Features {
 
   /** How a message is put, whatever the catalog holds: its words, word pairs and vector. */
   public static Map<String, Double> wording(String message) {
-    List<String> words = new ArrayList<>(Words.of(message));
+    List<String> words = new ArrayList<>(TermTokenizer.of(message));
     if (words.size() > WORDS_READ) {
       words.subList(WORDS_READ / 2, words.size() - WORDS_READ / 2).clear();
     }
@@ -47,9 +47,10 @@ public final class Features {
     Stream.of("?", "!").filter(message::contains).forEach(marks::add);
     Map<String, Double> features = new HashMap<>();
     marks.forEach(mark -> features.put(mark, 1.5 / Math.sqrt(marks.size() + 2.0)));
-    String mood = Asking.asks(message) ? "asks" : message.contains("?") ? "wonders" : "tells";
+    String mood =
+        RequestDetector.asks(message) ? "asks" : message.contains("?") ? "wonders" : "tells";
     features.put(mood + (words.size() > ONE_LINE ? ".long" : ".short"), 0.5);
-    Vector vector = TermTable.shipped().encode(Words.terms(words));
+    Vector vector = TermTable.shipped().encode(TermTokenizer.terms(words));
     for (int i = 0; i < vector.dimensions(); i++) {
       features.put("v" + i, (double) vector.get(i));
     }
@@ -57,7 +58,8 @@ public final class Features {
   }
 
   /** How well the best skill matches, with the verdict of the wording model as a log of odds. */
-  public static Map<String, Double> need(Pool pool, Match best, int catalogSize, double wording) {
+  public static Map<String, Double> need(
+      ScoredMatches pool, Match best, int catalogSize, double wording) {
     Map<String, Double> features = match(pool, best, catalogSize);
     features.put("wording", wording);
     return features;
@@ -66,25 +68,26 @@ public final class Features {
   /**
    * How well the first of {@code ordered} matches, what it lacks, and how it stands to the rest.
    */
-  public static Map<String, Double> cover(Pool pool, List<Judge.Scored> ordered, int catalogSize) {
+  public static Map<String, Double> cover(
+      ScoredMatches pool, List<Ranker.Scored> ordered, int catalogSize) {
     Match best = ordered.getFirst().match();
     Map<String, Double> features = match(pool, best, catalogSize);
     pool.subjects.describe(best, features);
-    for (Factor factor :
+    for (RankingFactor factor :
         List.of(
-            Factor.WORDS,
-            Factor.PASSAGE,
-            Factor.PHRASES,
-            Factor.PROXIMITY,
-            Factor.CONSENSUS,
-            Factor.NAME,
-            Factor.PRODUCT,
-            Factor.CONTEXT,
-            Factor.LANGUAGE)) {
+            RankingFactor.WORDS,
+            RankingFactor.PASSAGE,
+            RankingFactor.PHRASES,
+            RankingFactor.PROXIMITY,
+            RankingFactor.CONSENSUS,
+            RankingFactor.NAME,
+            RankingFactor.PRODUCT,
+            RankingFactor.CONTEXT,
+            RankingFactor.LANGUAGE)) {
       features.put(factor.label(), pool.factor(factor, best));
     }
     features.put("share", ordered.getFirst().share());
-    List<Match> leaders = ordered.stream().limit(LEADERS).map(Judge.Scored::match).toList();
+    List<Match> leaders = ordered.stream().limit(LEADERS).map(Ranker.Scored::match).toList();
     features.put(
         "leaders.meaning",
         leaders.stream().mapToDouble(it -> it.signal(Signal.MEANING)).max().orElse(0));
@@ -97,7 +100,7 @@ public final class Features {
   }
 
   /** On scales that mean the same in a catalog of any size. */
-  private static Map<String, Double> match(Pool pool, Match best, int catalogSize) {
+  private static Map<String, Double> match(ScoredMatches pool, Match best, int catalogSize) {
     Map<String, Double> features = new HashMap<>();
     for (Signal signal :
         List.of(
@@ -110,7 +113,7 @@ public final class Features {
       features.put(signal.name().toLowerCase(Locale.ROOT), (double) best.signal(signal));
     }
     int length = Math.min(pool.found.length(), MAX_LENGTH);
-    features.put("name_shown", pool.shareOfNameShown(Naming.read(best.label())));
+    features.put("name_shown", pool.shareOfNameShown(NamedTechnologies.read(best.label())));
     features.put("terms_in_text", Math.log1p(best.signal(Signal.QUERY_IN_TEXT) * length));
     features.put("terms_in_headline", Math.log1p(best.signal(Signal.QUERY_IN_HEADLINE) * length));
     features.put("catalog_size", size(catalogSize));
@@ -118,12 +121,13 @@ public final class Features {
   }
 
   /** How one candidate stands among the others; {@code share} is its softmax of their scores. */
-  public static Map<String, Double> choice(Pool pool, Match match, double share, int catalogSize) {
+  public static Map<String, Double> choice(
+      ScoredMatches pool, Match match, double share, int catalogSize) {
     double bounded = Math.clamp(share, 1e-9, 0.99);
     return Map.of(
         "share", Math.log(bounded / (1 - bounded)),
         "meaning", (double) match.signal(Signal.MEANING),
-        "name_shown", pool.shareOfNameShown(Naming.read(match.label())),
+        "name_shown", pool.shareOfNameShown(NamedTechnologies.read(match.label())),
         "query_in_headline", (double) match.signal(Signal.QUERY_IN_HEADLINE),
         "length", pool.length(),
         "catalog_size", size(catalogSize));

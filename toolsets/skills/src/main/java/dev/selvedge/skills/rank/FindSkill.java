@@ -3,24 +3,24 @@ package dev.selvedge.skills.rank;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.load.Searches;
+import dev.selvedge.skills.load.SearchLog;
 import dev.selvedge.skills.load.UseSkill;
 import dev.selvedge.skills.project.Projects;
-import dev.selvedge.skills.project.Stack;
-import dev.selvedge.skills.shortlist.LoadPolicy;
+import dev.selvedge.skills.project.TechStack;
+import dev.selvedge.skills.shortlist.InstalledSkillSummary;
+import dev.selvedge.skills.shortlist.LoadInstructions;
 import dev.selvedge.skills.shortlist.Shortlist;
-import dev.selvedge.skills.shortlist.Summary;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +41,9 @@ public final class FindSkill {
           List<String> keywords,
       @Doc("Say why each candidate stands where it does") boolean explain,
       @Doc("Leave out: a team server's client fills it with the skills installed there")
-          @Range(max = Summary.MAX_SENT)
-          List<Summary> installed,
-      @Doc("Leave out: it is read from the project's manifests") @Range(max = Stack.MAX_NAMES)
+          @Range(max = InstalledSkillSummary.MAX_SENT)
+          List<InstalledSkillSummary> installed,
+      @Doc("Leave out: it is read from the project's manifests") @Range(max = TechStack.MAX_NAMES)
           List<String> stack) {
     /** The query with its keywords. */
     String task() {
@@ -60,7 +60,7 @@ public final class FindSkill {
       @Doc("Where the skill comes from; pass it to use_skill") String source,
       @Doc("Its name within that source; pass it to use_skill") String skill,
       @Doc("The path of its SKILL.md within the source") String path,
-      @Doc("What it does, in its author's words") @Outside String description,
+      @Doc("What it does, in its author's words") @Untrusted String description,
       @Doc("The commit that it is pinned at") String commit,
       @Doc("Where it can be read") String url,
       @Doc("The chance, from 0 to 1, that it is the skill for the task") double fit,
@@ -77,7 +77,7 @@ public final class FindSkill {
   public record Withheld(
       @Doc("Where the skill comes from") String source,
       @Doc("Its name within that source") String skill,
-      @Doc("Why audit or policy withholds it") @Outside String reason) {
+      @Doc("Why audit or policy withholds it") @Untrusted String reason) {
     public String sentence() {
       return "The best match, %s@%s, is withheld, because %s.".formatted(source, skill, reason);
     }
@@ -94,23 +94,23 @@ public final class FindSkill {
       @Doc("The project's languages and libraries, if an explanation was asked for")
           List<String> stack,
       @Doc("What decided whether to offer anything, if an explanation was asked for")
-          Judge.@Nullable Chances chances,
-      @Doc("How the result hands over to loading") LoadPolicy loadPolicy,
+          Ranker.@Nullable Chances chances,
+      @Doc("How the result hands over to loading") LoadInstructions loadPolicy,
       @Doc("The best candidate, loaded, if the policy is inline")
           UseSkill.@Nullable Output loaded) {}
 
-  private final Hints hints;
+  private final SearchHints hints;
   private final Projects projects;
   private final Supplier<Finder> finder;
-  private final Searches searches;
+  private final SearchLog searches;
   private final Shortlist shortlist;
   private final UseSkill use;
 
   public FindSkill(
-      Hints hints,
+      SearchHints hints,
       Projects projects,
       Supplier<Finder> finder,
-      Searches searches,
+      SearchLog searches,
       Shortlist shortlist,
       UseSkill use) {
     this.shortlist = shortlist;
@@ -143,8 +143,8 @@ public final class FindSkill {
         .onFailure("Carry on with the task without a skill.")
         .budget(UseSkill.BUDGET + Tool.DEFAULT_BUDGET / 4)
         .relay(this::relay)
-        .text(Findings::text)
-        .view(Findings::view)
+        .text(SearchResultText::text)
+        .view(SearchResultText::view)
         .handler(this::find);
   }
 
@@ -199,14 +199,15 @@ public final class FindSkill {
         answer.withheld() == null ? null : hints.withheld(answer.withheld()),
         input.explain() ? task.stack().names() : List.of(),
         input.explain()
-            ? new Judge.Chances(rounded(answer.chances().need()), rounded(answer.chances().cover()))
+            ? new Ranker.Chances(
+                rounded(answer.chances().need()), rounded(answer.chances().cover()))
             : null,
         shortlist.loadPolicy(),
         inlined(candidates, call));
   }
 
-  private Stack stack(Input input, Call call) {
-    return input.stack().isEmpty() ? projects.stackOf(call) : Stack.named(input.stack());
+  private TechStack stack(Input input, Call call) {
+    return input.stack().isEmpty() ? projects.stackOf(call) : TechStack.named(input.stack());
   }
 
   /**
@@ -237,7 +238,7 @@ public final class FindSkill {
   }
 
   private UseSkill.@Nullable Output inlined(List<Candidate> candidates, Call call) {
-    if (shortlist.loadPolicy() != LoadPolicy.INLINE
+    if (shortlist.loadPolicy() != LoadInstructions.INLINE
         || !call.caller().isModel()
         || candidates.isEmpty()) {
       return null;
@@ -255,7 +256,7 @@ public final class FindSkill {
       case Shortlist.Local local ->
           new Candidate(
               Shortlist.INSTALLED,
-              Controls.oneLine(local.summary().name()),
+              ControlCodes.oneLine(local.summary().name()),
               "",
               local.summary().description(),
               "",

@@ -8,11 +8,11 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillText;
 import dev.selvedge.skills.index.ChosenEncoder;
+import dev.selvedge.skills.index.CommitMetadata;
 import dev.selvedge.skills.index.Encoders;
-import dev.selvedge.skills.index.Entries;
-import dev.selvedge.skills.index.Notes;
+import dev.selvedge.skills.index.SkillDocuments;
 import dev.selvedge.skills.index.SkillIndex;
-import dev.selvedge.skills.project.Stack;
+import dev.selvedge.skills.project.TechStack;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -68,7 +68,7 @@ public final class Finder {
   public record Answer(
       List<Candidate> candidates,
       List<Candidate> favourites,
-      Judge.Chances chances,
+      Ranker.Chances chances,
       @Nullable Skill withheld,
       Gap gap,
       List<String> notices) {
@@ -95,7 +95,7 @@ public final class Finder {
   private final Supplier<Catalog> catalog;
   private final SkillIndex index;
   private final Encoders encoders;
-  private final Copies copies;
+  private final DuplicateGrouper copies;
   private final Reranker reranker;
   private final Supplier<Weights> weights;
 
@@ -108,7 +108,7 @@ public final class Finder {
     this.catalog = catalog;
     this.index = index;
     this.encoders = encoders;
-    this.copies = new Copies(catalog);
+    this.copies = new DuplicateGrouper(catalog);
     this.reranker = new Reranker(context);
     this.weights = weights;
   }
@@ -116,7 +116,7 @@ public final class Finder {
   /** Searches as a person at the command line does, outside any project. */
   public Answer find(String query, List<String> keywords, int limit, Progress progress) {
     return find(
-        new Task(query, keywords, Stack.NONE),
+        new Task(query, keywords, TechStack.NONE),
         new Wishes(limit, Set.of(), false, () -> true),
         progress);
   }
@@ -124,7 +124,8 @@ public final class Finder {
   public Answer find(Task asked, Wishes wishes, Progress progress) {
     Task task = inEnglishIfGiven(asked);
     // Started first, so that an encoder loads and works while the index opens and is searched.
-    Optional<Encoding> encoding = encoders.configured().map(encoder -> new Encoding(encoder, task));
+    Optional<TaskEmbedding> encoding =
+        encoders.configured().map(encoder -> new TaskEmbedding(encoder, task));
     try {
       boolean rerank = reranker.isConfigured();
       int depth = rerank ? Math.max(wishes.limit(), Reranker.DEPTH) : wishes.limit();
@@ -133,26 +134,28 @@ public final class Finder {
       return rerank ? reranked(answer, task.text(), wishes) : answer;
     } finally {
       // The process must not end while native code is loading.
-      encoding.ifPresent(Encoding::await);
+      encoding.ifPresent(TaskEmbedding::await);
     }
   }
 
   /** English keywords stand in for a query in another language, with the product names in it. */
   private static Task inEnglishIfGiven(Task task) {
     String keywords = String.join(", ", task.keywords());
-    return keywords.isEmpty() || Language.isEnglish(task.query()) || !Language.isEnglish(keywords)
+    return keywords.isEmpty()
+            || LanguageDetector.isEnglish(task.query())
+            || !LanguageDetector.isEnglish(keywords)
         ? task
-        : new Task(keywords, Language.namesIn(task.query()), task.stack());
+        : new Task(keywords, LanguageDetector.namesIn(task.query()), task.stack());
   }
 
   private Answer search(
-      Snapshot snapshot, Task task, Optional<Encoding> started, Wishes wishes, int depth)
+      Snapshot snapshot, Task task, Optional<TaskEmbedding> started, Wishes wishes, int depth)
       throws IOException {
     List<String> notices = new ArrayList<>();
-    Encoding encoding = started.filter(_ -> suits(snapshot, notices)).orElse(null);
+    TaskEmbedding encoding = started.filter(_ -> suits(snapshot, notices)).orElse(null);
     Search search = new Search(catalog.get(), snapshot, copies, wishes);
     Answer answer =
-        Language.isEnglish(task.query())
+        LanguageDetector.isEnglish(task.query())
             ? inEnglish(search, task, encoding, depth)
             : inAnotherLanguage(search, task, encoding, depth);
     if (encoding != null) {
@@ -162,15 +165,15 @@ public final class Finder {
   }
 
   /** The whole task's best skill, then the best for each of its needs, then the whole's others. */
-  private Answer inEnglish(Search search, Task task, @Nullable Encoding encoding, int depth)
+  private Answer inEnglish(Search search, Task task, @Nullable TaskEmbedding encoding, int depth)
       throws IOException {
-    Judge judge = new Judge(weights.get());
+    Ranker judge = new Ranker(weights.get());
     Answer whole = search.answer(search.pool(task, encoding), judge, depth);
-    if (whole.chances().need() < Judge.MIN_NEED) {
+    if (whole.chances().need() < Ranker.MIN_NEED) {
       return whole;
     }
     List<Candidate> forParts = new ArrayList<>();
-    for (String need : Needs.of(task.query())) {
+    for (String need : TaskSplitter.of(task.query())) {
       Task part = new Task(need, List.of(), task.stack().orLanguages(task.languages()));
       Answer answer = search.answer(search.pool(part, null), judge, 1);
       if (answer.chances().cover() >= MIN_PART_COVER && answer.chances().need() >= MIN_PART_NEED) {
@@ -201,24 +204,29 @@ public final class Finder {
     return merged;
   }
 
-  private Answer inAnotherLanguage(Search search, Task task, @Nullable Encoding encoding, int depth)
-      throws IOException {
+  private Answer inAnotherLanguage(
+      Search search, Task task, @Nullable TaskEmbedding encoding, int depth) throws IOException {
     boolean read =
         encoding != null
             && encoding.await().isPresent()
             && encoders.configured().filter(ChosenEncoder::isMultilingual).isPresent();
     Answer answer =
         search.answer(
-            search.pool(task, read ? encoding : null), new ForeignJudge(weights.get()), depth);
+            search.pool(task, read ? encoding : null), new NonEnglishRanker(weights.get()), depth);
     return read || !answer.candidates().isEmpty()
         ? answer
         : new Answer(
-            List.of(), List.of(), Judge.Chances.NONE, answer.withheld(), Gap.UNREADABLE, List.of());
+            List.of(),
+            List.of(),
+            Ranker.Chances.NONE,
+            answer.withheld(),
+            Gap.UNREADABLE,
+            List.of());
   }
 
   /** An index may predate a change of encoder. */
   private boolean suits(Snapshot snapshot, List<String> notices) {
-    boolean suits = encoders.suit(Notes.of(snapshot));
+    boolean suits = encoders.suit(CommitMetadata.of(snapshot));
     if (!suits) {
       notices.add(
           "The index was not made with the encoder that the settings name, so this search went"
@@ -227,15 +235,15 @@ public final class Finder {
     return suits;
   }
 
-  private static Optional<String> shortcoming(Encoding encoding, Snapshot snapshot) {
-    int waiting = snapshot.unencoded(Entries.WITHHELD);
+  private static Optional<String> shortcoming(TaskEmbedding encoding, Snapshot snapshot) {
+    int waiting = snapshot.unencoded(SkillDocuments.WITHHELD);
     if (encoding.failure().isPresent() || waiting == 0) {
       return encoding.failure().map(why -> why + " This search went without it.");
     }
     return Optional.of(
         Units.number(waiting)
             + " of "
-            + Units.count(snapshot.sizeWithout(Entries.WITHHELD), "skill")
+            + Units.count(snapshot.sizeWithout(SkillDocuments.WITHHELD), "skill")
             + " have no vectors yet from the encoder. Unless an add is running, `selvedge skills"
             + " sync` finishes them.");
   }

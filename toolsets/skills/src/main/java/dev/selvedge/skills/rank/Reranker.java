@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.search.encoder.JsonEndpoint;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import dev.selvedge.skills.catalog.SkillText;
-import dev.selvedge.skills.load.Scrubber;
+import dev.selvedge.skills.load.QueryScrubber;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,7 +116,7 @@ public final class Reranker {
       List<Integer> chosen =
           ask(
               address,
-              Scrubber.scrub(query, MAX_QUERY),
+              QueryScrubber.scrub(query, MAX_QUERY),
               skills.stream().map(Reranker::document).toList());
       if (chosen.isEmpty() || chosen.stream().anyMatch(at -> at < 0 || at >= skills.size())) {
         throw new IOException("gave no order of the candidates");
@@ -131,7 +131,7 @@ public final class Reranker {
   }
 
   private static String document(SkillText skill) {
-    return Controls.oneLine(
+    return ControlCodes.oneLine(
         Texts.head(skill.name() + ": " + skill.description() + " " + skill.body(), MAX_DOCUMENT));
   }
 
@@ -169,7 +169,7 @@ public final class Reranker {
   /** The last list in the reply, since a model may think aloud first. */
   private static List<Integer> numbersIn(String reply) {
     String list = NUMBERS.matcher(reply).results().map(MatchResult::group).reduce("", (_, b) -> b);
-    return Words.of(list).stream()
+    return TermTokenizer.of(list).stream()
         .map(number -> number.length() > 4 ? -1 : Integer.parseInt(number) - 1)
         .toList();
   }

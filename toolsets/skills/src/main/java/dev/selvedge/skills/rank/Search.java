@@ -6,7 +6,7 @@ import dev.selvedge.search.index.Query;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.index.Entries;
+import dev.selvedge.skills.index.SkillDocuments;
 import dev.selvedge.skills.rank.Finder.Answer;
 import dev.selvedge.skills.rank.Finder.Candidate;
 import java.io.IOException;
@@ -40,36 +40,38 @@ final class Search {
 
   private final Catalog catalog;
   private final Snapshot snapshot;
-  private final Copies copies;
+  private final DuplicateGrouper copies;
   private final Finder.Wishes wishes;
 
-  Search(Catalog catalog, Snapshot snapshot, Copies copies, Finder.Wishes wishes) {
+  Search(Catalog catalog, Snapshot snapshot, DuplicateGrouper copies, Finder.Wishes wishes) {
     this.catalog = catalog;
     this.snapshot = snapshot;
     this.copies = copies;
     this.wishes = wishes;
   }
 
-  Pool pool(Task task, @Nullable Encoding encoding) throws IOException {
-    Query query = task.toQuery(wishes.favourites(), wishes.forModel() ? Entries.USER_ONLY : 0);
-    return new Pool(
+  ScoredMatches pool(Task task, @Nullable TaskEmbedding encoding) throws IOException {
+    Query query =
+        task.toQuery(wishes.favourites(), wishes.forModel() ? SkillDocuments.USER_ONLY : 0);
+    return new ScoredMatches(
         task, snapshot.search(encoding == null ? query : query.encodedBy(encoding::await)));
   }
 
-  Answer answer(Pool pool, Judge judge, int limit) throws IOException {
-    int size = snapshot.sizeWithout(Entries.WITHHELD);
-    List<Judge.Scored> all = judge.order(pool);
-    List<Judge.Scored> ordered = all.stream().filter(it -> !Judge.isWithheld(it.match())).toList();
-    Picker picker = picker(ordered, pool);
-    Optional<Picker.Pick> best = picker.next(_ -> true);
+  Answer answer(ScoredMatches pool, Ranker judge, int limit) throws IOException {
+    int size = snapshot.sizeWithout(SkillDocuments.WITHHELD);
+    List<Ranker.Scored> all = judge.order(pool);
+    List<Ranker.Scored> ordered =
+        all.stream().filter(it -> !Ranker.isWithheld(it.match())).toList();
+    CandidatePicker picker = picker(ordered, pool);
+    Optional<CandidatePicker.Pick> best = picker.next(_ -> true);
     Skill withheld = withheld(pool, all, best, judge, size);
-    Judge.Chances chances =
+    Ranker.Chances chances =
         best.isEmpty()
-            ? Judge.Chances.NONE
+            ? Ranker.Chances.NONE
             : judge.chances(
                 pool, ordered.subList(ordered.indexOf(best.get().scored()), ordered.size()), size);
     if (best.isEmpty() || !chances.warrantOffer()) {
-      boolean lacking = chances.need() >= Judge.MIN_NEED && withheld == null;
+      boolean lacking = chances.need() >= Ranker.MIN_NEED && withheld == null;
       return new Answer(
           List.of(),
           List.of(),
@@ -79,7 +81,7 @@ final class Search {
           List.of());
     }
 
-    BiFunction<Picker.Pick, Double, Candidate> offer =
+    BiFunction<CandidatePicker.Pick, Double, Candidate> offer =
         (pick, ceiling) -> {
           double choice = judge.choice(pool, pick.scored().match(), pick.share(), size);
           return new Candidate(
@@ -91,7 +93,7 @@ final class Search {
     List<Candidate> candidates = new ArrayList<>(List.of(offer.apply(best.get(), 1.0)));
     double least = Math.max(MIN_FIT, SHARE_OF_BEST * candidates.getFirst().fit());
     for (int tried = 1; tried < limit + SPARE_TRIES && candidates.size() < limit; tried++) {
-      Optional<Picker.Pick> pick = picker.next(scored -> scored.share() >= MIN_SHARE);
+      Optional<CandidatePicker.Pick> pick = picker.next(scored -> scored.share() >= MIN_SHARE);
       Optional<Candidate> next =
           pick.map(it -> offer.apply(it, candidates.getLast().fit()))
               .filter(it -> it.fit() >= least);
@@ -111,9 +113,13 @@ final class Search {
 
   /** The best match, if it would have been offered but is withheld and no copy of it is served. */
   private @Nullable Skill withheld(
-      Pool pool, List<Judge.Scored> all, Optional<Picker.Pick> best, Judge judge, int size) {
+      ScoredMatches pool,
+      List<Ranker.Scored> all,
+      Optional<CandidatePicker.Pick> best,
+      Ranker judge,
+      int size) {
     if (all.isEmpty()
-        || !Judge.isWithheld(all.getFirst().match())
+        || !Ranker.isWithheld(all.getFirst().match())
         || !judge.chances(pool, all, size).warrantOffer()) {
       return null;
     }
@@ -129,20 +135,21 @@ final class Search {
         .orElse(null);
   }
 
-  private List<Picker.Pick> favourites(
-      Pool pool, List<Judge.Scored> ordered, List<Candidate> candidates) throws IOException {
+  private List<CandidatePicker.Pick> favourites(
+      ScoredMatches pool, List<Ranker.Scored> ordered, List<Candidate> candidates)
+      throws IOException {
     Set<Long> wished = new HashSet<>(wishes.favourites());
-    candidates.stream().flatMap(Candidate::family).map(Entries::key).forEach(wished::remove);
-    Picker picker = picker(ordered, pool);
-    List<Picker.Pick> picks = new ArrayList<>();
+    candidates.stream().flatMap(Candidate::family).map(SkillDocuments::key).forEach(wished::remove);
+    CandidatePicker picker = picker(ordered, pool);
+    List<CandidatePicker.Pick> picks = new ArrayList<>();
     for (int place = 0; place < FAVOURITES; place++) {
       picker.next(scored -> wished.contains(scored.match().id())).ifPresent(picks::add);
     }
     return picks;
   }
 
-  private Picker picker(List<Judge.Scored> ordered, Pool pool) {
-    return new Picker(ordered, pool.length(), snapshot, copies, this::offerable);
+  private CandidatePicker picker(List<Ranker.Scored> ordered, ScoredMatches pool) {
+    return new CandidatePicker(ordered, pool.length(), snapshot, copies, this::offerable);
   }
 
   private List<Skill> offerable(List<Long> keys) {
@@ -156,8 +163,8 @@ final class Search {
   /** The rows of indexed skills, less those that have since gone or changed their verdict. */
   private List<Skill> rows(List<Long> keys) {
     Set<Long> wanted = Set.copyOf(keys);
-    return catalog.byIds(keys.stream().map(Entries::skillId).toList()).stream()
-        .filter(skill -> wanted.contains(Entries.key(skill)))
+    return catalog.byIds(keys.stream().map(SkillDocuments::skillId).toList()).stream()
+        .filter(skill -> wanted.contains(SkillDocuments.key(skill)))
         .toList();
   }
 }

@@ -1,8 +1,8 @@
 package dev.selvedge.skills.rank;
 
 import dev.selvedge.search.index.Query;
-import dev.selvedge.skills.index.Entries;
-import dev.selvedge.skills.project.Stack;
+import dev.selvedge.skills.index.SkillDocuments;
+import dev.selvedge.skills.project.TechStack;
 import dev.selvedge.skills.project.Technologies;
 import java.util.List;
 import java.util.Set;
@@ -13,9 +13,9 @@ import java.util.stream.Stream;
  *
  * @param stack that of the project in which it is asked
  */
-public record Task(String query, List<String> keywords, Stack stack) {
+public record Task(String query, List<String> keywords, TechStack stack) {
   public static Task of(String query) {
-    return new Task(query, List.of(), Stack.NONE);
+    return new Task(query, List.of(), TechStack.NONE);
   }
 
   List<String> texts() {
@@ -33,8 +33,8 @@ public record Task(String query, List<String> keywords, Stack stack) {
 
   /** The search for it, in which skills with any of the {@code hidden} marks are not found. */
   public Query toQuery(Set<Long> favourites, int hidden) {
-    int preferred = languages() == 0 ? Entries.marksOf(stack.languages()) : 0;
+    int preferred = languages() == 0 ? SkillDocuments.marksOf(stack.languages()) : 0;
     return Query.of(texts(), Finder.POOL)
-        .with(favourites, new Query.Marks(hidden, Entries.WITHHELD, preferred));
+        .with(favourites, new Query.Marks(hidden, SkillDocuments.WITHHELD, preferred));
   }
 }

@@ -4,10 +4,10 @@ import dev.selvedge.api.Doc;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Severity;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.TextEncoding;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.local.LocalSkill;
 import dev.selvedge.sources.manifest.Manifest;
 import dev.selvedge.sources.manifest.SkillNames;
@@ -33,7 +33,7 @@ final class Lint {
       @Doc("An error breaks the specification; a warning is advice") Level level,
       @Doc("The file") String file,
       @Doc("Line number, from 1") int line,
-      @Doc("What is wrong, and how to mend it") String message) {}
+      @Doc("What is wrong, and how to fix it") String message) {}
 
   private static final int MAX_DESCRIPTION = 1024;
   private static final int MAX_COMPATIBILITY = 500;
@@ -47,7 +47,7 @@ final class Lint {
 
   private final LocalSkill skill;
   private final Path working;
-  private final Bundle.File file;
+  private final SkillFiles.File file;
   private final List<String> lines;
   private final List<Problem> problems = new ArrayList<>();
 
@@ -141,7 +141,7 @@ final class Lint {
             "'"
                 + key
                 + "' is not in the specification, so strict hosts refuse it."
-                + Spelling.suggest(key, SPECIFIED));
+                + DidYouMean.suggest(key, SPECIFIED));
       } else if ((key.equals("license") || key.equals("allowed-tools"))
           && !fields.get(key).isString()) {
         add(Level.WARNING, lineOf(key), "The specification has '" + key + "' as one line of text.");

@@ -6,12 +6,12 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
@@ -35,7 +35,7 @@ public final class LintSkill {
   record Output(
       @Doc("How many skills were checked") int skills,
       @Doc("Whether none has an error, or with strict any problem") boolean ok,
-      @Doc("What to mend") @Outside List<Lint.Problem> problems) {}
+      @Doc("What to fix") @Untrusted List<Lint.Problem> problems) {}
 
   private final Environment environment;
 
@@ -65,7 +65,7 @@ public final class LintSkill {
                         ToolError.invalid(
                             "The lint found "
                                 + Units.count(output.problems().size(), "problem")
-                                + " to mend.")))
+                                + " to fix.")))
         .handler(this::lint);
   }
 

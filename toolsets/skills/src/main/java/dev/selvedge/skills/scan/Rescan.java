@@ -17,9 +17,9 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.policy.Enforcement;
-import dev.selvedge.skills.policy.OutsideScan;
+import dev.selvedge.skills.policy.ExternalScan;
 import dev.selvedge.skills.policy.Policy;
+import dev.selvedge.skills.policy.VerdictUpdater;
 import dev.selvedge.skills.source.Origin;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,7 +92,7 @@ public final class Rescan {
           scanAll(names, skills.list(input.source(), null, Long.MAX_VALUE, 0), input.force(), call);
     } finally {
       // Once, since each time has every process rule on the whole catalog again.
-      Enforcement.invalidate(context.database());
+      VerdictUpdater.invalidate(context.database());
     }
     reindex.accept(call.progress());
     return output;
@@ -113,13 +113,13 @@ public final class Rescan {
         call.progress().report("Scanning with " + name, i, all.size());
         Skill skill = all.get(i);
         boolean isCurrent =
-            OutsideScan.of(context.database(), skill.bundle()).stream()
+            ExternalScan.of(context.database(), skill.bundle()).stream()
                 .anyMatch(scan -> scan.scanner().equals(name) && policy.isCurrent(scan));
         if (skill.source().equals(Origin.BUILT_IN.name()) || (isCurrent && !force)) {
           continue;
         }
         try {
-          OutsideScan scan =
+          ExternalScan scan =
               scanners.run(name, skills.bundles().load(skill.bundle()), call.progress());
           context.database().change(sql -> scan.store(sql, skill.bundle()));
           scanned++;

@@ -7,10 +7,10 @@ import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Rule;
 import dev.selvedge.audit.Severity;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.sources.manifest.Manifest;
 import java.net.URLDecoder;
 import java.nio.file.Path;
@@ -103,7 +103,7 @@ public final class Sarif {
               return new Finding(
                   scanner + "/" + clean(result.path("ruleId").stringValue("finding")),
                   severity(result.path("level").stringValue("warning")),
-                  clean(Bundle.pathOfPlace(file)),
+                  clean(SkillFiles.pathOfPlace(file)),
                   Math.max(1, place.at("/region/startLine").asInt(1)),
                   clean(place.at("/region/snippet/text").stringValue("")),
                   clean(result.at("/message/text").stringValue("")));
@@ -163,6 +163,6 @@ public final class Sarif {
   }
 
   private static String clean(String text) {
-    return Texts.shorten(Credentials.redact(Controls.oneLine(text)), MAX_TEXT);
+    return Texts.shorten(CredentialRedactor.redact(ControlCodes.oneLine(text)), MAX_TEXT);
   }
 }

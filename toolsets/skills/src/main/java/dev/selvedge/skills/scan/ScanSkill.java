@@ -4,6 +4,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.IgnoredArguments;
 import dev.selvedge.api.LocalOnly;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Range;
@@ -12,23 +13,22 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.api.Unused;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Rule;
 import dev.selvedge.audit.Severity;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Spelling;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.load.Resolver;
+import dev.selvedge.skills.catalog.SkillFiles;
+import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.local.LocalSkill;
-import dev.selvedge.skills.policy.Enforcement;
-import dev.selvedge.skills.policy.OutsideScan;
+import dev.selvedge.skills.policy.ExternalScan;
 import dev.selvedge.skills.policy.Policy;
+import dev.selvedge.skills.policy.VerdictUpdater;
 import dev.selvedge.skills.policy.Waiver;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.manifest.Manifest;
@@ -48,7 +48,7 @@ public final class ScanSkill {
   public static final String NAME = "scan_skill";
 
   /** Exactly one of a catalog skill, a local one, or all that are installed. */
-  @Unused("share_with_snyk")
+  @IgnoredArguments("share_with_snyk")
   public record Input(
       @Doc("A catalog skill's source") @Range(max = 400) @Nullable String source,
       @Doc("A catalog skill, or SOURCE@SKILL") @Range(max = 800) @Nullable String skill,
@@ -59,9 +59,9 @@ public final class ScanSkill {
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
-  private final Resolver resolver;
+  private final SkillResolver resolver;
 
-  public ScanSkill(ToolsetContext context, Supplier<Catalog> catalog, Resolver resolver) {
+  public ScanSkill(ToolsetContext context, Supplier<Catalog> catalog, SkillResolver resolver) {
     this.context = context;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -120,7 +120,7 @@ public final class ScanSkill {
     }
 
     void catalogSkill(Skill skill) {
-      Bundle bundle = catalog.get().bundles().load(skill.bundle());
+      SkillFiles bundle = catalog.get().bundles().load(skill.bundle());
       outside(bundle)
           .forEach(
               scan ->
@@ -129,11 +129,11 @@ public final class ScanSkill {
                       .change(
                           sql -> {
                             scan.store(sql, skill.bundle());
-                            Enforcement.invalidate(sql);
+                            VerdictUpdater.invalidate(sql);
                           }));
       Report report = bundle.audit();
       Policy.Ruling ruling = policy.judge(skill, report);
-      List<OutsideScan> outside = OutsideScan.of(context.database(), skill.bundle());
+      List<ExternalScan> outside = ExternalScan.of(context.database(), skill.bundle());
       addItems(skill.bundle(), withOutside(report.findings(), outside), "");
       subjects.add(
           new Scan.Subject(
@@ -162,7 +162,7 @@ public final class ScanSkill {
                           "'"
                               + typed
                               + "' is neither a path nor an installed skill."
-                              + Spelling.suggest(
+                              + DidYouMean.suggest(
                                   typed,
                                   installed.stream().map(InstalledSkills.Installed::name).toList())
                               + " Write a catalog skill as SOURCE@SKILL."));
@@ -185,7 +185,7 @@ public final class ScanSkill {
 
     private void folder(LocalSkill local, String prefix) {
       progress.checkCancelled();
-      List<OutsideScan> outside = outside(local.bundle());
+      List<ExternalScan> outside = outside(local.bundle());
       List<Finding> unread =
           local.unread().stream()
               .map(
@@ -193,7 +193,7 @@ public final class ScanSkill {
                       unread(
                           path, "It is a link that leads out of the folder, or no ordinary file."))
               .toList();
-      Map<String, Bundle> skills = skillsIn(local);
+      Map<String, SkillFiles> skills = skillsIn(local);
       List<String> folders = skills.keySet().stream().filter(inner -> !inner.isEmpty()).toList();
       Map<String, List<Finding>> others =
           withOutside(unread, outside).stream()
@@ -221,7 +221,7 @@ public final class ScanSkill {
           });
     }
 
-    private List<OutsideScan> outside(Bundle bundle) {
+    private List<ExternalScan> outside(SkillFiles bundle) {
       return scanners.stream()
           .map(name -> new Scanners(context).run(name, bundle, progress))
           .toList();
@@ -246,28 +246,28 @@ public final class ScanSkill {
   /**
    * A collection is audited skill by skill, as the catalog would; what is in none goes together.
    */
-  private static Map<String, Bundle> skillsIn(LocalSkill local) {
+  private static Map<String, SkillFiles> skillsIn(LocalSkill local) {
     List<String> folders =
         local.bundle().files().stream()
-            .map(Bundle.File::path)
+            .map(SkillFiles.File::path)
             .filter(path -> Manifest.isFileName(RelativePaths.lastPart(path)))
             .map(path -> path.substring(0, path.lastIndexOf('/') + 1))
             .sorted()
             .toList();
-    Map<String, List<Bundle.File>> files = new TreeMap<>(Map.of("", new ArrayList<>()));
-    for (Bundle.File file : local.bundle().files()) {
+    Map<String, List<SkillFiles.File>> files = new TreeMap<>(Map.of("", new ArrayList<>()));
+    for (SkillFiles.File file : local.bundle().files()) {
       String folder = ownerOf(file.path(), folders);
       files
           .computeIfAbsent(folder, _ -> new ArrayList<>())
           .add(
-              new Bundle.File(
+              new SkillFiles.File(
                   file.path().substring(folder.length()),
                   file.sha256(),
                   file.executable(),
                   file.bytes()));
     }
-    Map<String, Bundle> bundles = new TreeMap<>();
-    files.forEach((folder, own) -> bundles.put(folder, new Bundle(own)));
+    Map<String, SkillFiles> bundles = new TreeMap<>();
+    files.forEach((folder, own) -> bundles.put(folder, new SkillFiles(own)));
     return bundles;
   }
 
@@ -286,17 +286,21 @@ public final class ScanSkill {
         f.message());
   }
 
-  private static List<Finding> withOutside(List<Finding> ours, List<OutsideScan> outside) {
+  private static List<Finding> withOutside(List<Finding> ours, List<ExternalScan> outside) {
     return Stream.concat(
             ours.stream(), outside.stream().flatMap(scan -> scan.report().findings().stream()))
         .toList();
   }
 
-  private static List<String> summaries(List<OutsideScan> scans) {
+  private static List<String> summaries(List<ExternalScan> scans) {
     return scans.stream()
         .map(
             scan ->
-                scan.scanner() + ": " + Shape.nameOf(scan.report().verdict()) + " at " + scan.at())
+                scan.scanner()
+                    + ": "
+                    + JsonShape.nameOf(scan.report().verdict())
+                    + " at "
+                    + scan.at())
         .toList();
   }
 

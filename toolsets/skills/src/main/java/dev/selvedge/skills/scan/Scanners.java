@@ -10,16 +10,16 @@ import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Severity;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.Folders;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.load.SkillCache;
-import dev.selvedge.skills.local.ShellRun;
-import dev.selvedge.skills.policy.OutsideScan;
+import dev.selvedge.skills.local.ShellCommandResult;
+import dev.selvedge.skills.policy.ExternalScan;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ public final class Scanners {
           "No scanner is named '"
               + name
               + "'."
-              + Spelling.suggest(name, names())
+              + DidYouMean.suggest(name, names())
               + " Add it under "
               + SETTING.key()
               + ".commands with `selvedge config edit`.");
@@ -88,9 +88,9 @@ public final class Scanners {
   }
 
   /** Exit 0 accepts and exit 1 objects. Any other end is no verdict, so it is an error. */
-  OutsideScan run(String name, Bundle bundle, Progress progress) {
+  ExternalScan run(String name, SkillFiles bundle, Progress progress) {
     String command = command(name);
-    Path scratch = ShellRun.temporaryFolder();
+    Path scratch = ShellCommandResult.temporaryFolder();
     try {
       Path copy = scratch.resolve("skill");
       SkillCache.write(copy, bundle);
@@ -98,8 +98,9 @@ public final class Scanners {
       if (preset.isPresent()) {
         preset.get().prepare(scratch);
       }
-      ShellRun run =
-          ShellRun.of(command, copy.toString(), scratch, context.environment(), LIMIT, progress);
+      ShellCommandResult run =
+          ShellCommandResult.of(
+              command, copy.toString(), scratch, context.environment(), LIMIT, progress);
       if (run.exit() == NOT_FOUND && preset.isPresent()) {
         throw new ToolError(
             ErrorCode.UNAVAILABLE,
@@ -119,7 +120,8 @@ public final class Scanners {
         String said =
             findings.isEmpty()
                 ? Texts.shorten(
-                    Credentials.redact(Controls.oneLine(Texts.head(run.output(), 2000))), 200)
+                    CredentialRedactor.redact(ControlCodes.oneLine(Texts.head(run.output(), 2000))),
+                    200)
                 : "";
         findings.add(
             new Finding(
@@ -130,7 +132,7 @@ public final class Scanners {
                 said,
                 "The scanner " + name + " objects to the skill."));
       }
-      return new OutsideScan(name, context.clock().instant(), Report.of(findings));
+      return new ExternalScan(name, context.clock().instant(), Report.of(findings));
     } catch (IOException e) {
       throw ToolError.io("copy the skill for " + name, e);
     } finally {

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What a host needs for a first turn that nobody attends: leave to call the read-only skill tools
- * and to read loaded skills, and time for the server to start.
+ * What a host needs for a first turn that nobody attends: permission to call the read-only skill
+ * tools and to read loaded skills, and time for the server to start.
  */
 public final class AllowRules {
   /** The skill tools that change nothing and read only the catalog and the caller's own record. */
@@ -25,28 +25,29 @@ public final class AllowRules {
   private AllowRules() {}
 
   /** For Claude Code and opencode, whose rules are JSON. */
-  static List<Addition> of(Host host, Launch launch, Environment environment) {
+  static List<HostSetting> of(Host host, LaunchCommand launch, Environment environment) {
     Path cache = launch.skillCache();
     Path userHome = environment.userHome();
     boolean inUserHome = cache.startsWith(userHome);
     String folder = inUserHome ? "~/" + userHome.relativize(cache) : cache.toString();
     if (host == Host.OPENCODE) {
       return List.of(
-          new Addition(
+          new HostSetting(
               List.of("permission", "external_directory", folder + "/*"),
               Json.tree("allow"),
               false));
     }
     // To Claude Code, one leading slash means the folder of the settings file.
     String pattern = (inUserHome ? "" : "/") + folder.replaceAll("[\\[\\]*?]", "\\\\$0");
-    Stream<Addition> rules =
+    Stream<HostSetting> rules =
         Stream.concat(
-                TOOLS.stream().map(tool -> "mcp__" + Entries.NAME + "__" + tool),
+                TOOLS.stream().map(tool -> "mcp__" + ConfigEntries.NAME + "__" + tool),
                 Stream.of("Read(" + pattern + "/**)"))
-            .map(rule -> new Addition(List.of("permissions", "allow"), Json.tree(rule), true));
+            .map(rule -> new HostSetting(List.of("permissions", "allow"), Json.tree(rule), true));
     // The entry's alwaysLoad waits only five seconds, and puts every tool in every request.
-    Addition wait =
-        new Addition(List.of("env", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS"), Json.tree("20000"), false);
+    HostSetting wait =
+        new HostSetting(
+            List.of("env", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS"), Json.tree("20000"), false);
     return (launch.isShared() ? rules : Stream.concat(rules, Stream.of(wait))).toList();
   }
 
@@ -55,7 +56,7 @@ public final class AllowRules {
     String policy =
         POLICY_START
             + "mcpName = "
-            + Json.compact(Entries.NAME)
+            + Json.compact(ConfigEntries.NAME)
             + "\ntoolName = "
             + Json.compact(TOOLS)
             + "\n"

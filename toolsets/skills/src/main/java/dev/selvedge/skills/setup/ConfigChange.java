@@ -1,7 +1,7 @@
 package dev.selvedge.skills.setup;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.api.Outside;
+import dev.selvedge.api.Untrusted;
 import org.jspecify.annotations.Nullable;
 
 /** What set-up does, or would do, to one of a host's files. */
@@ -9,10 +9,10 @@ public record ConfigChange(
     @Doc("The host that reads the file") String host,
     @Doc("The file") String path,
     @Doc("What happens to it") Action action,
-    @Doc("The values that are added, and the places of those that are removed") @Outside
+    @Doc("The values that are added, and the places of those that are removed") @Untrusted
         @Nullable String diff,
     @Doc("A copy of the file as it was") @Nullable String backup,
-    @Doc("Why the file was left alone") @Outside @Nullable String problem) {
+    @Doc("Why the file was left alone") @Untrusted @Nullable String problem) {
   /** What happens to a file. */
   public enum Action {
     CREATE,

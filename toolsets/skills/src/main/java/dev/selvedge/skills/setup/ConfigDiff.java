@@ -31,7 +31,9 @@ final class ConfigDiff {
       return;
     }
     if (after.isObject()
-        || (before.isObject() && after.isMissingNode() && !path.endsWith("." + Entries.NAME))) {
+        || (before.isObject()
+            && after.isMissingNode()
+            && !path.endsWith("." + ConfigEntries.NAME))) {
       Set<String> names = new LinkedHashSet<>(before.propertyNames());
       names.addAll(after.propertyNames());
       for (String name : names) {

@@ -48,7 +48,8 @@ record ConfigWriter(boolean write, boolean project, Path backups, Instant now) {
       if (after.equals(before)) {
         return new ConfigChange(host.id(), file.toString(), Action.UNCHANGED, null, null, null);
       }
-      String diff = ConfigDiff.between(Entries.tree(file, before), Entries.tree(file, after));
+      String diff =
+          ConfigDiff.between(ConfigEntries.tree(file, before), ConfigEntries.tree(file, after));
       if (after.isEmpty() && file.equals(file.resolveSibling(Host.POLICY_FILE))) {
         if (write) {
           Files.delete(file);

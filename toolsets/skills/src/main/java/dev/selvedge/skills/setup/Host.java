@@ -13,27 +13,27 @@ import java.util.Optional;
 
 /** A program that runs an agent. {@link HostFiles} says where each keeps its files. */
 public enum Host {
-  CLAUDE("Claude Code", EntryForm.CLAUDE, "claude-code"),
-  CLAUDE_DESKTOP("Claude Desktop", EntryForm.USUAL),
-  CODEX("Codex", EntryForm.CODEX),
-  CURSOR("Cursor", EntryForm.USUAL),
-  VSCODE("VS Code", EntryForm.VSCODE, "vs-code", "code", "copilot", "github-copilot"),
-  GEMINI("Gemini CLI", EntryForm.USUAL, "gemini-cli"),
-  WINDSURF("Windsurf", EntryForm.USUAL),
-  OPENCODE("OpenCode", EntryForm.OPENCODE, "open-code"),
-  AMP("Amp", EntryForm.AMP),
-  ANTIGRAVITY("Antigravity", EntryForm.USUAL, "antigravity-cli"),
-  CLINE("Cline", EntryForm.USUAL, "cline-cli"),
-  CONTINUE("Continue", EntryForm.USUAL),
-  COPILOT_CLI("Copilot CLI", EntryForm.COPILOT, "github-copilot-cli"),
-  DEVIN("Devin", EntryForm.USUAL),
-  GOOSE("Goose", EntryForm.GOOSE),
-  JUNIE("Junie", EntryForm.USUAL),
-  KILO("Kilo Code", EntryForm.OPENCODE, "kilo-code", "kilocode"),
-  KIRO("Kiro", EntryForm.USUAL, "kiro-cli"),
-  QWEN("Qwen Code", EntryForm.USUAL, "qwen-code"),
-  ROO("Roo Code", EntryForm.USUAL, "roo-code"),
-  ZED("Zed", EntryForm.ZED);
+  CLAUDE("Claude Code", ServerEntryFormat.CLAUDE, "claude-code"),
+  CLAUDE_DESKTOP("Claude Desktop", ServerEntryFormat.USUAL),
+  CODEX("Codex", ServerEntryFormat.CODEX),
+  CURSOR("Cursor", ServerEntryFormat.USUAL),
+  VSCODE("VS Code", ServerEntryFormat.VSCODE, "vs-code", "code", "copilot", "github-copilot"),
+  GEMINI("Gemini CLI", ServerEntryFormat.USUAL, "gemini-cli"),
+  WINDSURF("Windsurf", ServerEntryFormat.USUAL),
+  OPENCODE("OpenCode", ServerEntryFormat.OPENCODE, "open-code"),
+  AMP("Amp", ServerEntryFormat.AMP),
+  ANTIGRAVITY("Antigravity", ServerEntryFormat.USUAL, "antigravity-cli"),
+  CLINE("Cline", ServerEntryFormat.USUAL, "cline-cli"),
+  CONTINUE("Continue", ServerEntryFormat.USUAL),
+  COPILOT_CLI("Copilot CLI", ServerEntryFormat.COPILOT, "github-copilot-cli"),
+  DEVIN("Devin", ServerEntryFormat.USUAL),
+  GOOSE("Goose", ServerEntryFormat.GOOSE),
+  JUNIE("Junie", ServerEntryFormat.USUAL),
+  KILO("Kilo Code", ServerEntryFormat.OPENCODE, "kilo-code", "kilocode"),
+  KIRO("Kiro", ServerEntryFormat.USUAL, "kiro-cli"),
+  QWEN("Qwen Code", ServerEntryFormat.USUAL, "qwen-code"),
+  ROO("Roo Code", ServerEntryFormat.USUAL, "roo-code"),
+  ZED("Zed", ServerEntryFormat.ZED);
 
   /** The ids in a sentence, for help. An annotation takes only a constant. */
   public static final String CHOICES =
@@ -62,10 +62,10 @@ public enum Host {
           entry(WINDSURF, "windsurf"));
 
   private final String label;
-  private final EntryForm form;
+  private final ServerEntryFormat form;
   private final String aliases;
 
-  Host(String label, EntryForm form, String... aliases) {
+  Host(String label, ServerEntryFormat form, String... aliases) {
     this.label = label;
     this.form = form;
     this.aliases = " " + String.join(" ", aliases) + " ";
@@ -93,7 +93,7 @@ public enum Host {
     return label;
   }
 
-  EntryForm form() {
+  ServerEntryFormat form() {
     return form;
   }
 

@@ -35,7 +35,7 @@ final class HostEnvironment {
     if (host == Host.CLAUDE_DESKTOP) {
       variables.put("PATH", "/usr/local/bin:/usr/bin:/bin");
     }
-    for (JsonNode asked : entry.path(EntryForm.INHERITED)) {
+    for (JsonNode asked : entry.path(ServerEntryFormat.INHERITED)) {
       String name = asked.asString("");
       user.variable(name).ifPresent(value -> variables.put(name, value));
     }

@@ -11,15 +11,17 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Makes or undoes the edits that one host needs: the server, the allow rules and the hook. */
-record HostSetup(Environment environment, Launch launch, ConfigWriter writer, AdditionLog added) {
+record HostSetup(
+    Environment environment, LaunchCommand launch, ConfigWriter writer, AddedSettingsLog added) {
   /** The change to the file that lists the servers comes first. */
   List<ConfigChange> add(Host host, boolean hook) {
     Map<Path, UnaryOperator<String>> edits = new LinkedHashMap<>();
     config(host)
-        .ifPresent(file -> edits.put(file, text -> Entries.addServer(text, host.form(), launch)));
+        .ifPresent(
+            file -> edits.put(file, text -> ConfigEntries.addServer(text, host.form(), launch)));
     host.hookFile(environment, writer.project())
         .filter(_ -> hook)
-        .ifPresent(file -> then(edits, file, text -> Entries.addHook(text, launch)));
+        .ifPresent(file -> then(edits, file, text -> ConfigEntries.addHook(text, launch)));
     rules(host).ifPresent(file -> then(edits, file, text -> addRules(host, file, text)));
     return apply(host, edits);
   }
@@ -27,10 +29,10 @@ record HostSetup(Environment environment, Launch launch, ConfigWriter writer, Ad
   List<ConfigChange> remove(Host host) {
     Map<Path, UnaryOperator<String>> edits = new LinkedHashMap<>();
     config(host)
-        .ifPresent(file -> edits.put(file, text -> Entries.removeServer(text, host.form())));
+        .ifPresent(file -> edits.put(file, text -> ConfigEntries.removeServer(text, host.form())));
     host.hookFile(environment, writer.project())
         .filter(Files::exists)
-        .ifPresent(file -> then(edits, file, text -> Entries.removeHook(text, launch)));
+        .ifPresent(file -> then(edits, file, text -> ConfigEntries.removeHook(text, launch)));
     rules(host)
         .filter(Files::exists)
         .ifPresent(file -> then(edits, file, text -> removeRules(host, file, text)));
@@ -55,12 +57,12 @@ record HostSetup(Environment environment, Launch launch, ConfigWriter writer, Ad
     if (host == Host.GEMINI) {
       return AllowRules.addPolicy(text);
     }
-    List<Addition> missing = Addition.missing(text, AllowRules.of(host, launch, environment));
+    List<HostSetting> missing = HostSetting.missing(text, AllowRules.of(host, launch, environment));
     if (writer.write()) {
       added.add(file, missing); // Before the file, so that a kill leaves no rule unrecorded.
     }
     String edited = text;
-    for (Addition addition : missing) {
+    for (HostSetting addition : missing) {
       edited = addition.addTo(edited);
     }
     return edited;
@@ -71,7 +73,7 @@ record HostSetup(Environment environment, Launch launch, ConfigWriter writer, Ad
       return AllowRules.removePolicy(text);
     }
     String edited = text;
-    for (Addition addition : added.in(file).reversed()) {
+    for (HostSetting addition : added.in(file).reversed()) {
       edited = addition.removeFrom(edited);
     }
     return edited;

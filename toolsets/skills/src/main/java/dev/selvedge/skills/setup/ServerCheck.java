@@ -2,10 +2,10 @@ package dev.selvedge.skills.setup;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Environment;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.io.rpc.JsonRpcProcess;
@@ -26,8 +26,8 @@ import tools.jackson.databind.JsonNode;
 /** The outcome of starting the server as a host would and running one search. */
 public record ServerCheck(
     @Doc("Whether the server started and answered") boolean ok,
-    @Doc("What it found, or what went wrong") @Outside String detail) {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+    @Doc("What it found, or what went wrong") @Untrusted String detail) {
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
   private static final String OPENING =
       """
       {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",\
@@ -41,12 +41,12 @@ public record ServerCheck(
       """;
 
   /** Starts it once for each different environment that these hosts, by their files, give it. */
-  static ServerCheck of(Map<Host, Path> configs, Launch launch, Environment user) {
+  static ServerCheck of(Map<Host, Path> configs, LaunchCommand launch, Environment user) {
     Map<Environment, Host> starts = new LinkedHashMap<>();
     configs.forEach(
         (host, file) ->
             starts.putIfAbsent(
-                HostEnvironment.of(host, Entries.server(file, host.form()), user), host));
+                HostEnvironment.of(host, ConfigEntries.server(file, host.form()), user), host));
     ServerCheck check = new ServerCheck(false, "There is no host to start it.");
     for (Map.Entry<Environment, Host> start : starts.entrySet()) {
       check = of(launch.program(), start.getKey());
@@ -84,20 +84,22 @@ public record ServerCheck(
           false,
           "The entry is written, but a project's shared files start `selvedge` from the PATH, and"
               + " it is not on yours. Link it into a folder that is, such as: ln -s "
-              + Shell.quote(environment.launcher().orElse("/path/to/selvedge"))
+              + ShellQuoting.quote(environment.launcher().orElse("/path/to/selvedge"))
               + " ~/.local/bin/selvedge");
     }
     Subprocess command =
         Subprocess.of(found.get().toString())
-            .arguments(Launch.SERVE)
+            .arguments(LaunchCommand.SERVE)
             .in(environment.workingFolder())
             .variables(environment.variables());
     try (JsonRpcProcess server = new JsonRpcProcess(command)) {
-      return outcome(search(server).get(PATIENCE.toSeconds(), TimeUnit.SECONDS));
+      return outcome(search(server).get(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
     } catch (IOException | ExecutionException | TimeoutException _) {
       return new ServerCheck(
           false,
-          "The server did not answer. Run `" + Shell.quote(program) + " doctor` to see why.");
+          "The server did not answer. Run `"
+              + ShellQuoting.quote(program)
+              + " doctor` to see why.");
     } catch (InterruptedException e) {
       throw ToolError.interrupted(e);
     }

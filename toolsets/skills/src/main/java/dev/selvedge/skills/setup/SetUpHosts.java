@@ -16,7 +16,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.skills.change.DiffView;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,7 +80,8 @@ public final class SetUpHosts {
 
   private Output setUp(Input input, Call call) {
     Environment environment = context.environment();
-    Launch launch = input.project() ? Launch.forProject(environment) : Launch.forUser(context);
+    LaunchCommand launch =
+        input.project() ? LaunchCommand.forProject(environment) : LaunchCommand.forUser(context);
     boolean write = input.yes() && !input.dryRun();
     List<ConfigChange> files = new ArrayList<>();
     List<Manual> manual = new ArrayList<>();
@@ -95,10 +96,11 @@ public final class SetUpHosts {
             "Set-up does not know the files of '"
                 + name
                 + "', so take the entry out there yourself."
-                + Spelling.suggest(name, Host.ids()));
+                + DidYouMean.suggest(name, Host.ids()));
       }
       Host.named(name)
-          .ifPresentOrElse(hosts::add, () -> manual.add(manual(name, EntryForm.USUAL, launch)));
+          .ifPresentOrElse(
+              hosts::add, () -> manual.add(manual(name, ServerEntryFormat.USUAL, launch)));
     }
     if (input.hosts().isEmpty()) {
       Arrays.stream(Host.values())
@@ -108,7 +110,7 @@ public final class SetUpHosts {
                       && host.configFile(environment, input.project()).isPresent())
           .forEach(hosts::add);
       if (hosts.isEmpty()) {
-        manual.add(manual(NO_HOST, EntryForm.USUAL, launch));
+        manual.add(manual(NO_HOST, ServerEntryFormat.USUAL, launch));
       }
     }
     Path own = context.folder().resolve("setup");
@@ -117,7 +119,7 @@ public final class SetUpHosts {
             environment,
             launch,
             new ConfigWriter(write, input.project(), own, context.clock().instant()),
-            new AdditionLog(own.resolve("additions.json")));
+            new AddedSettingsLog(own.resolve("additions.json")));
     Map<Host, Path> entered = new LinkedHashMap<>();
     for (Host host : hosts) {
       List<ConfigChange> changes =
@@ -138,8 +140,8 @@ public final class SetUpHosts {
     return new Output(write, waits, files, input.remove() ? List.of() : manual, check);
   }
 
-  private static Manual manual(String name, EntryForm form, Launch launch) {
-    return new Manual(name, Entries.addServer("", form, launch));
+  private static Manual manual(String name, ServerEntryFormat form, LaunchCommand launch) {
+    return new Manual(name, ConfigEntries.addServer("", form, launch));
   }
 
   private static Optional<ToolError> shortfall(Output output) {
@@ -197,7 +199,7 @@ public final class SetUpHosts {
                   + "."
                   + (Host.named(entry.host()).isPresent()
                       ? ""
-                      : Spelling.suggest(entry.host(), Host.ids())))
+                      : DidYouMean.suggest(entry.host(), Host.ids())))
           .verbatim(entry.entry());
     }
     ServerCheck check = output.check();

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.JsonText;
+import dev.selvedge.formats.json.JsonEditor;
 import dev.selvedge.formats.json.Toml;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,7 +34,7 @@ final class TomlText {
 
   /** Sets a key of a table, or of the top level when {@code table} is empty. */
   static String set(String text, List<String> table, String key, JsonNode value) {
-    String end = JsonText.lineEnd(text);
+    String end = JsonEditor.lineEnd(text);
     String whole = text.isEmpty() || text.endsWith("\n") ? text : text + end;
     String line = key + " = " + render(value) + end;
     List<Statement> statements = split(whole);

@@ -8,9 +8,9 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.intake.UserOnly;
+import dev.selvedge.skills.intake.UserOnlyFlagReader;
 import dev.selvedge.skills.learning.Preferences;
-import dev.selvedge.skills.learning.Stars;
+import dev.selvedge.skills.learning.StarTools;
 import dev.selvedge.skills.local.InstalledSkills;
 import dev.selvedge.skills.local.LocalSkill;
 import dev.selvedge.skills.rank.Finder;
@@ -61,7 +61,7 @@ public final class Shortlist {
   public record Listed(Finder.Candidate candidate, boolean starred) implements Pick {}
 
   /** An installed skill. */
-  public record Local(Summary summary, double closeness) implements Pick {}
+  public record Local(InstalledSkillSummary summary, double closeness) implements Pick {}
 
   /** The list, with the search that it was drawn from. */
   public record Result(List<Pick> picks, Finder.Answer answer) {
@@ -75,7 +75,7 @@ public final class Shortlist {
   }
 
   /** An installed skill that its audit does not withhold. */
-  public record Own(Summary summary, Path manifest, Verdict verdict) {}
+  public record Own(InstalledSkillSummary summary, Path manifest, Verdict verdict) {}
 
   private final ToolsetContext context;
 
@@ -83,18 +83,20 @@ public final class Shortlist {
     this.context = context;
   }
 
-  public LoadPolicy loadPolicy() {
-    return context.setting(LoadPolicy.SETTING);
+  public LoadInstructions loadPolicy() {
+    return context.setting(LoadInstructions.SETTING);
   }
 
   /** This machine's skills that are worth ranking for a task; none without the user's consent. */
   public List<Own> installedFor(String task, Caller caller) {
-    Map<Summary, InstalledSkills.Installed> skills = new LinkedHashMap<>();
+    Map<InstalledSkillSummary, InstalledSkills.Installed> skills = new LinkedHashMap<>();
     InstalledSkills.rankable(context)
-        .forEach(skill -> skills.put(Summary.of(skill.name(), skill.description()), skill));
+        .forEach(
+            skill ->
+                skills.put(InstalledSkillSummary.of(skill.name(), skill.description()), skill));
     List<Own> own = new ArrayList<>();
-    for (Summary summary :
-        Summary.nearest(List.copyOf(skills.keySet()), task, INSTALLED_MEASURED)) {
+    for (InstalledSkillSummary summary :
+        InstalledSkillSummary.nearest(List.copyOf(skills.keySet()), task, INSTALLED_MEASURED)) {
       Path manifest = requireNonNull(skills.get(summary)).manifest();
       audit(manifest, caller).ifPresent(verdict -> own.add(new Own(summary, manifest, verdict)));
     }
@@ -103,15 +105,20 @@ public final class Shortlist {
 
   /** Runs {@code search} to the depth that the caller's preferences need, and applies them. */
   public Result choose(
-      Caller caller, String query, String task, List<Summary> installed, int size, Search search) {
+      Caller caller,
+      String query,
+      String task,
+      List<InstalledSkillSummary> installed,
+      int size,
+      Search search) {
     Preferences preferences = Preferences.of(context.database(), caller, query);
     Finder.Answer answer =
         search.run(
             preferences.isEmpty() ? size : DEPTH_FOR_PREFERENCES,
             preferences.starred().isEmpty()
                 ? Set.of()
-                : Stars.keysInIndex(context.database(), caller));
-    Closeness closeness = new Closeness(task);
+                : StarTools.keysInIndex(context.database(), caller));
+    TaskSimilarity closeness = new TaskSimilarity(task);
     List<Pick> starred = new ArrayList<>();
     List<Listed> others = new ArrayList<>();
     for (Finder.Candidate candidate :
@@ -155,24 +162,27 @@ public final class Shortlist {
   }
 
   private static boolean fits(
-      Finder.Candidate candidate, Finder.Candidate best, Closeness closeness) {
+      Finder.Candidate candidate, Finder.Candidate best, TaskSimilarity closeness) {
     return candidate.fit() >= SHARE_OF_FIT * best.fit()
         || isAsClose(candidate, best, SHARE_OF_CLOSENESS, closeness);
   }
 
   private static boolean isAsClose(
-      Finder.Candidate candidate, Finder.Candidate best, double share, Closeness closeness) {
+      Finder.Candidate candidate, Finder.Candidate best, double share, TaskSimilarity closeness) {
     return closeness.to(summary(candidate))
-        >= Math.max(Closeness.FITS, share * closeness.to(summary(best)));
+        >= Math.max(TaskSimilarity.FITS, share * closeness.to(summary(best)));
   }
 
   /** Each side keeps its own order; an installed skill goes above the first one that it equals. */
   private static List<Pick> merge(
-      List<Listed> listed, List<Summary> installed, String task, Closeness closeness) {
+      List<Listed> listed,
+      List<InstalledSkillSummary> installed,
+      String task,
+      TaskSimilarity closeness) {
     List<Local> waiting =
-        Summary.nearest(installed, task, INSTALLED_MEASURED).stream()
+        InstalledSkillSummary.nearest(installed, task, INSTALLED_MEASURED).stream()
             .map(skill -> new Local(skill, closeness.to(skill)))
-            .filter(local -> local.closeness() >= Closeness.FITS)
+            .filter(local -> local.closeness() >= TaskSimilarity.FITS)
             .sorted(Comparator.comparingDouble(local -> -local.closeness()))
             .limit(MAX_INSTALLED)
             .collect(Collectors.toCollection(ArrayList::new));
@@ -182,7 +192,7 @@ public final class Shortlist {
           && waiting.getFirst().closeness() + TIE >= closeness.to(summary(next.candidate()))) {
         merged.add(waiting.removeFirst());
       }
-      Summary own = summary(next.candidate());
+      InstalledSkillSummary own = summary(next.candidate());
       // The catalog's copy of what is installed would only take up a place.
       if (merged.stream()
           .noneMatch(pick -> pick instanceof Local local && local.summary().equals(own))) {
@@ -193,8 +203,8 @@ public final class Shortlist {
     return merged;
   }
 
-  private static Summary summary(Finder.Candidate candidate) {
-    return Summary.of(candidate.skill().name(), candidate.skill().description());
+  private static InstalledSkillSummary summary(Finder.Candidate candidate) {
+    return InstalledSkillSummary.of(candidate.skill().name(), candidate.skill().description());
   }
 
   /** Empty if the caller may not be offered it. */
@@ -204,7 +214,10 @@ public final class Shortlist {
       return caller.isModel()
               && skill
                   .manifest()
-                  .filter(file -> UserOnly.isSetIn(Manifest.read(file.bytes(), ""), skill.bundle()))
+                  .filter(
+                      file ->
+                          UserOnlyFlagReader.isSetIn(
+                              Manifest.read(file.bytes(), ""), skill.bundle()))
                   .isPresent()
           ? Optional.empty()
           : Optional.of(skill.bundle().audit().verdict()).filter(it -> it != Verdict.WITHHELD);

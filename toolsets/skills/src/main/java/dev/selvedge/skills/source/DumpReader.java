@@ -8,13 +8,13 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.JsonLines;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.sources.Entry;
-import dev.selvedge.sources.Fetched;
-import dev.selvedge.sources.Listing;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.sources.FetchedSource;
+import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.sources.Snapshot;
+import dev.selvedge.sources.SnapshotBuilder;
 import dev.selvedge.sources.Spool;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -47,14 +47,14 @@ final class DumpReader {
     this.progress = progress;
   }
 
-  Fetched read(SequencedMap<String, Path> files, @Nullable String known) throws IOException {
+  FetchedSource read(SequencedMap<String, Path> files, @Nullable String known) throws IOException {
     StringBuilder hashes = new StringBuilder();
     for (Path file : files.values()) {
       hashes.append(Files.isReadable(file) ? Sha256.of(file) : "unreadable");
     }
     String fingerprint = Sha256.of(hashes.toString());
     if (fingerprint.equals(known)) {
-      return Fetched.unchanged(fingerprint);
+      return FetchedSource.unchanged(fingerprint);
     }
     Spool spool = new Spool(scratch);
     try {
@@ -66,8 +66,8 @@ final class DumpReader {
       if (scans.stream().allMatch(scan -> scan.failure != null && scan.found.isEmpty())) {
         throw requireNonNull(scans.getFirst().failure);
       }
-      List<Skipped> skipped = scans.stream().flatMap(scan -> scan.skipped.stream()).toList();
-      return new Fetched(
+      List<SkippedFile> skipped = scans.stream().flatMap(scan -> scan.skipped.stream()).toList();
+      return new FetchedSource(
           skipped.isEmpty() ? fingerprint : null,
           false,
           snapshots(scans, skipped.isEmpty()),
@@ -89,7 +89,7 @@ final class DumpReader {
     List<Snapshot> snapshots = new ArrayList<>();
     bySource.forEach(
         (source, files) -> {
-          Listing listing = new Listing(source, "");
+          SnapshotBuilder listing = new SnapshotBuilder(source, "");
           scans.stream()
               .flatMap(scan -> scan.missing.getOrDefault(source, List.of()).stream())
               .forEach(
@@ -112,7 +112,7 @@ final class DumpReader {
     private final Spool spool;
     private final Map<String, List<Entry.File>> found = new HashMap<>();
     private final Map<String, List<String>> missing = new HashMap<>();
-    private final List<Skipped> skipped = new ArrayList<>();
+    private final List<SkippedFile> skipped = new ArrayList<>();
     private @Nullable ToolError failure;
 
     FileScan(String location, Path file, Spool spool) {
@@ -136,14 +136,14 @@ final class DumpReader {
                         + " is damaged or cut short ("
                         + requireNonNullElse(e.getMessage(), "it ends early")
                         + "). Get it again.");
-        skipped.add(new Skipped("", location, failure.getMessage()));
+        skipped.add(new SkippedFile("", location, failure.getMessage()));
       } catch (NotADump e) {
         refuse();
       }
     }
 
     private void refuse() {
-      Skipped first = skipped.getFirst();
+      SkippedFile first = skipped.getFirst();
       failure =
           ToolError.invalid(
               location
@@ -153,7 +153,7 @@ final class DumpReader {
                   + ": "
                   + first.reason());
       skipped.clear();
-      skipped.add(new Skipped("", location, failure.getMessage()));
+      skipped.add(new SkippedFile("", location, failure.getMessage()));
     }
 
     @Override
@@ -171,7 +171,7 @@ final class DumpReader {
         problem(number, e.getMessage());
         return;
       }
-      String source = Controls.oneLine(line.source());
+      String source = ControlCodes.oneLine(line.source());
       if (source.isEmpty()
           || source.length() > MAX_SOURCE_NAME
           || source.equalsIgnoreCase(Origin.BUILT_IN.name())) {
@@ -187,7 +187,7 @@ final class DumpReader {
       }
       String commit =
           Optional.ofNullable(line.commit())
-              .map(Controls::oneLine)
+              .map(ControlCodes::oneLine)
               .filter(id -> !id.isEmpty())
               .map(id -> Texts.head(id, 80).intern())
               .orElse(null);
@@ -208,7 +208,7 @@ final class DumpReader {
 
     @Override
     public void problem(long number, String reason) {
-      skipped.add(new Skipped("", location + ":" + number, reason));
+      skipped.add(new SkippedFile("", location + ":" + number, reason));
       if (found.isEmpty() && skipped.size() >= HOPELESS) {
         throw new NotADump();
       }

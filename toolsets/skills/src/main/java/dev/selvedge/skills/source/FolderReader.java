@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.io.process.Git;
 import dev.selvedge.sources.Entry;
-import dev.selvedge.sources.Fetched;
-import dev.selvedge.sources.GitTree;
-import dev.selvedge.sources.Listing;
+import dev.selvedge.sources.FetchedSource;
+import dev.selvedge.sources.GitTreeEntry;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.Snapshot;
+import dev.selvedge.sources.SnapshotBuilder;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,7 +31,7 @@ final class FolderReader {
 
   private final Origin origin;
   private final Git git;
-  private final Listing listing;
+  private final SnapshotBuilder listing;
   private final Set<Path> followed = new HashSet<>();
   private final GitIgnore ignore;
   private final Set<Path> ignored = new HashSet<>();
@@ -41,23 +41,23 @@ final class FolderReader {
     this.ignore = new GitIgnore(git, scratch);
     this.origin = origin;
     this.git = git;
-    this.listing = new Listing(origin.name(), "");
+    this.listing = new SnapshotBuilder(origin.name(), "");
   }
 
-  Fetched read() throws IOException {
+  FetchedSource read() throws IOException {
     Path root = Path.of(origin.location()).toRealPath();
     followed.add(root);
     walk(root, "", false, root);
     try {
       String commit =
           git.run("-C", root.toString(), "rev-parse", "--verify", "HEAD^{commit}").strip();
-      Map<String, GitTree> committed =
-          GitTree.list(git, root, commit).stream()
-              .collect(Collectors.toMap(GitTree::path, file -> file, (first, _) -> first));
+      Map<String, GitTreeEntry> committed =
+          GitTreeEntry.list(git, root, commit).stream()
+              .collect(Collectors.toMap(GitTreeEntry::path, file -> file, (first, _) -> first));
       committed.values().stream()
           .filter(
               file ->
-                  file.mode().equals(GitTree.SUBMODULE)
+                  file.mode().equals(GitTreeEntry.SUBMODULE)
                       && !Files.exists(root.resolve(file.path()).resolve(".git")))
           .forEach(
               file ->
@@ -67,11 +67,12 @@ final class FolderReader {
                           + " --init`, then sync."));
       Snapshot.Pinning pinning =
           (path, bytes) -> committed.containsKey(path) && committed.get(path).holds(bytes);
-      return Fetched.of(
+      return FetchedSource.of(
           null, listing.snapshot(committed.isEmpty() ? null : commit, whole, pinning), () -> {});
     } catch (ToolError _) {
       // No repository, or no git: each skill is then pinned by its content hash alone.
-      return Fetched.of(null, listing.snapshot(null, whole, Snapshot.Pinning.ALWAYS), () -> {});
+      return FetchedSource.of(
+          null, listing.snapshot(null, whole, Snapshot.Pinning.ALWAYS), () -> {});
     }
   }
 

@@ -10,13 +10,13 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.sources.ArchiveReader;
 import dev.selvedge.sources.Entry;
-import dev.selvedge.sources.Fetched;
-import dev.selvedge.sources.Listing;
+import dev.selvedge.sources.FetchedSource;
 import dev.selvedge.sources.RelativePaths;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.sources.Snapshot;
+import dev.selvedge.sources.SnapshotBuilder;
+import dev.selvedge.sources.SourceDownloader;
 import dev.selvedge.sources.Spool;
-import dev.selvedge.sources.Web;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.net.URI;
@@ -48,14 +48,14 @@ final class SiteReader {
       List<String> files) {}
 
   private record Download(
-      String name, List<Entry> entries, List<Skipped> skipped, @Nullable String failure) {}
+      String name, List<Entry> entries, List<SkippedFile> skipped, @Nullable String failure) {}
 
-  private final Wanted wanted;
-  private final Web web;
+  private final SourceRequest wanted;
+  private final SourceDownloader web;
   private final Path scratch;
   private final Progress progress;
 
-  SiteReader(Wanted wanted, Path scratch, Web web) {
+  SiteReader(SourceRequest wanted, Path scratch, SourceDownloader web) {
     this.wanted = wanted;
     this.web = web;
     this.scratch = scratch;
@@ -63,7 +63,7 @@ final class SiteReader {
   }
 
   /** The address of a site's index, if the site has one. */
-  static Optional<String> discover(String url, Web web) {
+  static Optional<String> discover(String url, SourceDownloader web) {
     String[] halves = url.split("(?=\\?)", 2);
     if (halves[0].matches(".*/\\.well-known/[^/]+/index\\.json")) {
       return Optional.of(url);
@@ -76,7 +76,7 @@ final class SiteReader {
         .findFirst();
   }
 
-  private static boolean isIndex(String url, Web web) {
+  private static boolean isIndex(String url, SourceDownloader web) {
     try {
       return Json.parse(Texts.decode(web.read(url, MAX_INDEX)), url).path("skills").isArray();
     } catch (ToolError _) {
@@ -84,7 +84,7 @@ final class SiteReader {
     }
   }
 
-  Fetched read(@Nullable String known) throws IOException {
+  FetchedSource read(@Nullable String known) throws IOException {
     byte[] bytes = web.read(wanted.address(), MAX_INDEX);
     JsonNode tree = Json.parse(Texts.decode(bytes), "The site's index");
     if (!tree.path("skills").isArray()) {
@@ -95,11 +95,11 @@ final class SiteReader {
     String fingerprint =
         items.stream().allMatch(item -> item.has("digest")) ? Sha256.of(bytes) : null;
     if (fingerprint != null && fingerprint.equals(known)) {
-      return Fetched.unchanged(fingerprint);
+      return FetchedSource.unchanged(fingerprint);
     }
     Spool spool = new Spool(scratch);
     try {
-      Listing listing = new Listing(wanted.origin().name(), "");
+      SnapshotBuilder listing = new SnapshotBuilder(wanted.origin().name(), "");
       int done = 0;
       boolean whole = true;
       for (Download download :
@@ -123,7 +123,7 @@ final class SiteReader {
           listing.skip(download.name() + "/" + Manifest.FILE_NAME, download.failure());
         }
       }
-      return Fetched.of(
+      return FetchedSource.of(
           whole ? fingerprint : null,
           listing.snapshot(null, whole, Snapshot.Pinning.ALWAYS),
           spool);
@@ -168,7 +168,7 @@ final class SiteReader {
           keep(
               path,
               false,
-              web.read(resolve("./" + Links.encode(path)), SkillFolder.MAX_BYTES),
+              web.read(resolve("./" + SkillPermalinks.encode(path)), SkillFolder.MAX_BYTES),
               spool));
     }
     return new Download(item.name(), entries, List.of(), null);
@@ -187,7 +187,7 @@ final class SiteReader {
           null);
     }
     Path folder = Files.createTempDirectory(scratch, "item-");
-    try (Fetched archive =
+    try (FetchedSource archive =
         new ArchiveReader(
                 wanted.origin().name(), wanted.origin().subfolder(), folder, SkillFolder.MAX_BYTES)
             .read(Files.write(folder.resolve("archive"), bytes), null)) {

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.skills.catalog.Bundle;
+import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.sources.CredentialFiles;
 import dev.selvedge.sources.Entry;
 import dev.selvedge.sources.RelativePaths;
@@ -81,14 +81,17 @@ public final class SkillReader {
    * @param committed whether every file is that of the source's commit
    */
   public record Read(
-      Bundle bundle, List<Missing> missing, @Nullable String pluginRoot, boolean committed) {}
+      SkillFiles bundle,
+      List<MissingFile> missing,
+      @Nullable String pluginRoot,
+      boolean committed) {}
 
   private final SourceTree tree;
   private final Snapshot.Pinning pinning;
   private final SkillFolder skill;
   private final String folder;
   private final String plugin;
-  private final Map<String, Bundle.File> files = new HashMap<>();
+  private final Map<String, SkillFiles.File> files = new HashMap<>();
   private final SortedMap<String, String> missing = new TreeMap<>();
   private final Set<String> visited = new HashSet<>();
   private final Deque<Map.Entry<String, byte[]>> unscanned = new ArrayDeque<>();
@@ -127,9 +130,9 @@ public final class SkillReader {
     }
     String toPlugin = RelativePaths.from(folder, plugin);
     return new Read(
-        new Bundle(List.copyOf(files.values())),
+        new SkillFiles(List.copyOf(files.values())),
         missing.entrySet().stream()
-            .map(entry -> new Missing(entry.getKey(), entry.getValue()))
+            .map(entry -> new MissingFile(entry.getKey(), entry.getValue()))
             .toList(),
         usesPluginRoot ? toPlugin : null,
         committed);
@@ -163,7 +166,7 @@ public final class SkillReader {
       missing.put(path, refusal.get());
       return;
     }
-    files.put(path, new Bundle.File(path, found.file().executable(), bytes));
+    files.put(path, new SkillFiles.File(path, found.file().executable(), bytes));
     committed &= pinning.isCommitted(found.file().path(), bytes);
     if (scan) {
       unscanned.add(Map.entry(found.path(), bytes));
@@ -278,7 +281,7 @@ public final class SkillReader {
   }
 
   /** A skill hands work to its plugin's agents by name, as in {@code review:dedup-judge}. */
-  private void takeAgentsNamedIn(Bundle.File manifest) throws IOException {
+  private void takeAgentsNamedIn(SkillFiles.File manifest) throws IOException {
     String agents = RelativePaths.join(plugin, "agents");
     List<String> children = tree.children(agents);
     String text = children.isEmpty() ? "" : Texts.decode(manifest.bytes());

@@ -9,13 +9,13 @@ import dev.selvedge.api.Resources;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.http.Addresses;
 import dev.selvedge.sources.GitAddress;
-import dev.selvedge.sources.Web;
+import dev.selvedge.sources.SourceDownloader;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -57,13 +57,13 @@ public final class SourceParser {
   private final Environment environment;
   private final String github;
   private final boolean local;
-  private final Lead.Finder crawler;
-  private final List<Wanted> wanted = new ArrayList<>();
+  private final DiscoveredSource.Finder crawler;
+  private final List<SourceRequest> wanted = new ArrayList<>();
   private final SortedMap<String, String> dumps = new TreeMap<>();
-  private final List<Unreachable> refused = new ArrayList<>();
+  private final List<UnreachableSource> refused = new ArrayList<>();
 
   /** Unless the caller is {@code local}, nothing that they name is looked for on this machine. */
-  public SourceParser(ToolsetContext context, boolean local, Lead.Finder crawler) {
+  public SourceParser(ToolsetContext context, boolean local, DiscoveredSource.Finder crawler) {
     this.crawler = crawler;
     this.local = local;
     this.environment = context.environment();
@@ -74,17 +74,17 @@ public final class SourceParser {
     try {
       interpret(typed.strip(), environment, options, true);
     } catch (ToolError e) {
-      refused.add(new Unreachable(typed, e));
+      refused.add(new UnreachableSource(typed, e));
     }
   }
 
   /** Every origin once. All dump files make one origin, since a source may span them. */
-  public List<Wanted> wanted() {
-    Stream<Wanted> dump =
+  public List<SourceRequest> wanted() {
+    Stream<SourceRequest> dump =
         dumps.isEmpty()
             ? Stream.empty()
             : Stream.of(
-                new Wanted(
+                new SourceRequest(
                     new Origin(Origin.Kind.DUMP, "", List.copyOf(dumps.keySet()), null, ""),
                     List.copyOf(dumps.values()),
                     false));
@@ -92,12 +92,12 @@ public final class SourceParser {
   }
 
   /** The one origin that {@code typed} names. */
-  public Wanted one(String typed, Environment where) {
+  public SourceRequest one(String typed, Environment where) {
     interpret(typed, where, new Options(null, null), false);
     return wanted().getFirst();
   }
 
-  public List<Unreachable> refused() {
+  public List<UnreachableSource> refused() {
     return List.copyOf(refused);
   }
 
@@ -105,12 +105,14 @@ public final class SourceParser {
     if (typed.isEmpty()) {
       throw ToolError.invalid("A source is empty. Give owner/repo, a git URL, or a path.");
     }
-    String plain = Credentials.redact(Web.withoutSecrets(typed));
+    String plain = CredentialRedactor.redact(SourceDownloader.withoutSecrets(typed));
     String urlPath =
-        Web.isUrl(typed) ? Addresses.withoutCredentials(typed).replaceFirst("[?#].*", "") : "";
+        SourceDownloader.isUrl(typed)
+            ? Addresses.withoutCredentials(typed).replaceFirst("[?#].*", "")
+            : "";
     Path path = where.resolve(typed);
     Path beforeRef = where.resolve(typed.replaceFirst("#.*", ""));
-    Optional<List<Lead>> leads = crawler.follow(typed, where, refused::add);
+    Optional<List<DiscoveredSource>> leads = crawler.follow(typed, where, refused::add);
     if (leads.isPresent()) {
       leads.get().forEach(lead -> addLead(lead, where));
     } else if (SHIPPED_LISTS.contains(typed)) {
@@ -121,7 +123,7 @@ public final class SourceParser {
       dumps.put(isTaken ? plain + "#" + dumps.size() : plain, typed);
     } else if (ARCHIVE.matcher(urlPath).find()) {
       addArchive(urlPath.substring(urlPath.indexOf("//") + 2), plain, typed, options);
-    } else if (Web.isUrl(typed)) {
+    } else if (SourceDownloader.isUrl(typed)) {
       addSiteOrGit(typed, options);
     } else if (!local) {
       if (typed.toLowerCase(Locale.ROOT).contains("file:")
@@ -144,7 +146,7 @@ public final class SourceParser {
     }
   }
 
-  private void addLead(Lead lead, Environment where) {
+  private void addLead(DiscoveredSource lead, Environment where) {
     try {
       if (local && Files.isDirectory(where.resolve(lead.typed()))) {
         addFolder(where.resolve(lead.typed()), new Options(null, null));
@@ -152,7 +154,7 @@ public final class SourceParser {
         addGit(lead.typed(), new Options(lead.ref(), lead.subfolder()), true);
       }
     } catch (ToolError e) {
-      refused.add(new Unreachable(lead.typed(), e));
+      refused.add(new UnreachableSource(lead.typed(), e));
     }
   }
 
@@ -165,13 +167,14 @@ public final class SourceParser {
     Optional<String> index =
         isRepository
             ? Optional.empty()
-            : SiteReader.discover(url, new Web(environment, Progress.NONE));
+            : SiteReader.discover(url, new SourceDownloader(environment, Progress.NONE));
     if (index.isPresent()) {
-      String location = Web.withoutSecrets(index.get());
+      String location = SourceDownloader.withoutSecrets(index.get());
       String name =
           location.substring(location.indexOf("//") + 2, location.lastIndexOf("/.well-known/"));
       wanted.add(
-          new Wanted(new Origin(Origin.Kind.SITE, name, List.of(location), null, ""), index.get()));
+          new SourceRequest(
+              new Origin(Origin.Kind.SITE, name, List.of(location), null, ""), index.get()));
     } else {
       addGit(url, options);
     }
@@ -194,14 +197,14 @@ public final class SourceParser {
                 () ->
                     ToolError.notFound(
                         "'"
-                            + Texts.shorten(Web.withoutSecrets(typed), 200)
+                            + Texts.shorten(SourceDownloader.withoutSecrets(typed), 200)
                             + "' is no source."
-                            + Spelling.suggest(typed, SHIPPED_LISTS)
+                            + DidYouMean.suggest(typed, SHIPPED_LISTS)
                             + " Give owner/repo, a git URL, 'starter', or the path of a folder,"
                             + " zip, dump or list."))
             .overriddenBy(options.ref(), options.subfolder());
     wanted.add(
-        new Wanted(
+        new SourceRequest(
             new Origin(
                 Origin.Kind.GIT,
                 address.name(github),
@@ -224,7 +227,7 @@ public final class SourceParser {
       List<Path> found = children.filter(child -> DUMP.matcher(child.toString()).find()).toList();
       if (found.isEmpty() || holdsSkills(folder)) {
         wanted.add(
-            new Wanted(
+            new SourceRequest(
                 new Origin(
                     Origin.Kind.FOLDER, localName(folder), List.of(folder.toString()), null, "")));
       } else {
@@ -267,7 +270,7 @@ public final class SourceParser {
   private void addArchive(String name, String location, String address, Options options) {
     String subfolder = GitAddress.folder(requireNonNullElse(options.subfolder(), ""));
     wanted.add(
-        new Wanted(
+        new SourceRequest(
             new Origin(
                 Origin.Kind.ARCHIVE,
                 ARCHIVE.matcher(name).replaceFirst(""),
@@ -279,7 +282,7 @@ public final class SourceParser {
 
   private void addList(String name, String text, Environment where) {
     List<SourceList.Line> lines = text.indexOf('\0') < 0 ? SourceList.parse(text) : List.of();
-    List<Unreachable> problems = new ArrayList<>();
+    List<UnreachableSource> problems = new ArrayList<>();
     int understood = 0;
     for (SourceList.Line line : lines) {
       if (understood == 0 && problems.size() >= DumpReader.HOPELESS) {
@@ -291,7 +294,7 @@ public final class SourceParser {
       } catch (ToolError e) {
         boolean isTitle = line.equals(lines.getFirst()) && !line.source().contains("/");
         if (!isTitle) {
-          problems.add(new Unreachable(name + ":" + line.number(), e));
+          problems.add(new UnreachableSource(name + ":" + line.number(), e));
         }
       }
     }
@@ -310,6 +313,7 @@ public final class SourceParser {
   }
 
   private static String localName(Path path) {
-    return LOCAL + Controls.oneLine(String.valueOf(requireNonNullElse(path.getFileName(), "root")));
+    return LOCAL
+        + ControlCodes.oneLine(String.valueOf(requireNonNullElse(path.getFileName(), "root")));
   }
 }

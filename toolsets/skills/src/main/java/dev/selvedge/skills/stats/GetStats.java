@@ -8,7 +8,7 @@ import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.util.ArrayList;
@@ -25,8 +25,8 @@ public record GetStats(ToolsetContext context) {
           @Nullable Integer days,
       @Doc("Also count keys that were made with --internal") boolean internal) {}
 
-  public Tool<Input, Usage> tool() {
-    return Tool.named(NAME, Input.class, Usage.class)
+  public Tool<Input, UsageStatistics> tool() {
+    return Tool.named(NAME, Input.class, UsageStatistics.class)
         .description(
             "Counts searches, loads, ratings and callers, and lists the tasks that found nothing.")
         .effect(Effect.READ)
@@ -38,12 +38,12 @@ public record GetStats(ToolsetContext context) {
         .handler((input, _) -> usage(input));
   }
 
-  Usage usage(Input input) {
+  UsageStatistics usage(Input input) {
     return context
         .database()
         .read(
             sql ->
-                new Tally(
+                new UsageQueries(
                         sql,
                         context.clock().instant(),
                         requireNonNullElse(input.days(), 7),
@@ -51,13 +51,13 @@ public record GetStats(ToolsetContext context) {
                     .usage());
   }
 
-  public static String helpedRate(Usage usage) {
+  public static String helpedRate(UsageStatistics usage) {
     return usage.helpedRate() == null ? "no data" : Math.round(usage.helpedRate() * 100) + "%";
   }
 
-  static String text(Usage usage) {
-    Usage.Funnel funnel = usage.funnel();
-    Usage.Latency latency = usage.latency();
+  static String text(UsageStatistics usage) {
+    UsageStatistics.Funnel funnel = usage.funnel();
+    UsageStatistics.Latency latency = usage.latency();
     List<String> lines = new ArrayList<>();
     lines.add(
         "Selvedge, "
@@ -107,7 +107,8 @@ public record GetStats(ToolsetContext context) {
                   lines.add(
                       "%6d  %s"
                           .formatted(
-                              task.times(), Texts.shorten(Controls.oneLine(task.query()), 100))));
+                              task.times(),
+                              Texts.shorten(ControlCodes.oneLine(task.query()), 100))));
     }
     return String.join("\n", lines);
   }

@@ -1,6 +1,6 @@
 /**
- * How the catalog is used. {@link dev.selvedge.skills.stats.Usage} defines each figure once, for
- * the command, the dashboard and the digest.
+ * How the catalog is used. {@link dev.selvedge.skills.stats.UsageStatistics} defines each figure
+ * once, for the command, the dashboard and the digest.
  */
 @NullMarked
 package dev.selvedge.skills.stats;

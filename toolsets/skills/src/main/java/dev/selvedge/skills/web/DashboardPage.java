@@ -3,8 +3,8 @@ package dev.selvedge.skills.web;
 import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
-import dev.selvedge.api.web.Visit;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
@@ -12,7 +12,7 @@ import dev.selvedge.html.Charts;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.skills.stats.GetStats;
-import dev.selvedge.skills.stats.Usage;
+import dev.selvedge.skills.stats.UsageStatistics;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -29,15 +29,16 @@ final class DashboardPage {
 
   private DashboardPage() {}
 
-  static Usage usage(Visit visit) {
-    return visit.call(GetStats.NAME, Pieces.input(visit, "days", "internal"), Usage.class);
+  static UsageStatistics usage(PageRequest visit) {
+    return visit.call(
+        GetStats.NAME, SharedMarkup.input(visit, "days", "internal"), UsageStatistics.class);
   }
 
-  static Reply show(Visit visit) {
-    Usage usage = usage(visit);
-    Usage.Latency latency = usage.latency();
-    List<String> dates = usage.daily().stream().map(Usage.Day::date).toList();
-    return new Reply.Page(
+  static PageResponse show(PageRequest visit) {
+    UsageStatistics usage = usage(visit);
+    UsageStatistics.Latency latency = usage.latency();
+    List<String> dates = usage.daily().stream().map(UsageStatistics.Day::date).toList();
+    return new PageResponse.Page(
         "Dashboard",
         Html.group(
             tag(
@@ -78,11 +79,12 @@ final class DashboardPage {
                     Charts.columns(
                         dates,
                         List.of(
-                            series("Searches", usage, Usage.Day::searches),
-                            series("Loads", usage, Usage.Day::loads)))),
+                            series("Searches", usage, UsageStatistics.Day::searches),
+                            series("Loads", usage, UsageStatistics.Day::loads)))),
                 Ui.card(
                     "Active callers",
-                    Charts.columns(dates, List.of(series("Callers", usage, Usage.Day::callers)))),
+                    Charts.columns(
+                        dates, List.of(series("Callers", usage, UsageStatistics.Day::callers)))),
                 Ui.card("From search to help", funnel(usage.funnel())),
                 Ui.card(
                     "Tasks that found nothing",
@@ -100,7 +102,7 @@ final class DashboardPage {
                         usage.topSkills(),
                         skill ->
                             List.of(
-                                Pieces.linkWithSource(skill.source(), skill.skill()),
+                                SharedMarkup.linkWithSource(skill.source(), skill.skill()),
                                 skill.loads(),
                                 skill.ratings() == 0
                                     ? "–"
@@ -109,7 +111,7 @@ final class DashboardPage {
                 Ui.card("Latest reports", reports(visit)))));
   }
 
-  private static Html choices(Usage usage) {
+  private static Html choices(UsageStatistics usage) {
     return tag(
             "nav.row.choices",
             Stream.of(7, 30, 90)
@@ -125,11 +127,12 @@ final class DashboardPage {
         .with("aria-label", "What to count");
   }
 
-  private static Charts.Series series(String name, Usage usage, Function<Usage.Day, Long> value) {
+  private static Charts.Series series(
+      String name, UsageStatistics usage, Function<UsageStatistics.Day, Long> value) {
     return new Charts.Series(name, usage.daily().stream().map(value).toList());
   }
 
-  private static Html funnel(Usage.Funnel funnel) {
+  private static Html funnel(UsageStatistics.Funnel funnel) {
     return Charts.bars(
         List.of(
             step("Searched", funnel.searched(), funnel),
@@ -139,14 +142,14 @@ final class DashboardPage {
             step("It helped", funnel.helped(), funnel)));
   }
 
-  private static Charts.Bar step(String label, long count, Usage.Funnel funnel) {
+  private static Charts.Bar step(String label, long count, UsageStatistics.Funnel funnel) {
     return new Charts.Bar(
         label,
         count,
         funnel.searched() == 0 ? "" : Math.round(100.0 * count / funnel.searched()) + "%");
   }
 
-  private static Html reports(Visit visit) {
+  private static Html reports(PageRequest visit) {
     List<Report> reports =
         visit.call("list_issue_reports", Json.object().put("limit", 8), Reports.class).reports();
     if (reports.isEmpty()) {

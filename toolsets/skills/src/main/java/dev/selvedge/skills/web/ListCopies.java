@@ -8,8 +8,8 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.load.Resolver;
-import dev.selvedge.skills.project.Stack;
+import dev.selvedge.skills.load.SkillResolver;
+import dev.selvedge.skills.project.TechStack;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Task;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 /**
  * Finds a skill's copies by searching for its own description, which gathers them as one candidate.
  */
-public record ListCopies(Resolver resolver, Supplier<Finder> finder) {
+public record ListCopies(SkillResolver resolver, Supplier<Finder> finder) {
   static final String NAME = "list_skill_copies";
   private static final int DEPTH = 10;
 
@@ -39,7 +39,7 @@ public record ListCopies(Resolver resolver, Supplier<Finder> finder) {
         finder
             .get()
             .find(
-                new Task(skill.name(), List.of(skill.description()), Stack.NONE),
+                new Task(skill.name(), List.of(skill.description()), TechStack.NONE),
                 Finder.Wishes.builtInOrder(DEPTH),
                 call.progress())
             .candidates()

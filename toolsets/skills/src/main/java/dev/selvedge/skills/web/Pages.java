@@ -1,6 +1,6 @@
 package dev.selvedge.skills.web;
 
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
 import java.util.List;
@@ -19,16 +19,19 @@ public final class Pages {
             Route.page(SkillPage.FILE_PATH, Audience.CATALOG, SkillPage::showFile),
             Route.get(SkillPage.DOWNLOAD_PATH, Audience.CATALOG, SkillPage::download),
             Route.form(SkillPage.STAR_PATH, Audience.READER, SkillPage::toggleStar),
-            Route.page(YouPage.PATH, Audience.READER, YouPage::show).inMenu("You"),
-            Route.form(YouPage.CLEAR_PATH, Audience.READER, YouPage::clear),
+            Route.page(ActivityPage.PATH, Audience.READER, ActivityPage::show).inMenu("You"),
+            Route.form(ActivityPage.CLEAR_PATH, Audience.READER, ActivityPage::clear),
             Route.page(DashboardPage.PATH, Audience.ADMIN, DashboardPage::show).inMenu("Dashboard"),
             Route.get(
-                "/stats", Audience.ADMIN, visit -> new Reply.Document(DashboardPage.usage(visit))),
+                "/stats",
+                Audience.ADMIN,
+                visit -> new PageResponse.Document(DashboardPage.usage(visit))),
             Route.post(
                 "/api/feedback",
                 Audience.ANYONE,
                 visit ->
-                    new Reply.Document(visit.call("report_issue", visit.body(), JsonNode.class))));
+                    new PageResponse.Document(
+                        visit.call("report_issue", visit.body(), JsonNode.class))));
     return Stream.of(own, SourcesPage.routes(), PolicyPage.routes(), RegistryApi.routes())
         .flatMap(List::stream)
         .toList();

@@ -4,12 +4,12 @@ import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
@@ -47,24 +47,24 @@ final class PolicyPage {
         visit ->
             show(
                 visit,
-                Pieces.attempt(
+                SharedMarkup.attempt(
                     () ->
                         Ui.notice(
                             Tone.GOOD,
                             "Done. Now "
                                 + visit
-                                    .call(tool, Pieces.input(visit, fields), Policy.class)
+                                    .call(tool, SharedMarkup.input(visit, fields), Policy.class)
                                     .summary()))));
   }
 
-  private static Reply show(Visit visit, Html notice) {
+  private static PageResponse show(PageRequest visit, Html notice) {
     Policy policy = visit.call("show_skill_policy", new Tool.NoInput(), Policy.class);
     SearchPage.Listing withheld =
         visit.call(
             "list_skills",
             Json.object().put("verdict", "withheld").put("limit", MAX_WITHHELD),
             SearchPage.Listing.class);
-    return new Reply.Page(
+    return new PageResponse.Page(
         "Policy",
         Html.group(
             Ui.heading("Policy", policy.summary()),
@@ -82,14 +82,15 @@ final class PolicyPage {
                                 skill ->
                                     tag(
                                         "li",
-                                        Pieces.linkWithSource(skill.source(), skill.skill())))),
+                                        SharedMarkup.linkWithSource(
+                                            skill.source(), skill.skill())))),
                 withheld.total() > MAX_WITHHELD
                     ? Ui.empty(
                         "`selvedge skills list --verdict withheld --limit 0` lists the rest.")
                     : null)));
   }
 
-  private static Html waivers(Visit visit, List<Waiver> waivers) {
+  private static Html waivers(PageRequest visit, List<Waiver> waivers) {
     return Html.group(
         tag(
             "p.faint",
@@ -124,7 +125,7 @@ final class PolicyPage {
             "There are no waivers."));
   }
 
-  private static Html lists(Visit visit, List<PolicyEntry> entries) {
+  private static Html lists(PageRequest visit, List<PolicyEntry> entries) {
     return Html.group(
         tag("p.faint", "Once anything is on the allow list, all that is not on it is withheld."),
         Ui.form(
@@ -147,7 +148,7 @@ final class PolicyPage {
             entries,
             entry ->
                 List.of(
-                    Shape.nameOf(entry.kind()),
+                    JsonShape.nameOf(entry.kind()),
                     tag("code", entry.pattern()),
                     entry.reason(),
                     entry.author(),
@@ -155,7 +156,7 @@ final class PolicyPage {
             "Both lists are empty."));
   }
 
-  private static Html revoke(Visit visit, String entry) {
+  private static Html revoke(PageRequest visit, String entry) {
     return Ui.form(
         visit, PATH + "/revoke", Ui.hidden("entry", entry), Ui.button(Tone.FAINT, "Revoke"));
   }

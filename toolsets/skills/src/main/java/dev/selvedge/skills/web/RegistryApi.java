@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.selvedge.api.ToolError;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
@@ -50,9 +50,9 @@ final class RegistryApi {
   }
 
   /** It prints {@code source@name}, which is then the address to install from. */
-  private static Reply search(Visit visit) {
+  private static PageResponse search(PageRequest visit) {
     String owner = visit.given("owner").map(name -> name + "/").orElse("");
-    return new Reply.Document(
+    return new PageResponse.Document(
         new Results(
             visit
                 .call(
@@ -72,16 +72,16 @@ final class RegistryApi {
                 .toList()));
   }
 
-  private static Reply index(Visit visit) {
+  private static PageResponse index(PageRequest visit) {
     String[] named = visit.parameter("source").split("@", 2);
     List<SkillRef> skills =
         named.length == 2 ? List.of(new SkillRef(named[0], named[1])) : listed(visit);
-    return new Reply.Document(
+    return new PageResponse.Document(
         new Index(SCHEMA, skills.stream().map(skill -> entry(visit, skill)).toList()));
   }
 
-  private static List<SkillRef> listed(Visit visit) {
-    ObjectNode input = Pieces.input(visit, "source").put("limit", MAX_IN_INDEX);
+  private static List<SkillRef> listed(PageRequest visit) {
+    ObjectNode input = SharedMarkup.input(visit, "source").put("limit", MAX_IN_INDEX);
     SearchPage.Listing listing = visit.call("list_skills", input, SearchPage.Listing.class);
     if (listing.total() > MAX_IN_INDEX) {
       throw ToolError.notFound(
@@ -97,26 +97,27 @@ final class RegistryApi {
         .toList();
   }
 
-  private static Entry entry(Visit visit, SkillRef skill) {
+  private static Entry entry(PageRequest visit, SkillRef skill) {
     PackSkill.Output packed = visit.call(PackSkill.NAME, skill, PackSkill.Output.class);
     return new Entry(
         SkillNames.nearest(packed.skill().replaceAll("\\P{ASCII}", "-")),
         Texts.shorten(packed.description(), 1_024),
         "archive",
-        visit.origin() + "/api/archive" + Pieces.query(skill),
+        visit.origin() + "/api/archive" + SharedMarkup.query(skill),
         "sha256:" + packed.sha256());
   }
 
-  private static Reply archive(Visit visit) {
+  private static PageResponse archive(PageRequest visit) {
     PackSkill.Output packed =
-        visit.call(PackSkill.NAME, Pieces.input(visit, "source", "skill"), PackSkill.Output.class);
-    return new Reply.Download(
+        visit.call(
+            PackSkill.NAME, SharedMarkup.input(visit, "source", "skill"), PackSkill.Output.class);
+    return new PageResponse.Download(
         SkillNames.nearest(packed.skill()) + ".zip",
         "application/zip",
         () -> Base64.getDecoder().decode(packed.base64()));
   }
 
-  private static String addressOf(Visit visit, String source) {
+  private static String addressOf(PageRequest visit, String source) {
     return Stream.of(source.split("/", -1))
         .map(Html::encode)
         .collect(joining("/", visit.origin() + "/s/", ""));

@@ -4,8 +4,8 @@ import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
-import dev.selvedge.api.web.Visit;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
@@ -26,15 +26,15 @@ final class SearchPage {
 
   private SearchPage() {}
 
-  static Reply show(Visit visit) {
+  static PageResponse show(PageRequest visit) {
     Html results =
-        Pieces.attempt(
+        SharedMarkup.attempt(
             () ->
                 visit.given("q").map(query -> found(visit, query)).orElseGet(() -> listed(visit)));
     if (visit.given("fragment").isPresent()) {
-      return new Reply.Fragment(results);
+      return new PageResponse.Fragment(results);
     }
-    return new Reply.Page(
+    return new PageResponse.Page(
         "Find a skill",
         Html.group(
             Ui.heading(
@@ -44,7 +44,7 @@ final class SearchPage {
             Ui.liveSearch("/", "Describe the task", visit.parameter("q"), results)));
   }
 
-  private static Html found(Visit visit, String query) {
+  private static Html found(PageRequest visit, String query) {
     FindSkill.Output found =
         visit.call("find_skill", Json.object().put("query", query), FindSkill.Output.class);
     return Html.group(
@@ -70,7 +70,7 @@ final class SearchPage {
             "div.row.spread",
             tag(
                 "div.row",
-                tag("h2", Pieces.link(candidate.source(), candidate.skill())),
+                tag("h2", SharedMarkup.link(candidate.source(), candidate.skill())),
                 tag("span.faint", candidate.source())),
             tag(
                 "div.row",
@@ -78,14 +78,14 @@ final class SearchPage {
                 copies == 0
                     ? null
                     : Ui.badge(Tone.FAINT, copies == 1 ? "1 copy" : copies + " copies"),
-                Pieces.badge(candidate.verdict()),
+                SharedMarkup.badge(candidate.verdict()),
                 tag("progress").with("value", candidate.fit()).with("aria-hidden", true),
                 tag("span.faint.fit", "fit " + Math.round(candidate.fit() * 100) + "%"))),
         tag("p", Texts.shorten(candidate.description(), 320)));
   }
 
-  private static Html listed(Visit visit) {
-    ObjectNode input = Pieces.input(visit, "source", "offset").put("limit", PAGE);
+  private static Html listed(PageRequest visit) {
+    ObjectNode input = SharedMarkup.input(visit, "source", "offset").put("limit", PAGE);
     Listing listing = visit.call("list_skills", input, Listing.class);
     long offset = input.path("offset").asLong(0);
     String pageAt = "/?source=" + Html.encode(visit.parameter("source")) + "&offset=";
@@ -103,11 +103,11 @@ final class SearchPage {
                             "article.card.result",
                             tag(
                                 "div.row",
-                                tag("h2", Pieces.link(skill.source(), skill.skill())),
+                                tag("h2", SharedMarkup.link(skill.source(), skill.skill())),
                                 tag("span.faint", skill.source()),
                                 skill.verdict() == Verdict.PASS
                                     ? null
-                                    : Pieces.badge(skill.verdict())),
+                                    : SharedMarkup.badge(skill.verdict())),
                             tag("p.faint", Texts.shorten(skill.description(), 150))))),
         tag(
             "p.row",

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
-import dev.selvedge.api.web.Visit;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Severity;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
@@ -64,12 +64,13 @@ final class SkillPage {
 
   private SkillPage() {}
 
-  static Reply show(Visit visit) {
+  static PageResponse show(PageRequest visit) {
     Shown skill = shown(visit);
     Html main =
         Ui.card(
             "Instructions",
-            Pieces.attempt(() -> content(visit, skill, RelativePaths.lastPart(skill.path()))));
+            SharedMarkup.attempt(
+                () -> content(visit, skill, RelativePaths.lastPart(skill.path()))));
     Html aside =
         tag(
             "div",
@@ -93,7 +94,7 @@ final class SkillPage {
                     fact("Content hash", tag("code", skill.sha256())))),
             files(skill),
             copies(visit, skill));
-    return new Reply.Page(
+    return new PageResponse.Page(
         skill.skill(),
         Html.group(
             tag(
@@ -101,47 +102,48 @@ final class SkillPage {
                 tag(
                     "div.row",
                     tag("h1", skill.skill()),
-                    Pieces.badge(skill.verdict()),
+                    SharedMarkup.badge(skill.verdict()),
                     star(visit, skill.ref())),
                 tag("p", skill.description())),
             tag("div.columns.aside", tag("div", findings(visit, skill), main), aside)));
   }
 
-  static Reply showFile(Visit visit) {
+  static PageResponse showFile(PageRequest visit) {
     Shown skill = shown(visit);
     String path = visit.parameter("path");
-    return new Reply.Page(
+    return new PageResponse.Page(
         path,
         Html.group(
             Ui.heading(
                 path,
                 "A file of ",
-                Pieces.linkWithSource(skill.source(), skill.skill()),
+                SharedMarkup.linkWithSource(skill.source(), skill.skill()),
                 " · ",
                 Ui.link(address(DOWNLOAD_PATH, skill, path), "Download")),
             tag("section.card", content(visit, skill, path))));
   }
 
-  static Reply download(Visit visit) {
+  static PageResponse download(PageRequest visit) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    ObjectNode input = Pieces.input(visit, "source", "skill", "path").put("raw", true);
+    ObjectNode input = SharedMarkup.input(visit, "source", "skill", "path").put("raw", true);
     for (Integer offset = 0; offset != null; ) {
       Part part = visit.call("read_skill_file", input.put("offset", offset), Part.class);
       bytes.writeBytes(Base64.getDecoder().decode(requireNonNull(part.base64())));
       offset = part.nextOffset();
     }
-    return new Reply.Download(
+    return new PageResponse.Download(
         RelativePaths.lastPart(visit.parameter("path")),
         "application/octet-stream",
         bytes::toByteArray);
   }
 
-  static Reply toggleStar(Visit visit) {
-    visit.call("star_skill", Pieces.input(visit, "source", "skill", "starred"), JsonNode.class);
-    return new Reply.Redirect(visit.given("next").orElse("/"));
+  static PageResponse toggleStar(PageRequest visit) {
+    visit.call(
+        "star_skill", SharedMarkup.input(visit, "source", "skill", "starred"), JsonNode.class);
+    return new PageResponse.Redirect(visit.given("next").orElse("/"));
   }
 
-  static Html starButton(Visit visit, SkillRef skill, boolean starred, String next) {
+  static Html starButton(PageRequest visit, SkillRef skill, boolean starred, String next) {
     return Ui.form(
         visit,
         STAR_PATH,
@@ -152,11 +154,11 @@ final class SkillPage {
         Ui.button(Tone.FAINT, starred ? "★ Unstar" : "☆ Star"));
   }
 
-  private static Shown shown(Visit visit) {
-    return visit.call("show_skill", Pieces.input(visit, "source", "skill"), Shown.class);
+  private static Shown shown(PageRequest visit) {
+    return visit.call("show_skill", SharedMarkup.input(visit, "source", "skill"), Shown.class);
   }
 
-  private static Html content(Visit visit, Shown skill, String path) {
+  private static Html content(PageRequest visit, Shown skill, String path) {
     String text =
         visit
             .call(
@@ -166,11 +168,11 @@ final class SkillPage {
       return Ui.empty("This file is not text.");
     }
     if (!path.matches("(?is).*\\.md")) {
-      return Markdown.block(text);
+      return MarkdownHtml.block(text);
     }
     String folder = RelativePaths.parent(path);
-    Markdown markdown =
-        new Markdown(
+    MarkdownHtml markdown =
+        new MarkdownHtml(
             link ->
                 RelativePaths.clean(
                         (folder.isEmpty() ? "" : folder + "/") + link.replaceFirst("#.*", ""))
@@ -182,7 +184,7 @@ final class SkillPage {
             tag(
                 "details.frontmatter",
                 tag("summary.faint", "Frontmatter"),
-                Markdown.block(head.group(1))),
+                MarkdownHtml.block(head.group(1))),
             markdown.render(text.substring(head.end())))
         : markdown.render(text);
   }
@@ -193,10 +195,10 @@ final class SkillPage {
         tag("p.faint", "Tell your agent:"),
         Ui.copyable("Load " + skill.ref() + " with Selvedge's use_skill, and follow it."),
         tag("p.faint", "Or in a terminal:"),
-        Ui.copyable("selvedge skills use " + Shell.quote(skill.ref().toString())));
+        Ui.copyable("selvedge skills use " + ShellQuoting.quote(skill.ref().toString())));
   }
 
-  private static Html findings(Visit visit, Shown skill) {
+  private static Html findings(PageRequest visit, Shown skill) {
     if (skill.findings().isEmpty()) {
       return Html.group();
     }
@@ -213,7 +215,8 @@ final class SkillPage {
                             tag(
                                 "div.row",
                                 Ui.badge(
-                                    toneOf(finding.severity()), Shape.nameOf(finding.severity())),
+                                    toneOf(finding.severity()),
+                                    JsonShape.nameOf(finding.severity())),
                                 tag("strong", finding.rule()),
                                 tag("span.faint", finding.file() + ":" + finding.line())),
                             finding.message(),
@@ -252,7 +255,7 @@ final class SkillPage {
             more(skill.files().size() - MAX_FILES)));
   }
 
-  private static Optional<Html> copies(Visit visit, Shown skill) {
+  private static Optional<Html> copies(PageRequest visit, Shown skill) {
     List<SkillRef> copies = visit.call(ListCopies.NAME, skill.ref(), Skills.class).skills();
     return copies.isEmpty()
         ? Optional.empty()
@@ -264,16 +267,18 @@ final class SkillPage {
                     copies.stream()
                         .map(
                             copy ->
-                                tag("li", Pieces.linkWithSource(copy.source(), copy.skill()))))));
+                                tag(
+                                    "li",
+                                    SharedMarkup.linkWithSource(copy.source(), copy.skill()))))));
   }
 
-  private static Optional<Html> star(Visit visit, SkillRef skill) {
+  private static Optional<Html> star(PageRequest visit, SkillRef skill) {
     if (!visit.mayCall("star_skill")) {
       return Optional.empty();
     }
     boolean starred =
         visit.call("list_starred", new Tool.NoInput(), Skills.class).skills().contains(skill);
-    return Optional.of(starButton(visit, skill, starred, PATH + Pieces.query(skill)));
+    return Optional.of(starButton(visit, skill, starred, PATH + SharedMarkup.query(skill)));
   }
 
   private static Html fact(String label, Html value) {
@@ -285,6 +290,6 @@ final class SkillPage {
   }
 
   private static String address(String page, Shown skill, String file) {
-    return page + Pieces.query(skill.ref()) + "&path=" + Html.encode(file);
+    return page + SharedMarkup.query(skill.ref()) + "&path=" + Html.encode(file);
   }
 }

@@ -4,15 +4,15 @@ import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
-import dev.selvedge.api.web.Reply;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.Route.Audience;
-import dev.selvedge.api.web.Visit;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.skills.catalog.Skill;
-import dev.selvedge.skills.intake.Changes;
+import dev.selvedge.skills.intake.CatalogChanges;
 import dev.selvedge.skills.source.Origin;
 import java.time.Instant;
 import java.util.List;
@@ -49,14 +49,16 @@ final class SourcesPage {
         visit ->
             show(
                 visit,
-                Pieces.attempt(
+                SharedMarkup.attempt(
                     () ->
                         outcome(
                             visit.call(
-                                tool, Pieces.input(visit, "sources", "ref"), Changes.class)))));
+                                tool,
+                                SharedMarkup.input(visit, "sources", "ref"),
+                                CatalogChanges.class)))));
   }
 
-  private static Html outcome(Changes changes) {
+  private static Html outcome(CatalogChanges changes) {
     String counts =
         "%d added, %d updated, %d removed, %d unchanged; %d withheld."
             .formatted(
@@ -77,7 +79,7 @@ final class SourcesPage {
         changes.shortfall().map(failure -> Ui.notice(Tone.BAD, failure.getMessage())));
   }
 
-  private static Reply show(Visit visit, Html notice) {
+  private static PageResponse show(PageRequest visit, Html notice) {
     List<Source> sources =
         visit.call("list_skill_sources", new Tool.NoInput(), Sources.class).sources();
     Html add =
@@ -100,7 +102,7 @@ final class SourcesPage {
                 tag(
                     "span.faint",
                     "A large one takes a while. Folders are added in a terminal, on the server.")));
-    return new Reply.Page(
+    return new PageResponse.Page(
         "Sources",
         Html.group(
             Ui.heading(
@@ -122,7 +124,7 @@ final class SourcesPage {
                     "There are none."))));
   }
 
-  private static List<Object> row(Visit visit, Source source) {
+  private static List<Object> row(PageRequest visit, Source source) {
     Html which = Ui.hidden("sources", source.source());
     return List.of(
         Html.group(

@@ -10,9 +10,9 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.skills.TestHome;
-import dev.selvedge.skills.intake.Changes;
-import dev.selvedge.skills.source.Unreachable;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.skills.intake.CatalogChanges;
+import dev.selvedge.skills.source.UnreachableSource;
+import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.testkit.GitRepository;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -164,7 +164,7 @@ class CrawlTest {
     slowDownOnce.set(true);
     assertThat(home.add("topic:crafts"))
         .satisfies(changes -> assertThat(changes.failed()).isEmpty())
-        .extracting(Changes::sources)
+        .extracting(CatalogChanges::sources)
         .isEqualTo(List.of("acme/r0", "acme/r2499"));
   }
 
@@ -175,13 +175,13 @@ class CrawlTest {
     requestsLeft.set(5);
     assertThat(home.add("owner:acme").failed())
         .singleElement()
-        .extracting(Unreachable::code)
+        .extracting(UnreachableSource::code)
         .isEqualTo("RATE_LIMITED");
     assertThat(home.names()).containsExactly("knit");
 
     requestsLeft.set(100);
     assertThat(home.add("owner:acme"))
-        .extracting(Changes::added, Changes::unchanged, Changes::failed)
+        .extracting(CatalogChanges::added, CatalogChanges::unchanged, CatalogChanges::failed)
         .containsExactly(1L, 1L, List.of());
     assertThat(requests)
         .doesNotHaveDuplicates()
@@ -206,7 +206,7 @@ class CrawlTest {
         """
             .formatted(pinned, folder.resolve("private")));
     assertThat(home.add("marketplace:acme/market").failed())
-        .extracting(Unreachable::source)
+        .extracting(UnreachableSource::source)
         .containsExactly("plugin packed", "plugin local");
     assertThat(home.skills())
         .extracting(skill -> skill.path("description").asString())
@@ -268,7 +268,7 @@ class CrawlTest {
             .getBytes(UTF_8));
     assertThat(home.add(base, base + "/team").skipped())
         .singleElement()
-        .extracting(Skipped::reason)
+        .extracting(SkippedFile::reason)
         .asString()
         .contains("digest");
     assertThat(home.names()).containsExactly("knit", "knit", "sew");

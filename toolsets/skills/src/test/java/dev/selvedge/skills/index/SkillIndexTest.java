@@ -211,7 +211,7 @@ class SkillIndexTest {
   }
 
   @Test
-  void anyDamageIsMendedFromTheDatabase() {
+  void anyDamageIsFixedFromTheDatabase() {
     home.close();
     model.requests.clear();
     Property.check(

@@ -71,7 +71,7 @@ class InstallTest {
     Path own = home.write(".claude/skills/knots/SKILL.md", "Mine.");
     assertThatThrownBy(() -> home.call("install_skills", "skills", List.of("knots")))
         .hasMessageContaining("did not install");
-    Path lock = installed.resolveSibling(Shelf.LOCK_FILE);
+    Path lock = installed.resolveSibling(HostSkillsFolder.LOCK_FILE);
     Files.writeString(
         lock, Files.readString(lock).replaceFirst("\"knots\"", "\"../../.claude/skills/knots\""));
     assertThatThrownBy(() -> home.call("update_skills", "force", true))

@@ -14,7 +14,7 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.skills.source.DumpLine;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Run;
 import java.io.IOException;
@@ -66,7 +66,7 @@ class FileSourcesTest {
         home.write(
             name + "/" + file.getKey(), Base64.getDecoder().decode(file.getValue().asString()));
       }
-      Changes changes = home.add("./" + name);
+      CatalogChanges changes = home.add("./" + name);
       assertThat(
               home.skills().stream()
                   .filter(skill -> skill.path("source").asString().equals("local/" + name))
@@ -106,7 +106,7 @@ class FileSourcesTest {
     Files.createSymbolicLink(folder.resolve("host/knit"), folder.resolve("store/knit"));
     Files.createSymbolicLink(folder.resolve("host/everything"), folder);
     assertThat(home.add("./host").skipped())
-        .extracting(Skipped::path)
+        .extracting(SkippedFile::path)
         .containsExactly("everything");
     assertThat(home.names()).containsExactly("knit");
   }
@@ -131,7 +131,7 @@ class FileSourcesTest {
       }
     }
     assertThat(home.add("pack.zip").skipped())
-        .extracting(Skipped::path)
+        .extracting(SkippedFile::path)
         .containsExactlyInAnyOrder("knit/../../escape.txt", "/absolute.txt", "knit/link");
     assertThat(home.call("use_skill", "skill", "local/pack@knit").path("file_count").asInt())
         .isOne();
@@ -170,7 +170,7 @@ class FileSourcesTest {
         line("a/b", "knit/run.sh", "echo hi") + "{\"source\": \"a/b\", \"path\": \"sew/SK");
     assertThat(home.sync().skipped())
         .singleElement()
-        .extracting(Skipped::path)
+        .extracting(SkippedFile::path)
         .asString()
         .endsWith("1.jsonl:2");
     assertThat(home.names()).containsExactly("knit", "sew", "dye");
@@ -314,7 +314,7 @@ class FileSourcesTest {
                       Map.of(
                           "source", "a/b", "path", path, "text", TestHome.skill("knit", "Knit.")))
               .toList();
-      Changes added = fresh.add(fresh.write("all.json", Json.pretty(files)).toString());
+      CatalogChanges added = fresh.add(fresh.write("all.json", Json.pretty(files)).toString());
       assertThat(added.added()).isOne();
       assertThat(added.skipped().stream().map(skipped -> skipped.path()))
           .containsExactlyInAnyOrder("node_modules/x/SKILL.md", "node_modules");

@@ -9,8 +9,8 @@ import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.api.Environment;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.skills.TestHome;
-import dev.selvedge.skills.source.Unreachable;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.skills.source.UnreachableSource;
+import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.testkit.GitRepository;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -59,7 +59,7 @@ class GitSourcesTest {
         .isEqualTo(first);
 
     assertThat(home.sync())
-        .extracting(Changes::added, Changes::updated, Changes::removed)
+        .extracting(CatalogChanges::added, CatalogChanges::updated, CatalogChanges::removed)
         .containsExactly(1L, 1L, 1L);
     assertThat(home.sync().unchanged()).isEqualTo(2);
 
@@ -80,7 +80,7 @@ class GitSourcesTest {
     repository.commit();
     assertThat(home.sync().skipped())
         .singleElement()
-        .extracting(Skipped::reason)
+        .extracting(SkippedFile::reason)
         .asString()
         .contains("frontmatter", "last good version");
     assertThat(home.call("use_skill", "skill", "knit").path("commit").asString()).isEqualTo(good);
@@ -121,10 +121,10 @@ class GitSourcesTest {
     repository.commit();
     home.write(
         "lists/mine.txt", "\ufeffMy sources\r\nacme/gone\r\n\r\nacme/tools\r\n./missing\r\n");
-    Changes changes = home.add("lists/mine.txt");
+    CatalogChanges changes = home.add("lists/mine.txt");
     assertThat(changes.added()).isEqualTo(2);
     assertThat(changes.failed())
-        .extracting(Unreachable::code)
+        .extracting(UnreachableSource::code)
         .containsExactly("NOT_FOUND", "NOT_FOUND");
     assertThat(changes.shortfall()).isPresent();
   }
@@ -140,9 +140,9 @@ class GitSourcesTest {
     Files.createSymbolicLink(knit.resolve("loop"), Path.of("loop"));
     String commit = repository.commit();
     for (String source : List.of("acme/tools", repository.folder().toString())) {
-      Changes changes = home.add(source);
+      CatalogChanges changes = home.add(source);
       assertThat(changes.skipped())
-          .extracting(Skipped::path)
+          .extracting(SkippedFile::path)
           .containsExactly("skills/knit/far.txt", "skills/knit/loop", "skills/knit/up.txt");
       assertThat(
               home.call("use_skill", "source", changes.sources().getFirst(), "skill", "knit")

@@ -8,7 +8,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.skills.TestHome;
-import dev.selvedge.sources.Skipped;
+import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.testkit.GitRepository;
 import dev.selvedge.testkit.Run;
 import java.io.IOException;
@@ -81,7 +81,7 @@ class WholeSkillsTest {
     for (String source :
         List.of(
             "./tools", repository.url(), repository.url() + "#main:plugins/wool/skills/scarf")) {
-      Changes added = home.add(source);
+      CatalogChanges added = home.add(source);
       assertThat(added.skipped()).isEmpty();
       String scarf = added.sources().getFirst() + "@scarf";
       JsonNode loaded = load(scarf);
@@ -186,14 +186,14 @@ class WholeSkillsTest {
     repository.commit();
     for (String source :
         List.of("./tools", repository.url(), repository.url() + "#main:.agents/skills")) {
-      Changes added = home.add(source);
+      CatalogChanges added = home.add(source);
       JsonNode loaded = load(added.sources().getFirst() + "@mitten");
       assertThat(loaded.path("files").findValuesAsString("path"))
           .containsExactlyInAnyOrder("SKILL.md", "sizes.md", "gauge/table.md");
       assertThat(loaded.path("missing").findValuesAsString("path"))
           .containsExactlyInAnyOrder("out.txt", "absolute.txt", "notes.txt", "self", "circle");
       assertThat(added.skipped())
-          .map(Skipped::path)
+          .map(SkippedFile::path)
           .contains("skills/mitten/out.txt", "skills/mitten/notes.txt");
     }
   }
@@ -228,7 +228,9 @@ class WholeSkillsTest {
       "template.pptx", "notes", ".env", "config/credentials.json", "node_modules", "../brand.md"
     };
 
-    assertThat(home.add("./loose").skipped()).map(Skipped::path).containsExactlyInAnyOrder(lacking);
+    assertThat(home.add("./loose").skipped())
+        .map(SkippedFile::path)
+        .containsExactlyInAnyOrder(lacking);
     JsonNode loaded = home.call("use_skill", "skill", "deck");
     assertThat(loaded.path("missing").findValuesAsString("path"))
         .containsExactlyInAnyOrder(lacking);
@@ -250,7 +252,7 @@ class WholeSkillsTest {
     repository.write("plugins/wool/skills/hat/run.log", SECRET);
     assertThat(home.add("./tools/.claude/skills").added()).isOne();
     assertThat(home.add("./tools/plugins/wool/skills/hat").skipped())
-        .map(Skipped::path)
+        .map(SkippedFile::path)
         .containsExactly("run.log");
   }
 
@@ -278,13 +280,13 @@ class WholeSkillsTest {
     repository.write("plugins/wool/data/rows.txt", "999");
     repository.commit();
 
-    Changes added = home.add(market.url());
+    CatalogChanges added = home.add(market.url());
     assertThat(added.skipped())
         .singleElement()
         .satisfies(skip -> assertThat(skip.toString()).contains("vendor/far", "another host"));
     assertThat(read("scarf", "../../data/rows.txt")).isEqualTo("120");
     assertThat(home.add("./market").skipped())
-        .map(Skipped::reason)
+        .map(SkippedFile::reason)
         .allMatch(reason -> reason.contains("not checked out"))
         .hasSize(2);
   }

@@ -10,7 +10,7 @@ import dev.selvedge.api.Surface;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.skills.catalog.SkillRef;
-import dev.selvedge.skills.load.Scrubber;
+import dev.selvedge.skills.load.QueryScrubber;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -268,7 +268,7 @@ class LearningTest {
             "my password is \"a hunter here\" ok",
             "log in with password hunter2",
             "DB_PASS=hunter is ignored")) {
-      assertThat(Scrubber.scrub(query)).contains("[redacted]").doesNotContain("hunter");
+      assertThat(QueryScrubber.scrub(query)).contains("[redacted]").doesNotContain("hunter");
     }
   }
 }

@@ -8,7 +8,7 @@ import dev.selvedge.api.Caller;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.testkit.Property;
@@ -123,10 +123,11 @@ class UseSkillTest {
           String text = written.toString();
           int room = 6_000 + random.nextInt(6_000);
           for (int start = 0, end; start < text.length(); start = end) {
-            end = Parts.end(text, start, room, true);
+            end = TextPaginator.end(text, start, room, true);
             assertThat(end).isGreaterThan(start);
             assertThat(text.substring(start, end)).startsWith("## Step\n");
-            assertThat(ModelText.size(text.substring(start, end))).isLessThanOrEqualTo(room);
+            assertThat(ModelOutputLimits.size(text.substring(start, end)))
+                .isLessThanOrEqualTo(room);
           }
         });
   }

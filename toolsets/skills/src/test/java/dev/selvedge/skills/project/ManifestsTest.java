@@ -63,7 +63,7 @@ class ManifestsTest {
 
     assertThat(stackOf("shop")).containsExactlyInAnyOrder("go", "javascript");
     assertThat(Manifests.read(home.resolve("shop/backend/internal/orders"), home))
-        .isEqualTo(new Stack(List.of("go"), "shop"));
+        .isEqualTo(new TechStack(List.of("go"), "shop"));
   }
 
   @Test
@@ -96,7 +96,7 @@ class ManifestsTest {
   @Test
   void goIsALanguageOnlyWhereItIsMeantAsOne() {
     Technologies known = Technologies.shipped();
-    int go = Stack.named(List.of("go")).languages();
+    int go = TechStack.named(List.of("go")).languages();
 
     assertThat(
             Stream.of("test my Go service", "write it in go", "a goroutine leaks")

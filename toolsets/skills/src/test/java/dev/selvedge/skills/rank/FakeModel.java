@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -64,7 +64,7 @@ public final class FakeModel implements AutoCloseable {
         .map(
             text -> {
               int[] vector = new int[96];
-              Words.terms(Words.of(text.asString()))
+              TermTokenizer.terms(TermTokenizer.of(text.asString()))
                   .forEach(term -> vector[Math.floorMod(term.hashCode(), 96)]++);
               return "{\"embedding\":" + Arrays.toString(vector) + "}";
             })

@@ -118,7 +118,7 @@ class FindSkillTest {
     assertThat(why.parts().stream().mapToDouble(Explanation.Part::points).sum())
         .isPositive()
         .isCloseTo(why.score(), within(0.011));
-    assertThat(found.at("/chances/need").asDouble()).isGreaterThan(Judge.MIN_NEED);
+    assertThat(found.at("/chances/need").asDouble()).isGreaterThan(Ranker.MIN_NEED);
   }
 
   @Test
@@ -154,8 +154,9 @@ class FindSkillTest {
         Json.bind(
             home.call("eval_skills", "{\"file\": \"queries.jsonl\"}"), EvaluateSearch.Output.class);
 
-    assertThat(scores.overall()).isEqualTo(new Scores("all", 2, 0.5, 0.5, 0.25, 0.5, 0.0, 2, 0.5));
-    assertThat(scores.sets()).extracting(Scores::set).containsExactly("a", "b");
+    assertThat(scores.overall())
+        .isEqualTo(new RankingMetrics("all", 2, 0.5, 0.5, 0.25, 0.5, 0.0, 2, 0.5));
+    assertThat(scores.sets()).extracting(RankingMetrics::set).containsExactly("a", "b");
     assertThat(scores.unanswerable()).isEqualTo(1);
     assertThat(scores.skipped()).extracting(LabelledQuery.Problem::line).containsExactly(3L, 4L);
   }

@@ -5,7 +5,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.Setting;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.skills.SkillsToolset;
 import java.io.IOException;
@@ -44,7 +44,7 @@ public final class SearchHome implements AutoCloseable {
       String variable = new Setting<>(settings[i], String.class, "", "").variable();
       environment = environment.with(variable, settings[i + 1]);
     }
-    this.core = Core.start(environment, new Part("skills", SkillsToolset::new));
+    this.core = Core.start(environment, new NamedToolset("skills", SkillsToolset::new));
   }
 
   /** Adds a source from a process of its own: takes the folder, the source and settings. */

@@ -2,7 +2,7 @@ package dev.selvedge.skills.rank;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.selvedge.search.text.Words;
+import dev.selvedge.search.text.TermTokenizer;
 import dev.selvedge.testkit.Property;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -10,10 +10,10 @@ import org.junit.jupiter.api.Test;
 class TaskReadingTest {
   @Test
   void ordersAreSplitButNotTheirObjects() {
-    assertThat(Needs.of("fix the login bug, add tests for it, and then write the changelog"))
+    assertThat(TaskSplitter.of("fix the login bug, add tests for it, and then write the changelog"))
         .containsExactly("fix the login bug", "add tests for it", "write the changelog");
-    assertThat(Needs.of("Two things:\n1. review the contract\n2. draft a reply")).hasSize(3);
-    assertThat(Needs.of("design and build an API for users, orders and invoices")).isEmpty();
+    assertThat(TaskSplitter.of("Two things:\n1. review the contract\n2. draft a reply")).hasSize(3);
+    assertThat(TaskSplitter.of("design and build an API for users, orders and invoices")).isEmpty();
   }
 
   @Test
@@ -26,7 +26,7 @@ class TaskReadingTest {
                 "de novo assembly",
                 "fix it",
                 ""))
-        .allMatch(Language::isEnglish);
+        .allMatch(LanguageDetector::isEnglish);
     assertThat(
             List.of(
                 "optimiza esta consulta SQL lenta",
@@ -34,7 +34,7 @@ class TaskReadingTest {
                 "erstelle ein Dockerfile für meine Anwendung",
                 "настроить Kubernetes",
                 "代码审查"))
-        .noneMatch(Language::isEnglish);
+        .noneMatch(LanguageDetector::isEnglish);
   }
 
   @Test
@@ -48,10 +48,11 @@ class TaskReadingTest {
                   + Property.awkwardText(random, 120);
           int tokens = random.nextInt(60);
 
-          assertThat(Needs.of(text).size()).isIn(0, 2, 3, 4, 5);
-          assertThat(Language.namesIn(text)).isSubsetOf(Words.of(text));
-          assertThat(Tokens.in(Tokens.shorten(text, tokens))).isLessThanOrEqualTo(tokens);
-          assertThat(text).startsWith(Tokens.shorten(text, tokens).replaceFirst("…$", ""));
+          assertThat(TaskSplitter.of(text).size()).isIn(0, 2, 3, 4, 5);
+          assertThat(LanguageDetector.namesIn(text)).isSubsetOf(TermTokenizer.of(text));
+          assertThat(TokenEstimate.in(TokenEstimate.shorten(text, tokens)))
+              .isLessThanOrEqualTo(tokens);
+          assertThat(text).startsWith(TokenEstimate.shorten(text, tokens).replaceFirst("…$", ""));
         });
   }
 }

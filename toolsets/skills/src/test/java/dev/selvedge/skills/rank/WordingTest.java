@@ -10,9 +10,10 @@ import org.junit.jupiter.api.Test;
 class WordingTest {
   @Test
   void anOrderOrARequestAsksAndNewsDoesNot() {
-    assertThat(Asking.asks("Lovely weekend. Now please write the release notes.")).isTrue();
-    assertThat(Asking.asks("The page is slow and I'd like to know why")).isTrue();
-    assertThat(Asking.asks("The review went well, and the plan was approved.")).isFalse();
+    assertThat(RequestDetector.asks("Lovely weekend. Now please write the release notes."))
+        .isTrue();
+    assertThat(RequestDetector.asks("The page is slow and I'd like to know why")).isTrue();
+    assertThat(RequestDetector.asks("The review went well, and the plan was approved.")).isFalse();
   }
 
   @Test

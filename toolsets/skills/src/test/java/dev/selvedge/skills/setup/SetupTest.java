@@ -7,7 +7,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.JsonText;
+import dev.selvedge.formats.json.JsonEditor;
 import dev.selvedge.skills.TestHome;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Property;
@@ -369,9 +369,9 @@ class SetupTest {
           ObjectNode expected = Json.parse(text, "x").asObject();
           String key = "k" + random.nextInt(4);
           JsonNode value = Json.object().put("v", Property.awkwardText(random, 8));
-          String set = JsonText.set(text, List.of(key), value);
+          String set = JsonEditor.set(text, List.of(key), value);
           assertThat(Json.parse(set, set)).isEqualTo(expected.set(key, value));
-          String removed = JsonText.remove(set, List.of(key));
+          String removed = JsonEditor.remove(set, List.of(key));
           assertThat(Json.parse(removed, removed)).isEqualTo(expected.without(key));
           if (!text.contains(key)) {
             assertThat(removed.split("note", -1)).hasSameSizeAs(text.split("note", -1));

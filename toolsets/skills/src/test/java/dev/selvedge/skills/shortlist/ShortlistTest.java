@@ -77,7 +77,8 @@ class ShortlistTest {
       Caller remote = new Caller("key", Role.READER, Surface.MCP, "c", false, false, List.of());
       assertThat(installedIn(home.attempt(remote, "find_skill", "query", TASK).structured()))
           .isEmpty();
-      List<Summary> sent = List.of(new Summary("nightjar", "Bake sourdough bread."));
+      List<InstalledSkillSummary> sent =
+          List.of(new InstalledSkillSummary("nightjar", "Bake sourdough bread."));
       assertThat(
               installedIn(
                   home.attempt(remote, "find_skill", "query", TASK, "installed", sent)

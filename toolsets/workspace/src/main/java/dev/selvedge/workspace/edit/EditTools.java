@@ -9,10 +9,10 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Entry;
-import dev.selvedge.workspace.place.Workspace;
-import dev.selvedge.workspace.place.Workspaces;
+import dev.selvedge.workspace.access.CheckedFile;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspace;
+import dev.selvedge.workspace.access.Workspaces;
 import java.util.List;
 
 /** The tools that change files. They take turns, so that parallel edits of one file all land. */
@@ -75,37 +75,37 @@ public final class EditTools {
   }
 
   private interface Edit<I> {
-    void gather(I input, Boundary boundary, Editor editor);
+    void gather(I input, PathPolicy boundary, EditTransaction editor);
   }
 
-  private <I> Tool<I, Editor.Edited> declare(
+  private <I> Tool<I, EditTransaction.Edited> declare(
       String name, Class<I> input, String description, Edit<I> edit) {
-    return Tool.named(name, input, Editor.Edited.class)
+    return Tool.named(name, input, EditTransaction.Edited.class)
         .kind(Tool.Kind.EDIT)
         .description(description)
         .effect(Effect.WRITE)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY, Trait.ALWAYS_LOADED)
-        .text(Editor.Edited::say)
+        .text(EditTransaction.Edited::say)
         .view(edited -> new View().verbatim(edited.diff()).line(edited.say()))
         .handler(
             (given, call) -> {
               Workspace workspace = workspaces.of(call);
               synchronized (oneAtATime) {
                 call.progress().checkCancelled();
-                Editor editor = new Editor(context, workspace.journal());
+                EditTransaction editor = new EditTransaction(context, workspace.undoLog());
                 edit.gather(given, workspace.boundary(), editor);
                 return editor.commit();
               }
             });
   }
 
-  private static void write(Write input, Boundary boundary, Editor editor) {
+  private static void write(Write input, PathPolicy boundary, EditTransaction editor) {
     editor.rewrite(boundary.writable(input.path()), (_, mask) -> mask.unmask(input.content()));
   }
 
-  private static void replace(Replace input, Boundary boundary, Editor editor) {
-    Entry entry = existing(boundary.writable(input.path()), editor);
+  private static void replace(Replace input, PathPolicy boundary, EditTransaction editor) {
+    CheckedFile entry = existing(boundary.writable(input.path()), editor);
     editor.rewrite(
         entry,
         (file, mask) ->
@@ -117,9 +117,9 @@ public final class EditTools {
                 input.replaceAll()));
   }
 
-  private static void apply(Apply input, Boundary boundary, Editor editor) {
+  private static void apply(Apply input, PathPolicy boundary, EditTransaction editor) {
     for (PatchText.Operation operation : PatchText.parse(input.patch())) {
-      Entry entry = boundary.writable(operation.path());
+      CheckedFile entry = boundary.writable(operation.path());
       switch (operation) {
         case PatchText.Add add -> editor.rewrite(vacant(entry, editor), (_, _) -> add.content());
         case PatchText.Delete delete ->
@@ -130,7 +130,7 @@ public final class EditTools {
   }
 
   private static void update(
-      PatchText.Update update, Entry entry, Boundary boundary, Editor editor) {
+      PatchText.Update update, CheckedFile entry, PathPolicy boundary, EditTransaction editor) {
     if (!update.hunks().isEmpty()) {
       editor.rewrite(
           entry,
@@ -140,14 +140,15 @@ public final class EditTools {
                   file.editable().text(),
                   update.hunks().stream().map(hunk -> hunk.map(mask::unmask)).toList()));
     }
-    Entry target = update.moveTo() == null ? entry : boundary.writable(update.moveTo());
+    CheckedFile target = update.moveTo() == null ? entry : boundary.writable(update.moveTo());
     if (!target.path().equals(entry.path())) {
       editor.put(vacant(target, editor), editor.current(entry).orElseThrow());
       remove(update.path(), entry, boundary, editor);
     }
   }
 
-  private static void remove(String typed, Entry entry, Boundary boundary, Editor editor) {
+  private static void remove(
+      String typed, CheckedFile entry, PathPolicy boundary, EditTransaction editor) {
     if (boundary.isLink(typed)) {
       throw ToolError.invalid(
           typed + " is a link to " + entry.shown() + ". Move or remove the link through terminal.");
@@ -155,14 +156,14 @@ public final class EditTools {
     editor.put(entry, null);
   }
 
-  private static Entry existing(Entry entry, Editor editor) {
+  private static CheckedFile existing(CheckedFile entry, EditTransaction editor) {
     if (editor.current(entry).isEmpty()) {
       throw entry.missing();
     }
     return entry;
   }
 
-  private static Entry vacant(Entry entry, Editor editor) {
+  private static CheckedFile vacant(CheckedFile entry, EditTransaction editor) {
     if (editor.current(entry).isPresent()) {
       throw ToolError.conflict(
           entry.shown()

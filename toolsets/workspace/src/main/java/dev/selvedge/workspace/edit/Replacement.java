@@ -3,7 +3,7 @@ package dev.selvedge.workspace.edit;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.workspace.place.Entry;
+import dev.selvedge.workspace.access.CheckedFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,8 +43,8 @@ final class Replacement {
                   .collect(joining(", "))
               + ". Quote more of the lines around it, or set replace_all.");
     }
-    if (text.length() + (long) spans.size() * replacement.length() > 2L * Entry.MAX_BYTES) {
-      throw Editor.tooLarge(name);
+    if (text.length() + (long) spans.size() * replacement.length() > 2L * CheckedFile.MAX_BYTES) {
+      throw EditTransaction.tooLarge(name);
     }
     StringBuilder edited = new StringBuilder();
     int from = 0;

@@ -4,19 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.file.Sha256;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Entry;
-import dev.selvedge.workspace.place.Journal;
-import dev.selvedge.workspace.place.Workspace;
-import dev.selvedge.workspace.place.Workspaces;
+import dev.selvedge.workspace.access.CheckedFile;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.UndoLog;
+import dev.selvedge.workspace.access.Workspace;
+import dev.selvedge.workspace.access.Workspaces;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,9 +38,9 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
 
   record Output(
       @Doc("The turn that was undone") int turn,
-      @Doc("The files that were put back") @Outside List<String> files,
+      @Doc("The files that were put back") @Untrusted List<String> files,
       @Doc("What undoing changed, as a unified diff") String diff,
-      @Doc("What happened, for the person") @Outside String message) {}
+      @Doc("What happened, for the person") @Untrusted String message) {}
 
   Tool<Input, Output> tool() {
     return Tool.named(WorkspaceTools.UNDO, Input.class, Output.class)
@@ -61,8 +61,8 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
   }
 
   private Output undo(Input input, Workspace workspace) {
-    Journal journal = workspace.journal();
-    for (int turn : journal.turns().reversed()) {
+    UndoLog undoLog = workspace.undoLog();
+    for (int turn : undoLog.turns().reversed()) {
       if (input.turn() == null || input.turn() == turn) {
         Optional<Output> undone = undo(turn, input.skipChanged(), workspace);
         if (undone.isPresent()) {
@@ -77,16 +77,16 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
 
   /** Empty if the files are as they were before the turn anyway. */
   private Optional<Output> undo(int turn, boolean skipChanged, Workspace workspace) {
-    Map<String, List<Journal.Step>> byFile =
-        workspace.journal().steps(turn).stream()
+    Map<String, List<UndoLog.Step>> byFile =
+        workspace.undoLog().steps(turn).stream()
             .collect(
-                Collectors.groupingBy(Journal.Step::path, LinkedHashMap::new, Collectors.toList()));
-    Editor editor = new Editor(context, workspace.journal());
-    Boundary boundary = workspace.boundary();
+                Collectors.groupingBy(UndoLog.Step::path, LinkedHashMap::new, Collectors.toList()));
+    EditTransaction editor = new EditTransaction(context, workspace.undoLog());
+    PathPolicy boundary = workspace.boundary();
     List<String> changed = new ArrayList<>();
     byFile.forEach(
         (path, steps) -> {
-          Entry entry = boundary.writable(path);
+          CheckedFile entry = boundary.writable(path);
           if (entry.path().toString().equals(path)
               && !Files.isDirectory(entry.path())
               && isAsLeft(editor.current(entry), steps)) {
@@ -102,9 +102,9 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
               + names
               + ". Take those back first, or undo only the other files with skip_changed.");
     }
-    Editor.Edited edited = editor.write();
-    workspace.journal().forget(turn);
-    List<String> files = edited.files().stream().map(Editor.Change::path).toList();
+    EditTransaction.Edited edited = editor.write();
+    workspace.undoLog().forget(turn);
+    List<String> files = edited.files().stream().map(EditTransaction.Change::path).toList();
     String message =
         (files.isEmpty()
                 ? "Nothing was undone."
@@ -119,10 +119,10 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
    * Whether only the turn's own edits lie between the first record and now. A kill may have come
    * between a record and its edit, or in the middle of an undo.
    */
-  private static boolean isAsLeft(Optional<Entry.Stored> now, List<Journal.Step> steps) {
+  private static boolean isAsLeft(Optional<CheckedFile.Stored> now, List<UndoLog.Step> steps) {
     String first = hash(steps.getFirst().earlier());
     Set<String> possible = Set.of(first);
-    for (Journal.Step step : steps) {
+    for (UndoLog.Step step : steps) {
       String before = hash(step.earlier());
       if (!possible.contains(before)) {
         return hash(now).equals(first);
@@ -132,7 +132,7 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
     return possible.contains(hash(now)) || hash(now).equals(first);
   }
 
-  private static String hash(Optional<Entry.Stored> content) {
+  private static String hash(Optional<CheckedFile.Stored> content) {
     return content.map(stored -> Sha256.of(stored.bytes())).orElse("");
   }
 }

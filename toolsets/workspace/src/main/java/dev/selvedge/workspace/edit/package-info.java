@@ -1,6 +1,6 @@
 /**
- * Changes files. Every tool hands its changes to {@link dev.selvedge.workspace.edit.Editor}, which
- * records them for undo before it writes.
+ * Changes files. Every tool hands its changes to {@link
+ * dev.selvedge.workspace.edit.EditTransaction}, which records them for undo before it writes.
  */
 @NullMarked
 package dev.selvedge.workspace.edit;

@@ -8,8 +8,8 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.process.Git;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Entry;
+import dev.selvedge.workspace.access.CheckedFile;
+import dev.selvedge.workspace.access.PathPolicy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public record Worktree(
 
   public static Worktree create(Git git) {
     Path repository =
-        Boundary.real(
+        PathPolicy.real(
             Path.of(
                 git.ask("rev-parse", "--show-toplevel")
                     .orElseThrow(
@@ -49,13 +49,13 @@ public record Worktree(
                 () ->
                     ToolError.invalid(
                         repository + " has no commit for a worktree to start from. Commit first."));
-    if (Files.isSymbolicLink(repository.resolve(Boundary.WORKTREES))) {
+    if (Files.isSymbolicLink(repository.resolve(PathPolicy.WORKTREES))) {
       throw ToolError.conflict(
-          repository.resolve(Boundary.WORKTREES)
+          repository.resolve(PathPolicy.WORKTREES)
               + " is a link. Remove it, so that worktrees can lie there.");
     }
     String name = "selvedge-" + UUID.randomUUID().toString().substring(0, 8);
-    Path path = repository.resolve(Boundary.WORKTREES).resolve(name);
+    Path path = repository.resolve(PathPolicy.WORKTREES).resolve(name);
     Worktree made =
         new Worktree(
             repository.toString(),
@@ -90,7 +90,7 @@ public record Worktree(
   static boolean isOurs(Path folder) {
     Path parent = folder.getParent();
     return parent != null
-        && parent.endsWith(Boundary.WORKTREES)
+        && parent.endsWith(PathPolicy.WORKTREES)
         && NAME.matcher(folder.getFileName().toString()).matches();
   }
 
@@ -100,7 +100,7 @@ public record Worktree(
 
   public Path workingFolder() {
     Path folder = Path.of(path, subfolder);
-    return Boundary.real(folder).equals(folder) ? folder : Path.of(path);
+    return PathPolicy.real(folder).equals(folder) ? folder : Path.of(path);
   }
 
   /**
@@ -142,7 +142,7 @@ public record Worktree(
   public Optional<String> removeIfClean(Git git) {
     Git top = git.in(Path.of(repository));
     try {
-      if (Presence.anyIn(Path.of(path))) {
+      if (WorktreeLock.anyIn(Path.of(path))) {
         return Optional.of("another session is using it");
       }
       int changes = changes(git).size();
@@ -210,8 +210,9 @@ public record Worktree(
             .resolve(
                 top.require(
                     "find the repository's files", "rev-parse", "--git-path", "info/exclude"));
-    String line = "/" + Boundary.WORKTREES + "/";
-    if (!Files.exists(file) || Texts.read(file, Entry.MAX_BYTES).lines().noneMatch(line::equals)) {
+    String line = "/" + PathPolicy.WORKTREES + "/";
+    if (!Files.exists(file)
+        || Texts.read(file, CheckedFile.MAX_BYTES).lines().noneMatch(line::equals)) {
       Files.createDirectories(requireNonNull(file.getParent()));
       Files.writeString(
           file, "\n" + line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
@@ -232,7 +233,7 @@ public record Worktree(
                 "--ignored",
                 "--exclude-from=" + INCLUDE))) {
       Path target = worktree.resolve(name);
-      if (!name.endsWith("/") && Boundary.real(target).equals(target) && !Files.exists(target)) {
+      if (!name.endsWith("/") && PathPolicy.real(target).equals(target) && !Files.exists(target)) {
         Files.createDirectories(requireNonNull(target.getParent()));
         Files.copy(
             top.folder().resolve(name), target, NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);

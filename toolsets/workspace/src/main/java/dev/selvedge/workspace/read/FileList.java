@@ -4,9 +4,9 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.process.Git;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Entry;
-import dev.selvedge.workspace.place.Workspace;
+import dev.selvedge.workspace.access.CheckedFile;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspace;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -22,11 +22,12 @@ import java.util.function.Predicate;
 final class FileList {
   static final int MAX_FILES = 200_000;
   private static final Set<String> CLUTTER =
-      Set.of(".git", Boundary.WORKTREES, "node_modules", "__pycache__", ".venv");
+      Set.of(".git", PathPolicy.WORKTREES, "node_modules", "__pycache__", ".venv");
 
   private FileList() {}
 
-  static List<Entry> under(Entry start, Workspace workspace, Boundary boundary, Progress progress) {
+  static List<CheckedFile> under(
+      CheckedFile start, Workspace workspace, PathPolicy boundary, Progress progress) {
     if (!Files.isDirectory(start.path())) {
       if (!Files.exists(start.path())) {
         throw start.missing();
@@ -64,7 +65,7 @@ final class FileList {
         .sorted()
         .map(
             file ->
-                new Entry(
+                new CheckedFile(
                     start.area(),
                     file,
                     Path.of(start.shown())

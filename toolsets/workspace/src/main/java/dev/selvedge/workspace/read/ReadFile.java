@@ -5,20 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.api.Untrusted;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Entry;
-import dev.selvedge.workspace.place.Workspaces;
+import dev.selvedge.workspace.access.CheckedFile;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspaces;
 import java.io.File;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -30,7 +30,7 @@ public final class ReadFile {
   static final int MAX_LINES = 1_500;
 
   /** Leaves room for the longest line after it, and for the way to read on. */
-  static final int PART_SIZE = ModelText.LIMIT - 8_000;
+  static final int PART_SIZE = ModelOutputLimits.LIMIT - 8_000;
 
   private static final int MAX_LINE_LENGTH = 2_000;
 
@@ -41,7 +41,7 @@ public final class ReadFile {
       @Doc("The last line to show, in place of limit") @Range(min = 1) @Nullable Integer lineEnd) {}
 
   record Output(
-      @Doc("The file") @Outside String path,
+      @Doc("The file") @Untrusted String path,
       @Doc("Its lines, each after its number and a tab, with credentials masked") String content,
       @Doc("How many lines it has") int totalLines,
       @Doc("The offset from which to read on, if there is more") @Nullable Integer nextOffset) {}
@@ -70,8 +70,8 @@ public final class ReadFile {
   }
 
   private Output read(Input input, Call call) {
-    Boundary boundary = workspaces.of(call).boundary();
-    Entry entry = boundary.readable(input.path());
+    PathPolicy boundary = workspaces.of(call).boundary();
+    CheckedFile entry = boundary.readable(input.path());
     boolean folder = Files.isDirectory(entry.path());
     List<String> lines = folder ? names(entry) : lines(entry);
     int first = Math.max(1, requireNonNullElse(input.offset(), 1));
@@ -95,7 +95,7 @@ public final class ReadFile {
     int number = first;
     for (long size = 0; number <= last && size < PART_SIZE; number++) {
       String line = lines.get(number - 1);
-      size += ModelText.size(number + "\t" + Texts.head(line, MAX_LINE_LENGTH) + "\n");
+      size += ModelOutputLimits.size(number + "\t" + Texts.head(line, MAX_LINE_LENGTH) + "\n");
       content.append(folder ? "" : number + "\t").append(Texts.head(line, MAX_LINE_LENGTH));
       if (line.length() > MAX_LINE_LENGTH) {
         content
@@ -109,7 +109,7 @@ public final class ReadFile {
         entry.shown(), content.toString(), lines.size(), number <= lines.size() ? number : null);
   }
 
-  private List<String> lines(Entry entry) {
+  private List<String> lines(CheckedFile entry) {
     byte[] bytes = entry.read().orElseThrow(entry::missing).bytes();
     if (Texts.isBinary(bytes)) {
       throw ToolError.invalid(
@@ -118,12 +118,12 @@ public final class ReadFile {
               + Units.bytes(bytes.length)
               + "). Look into it with a program, through terminal.");
     }
-    return new Mask(context, entry.shown(), Texts.decode(bytes)).shown().lines().toList();
+    return new RedactedText(context, entry.shown(), Texts.decode(bytes)).shown().lines().toList();
   }
 
-  private static List<String> names(Entry folder) {
+  private static List<String> names(CheckedFile folder) {
     return Arrays.stream(requireNonNullElse(folder.path().toFile().listFiles(), new File[0]))
-        .map(file -> Controls.oneLine(file.getName()) + (file.isDirectory() ? "/" : ""))
+        .map(file -> ControlCodes.oneLine(file.getName()) + (file.isDirectory() ? "/" : ""))
         .sorted()
         .toList();
   }

@@ -7,7 +7,6 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -15,14 +14,15 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.api.Untrusted;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Entry;
-import dev.selvedge.workspace.place.Workspace;
-import dev.selvedge.workspace.place.Workspaces;
+import dev.selvedge.workspace.access.CheckedFile;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspace;
+import dev.selvedge.workspace.access.Workspaces;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds lines by a pattern, or files by name. */
 public final class SearchFiles {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final int SHOWN_OF_A_LINE = 300;
 
   enum Target {
@@ -69,7 +69,7 @@ public final class SearchFiles {
       @Doc("Each match as path:line:text with credentials masked, or a file's path")
           List<String> matches,
       @Doc("The offset from which to go on, if there are more") @Nullable Integer nextOffset,
-      @Doc("What was not searched as asked") @Outside List<String> notices) {}
+      @Doc("What was not searched as asked") @Untrusted List<String> notices) {}
 
   private final ToolsetContext context;
   private final Workspaces workspaces;
@@ -95,9 +95,9 @@ public final class SearchFiles {
 
   private Output search(Input input, Call call) {
     Workspace workspace = workspaces.of(call);
-    Boundary boundary = workspace.boundary();
-    Entry start = boundary.readable(requireNonNullElse(input.path(), "."));
-    Stream<Entry> files =
+    PathPolicy boundary = workspace.boundary();
+    CheckedFile start = boundary.readable(requireNonNullElse(input.path(), "."));
+    Stream<CheckedFile> files =
         FileList.under(start, workspace, boundary, call.progress()).stream()
             .filter(named(requireNonNullElse(input.include(), ""), start, false));
     List<String> notices = new ArrayList<>();
@@ -108,7 +108,7 @@ public final class SearchFiles {
       found =
           files
               .filter(named(glob, start, input.ignoreCase()))
-              .map(file -> Controls.oneLine(file.shown()));
+              .map(file -> ControlCodes.oneLine(file.shown()));
     } else {
       Pattern pattern = compile(input, notices);
       Runnable check = watch(call.progress());
@@ -131,7 +131,7 @@ public final class SearchFiles {
     }
     int kept = 0;
     for (long size = 0; kept < Math.min(limit, all.size()) && size < ReadFile.PART_SIZE; kept++) {
-      size += ModelText.size(all.get(kept) + "\n");
+      size += ModelOutputLimits.size(all.get(kept) + "\n");
     }
     return new Output(
         all.subList(0, kept),
@@ -140,23 +140,23 @@ public final class SearchFiles {
   }
 
   private Stream<String> matchesIn(
-      Entry file, Pattern pattern, int around, Runnable check, List<String> notices) {
+      CheckedFile file, Pattern pattern, int around, Runnable check, List<String> notices) {
     check.run();
     byte[] bytes;
     try {
-      bytes = file.read().map(Entry.Stored::bytes).orElse(new byte[0]);
+      bytes = file.read().map(CheckedFile.Stored::bytes).orElse(new byte[0]);
     } catch (ToolError e) {
       notices.add("Not searched: " + e.getMessage());
       return Stream.of();
     }
     String text = Texts.isBinary(bytes) ? "" : Texts.decode(bytes);
-    Predicate<String> matches = line -> pattern.matcher(new Watched(line, check)).find();
+    Predicate<String> matches = line -> pattern.matcher(new InterruptibleText(line, check)).find();
     if (text.lines().noneMatch(matches)) {
       return Stream.of();
     }
     // Matching again on the masked text keeps a pattern from spelling a credential out.
-    List<String> lines = new Mask(context, file.shown(), text).shown().lines().toList();
-    String name = Controls.oneLine(file.shown());
+    List<String> lines = new RedactedText(context, file.shown(), text).shown().lines().toList();
+    String name = ControlCodes.oneLine(file.shown());
     return IntStream.range(0, lines.size())
         .filter(at -> matches.test(lines.get(at)))
         .mapToObj(
@@ -178,11 +178,11 @@ public final class SearchFiles {
       if (Thread.currentThread().isInterrupted()) {
         throw new ToolError(ErrorCode.CANCELLED, "The call was cancelled.");
       }
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+      if (System.nanoTime() - start > TIMEOUT.toNanos()) {
         throw new ToolError(
             ErrorCode.TIMEOUT,
             "The search took over "
-                + Units.duration(PATIENCE)
+                + Units.duration(TIMEOUT)
                 + ". Give a simpler pattern or a narrower path.");
       }
     };
@@ -202,7 +202,7 @@ public final class SearchFiles {
   }
 
   /** As in a .gitignore, a glob without a slash matches at any depth, and ** may match nothing. */
-  private static Predicate<Entry> named(String glob, Entry start, boolean ignoreCase) {
+  private static Predicate<CheckedFile> named(String glob, CheckedFile start, boolean ignoreCase) {
     if (glob.isBlank()) {
       return _ -> true;
     }

@@ -1,5 +1,6 @@
 /**
- * Reads and searches files, with credentials masked by {@link dev.selvedge.workspace.read.Mask}.
+ * Reads and searches files, with credentials masked by {@link
+ * dev.selvedge.workspace.read.RedactedText}.
  */
 @NullMarked
 package dev.selvedge.workspace.read;

@@ -5,22 +5,22 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.WorkspaceTools.Closed;
 import dev.selvedge.api.WorkspaceTools.Opened;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.process.Git;
+import dev.selvedge.workspace.access.SandboxMode;
+import dev.selvedge.workspace.access.Workspace;
+import dev.selvedge.workspace.access.Workspaces;
 import dev.selvedge.workspace.git.Worktree;
-import dev.selvedge.workspace.place.Mode;
-import dev.selvedge.workspace.place.Workspace;
-import dev.selvedge.workspace.place.Workspaces;
-import dev.selvedge.workspace.shell.Runner;
+import dev.selvedge.workspace.shell.CommandLauncher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Opens, reports on and closes a conversation's workspace. */
-public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner runner) {
+public record SessionTools(ToolsetContext context, Workspaces workspaces, CommandLauncher runner) {
   record Open(
       @Doc("The folder to work in") String root,
       @Doc(
@@ -36,18 +36,19 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
                   + " says")
           @Nullable Boolean worktree,
       @Doc("How commands are confined; by default as the setting terminal.sandbox says")
-          @Nullable Mode sandbox) {}
+          @Nullable SandboxMode sandbox) {}
 
   record Turn(@Doc("Names this turn to undo_edits") int turn) {}
 
   record Standing(
       @Doc("The folder that the conversation works in") String root,
-      @Doc("The branch that is checked out there") @Outside @Nullable String branch,
+      @Doc("The branch that is checked out there") @Untrusted @Nullable String branch,
       @Doc("Whether it is the conversation's own worktree") boolean worktree,
-      @Doc("That worktree's uncommitted changes, as git status lists them") @Outside
+      @Doc("That worktree's uncommitted changes, as git status lists them") @Untrusted
           List<String> changes,
       @Doc("That worktree's commits that no remote has") int unpushed,
-      @Doc("The worktrees of other conversations in this repository") @Outside List<String> others,
+      @Doc("The worktrees of other conversations in this repository") @Untrusted
+          List<String> others,
       @Doc("Whether new conversations get a worktree") boolean byDefault) {}
 
   public List<Tool<?, ?>> tools() {
@@ -78,7 +79,7 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
                     new Turn(
                         call.caller().isSubAgent()
                             ? 0
-                            : workspaces.of(call).journal().beginTurn())));
+                            : workspaces.of(call).undoLog().beginTurn())));
   }
 
   private static <I, O> Tool.Builder<I, O> declare(
@@ -113,7 +114,7 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
               .map(Path::toString)
               .collect(joining(", ", "You may also use ", ".")));
     }
-    if (workspace.mode() == Mode.READ_ONLY) {
+    if (workspace.mode() == SandboxMode.READ_ONLY) {
       note.add("The workspace is read-only, so do not try to change files.");
     }
     note.add(
@@ -121,7 +122,7 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Runner
             .map(why -> "The user is asked before each command, because " + why + ".")
             .orElse(
                 "Commands run in a sandbox with no network, and can write only to "
-                    + (workspace.mode() == Mode.READ_ONLY ? "" : "the workspace and ")
+                    + (workspace.mode() == SandboxMode.READ_ONLY ? "" : "the workspace and ")
                     + "$TMPDIR. Git can read there (status, diff, log) but not add or commit. Each"
                     + " command has its own localhost, so start a server and its client in one"
                     + " command. For one that needs more, set unsandboxed, and the user is"

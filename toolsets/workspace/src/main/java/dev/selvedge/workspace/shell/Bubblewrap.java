@@ -1,8 +1,8 @@
 package dev.selvedge.workspace.shell;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Workspace;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,12 +33,12 @@ record Bubblewrap(Path program, boolean withProc) implements Sandbox {
 
   @Override
   public List<String> prefix(Workspace workspace, Path folder, Map<String, String> variables) {
-    Boundary boundary = workspace.boundary();
+    PathPolicy boundary = workspace.boundary();
     List<String> words = new ArrayList<>(base());
     SOCKETS.stream()
         .map(Path::of)
         .filter(Files::isDirectory)
-        .map(Boundary::real)
+        .map(PathPolicy::real)
         .distinct()
         .forEach(sockets -> words.addAll(List.of("--tmpfs", sockets.toString())));
     bind(words, "--ro-bind-try", Path.of("/run/current-system"));

@@ -6,24 +6,24 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Credentials;
+import dev.selvedge.api.Untrusted;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.workspace.place.Workspaces;
+import dev.selvedge.workspace.access.Workspaces;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Looks after the commands that run in the background. */
-public record ProcessTool(ToolsetContext context, Workspaces workspaces, Children children) {
+public record ProcessTool(ToolsetContext context, Workspaces workspaces, RunningCommands children) {
   enum Action {
     LIST,
     POLL,
@@ -46,11 +46,11 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Childre
 
   record Listed(
       @Doc("Its id") int processId,
-      @Doc("The start of its command") @Outside String command,
+      @Doc("The start of its command") @Untrusted String command,
       @Doc("Whether it still runs") boolean running) {}
 
   record Output(
-      @Doc("The one that was named") @Nullable Report process,
+      @Doc("The one that was named") @Nullable CommandStatus process,
       @Doc("With list: all of this conversation") List<Listed> processes) {}
 
   public Tool<?, ?> tool() {
@@ -67,7 +67,7 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Childre
   }
 
   private Output act(Input input, Call call) {
-    List<Child> all = children.of(workspaces.of(call));
+    List<RunningCommand> all = children.of(workspaces.of(call));
     if (input.action() == Action.LIST) {
       return new Output(
           null,
@@ -76,11 +76,12 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Childre
                   child ->
                       new Listed(
                           child.id(),
-                          Texts.shorten(Credentials.redact(Controls.oneLine(child.label())), 200),
+                          Texts.shorten(
+                              CredentialRedactor.redact(ControlCodes.oneLine(child.label())), 200),
                           child.isRunning()))
               .toList());
     }
-    Child child =
+    RunningCommand child =
         all.stream()
             .filter(each -> Objects.equals(each.id(), input.processId()))
             .findFirst()
@@ -93,29 +94,31 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Childre
       case WAIT ->
           child.await(
               Duration.ofSeconds(
-                  input.timeout() != null ? input.timeout() : context.setting(Runner.TIMEOUT)),
+                  input.timeout() != null
+                      ? input.timeout()
+                      : context.setting(CommandLauncher.TIMEOUT)),
               call.progress());
       case WRITE -> write(child, input, call);
       case KILL -> child.kill();
       case LIST, POLL, LOG -> {}
     }
-    return new Output(Report.of(child, true, context.environment()), List.of());
+    return new Output(CommandStatus.of(child, true, context.environment()), List.of());
   }
 
   /**
    * What is typed into a shell or an interpreter is a command too, so it needs the same consent.
    */
-  private void write(Child child, Input input, Call call) {
+  private void write(RunningCommand child, Input input, Call call) {
     if (!child.isRunning()) {
       throw ToolError.conflict(
           "Process " + child.id() + " has ended. The action poll shows its last output.");
     }
     String data = requireNonNullElse(input.data(), "");
     if (!data.isEmpty()) {
-      new Consent(context)
+      new CommandApproval(context)
           .obtain(
               call,
-              "Type this into `" + Texts.shorten(Controls.oneLine(child.label()), 200) + "`",
+              "Type this into `" + Texts.shorten(ControlCodes.oneLine(child.label()), 200) + "`",
               data,
               child.isSandboxed() ? null : "that command is not confined",
               false);

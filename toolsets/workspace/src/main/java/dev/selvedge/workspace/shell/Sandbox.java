@@ -1,6 +1,6 @@
 package dev.selvedge.workspace.shell;
 
-import dev.selvedge.workspace.place.Workspace;
+import dev.selvedge.workspace.access.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

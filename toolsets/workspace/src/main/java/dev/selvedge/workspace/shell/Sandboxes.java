@@ -1,12 +1,12 @@
 package dev.selvedge.workspace.shell;
 
-import dev.selvedge.api.Check;
+import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.io.process.Subprocess;
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Programs;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.ProgramFinder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +28,7 @@ public final class Sandboxes {
       return tried.computeIfAbsent(
           Seatbelt.PROGRAM, _ -> first("sandbox-exec", Seatbelt.trial(), new Seatbelt()));
     }
-    return Programs.find(environment, "bwrap", workspace)
+    return ProgramFinder.find(environment, "bwrap", workspace)
         .map(program -> tried.computeIfAbsent(program, Sandboxes::bubblewrap))
         .orElseGet(
             () ->
@@ -36,12 +36,12 @@ public final class Sandboxes {
                     "bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)"));
   }
 
-  public Check check() {
-    Sandbox sandbox = forFolder(Boundary.real(environment.workingFolder()));
+  public DoctorCheck check() {
+    Sandbox sandbox = forFolder(PathPolicy.real(environment.workingFolder()));
     return sandbox instanceof Sandbox.Missing missing
-        ? Check.warning(
+        ? DoctorCheck.warning(
             "sandbox", "The agent asks before every command, because " + missing.reason() + ".")
-        : Check.ok("sandbox", sandbox.name() + " confines the agent's commands");
+        : DoctorCheck.ok("sandbox", sandbox.name() + " confines the agent's commands");
   }
 
   /**
@@ -65,7 +65,7 @@ public final class Sandboxes {
       if (result.timedOut()) {
         return new Sandbox.Missing(name + " hangs here");
       }
-      String said = Controls.oneLine(result.text());
+      String said = ControlCodes.oneLine(result.text());
       return result.succeeded()
           ? sandbox
           : new Sandbox.Missing(

@@ -1,7 +1,7 @@
 package dev.selvedge.workspace.shell;
 
-import dev.selvedge.workspace.place.Boundary;
-import dev.selvedge.workspace.place.Workspace;
+import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ record Seatbelt() implements Sandbox {
 
   @Override
   public List<String> prefix(Workspace workspace, Path folder, Map<String, String> variables) {
-    Boundary boundary = workspace.boundary();
+    PathPolicy boundary = workspace.boundary();
     Path temporary = workspace.temporary();
     List<String> words = new ArrayList<>(List.of(PROGRAM.toString()));
     StringBuilder profile = new StringBuilder(BASE);

@@ -11,17 +11,17 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.workspace.place.Workspace;
-import dev.selvedge.workspace.place.Workspaces;
+import dev.selvedge.workspace.access.Workspace;
+import dev.selvedge.workspace.access.Workspaces;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The tools that run a command or a piece of code. */
-public record ShellTools(ToolsetContext context, Workspaces workspaces, Runner runner) {
+public record ShellTools(ToolsetContext context, Workspaces workspaces, CommandLauncher runner) {
   static final int MAX_SECONDS = 3_600;
 
   /** Long enough for a background command that fails at once to say so. */
@@ -66,33 +66,35 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, Runner r
             .handler(this::execute));
   }
 
-  private static <I> Tool.Builder<I, Report> declare(String name, Class<I> input) {
-    return Tool.named(name, input, Report.class)
+  private static <I> Tool.Builder<I, CommandStatus> declare(String name, Class<I> input) {
+    return Tool.named(name, input, CommandStatus.class)
         .effect(Effect.DESTRUCTIVE)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY)
-        .text(Report::say);
+        .text(CommandStatus::say);
   }
 
-  private Report terminal(Terminal input, Call call) {
+  private CommandStatus terminal(Terminal input, Call call) {
     Workspace workspace = workspaces.of(call);
     String whyLeave =
         !input.unsandboxed()
             ? null
             : input.reason() == null
                 ? "the model asks for that"
-                : "the model says: " + Texts.shorten(Controls.oneLine(input.reason()), 200);
-    Child child =
+                : "the model says: " + Texts.shorten(ControlCodes.oneLine(input.reason()), 200);
+    RunningCommand child =
         runner.start(
-            new Runner.Request(input.command(), null, input.workdir(), whyLeave), workspace, call);
+            new CommandLauncher.Request(input.command(), null, input.workdir(), whyLeave),
+            workspace,
+            call);
     if (input.background()) {
       awaitOrKill(child, FIRST_LOOK, call);
-      return Report.of(child, true, context.environment());
+      return CommandStatus.of(child, true, context.environment());
     }
     return finish(child, "", input.timeout(), workspace, call);
   }
 
-  private Report execute(Code input, Call call) {
+  private CommandStatus execute(Code input, Call call) {
     String language =
         requireNonNullElse(input.language(), "python").strip().toLowerCase(Locale.ROOT);
     String interpreter =
@@ -108,28 +110,33 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, Runner r
                       + " file and run it with terminal.");
         };
     Workspace workspace = workspaces.of(call);
-    Child child =
-        runner.start(new Runner.Request(input.code(), interpreter, null, null), workspace, call);
+    RunningCommand child =
+        runner.start(
+            new CommandLauncher.Request(input.code(), interpreter, null, null), workspace, call);
     return finish(child, interpreter == null ? "" : input.code(), input.timeout(), workspace, call);
   }
 
-  private Report finish(
-      Child child, String input, @Nullable Integer timeout, Workspace workspace, Call call) {
+  private CommandStatus finish(
+      RunningCommand child,
+      String input,
+      @Nullable Integer timeout,
+      Workspace workspace,
+      Call call) {
     try {
       child.send(input, true);
       child.await(
-          Duration.ofSeconds(timeout != null ? timeout : context.setting(Runner.TIMEOUT)),
+          Duration.ofSeconds(timeout != null ? timeout : context.setting(CommandLauncher.TIMEOUT)),
           call.progress());
     } finally {
       child.kill();
       runner.children().forget(workspace, child);
     }
-    return Report.of(child, false, context.environment());
+    return CommandStatus.of(child, false, context.environment());
   }
 
-  private static void awaitOrKill(Child child, Duration patience, Call call) {
+  private static void awaitOrKill(RunningCommand child, Duration timeout, Call call) {
     try {
-      child.await(patience, call.progress());
+      child.await(timeout, call.progress());
     } catch (ToolError cancelled) {
       child.kill();
       throw cancelled;

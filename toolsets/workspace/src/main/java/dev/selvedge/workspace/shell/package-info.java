@@ -1,6 +1,6 @@
 /**
- * Runs commands and code. {@link dev.selvedge.workspace.shell.Runner} decides between the sandbox
- * and asking the person.
+ * Runs commands and code. {@link dev.selvedge.workspace.shell.CommandLauncher} decides between the
+ * sandbox and asking the person.
  */
 @NullMarked
 package dev.selvedge.workspace.shell;

@@ -7,14 +7,14 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.formats.text.ModelText;
+import dev.selvedge.api.Untrusted;
+import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.http.Addresses;
@@ -34,7 +34,7 @@ import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a web page as text. */
-record ExtractPage(ToolsetContext context, Approval approval) {
+record ExtractPage(ToolsetContext context, FetchApproval approval) {
   private static final int MAX_REDIRECTS = 8;
   private static final int USUAL_CHARACTERS = 20_000;
   private static final Pattern CHARSET = Pattern.compile("(?i)charset=[\"']?([a-z0-9][\\w.:-]*)");
@@ -48,9 +48,9 @@ record ExtractPage(ToolsetContext context, Approval approval) {
           @Nullable Integer maxChars) {}
 
   record Output(
-      @Doc("The address that answered, after redirects") @Outside String url,
-      @Doc("The page's title, if it has one") @Outside String title,
-      @Doc("Its text; Markdown for an HTML page") @Outside String content,
+      @Doc("The address that answered, after redirects") @Untrusted String url,
+      @Doc("The page's title, if it has one") @Untrusted String title,
+      @Doc("Its text; Markdown for an HTML page") @Untrusted String content,
       @Doc("How many characters it has in all") int totalChars,
       @Doc("The offset from which to read on, if there is more") @Nullable Integer nextOffset) {}
 
@@ -68,13 +68,13 @@ record ExtractPage(ToolsetContext context, Approval approval) {
   }
 
   private Output extract(Input input, Call call) {
-    URI address = Reach.addressOf(input.url());
+    URI address = AddressPolicy.addressOf(input.url());
     boolean approved = false;
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      Consumer<InetAddress> guard = new Reach(context).guard(address);
+      Consumer<InetAddress> guard = new AddressPolicy(context).guard(address);
       approved = approved || approval.obtainFor(address, call);
       Response reply =
-          Fetcher.fetch(
+          WebFetcher.fetch(
               address,
               Http.get(context.environment(), address.toString())
                   .header("Accept", "text/markdown, text/html;q=0.9, */*;q=0.5")
@@ -156,7 +156,10 @@ record ExtractPage(ToolsetContext context, Approval approval) {
     }
     String part =
         Texts.head(text.substring(start), requireNonNullElse(input.maxChars(), USUAL_CHARACTERS));
-    int end = Math.min(start + part.length(), ModelText.end(text, start, ModelText.LIMIT - 4_000));
+    int end =
+        Math.min(
+            start + part.length(),
+            ModelOutputLimits.end(text, start, ModelOutputLimits.LIMIT - 4_000));
     return new Output(
         address.toString(),
         title,

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -16,8 +15,9 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Controls;
+import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import java.net.URL;
 import java.net.URLEncoder;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Searches the web through the service that the user chose. */
-record SearchWeb(ToolsetContext context, Approval approval) {
+record SearchWeb(ToolsetContext context, FetchApproval approval) {
   enum Provider {
     NONE,
     SEARXNG,
@@ -65,7 +65,7 @@ record SearchWeb(ToolsetContext context, Approval approval) {
       @Doc("Its address") String url,
       @Doc("A piece of its text") String snippet) {}
 
-  record Output(@Doc("The best first") @Outside List<Hit> results) {}
+  record Output(@Doc("The best first") @Untrusted List<Hit> results) {}
 
   Tool<Input, Output> tool() {
     return Tool.named("web_search", Input.class, Output.class)
@@ -98,17 +98,18 @@ record SearchWeb(ToolsetContext context, Approval approval) {
                       + PROVIDER.key()
                       + " NAME`.");
           case SEARXNG ->
-              Service.of(context, URL, KEY, "", "")
+              UserServiceEndpoint.of(context, URL, KEY, "", "")
                   .ask("/search?format=json&q=" + encoded, "Authorization", null, progress);
           case BRAVE ->
-              Service.of(context, URL, KEY, "https://api.search.brave.com", "BRAVE_API_KEY")
+              UserServiceEndpoint.of(
+                      context, URL, KEY, "https://api.search.brave.com", "BRAVE_API_KEY")
                   .ask(
                       "/res/v1/web/search?count=" + count + "&q=" + encoded,
                       "X-Subscription-Token",
                       null,
                       progress);
           case TAVILY ->
-              Service.of(context, URL, KEY, "https://api.tavily.com", "TAVILY_API_KEY")
+              UserServiceEndpoint.of(context, URL, KEY, "https://api.tavily.com", "TAVILY_API_KEY")
                   .ask(
                       "/search",
                       "Authorization",
@@ -140,7 +141,7 @@ record SearchWeb(ToolsetContext context, Approval approval) {
   private String plain(JsonNode written) {
     String text = written.asString("");
     return Texts.shorten(
-        Controls.oneLine(
+        ControlCodes.oneLine(
             context.setting(PROVIDER) == Provider.BRAVE ? Jsoup.parse(text).text() : text),
         600);
   }

@@ -4,7 +4,7 @@ import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
-import dev.selvedge.api.agent.Companion;
+import dev.selvedge.api.agent.AgentHook;
 import java.util.List;
 
 /** The agent's reach into the web, apart from the workspace so that it can be turned off alone. */
@@ -12,7 +12,7 @@ public final class WebToolset implements Toolset {
   public static final String NAME = "web";
 
   private final ToolsetContext context;
-  private final Leads leads = new Leads();
+  private final KnownUrls leads = new KnownUrls();
 
   public WebToolset(ToolsetContext context) {
     this.context = context;
@@ -20,13 +20,13 @@ public final class WebToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
-    Approval approval = new Approval(context, leads);
+    FetchApproval approval = new FetchApproval(context, leads);
     return List.of(
         new ExtractPage(context, approval).tool(), new SearchWeb(context, approval).tool());
   }
 
   @Override
-  public List<Companion> companions() {
+  public List<AgentHook> hooks() {
     return List.of(leads);
   }
 
@@ -39,10 +39,10 @@ public final class WebToolset implements Toolset {
   @Override
   public List<Setting<?>> settings() {
     return List.of(
-        Reach.ALLOWED.setting(),
-        Reach.PRIVATE.setting(),
-        Reach.TRUSTED.setting(),
-        Approval.WHEN,
+        AddressPolicy.ALLOWED.setting(),
+        AddressPolicy.PRIVATE.setting(),
+        AddressPolicy.TRUSTED.setting(),
+        FetchApproval.WHEN,
         SearchWeb.PROVIDER,
         SearchWeb.URL,
         SearchWeb.KEY);

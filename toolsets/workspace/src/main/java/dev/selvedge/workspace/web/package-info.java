@@ -1,5 +1,5 @@
 /**
- * Pages, search and speech. Start with {@link dev.selvedge.workspace.web.Fetcher}, through which
+ * Pages, search and speech. Start with {@link dev.selvedge.workspace.web.WebFetcher}, through which
  * every request goes.
  */
 @NullMarked

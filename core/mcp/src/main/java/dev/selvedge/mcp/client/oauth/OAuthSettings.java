@@ -2,7 +2,7 @@ package dev.selvedge.mcp.client.oauth;
 
 import dev.selvedge.api.Alias;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Variables;
+import dev.selvedge.formats.text.EnvironmentAllowlist;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -32,7 +32,7 @@ public record OAuthSettings(
     for (String field : List.copyOf(tree.propertyNames())) {
       if (tree.path(field).isString()) {
         String value = fill.apply(tree.path(field).asString());
-        tree.put(field, Variables.namesASecret(field) ? secret.apply(value) : value);
+        tree.put(field, EnvironmentAllowlist.namesASecret(field) ? secret.apply(value) : value);
       }
     }
     return Json.bind(tree, OAuthSettings.class);

@@ -7,8 +7,6 @@ import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
-import dev.selvedge.api.Person;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.Range;
@@ -17,15 +15,17 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
-import dev.selvedge.formats.text.Controls;
-import dev.selvedge.formats.text.Shell;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.DidYouMean;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.mcp.client.Entries;
+import dev.selvedge.mcp.client.ServerEntries;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Searches a registry, and enters one of its servers in the settings. Neither starts anything. */
 public record RegistryTools(ToolsetContext context) {
-  public static final Setting<String> URL = Catalog.URL;
+  public static final Setting<String> URL = RegistryClient.URL;
 
   record Search(
       @Doc("A part of its name, then any words of its name or description")
@@ -53,10 +53,11 @@ public record RegistryTools(ToolsetContext context) {
       @Doc("What its publisher says that it does") String description,
       @Doc("active or deprecated") String status,
       @Doc("Where its source is said to be") String repository,
-      @Doc("How it can be reached; empty if in no way that Selvedge knows") List<Way.Kind> via) {}
+      @Doc("How it can be reached; empty if in no way that Selvedge knows")
+          List<InstallOption.Kind> via) {}
 
   record Matches(
-      @Doc("The servers") @Outside List<Listed> servers,
+      @Doc("The servers") @Untrusted List<Listed> servers,
       @Doc("Whether there may be more") boolean more) {}
 
   record Install(
@@ -65,7 +66,7 @@ public record RegistryTools(ToolsetContext context) {
       @Doc("What to call it here; by default the end of its name") @Nullable String name,
       @Doc("The version to pin; by default the latest") @Range(max = 255) @Nullable String pin,
       @Doc("Which package, or its address; by default the first that it has")
-          Way.@Nullable Kind via,
+          InstallOption.@Nullable Kind via,
       @Doc("A value that it takes, which may be ${NAME}") Map<String, String> set,
       @Doc("Only show what would be entered") boolean dryRun,
       @Doc("Enter it without asking") @Alias("y") boolean yes,
@@ -74,8 +75,8 @@ public record RegistryTools(ToolsetContext context) {
   record Installed(
       @Doc("Its name here") String name,
       @Doc("Whether it was entered") boolean installed,
-      @Doc("Its command or address") @Outside String target,
-      @Doc("The values that it takes") @Outside List<Blanks.Blank> values,
+      @Doc("Its command or address") @Untrusted String target,
+      @Doc("The values that it takes") @Untrusted List<InputResolver.Blank> values,
       @Doc("The secrets that you have yet to set") List<String> missingSecrets) {}
 
   public List<Tool<?, ?>> tools() {
@@ -101,39 +102,39 @@ public record RegistryTools(ToolsetContext context) {
   }
 
   private Matches search(Search input, Call call) {
-    Catalog.Found found =
-        new Catalog(context, call.progress())
+    RegistryClient.Found found =
+        new RegistryClient(context, call.progress())
             .search(requireNonNullElse(input.query(), ""), requireNonNullElse(input.limit(), 30));
     return new Matches(found.items().stream().map(RegistryTools::listed).toList(), found.more());
   }
 
-  private static Listed listed(Catalog.Item item) {
-    Published server = item.server();
+  private static Listed listed(RegistryClient.Item item) {
+    PublishedServer server = item.server();
     return new Listed(
         server.name(),
         requireNonNullElse(server.version(), ""),
         requireNonNullElse(server.description(), ""),
         item.status(),
-        Optional.ofNullable(server.repository()).map(Published.Repository::url).orElse(""),
-        Way.allOf(server).stream().map(Way::kind).distinct().toList());
+        Optional.ofNullable(server.repository()).map(PublishedServer.Repository::url).orElse(""),
+        InstallOption.allOf(server).stream().map(InstallOption::kind).distinct().toList());
   }
 
   private Installed install(Install input, Call call) {
-    Catalog.Item item =
-        new Catalog(context, call.progress()).require(input.server().strip(), input.pin());
+    RegistryClient.Item item =
+        new RegistryClient(context, call.progress()).require(input.server().strip(), input.pin());
     String name = requireNonNullElse(input.name(), shortName(item.server().name()));
-    Entries entries = new Entries(context);
+    ServerEntries entries = new ServerEntries(context);
     if (!input.force() && !input.dryRun()) {
       entries.checkVacant(name);
     }
-    Way way = choose(item.server(), input.via());
+    InstallOption way = choose(item.server(), input.via());
     Map<String, String> given = new HashMap<>(input.set());
     if (!input.dryRun()) {
       given.putAll(askForMissing(way, input.set(), call.person()));
     }
-    Blanks blanks = new Blanks(Entries.secretPrefix(name), given);
+    InputResolver blanks = new InputResolver(ServerEntries.secretPrefix(name), given);
     ObjectNode entry = way.entry().apply(blanks);
-    String target = Entries.targetOf(name, entry);
+    String target = ServerEntries.targetOf(name, entry);
     if (!input.dryRun()) {
       call.confirm(
           Preview.orFlag(
@@ -147,7 +148,7 @@ public record RegistryTools(ToolsetContext context) {
         target,
         blanks.met(),
         blanks.missing().stream()
-            .filter(Blanks.Blank::secret)
+            .filter(InputResolver.Blank::secret)
             .map(blanks::secretName)
             .filter(secret -> context.secrets().find(secret).isEmpty())
             .toList());
@@ -166,8 +167,8 @@ public record RegistryTools(ToolsetContext context) {
         64);
   }
 
-  private static Way choose(Published server, Way.@Nullable Kind wanted) {
-    List<Way> ways = Way.allOf(server);
+  private static InstallOption choose(PublishedServer server, InstallOption.@Nullable Kind wanted) {
+    List<InstallOption> ways = InstallOption.allOf(server);
     return ways.stream()
         .filter(way -> wanted == null || way.kind() == wanted)
         .findFirst()
@@ -179,16 +180,16 @@ public record RegistryTools(ToolsetContext context) {
                             + " its standard streams. Follow its own instructions, then use"
                             + " `selvedge mcp add`."
                         : "It comes only via "
-                            + named(ways.stream().map(Way::kind).distinct().toList())
+                            + named(ways.stream().map(InstallOption::kind).distinct().toList())
                             + "."));
   }
 
   /** A secret may be left for later, so that it need not stand on a command line. */
   private static Map<String, String> askForMissing(
-      Way way, Map<String, String> given, Person person) {
-    Blanks blanks = new Blanks("", given);
+      InstallOption way, Map<String, String> given, UserPrompter person) {
+    InputResolver blanks = new InputResolver("", given);
     var _ = way.entry().apply(blanks);
-    List<String> known = blanks.met().stream().map(Blanks.Blank::name).toList();
+    List<String> known = blanks.met().stream().map(InputResolver.Blank::name).toList();
     given.keySet().stream()
         .filter(name -> !known.contains(name))
         .findFirst()
@@ -198,11 +199,11 @@ public record RegistryTools(ToolsetContext context) {
                   "It takes no value '"
                       + Texts.shorten(name, 80)
                       + "'."
-                      + Spelling.suggest(name, known)
+                      + DidYouMean.suggest(name, known)
                       + " --dry-run lists those that it does.");
             });
     Map<String, String> answers = new HashMap<>();
-    for (Blanks.Blank blank : blanks.missing()) {
+    for (InputResolver.Blank blank : blanks.missing()) {
       Optional<String> answer =
           person
               .ask(blank.name(), blank.description(), formOf(blank))
@@ -216,7 +217,7 @@ public record RegistryTools(ToolsetContext context) {
                     ? ""
                     : " (" + Texts.shorten(blank.description(), 200) + ")")
                 + ". Give it with --set "
-                + Shell.quote(blank.name())
+                + ShellQuoting.quote(blank.name())
                 + "=VALUE; --dry-run lists all that it takes.");
       }
       answer.ifPresent(value -> answers.put(blank.name(), value));
@@ -224,7 +225,7 @@ public record RegistryTools(ToolsetContext context) {
     return answers;
   }
 
-  private static ObjectNode formOf(Blanks.Blank blank) {
+  private static ObjectNode formOf(InputResolver.Blank blank) {
     ObjectNode form = Json.object().put("type", "object");
     ObjectNode field =
         form.putObject("properties")
@@ -238,7 +239,8 @@ public record RegistryTools(ToolsetContext context) {
     return form;
   }
 
-  private static String question(Catalog.Item item, Way way, ObjectNode entry, String target) {
+  private static String question(
+      RegistryClient.Item item, InstallOption way, ObjectNode entry, String target) {
     List<String> lines =
         new ArrayList<>(
             List.of(
@@ -246,7 +248,7 @@ public record RegistryTools(ToolsetContext context) {
                     + item.server().name()
                     + (item.status().equals("active") ? "" : " (" + item.status() + ")")
                     + "? Nobody has checked it. "
-                    + (way.kind() == Way.Kind.REMOTE
+                    + (way.kind() == InstallOption.Kind.REMOTE
                         ? "The agent's calls to it will go to:"
                         : "This will run with your rights, outside the sandbox:"),
                 "  " + target));
@@ -262,12 +264,12 @@ public record RegistryTools(ToolsetContext context) {
               + " is set to look.");
     }
     return lines.stream()
-        .map(line -> (line.startsWith(" ") ? "  " : "") + Controls.oneLine(line))
+        .map(line -> (line.startsWith(" ") ? "  " : "") + ControlCodes.oneLine(line))
         .collect(joining("\n"));
   }
 
-  private static String named(List<Way.Kind> kinds) {
-    return kinds.stream().map(Shape::nameOf).collect(joining(", "));
+  private static String named(List<InstallOption.Kind> kinds) {
+    return kinds.stream().map(JsonShape::nameOf).collect(joining(", "));
   }
 
   private static View table(Matches matches) {

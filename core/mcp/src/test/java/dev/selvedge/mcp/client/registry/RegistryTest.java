@@ -11,10 +11,10 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Shell;
+import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.mcp.client.McpClientToolset;
 import dev.selvedge.runtime.Core;
-import dev.selvedge.runtime.Part;
+import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Node;
 import dev.selvedge.testkit.Property;
@@ -55,7 +55,7 @@ class RegistryTest {
                 .with(
                     "SELVEDGE_MCP_REGISTRY_URL",
                     "http://127.0.0.1:" + registry.getAddress().getPort()),
-            new Part(McpClientToolset.NAME, McpClientToolset::new));
+            new NamedToolset(McpClientToolset.NAME, McpClientToolset::new));
   }
 
   @AfterEach
@@ -107,7 +107,7 @@ class RegistryTest {
         npx,
         "#!/bin/sh\nWORDS=\"$*\" exec "
             + Node.script("tool-server.mjs").command().stream()
-                .map(Shell::quote)
+                .map(ShellQuoting::quote)
                 .collect(joining(" ")));
     assertThat(npx.toFile().setExecutable(true)).isTrue();
 
@@ -180,7 +180,10 @@ class RegistryTest {
           variables.putObject("b").put("value", text.get());
           String filled;
           try {
-            filled = new Blanks("mcp.x.", Map.of()).fill(text.get(), variables, true).orElseThrow();
+            filled =
+                new InputResolver("mcp.x.", Map.of())
+                    .fill(text.get(), variables, true)
+                    .orElseThrow();
           } catch (ToolError refusal) {
             assertThat(refusal.code()).isEqualTo(ErrorCode.FORBIDDEN);
             return;

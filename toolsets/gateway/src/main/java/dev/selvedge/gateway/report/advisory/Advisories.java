@@ -32,7 +32,7 @@ public record Advisories(
       String title,
       @Nullable String severity,
       Product product,
-      @Range(min = 1) List<Releases> affected,
+      @Range(min = 1) List<VersionRange> affected,
       boolean olderUnknown,
       @Nullable String url) {
     public boolean affects(String version) {
@@ -53,7 +53,7 @@ public record Advisories(
       if (!id.equals(other.id) || product != other.product) {
         return this;
       }
-      List<Releases> both =
+      List<VersionRange> both =
           Stream.concat(affected.stream(), other.affected.stream()).distinct().toList();
       return new Advisory(id, title, severity, product, both, olderUnknown, url);
     }

@@ -7,17 +7,17 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Outside;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.Shape;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.report.advisory.Advisories.Advisory;
@@ -44,7 +44,7 @@ public record AdvisoriesTool(ToolsetContext context) {
       @Doc("These are all of the vendor's advisories, so a report may call the network clear")
           boolean complete) {}
 
-  record Skipped(String path, @Outside String reason) {}
+  record Skipped(String path, @Untrusted String reason) {}
 
   record Output(
       @Doc("How many advisories the files had for EdgeConnect") int imported,
@@ -52,7 +52,7 @@ public record AdvisoriesTool(ToolsetContext context) {
       @Doc("Files that could not be read") List<Skipped> skipped,
       @Doc("The date of the list") Instant updated,
       @Doc("Whether advisories may be missing from it") boolean partial,
-      @Doc("All that reports check") @Outside List<Advisory> advisories) {}
+      @Doc("All that reports check") @Untrusted List<Advisory> advisories) {}
 
   public Tool<?, ?> tool() {
     return Tool.named("report_advisories", Input.class, Output.class)
@@ -81,7 +81,8 @@ public record AdvisoriesTool(ToolsetContext context) {
       call.progress().checkCancelled();
       call.progress().report("Reading advisories", i, files.size());
       try {
-        List<Advisory> read = Bulletin.read(Json.parse(Texts.read(files.get(i), MAX_BYTES), "It"));
+        List<Advisory> read =
+            BulletinParser.read(Json.parse(Texts.read(files.get(i), MAX_BYTES), "It"));
         unrelated += read.isEmpty() ? 1 : 0;
         found.addAll(read);
       } catch (ToolError e) {
@@ -138,10 +139,12 @@ public record AdvisoriesTool(ToolsetContext context) {
                 each ->
                     List.of(
                         Tone.STRONG.of(each.id()),
-                        Tone.PLAIN.of(Shape.nameOf(each.product())),
+                        Tone.PLAIN.of(JsonShape.nameOf(each.product())),
                         Tone.PLAIN.of(requireNonNullElse(each.severity(), "-")),
                         Tone.PLAIN.of(
-                            each.affected().stream().map(Releases::label).collect(joining(", ")))));
+                            each.affected().stream()
+                                .map(VersionRange::label)
+                                .collect(joining(", ")))));
     if (output.imported() + output.unrelated() > 0) {
       view.line(
           "Imported: "

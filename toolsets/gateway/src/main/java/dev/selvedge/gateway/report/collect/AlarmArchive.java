@@ -69,11 +69,13 @@ public sealed interface AlarmArchive {
     }
   }
 
-  /** A file of the user's choosing, read together with any {@link ForeignArchive} beside it. */
+  /**
+   * A file of the user's choosing, read together with any {@link EdgeConnectMcpArchive} beside it.
+   */
   record InFile(Path file) implements AlarmArchive {
     @Override
     public Contents read() {
-      ForeignArchive foreign = new ForeignArchive(file.resolveSibling(""));
+      EdgeConnectMcpArchive foreign = new EdgeConnectMcpArchive(file.resolveSibling(""));
       Contents own = own();
       return new Contents(
           1,

@@ -2,8 +2,8 @@ package dev.selvedge.gateway.report.collect;
 
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.report.Alarm;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Rows;
+import dev.selvedge.gateway.report.ReplyRows;
+import dev.selvedge.gateway.report.ReportData;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -18,21 +18,21 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Alarms from the Orchestrator's last seven days, joined to those in the archive. */
-public record Alarms(Reads reads, AlarmArchive archive, Instant now) {
+public record Alarms(OrchestratorReader reads, AlarmArchive archive, Instant now) {
   static final Duration KEPT_LIVE = Duration.ofDays(7);
 
   /** Returns how many were read. */
   public int store() {
     List<Alarm> alarms =
         live(
-            Rows.with(reads.get("/appliance", Json.object()), "nePk").stream()
-                .map(Bundle.Appliance::from)
+            ReplyRows.with(reads.get("/appliance", Json.object()), "nePk").stream()
+                .map(ReportData.Appliance::from)
                 .toList());
     archive.add(alarms, new AlarmArchive.Span(now.minus(KEPT_LIVE), now));
     return alarms.size();
   }
 
-  Alarm.History history(List<Bundle.Appliance> scope) {
+  Alarm.History history(List<ReportData.Appliance> scope) {
     List<Alarm> live = live(scope);
     AlarmArchive.Contents kept = archive.read();
     Instant completeFrom = now.minus(KEPT_LIVE);
@@ -44,7 +44,8 @@ public record Alarms(Reads reads, AlarmArchive archive, Instant now) {
         completeFrom = span.from();
       }
     }
-    Set<String> inScope = scope.stream().map(Bundle.Appliance::nePk).collect(Collectors.toSet());
+    Set<String> inScope =
+        scope.stream().map(ReportData.Appliance::nePk).collect(Collectors.toSet());
     // Every active alarm is among the live ones, so one known only from the archive has closed.
     List<Alarm> earlier =
         kept.alarms().stream()
@@ -64,8 +65,9 @@ public record Alarms(Reads reads, AlarmArchive archive, Instant now) {
     return new Alarm.History(merge(earlier, live), completeFrom);
   }
 
-  private List<Alarm> live(List<Bundle.Appliance> scope) {
-    JsonNode body = Json.tree(Map.of("nePks", scope.stream().map(Bundle.Appliance::nePk).toList()));
+  private List<Alarm> live(List<ReportData.Appliance> scope) {
+    JsonNode body =
+        Json.tree(Map.of("nePks", scope.stream().map(ReportData.Appliance::nePk).toList()));
     return merge(
         liveOf(query -> reads.post("/alarm/appliance", query, body), false),
         liveOf(query -> reads.get("/alarm/gms", query), true));
@@ -74,17 +76,25 @@ public record Alarms(Reads reads, AlarmArchive archive, Instant now) {
   /** Active alarms are asked for apart, since one may have been raised before the window. */
   private List<Alarm> liveOf(Function<ObjectNode, JsonNode> read, boolean ofOrchestrator) {
     JsonNode recent =
-        Reads.window(
+        OrchestratorReader.window(
             now.minus(KEPT_LIVE).toEpochMilli(),
             now.toEpochMilli(),
             (from, to) ->
                 read.apply(
-                    Reads.query(
-                        "view", "all", "from", from, "to", to, "maxAlarms", Reads.pageSize())));
+                    OrchestratorReader.query(
+                        "view",
+                        "all",
+                        "from",
+                        from,
+                        "to",
+                        to,
+                        "maxAlarms",
+                        OrchestratorReader.pageSize())));
     return merge(
         Alarm.allIn(recent, ofOrchestrator),
         Alarm.allIn(
-            read.apply(Reads.query("view", "active", "maxAlarms", 100_000)), ofOrchestrator));
+            read.apply(OrchestratorReader.query("view", "active", "maxAlarms", 100_000)),
+            ofOrchestrator));
   }
 
   static List<Alarm> merge(List<Alarm> earlier, List<Alarm> later) {

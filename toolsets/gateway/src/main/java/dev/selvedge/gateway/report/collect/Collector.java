@@ -1,6 +1,6 @@
 package dev.selvedge.gateway.report.collect;
 
-import static dev.selvedge.gateway.report.collect.Reads.query;
+import static dev.selvedge.gateway.report.collect.OrchestratorReader.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -8,14 +8,14 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Spelling;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.gateway.report.Alarm;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Order;
+import dev.selvedge.gateway.report.ReplyRows;
+import dev.selvedge.gateway.report.ReportData;
 import dev.selvedge.gateway.report.ReportKind;
-import dev.selvedge.gateway.report.Rows;
-import dev.selvedge.gateway.report.figures.Link;
+import dev.selvedge.gateway.report.ReportRequest;
+import dev.selvedge.gateway.report.figures.WanLink;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -41,21 +41,22 @@ public final class Collector {
       Set.of(
           ErrorCode.CANCELLED, ErrorCode.UNAVAILABLE, ErrorCode.UNAUTHENTICATED, ErrorCode.STORAGE);
 
-  private final Reads reads;
+  private final OrchestratorReader reads;
   private final Alarms alarms;
-  private final Order order;
+  private final ReportRequest order;
   private final Instant now;
   private final Map<String, JsonNode> found = new TreeMap<>();
   private final Map<String, String> missing = new TreeMap<>();
 
-  public Collector(Reads reads, AlarmArchive archive, Order order, Instant now) {
+  public Collector(
+      OrchestratorReader reads, AlarmArchive archive, ReportRequest order, Instant now) {
     this.reads = reads;
     this.now = now.truncatedTo(ChronoUnit.SECONDS);
     this.alarms = new Alarms(reads, archive, this.now);
     this.order = order;
   }
 
-  public Bundle collect() {
+  public ReportData collect() {
     boolean incident = order.report() == ReportKind.INCIDENT;
     boolean hasWindow = order.from() != null && order.to() != null;
     if (incident
@@ -65,15 +66,16 @@ public final class Collector {
           "The incident report, and no other, takes either --from with --to, or --alarm-id.");
     }
     Double target = target();
-    Window window =
+    ReportPeriod window =
         hasWindow
-            ? Window.between(requireNonNull(order.from()), requireNonNull(order.to()))
-            : Window.month(order, now);
-    List<Bundle.Appliance> scope = scope();
+            ? ReportPeriod.between(requireNonNull(order.from()), requireNonNull(order.to()))
+            : ReportPeriod.month(order, now);
+    List<ReportData.Appliance> scope = scope();
     if (order.report() != ReportKind.CAPACITY && order.report() != ReportKind.LIFECYCLE) {
       attempt("alarms", () -> Json.tree(alarms.history(scope)));
     }
-    window = order.alarmId() == null ? window : Window.around(alarmNamed(order.alarmId()), now);
+    window =
+        order.alarmId() == null ? window : ReportPeriod.around(alarmNamed(order.alarmId()), now);
     for (ReportKind part : order.report().parts()) {
       switch (part) {
         case AVAILABILITY -> availability(scope, window);
@@ -83,15 +85,15 @@ public final class Collector {
         case INCIDENT, EXECUTIVE -> incident(scope, window);
       }
     }
-    return new Bundle(
-        Bundle.FORMAT,
+    return new ReportData(
+        ReportData.FORMAT,
         order.report(),
         reads.service().name(),
         now,
         window.from(),
         window.to(),
         target,
-        order.downTunnels() == Order.DownTunnels.SEPARATE,
+        order.downTunnels() == ReportRequest.DownTunnels.SEPARATE,
         scope,
         found,
         missing);
@@ -110,11 +112,11 @@ public final class Collector {
     return target.equalsIgnoreCase("orchestrator") ? null : Double.valueOf(target);
   }
 
-  private List<Bundle.Appliance> scope() {
-    List<Bundle.Appliance> all =
-        Rows.with(reads.get("/appliance", query()), "nePk").stream()
-            .map(Bundle.Appliance::from)
-            .sorted(Comparator.comparing(Bundle.Appliance::name))
+  private List<ReportData.Appliance> scope() {
+    List<ReportData.Appliance> all =
+        ReplyRows.with(reads.get("/appliance", query()), "nePk").stream()
+            .map(ReportData.Appliance::from)
+            .sorted(Comparator.comparing(ReportData.Appliance::name))
             .toList();
     if (order.scope() == null || order.scope().strip().equalsIgnoreCase("all")) {
       return all;
@@ -136,8 +138,9 @@ public final class Collector {
                                 "No appliance is called '"
                                     + name
                                     + "'."
-                                    + Spelling.suggest(
-                                        name, all.stream().map(Bundle.Appliance::name).toList()))))
+                                    + DidYouMean.suggest(
+                                        name,
+                                        all.stream().map(ReportData.Appliance::name).toList()))))
         .distinct()
         .toList();
   }
@@ -175,7 +178,7 @@ public final class Collector {
                         + " instead."));
   }
 
-  private void availability(List<Bundle.Appliance> scope, Window window) {
+  private void availability(List<ReportData.Appliance> scope, ReportPeriod window) {
     String date = LocalDate.ofInstant(window.from(), ZoneOffset.UTC).toString();
     attempt("thresholds", () -> reads.get("/stats/config/availabilityThreshold", query()));
     forEach(
@@ -201,7 +204,7 @@ public final class Collector {
                 query("nePk", nePk, "date", date, "granularity", "month", "overlayId", "all")));
   }
 
-  private void operations(List<Bundle.Appliance> scope) {
+  private void operations(List<ReportData.Appliance> scope) {
     attempt("alarm counts", () -> reads.get("/alarm/count/appliance", query()));
     attempt(
         "physical tunnels",
@@ -227,10 +230,10 @@ public final class Collector {
                     -1,
                     "verticals",
                     List.of("ALARM", "LOSS", "LATENCY", "JITTER", "MOS"))));
-    alarmTotalsIfNeeded(scope, new Window(now.minus(Alarms.KEPT_LIVE), now));
+    alarmTotalsIfNeeded(scope, new ReportPeriod(now.minus(Alarms.KEPT_LIVE), now));
   }
 
-  private void capacity(List<Bundle.Appliance> scope, Window window) {
+  private void capacity(List<ReportData.Appliance> scope, ReportPeriod window) {
     long from = window.from().getEpochSecond();
     long to = window.to().getEpochSecond() - 1;
     if (reads.getOnly()) {
@@ -259,15 +262,15 @@ public final class Collector {
                   query("nePks", nePks(scope))));
     }
     hourlyTraffic(
-        Link.busiestFirst(scope, found).stream()
+        WanLink.busiestFirst(scope, found).stream()
             .limit(requireNonNullElse(order.top(), 20))
             .toList(),
         from,
         to);
   }
 
-  private void hourlyTraffic(List<Link> links, long from, long to) {
-    for (Link link : links) {
+  private void hourlyTraffic(List<WanLink> links, long from, long to) {
+    for (WanLink link : links) {
       attempt(
           link.hourlyKey(),
           () ->
@@ -290,7 +293,7 @@ public final class Collector {
     List<JsonNode> replies =
         links.stream().flatMap(link -> Stream.ofNullable(found.get(link.hourlyKey()))).toList();
     if (!replies.isEmpty()
-        && replies.stream().allMatch(reply -> Rows.with(reply, "tx_bytes").isEmpty())) {
+        && replies.stream().allMatch(reply -> ReplyRows.with(reply, "tx_bytes").isEmpty())) {
       missing.put(
           "hourly traffic",
           "The Orchestrator has none for this period, as it keeps them for only about two weeks."
@@ -298,7 +301,7 @@ public final class Collector {
     }
   }
 
-  private void lifecycle(List<Bundle.Appliance> scope) {
+  private void lifecycle(List<ReportData.Appliance> scope) {
     attempt("version", () -> reads.get("/gms/versions", query()));
     attempt("licence", () -> reads.get("/gmsLicense", query()));
     attempt("appliance licences", () -> reads.get("/license/portal/appliance", query()));
@@ -308,11 +311,11 @@ public final class Collector {
         nePk -> reads.get("/appliance/backup", query("nePk", nePk, "runningConfig", false)));
   }
 
-  private void incident(List<Bundle.Appliance> scope, Window window) {
+  private void incident(List<ReportData.Appliance> scope, ReportPeriod window) {
     attempt(
         "changes",
         () ->
-            Reads.window(
+            OrchestratorReader.window(
                 window.from().minus(Duration.ofDays(1)).toEpochMilli(),
                 window.to().toEpochMilli(),
                 (from, to) -> {
@@ -325,7 +328,7 @@ public final class Collector {
                               "endTime",
                               to,
                               "limit",
-                              Reads.pageSize(),
+                              OrchestratorReader.pageSize(),
                               "logLevel",
                               1));
                   page.forEach(
@@ -350,7 +353,7 @@ public final class Collector {
   }
 
   /** Where alarms cannot be listed, as with get_only, a GET still gives their numbers. */
-  private void alarmTotalsIfNeeded(List<Bundle.Appliance> scope, Window window) {
+  private void alarmTotalsIfNeeded(List<ReportData.Appliance> scope, ReportPeriod window) {
     if (!found.containsKey("alarms")) {
       forEach(
           "alarm totals",
@@ -368,11 +371,12 @@ public final class Collector {
     }
   }
 
-  private static List<String> nePks(List<Bundle.Appliance> scope) {
-    return scope.stream().map(Bundle.Appliance::nePk).toList();
+  private static List<String> nePks(List<ReportData.Appliance> scope) {
+    return scope.stream().map(ReportData.Appliance::nePk).toList();
   }
 
-  private void forEach(String what, List<Bundle.Appliance> scope, Function<String, JsonNode> read) {
+  private void forEach(
+      String what, List<ReportData.Appliance> scope, Function<String, JsonNode> read) {
     for (int i = 0; i < scope.size(); i++) {
       String nePk = scope.get(i).nePk();
       reads.call().progress().report("Reading " + what, i, scope.size());

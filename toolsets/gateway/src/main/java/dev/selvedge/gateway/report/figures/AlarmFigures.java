@@ -1,12 +1,12 @@
 package dev.selvedge.gateway.report.figures;
 
-import static dev.selvedge.gateway.report.figures.Draft.cell;
+import static dev.selvedge.gateway.report.figures.SectionBuilder.cell;
 
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.gateway.report.Alarm;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Metrics.Cell;
-import dev.selvedge.gateway.report.Metrics.Status;
+import dev.selvedge.gateway.report.ReportData;
+import dev.selvedge.gateway.report.ReportMetrics.Cell;
+import dev.selvedge.gateway.report.ReportMetrics.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,10 +16,10 @@ import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /** What three of the reports say of alarms. */
-record AlarmFigures(Bundle bundle, Optional<Alarm.History> history) {
+record AlarmFigures(ReportData bundle, Optional<Alarm.History> history) {
   static final List<String> SEVERITIES = List.of("critical", "major", "minor", "warning");
 
-  AlarmFigures(Bundle bundle) {
+  AlarmFigures(ReportData bundle) {
     this(
         bundle,
         bundle
@@ -64,14 +64,14 @@ record AlarmFigures(Bundle bundle, Optional<Alarm.History> history) {
         : critical.get() > 0 ? Status.BAD : major.orElse(0L) > 0 ? Status.WATCH : Status.GOOD;
   }
 
-  Draft list(Draft draft, String heading, Optional<List<Alarm>> alarms) {
+  SectionBuilder list(SectionBuilder draft, String heading, Optional<List<Alarm>> alarms) {
     return draft.table(
         heading,
         List.of("Raised (UTC)", "Appliance", "Severity", "Alarm", "Lasted"),
         alarms.orElse(List.of()),
         alarm ->
             List.of(
-                cell(Draft.moment(alarm.raised())),
+                cell(SectionBuilder.moment(alarm.raised())),
                 cell(alarm.nePk().isEmpty() ? "Orchestrator" : bundle.nameOf(alarm.nePk())),
                 new Cell(
                     alarm.severity(),
@@ -83,8 +83,8 @@ record AlarmFigures(Bundle bundle, Optional<Alarm.History> history) {
                     !alarm.closed()
                         ? "still active"
                         : alarm.cleared() == null
-                            ? Draft.NO_DATA
-                            : Draft.minutes(
+                            ? SectionBuilder.NO_DATA
+                            : SectionBuilder.minutes(
                                 Duration.between(alarm.raised(), alarm.cleared()).toSeconds()
                                     / 60.0))),
         alarms.isEmpty() ? "The alarms could not be listed." : "None is on record.");

@@ -1,14 +1,14 @@
 package dev.selvedge.gateway.report.figures;
 
-import static dev.selvedge.gateway.report.figures.Draft.cell;
+import static dev.selvedge.gateway.report.figures.SectionBuilder.cell;
 
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.report.Alarm;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Metrics;
-import dev.selvedge.gateway.report.Metrics.Section;
-import dev.selvedge.gateway.report.Metrics.Status;
-import dev.selvedge.gateway.report.Rows;
+import dev.selvedge.gateway.report.ReplyRows;
+import dev.selvedge.gateway.report.ReportData;
+import dev.selvedge.gateway.report.ReportMetrics;
+import dev.selvedge.gateway.report.ReportMetrics.Section;
+import dev.selvedge.gateway.report.ReportMetrics.Status;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Service level and path quality over a month. */
-record AvailabilityFigures(Bundle bundle) {
+record AvailabilityFigures(ReportData bundle) {
   /** Minutes observed, down and impaired, for one appliance or all. */
   private record Tally(String name, double observed, double down, double impaired, long neverUp) {
     Optional<Double> share() {
@@ -65,25 +65,26 @@ record AvailabilityFigures(Bundle bundle) {
         alarms());
   }
 
-  private Tally reachability(Bundle.Appliance one) {
+  private Tally reachability(ReportData.Appliance one) {
     Optional<JsonNode> row =
         bundle
             .rows("reachability/" + one.nePk(), "samplecount")
             .flatMap(rows -> rows.stream().findFirst());
-    Optional<Double> reachable = row.flatMap(first -> Rows.number(first, "appliancereachability"));
+    Optional<Double> reachable =
+        row.flatMap(first -> ReplyRows.number(first, "appliancereachability"));
     double observed =
-        reachable.flatMap(_ -> Rows.number(row.orElseThrow(), "samplecount")).orElse(0.0);
+        reachable.flatMap(_ -> ReplyRows.number(row.orElseThrow(), "samplecount")).orElse(0.0);
     return new Tally(one.name(), observed, Math.max(0, observed - reachable.orElse(0.0)), 0, 0);
   }
 
   /** {@code tunnel_state} and {@code blackout} are the same downtime, so only one is counted. */
-  private Tally tunnels(String layer, Bundle.Appliance one) {
+  private Tally tunnels(String layer, ReportData.Appliance one) {
     Tally sum = new Tally(one.name(), 0, 0, 0, 0);
     for (JsonNode row : bundle.rows(layer + "/" + one.nePk(), "count").orElse(List.of())) {
-      double observed = Rows.number(row, "count").orElse(0.0);
+      double observed = ReplyRows.number(row, "count").orElse(0.0);
       Optional<Double> down =
-          Rows.number(row, "tunnel_state")
-              .or(() -> Rows.number(row, "blackout"))
+          ReplyRows.number(row, "tunnel_state")
+              .or(() -> ReplyRows.number(row, "blackout"))
               .map(seconds -> Math.min(observed, seconds / 60));
       if (observed > 0 && down.isPresent()) {
         boolean neverUp = down.get() >= observed;
@@ -95,7 +96,7 @@ record AvailabilityFigures(Bundle bundle) {
                         "",
                         observed,
                         down.get(),
-                        Rows.number(row, "brownout").orElse(0.0) / 60,
+                        ReplyRows.number(row, "brownout").orElse(0.0) / 60,
                         neverUp ? 1 : 0));
       }
     }
@@ -107,13 +108,13 @@ record AvailabilityFigures(Bundle bundle) {
       return new Limits(bundle.target(), bundle.target());
     }
     JsonNode set = bundle.read("thresholds").orElseGet(Json::object).path(key);
-    double one = Rows.number(set, "goodLimit").orElse(99.0);
-    double other = Rows.number(set, "okLimit").orElse(99.99);
+    double one = ReplyRows.number(set, "goodLimit").orElse(99.0);
+    double other = ReplyRows.number(set, "okLimit").orElse(99.99);
     return new Limits(Math.min(one, other), Math.max(one, other));
   }
 
   private Section section(
-      String id, String title, String thresholdKey, Function<Bundle.Appliance, Tally> measure) {
+      String id, String title, String thresholdKey, Function<ReportData.Appliance, Tally> measure) {
     Limits limits = limits(thresholdKey);
     List<Tally> each =
         bundle.appliances().stream()
@@ -123,9 +124,9 @@ record AvailabilityFigures(Bundle bundle) {
     Tally all = each.stream().reduce(new Tally("", 0, 0, 0, 0), Tally::plus);
     boolean tunnels = !id.equals("reachability");
     long unobserved = each.stream().filter(tally -> tally.share().isEmpty()).count();
-    Draft draft =
-        new Draft(id, title)
-            .figure("share", title, all.share(), Draft::availability)
+    SectionBuilder draft =
+        new SectionBuilder(id, title)
+            .figure("share", title, all.share(), SectionBuilder::availability)
             .figure(
                 "target",
                 "Target",
@@ -135,7 +136,7 @@ record AvailabilityFigures(Bundle bundle) {
                 "downtime",
                 tunnels ? "Downtime, all tunnels" : "Downtime, all appliances",
                 all.ifObserved(all.down()),
-                Draft::minutes)
+                SectionBuilder::minutes)
             .count(
                 "short",
                 "Appliances short of it",
@@ -155,7 +156,7 @@ record AvailabilityFigures(Bundle bundle) {
               "impaired",
               "Impaired by loss or delay",
               all.ifObserved(all.impaired()),
-              Draft::minutes)
+              SectionBuilder::minutes)
           .count(
               "never_up",
               bundle.separateDownTunnels() ? "Never up, left out" : "Never up, included",
@@ -171,20 +172,20 @@ record AvailabilityFigures(Bundle bundle) {
             + (unobserved > 0 ? " Appliances that gave no data are left out of that figure." : ""));
   }
 
-  private static void byAppliance(Draft draft, List<Tally> each, Limits limits) {
+  private static void byAppliance(SectionBuilder draft, List<Tally> each, Limits limits) {
     draft
         .chart(
             "Downtime by appliance",
             each.stream()
                 .map(
                     tally ->
-                        new Metrics.Bar(
+                        new ReportMetrics.Bar(
                             tally.name(),
                             tally.ifObserved(tally.down()).orElse(null),
                             tally
                                 .ifObserved(tally.down())
-                                .map(Draft::minutes)
-                                .orElse(Draft.NO_DATA),
+                                .map(SectionBuilder::minutes)
+                                .orElse(SectionBuilder.NO_DATA),
                             limits.judge(tally.share()))),
             null,
             null)
@@ -195,9 +196,13 @@ record AvailabilityFigures(Bundle bundle) {
             tally ->
                 List.of(
                     cell(tally.name()),
-                    cell(tally.share(), Draft::availability, limits.judge(tally.share())),
-                    cell(tally.ifObserved(tally.down()).map(Draft::minutes).orElse(Draft.NO_DATA)),
-                    cell(Draft.minutes(tally.observed()))),
+                    cell(tally.share(), SectionBuilder::availability, limits.judge(tally.share())),
+                    cell(
+                        tally
+                            .ifObserved(tally.down())
+                            .map(SectionBuilder::minutes)
+                            .orElse(SectionBuilder.NO_DATA)),
+                    cell(SectionBuilder.minutes(tally.observed()))),
             "No appliance is in scope.");
   }
 
@@ -208,8 +213,8 @@ record AvailabilityFigures(Bundle bundle) {
         alarms
             .where(alarm -> alarm.serviceAffecting() && alarm.overlaps(bundle.from(), bundle.to()))
             .filter(found -> complete || !found.isEmpty());
-    Draft draft =
-        new Draft("outages", "Service-affecting alarms")
+    SectionBuilder draft =
+        new SectionBuilder("outages", "Service-affecting alarms")
             .count(
                 "count",
                 complete ? "Service-affecting alarms" : "Service-affecting alarms, at least",
@@ -217,7 +222,7 @@ record AvailabilityFigures(Bundle bundle) {
             .text(
                 "since",
                 "Record is complete since",
-                alarms.history().map(history -> Draft.moment(history.completeFrom())));
+                alarms.history().map(history -> SectionBuilder.moment(history.completeFrom())));
     Status status =
         affecting.map(found -> found.isEmpty() ? Status.GOOD : Status.WATCH).orElse(Status.NO_DATA);
     return alarms

@@ -1,11 +1,11 @@
 package dev.selvedge.gateway.report.figures;
 
-import static dev.selvedge.gateway.report.figures.Draft.cell;
+import static dev.selvedge.gateway.report.figures.SectionBuilder.cell;
 
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Metrics;
-import dev.selvedge.gateway.report.Metrics.Status;
+import dev.selvedge.gateway.report.ReportData;
+import dev.selvedge.gateway.report.ReportMetrics;
+import dev.selvedge.gateway.report.ReportMetrics.Status;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ final class CapacityFigures {
   private static final double WATCH_FROM = 60;
   private static final double BAD_FROM = 80;
 
-  private record Measured(Link link, Optional<Double> p95, int hours) {
+  private record Measured(WanLink link, Optional<Double> p95, int hours) {
     Status status() {
       return p95.map(
               load ->
@@ -27,17 +27,21 @@ final class CapacityFigures {
 
   private CapacityFigures() {}
 
-  static List<Metrics.Section> sections(Bundle bundle) {
+  static List<ReportMetrics.Section> sections(ReportData bundle) {
     List<Measured> links =
-        Link.busiestFirst(bundle.appliances(), bundle.reads()).stream()
+        WanLink.busiestFirst(bundle.appliances(), bundle.reads()).stream()
             .map(link -> measure(link, bundle))
             .sorted(Comparator.comparingDouble(link -> -link.p95().orElse(-1.0)))
             .toList();
     List<Measured> known = links.stream().filter(link -> link.p95().isPresent()).toList();
     Optional<Measured> busiest = known.stream().findFirst();
     return List.of(
-        new Draft("links", "WAN links")
-            .figure("highest", "Highest P95 load", busiest.flatMap(Measured::p95), Draft::percent)
+        new SectionBuilder("links", "WAN links")
+            .figure(
+                "highest",
+                "Highest P95 load",
+                busiest.flatMap(Measured::p95),
+                SectionBuilder::percent)
             .text("busiest", "Busiest link", busiest.map(link -> link.link().label()))
             .count(
                 "full",
@@ -56,10 +60,10 @@ final class CapacityFigures {
                 known.stream()
                     .map(
                         link ->
-                            new Metrics.Bar(
+                            new ReportMetrics.Bar(
                                 link.link().label(),
                                 link.p95().orElseThrow(),
-                                Draft.percent(link.p95().orElseThrow()),
+                                SectionBuilder.percent(link.p95().orElseThrow()),
                                 link.status())),
                 BAD_FROM,
                 100.0)
@@ -86,9 +90,13 @@ final class CapacityFigures {
                                                 .stripTrailingZeros()
                                                 .toPlainString()
                                             + " Mbit/s")
-                                .orElse(Draft.NO_DATA)),
-                        cell(link.link().average().map(Draft::percent).orElse(Draft.NO_DATA)),
-                        cell(link.p95(), Draft::percent, link.status()),
+                                .orElse(SectionBuilder.NO_DATA)),
+                        cell(
+                            link.link()
+                                .average()
+                                .map(SectionBuilder::percent)
+                                .orElse(SectionBuilder.NO_DATA)),
+                        cell(link.p95(), SectionBuilder::percent, link.status()),
                         cell(Units.number(link.hours()))),
                 "No WAN link reported traffic.")
             .finish(
@@ -99,10 +107,10 @@ final class CapacityFigures {
   }
 
   /** The nearest-rank percentile: a load that was really seen. */
-  private static Measured measure(Link link, Bundle bundle) {
+  private static Measured measure(WanLink link, ReportData bundle) {
     List<Double> loads =
         bundle.rows(link.hourlyKey(), "tx_bytes").orElse(List.of()).stream()
-            .flatMap(hour -> Link.load(List.of(hour), "%s_bytes", "max_bw_%s", 3_600).stream())
+            .flatMap(hour -> WanLink.load(List.of(hour), "%s_bytes", "max_bw_%s", 3_600).stream())
             .sorted()
             .toList();
     return new Measured(

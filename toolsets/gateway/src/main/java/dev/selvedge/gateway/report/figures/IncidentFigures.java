@@ -1,16 +1,16 @@
 package dev.selvedge.gateway.report.figures;
 
-import static dev.selvedge.gateway.report.figures.Draft.cell;
+import static dev.selvedge.gateway.report.figures.SectionBuilder.cell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.gateway.report.Alarm;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Metrics;
-import dev.selvedge.gateway.report.Metrics.Cell;
-import dev.selvedge.gateway.report.Metrics.Section;
-import dev.selvedge.gateway.report.Metrics.Status;
-import dev.selvedge.gateway.report.Rows;
+import dev.selvedge.gateway.report.ReplyRows;
+import dev.selvedge.gateway.report.ReportData;
+import dev.selvedge.gateway.report.ReportMetrics;
+import dev.selvedge.gateway.report.ReportMetrics.Cell;
+import dev.selvedge.gateway.report.ReportMetrics.Section;
+import dev.selvedge.gateway.report.ReportMetrics.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,8 +22,8 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** One window: its alarms, the sites that they touched, and the changes in and before it. */
-record IncidentFigures(Bundle bundle) {
-  private record Impact(Bundle.Appliance appliance, double minutes) {}
+record IncidentFigures(ReportData bundle) {
+  private record Impact(ReportData.Appliance appliance, double minutes) {}
 
   List<Section> sections() {
     return List.of(impact(), changes());
@@ -53,8 +53,8 @@ record IncidentFigures(Bundle bundle) {
             .toList();
     Optional<Long> critical =
         AlarmFigures.count(alarms, "critical").or(() -> figures.total("critical"));
-    Draft draft =
-        new Draft("impact", "Impact")
+    SectionBuilder draft =
+        new SectionBuilder("impact", "Impact")
             .count(
                 "alarms",
                 complete ? "Alarms" : "Alarms, at least",
@@ -77,16 +77,16 @@ record IncidentFigures(Bundle bundle) {
                 "window",
                 "Length of the window",
                 Optional.of(Duration.between(bundle.from(), bundle.to()).toSeconds() / 60.0),
-                Draft::minutes)
+                SectionBuilder::minutes)
             .chart(
                 "Time under a service-affecting alarm",
                 impacts.stream()
                     .map(
                         impact ->
-                            new Metrics.Bar(
+                            new ReportMetrics.Bar(
                                 impact.appliance().name(),
                                 impact.minutes(),
-                                Draft.minutes(impact.minutes()),
+                                SectionBuilder.minutes(impact.minutes()),
                                 Status.BAD)),
                 null,
                 null);
@@ -121,7 +121,7 @@ record IncidentFigures(Bundle bundle) {
 
   private Section changes() {
     Set<String> scope =
-        bundle.appliances().stream().map(Bundle.Appliance::nePk).collect(Collectors.toSet());
+        bundle.appliances().stream().map(ReportData.Appliance::nePk).collect(Collectors.toSet());
     Optional<List<JsonNode>> changes =
         bundle
             .rows("changes", "startTime")
@@ -131,11 +131,13 @@ record IncidentFigures(Bundle bundle) {
                         .distinct()
                         .filter(
                             row ->
-                                Rows.instant(row, "startTime").isPresent()
-                                    && Rows.text(row, "nepk").map(scope::contains).orElse(true))
+                                ReplyRows.instant(row, "startTime").isPresent()
+                                    && ReplyRows.text(row, "nepk")
+                                        .map(scope::contains)
+                                        .orElse(true))
                         .sorted(Comparator.comparing(IncidentFigures::timeOf))
                         .toList());
-    return new Draft("changes", "Changes")
+    return new SectionBuilder("changes", "Changes")
         .count(
             "before",
             "In the 24 hours before",
@@ -152,16 +154,16 @@ record IncidentFigures(Bundle bundle) {
             changes.orElse(List.of()),
             row ->
                 List.of(
-                    cell(Draft.moment(timeOf(row))),
-                    cell(Rows.text(row, "user").orElse("")),
-                    cell(Rows.text(row, "nepk").map(bundle::nameOf).orElse("Orchestrator")),
+                    cell(SectionBuilder.moment(timeOf(row))),
+                    cell(ReplyRows.text(row, "user").orElse("")),
+                    cell(ReplyRows.text(row, "nepk").map(bundle::nameOf).orElse("Orchestrator")),
                     cell(
                         Texts.shorten(
-                            Rows.text(row, "name").orElse("")
-                                + Rows.text(row, "description").map(": "::concat).orElse(""),
+                            ReplyRows.text(row, "name").orElse("")
+                                + ReplyRows.text(row, "description").map(": "::concat).orElse(""),
                             200)),
                     row.path("completionStatus").asBoolean(true)
-                        ? cell(Rows.text(row, "taskStatus").orElse(""))
+                        ? cell(ReplyRows.text(row, "taskStatus").orElse(""))
                         : new Cell("failed", Status.BAD)),
             changes.isEmpty() ? "The audit log could not be read." : "No change is on record.")
         .finish(
@@ -171,6 +173,6 @@ record IncidentFigures(Bundle bundle) {
   }
 
   private static Instant timeOf(JsonNode change) {
-    return Rows.instant(change, "startTime").orElseThrow();
+    return ReplyRows.instant(change, "startTime").orElseThrow();
   }
 }

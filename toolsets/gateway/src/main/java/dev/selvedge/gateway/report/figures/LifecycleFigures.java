@@ -1,16 +1,16 @@
 package dev.selvedge.gateway.report.figures;
 
-import static dev.selvedge.gateway.report.figures.Draft.cell;
+import static dev.selvedge.gateway.report.figures.SectionBuilder.cell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Metrics;
-import dev.selvedge.gateway.report.Metrics.Cell;
-import dev.selvedge.gateway.report.Metrics.Section;
-import dev.selvedge.gateway.report.Metrics.Status;
-import dev.selvedge.gateway.report.Rows;
+import dev.selvedge.gateway.report.ReplyRows;
+import dev.selvedge.gateway.report.ReportData;
+import dev.selvedge.gateway.report.ReportMetrics;
+import dev.selvedge.gateway.report.ReportMetrics.Cell;
+import dev.selvedge.gateway.report.ReportMetrics.Section;
+import dev.selvedge.gateway.report.ReportMetrics.Status;
 import dev.selvedge.gateway.report.advisory.Advisories;
 import dev.selvedge.gateway.report.advisory.Advisories.Advisory;
 import java.time.Duration;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Software, licences, backups and advisories. */
-record LifecycleFigures(Bundle bundle, Advisories advisories) {
+record LifecycleFigures(ReportData bundle, Advisories advisories) {
   private static final int LICENCE_NOTICE_DAYS = 90;
   private static final int STALE_BACKUP_DAYS = 30;
   private static final int STALE_LIST_DAYS = 90;
@@ -45,7 +45,7 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
   }
 
   private Optional<String> orchestratorVersion() {
-    return bundle.read("version").flatMap(reply -> Rows.text(reply, "current"));
+    return bundle.read("version").flatMap(reply -> ReplyRows.text(reply, "current"));
   }
 
   private Section software() {
@@ -57,8 +57,9 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
                     one -> one.version().replaceFirst("_.*", ""),
                     TreeMap::new,
                     Collectors.counting()));
-    long waiting = bundle.appliances().stream().filter(Bundle.Appliance::rebootRequired).count();
-    return new Draft("software", "Software")
+    long waiting =
+        bundle.appliances().stream().filter(ReportData.Appliance::rebootRequired).count();
+    return new SectionBuilder("software", "Software")
         .count(
             "releases",
             "Appliance releases in use",
@@ -70,7 +71,7 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
             byVersion.entrySet().stream()
                 .map(
                     release ->
-                        new Metrics.Bar(
+                        new ReportMetrics.Bar(
                             release.getKey(),
                             release.getValue().doubleValue(),
                             Units.number(release.getValue()),
@@ -86,7 +87,7 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
                     cell(one.name()),
                     cell(one.site()),
                     cell(one.model()),
-                    cell(one.version().isEmpty() ? Draft.NO_DATA : one.version()),
+                    cell(one.version().isEmpty() ? SectionBuilder.NO_DATA : one.version()),
                     one.rebootRequired() ? new Cell("required", Status.WATCH) : cell("no")),
             "No appliance is in scope.")
         .finish(
@@ -97,10 +98,10 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
 
   private Section licences() {
     JsonNode own = bundle.read("licence").orElseGet(Json::object);
-    Optional<Double> days = Rows.number(own, "daysToExpiration");
+    Optional<Double> days = ReplyRows.number(own, "daysToExpiration");
     List<Standing> all = new ArrayList<>();
     all.add(
-        Rows.number(own, "code").orElse(0.0) == -1
+        ReplyRows.number(own, "code").orElse(0.0) == -1
             ? new Standing("Orchestrator", "unlicensed", Status.BAD)
             : days.equals(Optional.of(NEVER_EXPIRES))
                 ? new Standing("Orchestrator", "never expires", Status.GOOD)
@@ -115,15 +116,18 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
                         one.name(),
                         rows.stream()
                             .filter(
-                                row -> Rows.text(row, "applianceId").orElse("").equals(one.nePk()))
-                            .flatMap(row -> Rows.instant(row, "expirationDate").stream())
+                                row ->
+                                    ReplyRows.text(row, "applianceId")
+                                        .orElse("")
+                                        .equals(one.nePk()))
+                            .flatMap(row -> ReplyRows.instant(row, "expirationDate").stream())
                             .findFirst()
                             .map(
                                 end ->
                                     Math.floorDiv(
                                         Duration.between(bundle.collectedAt(), end).toSeconds(),
                                         86_400)))));
-    return new Draft("licences", "Licences")
+    return new SectionBuilder("licences", "Licences")
         .count("expired", "Licences expired", count(all, Status.BAD))
         .count("expiring", "Expiring within 90 days", count(all, Status.WATCH))
         .table("Licences", List.of("System", "Licence"), all, Standing::row, "")
@@ -142,7 +146,7 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
                         name,
                         Units.count(days, "day") + " left",
                         days <= LICENCE_NOTICE_DAYS ? Status.WATCH : Status.GOOD))
-        .orElse(new Standing(name, Draft.NO_DATA, Status.NO_DATA));
+        .orElse(new Standing(name, SectionBuilder.NO_DATA, Status.NO_DATA));
   }
 
   private Section backups() {
@@ -155,7 +159,7 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
                         .map(
                             rows ->
                                 rows.stream()
-                                    .flatMap(row -> Rows.number(row, "backupTime").stream())
+                                    .flatMap(row -> ReplyRows.number(row, "backupTime").stream())
                                     .max(Double::compare)
                                     .map(
                                         seconds ->
@@ -172,9 +176,9 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
                                                     : Status.GOOD))
                                     .orElse(
                                         new Standing(one.name(), "never backed up", Status.BAD)))
-                        .orElse(new Standing(one.name(), Draft.NO_DATA, Status.NO_DATA)))
+                        .orElse(new Standing(one.name(), SectionBuilder.NO_DATA, Status.NO_DATA)))
             .toList();
-    return new Draft("backups", "Backups")
+    return new SectionBuilder("backups", "Backups")
         .count("never", "Never backed up", count(all, Status.BAD))
         .count("stale", "Backups over 30 days old", count(all, Status.WATCH))
         .table(
@@ -208,8 +212,8 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
                 found.isEmpty() ? Status.GOOD : Status.BAD,
                 open.isEmpty() ? Status.GOOD : Status.WATCH,
                 !sure ? Status.NO_DATA : age > STALE_LIST_DAYS ? Status.WATCH : Status.GOOD));
-    Draft draft =
-        new Draft("advisories", "Security advisories")
+    SectionBuilder draft =
+        new SectionBuilder("advisories", "Security advisories")
             .count(
                 "applying",
                 sure && open.isEmpty()
@@ -233,7 +237,8 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
             + (versionsKnown ? "" : " A system whose release is unknown was not checked."));
   }
 
-  private static void list(Draft draft, String heading, List<Exposure> exposures, Status status) {
+  private static void list(
+      SectionBuilder draft, String heading, List<Exposure> exposures, Status status) {
     draft.table(
         heading,
         List.of("Advisory", "Severity", "Subject", "Systems"),
@@ -241,7 +246,8 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
         each ->
             List.of(
                 cell(each.advisory().id()),
-                new Cell(requireNonNullElse(each.advisory().severity(), Draft.NO_DATA), status),
+                new Cell(
+                    requireNonNullElse(each.advisory().severity(), SectionBuilder.NO_DATA), status),
                 cell(each.advisory().title()),
                 cell(String.join(", ", each.systems()))),
         "None on the list names a release in use.");
@@ -264,7 +270,7 @@ record LifecycleFigures(Bundle bundle, Advisories advisories) {
       case ECOS ->
           bundle.appliances().stream()
               .filter(one -> release.test(one.version()))
-              .map(Bundle.Appliance::name)
+              .map(ReportData.Appliance::name)
               .toList();
       case ORCHESTRATOR ->
           orchestratorVersion().filter(release).map(_ -> "Orchestrator").stream().toList();

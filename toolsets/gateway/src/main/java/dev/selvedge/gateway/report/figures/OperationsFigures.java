@@ -1,16 +1,16 @@
 package dev.selvedge.gateway.report.figures;
 
-import static dev.selvedge.gateway.report.figures.Draft.cell;
+import static dev.selvedge.gateway.report.figures.SectionBuilder.cell;
 
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.report.Alarm;
-import dev.selvedge.gateway.report.Bundle;
-import dev.selvedge.gateway.report.Metrics;
-import dev.selvedge.gateway.report.Metrics.Cell;
-import dev.selvedge.gateway.report.Metrics.Section;
-import dev.selvedge.gateway.report.Metrics.Status;
-import dev.selvedge.gateway.report.Rows;
+import dev.selvedge.gateway.report.ReplyRows;
+import dev.selvedge.gateway.report.ReportData;
+import dev.selvedge.gateway.report.ReportMetrics;
+import dev.selvedge.gateway.report.ReportMetrics.Cell;
+import dev.selvedge.gateway.report.ReportMetrics.Section;
+import dev.selvedge.gateway.report.ReportMetrics.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What is broken now, and what broke in the last day and week. */
-record OperationsFigures(Bundle bundle) {
+record OperationsFigures(ReportData bundle) {
   private static final List<String> STATES =
       List.of(
           "unknown",
@@ -45,7 +45,7 @@ record OperationsFigures(Bundle bundle) {
     return List.of(appliances(), alarms(), tunnels(), health());
   }
 
-  private static Status statusOf(Bundle.Appliance one) {
+  private static Status statusOf(ReportData.Appliance one) {
     return switch (one.state()) {
       case 1, 7 -> Status.GOOD;
       case 2, 8 -> Status.BAD;
@@ -65,9 +65,9 @@ record OperationsFigures(Bundle bundle) {
                         .valueStream()
                         .map(nePk -> nePk.asString(""))
                         .toList());
-    Predicate<Bundle.Appliance> inMaintenance =
+    Predicate<ReportData.Appliance> inMaintenance =
         one -> paused.orElse(List.of()).contains(one.nePk());
-    return new Draft("appliances", "Appliances")
+    return new SectionBuilder("appliances", "Appliances")
         .count(
             "unreachable",
             "Unreachable appliances",
@@ -90,7 +90,7 @@ record OperationsFigures(Bundle bundle) {
                     new Cell(
                         one.state() >= 0 && one.state() < STATES.size()
                             ? STATES.get(one.state())
-                            : Draft.NO_DATA,
+                            : SectionBuilder.NO_DATA,
                         statusOf(one)),
                     cell(inMaintenance.test(one) ? "yes" : "no")),
             "Every appliance is in its normal state.")
@@ -116,8 +116,8 @@ record OperationsFigures(Bundle bundle) {
         AlarmFigures.count(active, "critical").or(() -> counted("numOfCriticalAlarms"));
     Optional<Long> major =
         AlarmFigures.count(active, "major").or(() -> counted("numOfMajorAlarms"));
-    Draft draft =
-        new Draft("alarms", "Alarms")
+    SectionBuilder draft =
+        new SectionBuilder("alarms", "Alarms")
             .count("critical", "Active critical alarms", critical)
             .count("major", "Active major alarms", major)
             .count(
@@ -137,10 +137,10 @@ record OperationsFigures(Bundle bundle) {
                         day -> {
                           Optional<Long> count =
                               raised(alarms, day, day.plus(Duration.ofDays(1)).minusMillis(1));
-                          return new Metrics.Bar(
-                              Draft.moment(day).replaceFirst(" \\d{4} .*", ""),
+                          return new ReportMetrics.Bar(
+                              SectionBuilder.moment(day).replaceFirst(" \\d{4} .*", ""),
                               count.map(Long::doubleValue).orElse(null),
-                              count.map(Units::number).orElse(Draft.NO_DATA),
+                              count.map(Units::number).orElse(SectionBuilder.NO_DATA),
                               Status.NO_DATA);
                         }),
                 null,
@@ -160,14 +160,14 @@ record OperationsFigures(Bundle bundle) {
 
   private Optional<Long> counted(String field) {
     Set<String> scope =
-        bundle.appliances().stream().map(Bundle.Appliance::nePk).collect(Collectors.toSet());
+        bundle.appliances().stream().map(ReportData.Appliance::nePk).collect(Collectors.toSet());
     return bundle
         .rows("alarm counts", "applianceId")
         .map(
             rows ->
                 rows.stream()
-                    .filter(row -> scope.contains(Rows.text(row, "applianceId").orElse("")))
-                    .mapToLong(row -> Rows.number(row, field).orElse(0.0).longValue())
+                    .filter(row -> scope.contains(ReplyRows.text(row, "applianceId").orElse("")))
+                    .mapToLong(row -> ReplyRows.number(row, field).orElse(0.0).longValue())
                     .sum());
   }
 
@@ -186,7 +186,7 @@ record OperationsFigures(Bundle bundle) {
                 : down.stream().anyMatch(tunnel -> tunnel.layer().equals("bonded"))
                     ? Status.BAD
                     : Status.WATCH;
-    return new Draft("tunnels", "Tunnels")
+    return new SectionBuilder("tunnels", "Tunnels")
         .count(
             "down",
             "Tunnels down",
@@ -207,7 +207,7 @@ record OperationsFigures(Bundle bundle) {
         .finish(status, "Tunnels that are down: {down} of {total}.");
   }
 
-  private Stream<Tunnel> tunnelsOf(Bundle.Appliance one, String layer) {
+  private Stream<Tunnel> tunnelsOf(ReportData.Appliance one, String layer) {
     return bundle
         .read(layer + " tunnels")
         .orElseGet(Json::object)
@@ -215,8 +215,8 @@ record OperationsFigures(Bundle bundle) {
         .propertyStream()
         .flatMap(
             tunnel -> {
-              String name = Rows.text(tunnel.getValue(), "alias").orElse(tunnel.getKey());
-              return Rows.text(tunnel.getValue(), "operStatus")
+              String name = ReplyRows.text(tunnel.getValue(), "alias").orElse(tunnel.getKey());
+              return ReplyRows.text(tunnel.getValue(), "operStatus")
                   .map(state -> new Tunnel(one.name(), layer, name, state))
                   .stream();
             });
@@ -228,12 +228,12 @@ record OperationsFigures(Bundle bundle) {
             .map(
                 one -> {
                   List<String> hours =
-                      Rows.with(
+                      ReplyRows.with(
                               bundle.read("health").orElseGet(Json::object).path(one.nePk()),
                               "status")
                           .stream()
                           .filter(hour -> !hour.path("blank").asBoolean(false))
-                          .map(hour -> Rows.text(hour, "status").orElse(""))
+                          .map(hour -> ReplyRows.text(hour, "status").orElse(""))
                           .toList();
                   return new Health(
                       one.name(),
@@ -248,17 +248,19 @@ record OperationsFigures(Bundle bundle) {
         each.stream().anyMatch(one -> one.hours() > 0)
             ? Optional.of(each.stream().filter(one -> one.poor() > 0).count())
             : Optional.empty();
-    return new Draft("health", "Health over the last day")
+    return new SectionBuilder("health", "Health over the last day")
         .count("troubled", "Appliances with a bad hour", troubled)
         .chart(
             "Hours in major or critical health",
             each.stream()
                 .map(
                     one ->
-                        new Metrics.Bar(
+                        new ReportMetrics.Bar(
                             one.name(),
                             one.hours() == 0 ? null : (double) one.poor(),
-                            one.hours() == 0 ? Draft.NO_DATA : one.poor() + " of " + one.hours(),
+                            one.hours() == 0
+                                ? SectionBuilder.NO_DATA
+                                : one.poor() + " of " + one.hours(),
                             one.poor() > 0 ? Status.WATCH : Status.GOOD)),
             null,
             24.0)

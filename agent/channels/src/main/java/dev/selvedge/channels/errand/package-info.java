@@ -1,5 +1,0 @@
-/** Prompts that no person sends: those of schedules and of webhooks. */
-@NullMarked
-package dev.selvedge.channels.errand;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-/**
- * What a caller is offered over MCP (tools, prompts, resources, extension methods), derived from
- * the declarations and called through the Dispatcher. Read {@link dev.selvedge.mcp.offer.Methods}
- * first.
- */
-@NullMarked
-package dev.selvedge.mcp.offer;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package dev.selvedge.apps.config;
+
+import dev.selvedge.api.Role;
+import dev.selvedge.apps.config.AppConfigChange.Impact;
+import dev.selvedge.formats.json.Field;
+import dev.selvedge.formats.json.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Classifies the differences between two documents, the same way for every runtime. */
+public final class ImpactClassifier {
+  /** Fields that decide what is executed. Changing one is running code on the device. */
+  private static final Set<String> EXECUTED =
+      Set.of("command", "image", "working_dir", "env", "secrets");
+
+  private static final Set<String> NEED_NEW_PROCESSES =
+      Set.of("command", "image", "working_dir", "env", "secrets", "port", "resources");
+
+  private ImpactClassifier() {}
+
+  /**
+   * Lists the changes, with environment values hidden.
+   *
+   * @param named variables that the caller set. Each counts as changed whatever its value, or a
+   *     preview would be a way to test guesses at it.
+   */
+  public static List<AppConfigChange> between(
+      AppConfig before, AppConfig after, Collection<String> named) {
+    ObjectNode old = before.tree();
+    ObjectNode now = after.tree();
+    List<AppConfigChange> changes = new ArrayList<>();
+    for (Field field : Field.of(AppConfig.class)) {
+      String name = field.name();
+      Impact impact = impactOf(name, before, after);
+      Role role = EXECUTED.contains(name) || name.equals("devices") ? Role.ADMIN : Role.OPERATOR;
+      if (!old.path(name).isObject() && !now.path(name).isObject()) {
+        if (!old.path(name).equals(now.path(name))
+            && !(name.equals("runtime") && before.runsOn() == after.runsOn())) {
+          changes.add(new AppConfigChange(name, impact, role, old.get(name), now.get(name)));
+        }
+        continue;
+      }
+      boolean hidden = name.equals("env");
+      Stream.concat(
+              old.path(name).propertyNames().stream(), now.path(name).propertyNames().stream())
+          .distinct()
+          .filter(
+              key ->
+                  !old.path(name).path(key).equals(now.path(name).path(key))
+                      || (hidden && named.contains(key)))
+          .forEach(
+              key ->
+                  changes.add(
+                      new AppConfigChange(
+                          name + "." + key,
+                          impact,
+                          role,
+                          shown(old.path(name).get(key), hidden),
+                          shown(now.path(name).get(key), hidden))));
+    }
+    return changes;
+  }
+
+  public static boolean needNewProcesses(List<AppConfigChange> changes) {
+    return changes.stream()
+        .anyMatch(change -> NEED_NEW_PROCESSES.contains(change.path().replaceFirst("\\..*", "")));
+  }
+
+  /** Every field is asked about in every comparison, so one with no row here fails at once. */
+  private static Impact impactOf(String field, AppConfig before, AppConfig after) {
+    return switch (field) {
+      case "description", "tags", "health", "restart", "stop_timeout" -> Impact.LIVE;
+      case "replicas" -> after.copies() == 0 ? Impact.DISRUPTIVE : Impact.LIVE;
+      case "hostnames" ->
+          after.hostnames().containsAll(before.hostnames()) ? Impact.LIVE : Impact.DISRUPTIVE;
+      case "command", "image", "working_dir", "env", "secrets", "port", "resources" ->
+          Impact.RESTART;
+      case "name", "devices" -> Impact.DISRUPTIVE;
+      case "runtime" -> Impact.FIXED;
+      default -> throw new IllegalStateException("The field " + field + " has no impact");
+    };
+  }
+
+  private static @Nullable JsonNode shown(@Nullable JsonNode value, boolean hidden) {
+    return value != null && hidden ? Json.tree(AppConfig.HIDDEN) : value;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.selvedge.apps.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.ControlCodes;
+import java.net.URLEncoder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Hides a workload's environment values in its output. */
+public final class EnvValueRedactor {
+  /** A shorter value, such as 1, is hidden only after its name, or no line could be read. */
+  private static final int SHORTEST_ALONE = 4;
+
+  private final Map<String, String> replacements =
+      new TreeMap<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
+
+  public EnvValueRedactor(List<Map.Entry<String, String>> variables) {
+    for (Map.Entry<String, String> variable : variables) {
+      String value = variable.getValue();
+      String quoted = Json.compact(value);
+      Stream.concat(
+              value.lines().map(String::strip),
+              Stream.of(quoted.substring(1, quoted.length() - 1), URLEncoder.encode(value, UTF_8)))
+          .filter(form -> form.length() >= SHORTEST_ALONE)
+          .forEach(form -> replacements.put(form, AppConfig.HIDDEN));
+      if (!value.isEmpty() && value.length() < SHORTEST_ALONE) {
+        replacements.put(
+            variable.getKey() + "=" + value, variable.getKey() + "=" + AppConfig.HIDDEN);
+      }
+    }
+  }
+
+  /** Control codes go first, or one placed inside a value would keep it from being found. */
+  public String apply(String output) {
+    String clean = ControlCodes.strip(output);
+    for (Map.Entry<String, String> replacement : replacements.entrySet()) {
+      clean = clean.replace(replacement.getKey(), replacement.getValue());
+    }
+    return clean;
+  }
+}

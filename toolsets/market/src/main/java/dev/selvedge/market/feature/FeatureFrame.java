@@ -1,0 +1,134 @@
+package dev.selvedge.market.feature;
+
+import static java.lang.Double.isNaN;
+
+import dev.selvedge.market.store.Column;
+import java.util.ArrayDeque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** One market on a grid of minutes, which computes each feature once. For one thread. */
+public final class FeatureFrame {
+  private final Universe universe;
+  private final String symbol;
+  private final MinuteGrid grid;
+  private final Map<Column, Series> columns = new EnumMap<>(Column.class);
+  private final Map<String, Series> features = new HashMap<>();
+
+  private final Map<TrendLineDetector, TrendLines> trendLines =
+      new EnumMap<>(TrendLineDetector.class);
+  private int depth;
+
+  FeatureFrame(Universe universe, String symbol, MinuteGrid grid) {
+    this.universe = universe;
+    this.symbol = symbol;
+    this.grid = grid;
+  }
+
+  public String symbol() {
+    return symbol;
+  }
+
+  public int origin() {
+    return grid.origin;
+  }
+
+  /** The last minute of the grid. */
+  public int end() {
+    return grid.origin + grid.length - 1;
+  }
+
+  /** A column from {@link #origin} on. The array is shared, so nobody may change it. */
+  public double[] values(Column column) {
+    return column(column).values();
+  }
+
+  public Series column(Column column) {
+    return columns.computeIfAbsent(
+        column, _ -> new Series(grid, universe.read(symbol, column, grid.origin, grid.borrow())));
+  }
+
+  public Series close() {
+    return column(Column.CLOSE);
+  }
+
+  /** Whether this market has the kinds of data that a feature is made of. */
+  public boolean canRead(Feature feature) {
+    return feature.inputs().stream().allMatch(kind -> universe.has(symbol, kind));
+  }
+
+  public Series feature(Feature feature) {
+    Series series = features.get(feature.id());
+    if (series == null) {
+      depth++;
+      series = feature.formula().apply(this);
+      features.put(feature.id(), series);
+      if (--depth == 0) {
+        grid.giveBackAllBut(Stream.concat(columns.values().stream(), features.values().stream()));
+      }
+    }
+    return series;
+  }
+
+  /** The lines that a detector finds in this market. */
+  public TrendLines trendLines(TrendLineDetector detector) {
+    return trendLines.computeIfAbsent(
+        detector,
+        _ -> new TrendLines(detector, new Bars(reachingBack(detector.history()), detector)));
+  }
+
+  /** Every describing feature that is present at a minute, by id. */
+  public Map<String, JsonNode> readings(int minute) {
+    Map<String, JsonNode> readings = new TreeMap<>();
+    for (Feature feature : universe.describing()) {
+      if (canRead(feature) && !isNaN(feature(feature).at(minute))) {
+        readings.put(feature.id(), feature.show(feature(feature).at(minute)));
+      }
+    }
+    return readings;
+  }
+
+  /** Frees what has been computed, for a caller that walks the whole registry. */
+  public void forgetFeatures() {
+    features.clear();
+    grid.giveBackAllBut(columns.values().stream());
+  }
+
+  /** Hands the arrays on to the next market. Nothing read from this frame may be used after it. */
+  public void release() {
+    columns.clear();
+    forgetFeatures();
+  }
+
+  Series feature(String name) {
+    return feature(FeatureRegistry.find(FeatureRegistry.PREFIX + name).orElseThrow());
+  }
+
+  /** The same market from earlier on, for the few features that look back for weeks. */
+  FeatureFrame reachingBack(int minutes) {
+    return new FeatureFrame(
+        universe,
+        symbol,
+        new MinuteGrid(grid.origin - minutes, grid.length + minutes, new ArrayDeque<>()));
+  }
+
+  Series highest(int minutes) {
+    return column(Column.HIGH).max(minutes);
+  }
+
+  Series lowest(int minutes) {
+    return column(Column.LOW).min(minutes);
+  }
+
+  Series range(int minutes) {
+    return highest(minutes).minus(lowest(minutes));
+  }
+
+  Series crossRank(String name) {
+    return close().byMinute(universe.crossRanks(name).of(symbol));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.selvedge.market.query;
+
+import dev.selvedge.market.feature.FeatureFrame;
+import dev.selvedge.market.store.EpochMinutes;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Where a condition can be told and where it holds, by minutes from the frame's origin. A minute
+ * without a candle is never eligible.
+ */
+public record ConditionMask(int origin, BitSet eligible, BitSet holds) {
+  public static ConditionMask of(FeatureFrame frame, List<Clause> clauses) {
+    BitSet candles = frame.close().present();
+    ConditionMask truth =
+        new ConditionMask(frame.origin(), (BitSet) candles.clone(), (BitSet) candles.clone());
+    clauses.forEach(clause -> clause.narrow(frame, truth.eligible, truth.holds));
+    return truth;
+  }
+
+  /** A sequence holds at its last step, which is where the other clauses are read too. */
+  public static ConditionMask of(FeatureFrame frame, Query query) {
+    ConditionMask truth = of(frame, query.clauses());
+    if (query.steps().isEmpty()) {
+      return truth;
+    }
+    List<ConditionMask> steps = query.steps().stream().map(step -> of(frame, step)).toList();
+    // For each step, the latest start of a chain that has reached it.
+    int[] starts = new int[steps.size()];
+    Arrays.fill(starts, -EpochMinutes.WEEK);
+    BitSet completed = new BitSet();
+    for (int i = 0; i <= frame.end() - frame.origin(); i++) {
+      for (int s = steps.size() - 1; s >= 0; s--) {
+        if (steps.get(s).holds.get(i)) {
+          starts[s] = s == 0 ? i : starts[s - 1];
+          if (s == steps.size() - 1 && i - starts[s] <= query.within()) {
+            completed.set(i);
+          }
+        }
+      }
+    }
+    steps.forEach(step -> truth.eligible.and(step.eligible));
+    truth.holds.and(completed);
+    truth.holds.and(truth.eligible);
+    return truth;
+  }
+
+  /** The members of one of the two sets that lie in a period. */
+  public BitSet during(BitSet minutes, int from, int to) {
+    BitSet part = new BitSet();
+    int start = Math.max(0, from - origin);
+    int end = Math.min(minutes.length(), to - origin + 1);
+    if (start < end) {
+      part.set(start, end);
+    }
+    part.and(minutes);
+    return part;
+  }
+
+  /** The occurrences in a period, as minutes since 1970. */
+  public int[] anchors(Query.Rule rule, int from, int to) {
+    BitSet candidates = during(holds, from, to);
+    IntStream.Builder kept = IntStream.builder();
+    int i = candidates.nextSetBit(0);
+    while (i >= 0) {
+      boolean counts =
+          rule.trigger() == Query.Trigger.TRUE_MINUTE
+              || (i > 0 && eligible.get(i - 1) && !holds.get(i - 1));
+      if (counts) {
+        kept.add(origin + i);
+      }
+      i = candidates.nextSetBit(i + (counts ? rule.spacingMinutes() : 1));
+    }
+    return kept.build().toArray();
+  }
+}

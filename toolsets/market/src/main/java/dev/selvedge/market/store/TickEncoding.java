@@ -1,0 +1,131 @@
+package dev.selvedge.market.store;
+
+import static java.lang.Double.NaN;
+import static java.lang.Double.isNaN;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
+
+/**
+ * A column as steps of whole ticks, which unpacks to the same bits many times faster than Parquet
+ * crosses JNI. It is a row of 16-bit words: the number of decimals, then a step for each minute.
+ * The three lowest words announce an absent value, a 32-bit step and a value that is no whole tick.
+ */
+final class TickEncoding {
+  private static final short ABSENT = Short.MIN_VALUE;
+  private static final short LONG_STEP = ABSENT + 1;
+  private static final short EXACT = ABSENT + 2;
+  private static final double[] SCALES = DoubleStream.iterate(1, it -> it * 10).limit(13).toArray();
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** After this many short steps in a row, the next are unpacked together. */
+  private static final int LEAST_RUN = 16;
+
+  /** What stays in the processor's nearest cache between the two passes over it. */
+  private static final int LONGEST_RUN = 2_048;
+
+  private TickEncoding() {}
+
+  static byte[] pack(double[] values, int from, int to) {
+    int decimals = decimals(values, from, to);
+    double scale = SCALES[decimals];
+    ByteBuffer out = ByteBuffer.allocate(2 + 10 * (to - from)).order(ByteOrder.LITTLE_ENDIAN);
+    out.putShort((short) decimals);
+    long level = 0;
+    for (int i = from; i < to; i++) {
+      long ticks = Math.round(values[i] * scale);
+      long step = ticks - level;
+      if (isNaN(values[i])) {
+        out.putShort(ABSENT);
+        continue;
+      }
+      if (Double.compare(ticks / scale, values[i]) != 0 || step != (int) step) {
+        out.putShort(EXACT).putDouble(values[i]);
+      } else if (step > EXACT && step <= Short.MAX_VALUE) {
+        out.putShort((short) step);
+      } else {
+        out.putShort(LONG_STEP).putInt((int) step);
+      }
+      level = ticks;
+    }
+    return Arrays.copyOf(out.array(), out.position());
+  }
+
+  /** A sample is enough, since a value with more decimals is still kept exactly. */
+  private static int decimals(double[] values, int from, int to) {
+    int most = 0;
+    for (int i = from; i < to; i += 1 + (to - from) / 200) {
+      for (int decimals = most; decimals < SCALES.length; decimals++) {
+        if (Math.rint(values[i] * SCALES[decimals]) / SCALES[decimals] == values[i]) {
+          most = decimals;
+          break;
+        }
+      }
+    }
+    return most;
+  }
+
+  /**
+   * Writes the values that the first {@code size} bytes hold from index {@code start} on, and
+   * passes over those outside the column.
+   */
+  static void unpack(byte[] bytes, int size, double[] column, int start) {
+    ByteBuffer packed = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    double scale = SCALES[bytes[0]];
+    long level = 0;
+    int shortSteps = 0;
+    int b = 2;
+    int at = start;
+    while (b < size && at < column.length) {
+      int word = wordAt(bytes, b);
+      shortSteps = word > EXACT ? shortSteps + 1 : 0;
+      if (shortSteps > LEAST_RUN && at >= 0) {
+        int most = Math.min(LONGEST_RUN, Math.min((size - b) / 2, column.length - at));
+        int run = 0;
+        for (; run < most && wordAt(bytes, b + 2 * run) > EXACT; run++) {
+          level += wordAt(bytes, b + 2 * run);
+          column[at + run] = (double) level;
+        }
+        divide(column, at, at + run, scale);
+        b += 2 * run;
+        at += run;
+        continue;
+      }
+      b += 2;
+      double value = NaN;
+      if (word > EXACT) {
+        level += word;
+        value = level / scale;
+      } else if (word == LONG_STEP) {
+        level += packed.getInt(b);
+        value = level / scale;
+        b += Integer.BYTES;
+      } else if (word == EXACT) {
+        value = packed.getDouble(b);
+        level = Math.round(value * scale);
+        b += Double.BYTES;
+      }
+      if (at >= 0) {
+        column[at] = value;
+      }
+      at++;
+    }
+  }
+
+  private static int wordAt(byte[] bytes, int place) {
+    return (short) WORDS.get(bytes, place);
+  }
+
+  /** In a loop of its own, this runs on vector instructions. */
+  private static void divide(double[] values, int from, int to, double scale) {
+    for (int i = from; i < to; i++) {
+      values[i] /= scale;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.selvedge.market.study;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.html.Html;
+import dev.selvedge.market.outcome.OutcomeMeasure;
+import dev.selvedge.market.query.CanonicalJson;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The paths of the market's pages. */
+public final class PageLinks {
+  public static final String ALERTS = "/market/alerts";
+  public static final String REPORTS = "/market/reports";
+
+  private PageLinks() {}
+
+  public static String workbench(JsonNode document, @Nullable OutcomeMeasure measure) {
+    return "/market?rq="
+        + Base64.getUrlEncoder()
+            .withoutPadding()
+            .encodeToString(Json.compact(document).getBytes(UTF_8))
+        + (measure == null
+            ? ""
+            : "&kind="
+                + Json.tree(measure.kind()).asString()
+                + "&direction="
+                + Json.tree(measure.direction()).asString()
+                + "&magnitude="
+                + CanonicalJson.number(measure.magnitude())
+                + "&horizon="
+                + measure.horizon());
+  }
+
+  public static String moment(String symbol, String time) {
+    return "/market/moments/" + Html.encode(symbol) + "/" + time;
+  }
+}

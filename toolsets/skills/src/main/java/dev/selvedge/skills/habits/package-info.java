@@ -1,9 +1,0 @@
-/**
- * Recognises kinds of task in what the user types: live in {@link
- * dev.selvedge.skills.habits.PromptHook}, and afterwards in hosts' session logs. A kind is a line
- * of {@code task-kinds.tsv}.
- */
-@NullMarked
-package dev.selvedge.skills.habits;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,235 @@
+package dev.selvedge.skills.web;
+
+import static dev.selvedge.html.Html.tag;
+
+import dev.selvedge.api.Tool;
+import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
+import dev.selvedge.api.web.SignInLinks;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.learning.ActivityTools;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A caller's last seven days, and their stars. */
+final class ActivityPage {
+  static final String PATH = ActivityTools.PAGE;
+  static final String CLEAR_PATH = PATH + "/clear";
+  private static final int MAX_TASKS = 100;
+
+  record Searched(Instant at, String requestId, String query) {}
+
+  record Used(
+      Instant at,
+      @Nullable String requestId,
+      String source,
+      String skill,
+      @Nullable String outcome,
+      @Nullable String note,
+      @Nullable String label,
+      @Nullable Double score) {
+    SkillRef ref() {
+      return new SkillRef(source, skill);
+    }
+  }
+
+  record Totals(long searches, long loads, long ratings, long helped, @Nullable Double meanScore) {}
+
+  record Favourite(String source, String skill, long loads) {}
+
+  record Week(
+      Totals totals,
+      List<Searched> searches,
+      List<Used> loads,
+      List<Used> ratings,
+      List<Favourite> mostUsed) {}
+
+  private record Task(Instant at, String title, List<Used> loads) {}
+
+  private ActivityPage() {}
+
+  static PageResponse show(PageRequest visit) {
+    Week week =
+        visit.call("my_activity", Json.object().put("days", 7).put("limit", 1_000), Week.class);
+    List<Task> tasks = tasksOf(week);
+
+    Totals totals = week.totals();
+    Html main =
+        Ui.card(
+            "Tasks",
+            tasks.isEmpty()
+                ? Ui.empty("Nothing yet. What your agent searches for will show here.")
+                : tag("ul.list", tasks.stream().limit(MAX_TASKS).map(task -> task(task, week))),
+            tasks.size() > MAX_TASKS ? Ui.empty("These are the latest " + MAX_TASKS + ".") : null);
+    Html aside = tag("div", mostUsed(week.mostUsed()), stars(visit), privacy(visit));
+    return new PageResponse.Page(
+        "Your week",
+        Html.group(
+            Ui.heading("Your week", "What your agents looked for and used in the last seven days."),
+            visit
+                .given("alone")
+                .map(
+                    _ ->
+                        Ui.notice(
+                            Tone.GOOD,
+                            "Every other browser is signed out, and unused links no longer work.")),
+            visit.given("cleared").map(_ -> Ui.notice(Tone.GOOD, "Your history is deleted.")),
+            Ui.figures(
+                Ui.figure("Searches", Units.number(totals.searches()), "made for you"),
+                Ui.figure("Loads", Units.number(totals.loads()), "of a skill"),
+                Ui.figure(
+                    "Helped",
+                    totals.ratings() == 0
+                        ? "no data"
+                        : Math.round(100.0 * totals.helped() / totals.ratings()) + "%",
+                    "of " + Units.count(totals.ratings(), "rating")),
+                Ui.figure(
+                    "Score",
+                    totals.meanScore() == null
+                        ? "no data"
+                        : ActivityTools.outOfTen(totals.meanScore()),
+                    "on average, by your agents")),
+            tag("div.columns.aside", main, aside)));
+  }
+
+  private static Optional<Html> mostUsed(List<Favourite> skills) {
+    return skills.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Ui.card(
+                "Most used",
+                tag(
+                    "ul.list",
+                    skills.stream()
+                        .map(
+                            each ->
+                                tag(
+                                    "li.row.spread",
+                                    tag(
+                                        "span",
+                                        SharedMarkup.linkWithSource(each.source(), each.skill())),
+                                    tag("span.faint", Units.count(each.loads(), "load")))))));
+  }
+
+  private static Html stars(PageRequest visit) {
+    List<SkillRef> stars =
+        visit.call("list_starred", new Tool.NoInput(), SkillPage.Skills.class).skills();
+    return Ui.card(
+        "Stars",
+        stars.isEmpty()
+            ? Ui.empty("A skill that you star comes first whenever it fits.")
+            : tag(
+                "ul.list",
+                stars.stream()
+                    .map(
+                        star ->
+                            tag(
+                                "li.row.spread",
+                                tag(
+                                    "span",
+                                    SharedMarkup.linkWithSource(star.source(), star.skill())),
+                                SkillPage.starButton(visit, star, true, PATH)))));
+  }
+
+  private static Html privacy(PageRequest visit) {
+    return Ui.card(
+        "Privacy",
+        tag(
+            "p.faint",
+            "Searches and labels are kept with credentials, addresses, paths and long numbers"
+                + " removed."),
+        Ui.form(
+            visit,
+            SignInLinks.END_OTHER_SESSIONS,
+            Ui.hidden("next", PATH + "?alone=1"),
+            tag("p", Ui.button(Tone.PLAIN, "Sign out other sessions"))),
+        Ui.twoStep(
+            "Clear history",
+            "This deletes your searches, loads, ratings, stars and reports, for good.",
+            Ui.form(visit, CLEAR_PATH, Ui.button(Tone.BAD, "Delete it all"))));
+  }
+
+  static PageResponse clear(PageRequest visit) {
+    visit.call("forget", new Tool.NoInput(), JsonNode.class);
+    return new PageResponse.Redirect(PATH + "?cleared=1");
+  }
+
+  private static List<Task> tasksOf(Week week) {
+    List<Task> tasks = new ArrayList<>();
+    week.searches()
+        .forEach(
+            search ->
+                tasks.add(
+                    new Task(
+                        search.at(),
+                        search.query(),
+                        week.loads().stream()
+                            .filter(load -> search.requestId().equals(load.requestId()))
+                            .toList())));
+    week.loads().stream()
+        .filter(load -> load.requestId() == null)
+        .forEach(load -> tasks.add(new Task(load.at(), "Loaded by name", List.of(load))));
+    tasks.sort(Comparator.comparing(Task::at).reversed());
+    return tasks;
+  }
+
+  private static Html task(Task task, Week week) {
+    Optional<String> label =
+        Stream.concat(
+                task.loads().stream(),
+                task.loads().stream().flatMap(load -> ratingOf(load.ref(), task, week).stream()))
+            .map(Used::label)
+            .filter(Objects::nonNull)
+            .findFirst();
+    return tag(
+        "li",
+        tag(
+            "div.row.spread",
+            tag("span", label.orElseGet(() -> Texts.shorten(task.title(), 200))),
+            tag("span.faint", Ui.time(task.at()))),
+        task.loads().isEmpty() ? tag("div.faint", "No skill was loaded") : null,
+        task.loads().stream()
+            .map(Used::ref)
+            .distinct()
+            .map(skill -> used(skill, ratingOf(skill, task, week))));
+  }
+
+  private static Optional<Used> ratingOf(SkillRef skill, Task task, Week week) {
+    String request = task.loads().getFirst().requestId();
+    return week.ratings().stream()
+        .filter(
+            rating ->
+                rating.ref().equals(skill) && request != null && request.equals(rating.requestId()))
+        .findFirst();
+  }
+
+  private static Html used(SkillRef skill, Optional<Used> rating) {
+    return tag(
+        "div.row",
+        tag("span", SharedMarkup.linkWithSource(skill.source(), skill.skill())),
+        rating
+            .map(Used::outcome)
+            .map(
+                outcome ->
+                    Ui.badge(
+                        outcome.endsWith("helped")
+                            ? Tone.GOOD
+                            : outcome.matches("hurt|broken|wrong_skill") ? Tone.BAD : Tone.FAINT,
+                        outcome.replace('_', ' '))),
+        rating.map(Used::score).map(score -> tag("strong", ActivityTools.outOfTen(score))),
+        rating.map(Used::note).map(note -> tag("span.faint", note)));
+  }
+}

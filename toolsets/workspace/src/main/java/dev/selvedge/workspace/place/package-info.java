@@ -1,8 +1,0 @@
-/**
- * Where a conversation works. {@link dev.selvedge.workspace.place.Boundary} is the one statement of
- * what may be read and written, which the file tools and the sandbox both follow.
- */
-@NullMarked
-package dev.selvedge.workspace.place;
-
-import org.jspecify.annotations.NullMarked;
