@@ -73,7 +73,7 @@ class ContractTest {
 
   @Test
   void everyToolThatTheTerminalsScreensCallIsDeclared() throws IOException {
-    Pattern call = Pattern.compile("desk\\.(?:act|browse|call|query|viewOf)\\(\\s*\"(\\w+)\"");
+    Pattern call = Pattern.compile("context\\.(?:act|browse|call|query|viewOf)\\(\\s*\"(\\w+)\"");
     List<String> called = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Checkout.root().resolve("agent/tui/src/main"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
