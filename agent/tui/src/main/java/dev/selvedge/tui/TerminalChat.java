@@ -62,7 +62,8 @@ public final class TerminalChat {
           new PromptEditor(
               screen, folder.resolve("history"), commands::help, () -> conversation.folder());
       greet();
-      Thread.startVirtualThread(this::prepare);
+      conversation.prepareModel();
+      conversation.prepareTools();
       while (!leaving) {
         conversation.takeNotices().forEach(notice -> screen.print(Screen.WARNING, notice));
         screen.print(List.of(status()));
@@ -79,14 +80,6 @@ public final class TerminalChat {
 
   public Core core() {
     return agent.core();
-  }
-
-  private void prepare() {
-    try {
-      conversation.prepare();
-    } catch (ToolError _) {
-      // The first turn meets the same fault, and reports it.
-    }
   }
 
   private void take(String text) {

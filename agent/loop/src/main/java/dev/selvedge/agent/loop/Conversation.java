@@ -274,10 +274,25 @@ public final class Conversation implements AutoCloseable {
     return hooks;
   }
 
-  /** Loads what the first turn would otherwise wait for. */
-  public void prepare() {
-    model.prepare();
-    toolbox.specs();
+  /** Starts to load what the first request would otherwise wait for. */
+  public void prepareModel() {
+    inBackground(model::prepare);
+  }
+
+  /** Starts to list the tools, which may start MCP servers, while the person types. */
+  public void prepareTools() {
+    inBackground(toolbox::specs);
+  }
+
+  private static void inBackground(Runnable work) {
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            work.run();
+          } catch (ToolError _) {
+            // The first turn meets the same fault, and reports it.
+          }
+        });
   }
 
   /** Leaves this conversation for a new one, held in the same way. */

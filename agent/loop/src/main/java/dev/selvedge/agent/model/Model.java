@@ -66,8 +66,12 @@ public final class Model {
     return facts;
   }
 
-  /** Loads the provider's library, so that the first request need not wait for it. */
+  /**
+   * Builds the HTTP client and loads the provider's library, so that the first request need not
+   * wait for it.
+   */
   public void prepare() {
+    ModelHttpClient.prepare(provider, context.environment());
     dialect.get();
   }
 

@@ -97,6 +97,10 @@ final class ModelHttpClient implements HttpClient, HttpClientBuilder {
     throw new UnsupportedOperationException("Models are only ever streamed");
   }
 
+  static void prepare(Provider provider, Environment environment) {
+    Http.post(environment, provider.baseUrl()).connectTimeout(TO_CONNECT).prepare();
+  }
+
   private static InputStream asOneEvent(InputStream reply) throws IOException {
     String text = Texts.read(reply, MAX_REPLY_BYTES, "The reply").strip();
     return new ByteArrayInputStream(

@@ -37,6 +37,7 @@ final class NonInteractiveTurn {
 
   int take(Agent agent, ConversationOptions opening, String prompt) {
     Conversation conversation = agent.open(opening);
+    conversation.prepareModel();
     Cancellation cancellation = new Cancellation();
     TurnOutcome outcome;
     try (GracefulShutdown _ = new GracefulShutdown(cancellation::cancel);

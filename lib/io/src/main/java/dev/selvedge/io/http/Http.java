@@ -147,6 +147,15 @@ public final class Http {
     return this;
   }
 
+  /** Builds the client for this request and sends nothing, so that other work can hide the wait. */
+  public void prepare() {
+    HttpClients.clientFor(key(), Addresses.parse(url));
+  }
+
+  private HttpClients.Key key() {
+    return new HttpClients.Key(proxies, followsRedirects, trust, connectTimeout);
+  }
+
   /** Returns a response of any status, with its whole body decompressed. */
   public Response send() throws HttpFailure {
     headers.putIfAbsent("Accept-Encoding", "gzip");
@@ -186,8 +195,7 @@ public final class Http {
       headers.forEach(builder::header);
       HttpRequest request = builder.build();
       return addressCheck == null
-          ? HttpClients.open(
-              new HttpClients.Key(proxies, followsRedirects, trust, connectTimeout), request)
+          ? HttpClients.open(key(), request)
           : PinnedConnection.open(request, body, proxies, connectTimeout, addressCheck);
     } catch (IllegalArgumentException _) {
       // The cause is dropped, since it quotes the address or header, which may be a secret.

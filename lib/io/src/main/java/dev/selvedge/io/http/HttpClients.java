@@ -3,6 +3,7 @@ package dev.selvedge.io.http;
 import dev.selvedge.api.Environment;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -45,10 +46,9 @@ public final class HttpClients {
   }
 
   static RequestLimitEnforcer.Connection open(Key key, HttpRequest request) {
-    boolean mayUseTls = key.followsRedirects() || !"http".equals(request.uri().getScheme());
+
     CompletableFuture<HttpResponse<InputStream>> pending =
-        shared(mayUseTls ? key : new Key(key.proxies(), false, NoTls.CONTEXT, key.connect()))
-            .sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
+        clientFor(key, request.uri()).sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
     return new RequestLimitEnforcer.Connection(
         pending.thenApply(
             got ->
@@ -56,6 +56,11 @@ public final class HttpClients {
                     new Response(got.uri(), got.statusCode(), got.headers(), new byte[0]),
                     got.body())),
         () -> abort(pending));
+  }
+
+  static HttpClient clientFor(Key key, URI address) {
+    boolean mayUseTls = key.followsRedirects() || !"http".equals(address.getScheme());
+    return shared(mayUseTls ? key : new Key(key.proxies(), false, NoTls.CONTEXT, key.connect()));
   }
 
   private static void abort(CompletableFuture<HttpResponse<InputStream>> pending) {
