@@ -112,7 +112,9 @@ def written() -> list[Example]:
 def derived(skills: list[corpus.Skill]) -> list[Example]:
     """The phrases that descriptions quote stand for short requests, and descriptions for long."""
     english = [skill.description for skill in skills if corpus.is_english(skill)]
-    quoted = sorted({phrase for text in english for phrase in re.findall(r'"([^"]{16,120})"', text)})
+    quoted = sorted(
+        {phrase for text in english for phrase in re.findall(r'"([^"]{16,120})"', text)}
+    )
     pick = random.Random(1).sample
     return [(text, True, 0.1) for text in pick(quoted, 3000) + pick(english, 1000)]
 
