@@ -17,7 +17,8 @@ public final class CredentialFiles {
           "(?i)(?:^|[._-])(?:examples?|samples?|template|tmpl|tpl|dist|defaults|schema)(?:[._-]|$)");
   private static final Pattern BY_NAME =
       Pattern.compile(
-          "(?i)\\.env(?:[._-].*)?|.+\\.env|\\.dev\\.vars|[._]netrc|\\.git-credentials|\\.pgpass|\\.htpasswd"
+          "(?i)\\.env(?:[._~"
+              + " -].*)?|.+\\.env~?|\\.dev\\.vars|[._]netrc|\\.git-credentials|\\.pgpass|\\.htpasswd"
               + "|\\.vault-token|\\.s3cfg|\\.secrets|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|master\\.key"
               + "|.+\\.(?:p12|pfx|jks|keystore|kdbx|ppk|tfstate|tfstate\\.backup)|token\\.pickle");
   private static final Pattern BY_PATH =
@@ -28,6 +29,7 @@ public final class CredentialFiles {
   private static final Pattern IF_IT_HOLDS_ONE =
       Pattern.compile(
           "(?i)\\.(?:envrc|npmrc|yarnrc(?:\\.yml)?|pypirc|my\\.cnf|boto|dockercfg)|kubeconfig|id_[\\w-]+|.+\\.(?:pem|key|tfvars)"
+              + "|env(?:[._-].*)?|(?:.*[._-])?(?:config|conf|(?:app)?settings|local|mcp|database|db)(?:[._-].*)?\\.(?:json|ya?ml|toml|ini|cfg|conf|properties)"
               + "|(?:.*[._-])?(?:credentials?|creds|secrets?|tokens?|auth|cookies|(?:api|access)?[_-]?keys?|client_secret.*|service[_-]?account.*)"
               + "(?:\\.(?:json|ya?ml|toml|ini|txt|cfg|conf|properties|csv))?");
 

@@ -16,6 +16,8 @@ class CredentialFilesTest {
   @ValueSource(
       strings = {
         ".env",
+        ".env~",
+        ".env copy",
         "a/.ENV.local",
         "prod.env",
         "id_ed25519",
@@ -40,6 +42,21 @@ class CredentialFilesTest {
       })
   void samplesProseAndCodeAreNot(String path) {
     assertThat(isOne(path, "password=correct-horse-9")).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "env.txt",
+        "config.json",
+        "settings.ini",
+        ".mcp.json",
+        "local.yaml",
+        "appsettings.Production.json"
+      })
+  void settingsAreOnlyWhereTheyHoldASecret(String path) {
+    assertThat(isOne(path, "url=postgres://app:Wm4nT7qLx2@db/app")).isTrue();
+    assertThat(isOne(path, "url=postgres://app:${PASSWORD}@db/app")).isFalse();
   }
 
   @Test

@@ -50,7 +50,8 @@ final class SecretContextPatterns {
               "Private-Lines: \\d++\\s++(?<secret>[A-Za-z0-9+/=\\s]+?)\\s(?=Private-MAC|\\z)"),
           new Place(
               "://",
-              "://(?<secret>[^\\s/:@\\[]{0,256}+:[^\\s/]{1,512}|[A-Za-z0-9_-]{24,256}+)(?=@)"),
+              "://(?![^\\s/:@]{0,256}+:\\$\\{\\w{1,80}+}@)"
+                  + "(?<secret>[^\\s/:@\\[]{0,256}+:[^\\s/]{1,512}|[A-Za-z0-9_-]{24,256}+)(?=@)"),
           new Place(
               "bearer ,basic ",
               "\\b(?:[Bb]earer|Basic) ++(?=[\\w.~+/-]{0,64}[0-9=])(?<secret>[\\w.~+/=-]{12,}+)"),

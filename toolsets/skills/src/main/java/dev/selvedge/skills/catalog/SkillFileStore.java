@@ -155,7 +155,7 @@ public final class SkillFileStore {
         verifiedContent(file.sha256()).orElseThrow(() -> damaged("The stored " + file.path())));
   }
 
-  Optional<byte[]> verifiedContent(String sha256) {
+  public Optional<byte[]> verifiedContent(String sha256) {
     return database
         .first(
             "SELECT size, encoding, content FROM skill_blob WHERE sha256 = ?",

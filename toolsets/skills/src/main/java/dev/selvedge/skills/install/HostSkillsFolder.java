@@ -116,7 +116,7 @@ final class HostSkillsFolder {
     return hashes;
   }
 
-  /** Replaces the skill's own files, and carries over what tools left among them. */
+  /** Replaces the skill's own files, and carries over those that others put among them. */
   void put(String name, Skill skill, SkillFiles bundle) {
     Pin pin =
         new Pin(
@@ -140,8 +140,7 @@ final class HostSkillsFolder {
     Pin pin = pins().get(name);
     return InstalledTree.of(folder, name).files().keySet().stream()
         .filter(
-            path ->
-                RelativePaths.isClutter(path) && (pin == null || !pin.files().containsKey(path)))
+            path -> pin == null ? RelativePaths.isClutter(path) : !pin.files().containsKey(path))
         .toList();
   }
 

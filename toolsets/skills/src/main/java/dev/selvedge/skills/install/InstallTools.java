@@ -253,6 +253,9 @@ public final class InstallTools {
         .limit(3)
         .forEach(finding -> notes.add("Audit: " + VerdictText.summary(finding) + "."));
     notes.addAll(MissingFile.summary(resolver.contents(skill).missing(), 20).lines().toList());
+    skillsFolder.drift(name, HostSkillsFolder.hashes(bundle)).stream()
+        .limit(20)
+        .forEach(line -> notes.add("Kept what you " + line.replaceFirst(" ", ": ")));
     if (skill.claimed()) {
       notes.add("Its source and commit are only what a dump claims.");
     }

@@ -7,6 +7,7 @@ import dev.selvedge.api.db.Row;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillFileStore;
@@ -68,10 +69,25 @@ record CatalogUpgrade(ToolsetContext context, Catalog catalog) {
         .database()
         .change(
             sql -> {
+              redactSearches(sql);
               sql.update("UPDATE skill_state SET upgrade_due = 0");
               VerdictUpdater.invalidate(sql);
               Publisher.advance(sql);
             });
+  }
+
+  /** Earlier releases recognised fewer secrets in a query. */
+  private static void redactSearches(Sql sql) {
+    record Search(String id, String query) {}
+    for (Search search :
+        sql.list(
+            "SELECT request_id, query FROM skill_search",
+            row -> new Search(row.text("request_id"), row.text("query")))) {
+      String redacted = CredentialRedactor.redact(search.query());
+      if (!redacted.equals(search.query())) {
+        sql.update("UPDATE skill_search SET query = ? WHERE request_id = ?", redacted, search.id());
+      }
+    }
   }
 
   /**

@@ -87,7 +87,7 @@ public final class ReadSkillFile {
             "skills read", "Print one file of a skill.", "skills read builtin@selvedge SKILL.md")
         // Escaping in JSON can double a part, and a part that was cut would lose text for good.
         .budget(2 * PART_FOR_MODEL + 8_000)
-        .onFailure(UseSkill.CARRY_ON)
+        .onFailure("If it cannot be read, carry on without this file.")
         .text(ReadSkillFile::text)
         .handler(this::read);
   }

@@ -35,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads one skill: verified, pinned and audited. */
 public final class UseSkill {
-  static final String CARRY_ON = "Carry on with the task without this skill.";
-
   /** Of the JSON, which lists every file with its hash. */
   public static final int BUDGET = 90_000;
 
@@ -155,7 +153,7 @@ public final class UseSkill {
             "skills use builtin@write-a-skill",
             "skills use write")
         .budget(BUDGET)
-        .onFailure(CARRY_ON)
+        .onFailure("Carry on with the task without this skill.")
         .text(UseSkill::text)
         .view(UseSkill::view)
         .relay(

@@ -9,8 +9,11 @@ import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Finding;
 import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.yaml.ListSetting;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillFileStore;
 import dev.selvedge.skills.source.Origin;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The policy at one moment. A deny entry beats everything. Once there is an allow entry, only what
@@ -155,7 +159,7 @@ public final class Policy {
   }
 
   /** Notes the SKILL.md of each of these that a deny entry covers, and says whether any was new. */
-  boolean recordDenied(Sql sql, List<Skill> skills) {
+  boolean recordDenied(Sql sql, List<Skill> skills, SkillFileStore files) {
     sql.update(
         "DELETE FROM skill_denied_text WHERE pattern NOT IN (SELECT pattern FROM skill_policy_entry"
             + " WHERE kind = ?)",
@@ -163,18 +167,34 @@ public final class Policy {
     int added = 0;
     for (PolicyEntry entry : entries) {
       for (Skill skill : entry.kind() == PolicyEntry.Kind.DENY ? skills : List.<Skill>of()) {
-        if (entry.covers(skill)) {
-          added +=
-              sql.update(
-                  "INSERT INTO skill_denied_text (pattern, text_sha256, skill) VALUES (?, ?, ?) ON"
-                      + " CONFLICT DO NOTHING",
-                  entry.pattern(),
-                  skill.textSha256(),
-                  skill.ref().toString());
+        if (entry.covers(skill) && recordDenied(sql, entry, skill, skill.textSha256())) {
+          added++;
+          files.verifiedContent(skill.textSha256()).stream()
+              .flatMap(Policy::waysToSave)
+              .forEach(text -> recordDenied(sql, entry, skill, Sha256.of(text)));
         }
       }
     }
     return added > 0;
+  }
+
+  private static boolean recordDenied(Sql sql, PolicyEntry entry, Skill skill, String sha256) {
+    return sql.update(
+            "INSERT INTO skill_denied_text (pattern, text_sha256, skill) VALUES (?, ?, ?) ON"
+                + " CONFLICT DO NOTHING",
+            entry.pattern(),
+            sha256,
+            skill.ref().toString())
+        > 0;
+  }
+
+  /** Git and editors change line ends, the last line's end and the byte order mark unasked. */
+  private static Stream<String> waysToSave(byte[] bytes) {
+    String text = Texts.decode(bytes);
+    return Stream.of(text, text.stripTrailing(), text.stripTrailing() + "\n")
+        .flatMap(each -> Stream.of(each, each.replace("\n", "\r\n")))
+        .flatMap(each -> Stream.of(each, "\ufeff" + each))
+        .distinct();
   }
 
   public boolean isCurrent(ExternalScan scan) {

@@ -87,7 +87,9 @@ public final class VerdictUpdater {
     // A newly denied text may be that of any skill, however long it has been here.
     boolean deniesMore =
         policy.recordDenied(
-            sql, sql.list("SELECT * FROM skill WHERE id > ?", Skill::from, due.after()));
+            sql,
+            sql.list("SELECT * FROM skill WHERE id > ?", Skill::from, due.after()),
+            catalog.bundles());
     sql.forEach(
         "SELECT s.*, b.verdict AS audited FROM skill s JOIN skill_bundle b ON b.sha256 = s.bundle"
             + " WHERE s.id > ?",

@@ -253,6 +253,8 @@ final class ConfigEntries {
   }
 
   private static ToolError notATable() {
-    return ToolError.invalid("It lists its servers inline, not as [mcp_servers.NAME] tables.");
+    return ToolError.invalid(
+        "It lists its servers inline, and no table can be added to such a list."
+            + " Write each as a [mcp_servers.NAME] table, then run set-up again.");
   }
 }

@@ -39,6 +39,17 @@ class InstallTest {
   }
 
   @Test
+  void aForcedUpdateKeepsAndNamesTheFilesThatTheUserAdded() throws IOException {
+    Files.writeString(installed.resolve("notes.txt"), "Mine.");
+    Files.writeString(installed.resolve("old.md"), "Changed.");
+    assertThat(home.call("update_skills", "force", true).toString())
+        .contains("Kept what you added: notes.txt");
+    assertThat(installed.resolve("notes.txt")).hasContent("Mine.");
+    assertThat(installed.resolve("old.md"))
+        .hasSameBinaryContentAs(folder.resolve("src/knots/old.md"));
+  }
+
+  @Test
   void anUpdateKeepsLocalEditsUnlessForced() throws IOException {
     assertThat(status("verify_skills")).isEqualTo("intact");
     Files.writeString(installed.resolve("old.md"), "Mine.");

@@ -331,8 +331,28 @@ class WholeSkillsTest {
                 .findValuesAsString("skill"))
         .doesNotContain("hat");
     assertThat(read("local/later@hat", "SKILL.md")).contains("it is a copy of local/tools@hat");
+    home.write(
+        "windows/SKILL.md", "\ufeff" + TestHome.skill("hat", "Knit a hat.").replace("\n", "\r\n"));
+    home.add("./windows");
+    assertThat(read("local/windows@hat", "SKILL.md")).contains("it is a copy of local/tools@hat");
     home.call("revoke_skill_policy", "entry", "local/tools@hat");
     assertThat(read("local/copies@hat", "SKILL.md")).contains("Knit a hat.");
+  }
+
+  @Test
+  void anUpgradeRedactsTheSearchesThatAnEarlierReleaseStored() {
+    home.call("find_skill", "query", "psql fails");
+    home.core().database().update("UPDATE skill_search SET query = 'psql --password Old9Pw fails'");
+    home.core().database().update("UPDATE skill_state SET upgrade_due = 1");
+    try (TestHome reopened = new TestHome(folder)) {
+      reopened.names();
+      assertThat(
+              reopened
+                  .core()
+                  .database()
+                  .list("SELECT query FROM skill_search", row -> row.text("query")))
+          .containsExactly("psql --password [redacted] fails");
+    }
   }
 
   @Test

@@ -133,7 +133,7 @@ class UseSkillTest {
   }
 
   @Test
-  void damagedBytesAreNeverServedAndAForcedSyncMendsThem() throws IOException {
+  void damagedBytesAreNeverServedAndAForcedSyncFixesThem() throws IOException {
     home.add("./mine");
     home.core()
         .database()
