@@ -28,6 +28,12 @@ public final class ScoredMatches {
 
   private static final int LEADERS = 10;
 
+  /** These are written as names, but a skill for a file format ties nobody to a product. */
+  private static final Set<String> FILE_FORMATS =
+      Set.copyOf(
+          NamedTechnologies.termsOf(
+              "csv docx epub gif html json markdown odp ods odt pdf png pptx svg xlsx xml yaml"));
+
   final Task task;
   final Snapshot.Found found;
   final TopicMatch subjects;
@@ -159,7 +165,7 @@ public final class ScoredMatches {
   private double mostUnshown(List<String> terms, ToDoubleFunction<TermStatistics> weight) {
     double most = 0;
     for (String term : terms) {
-      if (!isShown(term) && !isVersion(term)) {
+      if (!isShown(term) && !isVersion(term) && !FILE_FORMATS.contains(term)) {
         most = Math.max(most, weight.applyAsDouble(TermTable.shipped().usage(term)));
       }
     }

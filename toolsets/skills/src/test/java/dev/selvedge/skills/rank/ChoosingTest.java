@@ -72,6 +72,21 @@ class ChoosingTest {
         .toList();
   }
 
+  @Test
+  void aFileFormatIsNoProductThatTheTaskMustName() throws IOException {
+    home.write("../more/SKILL.md", TestHome.skill("pptx", "Make a slide deck or presentation."));
+    home.add("../more");
+    JsonNode best =
+        home.call("find_skill", "query", "make a slide deck", "explain", true).at("/candidates/0");
+    assertThat(best.path("skill").asString()).isEqualTo("pptx");
+    assertThat(
+            best.at("/explanation/parts")
+                .valueStream()
+                .filter(part -> part.path("points").asDouble() < 0)
+                .map(part -> part.path("factor").asString()))
+        .doesNotContain("product");
+  }
+
   private String text(String query) {
     return home.attempt(MODEL, "find_skill", "query", query).text();
   }
