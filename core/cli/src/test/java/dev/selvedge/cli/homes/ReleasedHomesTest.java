@@ -29,14 +29,18 @@ class ReleasedHomesTest {
     }
   }
 
-  /** Answers that were wrong when they were given, with the right ones. */
+  /** Answers that are meant to differ, with what they are now. */
   private static final Map<String, String> CORRECTED =
       Map.of(
           // The skill came from a dump, whose source and commit are only a claim.
           "show_skill/url \"https://github.com/acme/crafts/blob/"
               + "c0ffee0".repeat(5)
               + "c0ffe/tidy/SKILL.md\"",
-          "\"selvedge:acme/crafts/tidy/SKILL.md\"");
+          "\"selvedge:acme/crafts/tidy/SKILL.md\"",
+          // The copy on disk lies as in its source, so that paths out of the skill's folder hold.
+          "use_skill/folder \"~/.selvedge/skills/cache/"
+              + "62da2fc54bac1ff01a6ce0e130501dc02147c38ab813fe9c5e6bc795a1eaf186\"",
+          "\"~/.selvedge/skills/cache/1ae797bf72c811c5/knit\"");
 
   @Test
   void thisVersionHasLeftAHome() throws IOException {

@@ -92,7 +92,8 @@ public final class Backup {
         out -> {
           OutputStream target = encrypted ? AgeEncryption.encrypting(out, input.recipient()) : out;
           written.add(
-              database.read(sql -> write(storage, database, sql, target, file, call.progress())));
+              database.read(
+                  sql -> write(storage, database, sql, target, file, file, call.progress())));
         });
     Contents contents = written.getFirst();
     boolean keyIsElsewhere = storage.environment().variable(Home.KEY_VARIABLE).isPresent();
@@ -132,6 +133,7 @@ public final class Backup {
       JdbcDatabase database,
       Sql transaction,
       OutputStream out,
+      Path destination,
       Path leftOut,
       Progress progress) {
     try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
@@ -144,7 +146,7 @@ public final class Backup {
       survey.files().removeIf(name -> storage.home().folder().resolve(name).equals(leftOut));
       return new Contents(rows, HomeFiles.write(storage.home(), survey, zip), survey);
     } catch (IOException e) {
-      throw ToolError.io("back up " + storage.home().folder(), e);
+      throw ToolError.io("write " + destination, e);
     }
   }
 

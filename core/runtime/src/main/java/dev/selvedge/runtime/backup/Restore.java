@@ -143,7 +143,8 @@ public final class Restore {
       boolean keepsCopy = inUse || old.files().contains(Home.KEY_FILE);
       if (keepsCopy) {
         AtomicFile.write(
-            pending.previous(), out -> Backup.write(storage, database, sql, out, file, progress));
+            pending.previous(),
+            out -> Backup.write(storage, database, sql, out, pending.previous(), file, progress));
       }
       DatabaseCopy.Counts counts = copy.load(zip, progress);
       Map<String, String> links = HomeFiles.stage(zip, Folders.createPrivate(pending.staging()));
