@@ -12,10 +12,13 @@ public record ToolReply(
     @Doc("What the tool answered") @Untrusted String text,
     @Doc("The same as a value, where it is JSON") @Untrusted @Nullable JsonNode json) {
   private static final JsonMapper PARSER =
-      new JsonMapper(
-          JsonFactory.builder()
-              .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(100).build())
-              .build());
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(100).build())
+                  .build())
+          .addModule(ExactNumbers.module())
+          .build();
 
   public static ToolReply of(String text) {
     try {

@@ -422,4 +422,28 @@ class RequestsTest {
     gateway.write("{'method': 'put', 'path': '/items/1', 'body': " + read + "}").orThrow();
     assertThat(shop.seen.getLast().body()).isEqualTo(item);
   }
+
+  @Test
+  void numbersKeepTheirDigitsInThePreviewOnTheWireAndInASelection() {
+    String body =
+        "{\"name\":\"n\",\"a\":1234.123456789012345678,\"b\":12345678901234567.89,\"c\":0.00000010}";
+    String change =
+        "{'method': 'PUT', 'path': '/items/1', 'query': {'id': 1.10}, 'body': " + body + "}";
+    assertThat(gateway.attempt("api_write", change).text()).contains(body);
+    shop.next(200, "{}").next(200, body);
+    assertThat(gateway.write(change).text()).contains(body);
+    assertThat(shop.seen.getLast().body()).isEqualTo(body);
+    assertThat(shop.lines().getLast()).endsWith("?id=1.10");
+    shop.next(200, "[{'id': 9007199254740992, 'n': 0.1}, {'id': 9007199254740993, 'n': 0.2}]");
+    assertThat(
+            gateway
+                .call(
+                    "api_get",
+                    "{'path': '/items', 'select': '[[?id==`9007199254740993`].id, max([].id),"
+                        + " sum([].n), avg([].id), ceil([0].n), abs([1].id),"
+                        + " to_number(to_string([1].id))]'}")
+                .path("body"))
+        .hasToString(
+            "[[9007199254740993],9007199254740993,0.3,9007199254740992.5,1,9007199254740993,9007199254740993]");
+  }
 }

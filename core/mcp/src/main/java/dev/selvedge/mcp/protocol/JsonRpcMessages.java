@@ -1,5 +1,6 @@
 package dev.selvedge.mcp.protocol;
 
+import dev.selvedge.api.ExactNumbers;
 import dev.selvedge.formats.json.Json;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
@@ -25,6 +26,7 @@ public final class JsonRpcMessages {
                   .streamReadConstraints(
                       StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
                   .build())
+          .addModule(ExactNumbers.module())
           .build();
 
   private JsonRpcMessages() {}

@@ -40,7 +40,7 @@ class OfficialClientsTest {
         .isEqualTo("Echo before specialist work.");
     JsonNode tools = client.invoke("listTools").path("tools");
     assertThat(tools.valueStream().map(tool -> tool.path("name").asString()))
-        .containsExactly("echo", "count", "linger", "await_stop", "launch");
+        .containsExactly("echo", "mirror", "count", "linger", "await_stop", "launch");
     assertThat(tools.at("/0/annotations/readOnlyHint").asBoolean()).isTrue();
     assertThat(tools.at("/0/_meta/anthropic~1alwaysLoad").asBoolean()).isTrue();
     assertThat(tools.at("/4/annotations/destructiveHint").asBoolean()).isTrue();

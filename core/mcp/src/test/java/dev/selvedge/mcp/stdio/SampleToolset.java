@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import tools.jackson.databind.JsonNode;
 
 /** One of each thing that a toolset can offer over MCP. */
 final class SampleToolset implements Toolset {
@@ -28,6 +29,8 @@ final class SampleToolset implements Toolset {
   }
 
   record Greeting(@Doc("Whom to greet") String name, @Doc("How") Tone tone) {}
+
+  record Value(@Doc("Any JSON") JsonNode value) {}
 
   record Place(String shelf, String path) {}
 
@@ -48,6 +51,7 @@ final class SampleToolset implements Toolset {
             .traits(Tool.Trait.ALWAYS_LOADED)
             .text(Words::text)
             .handler((input, _) -> input),
+        tool("mirror", Value.class, Value.class).handler((input, _) -> input),
         tool("count", Tool.NoInput.class, Words.class)
             .handler(
                 (_, call) -> {

@@ -247,4 +247,21 @@ class StdioServerTest {
     SampleServer.serve(pipe, folder, role);
     return out.toString(UTF_8).lines().map(line -> Json.parse(line, "A reply")).toList();
   }
+
+  @Test
+  void numbersKeepTheirDigitsInBothEras() {
+    String numbers =
+        "[1234.123456789012345678,12345678901234567.89,0.00000010,1e5,-0.0,123456789012345678901]";
+    String call = "'name':'mirror','arguments':{'value':" + numbers + "}";
+    assertThat(
+            talk(
+                    HELLO,
+                    request(2, "tools/call", call),
+                    request(3, "tools/call", call + "," + MODERN))
+                .stream()
+                .filter(reply -> reply.has("result") && reply.path("id").asInt() > 1))
+        .hasSize(2)
+        .allSatisfy(
+            reply -> assertThat(reply.at("/result/structuredContent/value")).hasToString(numbers));
+  }
 }

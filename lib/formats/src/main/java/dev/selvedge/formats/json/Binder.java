@@ -72,9 +72,9 @@ public enum Binder {
     };
   }
 
-  /** A parser reads 1e400 as infinity, which JSON cannot write back. */
+  /** Whatever computes with 1e400 would take it for infinity. */
   private static JsonNode finite(JsonNode node, String path) {
-    if (node.isDouble() && Double.isInfinite(node.doubleValue())) {
+    if (node.isFloatingPointNumber() && Double.isInfinite(node.numberValue().doubleValue())) {
       throw misfit(path, "holds a number that is too large.");
     }
     node.forEach(inner -> finite(inner, path));

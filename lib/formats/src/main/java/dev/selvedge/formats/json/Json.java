@@ -1,6 +1,7 @@
 package dev.selvedge.formats.json;
 
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ExactNumbers;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import java.io.Reader;
@@ -42,6 +43,7 @@ public final class Json {
                   .streamReadConstraints(
                       StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
                   .build())
+          .addModule(ExactNumbers.module())
           .build();
 
   private Json() {}

@@ -1,5 +1,6 @@
 package dev.selvedge.formats.json;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ final class JsonTreeWriter {
       case Long number -> NODES.numberNode(number.longValue());
       case Double number ->
           Double.isFinite(number) ? NODES.numberNode(number.doubleValue()) : NODES.nullNode();
+      case BigDecimal number -> NODES.numberNode(number);
       case Instant instant -> NODES.stringNode(instant.toString());
       case Enum<?> constant -> NODES.stringNode(JsonShape.nameOf(constant));
       case List<?> items ->

@@ -1,10 +1,11 @@
 package dev.selvedge.formats.yaml;
 
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.ExactNumbers;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
-import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -223,7 +224,10 @@ public final class Yaml {
       return number == (int) number ? NODES.numberNode((int) number) : NODES.numberNode(number);
     }
     if (tag.equals(Tag.FLOAT) && text.matches("-?(0|[1-9]\\d{0,30})\\.\\d{1,30}")) {
-      return NODES.numberNode(new BigDecimal(text));
+      return NODES.numberNode(ExactNumbers.decimal(text));
+    }
+    if (tag.equals(Tag.INT) && text.matches("-?[1-9]\\d{18,999}")) {
+      return NODES.numberNode(new BigInteger(text));
     }
     return NODES.stringNode(text);
   }

@@ -7,8 +7,11 @@ import dev.selvedge.api.Alias;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolReply;
+import dev.selvedge.formats.yaml.Yaml;
 import dev.selvedge.testkit.Property;
 import java.io.OutputStream;
+import java.math.BigInteger;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -152,5 +156,26 @@ class JsonTest {
               });
           assertThat(heard).containsExactly("1=1", "3!", "4!", "5=5");
         });
+  }
+
+  @Test
+  void everyNumberIsWrittenBackAsItCame() {
+    Property.check(
+        500,
+        random -> {
+          String number =
+              Property.oneOf(random, List.of("", "-"))
+                  + new BigInteger(random.nextInt(90), new Random(random.nextLong()))
+                  + Property.oneOf(
+                      random,
+                      List.of("", ".0", ".10", ".00000001", "." + random.nextLong(Long.MAX_VALUE)))
+                  + Property.oneOf(random, List.of("", "", "e5", "E-7", "e+400"));
+          String text = "{\"a\":[" + number + "]}";
+          assertThat(Json.compact(Json.parse(text, "It"))).isEqualTo(text);
+          assertThat(Json.compact(ToolReply.of(text).json())).isEqualTo(text);
+        });
+    assertThat(Json.compact(Yaml.parse("[0.00000001, 12345678901234567890]", "It").tree()))
+        .isEqualTo("[0.00000001,12345678901234567890]");
+    assertThatThrownBy(() -> Json.parse("1e99999999999", "It")).hasMessageContaining("exponent");
   }
 }

@@ -30,7 +30,11 @@ final class JmesPathSelector extends BaseRuntime<JsonNode> {
   private final Expression<JsonNode> expression;
 
   JmesPathSelector(String text) {
-    super(RuntimeConfiguration.builder().withSilentTypeErrors(true).build());
+    super(
+        RuntimeConfiguration.builder()
+            .withSilentTypeErrors(true)
+            .withFunctionRegistry(DecimalFunction.REGISTRY)
+            .build());
     try {
       this.expression = compile(text);
     } catch (JmesPathException e) {
@@ -63,6 +67,14 @@ final class JmesPathSelector extends BaseRuntime<JsonNode> {
   private static ToolError tooLarge() {
     return ToolError.tooLarge(
         "'select' makes over " + Units.number(MAX_VALUES) + " values. Narrow it.");
+  }
+
+  /** The library compares numbers as doubles, to which neighbouring 64-bit ids are the same. */
+  @Override
+  public int compare(JsonNode left, JsonNode right) {
+    return left.isNumber() && right.isNumber()
+        ? left.decimalValue().compareTo(right.decimalValue())
+        : super.compare(left, right);
   }
 
   @Override

@@ -66,12 +66,18 @@ final class WriteDiff {
         && from.size() == to.size()) {
       IntStream.range(0, to.size())
           .forEach(i -> compare(path + "[" + i + "]", from.get(i), to.get(i), true, entries));
-    } else if (!String.valueOf(from).equals(String.valueOf(to))) {
+    } else if (!isSame(from, to)) {
       entries.add(
           new Entry(
               path,
               from == null ? null : JsonTrimmer.within(from, MAX_VALUE),
               to == null ? null : JsonTrimmer.within(to, MAX_VALUE)));
     }
+  }
+
+  private static boolean isSame(@Nullable JsonNode from, @Nullable JsonNode to) {
+    return (from != null && to != null && from.isNumber() && to.isNumber())
+        ? from.decimalValue().compareTo(to.decimalValue()) == 0
+        : String.valueOf(from).equals(String.valueOf(to));
   }
 }

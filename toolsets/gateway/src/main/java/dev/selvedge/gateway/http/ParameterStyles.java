@@ -88,9 +88,7 @@ public final class ParameterStyles {
   }
 
   public static String text(JsonNode value) {
-    if (value.isFloatingPointNumber() && Math.abs(value.asDouble()) < 1e30) {
-      return value.decimalValue().stripTrailingZeros().toPlainString();
-    }
+
     return value.isContainer() ? Json.compact(value) : value.isNull() ? "" : value.asString();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -60,7 +61,7 @@ public final class SchemaCheck {
     if (value.isValueNode()
         && allowed.isArray()
         && !allowed.isEmpty()
-        && allowed.valueStream().noneMatch(one -> one.asString("").equals(value.asString()))) {
+        && allowed.valueStream().noneMatch(one -> isSame(one, value))) {
       problems.add(path + " must be one of " + Texts.shorten(allowed.toString(), 400));
     }
     checkBounds(value, flat, path, problems);
@@ -131,19 +132,28 @@ public final class SchemaCheck {
         value.isNumber()
             || (sentAsText && is(value, "number") && !Spec.typesOf(flat).contains("string"));
     String measure = numeric ? "imum" : value.isArray() ? "Items" : "Length";
-    double size =
+    BigDecimal size =
         numeric
-            ? value.asDouble()
-            : value.isArray() ? value.size() : value.asString("").codePoints().count();
+            ? new BigDecimal(value.asString())
+            : BigDecimal.valueOf(
+                value.isArray() ? value.size() : value.asString("").codePoints().count());
     if (value.isObject() || value.isBoolean()) {
       return;
     }
-    if (flat.path("min" + measure).isNumber() && size < flat.path("min" + measure).asDouble()) {
+    if (flat.path("min" + measure).isNumber()
+        && size.compareTo(flat.path("min" + measure).decimalValue()) < 0) {
       problems.add(path + " is under its min" + measure + " of " + flat.path("min" + measure));
     }
-    if (flat.path("max" + measure).isNumber() && size > flat.path("max" + measure).asDouble()) {
+    if (flat.path("max" + measure).isNumber()
+        && size.compareTo(flat.path("max" + measure).decimalValue()) > 0) {
       problems.add(path + " is over its max" + measure + " of " + flat.path("max" + measure));
     }
+  }
+
+  private static boolean isSame(JsonNode one, JsonNode other) {
+    return (one.isNumber() && other.isNumber())
+        ? one.decimalValue().compareTo(other.decimalValue()) == 0
+        : one.asString("").equals(other.asString());
   }
 
   private boolean is(JsonNode value, String type) {
