@@ -59,6 +59,11 @@ public interface Call {
     throw ToolError.forbidden("No other tool can be called from here.");
   }
 
+  /** The team server, for a tool that runs on this machine and needs what the server holds. */
+  default Optional<TeamServer> teamServer() {
+    return Optional.empty();
+  }
+
   /** Stores these facts with the call's event. Arguments and results are never stored otherwise. */
   void describeEvent(Record facts);
 

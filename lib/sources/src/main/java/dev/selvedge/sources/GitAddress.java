@@ -6,6 +6,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.http.Addresses;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,7 @@ public record GitAddress(String url, @Nullable String ref, String subfolder) {
   private static final Pattern SHORTHAND =
       Pattern.compile(
           "(?:github:|(?:www\\.)?github\\.com/)?([A-Za-z0-9][\\w-]*+/[\\w.-]++)(/[^@]*+)?(?:@(.+))?");
-  private static final Pattern BROWSER =
-      Pattern.compile(
-          "(https?://[^/]++/(?:[^/]++/[^/]++|.+?(?=/-/)))(?:/-)?/(?:tree|blob|commit|src/(?:branch|tag|commit))/([^/]++)(/.*)?");
+
   private static final Pattern URL =
       Pattern.compile("(?i)(?:https?|ssh|git|file)://[^-].*|\\w[\\w.-]*+@\\w[\\w.-]*+:[^:].*");
   private static final Pattern HOST_AND_PATH =
@@ -37,7 +36,13 @@ public record GitAddress(String url, @Nullable String ref, String subfolder) {
 
   /** Reads {@code owner/repo[/folder][@ref]}, a page's URL, or {@code URL[#ref[:folder]]}. */
   public static Optional<GitAddress> parse(String typed, String github) {
-    String[] halves = typed.split("#", 2);
+    Optional<RepositoryPage> page =
+        RepositoryPage.parse(withScheme(typed)).filter(RepositoryPage::certain);
+    if (page.isPresent()) {
+      return page.map(found -> found.address(Set.of()));
+    }
+    // After a query, a fragment is a browser's place in the page.
+    String[] halves = typed.replaceFirst("^(https?://[^#?]*+\\?[^#]*+)#.*", "$1").split("#", 2);
     String[] fragment = (halves.length > 1 ? halves[1] : "").split(":", 2);
     return withoutFragment(halves[0].replaceFirst("^git\\+", ""), github)
         .map(
@@ -48,12 +53,6 @@ public record GitAddress(String url, @Nullable String ref, String subfolder) {
   }
 
   private static Optional<GitAddress> withoutFragment(String typed, String github) {
-    Matcher page = BROWSER.matcher(typed);
-    if (page.matches()) {
-      String written = requireNonNullElse(page.group(3), "").replaceFirst("\\?.*", "");
-      String path = Addresses.unescape(written);
-      return Optional.of(new GitAddress(page.group(1), page.group(2), path));
-    }
     if (URL.matcher(typed).matches()) {
       return Optional.of(
           new GitAddress(
@@ -70,6 +69,11 @@ public record GitAddress(String url, @Nullable String ref, String subfolder) {
     return HOST_AND_PATH.matcher(typed).matches()
         ? withoutFragment("https://" + typed, github)
         : Optional.empty();
+  }
+
+  /** People copy a URL without its scheme, as a browser shows it. */
+  public static String withScheme(String typed) {
+    return HOST_AND_PATH.matcher(typed).matches() ? "https://" + typed : typed;
   }
 
   public GitAddress overriddenBy(@Nullable String otherRef, @Nullable String otherSubfolder) {

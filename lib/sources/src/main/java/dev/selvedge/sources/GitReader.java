@@ -8,11 +8,9 @@ import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.process.Git;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,27 +57,27 @@ public final class GitReader {
     }
     String commit = fetch(address.url(), target);
     SnapshotBuilder listing = new SnapshotBuilder(source, address.subfolder());
-    List<Blobs> opened = new ArrayList<>();
+    List<GitBlobs> opened = new ArrayList<>();
     try {
       boolean whole = list(address.url(), commit, "", listing, opened);
       return FetchedSource.of(
           whole ? target.id() : null,
           listing.snapshot(commit, whole, Snapshot.Pinning.ALWAYS),
           () -> {
-            opened.forEach(Blobs::close);
+            opened.forEach(GitBlobs::close);
             Folders.delete(repository);
           });
     } catch (IOException | RuntimeException e) {
-      opened.forEach(Blobs::close);
+      opened.forEach(GitBlobs::close);
       throw e;
     }
   }
 
   /** Lists a commit under {@code prefix}, and says whether its submodules could all be reached. */
   private boolean list(
-      String url, String commit, String prefix, SnapshotBuilder listing, List<Blobs> opened)
+      String url, String commit, String prefix, SnapshotBuilder listing, List<GitBlobs> opened)
       throws IOException {
-    Blobs blobs = new Blobs(git.start("-C", repository.toString(), "cat-file", "--batch"));
+    GitBlobs blobs = new GitBlobs(git, repository);
 
     opened.add(blobs);
     List<GitTreeEntry> submodules = new ArrayList<>();
@@ -136,7 +134,7 @@ public final class GitReader {
   }
 
   private boolean listSubmodule(
-      String url, String commit, String path, SnapshotBuilder listing, List<Blobs> opened)
+      String url, String commit, String path, SnapshotBuilder listing, List<GitBlobs> opened)
       throws IOException {
     GitReader reader = new GitReader(git, Files.createTempDirectory(repository, "submodule-"));
     try {
@@ -216,30 +214,14 @@ public final class GitReader {
 
   /** Most repositories of an owner hold no skill, and their names alone are enough to tell. */
   private boolean mayHoldSkills(String url, Target target) {
-    String peek = repository.resolve("peek").toString();
-    try {
-      git.run("init", "--quiet", "--bare", "--template=", peek);
-      git.run(
-          "-C",
-          peek,
-          "fetch",
-          "--quiet",
-          "--no-tags",
-          "--depth=1",
-          "--filter=blob:none",
-          "--",
-          url,
-          target.ref());
-      return Git.names(git.run("-C", peek, "ls-tree", "-r", "--name-only", "-z", "FETCH_HEAD"))
-          .stream()
-          .map(RelativePaths::lastPart)
-          .anyMatch(name -> Manifest.isFileName(name) || name.equals("marketplace.json"));
-    } catch (ToolError _) {
-      // The full fetch has more ways to succeed, and reports whatever is really wrong.
-      return true;
-    } finally {
-      Folders.delete(Path.of(peek));
-    }
+    return new GitRemote(git)
+        .paths(url, target.ref())
+        .map(
+            paths ->
+                paths.stream()
+                    .map(RelativePaths::lastPart)
+                    .anyMatch(name -> Manifest.isFileName(name) || name.equals("marketplace.json")))
+        .orElse(true);
   }
 
   private String fetch(String url, Target target) {
@@ -261,33 +243,10 @@ public final class GitReader {
           "--quiet",
           "--",
           url,
-          isCommit ? "+refs/heads/*:refs/heads/*" : target.ref());
+          isCommit ? "+refs/heads/*:refs/heads/*" : target.ref(),
+          "+refs/tags/*:refs/tags/*");
       fetched = target.id();
     }
     return git.run("-C", folder, "rev-parse", "--verify", fetched + "^{commit}").strip();
-  }
-
-  /** One {@code git cat-file --batch} process, which serves every file of the commit. */
-  private record Blobs(Process process) {
-    synchronized byte[] read(GitTreeEntry file) throws IOException {
-      process.getOutputStream().write((file.id() + "\n").getBytes(UTF_8));
-      process.getOutputStream().flush();
-      InputStream reply = process.getInputStream();
-      byte[] header = (file.id() + " blob " + file.size() + "\n").getBytes(UTF_8);
-      // The word after the id is checked first: after "missing", no more bytes would ever come.
-      int start = file.id().length() + " blob".length();
-      if (!Arrays.equals(reply.readNBytes(start), Arrays.copyOf(header, start))) {
-        close();
-        throw new IOException("git lacks the object " + file.id());
-      }
-      reply.skipNBytes((long) header.length - start);
-      byte[] bytes = reply.readNBytes(Math.toIntExact(file.size()));
-      reply.skipNBytes(1);
-      return bytes;
-    }
-
-    void close() {
-      process.destroy();
-    }
   }
 }

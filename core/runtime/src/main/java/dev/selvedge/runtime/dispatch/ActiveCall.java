@@ -6,6 +6,7 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
+import dev.selvedge.api.TeamServer;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolReply;
 import dev.selvedge.api.UserPrompter;
@@ -39,6 +40,7 @@ final class ActiveCall implements Call {
   private final Clock clock;
   private final BiFunction<String, JsonNode, Result> nested;
   private volatile @Nullable Record facts;
+  private final Supplier<Optional<TeamServer>> teamServer;
   private boolean relayed;
 
   ActiveCall(
@@ -50,7 +52,9 @@ final class ActiveCall implements Call {
       ConfirmationCodes codes,
       AuditTrail trail,
       Clock clock,
+      Supplier<Optional<TeamServer>> teamServer,
       BiFunction<String, JsonNode, Result> nested) {
+    this.teamServer = teamServer;
     this.nested = nested;
     this.tool = tool;
     this.trail = trail;
@@ -122,6 +126,11 @@ final class ActiveCall implements Call {
   public ToolReply callTool(String name, JsonNode arguments) {
     Result result = nested.apply(name, arguments).orThrow();
     return new ToolReply(result.text(), result.structured());
+  }
+
+  @Override
+  public Optional<TeamServer> teamServer() {
+    return teamServer.get();
   }
 
   @Override

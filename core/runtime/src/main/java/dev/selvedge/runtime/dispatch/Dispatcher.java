@@ -117,6 +117,7 @@ public final class Dispatcher {
             codes,
             trail,
             clock,
+            teamServer,
             (inner, given) ->
                 nestedGuard.accompany(
                     inner,

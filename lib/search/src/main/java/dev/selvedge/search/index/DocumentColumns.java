@@ -11,10 +11,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.index.BinaryDocValues;
-import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.DocValues;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.DocIdSetIterator;
@@ -58,7 +59,8 @@ final class DocumentColumns {
 
   private final Map<Integer, BitSet> marked = new ConcurrentHashMap<>();
 
-  DocumentColumns(DirectoryReader reader) throws IOException {
+  /** The documents with the ids in {@code without} count as deleted. */
+  DocumentColumns(IndexReader reader, Set<Long> without) throws IOException {
     count = reader.maxDoc();
     ids = new long[count];
     shapes = new long[count];
@@ -69,7 +71,7 @@ final class DocumentColumns {
     signs = new long[Math.ceilDiv(TermTable.shipped().dimensions(), Long.SIZE)][count];
     encodedSigns = new long[encodedSignWords(reader)][count];
     for (LeafReaderContext leaf : reader.leaves()) {
-      read(leaf);
+      read(leaf, without);
     }
     long title = 0;
     long summary = 0;
@@ -117,7 +119,7 @@ final class DocumentColumns {
   }
 
   /** Reads one binary field of documents given in rising order; null where one has none. */
-  static List<byte @Nullable []> binary(DirectoryReader reader, String field, int[] docs)
+  static List<byte @Nullable []> binary(IndexReader reader, String field, int[] docs)
       throws IOException {
     List<byte @Nullable []> values = new ArrayList<>(docs.length);
     for (LeafReaderContext leaf : reader.leaves()) {
@@ -133,7 +135,7 @@ final class DocumentColumns {
     return values;
   }
 
-  private static int encodedSignWords(DirectoryReader reader) throws IOException {
+  private static int encodedSignWords(IndexReader reader) throws IOException {
     for (LeafReaderContext leaf : reader.leaves()) {
       BinaryDocValues column = DocValues.getBinary(leaf.reader(), IndexFields.ENCODED_SIGNS);
       if (column.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
@@ -143,7 +145,7 @@ final class DocumentColumns {
     return 0;
   }
 
-  private void read(LeafReaderContext leaf) throws IOException {
+  private void read(LeafReaderContext leaf, Set<Long> without) throws IOException {
     LeafReader segment = leaf.reader();
     Bits alive = segment.getLiveDocs();
     BinaryDocValues rows = DocValues.getBinary(segment, IndexFields.ROW);
@@ -157,6 +159,9 @@ final class DocumentColumns {
       }
       int doc = leaf.docBase + local;
       ByteBuffer row = buffer(rows.binaryValue());
+      if (!without.isEmpty() && without.contains(row.getLong(row.position()))) {
+        continue;
+      }
       live.set(doc);
       ids[doc] = row.getLong();
       shapes[doc] = row.getLong();
@@ -183,7 +188,7 @@ final class DocumentColumns {
    * The mean of a sample, drawn towards zero where few documents would make it their own. The
    * sample goes by content, so that the order in which documents were added changes no score.
    */
-  private float[] centre(DirectoryReader reader) throws IOException {
+  private float[] centre(IndexReader reader) throws IOException {
     int stride = Math.max(1, encoded.cardinality() / CENTRE_SAMPLE);
     int[] docs = encoded.stream().filter(doc -> twins[doc] % stride == 0).toArray();
     if (docs.length == 0) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
@@ -60,7 +60,7 @@ final class QueryTerms {
   /** For each near pair, the rarity of its commoner term. */
   final List<Float> nearRarities = new ArrayList<>();
 
-  QueryTerms(DirectoryReader reader, List<String> texts) throws IOException {
+  QueryTerms(IndexReader reader, List<String> texts) throws IOException {
     List<List<String>> sequences =
         texts.stream().map(TermTokenizer::of).map(TermTokenizer::terms).toList();
     Map<String, Integer> counts = new LinkedHashMap<>();
@@ -130,7 +130,7 @@ final class QueryTerms {
     return (float) Math.log(1 + (documents - holding + 0.5) / (holding + 0.5));
   }
 
-  private static List<Word> lookUp(DirectoryReader reader, Map<String, Integer> counts)
+  private static List<Word> lookUp(IndexReader reader, Map<String, Integer> counts)
       throws IOException {
     List<TermsEnum> dictionaries = new ArrayList<>();
     for (LeafReaderContext leaf : reader.leaves()) {

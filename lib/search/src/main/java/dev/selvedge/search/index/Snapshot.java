@@ -3,6 +3,7 @@ package dev.selvedge.search.index;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.search.text.MinHash;
+import dev.selvedge.search.text.SearchDocument;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,9 +15,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.MultiReader;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.search.DocIdSetIterator;
@@ -47,7 +51,8 @@ public final class Snapshot implements Closeable {
     IndexFields.quietLucene();
   }
 
-  private final DirectoryReader reader;
+  private final IndexReader reader;
+  private final DirectoryReader committed;
   private final DocumentColumns columns;
   private final String commitFile;
   private final byte[] commit;
@@ -55,6 +60,7 @@ public final class Snapshot implements Closeable {
 
   Snapshot(DirectoryReader reader) throws IOException {
     this.reader = reader;
+    this.committed = reader;
     try {
       notes = Map.copyOf(reader.getIndexCommit().getUserData());
       if (!IndexFields.format().equals(notes.get(IndexFields.FORMAT_KEY))) {
@@ -62,10 +68,35 @@ public final class Snapshot implements Closeable {
       }
       commitFile = reader.getIndexCommit().getSegmentsFileName();
       commit = contentOf(reader.directory(), commitFile);
-      columns = new DocumentColumns(reader);
+      columns = new DocumentColumns(reader, Set.of());
     } catch (IOException | RuntimeException e) {
       IOUtils.closeWhileHandlingException(reader);
       throw e;
+    }
+  }
+
+  private Snapshot(Snapshot base, IndexReader joined, Set<Long> without) throws IOException {
+    reader = joined;
+    committed = base.committed;
+    notes = base.notes;
+    commitFile = base.commitFile;
+    commit = base.commit;
+    columns = new DocumentColumns(joined, without);
+  }
+
+  /**
+   * This snapshot as it would be with more documents and without some ids. The caller closes it.
+   */
+  public Snapshot with(List<SearchDocument> documents, Set<Long> without) throws IOException {
+    try (EntryWriter writer = EntryWriter.inMemory()) {
+      for (SearchDocument document : documents) {
+        writer.add(document, null);
+      }
+      writer.commit(Map.of());
+      try (Snapshot more = writer.snapshot()) {
+        return new Snapshot(
+            this, new MultiReader(new IndexReader[] {reader, more.reader}, false), without);
+      }
     }
   }
 
@@ -80,14 +111,14 @@ public final class Snapshot implements Closeable {
     if (isLastCommit()) {
       return Optional.empty();
     }
-    DirectoryReader newer = DirectoryReader.openIfChanged(reader);
+    DirectoryReader newer = DirectoryReader.openIfChanged(committed);
     return newer == null ? Optional.empty() : Optional.of(new Snapshot(newer));
   }
 
   /** Every search asks, and Lucene's own way parses the file of each segment. */
   private boolean isLastCommit() throws IOException {
-    String last = SegmentInfos.getLastCommitSegmentsFileName(reader.directory());
-    return commitFile.equals(last) && Arrays.equals(commit, contentOf(reader.directory(), last));
+    String last = SegmentInfos.getLastCommitSegmentsFileName(committed.directory());
+    return commitFile.equals(last) && Arrays.equals(commit, contentOf(committed.directory(), last));
   }
 
   private static byte[] contentOf(Directory directory, String file) throws IOException {
@@ -134,8 +165,7 @@ public final class Snapshot implements Closeable {
   }
 
   /** The documents, deleted ones too, that have any of these terms. */
-  static BitSet holders(DirectoryReader reader, String field, List<String> terms)
-      throws IOException {
+  static BitSet holders(IndexReader reader, String field, List<String> terms) throws IOException {
     BitSet docs = new BitSet();
     for (LeafReaderContext leaf :
         terms.isEmpty() ? List.<LeafReaderContext>of() : reader.leaves()) {

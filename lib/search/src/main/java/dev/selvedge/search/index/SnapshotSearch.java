@@ -13,7 +13,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
 import org.jspecify.annotations.Nullable;
 
 /** One search of one snapshot: shortlists by words and by vector, then measures the best. */
@@ -31,13 +31,13 @@ final class SnapshotSearch {
   /** The best candidates, whose topic the others are compared with. */
   private static final int PEERS = 16;
 
-  private final DirectoryReader reader;
+  private final IndexReader reader;
   private final DocumentColumns columns;
   private final Query query;
   private final BitSet findable;
   private final BitSet competing;
 
-  SnapshotSearch(DirectoryReader reader, DocumentColumns columns, Query query) {
+  SnapshotSearch(IndexReader reader, DocumentColumns columns, Query query) {
     this.reader = reader;
     this.columns = columns;
     this.query = query;

@@ -3,7 +3,7 @@ package dev.selvedge.search.index;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.util.BytesRef;
@@ -50,7 +50,7 @@ final class TermProximity {
 
   /** Sets the signals of words on matches that are in the order of their document numbers. */
   static void measure(
-      DirectoryReader reader, DocumentColumns columns, QueryTerms query, List<Match> matches)
+      IndexReader reader, DocumentColumns columns, QueryTerms query, List<Match> matches)
       throws IOException {
     if (query.words.isEmpty()) {
       return;

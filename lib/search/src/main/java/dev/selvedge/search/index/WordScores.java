@@ -1,7 +1,7 @@
 package dev.selvedge.search.index;
 
 import java.io.IOException;
-import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.search.DocAndFloatFeatureBuffer;
@@ -64,7 +64,7 @@ final class WordScores {
   }
 
   /** Scores by document number. Deleted documents have them too. */
-  static float[] of(DirectoryReader reader, DocumentColumns columns, QueryTerms query)
+  static float[] of(IndexReader reader, DocumentColumns columns, QueryTerms query)
       throws IOException {
     WordScores all = new WordScores(columns);
     for (LeafReaderContext leaf : reader.leaves()) {

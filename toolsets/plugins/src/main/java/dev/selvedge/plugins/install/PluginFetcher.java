@@ -21,6 +21,7 @@ import dev.selvedge.sources.Entry;
 import dev.selvedge.sources.FetchedSource;
 import dev.selvedge.sources.GitAddress;
 import dev.selvedge.sources.GitReader;
+import dev.selvedge.sources.GitRemote;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.sources.Snapshot;
@@ -113,7 +114,8 @@ record PluginFetcher(ToolsetContext context, Path scratch, Progress progress) {
       return fromArchive(archive, CredentialRedactor.redact(source));
     }
     GitAddress git =
-        GitAddress.parse(address, PluginSettings.address(context, PluginSettings.GITHUB))
+        new GitRemote(new Git(context.environment(), progress))
+            .address(address, PluginSettings.address(context, PluginSettings.GITHUB))
             .orElseThrow(
                 () ->
                     ToolError.invalid(

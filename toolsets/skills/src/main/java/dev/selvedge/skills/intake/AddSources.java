@@ -17,6 +17,7 @@ import dev.selvedge.skills.source.Origin;
 import dev.selvedge.skills.source.SourceParser;
 import dev.selvedge.skills.source.SourceRequest;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds sources to the catalog, or reads again those that it has. */
 public final class AddSources {
-  record Input(
+  public record Input(
       @Doc(
               "owner/repo, a git URL, a folder, a zip, a dump, a file that lists sources, 'starter'"
                   + " or 'community'; or owner:NAME, topic:NAME, marketplace:OWNER/REPO or a site's"
@@ -39,7 +40,9 @@ public final class AddSources {
       @Doc("Take only this folder of the source; also written SOURCE#REF:FOLDER")
           @Nullable String subfolder,
       @Doc("What to call the source in the catalog") @Range(min = 1, max = 200)
-          @Nullable String name) {}
+          @Nullable String name,
+      @Doc("Take only these skills of the source; also written owner/repo@SKILL") @Range(max = 200)
+          List<String> skill) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
@@ -64,6 +67,7 @@ public final class AddSources {
             "Add skills from repositories, folders, archives or dumps.",
             "skills add starter",
             "skills add topic:agent-skills",
+            "skills add anthropics/skills@pdf",
             "skills add anthropics/skills ./my-skills",
             "skills add git@example.com:team/skills.git --ref v2 --subfolder skills")
         .view(CatalogChanges::view)
@@ -71,7 +75,7 @@ public final class AddSources {
         .handler(this::add);
   }
 
-  private CatalogChanges add(Input input, Call call) {
+  public CatalogChanges add(Input input, Call call) {
     SourceParser parser =
         new SourceParser(
             context,
@@ -85,13 +89,14 @@ public final class AddSources {
         new ArrayList<>(parser.refused().stream().map(CatalogChanges::failure).toList());
     if (!parser.wanted().isEmpty()) {
       changes.add(
-          intake.take(name(parser.wanted(), input.name()), false, (_, _) -> true, call.progress()));
+          intake.take(name(parser.wanted(), input), false, (_, _) -> true, call.progress()));
     }
     return CatalogChanges.sum(changes).unlessAllFailed();
   }
 
   /** Two folders called "skills" are two sources, so the second gets a number. */
-  private List<SourceRequest> name(List<SourceRequest> wanted, @Nullable String chosen) {
+  private List<SourceRequest> name(List<SourceRequest> wanted, Input input) {
+    String chosen = input.name();
     if (chosen != null
         && (wanted.size() > 1 || wanted.getFirst().origin().kind() == Origin.Kind.DUMP)) {
       throw ToolError.invalid(
@@ -103,18 +108,39 @@ public final class AddSources {
         .get()
         .sources()
         .forEach(source -> known.put(source.name(), source.origin().named(source.name())));
-    List<SourceRequest> named = new ArrayList<>();
+    Map<String, SourceRequest> named = new LinkedHashMap<>();
     for (SourceRequest each : wanted) {
       Origin origin = each.origin();
+      List<String> skills = new ArrayList<>(each.skills());
+      skills.addAll(input.skill());
       if (origin.kind() != Origin.Kind.DUMP) {
         origin =
             origin.named(
                 chosen != null ? checked(chosen, origin, known) : usualName(origin, known));
+        origin = withSkills(origin, skills, known.get(origin.name()));
         known.put(origin.name(), origin);
+      } else if (!skills.isEmpty()) {
+        throw ToolError.invalid("A dump is added whole. Leave out --skill.");
       }
-      named.add(new SourceRequest(origin, each.addresses(), each.crawled()));
+      Optional.ofNullable(named.get(origin.name()))
+          .ifPresent(earlier -> skills.addAll(earlier.skills()));
+      named.put(origin.name(), new SourceRequest(origin, each.addresses(), each.crawled(), skills));
     }
-    return named;
+    return List.copyOf(named.values());
+  }
+
+  /**
+   * Naming a skill adds it to what the catalog has of the source, on the branch that it follows.
+   */
+  private static Origin withSkills(Origin origin, List<String> skills, @Nullable Origin known) {
+    if (skills.isEmpty() || known == null || known.kind() != origin.kind()) {
+      return origin.narrowedTo(skills);
+    }
+    Origin followed = origin.ref() == null && isSamePlace(origin, known) ? known : origin;
+    return followed.narrowedTo(
+        known.only() == null
+            ? List.of()
+            : Stream.concat(known.onlySkills().stream(), skills.stream()).toList());
   }
 
   private static String usualName(Origin origin, Map<String, Origin> known) {

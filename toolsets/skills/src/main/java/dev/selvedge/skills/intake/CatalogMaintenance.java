@@ -49,7 +49,8 @@ public final class CatalogMaintenance {
             .fetch(new SourceRequest(Origin.BUILT_IN), known)) {
       Publisher publisher = new Publisher(context, catalog);
       for (SkillStager.Staged staged :
-          new SkillStager(catalog.bundles(), Progress.NONE).stage(fetched.snapshots())) {
+          new SkillStager(catalog.bundles(), Progress.NONE)
+              .stage(fetched.snapshots(), new SourceRequest(Origin.BUILT_IN))) {
         publisher.publish(Origin.BUILT_IN, null, staged);
         publisher.finish(Origin.BUILT_IN, fetched.fingerprint());
       }

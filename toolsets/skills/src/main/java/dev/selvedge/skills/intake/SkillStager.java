@@ -4,20 +4,19 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.HeapLimit;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.SkillFileStore;
 import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.skills.source.SkillFolder;
 import dev.selvedge.skills.source.SkillReader;
-import dev.selvedge.sources.Entry;
+import dev.selvedge.skills.source.SkillsInSource;
+import dev.selvedge.skills.source.SourceRequest;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.SkippedFile;
 import dev.selvedge.sources.Snapshot;
-import dev.selvedge.sources.SourcePlugins;
-import dev.selvedge.sources.SourceTree;
 import dev.selvedge.sources.Submodule;
-import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -53,10 +52,9 @@ final class SkillStager {
       List<Ready> skills,
       Set<SkippedFile> skipped) {}
 
-  private record Job(
-      Snapshot snapshot, SourceTree tree, SourcePlugins plugins, SkillFolder folder, Staged into) {
+  private record Job(SkillsInSource source, SkillFolder folder, Staged into) {
     void skip(String reason) {
-      into.skipped().add(new SkippedFile(snapshot.source(), folder.path(), reason));
+      into.skipped().add(new SkippedFile(into.source(), folder.path(), reason));
     }
 
     /** A path that leads nowhere is the author's slip, and nothing that was left out here. */
@@ -66,7 +64,7 @@ final class SkillStager {
             RelativePaths.follow(folder.path(), missing.path())
                 .orElseGet(
                     () -> RelativePaths.join(RelativePaths.parent(folder.path()), missing.path()));
-        into.skipped().add(new SkippedFile(snapshot.source(), path, missing.reason()));
+        into.skipped().add(new SkippedFile(into.source(), path, missing.reason()));
       }
     }
   }
@@ -88,22 +86,41 @@ final class SkillStager {
     this.progress = progress;
   }
 
-  List<Staged> stage(List<Snapshot> snapshots) {
+  /**
+   * Stages the skills that the request's origin takes, or throws if one that it names is absent.
+   */
+  List<Staged> stage(List<Snapshot> snapshots, SourceRequest wanted) {
+    List<String> only = wanted.origin().onlySkills();
     List<Staged> all = new ArrayList<>();
     List<Job> jobs = new ArrayList<>();
     for (Snapshot snapshot : snapshots) {
       Set<SkippedFile> skipped = new LinkedHashSet<>(snapshot.skipped());
-      SourceTree tree = new SourceTree(snapshot);
-      SourcePlugins plugins = new SourcePlugins(tree::file);
-      List<SkillFolder> folders =
-          SkillFolder.findAll(
-              tree,
-              snapshot.subfolder(),
+      SkillsInSource source =
+          new SkillsInSource(
+              snapshot,
               (path, reason) -> skipped.add(new SkippedFile(snapshot.source(), path, reason)));
+      wanted.skills().forEach(name -> requireSkill(source, name));
+      List<SkillFolder> folders =
+          source.folders().stream()
+              .filter(
+                  folder ->
+                      only.isEmpty()
+                          || only.stream().anyMatch(name -> source.isCalled(folder, name)))
+              .toList();
+      if (!only.isEmpty()) {
+        skipped.removeIf(
+            skip ->
+                folders.stream()
+                        .noneMatch(
+                            folder ->
+                                RelativePaths.isWithin(
+                                    skip.path(), RelativePaths.parent(folder.path())))
+                    && !only.contains(RelativePaths.lastPart(RelativePaths.parent(skip.path()))));
+      }
       Staged staged =
           new Staged(
               snapshot.source(), snapshot.commit(), snapshot.whole(), new ArrayList<>(), skipped);
-      folders.forEach(folder -> jobs.add(new Job(snapshot, tree, plugins, folder, staged)));
+      folders.forEach(folder -> jobs.add(new Job(source, folder, staged)));
       all.add(staged);
     }
     for (int start = 0, end = 0; start < jobs.size(); start = end) {
@@ -117,6 +134,20 @@ final class SkillStager {
       run(jobs.subList(start, end));
     }
     return all;
+  }
+
+  private static void requireSkill(SkillsInSource source, String name) {
+    if (source.folders().stream().noneMatch(folder -> source.isCalled(folder, name))) {
+      throw ToolError.notFound(
+          source.snapshot().source()
+              + " has no branch, tag or commit '"
+              + Texts.shorten(name, 200)
+              + "', and no skill of that name."
+              + DidYouMean.suggest(name, source.names().values())
+              + " Its skills are "
+              + Texts.shorten(String.join(", ", source.names().values()), 400)
+              + ".");
+    }
   }
 
   private void run(List<Job> batch) {
@@ -162,36 +193,22 @@ final class SkillStager {
   }
 
   private Outcome read(Job job) throws IOException {
-    Snapshot snapshot = job.snapshot();
     SkillFolder folder = job.folder();
-    SourcePlugins.Plugin plugin =
-        job.plugins().of(folder.path()).orElse(new SourcePlugins.Plugin("", ""));
-    SkillReader.Read read =
-        new SkillReader(job.tree(), snapshot.pinning(), folder, plugin.root()).read();
-    SkillFiles bundle = read.bundle();
-    SkillFiles.File text = bundle.file(RelativePaths.lastPart(folder.path())).orElseThrow();
-    // Refused here alone, so that a skill that is already stored still opens.
-    Texts.decode(text.bytes(), "The file");
-    Manifest manifest =
-        Manifest.read(
-            text.bytes(),
-            RelativePaths.lastPart(RelativePaths.parent(snapshot.source() + "/" + folder.path())));
-    String hash = bundle.sha256();
-    Entry.File listed = job.tree().file(folder.path()).orElseThrow();
-    String commit = listed.claim() == null ? snapshot.commit() : listed.claim().commit();
+    SkillsInSource.Read read = job.source().read(folder);
+    SkillFiles bundle = read.content().bundle();
     Ready skill =
         new Ready(
             folder.path(),
-            manifest.name(),
-            manifest.description(),
-            read.committed() && commit != null ? commit : "sha256:" + hash,
-            hash,
-            text.sha256(),
-            UserOnlyFlagReader.isSetIn(manifest, bundle),
-            plugin.name().isEmpty() ? RelativePaths.lastPart(snapshot.source()) : plugin.name(),
-            read.pluginRoot(),
-            read.missing(),
-            snapshot.submodules().reversed().stream()
+            read.manifest().name(),
+            read.manifest().description(),
+            read.commit(),
+            bundle.sha256(),
+            bundle.file(RelativePaths.lastPart(folder.path())).orElseThrow().sha256(),
+            UserOnlyFlagReader.isSetIn(read.manifest(), bundle),
+            read.plugin(),
+            read.content().pluginRoot(),
+            read.content().missing(),
+            job.source().snapshot().submodules().reversed().stream()
                 .filter(submodule -> RelativePaths.isWithin(folder.path(), submodule.path()))
                 .findFirst()
                 .orElse(null));

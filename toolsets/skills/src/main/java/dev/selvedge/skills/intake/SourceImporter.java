@@ -98,7 +98,9 @@ public final class SourceImporter {
                           fetch(
                               fetcher,
                               each,
-                              force ? List.of() : known.getOrDefault(each.origin(), List.of()))))
+                              force || !each.skills().isEmpty()
+                                  ? List.of()
+                                  : known.getOrDefault(each.origin(), List.of()))))
               .forEachOrdered(
                   attempt -> {
                     Progress within =
@@ -198,7 +200,7 @@ public final class SourceImporter {
         }
       }
       for (SkillStager.Staged staged :
-          new SkillStager(catalog.get().bundles(), progress).stage(snapshots)) {
+          new SkillStager(catalog.get().bundles(), progress).stage(snapshots, wanted)) {
         if (staged.skills().isEmpty() && catalog.get().source(staged.source()).isEmpty()) {
           changes.add(CatalogChanges.skipping(List.copyOf(staged.skipped())));
         } else {
@@ -228,6 +230,12 @@ public final class SourceImporter {
       return sum;
     } catch (IOException e) {
       return fail(origin, ToolError.io("read " + origin.location(), e));
+    } catch (ToolError e) {
+      if (e.code() != ErrorCode.NOT_FOUND) {
+        throw e;
+      }
+      // A mistyped name is no fault of the source.
+      return CatalogChanges.failure(new UnreachableSource(origin.label(), e));
     }
   }
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Gives each skill of a source a name that no other has, whatever the letter case. */
-final class UniqueNames {
+public final class UniqueNames {
   private final Map<String, String> byPath = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
 
@@ -24,7 +24,7 @@ final class UniqueNames {
    * @param kept names given out earlier, by path, which stay so that what people noted keeps
    *     working
    */
-  static Map<String, String> assign(Map<String, String> names, Map<String, String> kept) {
+  public static Map<String, String> assign(Map<String, String> names, Map<String, String> kept) {
     UniqueNames unique = new UniqueNames();
     kept.forEach(unique::offer);
     Map<String, String> sorted = new TreeMap<>(names);

@@ -137,6 +137,7 @@ final class DuplicateGrouper {
   private Comparator<Skill> originality(Skill matched, boolean named) {
     Map<String, Long> sizes = new HashMap<>();
     return Comparator.<Skill, Boolean>comparing(skill -> skill.verdict() != Verdict.PASS)
+        .thenComparing(skill -> skill.id() < Unlisted.FIRST_ID)
         .thenComparing(skill -> named && !skill.name().equals(matched.name()))
         .thenComparing(
             skill ->

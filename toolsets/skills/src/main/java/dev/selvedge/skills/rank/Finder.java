@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -98,6 +99,7 @@ public final class Finder {
   private final DuplicateGrouper copies;
   private final Reranker reranker;
   private final Supplier<Weights> weights;
+  private final Unlisted.Cache joined = new Unlisted.Cache();
 
   public Finder(
       ToolsetContext context,
@@ -122,6 +124,32 @@ public final class Finder {
   }
 
   public Answer find(Task asked, Wishes wishes, Progress progress) {
+    return find(asked, wishes, Unlisted.NONE, progress);
+  }
+
+  /** The place, from 1, of the first unlisted skill among all matches, whether offered or not. */
+  public OptionalInt placeOf(Task task, Unlisted unlisted, Progress progress) {
+    long key = SkillDocuments.key(unlisted.entries().getFirst().skill());
+    return index.read(
+        progress,
+        base -> {
+          try (Snapshot snapshot = joined.join(base, unlisted)) {
+            ScoredMatches pool =
+                new Search(catalog.get(), snapshot, copies, Wishes.builtInOrder(1), unlisted)
+                    .pool(task, null);
+            int at =
+                new Ranker(weights.get())
+                    .order(pool).stream()
+                        .filter(it -> !Ranker.isWithheld(it.match()))
+                        .map(it -> it.match().id())
+                        .toList()
+                        .indexOf(key);
+            return at < 0 ? OptionalInt.empty() : OptionalInt.of(at + 1);
+          }
+        });
+  }
+
+  public Answer find(Task asked, Wishes wishes, Unlisted unlisted, Progress progress) {
     Task task = inEnglishIfGiven(asked);
     // Started first, so that an encoder loads and works while the index opens and is searched.
     Optional<TaskEmbedding> encoding =
@@ -130,7 +158,8 @@ public final class Finder {
       boolean rerank = reranker.isConfigured();
       int depth = rerank ? Math.max(wishes.limit(), Reranker.DEPTH) : wishes.limit();
       Answer answer =
-          index.read(progress, snapshot -> search(snapshot, task, encoding, wishes, depth));
+          index.read(
+              progress, snapshot -> search(snapshot, task, encoding, wishes, unlisted, depth));
       return rerank ? reranked(answer, task.text(), wishes) : answer;
     } finally {
       // The process must not end while native code is loading.
@@ -149,15 +178,23 @@ public final class Finder {
   }
 
   private Answer search(
-      Snapshot snapshot, Task task, Optional<TaskEmbedding> started, Wishes wishes, int depth)
+      Snapshot snapshot,
+      Task task,
+      Optional<TaskEmbedding> started,
+      Wishes wishes,
+      Unlisted unlisted,
+      int depth)
       throws IOException {
     List<String> notices = new ArrayList<>();
     TaskEmbedding encoding = started.filter(_ -> suits(snapshot, notices)).orElse(null);
-    Search search = new Search(catalog.get(), snapshot, copies, wishes);
-    Answer answer =
-        LanguageDetector.isEnglish(task.query())
-            ? inEnglish(search, task, encoding, depth)
-            : inAnotherLanguage(search, task, encoding, depth);
+    Answer answer;
+    try (Snapshot all = unlisted.isEmpty() ? snapshot.share() : joined.join(snapshot, unlisted)) {
+      Search search = new Search(catalog.get(), all, copies, wishes, unlisted);
+      answer =
+          LanguageDetector.isEnglish(task.query())
+              ? inEnglish(search, task, encoding, depth)
+              : inAnotherLanguage(search, task, encoding, depth);
+    }
     if (encoding != null) {
       shortcoming(encoding, snapshot).ifPresent(notices::add);
     }
@@ -252,10 +289,10 @@ public final class Finder {
     List<Candidate> candidates = answer.candidates();
     List<String> notices = new ArrayList<>(answer.notices());
     List<SkillText> texts =
-        catalog.get().texts(candidates.stream().map(candidate -> candidate.skill().id()).toList());
+        candidates.stream().map(candidate -> catalog.get().text(candidate.skill())).toList();
     if (candidates.size() > 1 && !wishes.mayRerank().getAsBoolean()) {
       notices.add("Today's allowance for reranking is used up, so this is the built-in order.");
-    } else if (candidates.size() > 1 && texts.size() == candidates.size()) {
+    } else if (candidates.size() > 1) {
       try {
         candidates = reranker.order(query, texts).stream().map(candidates::get).toList();
       } catch (IOException e) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one need from one snapshot of the index. */
@@ -42,8 +43,15 @@ final class Search {
   private final Snapshot snapshot;
   private final DuplicateGrouper copies;
   private final Finder.Wishes wishes;
+  private final Unlisted unlisted;
 
-  Search(Catalog catalog, Snapshot snapshot, DuplicateGrouper copies, Finder.Wishes wishes) {
+  Search(
+      Catalog catalog,
+      Snapshot snapshot,
+      DuplicateGrouper copies,
+      Finder.Wishes wishes,
+      Unlisted unlisted) {
+    this.unlisted = unlisted;
     this.catalog = catalog;
     this.snapshot = snapshot;
     this.copies = copies;
@@ -163,7 +171,9 @@ final class Search {
   /** The rows of indexed skills, less those that have since gone or changed their verdict. */
   private List<Skill> rows(List<Long> keys) {
     Set<Long> wanted = Set.copyOf(keys);
-    return catalog.byIds(keys.stream().map(SkillDocuments::skillId).toList()).stream()
+    return Stream.concat(
+            unlisted.entries().stream().map(Unlisted.Entry::skill),
+            catalog.byIds(keys.stream().map(SkillDocuments::skillId).toList()).stream())
         .filter(skill -> wanted.contains(SkillDocuments.key(skill)))
         .toList();
   }

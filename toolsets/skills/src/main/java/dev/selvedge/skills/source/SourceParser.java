@@ -14,7 +14,10 @@ import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.http.Addresses;
+import dev.selvedge.io.process.Git;
 import dev.selvedge.sources.GitAddress;
+import dev.selvedge.sources.GitRemote;
+import dev.selvedge.sources.RepositoryPage;
 import dev.selvedge.sources.SourceDownloader;
 import dev.selvedge.sources.manifest.Manifest;
 import java.io.IOException;
@@ -28,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +50,9 @@ public final class SourceParser {
   /** Begins the name of a source on this machine, so that its path is shown to no caller. */
   public static final String LOCAL = GitAddress.LOCAL;
 
+  private static final Pattern DIRECTORY_PAGE =
+      Pattern.compile(
+          "(?i)(?:https?://)?(?:www\\.)?skills\\.sh/((?!p/)[\\w-]++/[\\w.-]++)(?:/([^/?#]++))?/?(?:[?#].*)?");
   private static final Set<String> SHIPPED_LISTS = Set.of("starter", "community");
   private static final Pattern DUMP = Pattern.compile("(?i)\\.(?:jsonl|ndjson)(?:\\.gz|\\.xz)?$");
   private static final Pattern ARCHIVE =
@@ -55,6 +62,7 @@ public final class SourceParser {
   public record Options(@Nullable String ref, @Nullable String subfolder) {}
 
   private final Environment environment;
+  private final GitRemote remote;
   private final String github;
   private final boolean local;
   private final DiscoveredSource.Finder crawler;
@@ -67,6 +75,7 @@ public final class SourceParser {
     this.crawler = crawler;
     this.local = local;
     this.environment = context.environment();
+    this.remote = new GitRemote(new Git(environment, Progress.NONE));
     this.github = context.setting(GITHUB_URL).replaceFirst("/+$", "");
   }
 
@@ -113,7 +122,15 @@ public final class SourceParser {
     Path path = where.resolve(typed);
     Path beforeRef = where.resolve(typed.replaceFirst("#.*", ""));
     Optional<List<DiscoveredSource>> leads = crawler.follow(typed, where, refused::add);
-    if (leads.isPresent()) {
+    Matcher listed = DIRECTORY_PAGE.matcher(typed);
+    if (listed.matches()) {
+      want(
+          GitAddress.parse(listed.group(1), github)
+              .orElseThrow()
+              .overriddenBy(options.ref(), options.subfolder()),
+          false,
+          Stream.ofNullable(listed.group(2)).map(Addresses::unescape).toList());
+    } else if (leads.isPresent()) {
       leads.get().forEach(lead -> addLead(lead, where));
     } else if (SHIPPED_LISTS.contains(typed)) {
       addList(typed, Resources.text(SourceParser.class, typed + ".txt"), where);
@@ -162,7 +179,8 @@ public final class SourceParser {
   private void addSiteOrGit(String url, Options options) {
     boolean isRepository =
         url.startsWith(github + "/")
-            || url.matches(".*(#.*|\\.git/?|/(tree|blob)/.*)")
+            || url.matches(".*(#.*|\\.git/?)")
+            || RepositoryPage.parse(url).filter(RepositoryPage::certain).isPresent()
             || !options.equals(new Options(null, null));
     Optional<String> index =
         isRepository
@@ -192,7 +210,8 @@ public final class SourceParser {
 
   private void addGit(String typed, Options options, boolean crawled) {
     GitAddress address =
-        GitAddress.parse(typed, github)
+        remote
+            .address(typed, github)
             .orElseThrow(
                 () ->
                     ToolError.notFound(
@@ -201,8 +220,30 @@ public final class SourceParser {
                             + "' is no source."
                             + DidYouMean.suggest(typed, SHIPPED_LISTS)
                             + " Give owner/repo, a git URL, 'starter', or the path of a folder,"
-                            + " zip, dump or list."))
-            .overriddenBy(options.ref(), options.subfolder());
+                            + " zip, dump or list."));
+    // skills.sh names a skill as owner/repo@skill, which is also how a ref is written.
+    String suffix = address.ref();
+    if (suffix != null
+        && !crawled
+        && !typed.contains("#")
+        && typed.endsWith("@" + suffix)
+        && !suffix.contains("/")
+        && !remote.hasRef(address)) {
+      want(
+          new GitAddress(address.url(), null, address.subfolder())
+              .overriddenBy(options.ref(), options.subfolder()),
+          false,
+          List.of(suffix));
+    } else if (options.subfolder() == null
+        && !typed.matches("(?i).*/skill\\.md([?#].*)?")
+        && RepositoryPage.parse(GitAddress.withScheme(typed)).isPresent()) {
+      want(remote.aroundSkills(address.overriddenBy(options.ref(), null)), crawled, List.of());
+    } else {
+      want(address.overriddenBy(options.ref(), options.subfolder()), crawled, List.of());
+    }
+  }
+
+  private void want(GitAddress address, boolean crawled, List<String> skills) {
     wanted.add(
         new SourceRequest(
             new Origin(
@@ -212,7 +253,8 @@ public final class SourceParser {
                 address.ref(),
                 address.subfolder()),
             List.of(address.url()),
-            crawled));
+            crawled,
+            skills));
   }
 
   private void addFolder(Path given, Options options) {

@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param addresses where to reach each of its locations, with any secrets that the user typed
  * @param crawled whether a crawl came upon it, so that it may well hold no skill
+ * @param skills those that were asked for by name, and that it must hold
  */
-public record SourceRequest(Origin origin, List<String> addresses, boolean crawled) {
+public record SourceRequest(
+    Origin origin, List<String> addresses, boolean crawled, List<String> skills) {
   private static final String PURPOSE = "skill source address";
+
+  public SourceRequest(Origin origin, List<String> addresses, boolean crawled) {
+    this(origin, addresses, crawled, List.of());
+  }
 
   public SourceRequest(Origin origin, String address) {
     this(origin, List.of(address), false);
