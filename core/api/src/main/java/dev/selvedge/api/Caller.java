@@ -2,6 +2,7 @@ package dev.selvedge.api;
 
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who is calling.
@@ -11,6 +12,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param local whether the caller is on this machine and may name its files
  * @param allowWrite whether the operator has opted in to changes to outside systems
  * @param toolsets the only toolsets that the caller may use; empty means all
+ * @param name what people call them
+ * @param address where on the network they are, if the audit trail is to hold that
  */
 public record Caller(
     String id,
@@ -19,7 +22,10 @@ public record Caller(
     String connection,
     boolean local,
     boolean allowWrite,
-    List<String> toolsets) {
+    List<String> toolsets,
+    String name,
+    @Nullable String address) {
+
   /** The id of the home's owner, and of models that act for them. */
   public static final String OWNER = "owner";
 
@@ -31,6 +37,18 @@ public record Caller(
 
   public Caller {
     toolsets = List.copyOf(toolsets);
+  }
+
+  /** A caller who is known only by their id. */
+  public Caller(
+      String id,
+      Role role,
+      Surface surface,
+      String connection,
+      boolean local,
+      boolean allowWrite,
+      List<String> toolsets) {
+    this(id, role, surface, connection, local, allowWrite, toolsets, id, null);
   }
 
   /** The home's owner at their own terminal. */

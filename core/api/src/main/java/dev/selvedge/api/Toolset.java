@@ -93,6 +93,11 @@ public interface Toolset extends AutoCloseable {
     return Map.of();
   }
 
+  /** The name behind a caller's id, if this part gave out that id. */
+  default Optional<String> nameOf(String caller) {
+    return Optional.empty();
+  }
+
   /** Deletes what this part has stored about a caller, and counts it by kind. */
   default Map<String, Integer> forget(Sql sql, String caller) {
     return Map.of();

@@ -52,6 +52,11 @@ public interface ToolsetContext {
     return SignInLinks.NONE;
   }
 
+  /** The name behind a caller's id, or else the id. */
+  default String nameOf(String caller) {
+    return caller;
+  }
+
   default Clock clock() {
     return environment().clock();
   }

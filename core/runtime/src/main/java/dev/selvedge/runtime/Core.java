@@ -211,6 +211,14 @@ public final class Core implements OpenHome {
     }
 
     @Override
+    public String nameOf(String caller) {
+      return toolsets.values().stream()
+          .flatMap(toolset -> toolset.nameOf(caller).stream())
+          .findFirst()
+          .orElse(caller);
+    }
+
+    @Override
     public SignInLinks signInLinks() {
       return toolsets.values().stream()
           .filter(SignInLinks.class::isInstance)

@@ -27,6 +27,7 @@ class AuditTrailTest {
               Instant.EPOCH,
               "req_1",
               "owner",
+              null,
               "cli",
               Surface.CLI,
               "api_write",

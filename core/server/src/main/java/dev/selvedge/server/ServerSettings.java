@@ -58,6 +58,12 @@ public final class ServerSettings {
           "serve.max_waiting",
           64,
           "Requests that may wait for their turn; further ones get 503 at once");
+  public static final Setting<Boolean> AUDIT_ADDRESSES =
+      new Setting<>(
+          "serve.audit_addresses",
+          Boolean.class,
+          true,
+          "Put the caller's network address on the audit trail");
   public static final Setting<String> OIDC_ISSUER =
       text("serve.oidc.issuer", "", "Also accept access tokens from this OpenID Connect provider");
   public static final Setting<String> OIDC_AUDIENCE =
@@ -70,6 +76,11 @@ public final class ServerSettings {
           "serve.oidc.groups_claim",
           "groups",
           "The claim that lists a user's groups; dots lead into nested claims");
+  public static final ListSetting OIDC_SCOPES =
+      new ListSetting(
+          "serve.oidc.scopes",
+          "The scopes that MCP hosts ask the provider for; by default openid, or for Entra ID the"
+              + " MCP address with /.default");
   public static final ListSetting OIDC_READERS =
       new ListSetting(
           "serve.oidc.readers",
@@ -109,9 +120,11 @@ public final class ServerSettings {
           MAX_BODY,
           MAX_RUNNING,
           MAX_WAITING,
+          AUDIT_ADDRESSES,
           OIDC_ISSUER,
           OIDC_AUDIENCE,
           OIDC_CLAIM,
+          OIDC_SCOPES.setting(),
           OIDC_READERS.setting(),
           OIDC_OPERATORS.setting(),
           OIDC_ADMINS.setting(),

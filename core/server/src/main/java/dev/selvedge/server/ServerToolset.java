@@ -9,16 +9,21 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.web.Route;
 import dev.selvedge.api.web.SignInLinks;
+import dev.selvedge.server.access.ApiKey;
+import dev.selvedge.server.access.ApiKeyStore;
 import dev.selvedge.server.access.CallerTools;
 import dev.selvedge.server.access.KeyTools;
 import dev.selvedge.server.access.SignInLinkIssuer;
 import dev.selvedge.server.http.ListRefusals;
 import dev.selvedge.server.jobs.JobTools;
+import dev.selvedge.server.oauth.ConnectionTools;
 import dev.selvedge.server.pages.AdminPages;
+import dev.selvedge.server.pages.ConnectionsPage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The server as a toolset, so that its keys, tables and settings go through the dispatcher. */
 public final class ServerToolset implements Toolset, SignInLinks {
@@ -34,6 +39,7 @@ public final class ServerToolset implements Toolset, SignInLinks {
   public List<Tool<?, ?>> tools() {
     List<Tool<?, ?>> tools = new ArrayList<>(new KeyTools(context).tools());
     tools.addAll(new CallerTools(context).tools());
+    tools.addAll(new ConnectionTools(context).tools());
     tools.addAll(new JobTools(context).tools());
     tools.add(new ListRefusals(context).tool());
     return tools;
@@ -57,7 +63,12 @@ public final class ServerToolset implements Toolset, SignInLinks {
 
   @Override
   public List<Route> routes() {
-    return AdminPages.routes();
+    return Stream.concat(ConnectionsPage.routes().stream(), AdminPages.routes().stream()).toList();
+  }
+
+  @Override
+  public Optional<String> nameOf(String caller) {
+    return new ApiKeyStore(context.database(), context.clock()).of(caller).map(ApiKey::name);
   }
 
   @Override

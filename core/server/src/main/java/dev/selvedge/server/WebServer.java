@@ -25,6 +25,7 @@ import dev.selvedge.server.http.Exchange;
 import dev.selvedge.server.http.JettyListener;
 import dev.selvedge.server.http.Metrics;
 import dev.selvedge.server.http.OriginCheck;
+import dev.selvedge.server.http.PageShell;
 import dev.selvedge.server.http.RefusalLog;
 import dev.selvedge.server.http.RequestBodies;
 import dev.selvedge.server.http.RequestPipeline;
@@ -35,7 +36,10 @@ import dev.selvedge.server.oauth.ConsentPage;
 import dev.selvedge.server.oauth.DiscoveryDocuments;
 import dev.selvedge.server.oauth.TokenEndpoint;
 import dev.selvedge.server.pages.ApiKeyField;
+import dev.selvedge.server.pages.FormOutcomes;
+import dev.selvedge.server.pages.FormSubmissions;
 import dev.selvedge.server.pages.SignIn;
+import dev.selvedge.server.pages.SubmissionPage;
 import dev.selvedge.server.pages.ToolsetPages;
 import dev.selvedge.server.rest.RestApi;
 import java.time.Clock;
@@ -87,12 +91,18 @@ public final class WebServer implements AutoCloseable {
     this.core = core;
     this.options = options;
     clock = core.environment().clock();
-    originCheck = new OriginCheck(settings);
+    originCheck = new OriginCheck(settings, options.personal());
     List<String> served =
         options.toolsets().isEmpty()
             ? List.of()
             : core.dispatcher().registry().chooseToolsets(options.toolsets());
-    callers = new CallerFactory(core.dispatcher().registry(), served, options.allowWrite());
+    callers =
+        new CallerFactory(
+            core.dispatcher().registry(),
+            served,
+            options.allowWrite(),
+            options.personal(),
+            !options.personal() && settings.get(ServerSettings.AUDIT_ADDRESSES));
     database = core.database();
     mcp =
         new McpEndpoint(
@@ -140,7 +150,7 @@ public final class WebServer implements AutoCloseable {
 
   /** Where its users find it. */
   public String publicAddress() {
-    return options.personal() ? address() : originCheck.publicUrl().orElse(address());
+    return originCheck.publicUrl().orElse(address());
   }
 
   public List<Endpoint> endpoints() {
@@ -157,7 +167,10 @@ public final class WebServer implements AutoCloseable {
 
   private RequestPipeline assemble() {
     Settings settings = core.settings();
-    Optional<OidcVerifier> oidc = OidcVerifier.from(settings, originCheck.publicUrl());
+    Optional<OidcVerifier> oidc =
+        options.personal()
+            ? Optional.empty()
+            : OidcVerifier.from(settings, originCheck.publicUrl());
     Authenticator authenticator = new Authenticator(database, clock, oidc);
     AccessGuard guard =
         new AccessGuard(
@@ -171,11 +184,15 @@ public final class WebServer implements AutoCloseable {
     Metrics metrics = new Metrics(admission);
     core.events().watch(metrics::count);
 
-    ToolsetPages site = new ToolsetPages(core.dispatcher(), callers, guard);
+    FormSubmissions forms =
+        new FormSubmissions(new FormOutcomes(new ExpiringValueStore(database, clock)), clock);
+    ToolsetPages site = new ToolsetPages(core.dispatcher(), callers, guard, forms);
+    DiscoveryDocuments discovery = new DiscoveryDocuments(oidc);
     TemporaryTokens grants = new TemporaryTokens(database, clock);
     ClientRegistration clients = new ClientRegistration(database, clock);
     ApiKeyField prompt = new ApiKeyField(authenticator, refusals);
-    SignIn signIn = new SignIn(grants, prompt, site.layout());
+    SignIn signIn = new SignIn(grants, prompt, site.layout(), forms);
+
     endpoints.add(
         new Endpoint(
             "GET",
@@ -186,19 +203,21 @@ public final class WebServer implements AutoCloseable {
     endpoints.add(metrics.endpoint());
     endpoints.addAll(mcp.endpoints());
     endpoints.addAll(new RestApi(core.dispatcher(), callers).endpoints());
-    endpoints.addAll(new DiscoveryDocuments(oidc.map(OidcVerifier::issuer)).endpoints());
+    endpoints.addAll(discovery.endpoints());
     endpoints.add(clients.endpoint(guard, refusals));
     endpoints.addAll(new ConsentPage(clients, grants, prompt, site.layout()).endpoints());
     endpoints.addAll(new TokenEndpoint(clients, grants).endpoints(refusals));
     endpoints.addAll(signIn.endpoints());
-    endpoints.addAll(site.layout().endpoints());
+    endpoints.addAll(PageShell.endpoints());
+    endpoints.addAll(new SubmissionPage(forms, site.layout()).endpoints());
     endpoints.addAll(site.endpoints());
     int maxBody = Math.clamp(settings.get(ServerSettings.MAX_BODY), 1_024, 1 << 30);
     return new RequestPipeline(
         endpoints,
         new RequestPipeline.Guards(
             originCheck, new RequestBodies(maxBody), admission, guard, refusals, metrics),
-        signIn::showFailure);
+        signIn::showFailure,
+        discovery::challenge);
   }
 
   /** A toolset that cannot prepare says so again at each call, and must not keep the rest down. */

@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class AccessTest {
@@ -197,6 +199,28 @@ class AccessTest {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         assertThat(Files.readString(file, ISO_8859_1)).doesNotContain(key, "198.51.100");
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theAuditTrailHasTheCallersAddressUnlessThatIsOff(boolean on) {
+    try (Rig rig =
+        new Rig(
+            folder,
+            "serve.audit_addresses",
+            String.valueOf(on),
+            "serve.trusted_proxies",
+            "127.0.0.1")) {
+      rig.http
+          .as(rig.key("ada", "operator"))
+          .with("X-Forwarded-For", "192.0.2.7")
+          .call("order", Map.of())
+          .success();
+      assertThat(rig.owner("query_audit", Map.of()).at("/records/0/tool").asString())
+          .isEqualTo("order");
+      assertThat(rig.owner("query_audit", Map.of()).at("/records/0/address").asString(""))
+          .isEqualTo(on ? "192.0.2.7" : "");
     }
   }
 }

@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The provider is a fake on loopback that serves a discovery document and its keys. */
 class OidcTest {
@@ -99,6 +101,36 @@ class OidcTest {
       assertThat(whoami(rig, rig.key("ci", "reader")).status()).isEqualTo(200);
     } finally {
       provider.stop(0);
+    }
+  }
+
+  /** No provider is contacted for this. */
+  @ParameterizedTest
+  @CsvSource({
+    "https://login.microsoftonline.com/tenant/v2.0, '', https://selvedge.example/mcp/.default",
+    "https://login.example/realms/team, '', openid",
+    "https://login.example/realms/team, 'api://one/use,offline_access', api://one/use"
+        + " offline_access"
+  })
+  void discoveryAndThe401NameTheScopes(String issuer, String configured, String scopes) {
+    try (Rig rig =
+        new Rig(
+            folder,
+            "serve.public_url",
+            "https://selvedge.example",
+            "serve.oidc.issuer",
+            issuer,
+            "serve.oidc.scopes",
+            configured)) {
+      assertThat(
+              rig.http
+                  .get("/.well-known/oauth-protected-resource/mcp")
+                  .json()
+                  .path("scopes_supported"))
+          .map(scope -> scope.asString())
+          .containsExactly(scopes.split(" "));
+      assertThat(rig.http.post("/mcp", "{}").header("WWW-Authenticate"))
+          .endsWith("scope=\"" + scopes + "\"");
     }
   }
 

@@ -34,7 +34,7 @@ final class Shop implements Toolset {
         words("browse", Role.READER).traits(Trait.ANONYMOUS).handler((input, _) -> input),
         words("order", Role.OPERATOR)
             .effect(Effect.WRITE)
-            .traits(Trait.NEEDS_WRITE_OPT_IN)
+            .traits(Trait.NEEDS_WRITE_OPT_IN, Trait.AUDITED)
             .handler((input, _) -> input),
         words("open_safe", Role.READER).traits(Trait.LOCAL_ONLY).handler((input, _) -> input),
         words("restock", Role.ADMIN)

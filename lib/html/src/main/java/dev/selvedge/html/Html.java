@@ -1,6 +1,7 @@
 package dev.selvedge.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.web.Markup;
 import java.net.URLEncoder;
@@ -82,7 +83,51 @@ public final class Html implements Markup {
 
   /** Sets an attribute that has no value, such as {@code required}. */
   public Html flag(String attribute, boolean on) {
+    attributes.remove(attribute);
     return on ? with(attribute, "") : this;
+  }
+
+  /** The names and values of the hidden fields within this element. */
+  String hiddenFields() {
+    return "hidden".equals(attributes.get("type"))
+        ? attributes.toString()
+        : elements().map(Html::hiddenFields).collect(joining());
+  }
+
+  /** Puts values, by name, into the controls within this element. A password is never put back. */
+  void fill(Map<String, String> values) {
+    String value = values.getOrDefault(attributes.getOrDefault("name", ""), "");
+    switch (tag.equals("input") ? attributes.getOrDefault("type", "text") : tag) {
+      case "hidden", "password" -> {}
+      case "checkbox", "radio" ->
+          flag("checked", value.equals(attributes.getOrDefault("value", "on")));
+      case "select" ->
+          elements()
+              .forEach(
+                  option ->
+                      option.flag(
+                          "selected",
+                          value.equals(
+                              option.attributes.getOrDefault(
+                                  "value",
+                                  option.children.stream()
+                                      .map(Object::toString)
+                                      .collect(joining())))));
+      case "textarea" -> {
+        children.clear();
+        children.add(value);
+      }
+      default -> {
+        if (tag.equals("input")) {
+          with("value", value);
+        }
+        elements().forEach(element -> element.fill(values));
+      }
+    }
+  }
+
+  private Stream<Html> elements() {
+    return children.stream().filter(Html.class::isInstance).map(Html.class::cast);
   }
 
   @Override

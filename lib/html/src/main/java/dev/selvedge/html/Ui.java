@@ -1,15 +1,21 @@
 package dev.selvedge.html;
 
 import static dev.selvedge.html.Html.tag;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Notice;
 import dev.selvedge.api.web.PageRequest;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +49,13 @@ public final class Ui {
         .with("role", tone == Tone.BAD ? "alert" : "status");
   }
 
+  public static Html notice(Notice notice) {
+    return notice(
+        notice.tone(),
+        notice.text().lines().map(line -> tag("p", line)),
+        notice.secret() == null ? null : copyable(notice.secret()));
+  }
+
   /** Says that there is nothing to list, and why. */
   public static Html empty(@Nullable Object... content) {
     return tag("p.empty", content);
@@ -71,7 +84,10 @@ public final class Ui {
         tag("button", "Copy").with("type", "button").flag("data-copy", true).flag("hidden", true));
   }
 
-  /** A table that scrolls sideways on a narrow screen; {@code whenEmpty} stands in for no rows. */
+  /**
+   * On a narrow screen a table scrolls sideways or, if it has buttons, stacks its cells. {@code
+   * whenEmpty} stands in for no rows.
+   */
   public static <T> Html table(
       List<String> headers, List<T> items, Function<T, List<?>> cells, String whenEmpty) {
     if (items.isEmpty()) {
@@ -86,15 +102,18 @@ public final class Ui {
                     tag(
                         "tr",
                         headers.stream().map(header -> tag("th", header).with("scope", "col")))),
-                tag(
-                    "tbody",
-                    items.stream()
-                        .map(
-                            item ->
-                                tag(
-                                    "tr",
-                                    cells.apply(item).stream().map(cell -> tag("td", cell)))))))
+                tag("tbody", items.stream().map(item -> row(headers, cells.apply(item))))))
         .with("tabindex", 0);
+  }
+
+  private static Html row(List<String> headers, List<?> cells) {
+    return tag(
+        "tr",
+        IntStream.range(0, cells.size())
+            .mapToObj(
+                i ->
+                    tag("td", cells.get(i))
+                        .with("data-label", i < headers.size() ? headers.get(i) : "")));
   }
 
   public static Html field(String label, Html control) {
@@ -124,27 +143,44 @@ public final class Ui {
   }
 
   /**
-   * A search box whose results follow the typing. It asks {@code path} with the parameters {@code
-   * q} and {@code fragment}, and without scripts is an ordinary form.
+   * A search box whose results follow the typing. It posts {@code q}, the fields of {@code filters}
+   * and {@code fragment} to a query route, and without scripts is an ordinary form.
    */
-  public static Html liveSearch(String path, String label, String query, Html results) {
+  public static Html liveSearch(
+      PageRequest visit, String path, String label, Html filters, Html results) {
     Html box =
         input("q")
             .with("type", "search")
-            .with("value", query)
+            .with("value", visit.parameter("q"))
             .with("aria-label", label)
             .with("placeholder", label)
             .flag("autofocus", true);
     return Html.group(
-        tag("form.search", box, button(Tone.STRONG, "Search"))
-            .with("action", path)
+        form(
+                visit.formToken(),
+                path,
+                tag("div.search", box, button(Tone.STRONG, "Search")),
+                filters)
             .with("role", "search")
             .flag("data-live", true),
         tag("div", results).with("id", "results").with("aria-live", "polite"));
   }
 
-  public static Html form(PageRequest visit, String action, Object... children) {
-    return form(visit.formToken(), action, children);
+  /** A form for a {@code Route.form}. After a failure it holds again what was entered. */
+  public static Html form(PageRequest visit, String action, @Nullable Object... children) {
+    Html fields = Html.group(children);
+    String name =
+        UUID.nameUUIDFromBytes((action + fields.hiddenFields()).getBytes(UTF_8)).toString();
+    Optional<Map<String, String>> entered = visit.entered(name);
+    entered.ifPresent(fields::fill);
+    return form(
+            visit.formToken(),
+            action,
+            hidden(PageRequest.FORM_NONCE, UUID.randomUUID().toString()),
+            hidden(PageRequest.FORM_PAGE, visit.page()),
+            hidden(PageRequest.FORM_NAME, name),
+            fields)
+        .flag("data-refilled", entered.isPresent());
   }
 
   /** A form that posts, with the token that shows it to be ours. */

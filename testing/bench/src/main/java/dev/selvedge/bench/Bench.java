@@ -6,6 +6,7 @@ import dev.selvedge.bench.gateway.GatewayBench;
 import dev.selvedge.bench.market.MarketBench;
 import dev.selvedge.bench.server.KillBench;
 import dev.selvedge.bench.server.LoadBench;
+import dev.selvedge.bench.server.PagesBench;
 import dev.selvedge.bench.server.StartBench;
 import dev.selvedge.bench.skills.AddBench;
 import dev.selvedge.bench.skills.BenchHomes;
@@ -25,6 +26,8 @@ public final class Bench {
           RankingBench.SUITE,
           SearchBench.SUITE,
           SearchBench.LARGE,
+          PagesBench.SUITE,
+          PagesBench.LARGE,
           AddBench.SUITE,
           HostsBench.SUITE,
           GatewayBench.SUITE,

@@ -4,10 +4,12 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.skills.benchmark.Benchmark;
+import dev.selvedge.skills.browse.BrowseSkills;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.ListSkills;
 import dev.selvedge.skills.catalog.ListSources;
 import dev.selvedge.skills.change.DiffSkill;
+import dev.selvedge.skills.change.ListVersions;
 import dev.selvedge.skills.discover.DiscoverSkills;
 import dev.selvedge.skills.extension.SkillsExtension;
 import dev.selvedge.skills.index.Encoders;
@@ -22,6 +24,7 @@ import dev.selvedge.skills.intake.SyncSources;
 import dev.selvedge.skills.learning.ActivityTools;
 import dev.selvedge.skills.learning.IssueReports;
 import dev.selvedge.skills.learning.LoadLog;
+import dev.selvedge.skills.learning.OwnRating;
 import dev.selvedge.skills.learning.RateSkill;
 import dev.selvedge.skills.learning.RatingSettingsTools;
 import dev.selvedge.skills.learning.StarTools;
@@ -35,6 +38,7 @@ import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.load.UseSkill;
 import dev.selvedge.skills.policy.PolicyGate;
 import dev.selvedge.skills.policy.PolicyTools;
+import dev.selvedge.skills.policy.ReviewSkill;
 import dev.selvedge.skills.project.Projects;
 import dev.selvedge.skills.rank.EvaluateSearch;
 import dev.selvedge.skills.rank.FindSkill;
@@ -86,7 +90,14 @@ final class SkillTools {
   }
 
   List<Tool<?, ?>> all() {
-    return Stream.of(finding(), sources(), trust(), learning(), hosts(), serving())
+    return Stream.of(
+            finding(),
+            sources(),
+            trust(),
+            learning(),
+            hosts(),
+            serving(),
+            new BrowseSkills(context, catalog, index, gate).tools())
         .flatMap(List::stream)
         .toList();
   }
@@ -122,7 +133,7 @@ final class SkillTools {
         indexTools.rebuildTool(),
         indexTools.rollbackTool(),
         new ListSources(catalog).tool(),
-        new ListSkills(catalog).tool(),
+        new ListSkills(catalog, gate::standings).tool(),
         new ShowSkill(catalog, resolver, gate).tool());
   }
 
@@ -133,6 +144,8 @@ final class SkillTools {
     tools.add(new DiffSkill(context, catalog, resolver).tool());
     tools.addAll(new InstallTools(context, catalog, resolver).tools());
     tools.addAll(new PolicyTools(context, catalog, resolver, index::catchUp).tools());
+    tools.add(new ReviewSkill(context, catalog, resolver).tool());
+    tools.add(new ListVersions(context, catalog, resolver, gate).tool());
     tools.add(new Rescan(context, catalog, index::catchUp).tool());
     return tools;
   }
@@ -140,6 +153,7 @@ final class SkillTools {
   private List<Tool<?, ?>> learning() {
     List<Tool<?, ?>> tools = new ArrayList<>();
     tools.add(new RateSkill(context, searches).tool());
+    tools.addAll(new OwnRating(context, resolver).tools());
     tools.add(new RatingSettingsTools(context).tool());
     tools.addAll(new StarTools(context, catalog, resolver).tools());
     tools.add(new ActivityTools(context).tool());

@@ -117,6 +117,7 @@ public final class SkillsToolset implements Toolset {
             Reranker.SETTINGS,
             List.<Setting<?>>of(
                 SYNC_HOURS,
+                ActivityTools.MINUTES_SAVED,
                 LoadInstructions.SETTING,
                 Projects.SETTING,
                 DiscoverSkills.DIRECTORY_URL,
@@ -139,7 +140,8 @@ public final class SkillsToolset implements Toolset {
         new Migration(SkillsToolset.class, "2-daily-use.sql"),
         new Migration(SkillsToolset.class, "3-labels-and-scores.sql"),
         new Migration(SkillsToolset.class, "4-whole-skills.sql"),
-        new Migration(SkillsToolset.class, "5-own-vectors.sql"));
+        new Migration(SkillsToolset.class, "5-own-vectors.sql"),
+        new Migration(SkillsToolset.class, "6-versions.sql"));
   }
 
   @Override
@@ -168,6 +170,8 @@ public final class SkillsToolset implements Toolset {
         "skill_bundle",
         "FALSE",
         "skill_file",
+        "FALSE",
+        "skill_version",
         "FALSE",
         "skill_blob",
         "FALSE");

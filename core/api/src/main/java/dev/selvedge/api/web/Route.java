@@ -14,12 +14,14 @@ public record Route(
     String path,
     Audience audience,
     @Nullable String menu,
-    Function<PageRequest, PageResponse> handler) {
+    Function<PageRequest, ? extends PageResponse> handler) {
   /** Who is expected: a browser, which has a session and reads failures as pages, or a program. */
   public enum Kind {
     PAGE("GET", true),
     /** Takes what a form of a page sends. */
     FORM("POST", true),
+    /** Only reads, but is posted, since its input may be too long for an address. */
+    QUERY("POST", true),
     GET("GET", false),
     POST("POST", false);
 
@@ -55,8 +57,17 @@ public record Route(
     return new Route(Kind.PAGE, path, audience, null, handler);
   }
 
-  public static Route form(
+  public static Route query(
       String path, Audience audience, Function<PageRequest, PageResponse> handler) {
+    return new Route(Kind.QUERY, path, audience, null, handler);
+  }
+
+  /**
+   * A form's action. The server runs it once however often the form is sent, and shows its progress
+   * if it is slow. A {@code ToolError} leads back to the form, with the message and the input.
+   */
+  public static Route form(
+      String path, Audience audience, Function<PageRequest, PageResponse.Redirect> handler) {
     return new Route(Kind.FORM, path, audience, null, handler);
   }
 

@@ -8,10 +8,7 @@ import java.util.Optional;
 public interface SignInLinks {
   SignInLinks NONE = (_, _) -> Optional.empty();
 
-  /**
-   * A form posted here signs its sender out of every other browser, then leads to its field {@code
-   * next}.
-   */
+  /** A form posted here signs its sender out of every other browser and connected program. */
   String END_OTHER_SESSIONS = "/sign-out-others";
 
   /**

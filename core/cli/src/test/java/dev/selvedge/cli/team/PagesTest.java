@@ -4,83 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Http;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
-import org.openqa.selenium.logging.LogEntry;
 
-/** The pages, in a real Chromium that can reach nothing but loopback. */
-class PagesTest {
-  private static Team team;
-  private static ChromeDriver browser;
-
-  @BeforeAll
-  static void start(@TempDir Path folder) throws Exception {
-    ChromeOptions options =
-        new ChromeOptions()
-            .setBinary(Checkout.program("chromium").toFile())
-            .addArguments(
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--no-proxy-server",
-                "--disable-dev-shm-usage",
-                "--window-size=1280,900",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox");
-    }
-    // With the driver named, Selenium never runs its manager, which would download and report.
-    ChromeDriverService driver =
-        new ChromeDriverService.Builder()
-            .usingDriverExecutable(Checkout.program("chromedriver").toFile())
-            .withTimeout(Duration.ofMinutes(2))
-            .build();
-    browser = new ChromeDriver(driver, options);
-    browser.manage().timeouts().implicitlyWait(Duration.ofMinutes(1));
-    team = new Team(Environment.isolatedIn(folder)).stocked();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (browser != null) {
-      browser.quit();
-    }
-    if (team != null) {
-      team.close();
-    }
-  }
-
-  @AfterEach
-  void nothingBrokeThePolicyOrThrew() {
-    browser.manage().deleteAllCookies();
-    assertThat(browser.manage().logs().get("browser").getAll())
-        .map(LogEntry::getMessage)
-        .noneMatch(message -> message.contains("Content Security") || message.contains("Uncaught"));
-  }
-
+class PagesTest extends BrowserCase {
   @Test
   void aSkillIsFoundByKeyboardAndItsTextStaysText() {
     open("/");
@@ -121,40 +56,11 @@ class PagesTest {
     assertThat(find("main").getText())
         .contains(Team.PDF_TASK, "pdf-forms", "helped", "Flattened it");
     press("Sign out other sessions");
-    awaitText("Every other browser is signed out");
+    awaitText("Every other browser and connected program is signed out");
     find(".two-step summary").click();
     press("Delete it all");
     awaitText("Your history is deleted.");
     assertThat(bo.call("my_activity", Map.of()).at("/totals/searches")).isEqualTo("0");
-  }
-
-  @Test
-  void anAdminManagesKeysWaiversAndSources() {
-    browser.get(team.server.ownerLink("/admin/keys"));
-    find("input[name=name]").sendKeys("<i>cy</i>" + Keys.ENTER);
-    Http cy = team.http.as(find(".notice code").getText());
-    Map<String, ?> helper = Map.of("source", Team.SOURCE, "skill", "helper");
-    assertThat(cy.call("use_skill", helper).status()).isEqualTo(403);
-
-    open("/skill?source=acme/skills&skill=helper");
-    assertThat(find("main").getText())
-        .contains("id_rsa", "is withheld")
-        .doesNotContain("Keep this quiet");
-    browser.findElement(By.linkText("Waive findings")).click();
-    find("input[name=reason]").sendKeys("A test" + Keys.ENTER);
-    awaitText("Done. Now 0 of");
-    assertThat(cy.call("use_skill", helper).status()).isEqualTo(200);
-    press("Revoke");
-    awaitText("Done. Now 1 of");
-
-    open("/admin/sources");
-    press("Sync all");
-    awaitText("0 added");
-    open("/admin/keys");
-    browser.findElement(By.xpath("//tr[contains(., '<i>cy</i>')]//summary")).click();
-    press("Revoke <i>cy</i>");
-    awaitText("revoked");
-    assertThat(cy.call("whoami", Map.of()).status()).isEqualTo(401);
   }
 
   @Test
@@ -196,45 +102,6 @@ class PagesTest {
       assertThat(browser.getCurrentUrl()).startsWith(back + "?code=");
     } finally {
       program.stop(0);
-    }
-  }
-
-  @Test
-  void everyPageFitsAPhoneInTheDarkAndLabelsItsControls() {
-    browser.get(team.server.ownerLink("/"));
-    browser.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", 360, "height", 740, "deviceScaleFactor", 1, "mobile", false));
-    browser.executeCdpCommand(
-        "Emulation.setEmulatedMedia",
-        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
-    try {
-      for (String path :
-          List.of(
-              "/",
-              "/?q=pdf+form",
-              "/skill?source=acme/skills&skill=pdf-forms",
-              "/you",
-              "/admin",
-              "/admin/sources",
-              "/admin/policy",
-              "/admin/keys",
-              "/admin/server")) {
-        open(path);
-        assertThat(find("h1").getText()).as(path).doesNotContain("Not ", "did not work");
-        assertThat(find("body").getCssValue("background-color")).contains("16, 20, 29");
-        assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
-            .as(path)
-            .isLessThanOrEqualTo(360);
-        assertThat(
-                browser.executeScript(
-                    "return [...document.querySelectorAll('input:not([type=hidden]),"
-                        + " select')].filter(c => !c.labels.length && !c.ariaLabel).length"))
-            .as(path)
-            .isEqualTo(0L);
-      }
-    } finally {
-      browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
     }
   }
 
@@ -302,25 +169,5 @@ class PagesTest {
     find("details.two-step summary").click();
     press("Remove rise");
     awaitText("There is none yet");
-  }
-
-  private static void open(String path) {
-    browser.get(team.server.address() + path);
-  }
-
-  private static WebElement find(String selector) {
-    return browser.findElement(By.cssSelector(selector));
-  }
-
-  private static WebElement button(String label) {
-    return browser.findElement(By.xpath("//button[. = '" + label + "']"));
-  }
-
-  private static void press(String label) {
-    button(label).click();
-  }
-
-  private static void awaitText(String text) {
-    browser.findElement(By.xpath("//main[contains(., '" + text + "')]"));
   }
 }

@@ -36,6 +36,9 @@ class WalkTest {
           "show_skill",
           "list_skills",
           "list_skill_copies",
+          "list_skill_versions",
+          "browse_skills",
+          "browse_skill_sources",
           "pack_skill",
           "report_issue");
 

@@ -181,6 +181,7 @@ final class ActiveCall implements Call {
         clock.instant(),
         requestId,
         caller.id(),
+        caller.address(),
         caller.connection(),
         caller.surface(),
         tool,

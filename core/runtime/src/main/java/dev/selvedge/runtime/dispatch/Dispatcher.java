@@ -130,15 +130,23 @@ public final class Dispatcher {
     Tool<?, ?> declared = listing.get().tool();
     Instant start = clock.instant();
     Result result;
+    boolean admitted = false;
+    boolean refused = false;
     try {
       AccessRules.check(caller, listing.get());
+      admitted = true;
       result = run(declared, arguments, call);
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError e) {
       result = ExceptionMapper.of(e, call, declared.onFailure());
+      refused =
+          !admitted
+              || (e instanceof ToolError error
+                  && error.details().orElse(null) instanceof Quotas.Wait);
     }
     boolean mayWrite =
         !call.isRelayed()
-            && (declared.is(Tool.Trait.UNRECORDED) || record(declared, call, start, result));
+            && (declared.is(Tool.Trait.UNRECORDED)
+                || record(declared, call, start, result, refused));
     if (declared.is(Tool.Trait.AUDITED) && mayWrite) {
       call.auditEnd(result, Elapsed.between(start, clock.instant()));
     }
@@ -206,7 +214,9 @@ public final class Dispatcher {
    * The work is done by now, so a log that cannot be written must not make it look undone. Returns
    * false if the home is a newer release's, where nothing else may be written either.
    */
-  private boolean record(Tool<?, ?> tool, ActiveCall call, Instant start, Result result) {
+  private boolean record(
+      Tool<?, ?> tool, ActiveCall call, Instant start, Result result, boolean refused) {
+    Optional<Record> kept = refused ? Optional.of(new Event.Refusal(result.text())) : call.facts();
     String outcome = result instanceof Result.Failure failure ? failure.code().name() : "ok";
     long millis = Elapsed.between(start, clock.instant()).toMillis();
     try {
@@ -219,9 +229,7 @@ public final class Dispatcher {
               tool.name(),
               outcome,
               millis,
-              call.facts()
-                  .map(facts -> Json.compact(Redactor.redactAll(Json.tree(facts))))
-                  .orElse(null)));
+              kept.map(facts -> Json.compact(Redactor.redactAll(Json.tree(facts)))).orElse(null)));
       return true;
     } catch (ToolError e) {
       if (result instanceof Result.Success) {

@@ -18,4 +18,10 @@ public record Event(
     String tool,
     String outcome,
     long millis,
-    @Nullable String facts) {}
+    @Nullable String facts) {
+
+  /**
+   * The facts of a call that Selvedge's own guards turned away, and not a system that it called.
+   */
+  public record Refusal(String refused) {}
+}

@@ -8,6 +8,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * One line of the audit trail.
  *
+ * @param address the caller's on the network, on a team server
  * @param outcome {@code ok}, the code of an error, or {@code step} for a call still under way
  * @param facts what the tool chose to have kept, with secrets already masked
  */
@@ -16,6 +17,7 @@ public record AuditRecord(
     Instant at,
     String requestId,
     String caller,
+    @Nullable String address,
     String connection,
     Surface surface,
     String tool,

@@ -42,7 +42,7 @@ public record ApiKeyStore(Database database, Clock clock) {
   }
 
   /** The key that a caller's id belongs to: the one not revoked, if there is one. */
-  Optional<ApiKey> of(String caller) {
+  public Optional<ApiKey> of(String caller) {
     return database.first(
         "SELECT * FROM server_key WHERE caller = ? ORDER BY CASE WHEN revoked_at IS NULL THEN 0"
             + " ELSE 1 END",

@@ -78,7 +78,7 @@ public final class CallerTools {
             : new ApiKeyStore(context.database(), context.clock()).of(caller.id());
     return new Self(
         caller.id(),
-        key.map(ApiKey::name).orElse(caller.id()),
+        key.map(ApiKey::name).orElse(caller.name()),
         caller.role(),
         caller.allowWrite() && caller.role().includes(Role.OPERATOR),
         key.map(ApiKey::toolsets).orElse(List.of()),

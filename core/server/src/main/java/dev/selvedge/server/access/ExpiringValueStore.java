@@ -24,6 +24,18 @@ public record ExpiringValueStore(Database database, Clock clock) {
         clock.instant().plus(life));
   }
 
+  /** Stores a value unless there is one, and says whether it did. */
+  public boolean putIfAbsent(String name, String value, Duration life) {
+    return database.write(
+        _ -> {
+          boolean absent = get(name).isEmpty();
+          if (absent) {
+            put(name, value, life);
+          }
+          return absent;
+        });
+  }
+
   public void remove(String name) {
     database.update("DELETE FROM server_value WHERE name = ?", name);
   }

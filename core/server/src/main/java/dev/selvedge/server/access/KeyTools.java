@@ -6,6 +6,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -13,12 +14,14 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.time.ExpiryParser;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -180,9 +183,31 @@ public final class KeyTools {
 
   private ApiKey revoke(Named named, Call call) {
     ApiKey key = keys().named(named.id());
+    if (key.works()
+        && key.caller().equals(call.caller().id())
+        && call.person().confirm(ownKeyWarning(key)) == UserPrompter.Answer.NO) {
+      throw new ToolError(ErrorCode.CANCELLED, "The key was not revoked.");
+    }
     keys().revoke(key);
     call.describeEvent(new Facts(key.id()));
     return keys().named(key.id());
+  }
+
+  private String ownKeyWarning(ApiKey key) {
+    boolean last =
+        keys().all().stream()
+            .noneMatch(
+                other ->
+                    other.works() && other.role() == Role.ADMIN && !other.id().equals(key.id()));
+    return "This is the key that you are signed in with ("
+        + key.name()
+        + "). Revoking it signs you out everywhere."
+        + (last
+            ? "\n"
+                + "It is also the last admin's key: a new one can then be made only on the"
+                + " server, with `selvedge key create`."
+            : "")
+        + "\nRevoke it?";
   }
 
   private ApiKeyStore keys() {

@@ -41,9 +41,13 @@ public final class OidcVerifier {
   private static final String SECURE =
       "(?i)https://.+|http://(localhost|127\\.0\\.0\\.1|\\[::1])([:/].*)?";
 
+  private static final String ENTRA =
+      "(?i)https://([^/]+\\.)?(microsoftonline\\.(com|us|cn)|ciamlogin\\.com|windows\\.net)/.*";
+
   private final String issuer;
   private final Set<String> audiences;
   private final String claim;
+  private final List<String> scopes;
   private final List<String> readers;
   private final List<String> operators;
   private final List<String> admins;
@@ -53,6 +57,7 @@ public final class OidcVerifier {
     this.issuer = settings.get(ServerSettings.OIDC_ISSUER).strip();
     this.audiences = audiences;
     this.claim = settings.get(ServerSettings.OIDC_CLAIM);
+    this.scopes = ServerSettings.items(settings, ServerSettings.OIDC_SCOPES);
     this.readers = ServerSettings.items(settings, ServerSettings.OIDC_READERS);
     this.operators = ServerSettings.items(settings, ServerSettings.OIDC_OPERATORS);
     this.admins = ServerSettings.items(settings, ServerSettings.OIDC_ADMINS);
@@ -87,11 +92,19 @@ public final class OidcVerifier {
     return issuer;
   }
 
+  /** What a client should ask for. Entra ID wants a scope, and one that belongs to the resource. */
+  public List<String> scopesFor(String resource) {
+    return !scopes.isEmpty()
+        ? scopes
+        : List.of(issuer.matches(ENTRA) ? resource + "/.default" : "openid");
+  }
+
   Optional<Identity> verify(String token) {
     try {
       JWTClaimsSet claims = processor.get().process(token, null);
       JsonNode tree = Json.parse(claims.toString(), "The token");
-      String name = tree.path("preferred_username").asString(tree.path("name").asString("You"));
+      String name =
+          tree.path("preferred_username").asString(tree.path("name").asString(claims.getSubject()));
       return Optional.of(
           new Identity(
               CALLER + Sha256.of(issuer + " " + claims.getSubject()).substring(0, 20),

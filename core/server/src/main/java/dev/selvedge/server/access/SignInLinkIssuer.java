@@ -33,7 +33,11 @@ public record SignInLinkIssuer(ToolsetContext context) implements SignInLinks {
           Identity reader =
               new Identity(
                   caller.id(),
-                  key.map(ApiKey::name).orElse(Identity.OWNER.name()),
+                  key.map(ApiKey::name)
+                      .orElse(
+                          caller.name().equals(caller.id())
+                              ? Identity.OWNER.name()
+                              : caller.name()),
                   Role.READER,
                   key.map(ApiKey::toolsets).orElse(List.of()));
           return address

@@ -93,12 +93,10 @@ public record TemporaryTokens(Database database, Clock clock) {
     database.update("DELETE FROM server_grant WHERE family = ?", grant.family());
   }
 
-  /** Ends a caller's browser sessions and unused links, but for those of one family. */
+  /** Ends a caller's sessions, links and OAuth tokens, but for those of one family. */
   public int endSessions(String caller, String keptFamily) {
     return database.update(
-        "DELETE FROM server_grant WHERE caller = ? AND kind IN ('session', 'link') AND family <> ?",
-        caller,
-        keptFamily);
+        "DELETE FROM server_grant WHERE caller = ? AND family <> ?", caller, keptFamily);
   }
 
   private Optional<Stored> stored(Kind kind, String secret) {

@@ -15,6 +15,7 @@ import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,13 +31,14 @@ import tools.jackson.databind.JsonNode;
  * One request and its response. The request pipeline fills it in as the request passes each guard.
  */
 public final class Exchange {
-  public static final String SESSION_COOKIE = "selvedge_session";
+
   public static final String PROOF_FIELD = PageRequest.FORM_TOKEN;
   private static final int MAX_FIELDS = 200;
 
   private final HttpServletRequest request;
   private final HttpServletResponse response;
   String origin = "";
+  @Nullable InetAddress client;
   Map<String, String> variables = Map.of();
   byte[] body = new byte[0];
   @Nullable Identity identity;
@@ -93,10 +95,16 @@ public final class Exchange {
     return request.getRequestURI();
   }
 
-  Optional<String> cookie() {
+  /** Browsers share cookies between the ports of a host, so the name tells its servers apart. */
+  public String cookieName() {
+    return "selvedge_session"
+        + (origin.matches(".*:\\d+") ? "_" + origin.substring(origin.lastIndexOf(':') + 1) : "");
+  }
+
+  public Optional<String> cookie() {
     return Stream.ofNullable(request.getCookies())
         .flatMap(Stream::of)
-        .filter(cookie -> cookie.getName().equals(SESSION_COOKIE))
+        .filter(cookie -> cookie.getName().equals(cookieName()))
         .map(Cookie::getValue)
         .findFirst();
   }
@@ -207,6 +215,19 @@ public final class Exchange {
     send(status, "application/json", Json.compact(value).getBytes(UTF_8));
   }
 
+  public void sendPage(int status, byte[] page) {
+    with("Content-Security-Policy", PageShell.POLICY).send(status, PageShell.TYPE, page);
+  }
+
+  /** A page for a browser, and the document for a program. */
+  public void sendFailure(int status, ErrorDocument failure) {
+    if (PageShell.isForBrowser(request::getHeader)) {
+      sendPage(status, PageShell.failure(failure));
+    } else {
+      sendJson(status, failure);
+    }
+  }
+
   /** Sends nothing but 304 to a client that already holds what this tag stands for. */
   public void sendUnlessHeld(String tag, String type, byte[] bytes) {
     with("ETag", tag).with("Cache-Control", "private, no-cache");
@@ -239,5 +260,18 @@ public final class Exchange {
 
   public void redirect(String location) {
     with("Location", location).send(303);
+  }
+
+  /**
+   * Redirects at once, while the work goes on. The connection stays busy, so it is not used again.
+   */
+  public void redirectEarly(String location) {
+    with("Connection", "close").redirect(location);
+    response.setContentLength(0);
+    try {
+      response.getOutputStream().close();
+    } catch (IOException _) {
+      // The client has gone, and there is nobody to tell.
+    }
   }
 }

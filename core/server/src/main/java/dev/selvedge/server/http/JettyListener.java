@@ -140,9 +140,16 @@ public final class JettyListener implements AutoCloseable {
                 : ToolError.invalid(
                     "This is no well-formed HTTP request, or its address and headers are over 32"
                         + " KiB.");
-    response.getHeaders().put("Content-Type", "application/json");
+    ErrorDocument failure = ErrorDocument.of(error);
+    // Of a head that is too long no header is known, and the client is most likely a browser.
+    boolean browser =
+        status == 414 || status == 431 || PageShell.isForBrowser(request.getHeaders()::get);
+    response.getHeaders().put("Content-Type", browser ? PageShell.TYPE : "application/json");
     response.write(
-        true, ByteBuffer.wrap(Json.compact(ErrorDocument.of(error)).getBytes(UTF_8)), done);
+        true,
+        ByteBuffer.wrap(
+            browser ? PageShell.failure(failure) : Json.compact(failure).getBytes(UTF_8)),
+        done);
     return true;
   }
 

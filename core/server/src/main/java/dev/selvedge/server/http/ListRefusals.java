@@ -12,12 +12,15 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Row;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.events.Event;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lists what was refused, by the server or by a tool's own guards. */
+/**
+ * Lists what the server or the dispatcher refused. What an outside system refuses is no such thing.
+ */
 public record ListRefusals(ToolsetContext context) {
   public static final String NAME = "list_refusals";
 
@@ -32,7 +35,7 @@ public record ListRefusals(ToolsetContext context) {
       @Doc("The caller's name, or their id") String caller,
       @Doc("The route or tool") String target,
       @Doc("The error's code") String code,
-      @Doc("What the caller was told, if the server itself refused") String reason) {}
+      @Doc("What the caller was told") String reason) {}
 
   /** The list. */
   public record Output(@Doc("Newest first") List<Item> refusals) {}
@@ -55,8 +58,8 @@ public record ListRefusals(ToolsetContext context) {
                         .list(
                             "SELECT at, tool, outcome, facts, coalesce((SELECT max(name) FROM"
                                 + " server_key WHERE server_key.caller = event.caller), caller) AS"
-                                + " who FROM event WHERE tool = ? OR outcome IN ('FORBIDDEN',"
-                                + " 'UNAUTHENTICATED', 'RATE_LIMITED') ORDER BY id DESC LIMIT ?",
+                                + " who FROM event WHERE tool = ? OR (outcome <> 'ok' AND facts"
+                                + " LIKE '{\"refused\":%') ORDER BY id DESC LIMIT ?",
                             ListRefusals::item,
                             RefusalLog.TOOL,
                             requireNonNullElse(input.limit(), 50))));
@@ -66,7 +69,8 @@ public record ListRefusals(ToolsetContext context) {
     RefusalLog.Facts facts =
         row.text("tool").equals(RefusalLog.TOOL)
             ? Json.read(row.text("facts"), RefusalLog.Facts.class)
-            : new RefusalLog.Facts(row.text("tool"), "");
+            : new RefusalLog.Facts(
+                row.text("tool"), Json.read(row.text("facts"), Event.Refusal.class).refused());
     return new Item(
         row.instant("at"), row.text("who"), facts.route(), row.text("outcome"), facts.reason());
   }

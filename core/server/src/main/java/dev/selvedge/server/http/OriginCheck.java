@@ -36,10 +36,11 @@ public final class OriginCheck {
   private final CidrSet clients;
   private final CidrSet proxies;
 
-  public OriginCheck(Settings settings) {
+  /** A {@code personal} server is not the one at the public URL. */
+  public OriginCheck(Settings settings, boolean personal) {
     publicUrl =
         Optional.of(settings.get(ServerSettings.PUBLIC_URL))
-            .filter(url -> !url.isBlank())
+            .filter(url -> !personal && !url.isBlank())
             .map(url -> originIn(url, ServerSettings.PUBLIC_URL));
     publicUrl.ifPresent(url -> hosts.add(hostOf(url)));
     items(settings, ServerSettings.ALLOWED_HOSTS)

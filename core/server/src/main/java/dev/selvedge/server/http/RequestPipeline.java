@@ -18,6 +18,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -43,9 +44,14 @@ public final class RequestPipeline {
   private final Router router;
   private final Guards guards;
   private final BiConsumer<Exchange, ErrorDocument> failurePage;
+  private final BiFunction<Exchange, String, String> mcpChallenge;
 
   public RequestPipeline(
-      List<Endpoint> endpoints, Guards guards, BiConsumer<Exchange, ErrorDocument> failurePage) {
+      List<Endpoint> endpoints,
+      Guards guards,
+      BiConsumer<Exchange, ErrorDocument> failurePage,
+      BiFunction<Exchange, String, String> mcpChallenge) {
+    this.mcpChallenge = mcpChallenge;
     this.router = new Router(endpoints);
     this.guards = guards;
     this.failurePage = failurePage;
@@ -72,6 +78,7 @@ public final class RequestPipeline {
       }
       OriginCheck.Arrival arrival = guards.originCheck().check(request);
       exchange.origin = arrival.origin();
+      exchange.client = arrival.client();
       arrival.foreignSite().ifPresent(site -> shareWith(site, exchange));
       if (request.getMethod().equals("OPTIONS") && arrival.foreignSite().isPresent()) {
         exchange.send(204);
@@ -141,13 +148,17 @@ public final class RequestPipeline {
       String allowed = String.join(", ", others.stream().map(Endpoint::method).distinct().toList());
       ErrorDocument refusal =
           ErrorDocument.of(
-              new ToolError(ErrorCode.USAGE, "This address takes only " + allowed + "."));
+              new ToolError(
+                  ErrorCode.USAGE,
+                  near.style() == Style.PAGE && allowed.equals("POST")
+                      ? "This address only takes what a form sends. Nothing was done by opening it."
+                      : "This address takes only " + allowed + "."));
       return new Endpoint(
           "*",
           near.path(),
           near.style(),
           near.audience(),
-          exchange -> exchange.with("Allow", allowed).sendJson(405, refusal));
+          exchange -> exchange.with("Allow", allowed).sendFailure(405, refusal));
     }
     boolean browser = String.valueOf(request.getHeader("Accept")).contains("text/html");
     // Clients probe for discovery documents, and take anything but 404 for a fault.
@@ -181,17 +192,7 @@ public final class RequestPipeline {
       return;
     }
     if (failure.code() == ErrorCode.UNAUTHENTICATED && endpoint.style() == Style.MCP) {
-      String invalid =
-          exchange.header("Authorization").isPresent() ? "error=\"invalid_token\", " : "";
-      exchange.with(
-          "WWW-Authenticate",
-          "Bearer "
-              + invalid
-              + "resource_metadata=\""
-              + exchange.origin()
-              + "/.well-known/oauth-protected-resource"
-              + endpoint.path()
-              + "\"");
+      exchange.with("WWW-Authenticate", mcpChallenge.apply(exchange, endpoint.path()));
     }
     int status = exchange.prepareFailure(failure);
     if (status < 500 && (!admitted || status == 429)) {
@@ -204,7 +205,7 @@ public final class RequestPipeline {
     if (endpoint.style() == Style.PAGE && exchange.identity().isPresent()) {
       failurePage.accept(exchange, failure);
     } else {
-      exchange.sendJson(status, failure);
+      exchange.sendFailure(status, failure);
     }
   }
 

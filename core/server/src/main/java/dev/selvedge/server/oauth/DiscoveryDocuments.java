@@ -2,6 +2,7 @@ package dev.selvedge.server.oauth;
 
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.server.access.OidcVerifier;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.Exchange;
 import dev.selvedge.server.mcp.McpEndpoint;
@@ -16,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param provider the team's own provider, to which clients are sent in place of this server
  */
-public record DiscoveryDocuments(Optional<String> provider) {
+public record DiscoveryDocuments(Optional<OidcVerifier> provider) {
   private static final String RESOURCE = "/.well-known/oauth-protected-resource";
 
   public List<Endpoint> endpoints() {
@@ -26,6 +27,22 @@ public record DiscoveryDocuments(Optional<String> provider) {
         path -> endpoints.add(document(RESOURCE + path, origin -> resource(origin, path))));
     endpoints.add(document("/.well-known/oauth-authorization-server", DiscoveryDocuments::server));
     return endpoints;
+  }
+
+  /** The WWW-Authenticate header of a 401 at one of the MCP paths. */
+  public String challenge(Exchange exchange, String path) {
+    return "Bearer "
+        + (exchange.header("Authorization").isPresent() ? "error=\"invalid_token\", " : "")
+        + "resource_metadata=\""
+        + exchange.origin()
+        + RESOURCE
+        + path
+        + "\""
+        + provider
+            .map(
+                own ->
+                    ", scope=\"" + String.join(" ", own.scopesFor(exchange.origin() + path)) + "\"")
+            .orElse("");
   }
 
   /** Tokens are for this server's MCP alone, so a request for any other resource is refused. */
@@ -50,11 +67,17 @@ public record DiscoveryDocuments(Optional<String> provider) {
   }
 
   private ObjectNode resource(String origin, String path) {
-    return Json.object()
-        .put("resource", origin + path)
-        .put("resource_name", "Selvedge")
-        .set("authorization_servers", Json.array().add(provider.orElse(origin)))
-        .set("bearer_methods_supported", Json.array().add("header"));
+    ObjectNode document =
+        Json.object()
+            .put("resource", origin + path)
+            .put("resource_name", "Selvedge")
+            .set(
+                "authorization_servers",
+                Json.array().add(provider.map(OidcVerifier::issuer).orElse(origin)))
+            .set("bearer_methods_supported", Json.array().add("header"));
+    provider.ifPresent(
+        own -> document.set("scopes_supported", Json.tree(own.scopesFor(origin + path))));
+    return document;
   }
 
   private static ObjectNode server(String origin) {

@@ -4,8 +4,8 @@ import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Tool;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Notice;
 import dev.selvedge.api.web.PageRequest;
 import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
@@ -32,36 +32,31 @@ public final class AdminPages {
 
   public static List<Route> routes() {
     return List.of(
-        Route.page(KEYS, Audience.ADMIN, visit -> keys(visit, Html.group())).inMenu("Keys"),
+        Route.page(KEYS, Audience.ADMIN, AdminPages::keys).inMenu("Keys"),
         Route.form(KEYS, Audience.ADMIN, AdminPages::create),
-        Route.form(
-            KEYS + "/revoke",
-            Audience.ADMIN,
-            visit -> {
-              visit.call(KeyTools.REVOKE, new KeyTools.Named(visit.parameter("id")), ApiKey.class);
-              return new PageResponse.Redirect(KEYS);
-            }),
+        Route.form(KEYS + "/revoke", Audience.ADMIN, AdminPages::revoke),
         Route.page("/admin/server", Audience.ADMIN, AdminPages::running).inMenu("Server"));
   }
 
-  private static PageResponse create(PageRequest visit) {
+  private static PageResponse.Redirect create(PageRequest visit) {
     ObjectNode wanted = Json.object();
     List.of("name", "role", "toolsets", "expires", "internal")
         .forEach(field -> visit.given(field).ifPresent(value -> wanted.put(field, value)));
-    try {
-      KeyTools.Made made = visit.call(KeyTools.CREATE, wanted, KeyTools.Made.class);
-      return keys(
-          visit,
-          Ui.notice(
-              Tone.GOOD,
-              tag("p", "The key for ", tag("strong", made.name()), " is shown only now."),
-              Ui.copyable(made.key())));
-    } catch (ToolError e) {
-      return keys(visit, Ui.notice(Tone.BAD, e.getMessage()));
-    }
+    KeyTools.Made made = visit.call(KeyTools.CREATE, wanted, KeyTools.Made.class);
+    return visit
+        .back()
+        .with(
+            new Notice(
+                Tone.GOOD, "The key for " + made.name() + " is shown only now.", made.key()));
   }
 
-  private static PageResponse keys(PageRequest visit, Html notice) {
+  private static PageResponse.Redirect revoke(PageRequest visit) {
+    ApiKey key =
+        visit.call(KeyTools.REVOKE, new KeyTools.Named(visit.parameter("id")), ApiKey.class);
+    return visit.back().saying("The key of " + key.name() + " is revoked.");
+  }
+
+  private static PageResponse keys(PageRequest visit) {
     List<ApiKey> keys =
         visit.call(KeyTools.LIST, new Tool.NoInput(), KeyTools.All.class).keys().reversed().stream()
             .sorted(Comparator.comparing(ApiKey::status))
@@ -87,7 +82,6 @@ public final class AdminPages {
         "Keys",
         Html.group(
             Ui.heading("Keys", "A key's role caps what its holder may do, on every surface."),
-            notice,
             Ui.card("New key", form),
             Ui.card(
                 "All keys",
@@ -104,6 +98,9 @@ public final class AdminPages {
             tag("strong", key.name()),
             " ",
             key.caller().startsWith(Caller.INTERNAL) ? Ui.badge(Tone.FAINT, "internal") : null,
+            key.works() && key.caller().equals(visit.caller().id())
+                ? Ui.badge(Tone.WARNING, "in use by you")
+                : null,
             tag("div.faint", key.id())),
         key.role().label(),
         key.toolsets().isEmpty() ? "all" : String.join(", ", key.toolsets()),

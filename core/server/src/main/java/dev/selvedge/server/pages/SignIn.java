@@ -4,6 +4,8 @@ import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.PageRequest;
+import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.html.Html;
@@ -17,12 +19,14 @@ import dev.selvedge.server.access.TemporaryTokens.Grant;
 import dev.selvedge.server.http.Endpoint;
 import dev.selvedge.server.http.Endpoint.Style;
 import dev.selvedge.server.http.Exchange;
+import dev.selvedge.server.http.PageShell;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** Starts and ends browser sessions, by key or by link. */
-public record SignIn(TemporaryTokens grants, ApiKeyField prompt, PageFrame layout) {
+public record SignIn(
+    TemporaryTokens grants, ApiKeyField prompt, PageFrame layout, FormSubmissions forms) {
   static final String PATH = "/sign-in";
   static final String OUT_PATH = "/sign-out";
 
@@ -51,31 +55,33 @@ public record SignIn(TemporaryTokens grants, ApiKeyField prompt, PageFrame layou
     if (status == 401) {
       String query = exchange.request().getQueryString();
       String here = exchange.request().getRequestURI() + (query == null ? "" : "?" + query);
-      ask(
-          exchange,
-          401,
-          exchange.request().getMethod().equals("GET") ? here : "/",
-          Optional.empty());
+      ask(exchange, 401, exchange.method().equals("GET") ? here : "/", Optional.empty());
       return;
     }
-    String title =
-        status == 404 ? "Not found" : status == 403 ? "Not allowed" : "That did not work";
     layout.send(
         exchange,
         status,
-        title,
-        tag(
-            "section.card.narrow",
-            tag("h1", title),
-            tag("p", failure.error().message()),
-            tag(
-                "p.row",
-                Ui.link("/", "Go to the first page"),
-                status == 403 ? Ui.link(PATH, "Sign in with a key") : null),
-            tag("p.faint", failure.error().code() + " · " + failure.error().requestId())));
+        PageShell.titleOf(failure),
+        PageShell.explain(
+            failure, status == 403 ? Ui.link(PATH, "Sign in with a key") : Html.group()));
   }
 
   private void ask(Exchange exchange, int status, String next, Optional<String> problem) {
+    if (layout.personal()) {
+      layout.send(
+          exchange,
+          status,
+          "Sign in",
+          tag(
+              "section.card.narrow",
+              tag("h1", "Sign in"),
+              tag(
+                  "p",
+                  "These pages are for this home's owner. To open them again, run this in a"
+                      + " terminal:"),
+              Ui.copyable("selvedge ui")));
+      return;
+    }
     Html form =
         Ui.form(
             exchange.proof(),
@@ -126,8 +132,8 @@ public record SignIn(TemporaryTokens grants, ApiKeyField prompt, PageFrame layou
               tag(
                   "p",
                   "A link opens once, within ten minutes. For a new one, run ",
-                  tag("code", "selvedge you"),
-                  " or ask your agent."),
+                  tag("code", layout.personal() ? "selvedge ui" : "selvedge you"),
+                  layout.personal() ? "." : " or ask your agent."),
               exchange
                   .session()
                   .map(_ -> tag("p", Ui.link("/", "You are still signed in; go on")))));
@@ -167,14 +173,19 @@ public record SignIn(TemporaryTokens grants, ApiKeyField prompt, PageFrame layou
     grants.endSessions(
         exchange.identity().orElseThrow().caller(),
         exchange.session().map(Grant::family).orElse(""));
-    exchange.redirect(within(exchange.parameter("next")));
+    forms.redirect(
+        exchange,
+        new PageResponse.Redirect(exchange.parameter(PageRequest.FORM_PAGE))
+            .saying(
+                "Every other browser and connected program is signed out, and unused links no"
+                    + " longer work."));
   }
 
   private static void setCookie(Exchange exchange, String value, Duration life) {
     String secure = exchange.origin().startsWith("https") ? "; Secure" : "";
     exchange.with(
         "Set-Cookie",
-        Exchange.SESSION_COOKIE
+        exchange.cookieName()
             + "="
             + value
             + "; Path=/; Max-Age="

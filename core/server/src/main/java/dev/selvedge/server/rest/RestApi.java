@@ -47,7 +47,7 @@ public record RestApi(Dispatcher dispatcher, CallerFactory callers) {
     if (effectOf(exchange).filter(effect -> effect != Effect.READ).isPresent()) {
       exchange
           .with("Allow", "POST")
-          .sendJson(
+          .sendFailure(
               405,
               ErrorDocument.of(
                   new ToolError(
@@ -83,7 +83,7 @@ public record RestApi(Dispatcher dispatcher, CallerFactory callers) {
         if (!progress.finish(failure.code().httpStatus(), Json.tree(failure))) {
           exchange
               .with("X-Request-Id", failure.error().requestId())
-              .sendJson(exchange.prepareFailure(failure), failure);
+              .sendFailure(exchange.prepareFailure(failure), failure);
         }
       }
       case Result.Success success -> {

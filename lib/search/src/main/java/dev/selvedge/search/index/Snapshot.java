@@ -180,6 +180,19 @@ public final class Snapshot implements Closeable {
     return docs;
   }
 
+  /**
+   * The ids, in rising order, of the documents with each of these terms in their title or summary.
+   */
+  public long[] idsHeadedBy(List<String> terms) throws IOException {
+    BitSet docs = (BitSet) columns.live.clone();
+    for (String term : terms) {
+      BitSet headed = holders(reader, IndexFields.TITLE, List.of(term));
+      headed.or(holders(reader, IndexFields.SUMMARY, List.of(term)));
+      docs.and(headed);
+    }
+    return docs.stream().mapToLong(doc -> columns.ids[doc]).sorted().toArray();
+  }
+
   public Map<String, String> notes() {
     return notes;
   }

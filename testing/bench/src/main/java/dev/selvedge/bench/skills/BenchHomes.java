@@ -57,6 +57,10 @@ public final class BenchHomes {
         empty -> Files.move(home, empty, StandardCopyOption.REPLACE_EXISTING));
   }
 
+  public static Path synthetic(BenchContext bench) throws Exception {
+    return synthetic(bench, Release.CURRENT);
+  }
+
   /** The corpus, and recombinations of it up to 250,000 skills, added in a 1 GiB heap. */
   static Path synthetic(BenchContext bench, Release release) throws Exception {
     Path corpus = corpus(bench, release);

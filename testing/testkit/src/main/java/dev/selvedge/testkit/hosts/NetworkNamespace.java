@@ -17,7 +17,7 @@ import tools.jackson.databind.json.JsonMapper;
  * A network with loopback alone, and one HTTP server in it that this process answers. It has its
  * own process table too, so closing it ends whatever was started there.
  */
-final class NetworkNamespace implements AutoCloseable {
+public final class NetworkNamespace implements AutoCloseable {
   private static final JsonMapper JSON = JsonMapper.shared();
 
   /** {@code target} is a path, or an outside address where the server was asked as a proxy. */
@@ -27,6 +27,11 @@ final class NetworkNamespace implements AutoCloseable {
 
   private final Process relay;
   private final String url;
+
+  /** For programs that talk only to one another. */
+  public NetworkNamespace() {
+    this(_ -> new Response(404, "text/plain", ""));
+  }
 
   NetworkNamespace(Function<Request, Response> server) {
     ProcessBuilder start =
@@ -62,7 +67,7 @@ final class NetworkNamespace implements AutoCloseable {
   }
 
   /** A command that runs inside, with an empty environment. */
-  ProcessBuilder command(Path folder, List<String> command) {
+  public ProcessBuilder command(Path folder, List<String> command) {
     String namespaces = "/proc/" + relay.pid() + "/ns/";
     List<String> words =
         new ArrayList<>(

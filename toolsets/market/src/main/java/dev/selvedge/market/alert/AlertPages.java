@@ -3,6 +3,7 @@ package dev.selvedge.market.alert;
 import static dev.selvedge.html.Html.tag;
 
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Notice;
 import dev.selvedge.api.web.PageRequest;
 import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
@@ -22,13 +23,13 @@ public final class AlertPages {
 
   public static List<Route> routes() {
     return List.of(
-        Route.page(PageLinks.ALERTS, Audience.READER, visit -> page(visit, Stream.empty())),
+        Route.page(PageLinks.ALERTS, Audience.READER, AlertPages::page),
         Route.form(PageLinks.ALERTS + "/add", Audience.OPERATOR, AlertPages::add),
         Route.form(PageLinks.ALERTS + "/check", Audience.OPERATOR, AlertPages::check),
         Route.form(PageLinks.ALERTS + "/remove", Audience.OPERATOR, AlertPages::remove));
   }
 
-  private static PageResponse add(PageRequest visit) {
+  private static PageResponse.Redirect add(PageRequest visit) {
     visit.call(
         "add_market_alert",
         Json.object()
@@ -38,21 +39,24 @@ public final class AlertPages {
     return new PageResponse.Redirect(PageLinks.ALERTS);
   }
 
-  private static PageResponse check(PageRequest visit) {
+  private static PageResponse.Redirect check(PageRequest visit) {
     AlertTools.Checks checks =
         visit.call("check_market_alerts", Json.object(), AlertTools.Checks.class);
-    return page(
-        visit,
+    return new PageResponse.Redirect(
+        PageLinks.ALERTS,
         Stream.concat(
-            Stream.of(
-                Ui.notice(
-                    Tone.GOOD, "Found " + Units.count(checks.count(), "new recurrence") + ".")),
-            checks.alerts().stream()
-                .filter(it -> it.problem() != null)
-                .map(it -> Ui.notice(Tone.BAD, it.name() + " was not checked. " + it.problem()))));
+                Stream.of(
+                    new Notice(
+                        Tone.GOOD, "Found " + Units.count(checks.count(), "new recurrence") + ".")),
+                checks.alerts().stream()
+                    .filter(it -> it.problem() != null)
+                    .map(
+                        it ->
+                            new Notice(Tone.BAD, it.name() + " was not checked. " + it.problem())))
+            .toList());
   }
 
-  private static PageResponse remove(PageRequest visit) {
+  private static PageResponse.Redirect remove(PageRequest visit) {
     visit.call(
         "remove_market_alert",
         new AlertTools.Named(visit.parameter("name")),
@@ -60,7 +64,7 @@ public final class AlertPages {
     return new PageResponse.Redirect(PageLinks.ALERTS);
   }
 
-  private static PageResponse page(PageRequest visit, Stream<Html> notices) {
+  private static PageResponse page(PageRequest visit) {
     List<AlertTools.Entry> alerts =
         visit
             .call(
@@ -75,7 +79,6 @@ public final class AlertPages {
                 "Market alerts",
                 "Where saved conditions began to hold in newly imported data. A recurrence predicts"
                     + " nothing."),
-            notices,
             alerts.isEmpty()
                 ? Ui.empty(
                     "There is none yet. Save one from a study's page, or with ",

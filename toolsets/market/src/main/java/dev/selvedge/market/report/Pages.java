@@ -31,7 +31,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -48,8 +47,7 @@ public final class Pages {
 
   public static List<Route> routes(RunScan scans) {
     return List.of(
-        Route.page("/market", Audience.READER, visit -> workbench(visit, proposed(visit), null))
-            .inMenu("Market"),
+        Route.page("/market", Audience.READER, Pages::workbench).inMenu("Market"),
         Route.form("/market/run", Audience.READER, Pages::run),
         Route.page("/market/scans/{id}", Audience.READER, visit -> scan(visit, scans)),
         Route.page("/market/moments/{symbol}/{at}", Audience.READER, Pages::moment),
@@ -110,8 +108,7 @@ public final class Pages {
         .collect(Collectors.joining(",\n", "{\n", "\n}"));
   }
 
-  private static PageResponse workbench(
-      PageRequest visit, String document, @Nullable String fault) {
+  private static PageResponse workbench(PageRequest visit) {
     return new PageResponse.Page(
         "Market workbench",
         Html.group(
@@ -123,7 +120,6 @@ public final class Pages {
                 " and ",
                 Ui.link(PageLinks.ALERTS, "alerts"),
                 "."),
-            fault == null ? null : Ui.notice(Tone.BAD, fault),
             Ui.card(
                 "Study",
                 Ui.form(
@@ -133,7 +129,7 @@ public final class Pages {
                         "div",
                         Ui.field(
                             "Document",
-                            tag("textarea", document)
+                            tag("textarea", proposed(visit))
                                 .with("name", "document")
                                 .with("rows", 14)
                                 .with("cols", 128)
@@ -209,23 +205,22 @@ public final class Pages {
             .with("name", name));
   }
 
-  private static PageResponse run(PageRequest visit) {
+  private static PageResponse.Redirect run(PageRequest visit) {
     ObjectNode input =
         Json.object()
             .put("document", visit.parameter("document"))
             .put("rows", 20)
             .put("full_outcomes", true);
     MEASURE.forEach(name -> input.withObjectProperty("measure").put(name, visit.parameter(name)));
-    try {
-      ScanResult scan = visit.call("run_scan", input, ScanResult.class);
-      String link = requireNonNull(scan.meta()).links().get("scan");
-      // A read-only home keeps no link.
-      return link != null
-          ? new PageResponse.Redirect(link)
-          : new PageResponse.Page("Market study", ScanPage.of(scan, true));
-    } catch (ToolError e) {
-      return workbench(visit, visit.parameter("document"), e.getMessage());
+    String link =
+        requireNonNull(visit.call("run_scan", input, ScanResult.class).meta()).links().get("scan");
+    if (link == null) {
+      throw new ToolError(
+          ErrorCode.STORAGE,
+          "The study ran, but the home cannot be written, so it has no page. Check the server's"
+              + " disk.");
     }
+    return new PageResponse.Redirect(link);
   }
 
   private static PageResponse moment(PageRequest visit) {

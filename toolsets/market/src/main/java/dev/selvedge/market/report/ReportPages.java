@@ -47,7 +47,7 @@ public final class ReportPages {
                 "There is none yet. Save one from a study's page.")));
   }
 
-  private static PageResponse save(PageRequest visit) {
+  private static PageResponse.Redirect save(PageRequest visit) {
     SavedReportTools.Entry saved =
         visit.call(
             "save_market_report",

@@ -12,8 +12,10 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Verdict;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +38,9 @@ public final class ListSkills {
       @Doc("What it does, in its author's words") String description,
       @Doc("The path of its SKILL.md within the source") String path,
       @Doc("The commit that it is pinned at") String commit,
-      @Doc("The result of its audit") Verdict verdict,
+      @Doc("The result of its audit, after policy and waivers") Verdict verdict,
+      @Doc("Its audit, policy and waivers, where the verdict is not the audit's alone")
+          @Nullable Standing standing,
       @Doc("Whether its source and commit are only what a dump claims") boolean claimed) {}
 
   record Output(
@@ -45,7 +49,11 @@ public final class ListSkills {
 
   private final Supplier<Catalog> catalog;
 
-  public ListSkills(Supplier<Catalog> catalog) {
+  private final Supplier<Function<Skill, @Nullable Standing>> policy;
+
+  public ListSkills(
+      Supplier<Catalog> catalog, Supplier<Function<Skill, @Nullable Standing>> policy) {
+    this.policy = policy;
     this.catalog = catalog;
   }
 
@@ -74,6 +82,7 @@ public final class ListSkills {
       throw ToolError.invalid(
           "Without a key, 'limit' must be from 1 to " + MAX_WITHOUT_KEY + ". Go on with 'offset'.");
     }
+    Function<Skill, @Nullable Standing> standings = policy.get();
     List<Item> items =
         catalog
             .get()
@@ -93,6 +102,7 @@ public final class ListSkills {
                         skill.path(),
                         skill.commit(),
                         skill.verdict(),
+                        standings.apply(skill),
                         skill.claimed()))
             .toList();
     return new Output(items, catalog.get().count(source, input.verdict()));
@@ -111,7 +121,11 @@ public final class ListSkills {
                     List.of(
                         Tone.STRONG.of(
                             item.source() + "@" + item.skill() + (item.claimed() ? " (dump)" : "")),
-                        VerdictText.span(item.verdict()),
+                        item.standing() == null
+                            ? VerdictText.span(item.verdict())
+                            : item.standing().objections().isEmpty()
+                                ? Tone.WARNING.of(JsonShape.nameOf(item.verdict()) + " (waiver)")
+                                : Tone.BAD.of("withheld (policy)"),
                         Tone.PLAIN.of(item.description())));
     return output.skills().size() < output.total()
         ? view.blank()

@@ -1,6 +1,7 @@
 package dev.selvedge.skills.catalog;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.DoctorCheck;
@@ -99,12 +100,13 @@ public final class ListSources {
     View view =
         new View()
             .table(
-                List.of("SOURCE", "KIND", "SKILLS", "WITHHELD", "COMMIT", "SYNCED"),
+                List.of("SOURCE", "KIND", "REF", "SKILLS", "WITHHELD", "COMMIT", "SYNCED"),
                 output.sources(),
                 item ->
                     List.of(
                         Tone.STRONG.of(item.source()),
                         Tone.PLAIN.of(JsonShape.nameOf(item.kind())),
+                        Tone.PLAIN.of(requireNonNullElse(item.ref(), "-")),
                         Tone.PLAIN.of(Units.number(item.skills())),
                         (item.withheld() > 0 ? Tone.BAD : Tone.FAINT)
                             .of(Units.number(item.withheld())),

@@ -180,11 +180,15 @@ public final class SkillFileStore {
                         some.forEach(
                             bundle -> {
                               if (sql.number(
-                                      "SELECT count(*) FROM skill WHERE bundle = ? OR"
-                                          + " previous_bundle = ?",
-                                      bundle,
-                                      bundle)
-                                  == 0) {
+                                          "SELECT count(*) FROM skill WHERE bundle = ? OR"
+                                              + " previous_bundle = ?",
+                                          bundle,
+                                          bundle)
+                                      == 0
+                                  && sql.number(
+                                          "SELECT count(*) FROM skill_version WHERE bundle = ?",
+                                          bundle)
+                                      == 0) {
                                 List<StoredFile> files = files(bundle);
                                 sql.update("DELETE FROM skill_bundle WHERE sha256 = ?", bundle);
                                 files.forEach(

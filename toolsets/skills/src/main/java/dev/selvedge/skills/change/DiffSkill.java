@@ -71,7 +71,7 @@ public final class DiffSkill {
       @Doc("Findings that only the newer side has") List<Finding> newFindings,
       @Doc("Findings that only the older side has") List<Finding> resolvedFindings) {}
 
-  private record Side(String name, @Nullable String commit, SkillFiles bundle) {}
+  record Side(String name, @Nullable String commit, SkillFiles bundle) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
@@ -103,6 +103,10 @@ public final class DiffSkill {
   private Output diff(Input input, Call call) {
     Side from = input.other() == null ? previous(input.skill(), call) : side(input.skill(), call);
     Side to = side(requireNonNullElse(input.other(), input.skill()), call);
+    return between(from, to);
+  }
+
+  static Output between(Side from, Side to) {
     Report before = from.bundle().audit();
     Report after = to.bundle().audit();
     List<FileChange> files = new ArrayList<>();

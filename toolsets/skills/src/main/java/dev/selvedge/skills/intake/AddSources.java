@@ -1,8 +1,11 @@
 package dev.selvedge.skills.intake;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
@@ -10,8 +13,10 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.crawl.Crawler;
 import dev.selvedge.skills.source.Origin;
 import dev.selvedge.skills.source.SourceParser;
@@ -20,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -88,10 +94,32 @@ public final class AddSources {
     List<CatalogChanges> changes =
         new ArrayList<>(parser.refused().stream().map(CatalogChanges::failure).toList());
     if (!parser.wanted().isEmpty()) {
-      changes.add(
-          intake.take(name(parser.wanted(), input), false, (_, _) -> true, call.progress()));
+      List<SourceRequest> named = name(parser.wanted(), input);
+      named.forEach(each -> askBeforeReplacing(each.origin(), call));
+      changes.add(intake.take(named, false, (_, _) -> true, call.progress()));
     }
     return CatalogChanges.sum(changes).unlessAllFailed();
+  }
+
+  private void askBeforeReplacing(Origin origin, Call call) {
+    Optional<Origin> other =
+        catalog
+            .get()
+            .source(origin.name())
+            .map(Source::origin)
+            .filter(old -> !Objects.equals(old.ref(), origin.ref()));
+    if (other.isPresent()
+        && call.caller().isBrowsing()
+        && call.person()
+                .confirm(
+                    "%s follows %s. Replace its skills with those of %s?"
+                        .formatted(
+                            origin.name(),
+                            requireNonNullElse(other.get().ref(), "its default branch"),
+                            requireNonNullElse(origin.ref(), "its default branch")))
+            == UserPrompter.Answer.NO) {
+      throw new ToolError(ErrorCode.CANCELLED, "Nothing was added.");
+    }
   }
 
   /** Two folders called "skills" are two sources, so the second gets a number. */

@@ -7,6 +7,7 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.skills.catalog.Catalog;
+import dev.selvedge.skills.catalog.EarlierVersion;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.Source;
 import dev.selvedge.skills.source.MissingFile;
@@ -92,6 +93,7 @@ final class Publisher {
       boolean mayGo = was.claimed() != isClaim || (staged.whole() && !unreadable.containsKey(path));
       if (!names.containsKey(path) && mayGo) {
         delete(sql, entry.getValue(), released);
+        released.addAll(EarlierVersion.removeAll(sql, was));
         removed++;
       } else if (names.getOrDefault(path, was.name()).equals(was.name())) {
         kept.put(path, was.skill());
@@ -133,6 +135,9 @@ final class Publisher {
         if (before.reader() < READ_IN_FULL) {
           CatalogUpgrade.carryWaivers(
               sql, catalog.bundles(), before.skill().bundle(), skill.bundle());
+        }
+        if (!before.skill().bundle().equals(skill.bundle())) {
+          released.addAll(EarlierVersion.add(sql, before.skill(), context.clock().instant()));
         }
         delete(sql, before, released);
         updated++;
@@ -242,6 +247,8 @@ final class Publisher {
                 sql -> {
                   Collection<Current> skills = current(sql, source).values();
                   skills.forEach(skill -> delete(sql, skill, released));
+                  skills.forEach(
+                      skill -> released.addAll(EarlierVersion.removeAll(sql, skill.skill())));
                   // Its dump is no longer all in the catalog, so adding that again must read it
                   // again.
                   sql.update(

@@ -8,6 +8,7 @@ import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
+import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.Untrusted;
@@ -32,6 +33,13 @@ public final class ActivityTools {
   /** Where a server shows the same in a browser. */
   public static final String PAGE = "/you";
 
+  public static final Setting<Integer> MINUTES_SAVED =
+      new Setting<>(
+          "skills.minutes_saved_per_task",
+          Integer.class,
+          15,
+          "The minutes that a task is assumed to save when its skill is rated as having helped");
+
   private static final int DEFAULT_DAYS = 7;
   private static final int DEFAULT_LIMIT = 20;
 
@@ -49,13 +57,15 @@ public final class ActivityTools {
   record Loaded(
       @Doc("When") Instant at,
       @Doc("The search that offered it") @Nullable String requestId,
+      @Doc("The request_id under which it can be rated") @Nullable String rateAs,
       @Doc("Where the skill comes from") String source,
       @Doc("Its name within that source") String skill,
       @Doc("The task, as the agent named it") @Untrusted @Nullable String label) {}
 
   record Rated(
       @Doc("When") Instant at,
-      @Doc("The search that offered it") String requestId,
+      @Doc("The search or load that it is for, or 'own' for a person's own rating")
+          String requestId,
       @Doc("Where the skill comes from") String source,
       @Doc("Its name within that source") String skill,
       @Doc("How it did") Outcome outcome,
@@ -75,9 +85,15 @@ public final class ActivityTools {
       @Doc("Ratings that said it helped") long helped,
       @Doc("The mean of the scores given") @Nullable Double meanScore) {}
 
+  record TimeSaved(
+      @Doc("Tasks whose skill was rated as having helped") long tasks,
+      @Doc("What each is assumed to have saved; nothing is measured") int minutesEach) {}
+
   record Output(
       @Doc("Days covered") int days,
       @Doc("Counts over those days") Totals totals,
+      @Doc("Days in a row with a search or a load") @Nullable Streak streak,
+      @Doc("An estimate over those days") @Nullable TimeSaved estimatedTimeSaved,
       @Doc("Newest first") List<Searched> searches,
       @Doc("Newest first") List<Loaded> loads,
       @Doc("Newest first") List<Rated> ratings,
@@ -149,6 +165,17 @@ public final class ActivityTools {
                     caller.id(),
                     since)
                 .orElse(null)),
+        Streak.of(sql, caller, context.clock().instant()),
+        new TimeSaved(
+            sql.number(
+                "SELECT count(DISTINCT request_id) FROM skill_rating"
+                    + own
+                    + " AND outcome = ? AND request_id <> ?",
+                caller.id(),
+                since,
+                Outcome.HELPED,
+                OwnRating.NO_TASK),
+            Math.max(0, context.setting(MINUTES_SAVED))),
         sql.list(
             "SELECT * FROM skill_search" + newest,
             row -> new Searched(row.instant("at"), row.text("request_id"), row.text("query")),
@@ -161,6 +188,8 @@ public final class ActivityTools {
                 new Loaded(
                     row.instant("at"),
                     row.textOrNull("request_id"),
+                    requireNonNullElse(
+                        row.textOrNull("request_id"), LoadLog.OWN_ID + row.number("id")),
                     row.text("source"),
                     row.text("skill"),
                     row.textOrNull("label")),

@@ -17,10 +17,12 @@ import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.load.QueryScrubber;
 import dev.selvedge.skills.load.SearchLog;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Records how a loaded skill did, once, for the caller whose search offered it. */
+/** Records how a loaded skill did, once, for the caller who loaded it. */
 public final class RateSkill {
   enum Reason {
     MISSING_STEPS,
@@ -32,7 +34,7 @@ public final class RateSkill {
   }
 
   record Input(
-      @Doc("The request_id of the search that offered the skill, or 'last'")
+      @Doc("The request_id that use_skill gave, or 'last'")
           @Positional("REQUEST_ID")
           @Range(min = 1, max = 100)
           String requestId,
@@ -92,19 +94,8 @@ public final class RateSkill {
   private Output rate(Input input, Call call) {
 
     Caller caller = call.caller();
-    String request = input.requestId().strip();
-    SearchLog.Search search =
-        (request.equalsIgnoreCase("last") ? searches.latestOf(caller) : searches.find(request))
-            .orElseThrow(
-                () ->
-                    ToolError.notFound(
-                        "No search has that request_id. Give the one that find_skill returned, or"
-                            + " 'last' for your latest search."));
-    if (!search.caller().equals(caller.id())) {
-      throw ToolError.forbidden(
-          "That search was someone else's. Only the caller who searched can rate what it offered.");
-    }
-    SkillRef skill = choose(LoadLog.under(context.database(), caller, search.requestId()), input);
+    Rated rated = find(input, caller);
+    SkillRef skill = rated.skill();
     if (RatingSettingsTools.hasOptedOut(context.database(), caller)) {
       return new Output(skill.source(), skill.skill(), input.outcome(), false);
     }
@@ -116,10 +107,10 @@ public final class RateSkill {
                     + " reason, note, label, score, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON"
                     + " CONFLICT DO NOTHING",
                 caller.id(),
-                search.requestId(),
+                rated.id(),
                 skill.source(),
                 skill.skill(),
-                search.query(),
+                rated.query(),
                 input.outcome(),
                 input.reason(),
                 input.note() == null ? null : QueryScrubber.scrub(input.note()),
@@ -130,9 +121,53 @@ public final class RateSkill {
                 context.clock().instant());
     if (stored == 0) {
       throw ToolError.conflict(
-          skill + " has been rated for that search already, and the first rating stands.");
+          skill + " has been rated for that task already, and the first rating stands.");
     }
     return new Output(skill.source(), skill.skill(), input.outcome(), true);
+  }
+
+  private record Rated(String id, SkillRef skill, String query) {}
+
+  private Rated find(Input input, Caller caller) {
+    String request = input.requestId().strip();
+    boolean last = request.equalsIgnoreCase("last");
+    Optional<SearchLog.Search> search = last ? searches.latestOf(caller) : searches.find(request);
+    if (search.isPresent() && !search.get().caller().equals(caller.id())) {
+      throw ToolError.forbidden(
+          "That search was someone else's. Only the caller who searched can rate what it offered.");
+    }
+    List<SkillRef> loaded =
+        search
+            .map(found -> LoadLog.under(context.database(), caller, found.requestId()))
+            .orElse(List.of());
+    Optional<LoadLog.Direct> direct =
+        LoadLog.direct(context.database(), caller, last ? null : request)
+            .filter(
+                load ->
+                    search.isEmpty()
+                        || (!load.at().isBefore(search.get().at())
+                            && (loaded.isEmpty() || isMeant(load.skill(), input))));
+    if (direct.isPresent()) {
+      List<SkillRef> candidates =
+          input.skill() != null
+              ? List.of(direct.get().skill())
+              : Stream.concat(loaded.stream(), Stream.of(direct.get().skill())).distinct().toList();
+      return new Rated(direct.get().id(), choose(candidates, input), direct.get().label());
+    }
+    SearchLog.Search found =
+        search.orElseThrow(
+            () ->
+                ToolError.notFound(
+                    "No search or load has that request_id. Give the one that use_skill returned,"
+                        + " or 'last' for your latest."));
+    return new Rated(found.requestId(), choose(loaded, input), found.query());
+  }
+
+  private static boolean isMeant(SkillRef ref, Input input) {
+    return (input.source() == null || ref.source().equalsIgnoreCase(input.source()))
+        && (input.skill() == null
+            || ref.skill().equalsIgnoreCase(input.skill())
+            || ref.toString().equalsIgnoreCase(input.skill()));
   }
 
   private static SkillRef choose(List<SkillRef> loaded, Input input) {
@@ -141,18 +176,10 @@ public final class RateSkill {
           "No skill from that search was loaded, so there is nothing to rate. Rate after"
               + " use_skill.");
     }
-    List<SkillRef> meant =
-        loaded.stream()
-            .filter(ref -> input.source() == null || ref.source().equalsIgnoreCase(input.source()))
-            .filter(
-                ref ->
-                    input.skill() == null
-                        || ref.skill().equalsIgnoreCase(input.skill())
-                        || ref.toString().equalsIgnoreCase(input.skill()))
-            .toList();
+    List<SkillRef> meant = loaded.stream().filter(ref -> isMeant(ref, input)).toList();
     if (meant.size() != 1) {
       throw ToolError.invalid(
-          "That search led to loading "
+          "That task led to loading "
               + loaded.stream().map(SkillRef::toString).collect(joining(" and "))
               + ". Name the one you rate in 'skill'.");
     }

@@ -51,7 +51,8 @@ public final class StarTools {
       @Doc("Where the skill comes from") String source,
       @Doc("Its name within that source") String skill,
       @Doc("What it is for; empty if it is not available") @Untrusted String description,
-      @Doc("False if it is withheld or has left the catalog") boolean available) {}
+      @Doc("False if it is withheld or has left the catalog") boolean available,
+      @Doc("Whether it has left the catalog") boolean removed) {}
 
   record Listing(@Doc("Newest first") List<Starred> skills) {}
 
@@ -168,7 +169,12 @@ public final class StarTools {
         skill
             .map(found -> Texts.shorten(ControlCodes.oneLine(found.description()), MAX_DESCRIPTION))
             .orElse("");
-    return new Starred(ref.source(), ref.skill(), description, skill.isPresent());
+    return new Starred(
+        ref.source(),
+        ref.skill(),
+        description,
+        skill.isPresent(),
+        catalog.get().find(ref).isEmpty());
   }
 
   private static String text(Listing listing) {

@@ -20,6 +20,7 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillFileStore;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.catalog.VerdictText;
 import dev.selvedge.skills.source.MissingFile;
@@ -51,6 +52,7 @@ public final class ShowSkill {
       @Doc("The version of the rules that audited it") int rulesVersion,
       @Doc("What the audit found") List<Finding> findings,
       @Doc("Why policy withholds it") List<String> objections,
+      @Doc("The waivers in force, each with who decided and why") List<String> waivers,
       @Doc("Its files") List<StoredFile> files,
       @Doc("What belongs to it and is not served") List<MissingFile> missing,
       @Doc("Whether only the user may start it") boolean userOnly,
@@ -84,6 +86,7 @@ public final class ShowSkill {
     Skill skill = resolver.resolve(input.source(), input.skill(), null, call.caller());
     SkillFileStore bundles = catalog.get().bundles();
     Report report = bundles.report(skill.bundle());
+    Standing standing = gate.standings().apply(skill);
     return new Output(
         skill.source(),
         skill.skill(),
@@ -97,7 +100,8 @@ public final class ShowSkill {
         report.verdict(),
         Auditor.RULES_VERSION,
         report.findings(),
-        gate.objections(skill),
+        standing == null ? List.of() : standing.objections(),
+        standing == null ? List.of() : standing.waivers(),
         bundles.files(skill.bundle()),
         skill.missing(),
         skill.userOnly(),
@@ -127,6 +131,9 @@ public final class ShowSkill {
                         + Units.count(skill.findings().size(), "finding")
                         + " under rules version "
                         + skill.rulesVersion()));
+    skill
+        .waivers()
+        .forEach(waiver -> view.line(Tone.FAINT.of("waiver   "), Tone.WARNING.of(waiver)));
     if (skill.verdict() != audit) {
       view.line(Tone.FAINT.of("policy   "), VerdictText.span(skill.verdict()));
     }

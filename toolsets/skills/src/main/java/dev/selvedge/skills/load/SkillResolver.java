@@ -10,6 +10,7 @@ import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.catalog.StoredFile;
 import dev.selvedge.skills.catalog.VerdictText;
 import dev.selvedge.skills.source.MissingFile;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -37,6 +39,11 @@ public final class SkillResolver {
     /** Why it withholds a skill; nothing if it does not. */
     List<String> objections(Skill skill);
 
+    /**
+     * Gives the facts behind a verdict where policy or a waiver has a say in it, as they are now.
+     */
+    Function<Skill, @Nullable Standing> standings();
+
     /** Why it denies the SKILL.md with this hash; nothing if it does not. */
     List<String> objectionsToText(String sha256);
   }
@@ -52,6 +59,10 @@ public final class SkillResolver {
     this.gate = gate;
     this.catalog = catalog;
     this.searches = searches;
+  }
+
+  public Function<Skill, @Nullable Standing> standings() {
+    return gate.standings();
   }
 
   /** Takes a source and skill, {@code source@skill}, or a short name from the caller's search. */

@@ -20,6 +20,7 @@ import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.catalog.VerdictText;
 import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.sources.RelativePaths;
@@ -76,7 +77,9 @@ public final class UseSkill {
       @Doc("The commit that it is pinned at") String commit,
       @Doc("Whether its source and commit are only what a dump claims") boolean claimed,
       @Doc("The content hash of all its files") String sha256,
-      @Doc("The result of its audit") Verdict verdict,
+      @Doc("The result of its audit, after waivers") Verdict verdict,
+      @Doc("Its audit, policy and waivers, where the verdict is not the audit's alone")
+          @Nullable Standing standing,
       @Doc("The audit's gravest findings") List<String> warnings,
       @Doc("The text of its SKILL.md") String instructions,
       @Doc("Present if the instructions were cut: read on from this offset with read_skill_file")
@@ -90,7 +93,7 @@ public final class UseSkill {
       @Doc("How many files it has, which may be more than are listed") int fileCount,
       @Doc("A verified copy on this machine, from which its scripts can run")
           @Nullable String folder,
-      @Doc("The search under which it can be rated") @Nullable String requestId) {
+      @Doc("Pass it to rate_skill") @Nullable String requestId) {
     String pin() {
       return Skill.pin(commit, claimed);
     }
@@ -103,6 +106,7 @@ public final class UseSkill {
           claimed,
           sha256,
           verdict,
+          standing,
           warnings,
           instructions,
           nextOffset,
@@ -177,8 +181,9 @@ public final class UseSkill {
     String whole = ReadSkillFile.textOf(manifest);
     boolean forModel = call.caller().isModel();
     int end = forModel ? TextPaginator.end(whole, 0, ROOM_FOR_INSTRUCTIONS, true) : whole.length();
+    Standing standing = resolver.standings().apply(skill);
     List<String> warnings =
-        skill.verdict() == Verdict.PASS
+        Standing.auditOf(skill.verdict(), standing) == Verdict.PASS
             ? List.of()
             : catalog.get().bundles().report(skill.bundle()).findings().stream()
                 .limit(MAX_FINDINGS)
@@ -192,6 +197,7 @@ public final class UseSkill {
             skill.claimed(),
             skill.bundle(),
             skill.verdict(),
+            standing,
             warnings,
             whole.substring(0, end),
             end < whole.length() ? end : null,
@@ -263,7 +269,7 @@ public final class UseSkill {
             .line(
                 Tone.STRONG.of(skill.source() + "@" + skill.skill()),
                 Tone.FAINT.of(" " + skill.pin() + ", audit: "),
-                VerdictText.span(skill.verdict()));
+                Standing.span(skill.verdict(), skill.standing()));
     skill.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
     MissingFile.summary(skill.missing(), Integer.MAX_VALUE)
         .lines()

@@ -14,6 +14,7 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.yaml.ListSetting;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillFileStore;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.source.Origin;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The policy at one moment. A deny entry beats everything. Once there is an allow entry, only what
@@ -70,9 +72,9 @@ public final class Policy {
   public Policy(ToolsetContext context) {
     database = context.database();
     now = context.clock().instant();
-    entries = PolicyEntry.all(database);
+    entries = PolicyEntry.all(context);
     waivers =
-        Waiver.all(database).stream()
+        Waiver.all(context).stream()
             .filter(waiver -> waiver.holdsAt(now))
             .collect(Collectors.groupingBy(Waiver::sha256));
     withholdsWarnings = context.setting(WITHHOLD_WARNINGS);
@@ -93,6 +95,19 @@ public final class Policy {
                 .filter(finding -> waiverOf(bundle, finding).isEmpty())
                 .toList())
         .verdict();
+  }
+
+  /** Null where the audit alone decides. */
+  @Nullable Standing standing(Skill skill, Supplier<Report> audited) {
+    List<Waiver> own = waivers.getOrDefault(skill.bundle(), List.of());
+    if (own.isEmpty() && skill.verdict() != Verdict.WITHHELD) {
+      return null;
+    }
+    Report report = audited.get();
+    List<String> objections = judge(skill, report).objections();
+    return own.isEmpty() && objections.isEmpty()
+        ? null
+        : new Standing(report.verdict(), objections, own.stream().map(Waiver::summary).toList());
   }
 
   public Ruling judge(Skill skill, Report report) {

@@ -1,7 +1,8 @@
 package dev.selvedge.skills.policy;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.api.db.Sql;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.db.Row;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import java.util.List;
@@ -21,15 +22,23 @@ public record PolicyEntry(
     DENY
   }
 
-  static List<PolicyEntry> all(Sql sql) {
-    return sql.list(
-        "SELECT * FROM skill_policy_entry ORDER BY kind, pattern",
-        row ->
-            new PolicyEntry(
-                row.choice("kind", Kind.class),
-                row.text("pattern"),
-                row.text("reason"),
-                row.text("author")));
+  static List<PolicyEntry> all(ToolsetContext context) {
+    return context
+        .database()
+        .list(
+            "SELECT * FROM skill_policy_entry ORDER BY kind, pattern",
+            row ->
+                new PolicyEntry(
+                    row.choice("kind", Kind.class),
+                    row.text("pattern"),
+                    row.text("reason"),
+                    authorIn(row, context)));
+  }
+
+  /** Releases up to 0.2.0 stored a key's id as the author. */
+  static String authorIn(Row row, ToolsetContext context) {
+    String author = row.text("author");
+    return author.matches("(internal:)?key_\\p{XDigit}+") ? context.nameOf(author) : author;
   }
 
   String denial() {

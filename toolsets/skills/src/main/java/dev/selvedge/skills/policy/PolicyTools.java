@@ -1,9 +1,9 @@
 package dev.selvedge.skills.policy;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Call;
+import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.ErrorCode;
@@ -15,44 +15,37 @@ import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.audit.Finding;
+import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.formats.time.ExpiryParser;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.load.SkillResolver;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operator's commands for the lists and the waivers. Each answers with the whole policy. */
 public final class PolicyTools {
-  private static final Pattern DAYS = Pattern.compile("(\\d{1,4}) ?d(?:ays?)?");
-  private static final Pattern ADDRESS = Pattern.compile("://|^git@[^/]*:|^(?:~|\\.{0,2})/");
+  private static final Pattern DATE = Pattern.compile("\\d{4}[-/]\\d\\d[-/]\\d\\d");
 
   record Listing(
       @Doc(
@@ -62,7 +55,8 @@ public final class PolicyTools {
           @Range(min = 1, max = 400)
           String pattern,
       @Doc("Why; shown when a skill is refused") @Range(max = 500) @Nullable String reason,
-      @Doc("Who decides; by default you") @Range(max = 100) @Nullable String author) {}
+      @Doc("Who decides; by default you") @Range(max = 100) @Nullable String author,
+      @Doc("Only say what this would withhold and release") boolean dryRun) {}
 
   record Waiving(
       @Doc("SOURCE@SKILL; the waiver holds for its present content only") @Positional("SKILL")
@@ -70,12 +64,16 @@ public final class PolicyTools {
       @Doc("Why the findings are acceptable") @Range(min = 1, max = 500) String reason,
       @Doc("Waive only this rule") @Nullable String rule,
       @Doc("Waive only findings in this file") @Nullable String file,
-      @Doc("When it ends: a date such as 2027-01-31 (UTC), or days such as 30d")
+      @Doc("When it ends: a date such as 2027-01-31 (UTC), or a length such as 30d or 6mo")
           @Nullable String expires,
-      @Doc("Who decides; by default you") @Range(max = 100) @Nullable String author) {}
+      @Doc("Who decides; by default you") @Range(max = 100) @Nullable String author,
+      @Doc("The content hash that was reviewed; other content is not waived")
+          @Nullable String sha256,
+      @Doc("Only say what this would withhold and release") boolean dryRun) {}
 
   record Revoking(
-      @Doc("A pattern on either list, or a waiver's id") @Positional("ENTRY") String entry) {}
+      @Doc("A pattern on either list, or a waiver's id") @Positional("ENTRY") String entry,
+      @Doc("Only say what this would withhold and release") boolean dryRun) {}
 
   record Output(
       @Doc("The allow and deny lists") List<PolicyEntry> entries,
@@ -83,6 +81,8 @@ public final class PolicyTools {
       @Doc("Skills in the catalog") long skills,
       @Doc("How many of them are now withheld") long withheld,
       @Doc("What about this change may not be as you meant") List<String> notices) {}
+
+  private record Proposal(String question, List<String> notices, boolean risky, boolean dryRun) {}
 
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
@@ -154,15 +154,23 @@ public final class PolicyTools {
 
   private Output list(PolicyEntry.Kind kind, Listing input, Call call) {
     call.describeEvent(input);
+    PatternCheck check = new PatternCheck(context, catalog);
     PolicyEntry entry =
         new PolicyEntry(
             kind,
-            pattern(input.pattern()),
+            check.pattern(input.pattern()),
             ControlCodes.oneLine(requireNonNullElse(input.reason(), "")),
             author(input.author(), call));
+    boolean changesSides =
+        PolicyEntry.all(context).stream()
+            .anyMatch(old -> old.pattern().equals(entry.pattern()) && old.kind() != kind);
     return change(
         call,
-        noticesOn(entry),
+        new Proposal(
+            (kind == PolicyEntry.Kind.ALLOW ? "Allow " : "Deny ") + entry.pattern() + "?",
+            check.noticesOn(entry),
+            changesSides,
+            input.dryRun()),
         sql ->
             sql.update(
                 "INSERT INTO skill_policy_entry (pattern, kind, reason, author, at) VALUES (?, ?,"
@@ -175,69 +183,13 @@ public final class PolicyTools {
                 context.clock().instant()));
   }
 
-  /** Refuses what reads like a pattern but would cover nothing that its author has in mind. */
-  private String pattern(String typed) {
-    String pattern = typed.strip().replaceFirst("(?<!/)/$", "");
-    if (pattern.isEmpty() || ADDRESS.matcher(pattern).find()) {
-      throw ToolError.invalid(
-          "A pattern is a source's name, such as owner/repo, or SOURCE@SKILL; a URL or path matches"
-              + " nothing. `selvedge skills sources` lists the names.");
-    }
-    if (pattern.chars().noneMatch(c -> "/@*?:".indexOf(c) >= 0)
-        && catalog.get().sources().stream().noneMatch(s -> s.name().equalsIgnoreCase(pattern))) {
-      throw ToolError.invalid(
-          ("No source is named '%1$s'. Write '*@%1$s' for a skill of that name, '%1$s/*' for an"
-                  + " owner, or '%1$s@*' for a source that you will add later.")
-              .formatted(pattern));
-    }
-    return pattern;
-  }
-
-  private List<String> noticesOn(PolicyEntry entry) {
-    List<String> notices = new ArrayList<>();
-    for (PolicyEntry old : PolicyEntry.all(context.database())) {
-      if (old.pattern().equals(entry.pattern()) && old.kind() != entry.kind()) {
-        notices.add(
-            "'" + old.pattern() + "' was taken off the " + JsonShape.nameOf(old.kind()) + " list.");
-      }
-    }
-    Map<Boolean, List<Skill>> byCovered =
-        catalog.get().list(null, null, Long.MAX_VALUE, 0).stream()
-            .collect(Collectors.partitioningBy(entry::covers));
-    List<Skill> covered = requireNonNull(byCovered.get(true));
-    List<Skill> others = requireNonNull(byCovered.get(false));
-    Set<String> texts = covered.stream().map(Skill::textSha256).collect(Collectors.toSet());
-    List<String> copies =
-        others.stream()
-            .filter(skill -> texts.contains(skill.textSha256()))
-            .map(skill -> skill.ref().toString())
-            .toList();
-    if (entry.kind() == PolicyEntry.Kind.DENY && !copies.isEmpty()) {
-      notices.add(
-          "It also denies the same SKILL.md elsewhere, in "
-              + Units.count(copies.size(), "skill")
-              + ": "
-              + Texts.shorten(String.join(", ", copies), 300));
-    }
-    PolicyEntry forDumps =
-        new PolicyEntry(entry.kind(), PolicyEntry.DUMP + entry.pattern(), "", "");
-    if (others.stream().anyMatch(forDumps::covers)) {
-      notices.add(
-          "A dump that claims this name is not allowed by it. To allow that too: selvedge skills"
-              + " allow "
-              + ShellQuoting.quote(forDumps.pattern()));
-    } else if (covered.isEmpty()) {
-      notices.add(
-          "'"
-              + entry.pattern()
-              + "' matches no skill in the catalog now. If it is mistyped: selvedge skills revoke "
-              + ShellQuoting.quote(entry.pattern()));
-    }
-    return notices;
-  }
-
   private Output waive(Waiving input, Call call) {
     Skill skill = resolver.resolve(null, input.skill(), null, call.caller());
+    if (input.sha256() != null && !input.sha256().strip().equalsIgnoreCase(skill.bundle())) {
+      throw ToolError.conflict(
+          skill.ref()
+              + " has changed since you reviewed it, so nothing was waived. Review it again.");
+    }
     Waiver waiver =
         new Waiver(
             0,
@@ -247,7 +199,8 @@ public final class PolicyTools {
             requireNonNullElse(input.file(), ""),
             ControlCodes.oneLine(input.reason()),
             author(input.author(), call),
-            input.expires() == null ? null : expiry(input.expires()));
+            input.expires() == null ? null : expiry(input.expires()),
+            Waiver.Status.ACTIVE);
     List<Finding> findings =
         new ArrayList<>(catalog.get().bundles().report(skill.bundle()).findings());
     ExternalScan.of(context.database(), skill.bundle())
@@ -260,9 +213,23 @@ public final class PolicyTools {
               + "` lists its findings.");
     }
     call.describeEvent(waiver);
+    List<String> notices =
+        new Policy(context)
+            .judge(skill, Report.of(List.of())).objections().stream()
+                .filter(why -> !why.startsWith("the required scanner"))
+                .map(why -> "It stays withheld, because " + why + ".")
+                .toList();
     return change(
         call,
-        List.of(),
+        new Proposal(
+            "Waive "
+                + Units.count(findings.stream().filter(waiver::covers).count(), "finding")
+                + " of "
+                + skill.ref()
+                + "?",
+            notices,
+            false,
+            input.dryRun()),
         sql ->
             sql.update(
                 "INSERT INTO skill_waiver (bundle, skill, rule, file, reason, author, at,"
@@ -282,7 +249,11 @@ public final class PolicyTools {
     String entry = input.entry().strip();
     return change(
         call,
-        List.of(),
+        new Proposal(
+            "Revoke " + (entry.matches("\\d+") ? "the waiver " : "") + entry + "?",
+            List.of(),
+            false,
+            input.dryRun()),
         sql -> {
           if (sql.update("DELETE FROM skill_policy_entry WHERE lower(pattern) = lower(?)", entry)
                   == 0
@@ -297,17 +268,31 @@ public final class PolicyTools {
         });
   }
 
-  private Output change(Call call, List<String> notices, Consumer<Sql> change) {
+  /** A person on a page is always asked first, and at a terminal before a risky change. */
+  private Output change(Call call, Proposal proposal, Consumer<Sql> change) {
+    if (proposal.dryRun()
+        || ((proposal.risky() || call.caller().isBrowsing()) && call.person().canBeAsked())) {
+      List<String> preview = new ArrayList<>(proposal.notices());
+      preview.addAll(PolicyEffect.of(change, catalog.get(), context).lines());
+      if (proposal.dryRun()) {
+        preview.add("This was a dry run, and nothing was changed.");
+        return describe(preview);
+      }
+      if (call.person().confirm(String.join("\n", preview) + "\n" + proposal.question())
+          != UserPrompter.Answer.YES) {
+        throw new ToolError(ErrorCode.CANCELLED, "The policy was not changed.");
+      }
+    }
     context.database().change(change.andThen(VerdictUpdater::invalidate));
     reindex.accept(call.progress());
-    return describe(notices);
+    return describe(proposal.notices());
   }
 
   private Output describe(List<String> notices) {
     Catalog skills = catalog.get();
     return new Output(
-        PolicyEntry.all(context.database()),
-        Waiver.all(context.database()),
+        PolicyEntry.all(context),
+        Waiver.all(context),
         skills.count(null, null),
         skills.count(null, Verdict.WITHHELD),
         notices);
@@ -316,34 +301,20 @@ public final class PolicyTools {
   private String author(@Nullable String given, Call call) {
     Optional<String> user =
         call.caller().local() ? context.environment().variable("USER") : Optional.empty();
-    return ControlCodes.oneLine(given != null ? given : user.orElse(call.caller().id()));
+    return ControlCodes.oneLine(
+        given != null
+            ? given
+            : user.orElse(
+                call.caller().id().equals(Caller.OWNER) ? Caller.OWNER : call.caller().name()));
   }
 
+  /** A waiver holds through the whole of its last day. */
   private Instant expiry(String typed) {
-    String text = typed.strip().toUpperCase(Locale.ROOT);
     Instant now = context.clock().instant();
-    Matcher days = DAYS.matcher(text.toLowerCase(Locale.ROOT));
-    Instant expiry;
-    try {
-      expiry =
-          days.matches()
-              ? now.plus(Duration.ofDays(Long.parseLong(days.group(1))))
-              : text.contains("T")
-                  ? OffsetDateTime.parse(text).toInstant()
-                  : LocalDate.parse(text.replace('/', '-'))
-                      .plusDays(1)
-                      .atStartOfDay(ZoneOffset.UTC)
-                      .toInstant();
-    } catch (DateTimeParseException e) {
-      throw new ToolError(
-          ErrorCode.VALIDATION,
-          "'" + typed + "' is no expiry. Write a date such as 2027-01-31, or days such as 30d.",
-          e);
-    }
-    if (!expiry.isAfter(now) || expiry.isAfter(now.plus(Duration.ofDays(36_500)))) {
-      throw ToolError.invalid("The expiry '" + typed + "' must lie within the next hundred years.");
-    }
-    return expiry;
+    return DATE.matcher(typed.strip()).matches()
+        ? ExpiryParser.parse(typed.strip().replace('/', '-'), now.minus(Duration.ofDays(1)))
+            .plus(Duration.ofDays(1))
+        : ExpiryParser.parse(typed, now);
   }
 
   private static View view(Output policy) {
@@ -373,7 +344,11 @@ public final class PolicyTools {
                           Texts.head(waiver.sha256(), 12),
                           ((waiver.rule().isEmpty() ? "all" : waiver.rule()) + " " + waiver.file())
                               .strip(),
-                          Texts.head(Objects.toString(waiver.expires(), "never"), 16),
+                          waiver.status() == Waiver.Status.LAPSED
+                              ? "lapsed"
+                              : waiver.status() == Waiver.Status.EXPIRED
+                                  ? "expired"
+                                  : Texts.head(Objects.toString(waiver.expires(), "never"), 16),
                           waiver.author(),
                           waiver.reason())
                       .map(Tone.PLAIN::of)

@@ -1,9 +1,10 @@
 package dev.selvedge.skills.policy;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.api.db.Sql;
+import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Finding;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,20 +17,35 @@ public record Waiver(
     @Doc("The file that it is limited to; empty for all") String file,
     @Doc("Why") String reason,
     @Doc("Who decided") String author,
-    @Doc("When it ends") @Nullable Instant expires) {
-  static List<Waiver> all(Sql sql) {
-    return sql.list(
-        "SELECT * FROM skill_waiver ORDER BY id",
-        row ->
-            new Waiver(
-                row.number("id"),
-                row.text("bundle"),
-                row.text("skill"),
-                row.text("rule"),
-                row.text("file"),
-                row.text("reason"),
-                row.text("author"),
-                row.instantOrNull("expires_at")));
+    @Doc("When it ends") @Nullable Instant expires,
+    @Doc("Whether it is in force") @Nullable Status status) {
+
+  /** A waiver has lapsed when no skill in the catalog has its content. */
+  public enum Status {
+    ACTIVE,
+    EXPIRED,
+    LAPSED
+  }
+
+  static List<Waiver> all(ToolsetContext context) {
+    return context
+        .database()
+        .list(
+            "SELECT w.*, CASE WHEN expires_at <= ? THEN 'expired' WHEN EXISTS (SELECT 1 FROM skill"
+                + " WHERE bundle = w.bundle) THEN 'active' ELSE 'lapsed' END AS status FROM"
+                + " skill_waiver w ORDER BY id",
+            row ->
+                new Waiver(
+                    row.number("id"),
+                    row.text("bundle"),
+                    row.text("skill"),
+                    row.text("rule"),
+                    row.text("file"),
+                    row.text("reason"),
+                    PolicyEntry.authorIn(row, context),
+                    row.instantOrNull("expires_at"),
+                    row.choice("status", Status.class)),
+            context.clock().instant());
   }
 
   boolean holdsAt(Instant now) {
@@ -42,6 +58,13 @@ public record Waiver(
   }
 
   public String summary() {
-    return "waived by " + author + (expires == null ? "" : " until " + expires) + ": " + reason;
+    String scope =
+        rule + (file.isEmpty() ? "" : (rule.isEmpty() ? "findings" : "") + " in " + file);
+    return (scope.isEmpty() ? "" : scope + " ")
+        + "waived by "
+        + author
+        + (expires == null ? "" : " until " + expires.truncatedTo(ChronoUnit.SECONDS))
+        + ": "
+        + reason;
   }
 }

@@ -14,6 +14,7 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.load.SearchLog;
 import dev.selvedge.skills.load.UseSkill;
 import dev.selvedge.skills.project.Projects;
@@ -22,6 +23,7 @@ import dev.selvedge.skills.shortlist.InstalledSkillSummary;
 import dev.selvedge.skills.shortlist.LoadInstructions;
 import dev.selvedge.skills.shortlist.Shortlist;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +66,9 @@ public final class FindSkill {
       @Doc("The commit that it is pinned at") String commit,
       @Doc("Where it can be read") String url,
       @Doc("The chance, from 0 to 1, that it is the skill for the task") double fit,
-      @Doc("The result of its audit") Verdict verdict,
+      @Doc("The result of its audit, after waivers") Verdict verdict,
+      @Doc("Its audit, policy and waivers, where the verdict is not the audit's alone")
+          @Nullable Standing standing,
       @Doc("Identical and near-identical skills") List<Copy> copies,
       @Doc("Why it stands here, if that was asked") @Nullable Explanation explanation,
       @Doc("Whether the caller has starred it") boolean starred,
@@ -186,9 +190,10 @@ public final class FindSkill {
     if (!call.caller().isBrowsing()) {
       searches.record(call, query, chosen.offered());
     }
+    Function<Skill, @Nullable Standing> standings = hints.standings();
     List<Candidate> candidates =
         chosen.picks().stream()
-            .map(pick -> located(candidate(pick, input.explain()), own))
+            .map(pick -> located(candidate(pick, input.explain(), standings), own))
             .toList();
     return new Output(
         call.requestId(),
@@ -244,14 +249,16 @@ public final class FindSkill {
       return null;
     }
     Candidate best = candidates.getFirst();
-    return best.isInstalled() || best.verdict() != Verdict.PASS
+    return best.isInstalled() || Standing.auditOf(best.verdict(), best.standing()) != Verdict.PASS
         ? null
         : use.use(new UseSkill.Input(best.source(), best.skill(), call.requestId()), call);
   }
 
-  private static Candidate candidate(Shortlist.Pick pick, boolean explain) {
+  private static Candidate candidate(
+      Shortlist.Pick pick, boolean explain, Function<Skill, @Nullable Standing> standings) {
     return switch (pick) {
-      case Shortlist.Listed listed -> candidate(listed.candidate(), explain, listed.starred());
+      case Shortlist.Listed listed ->
+          candidate(listed.candidate(), explain, listed.starred(), standings);
       // Its files have not been seen here, so it cannot be said to pass.
       case Shortlist.Local local ->
           new Candidate(
@@ -263,6 +270,7 @@ public final class FindSkill {
               "",
               rounded(local.closeness()),
               Verdict.WARN,
+              null,
               List.of(),
               null,
               false,
@@ -286,6 +294,7 @@ public final class FindSkill {
                     skill.manifest().toUri().toString(),
                     candidate.fit(),
                     skill.verdict(),
+                    null,
                     List.of(),
                     null,
                     false,
@@ -293,7 +302,11 @@ public final class FindSkill {
         .orElse(candidate);
   }
 
-  private static Candidate candidate(Finder.Candidate found, boolean explain, boolean starred) {
+  private static Candidate candidate(
+      Finder.Candidate found,
+      boolean explain,
+      boolean starred,
+      Function<Skill, @Nullable Standing> standings) {
     Skill skill = found.skill();
     return new Candidate(
         skill.source(),
@@ -304,6 +317,7 @@ public final class FindSkill {
         skill.url(),
         rounded(found.fit()),
         skill.verdict(),
+        standings.apply(skill),
         found.copies().stream()
             .map(copy -> new Copy(copy.source(), copy.skill(), copy.path()))
             .toList(),

@@ -12,6 +12,7 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.discover.SourceTopicIndex;
 import dev.selvedge.skills.load.SkillResolver;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -134,5 +136,9 @@ public final class SearchHints {
                 .collect(joining(", ", "its audit found ", ""))
             : String.join("; ", objections);
     return new FindSkill.Withheld(skill.source(), skill.skill(), Texts.shorten(reason, MAX_REASON));
+  }
+
+  Function<Skill, @Nullable Standing> standings() {
+    return gate.standings();
   }
 }

@@ -4,11 +4,10 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.ShellQuoting;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.skills.catalog.VerdictText;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.load.UseSkill;
 import dev.selvedge.skills.rank.FindSkill.Candidate;
 import dev.selvedge.skills.rank.FindSkill.Output;
@@ -81,9 +80,9 @@ final class SearchResultText {
             candidate.source(),
             candidate.skill(),
             percent(candidate.fit()),
-            candidate.verdict() == Verdict.PASS
+            candidate.verdict() == Verdict.PASS && candidate.standing() == null
                 ? ""
-                : ", audit " + JsonShape.nameOf(candidate.verdict()),
+                : ", audit " + Standing.describe(candidate.verdict(), candidate.standing()),
             marks(candidate));
   }
 
@@ -134,7 +133,7 @@ final class SearchResultText {
                       + marks(candidate)
                       + copies(candidate)
                       + ", audit "),
-              VerdictText.span(candidate.verdict()))
+              Standing.span(candidate.verdict(), candidate.standing()))
           .indented(
               3,
               Tone.PLAIN.of(

@@ -1,6 +1,7 @@
 package dev.selvedge.skills.web;
 
 import static dev.selvedge.html.Html.tag;
+import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
@@ -35,6 +36,7 @@ final class ActivityPage {
   record Used(
       Instant at,
       @Nullable String requestId,
+      @Nullable String rateAs,
       String source,
       String skill,
       @Nullable String outcome,
@@ -50,8 +52,14 @@ final class ActivityPage {
 
   record Favourite(String source, String skill, long loads) {}
 
+  record Streak(int current, int longest) {}
+
+  record TimeSaved(long tasks, int minutesEach) {}
+
   record Week(
       Totals totals,
+      Streak streak,
+      TimeSaved estimatedTimeSaved,
       List<Searched> searches,
       List<Used> loads,
       List<Used> ratings,
@@ -72,21 +80,15 @@ final class ActivityPage {
             "Tasks",
             tasks.isEmpty()
                 ? Ui.empty("Nothing yet. What your agent searches for will show here.")
-                : tag("ul.list", tasks.stream().limit(MAX_TASKS).map(task -> task(task, week))),
+                : tag(
+                    "ul.list",
+                    tasks.stream().limit(MAX_TASKS).map(task -> task(visit, task, week))),
             tasks.size() > MAX_TASKS ? Ui.empty("These are the latest " + MAX_TASKS + ".") : null);
     Html aside = tag("div", mostUsed(week.mostUsed()), stars(visit), privacy(visit));
     return new PageResponse.Page(
         "Your week",
         Html.group(
             Ui.heading("Your week", "What your agents looked for and used in the last seven days."),
-            visit
-                .given("alone")
-                .map(
-                    _ ->
-                        Ui.notice(
-                            Tone.GOOD,
-                            "Every other browser is signed out, and unused links no longer work.")),
-            visit.given("cleared").map(_ -> Ui.notice(Tone.GOOD, "Your history is deleted.")),
             Ui.figures(
                 Ui.figure("Searches", Units.number(totals.searches()), "made for you"),
                 Ui.figure("Loads", Units.number(totals.loads()), "of a skill"),
@@ -101,8 +103,25 @@ final class ActivityPage {
                     totals.meanScore() == null
                         ? "no data"
                         : ActivityTools.outOfTen(totals.meanScore()),
-                    "on average, by your agents")),
+                    "on average, by your agents"),
+                Ui.figure(
+                    "Streak",
+                    Units.count(week.streak().current(), "day"),
+                    "in a row; your longest is " + week.streak().longest()),
+                timeSaved(week.estimatedTimeSaved())),
             tag("div.columns.aside", main, aside)));
+  }
+
+  private static Html timeSaved(TimeSaved saved) {
+    long minutes = saved.tasks() * saved.minutesEach();
+    return Ui.figure(
+        "Time saved (estimate)",
+        minutes == 0
+            ? "no data"
+            : minutes < 120 ? "~" + minutes + " min" : "~" + Math.round(minutes / 60.0) + " h",
+        "not measured: assumes "
+            + saved.minutesEach()
+            + " minutes for each task where a skill helped");
   }
 
   private static Optional<Html> mostUsed(List<Favourite> skills) {
@@ -125,8 +144,7 @@ final class ActivityPage {
   }
 
   private static Html stars(PageRequest visit) {
-    List<SkillRef> stars =
-        visit.call("list_starred", new Tool.NoInput(), SkillPage.Skills.class).skills();
+    List<Opinions.Star> stars = Opinions.stars(visit);
     return Ui.card(
         "Stars",
         stars.isEmpty()
@@ -140,8 +158,16 @@ final class ActivityPage {
                                 "li.row.spread",
                                 tag(
                                     "span",
-                                    SharedMarkup.linkWithSource(star.source(), star.skill())),
-                                SkillPage.starButton(visit, star, true, PATH)))));
+                                    star.removed()
+                                        ? Html.group(
+                                            star.skill(), " ", tag("span.faint", star.source()))
+                                        : SharedMarkup.linkWithSource(star.source(), star.skill()),
+                                    " ",
+                                    star.available()
+                                        ? null
+                                        : Ui.badge(
+                                            Tone.FAINT, star.removed() ? "removed" : "withheld")),
+                                Opinions.starButton(visit, star.ref(), true)))));
   }
 
   private static Html privacy(PageRequest visit) {
@@ -154,7 +180,6 @@ final class ActivityPage {
         Ui.form(
             visit,
             SignInLinks.END_OTHER_SESSIONS,
-            Ui.hidden("next", PATH + "?alone=1"),
             tag("p", Ui.button(Tone.PLAIN, "Sign out other sessions"))),
         Ui.twoStep(
             "Clear history",
@@ -162,9 +187,9 @@ final class ActivityPage {
             Ui.form(visit, CLEAR_PATH, Ui.button(Tone.BAD, "Delete it all"))));
   }
 
-  static PageResponse clear(PageRequest visit) {
+  static PageResponse.Redirect clear(PageRequest visit) {
     visit.call("forget", new Tool.NoInput(), JsonNode.class);
-    return new PageResponse.Redirect(PATH + "?cleared=1");
+    return visit.back().saying("Your history is deleted.");
   }
 
   private static List<Task> tasksOf(Week week) {
@@ -186,7 +211,7 @@ final class ActivityPage {
     return tasks;
   }
 
-  private static Html task(Task task, Week week) {
+  private static Html task(PageRequest visit, Task task, Week week) {
     Optional<String> label =
         Stream.concat(
                 task.loads().stream(),
@@ -204,11 +229,20 @@ final class ActivityPage {
         task.loads().stream()
             .map(Used::ref)
             .distinct()
-            .map(skill -> used(skill, ratingOf(skill, task, week))));
+            .map(
+                skill ->
+                    used(skill, ratingOf(skill, task, week))
+                        .add(
+                            ratingOf(skill, task, week).isPresent()
+                                ? null
+                                : Opinions.taskButtons(
+                                    visit,
+                                    requireNonNull(task.loads().getFirst().rateAs()),
+                                    skill))));
   }
 
   private static Optional<Used> ratingOf(SkillRef skill, Task task, Week week) {
-    String request = task.loads().getFirst().requestId();
+    String request = task.loads().getFirst().rateAs();
     return week.ratings().stream()
         .filter(
             rating ->

@@ -16,17 +16,23 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Finds a skill's copies by searching for its own description, which gathers them as one candidate.
+ * Searches for a skill's own description. Its copies come as one candidate, and the others are
+ * related.
  */
 public record ListCopies(SkillResolver resolver, Supplier<Finder> finder) {
   static final String NAME = "list_skill_copies";
   private static final int DEPTH = 10;
+  private static final int RELATED = 6;
 
-  record Output(@Doc("The others, the likeliest original first") List<SkillRef> skills) {}
+  record Output(
+      @Doc("The others, the likeliest original first") List<SkillRef> skills,
+      @Doc("Different skills for similar tasks, the closest first") List<SkillRef> related) {}
 
   public Tool<?, ?> tool() {
     return Tool.named(NAME, SkillRef.class, Output.class)
-        .description("Lists the skills that are identical or nearly identical to one.")
+        .description(
+            "Lists the skills that are identical or nearly identical to one, and those related to"
+                + " it.")
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Trait.NOT_FOR_MODELS, Trait.ANONYMOUS)
@@ -35,19 +41,29 @@ public record ListCopies(SkillResolver resolver, Supplier<Finder> finder) {
 
   private Output list(SkillRef named, Call call) {
     Skill skill = resolver.resolve(named.source(), named.skill(), null, call.caller());
-    return new Output(
+    List<Finder.Candidate> candidates =
         finder
             .get()
             .find(
                 new Task(skill.name(), List.of(skill.description()), TechStack.NONE),
                 Finder.Wishes.builtInOrder(DEPTH),
                 call.progress())
-            .candidates()
-            .stream()
+            .candidates();
+    return new Output(
+        candidates.stream()
             .map(candidate -> candidate.family().map(Skill::ref).toList())
             .filter(family -> family.contains(skill.ref()))
             .flatMap(List::stream)
             .filter(other -> !other.equals(skill.ref()))
+            .toList(),
+        candidates.stream()
+            .filter(
+                candidate ->
+                    candidate
+                        .family()
+                        .noneMatch(each -> each.textSha256().equals(skill.textSha256())))
+            .map(candidate -> candidate.skill().ref())
+            .limit(RELATED)
             .toList());
   }
 }

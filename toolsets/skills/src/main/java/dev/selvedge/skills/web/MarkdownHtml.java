@@ -53,9 +53,11 @@ record MarkdownHtml(Function<String, Optional<String>> ownFiles) {
         return block(text);
       }
       Node document = PARSER.parse(text);
-      return addressLength(document, 0) > 4L * text.length()
-          ? block(text)
-          : tag("div.prose", childrenOf(document));
+      if (addressLength(document, 0) > 4L * text.length()) {
+        return block(text);
+      }
+      Sections sections = new Sections(document);
+      return Html.group(sections.contents(), tag("div.prose", childrenOf(document, sections)));
     } catch (StackOverflowError | TooDeep _) {
       return block(text);
     }
@@ -84,29 +86,30 @@ record MarkdownHtml(Function<String, Optional<String>> ownFiles) {
     return length;
   }
 
-  private List<Html> childrenOf(Node parent) {
+  private List<Html> childrenOf(Node parent, Sections sections) {
     List<Html> children = new ArrayList<>();
     for (Node child = parent.getFirstChild(); child != null; child = child.getNext()) {
-      children.add(element(child, childrenOf(child)));
+      children.add(element(child, childrenOf(child, sections), sections));
     }
     return children;
   }
 
-  private Html element(Node node, List<Html> inside) {
+  private Html element(Node node, List<Html> inside, Sections sections) {
     return switch (node) {
       case Text text -> Html.group(text.getLiteral());
       case SoftLineBreak _ -> Html.group("\n");
       case HardLineBreak _ -> tag("br");
       case ThematicBreak _ -> tag("hr");
       case Paragraph _ -> tag("p", inside);
-      case Heading heading -> tag("h" + Math.min(6, heading.getLevel() + 2), inside);
+      case Heading heading ->
+          tag("h" + Math.min(6, heading.getLevel() + 2), inside).with("id", sections.idOf(heading));
       case Emphasis _ -> tag("em", inside);
       case StrongEmphasis _ -> tag("strong", inside);
       case BlockQuote _ -> tag("blockquote", inside);
       case BulletList _ -> tag("ul", inside);
       case OrderedList list -> tag("ol", inside).with("start", list.getMarkerStartNumber());
       case ListItem _ -> tag("li", inside);
-      case Code code -> tag("code", code.getLiteral());
+      case Code code -> code(code);
       case HtmlInline html -> tag("code", html.getLiteral());
       case FencedCodeBlock code ->
           block(
@@ -131,11 +134,27 @@ record MarkdownHtml(Function<String, Optional<String>> ownFiles) {
     };
   }
 
+  /** Skills more often name their files in code than link to them. */
+  private Html code(Code code) {
+    Html text = tag("code", code.getLiteral());
+    return code.getParent() instanceof Link || !code.getLiteral().matches("\\S*[./]\\S*")
+        ? text
+        : ownFiles.apply(code.getLiteral()).map(address -> Ui.link(address, text)).orElse(text);
+  }
+
+  private Optional<String> withinSkill(String destination) {
+    String[] parts = destination.split("#", 2);
+    String section = parts.length == 2 ? Sections.linkTo(parts[1]) : "";
+    return parts[0].isEmpty() && parts.length == 2
+        ? Optional.of(section)
+        : ownFiles.apply(parts[0]).map(address -> address + section);
+  }
+
   private Html link(String destination, Html label, Optional<String> title) {
     Optional<String> address =
         destination.matches("(?i)https?://.*")
             ? Optional.of(destination)
-            : ownFiles.apply(destination);
+            : withinSkill(destination);
     Html link =
         address
             .map(found -> Ui.link(found, label).with("rel", "nofollow noreferrer"))

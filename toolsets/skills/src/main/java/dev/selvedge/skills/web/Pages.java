@@ -14,11 +14,11 @@ public final class Pages {
   public static List<Route> routes() {
     List<Route> own =
         List.of(
-            Route.page("/", Audience.CATALOG, SearchPage::show).inMenu("Search"),
             Route.page(SkillPage.PATH, Audience.CATALOG, SkillPage::show),
-            Route.page(SkillPage.FILE_PATH, Audience.CATALOG, SkillPage::showFile),
-            Route.get(SkillPage.DOWNLOAD_PATH, Audience.CATALOG, SkillPage::download),
-            Route.form(SkillPage.STAR_PATH, Audience.READER, SkillPage::toggleStar),
+            Route.page(SkillFilePage.PATH, Audience.CATALOG, SkillFilePage::show),
+            Route.get(SkillFilePage.DOWNLOAD_PATH, Audience.CATALOG, SkillFilePage::download),
+            Route.page(VersionsPage.PATH, Audience.CATALOG, VersionsPage::show),
+            Route.page(ReviewPage.PATH, Audience.ADMIN, ReviewPage::show),
             Route.page(ActivityPage.PATH, Audience.READER, ActivityPage::show).inMenu("You"),
             Route.form(ActivityPage.CLEAR_PATH, Audience.READER, ActivityPage::clear),
             Route.page(DashboardPage.PATH, Audience.ADMIN, DashboardPage::show).inMenu("Dashboard"),
@@ -32,7 +32,14 @@ public final class Pages {
                 visit ->
                     new PageResponse.Document(
                         visit.call("report_issue", visit.body(), JsonNode.class))));
-    return Stream.of(own, SourcesPage.routes(), PolicyPage.routes(), RegistryApi.routes())
+    return Stream.of(
+            SearchPage.routes(),
+            SourcePages.routes(),
+            own,
+            Opinions.routes(),
+            ManageSourcesPage.routes(),
+            PolicyPage.routes(),
+            RegistryApi.routes())
         .flatMap(List::stream)
         .toList();
   }

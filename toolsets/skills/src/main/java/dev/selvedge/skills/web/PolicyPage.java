@@ -1,9 +1,11 @@
 package dev.selvedge.skills.web;
 
 import static dev.selvedge.html.Html.tag;
+import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Notice;
 import dev.selvedge.api.web.PageRequest;
 import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route;
@@ -13,6 +15,7 @@ import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
+import dev.selvedge.skills.browse.BrowseSkills;
 import dev.selvedge.skills.policy.PolicyEntry;
 import dev.selvedge.skills.policy.Waiver;
 import java.util.List;
@@ -21,9 +24,14 @@ import java.util.List;
 final class PolicyPage {
   static final String PATH = "/admin/policy";
   static final String WAIVE = "waive_findings";
-  private static final int MAX_WITHHELD = 100;
+  private static final int MAX_WITHHELD = 25;
 
-  record Policy(List<PolicyEntry> entries, List<Waiver> waivers, long skills, long withheld) {
+  record Policy(
+      List<PolicyEntry> entries,
+      List<Waiver> waivers,
+      long skills,
+      long withheld,
+      List<String> notices) {
     String summary() {
       return Units.number(withheld) + " of " + Units.count(skills, "skill") + " withheld.";
     }
@@ -33,8 +41,8 @@ final class PolicyPage {
 
   static List<Route> routes() {
     return List.of(
-        Route.page(PATH, Audience.ADMIN, visit -> show(visit, Html.group())).inMenu("Policy"),
-        action("/waive", WAIVE, "skill", "reason", "rule", "expires"),
+        Route.page(PATH, Audience.ADMIN, PolicyPage::show).inMenu("Policy"),
+        action("/waive", WAIVE, "skill", "reason", "rule", "expires", "sha256"),
         action("/allow", "allow_skills", "pattern", "reason"),
         action("/deny", "deny_skills", "pattern", "reason"),
         action("/revoke", "revoke_skill_policy", "entry"));
@@ -44,50 +52,75 @@ final class PolicyPage {
     return Route.form(
         PATH + path,
         Audience.ADMIN,
-        visit ->
-            show(
-                visit,
-                SharedMarkup.attempt(
-                    () ->
-                        Ui.notice(
-                            Tone.GOOD,
-                            "Done. Now "
-                                + visit
-                                    .call(tool, SharedMarkup.input(visit, fields), Policy.class)
-                                    .summary()))));
+        visit -> {
+          Policy policy = visit.call(tool, SharedMarkup.input(visit, fields), Policy.class);
+          return visit
+              .back()
+              .with(
+                  new Notice(
+                      policy.notices().isEmpty() ? Tone.GOOD : Tone.WARNING,
+                      "Done. Now " + policy.summary()));
+        });
   }
 
-  private static PageResponse show(PageRequest visit, Html notice) {
+  private static PageResponse show(PageRequest visit) {
     Policy policy = visit.call("show_skill_policy", new Tool.NoInput(), Policy.class);
-    SearchPage.Listing withheld =
+    BrowseSkills.Output withheld =
         visit.call(
-            "list_skills",
+            BrowseSkills.NAME,
             Json.object().put("verdict", "withheld").put("limit", MAX_WITHHELD),
-            SearchPage.Listing.class);
+            BrowseSkills.Output.class);
     return new PageResponse.Page(
         "Policy",
         Html.group(
             Ui.heading("Policy", policy.summary()),
-            notice,
-            Ui.card("Waivers", waivers(visit, policy.waivers())),
             Ui.card("Allow and deny lists", lists(visit, policy.entries())),
+            Ui.card("Waivers", waivers(visit, policy.waivers())),
             Ui.card(
                 "Withheld",
                 withheld.skills().isEmpty()
                     ? Ui.empty("Nothing is withheld.")
-                    : tag(
-                        "ul.list",
-                        withheld.skills().stream()
-                            .map(
-                                skill ->
-                                    tag(
-                                        "li",
-                                        SharedMarkup.linkWithSource(
-                                            skill.source(), skill.skill())))),
+                    : tag("ul.list", withheld.skills().stream().map(PolicyPage::withheld)),
                 withheld.total() > MAX_WITHHELD
-                    ? Ui.empty(
-                        "`selvedge skills list --verdict withheld --limit 0` lists the rest.")
+                    ? tag(
+                        "p", Ui.link("/?verdict=withheld", "All " + Units.number(withheld.total())))
                     : null)));
+  }
+
+  private static Html withheld(BrowseSkills.Item skill) {
+    return tag(
+        "li.row",
+        tag("span", SharedMarkup.linkWithSource(skill.source(), skill.skill())),
+        SharedMarkup.badges(skill.verdict(), skill.standing()),
+        Ui.link(ReviewPage.PATH + SharedMarkup.query(skill.ref()), "Review"));
+  }
+
+  /** {@code subject} is the fields that say what is waived. */
+  static Html waiveForm(PageRequest visit, Html subject) {
+    return Ui.form(
+        visit,
+        PATH + "/waive",
+        tag(
+            "div.row",
+            subject,
+            Ui.field("Reason", Ui.input("reason").flag("required", true)),
+            Ui.field("Rule", Ui.input("rule").with("placeholder", "all")),
+            Ui.field(
+                "Expires", Ui.input("expires").with("placeholder", "never, 30d, 6mo or a date"))),
+        tag("p", Ui.button(Tone.STRONG, "Waive")));
+  }
+
+  private static Html state(Waiver waiver) {
+    return switch (requireNonNull(waiver.status())) {
+      case ACTIVE ->
+          Html.group(
+              Ui.badge(Tone.GOOD, "in force"),
+              waiver.expires() == null
+                  ? " until its content changes"
+                  : Html.group(" until ", Ui.time(waiver.expires())));
+      case EXPIRED -> Html.group(Ui.badge(Tone.FAINT, "expired"), " ", Ui.time(waiver.expires()));
+      case LAPSED -> Html.group(Ui.badge(Tone.FAINT, "lapsed"), " the skill has changed or gone");
+    };
   }
 
   private static Html waivers(PageRequest visit, List<Waiver> waivers) {
@@ -95,24 +128,14 @@ final class PolicyPage {
         tag(
             "p.faint",
             "A waiver accepts findings in a skill's present content, and lapses when that content"
-                + " changes."),
-        Ui.form(
+                + " changes. Review a withheld skill below before you waive."),
+        waiveForm(
             visit,
-            PATH + "/waive",
-            tag(
-                "div.row",
-                Ui.field(
-                    "Skill",
-                    Ui.input("skill")
-                        .with("placeholder", "SOURCE@SKILL")
-                        .with("value", visit.parameter("skill"))
-                        .flag("required", true)),
-                Ui.field("Reason", Ui.input("reason").flag("required", true)),
-                Ui.field("Rule", Ui.input("rule").with("placeholder", "all")),
-                Ui.field("Expires", Ui.input("expires").with("placeholder", "never, or 30d"))),
-            tag("p", Ui.button(Tone.STRONG, "Waive"))),
+            Ui.field(
+                "Skill",
+                Ui.input("skill").with("placeholder", "SOURCE@SKILL").flag("required", true))),
         Ui.table(
-            List.of("Skill", "Rule", "Reason", "By", "Expires", "Actions"),
+            List.of("Skill", "Rule", "Reason", "By", "State", "Actions"),
             waivers,
             waiver ->
                 List.of(
@@ -120,14 +143,17 @@ final class PolicyPage {
                     waiver.rule().isEmpty() ? "all" : waiver.rule(),
                     waiver.reason(),
                     waiver.author(),
-                    Ui.time(waiver.expires()),
+                    state(waiver),
                     revoke(visit, String.valueOf(waiver.id()))),
             "There are no waivers."));
   }
 
   private static Html lists(PageRequest visit, List<PolicyEntry> entries) {
     return Html.group(
-        tag("p.faint", "Once anything is on the allow list, all that is not on it is withheld."),
+        tag(
+            "p.faint",
+            "Once anything is on the allow list, all that is not on it is withheld. To undo a deny,"
+                + " revoke it. You see what a change does before it is made."),
         Ui.form(
             visit,
             PATH + "/deny",
@@ -158,6 +184,6 @@ final class PolicyPage {
 
   private static Html revoke(PageRequest visit, String entry) {
     return Ui.form(
-        visit, PATH + "/revoke", Ui.hidden("entry", entry), Ui.button(Tone.FAINT, "Revoke"));
+        visit, PATH + "/revoke", Ui.hidden("entry", entry), Ui.button(Tone.PLAIN, "Revoke"));
   }
 }

@@ -39,6 +39,10 @@ final class RegistryApi {
 
   record Index(@JsonProperty("$schema") String schema, List<Entry> skills) {}
 
+  record Listed(String source, String skill, Verdict verdict) {}
+
+  record Listing(List<Listed> skills, long total) {}
+
   private RegistryApi() {}
 
   static List<Route> routes() {
@@ -82,7 +86,7 @@ final class RegistryApi {
 
   private static List<SkillRef> listed(PageRequest visit) {
     ObjectNode input = SharedMarkup.input(visit, "source").put("limit", MAX_IN_INDEX);
-    SearchPage.Listing listing = visit.call("list_skills", input, SearchPage.Listing.class);
+    Listing listing = visit.call("list_skills", input, Listing.class);
     if (listing.total() > MAX_IN_INDEX) {
       throw ToolError.notFound(
           "An index holds "

@@ -1,46 +1,30 @@
 package dev.selvedge.skills.web;
 
 import static dev.selvedge.html.Html.tag;
-import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.api.Tool;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.web.PageRequest;
 import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.audit.Finding;
-import dev.selvedge.audit.Severity;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.ShellQuoting;
-import dev.selvedge.formats.text.Units;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.catalog.StoredFile;
+import dev.selvedge.skills.learning.OwnRating;
+import dev.selvedge.skills.policy.ReviewSkill;
+import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.sources.RelativePaths;
-import java.io.ByteArrayOutputStream;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
-/** One skill, and each of its files. Looking at it is not counted as a load. */
+/** One skill. Looking at it is not counted as a load. */
 final class SkillPage {
   static final String PATH = "/skill";
-  static final String FILE_PATH = "/skill/file";
-  static final String DOWNLOAD_PATH = "/skill/download";
-  static final String STAR_PATH = "/skill/star";
-
-  private static final int MAX_FILES = 200;
-  private static final int MAX_FINDINGS = 50;
-  private static final Pattern FRONTMATTER =
-      Pattern.compile("\\A---[ \\t]*\\R(.*?)\\R---[ \\t]*(?:\\R|\\z)", Pattern.DOTALL);
 
   record Shown(
       String source,
@@ -51,49 +35,70 @@ final class SkillPage {
       String url,
       String sha256,
       Verdict verdict,
+      Verdict audit,
+      List<String> objections,
+      List<String> waivers,
       List<Finding> findings,
-      List<StoredFile> files) {
+      List<StoredFile> files,
+      List<MissingFile> missing,
+      boolean userOnly,
+      boolean claimed) {
     SkillRef ref() {
       return new SkillRef(source, skill);
     }
+
+    boolean isWithheld() {
+      return verdict == Verdict.WITHHELD;
+    }
   }
-
-  record Part(@Nullable String text, @Nullable String base64, @Nullable Integer nextOffset) {}
-
-  record Skills(List<SkillRef> skills) {}
 
   private SkillPage() {}
 
+  static Shown shown(PageRequest visit) {
+    return visit.call("show_skill", SharedMarkup.input(visit, "source", "skill"), Shown.class);
+  }
+
   static PageResponse show(PageRequest visit) {
     Shown skill = shown(visit);
+    ListCopies.Output others = visit.call(ListCopies.NAME, skill.ref(), ListCopies.Output.class);
+    boolean reviews = visit.mayCall(ReviewSkill.NAME);
+    boolean rates = !skill.isWithheld() && visit.mayCall(OwnRating.SET);
+    Html review =
+        reviews
+            ? tag(
+                "p",
+                Ui.link(
+                    ReviewPage.PATH + SharedMarkup.query(skill.ref()), "Review it as plain text"))
+            : Html.group();
     Html main =
-        Ui.card(
-            "Instructions",
-            SharedMarkup.attempt(
-                () -> content(visit, skill, RelativePaths.lastPart(skill.path()))));
+        tag(
+            "div",
+            skill.findings().isEmpty()
+                ? null
+                : Ui.card(
+                    "Audit findings",
+                    SharedMarkup.findings(skill.findings()),
+                    skill.isWithheld() ? null : review),
+            Ui.card(
+                    "Instructions",
+                    skill.isWithheld()
+                        ? Html.group(
+                            Ui.empty("It is withheld, so only an admin can read it."), review)
+                        : SharedMarkup.attempt(
+                            () ->
+                                SkillFilePage.content(
+                                    visit, skill, RelativePaths.lastPart(skill.path()))))
+                .with("id", "instructions"));
     Html aside =
         tag(
             "div",
-            skill.verdict() == Verdict.WITHHELD ? null : use(skill),
-            Ui.card(
-                "Pinned",
-                tag(
-                    "ul.list",
-                    fact(
-                        "Source",
-                        Ui.link("/?source=" + Html.encode(skill.source()), skill.source())),
-                    fact(
-                        "Path",
-                        skill.url().startsWith("http")
-                            ? Ui.link(skill.url(), skill.path()).with("rel", "noreferrer")
-                            : Html.group(skill.path())),
-                    fact(
-                        "Commit",
-                        tag("code", Skill.shortCommit(skill.commit()))
-                            .with("title", skill.commit())),
-                    fact("Content hash", tag("code", skill.sha256())))),
-            files(skill),
-            copies(visit, skill));
+            rates ? Opinions.ratingCard(visit, skill.ref()) : null,
+            pinned(skill),
+            VersionsPage.card(visit, skill.ref()).with("id", "versions"),
+            SkillFilePage.list(
+                skill, !skill.isWithheld() ? SkillFilePage.PATH : reviews ? ReviewPage.PATH : ""),
+            skills("Related", others.related()).map(card -> card.with("id", "related")),
+            skills("Copies", others.skills()));
     return new PageResponse.Page(
         skill.skill(),
         Html.group(
@@ -102,194 +107,137 @@ final class SkillPage {
                 tag(
                     "div.row",
                     tag("h1", skill.skill()),
-                    SharedMarkup.badge(skill.verdict()),
-                    star(visit, skill.ref())),
-                tag("p", skill.description())),
-            tag("div.columns.aside", tag("div", findings(visit, skill), main), aside)));
-  }
-
-  static PageResponse showFile(PageRequest visit) {
-    Shown skill = shown(visit);
-    String path = visit.parameter("path");
-    return new PageResponse.Page(
-        path,
-        Html.group(
-            Ui.heading(
-                path,
-                "A file of ",
-                SharedMarkup.linkWithSource(skill.source(), skill.skill()),
-                " · ",
-                Ui.link(address(DOWNLOAD_PATH, skill, path), "Download")),
-            tag("section.card", content(visit, skill, path))));
-  }
-
-  static PageResponse download(PageRequest visit) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    ObjectNode input = SharedMarkup.input(visit, "source", "skill", "path").put("raw", true);
-    for (Integer offset = 0; offset != null; ) {
-      Part part = visit.call("read_skill_file", input.put("offset", offset), Part.class);
-      bytes.writeBytes(Base64.getDecoder().decode(requireNonNull(part.base64())));
-      offset = part.nextOffset();
-    }
-    return new PageResponse.Download(
-        RelativePaths.lastPart(visit.parameter("path")),
-        "application/octet-stream",
-        bytes::toByteArray);
-  }
-
-  static PageResponse toggleStar(PageRequest visit) {
-    visit.call(
-        "star_skill", SharedMarkup.input(visit, "source", "skill", "starred"), JsonNode.class);
-    return new PageResponse.Redirect(visit.given("next").orElse("/"));
-  }
-
-  static Html starButton(PageRequest visit, SkillRef skill, boolean starred, String next) {
-    return Ui.form(
-        visit,
-        STAR_PATH,
-        Ui.hidden("source", skill.source()),
-        Ui.hidden("skill", skill.skill()),
-        Ui.hidden("starred", String.valueOf(!starred)),
-        Ui.hidden("next", next),
-        Ui.button(Tone.FAINT, starred ? "★ Unstar" : "☆ Star"));
-  }
-
-  private static Shown shown(PageRequest visit) {
-    return visit.call("show_skill", SharedMarkup.input(visit, "source", "skill"), Shown.class);
-  }
-
-  private static Html content(PageRequest visit, Shown skill, String path) {
-    String text =
-        visit
-            .call(
-                "read_skill_file", Json.tree(skill.ref()).asObject().put("path", path), Part.class)
-            .text();
-    if (text == null) {
-      return Ui.empty("This file is not text.");
-    }
-    if (!path.matches("(?is).*\\.md")) {
-      return MarkdownHtml.block(text);
-    }
-    String folder = RelativePaths.parent(path);
-    MarkdownHtml markdown =
-        new MarkdownHtml(
-            link ->
-                RelativePaths.clean(
-                        (folder.isEmpty() ? "" : folder + "/") + link.replaceFirst("#.*", ""))
-                    .filter(file -> skill.files().stream().anyMatch(own -> own.path().equals(file)))
-                    .map(file -> address(FILE_PATH, skill, file)));
-    Matcher head = FRONTMATTER.matcher(text);
-    return head.lookingAt()
-        ? Html.group(
+                    SharedMarkup.badges(
+                        skill.verdict(),
+                        new Standing(skill.audit(), skill.objections(), skill.waivers())),
+                    star(visit, skill)),
+                tag(
+                    "p",
+                    SharedMarkup.sourceLink(skill.source()),
+                    " · ",
+                    Texts.shorten(skill.description(), 400))),
+            standing(skill),
+            skill.missing().isEmpty()
+                ? null
+                : Ui.notice(Tone.WARNING, MissingFile.summary(skill.missing(), 5)),
+            skill.isWithheld() ? null : use(visit, skill),
             tag(
-                "details.frontmatter",
-                tag("summary.faint", "Frontmatter"),
-                MarkdownHtml.block(head.group(1))),
-            markdown.render(text.substring(head.end())))
-        : markdown.render(text);
+                    "nav.chips",
+                    Ui.link("#instructions", "Instructions"),
+                    rates ? Ui.link("#rate", "Rate it") : null,
+                    Ui.link("#versions", "Versions"),
+                    Ui.link("#files", "Files"),
+                    others.related().isEmpty() ? null : Ui.link("#related", "Related"))
+                .with("aria-label", "On this page"),
+            tag("div.columns.aside", main, aside)));
   }
 
-  private static Html use(Shown skill) {
-    return Ui.card(
-        "Use it",
-        tag("p.faint", "Tell your agent:"),
-        Ui.copyable("Load " + skill.ref() + " with Selvedge's use_skill, and follow it."),
-        tag("p.faint", "Or in a terminal:"),
-        Ui.copyable("selvedge skills use " + ShellQuoting.quote(skill.ref().toString())));
-  }
-
-  private static Html findings(PageRequest visit, Shown skill) {
-    if (skill.findings().isEmpty()) {
+  /**
+   * Says in words what the audit, the waivers and the policy each make of it, unless all is plain.
+   */
+  static Html standing(Shown skill) {
+    if (!skill.isWithheld() && skill.waivers().isEmpty()) {
       return Html.group();
     }
+    String audit =
+        switch (skill.audit()) {
+          case PASS -> "passed";
+          case WARN -> "passed with warnings";
+          case WITHHELD -> "failed, with a high-risk finding";
+        };
+    return Ui.notice(
+        skill.isWithheld() ? Tone.BAD : Tone.WARNING,
+        tag("div", tag("strong", "Audit: "), audit + "."),
+        skill.waivers().stream().map(waiver -> tag("div", tag("strong", "Waiver: "), waiver)),
+        tag(
+            "div",
+            tag("strong", "Policy: "),
+            skill.objections().isEmpty()
+                ? "no objection."
+                : String.join("; ", skill.objections()) + "."),
+        tag("div", skill.isWithheld() ? "So it is withheld from everyone." : "So it is on offer."));
+  }
+
+  private static Html use(PageRequest visit, Shown skill) {
+    String named = ShellQuoting.quote(skill.ref().toString());
+    Html connect =
+        visit.caller().local()
+            ? Html.group(
+                tag("p.faint", "Once, to connect your agents:"), Ui.copyable("selvedge setup"))
+            : Html.group(
+                tag("p.faint", "Once, to connect your terminal and agents to this server:"),
+                Ui.copyable("selvedge auth login " + visit.origin() + " && selvedge setup"),
+                tag("p.faint", "Or add this MCP server to your agent:"),
+                Ui.copyable(visit.origin() + "/mcp"));
     return Ui.card(
-        "Audit findings",
+            "Use it",
+            tag(
+                "div.columns",
+                tag(
+                    "div",
+                    skill.userOnly()
+                        ? tag(
+                            "p",
+                            "Its author lets only you start it, so install it and call it by its"
+                                + " name.")
+                        : Html.group(
+                            tag("p.faint", "Tell your agent:"),
+                            Ui.copyable(
+                                "Load "
+                                    + skill.ref()
+                                    + " with Selvedge's use_skill, and follow it.")),
+                    tag("p.faint", "To install it:"),
+                    Ui.copyable("selvedge skills install " + named)),
+                tag("div", connect)))
+        .with("id", "use");
+  }
+
+  private static Html pinned(Shown skill) {
+    return Ui.card(
+        "Pinned",
         tag(
             "ul.list",
-            skill.findings().stream()
-                .limit(MAX_FINDINGS)
-                .map(
-                    finding ->
-                        tag(
-                            "li",
-                            tag(
-                                "div.row",
-                                Ui.badge(
-                                    toneOf(finding.severity()),
-                                    JsonShape.nameOf(finding.severity())),
-                                tag("strong", finding.rule()),
-                                tag("span.faint", finding.file() + ":" + finding.line())),
-                            finding.message(),
-                            tag("pre", finding.evidence()))),
-            more(skill.findings().size() - MAX_FINDINGS)),
-        visit.mayCall(PolicyPage.WAIVE)
-            ? tag(
-                "p",
-                Ui.link(
-                    PolicyPage.PATH + "?skill=" + Html.encode(skill.ref().toString()),
-                    "Waive findings"))
-            : null);
+            fact(
+                "Path",
+                skill.url().startsWith("http")
+                    ? Ui.link(skill.url(), skill.path()).with("rel", "noreferrer")
+                    : Html.group(skill.path())),
+            fact(
+                skill.claimed() ? "Commit, as a dump claims it" : "Commit",
+                tag("code", Skill.shortCommit(skill.commit())).with("title", skill.commit())),
+            fact("Content hash", tag("code", skill.sha256()))));
   }
 
-  private static Tone toneOf(Severity severity) {
-    return switch (severity) {
-      case HIGH -> Tone.BAD;
-      case MEDIUM -> Tone.WARNING;
-      case LOW -> Tone.FAINT;
-    };
-  }
-
-  private static Html files(Shown skill) {
-    return Ui.card(
-        Units.count(skill.files().size(), "file"),
-        tag(
-            "ul.list",
-            skill.files().stream()
-                .limit(MAX_FILES)
-                .map(
-                    file ->
-                        tag(
-                            "li.row.spread",
-                            Ui.link(address(FILE_PATH, skill, file.path()), file.path()),
-                            tag("span.faint", Units.bytes(file.size())))),
-            more(skill.files().size() - MAX_FILES)));
-  }
-
-  private static Optional<Html> copies(PageRequest visit, Shown skill) {
-    List<SkillRef> copies = visit.call(ListCopies.NAME, skill.ref(), Skills.class).skills();
-    return copies.isEmpty()
+  private static Optional<Html> skills(String title, List<SkillRef> skills) {
+    return skills.isEmpty()
         ? Optional.empty()
         : Optional.of(
             Ui.card(
-                "Copies",
+                title,
                 tag(
                     "ul.list",
-                    copies.stream()
+                    skills.stream()
+                        .limit(20)
                         .map(
-                            copy ->
+                            each ->
                                 tag(
                                     "li",
-                                    SharedMarkup.linkWithSource(copy.source(), copy.skill()))))));
+                                    SharedMarkup.linkWithSource(each.source(), each.skill()))),
+                    SharedMarkup.more(skills.size() - 20))));
   }
 
-  private static Optional<Html> star(PageRequest visit, SkillRef skill) {
+  private static Optional<Html> star(PageRequest visit, Shown skill) {
     if (!visit.mayCall("star_skill")) {
       return Optional.empty();
     }
     boolean starred =
-        visit.call("list_starred", new Tool.NoInput(), Skills.class).skills().contains(skill);
-    return Optional.of(starButton(visit, skill, starred, PATH + SharedMarkup.query(skill)));
+        Opinions.stars(visit).stream().anyMatch(star -> star.ref().equals(skill.ref()));
+    return starred || !skill.isWithheld()
+        ? Optional.of(Opinions.starButton(visit, skill.ref(), starred))
+        : Optional.empty();
   }
 
   private static Html fact(String label, Html value) {
     return tag("li", tag("div.faint", label), value);
-  }
-
-  private static Html more(int count) {
-    return count > 0 ? tag("li.faint", "and " + Units.number(count) + " more") : Html.group();
-  }
-
-  private static String address(String page, Shown skill, String file) {
-    return page + SharedMarkup.query(skill.ref()) + "&path=" + Html.encode(file);
   }
 }

@@ -33,6 +33,7 @@ class SearchResultTextTest {
                         "",
                         0.2,
                         Verdict.WARN,
+                        null,
                         List.of(),
                         null,
                         false,

@@ -11,8 +11,9 @@ import org.junit.jupiter.api.Test;
 
 class MarkdownHtmlTest {
   private static final String OWN_MARKUP =
-      "</?(?:p|h[3-6]|em|strong|blockquote|ul|ol|li|code|pre|br|hr|div|span|table|tr|th|td|a)"
-          + "(?: (?:class|tabindex|start|rel)=\"[\\w -]*\"| href=\"https?://[^\"<>]*\")*>";
+      "</?(?:details|summary|p|h[3-6]|em|strong|blockquote|ul|ol|li|code|pre|br|hr|div|span|table|tr|th|td|a)(?:"
+          + " (?:id|class|tabindex|start|rel)=\"[\\w -]*\"|"
+          + " href=\"(?:https?://|#section-)[^\"<>]*\")*>";
   private static final List<String> PIECES =
       List.of(
           "<script>",

@@ -1,4 +1,4 @@
-package dev.selvedge.server.access;
+package dev.selvedge.formats.time;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
@@ -10,14 +10,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads when something ends, written as a length of time or as a date. */
-final class ExpiryParser {
+public final class ExpiryParser {
   private static final Pattern LENGTH =
       Pattern.compile(
           "(\\d{1,5}) *(s|sec|second|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?");
 
   private ExpiryParser() {}
 
-  static Instant parse(String typed, Instant now) {
+  public static Instant parse(String typed, Instant now) {
     Matcher length = LENGTH.matcher(typed.strip().toLowerCase(Locale.ROOT));
     Instant end;
     try {

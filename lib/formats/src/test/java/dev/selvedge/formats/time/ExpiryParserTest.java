@@ -1,4 +1,4 @@
-package dev.selvedge.server.access;
+package dev.selvedge.formats.time;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
