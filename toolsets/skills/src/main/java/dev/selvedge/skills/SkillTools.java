@@ -175,7 +175,7 @@ final class SkillTools {
     return List.of(
         new GetStats(context).tool(),
         new WeeklyDigest(context).tool(),
-        new ListCopies(resolver, finder).tool(),
+        new ListCopies(resolver, finder, catalog, index).tool(),
         new PackSkill(catalog, resolver).tool());
   }
 

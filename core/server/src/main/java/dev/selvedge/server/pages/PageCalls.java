@@ -18,7 +18,6 @@ import dev.selvedge.html.Html;
 import dev.selvedge.runtime.dispatch.Dispatcher;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.server.http.Exchange;
-import dev.selvedge.testkit.Http.Answer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

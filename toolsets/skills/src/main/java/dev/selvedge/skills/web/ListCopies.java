@@ -6,23 +6,30 @@ import dev.selvedge.api.Effect;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.audit.Verdict;
+import dev.selvedge.search.index.Signal;
+import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.index.SkillDocuments;
+import dev.selvedge.skills.index.SkillIndex;
 import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.project.TechStack;
 import dev.selvedge.skills.rank.Finder;
 import dev.selvedge.skills.rank.Task;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
-/**
- * Searches for a skill's own description. Its copies come as one candidate, and the others are
- * related.
- */
-public record ListCopies(SkillResolver resolver, Supplier<Finder> finder) {
+/** Finds a skill's copies and related skills, by searching for its own description. */
+public record ListCopies(
+    SkillResolver resolver, Supplier<Finder> finder, Supplier<Catalog> catalog, SkillIndex index) {
   static final String NAME = "list_skill_copies";
   private static final int DEPTH = 10;
   private static final int RELATED = 6;
+  private static final double MIN_COSINE = 0.4;
 
   record Output(
       @Doc("The others, the likeliest original first") List<SkillRef> skills,
@@ -41,29 +48,38 @@ public record ListCopies(SkillResolver resolver, Supplier<Finder> finder) {
 
   private Output list(SkillRef named, Call call) {
     Skill skill = resolver.resolve(named.source(), named.skill(), null, call.caller());
-    List<Finder.Candidate> candidates =
+    Task task = new Task(skill.name(), List.of(skill.description()), TechStack.NONE);
+    List<SkillRef> copies =
         finder
             .get()
-            .find(
-                new Task(skill.name(), List.of(skill.description()), TechStack.NONE),
-                Finder.Wishes.builtInOrder(DEPTH),
-                call.progress())
-            .candidates();
-    return new Output(
-        candidates.stream()
+            .find(task, Finder.Wishes.builtInOrder(DEPTH), call.progress())
+            .candidates()
+            .stream()
             .map(candidate -> candidate.family().map(Skill::ref).toList())
             .filter(family -> family.contains(skill.ref()))
             .flatMap(List::stream)
             .filter(other -> !other.equals(skill.ref()))
-            .toList(),
-        candidates.stream()
-            .filter(
-                candidate ->
-                    candidate
-                        .family()
-                        .noneMatch(each -> each.textSha256().equals(skill.textSha256())))
-            .map(candidate -> candidate.skill().ref())
-            .limit(RELATED)
-            .toList());
+            .toList();
+    List<Long> near =
+        index
+            .read(
+                call.progress(),
+                snapshot ->
+                    snapshot.search(task.toQuery(Set.of(), SkillDocuments.WITHHELD)).matches())
+            .stream()
+            .filter(match -> match.signal(Signal.MEANING) >= MIN_COSINE)
+            .map(match -> SkillDocuments.skillId(match.id()))
+            .toList();
+    Set<String> names = new HashSet<>(Set.of(skill.name()));
+    List<SkillRef> related = new ArrayList<>();
+    for (Skill other : catalog.get().byIds(near)) {
+      if (related.size() < RELATED
+          && other.verdict() != Verdict.WITHHELD
+          && !copies.contains(other.ref())
+          && names.add(other.name())) {
+        related.add(other.ref());
+      }
+    }
+    return new Output(copies, related);
   }
 }
