@@ -15,11 +15,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** The clock stands at 2 March 2026, 10:00, so last month is a February of 40,320 minutes. */
 class ReportsTest {
@@ -49,6 +52,10 @@ class ReportsTest {
     Map<String, String> figures = new HashMap<>();
     metrics.byId().forEach((id, metric) -> figures.put(id, metric.text()));
     metrics.sections().forEach(section -> figures.put(section.id(), section.status().name()));
+    metrics
+        .sections()
+        .forEach(section -> figures.put(section.id() + " covers", section.covers().text()));
+    figures.put("scope", metrics.scope());
     return figures;
   }
 
@@ -149,9 +156,9 @@ class ReportsTest {
                 "impact.window",
                 "45 min",
                 "impact.alarms",
-                "3",
-                "impact.sites",
                 "2",
+                "impact.sites",
+                "1",
                 "changes.before",
                 "1",
                 "changes.during",
@@ -180,7 +187,7 @@ class ReportsTest {
     assertThat(run("{'report': 'lifecycle', 'scope': '1.NE'}")).containsEntry("advisories", "GOOD");
     Files.delete(gateway.core.home().folder().resolve("advisories.yaml"));
     assertThat(run("{'report': 'lifecycle', 'scope': '1.NE'}"))
-        .containsEntry("advisories", "NO_DATA");
+        .containsEntry("advisories", "INCOMPLETE");
   }
 
   @Test
@@ -289,5 +296,67 @@ class ReportsTest {
     gateway.asOwner("render_report", files);
     assertThat(Files.readString(folder.resolve("report/report.html")))
         .contains("At 87.384% it was not healthy &lt;yet&gt;.");
+  }
+
+  @Test
+  void everyFigureStatesItsPeriodAndNamesWhatItLeavesOut() throws IOException {
+    assertThat(run("{'report': 'capacity', 'scope': 'branch-lima,hq-london'}"))
+        .containsEntry("links", "INCOMPLETE")
+        .containsEntry("scope", "Only 2 of the network's 5 appliances: branch-lima, hq-london")
+        .containsEntry(
+            "links covers",
+            "1 Feb 2026 00:00 to 1 Mar 2026 00:00 UTC, P95 from 16 Feb 2026 10:00 · 1 of 2"
+                + " appliances; left out for want of data: branch-lima");
+    Map<String, String> summary = run("{'report': 'executive'}");
+    assertThat(summary.get("availability covers"))
+        .startsWith("1 Feb 2026")
+        .contains("appliance reachability")
+        .endsWith("branch-lima");
+    assertThat(summary.get("noc covers")).startsWith("As of 2 Mar 2026 10:00");
+    assertThat(Files.readString(folder.resolve("report/report.html")))
+        .contains("The whole network: 5 appliances", "Operations now", summary.get("noc covers"));
+  }
+
+  @Test
+  void capacityWithoutHourlyFiguresGoesByAveragesOfTheTimeThatHasPassed() throws IOException {
+    Map<String, String> january =
+        run("{'report': 'capacity', 'month': '2026-01', 'scope': 'branch-oslo'}");
+    assertThat(january.get("links")).isNotIn("NO_DATA", "GOOD");
+    assertThat(january.get("links.average")).endsWith("%");
+    for (String rules : List.of("{}", "{'get_only': true}")) {
+      gateway.add(simulator, rules);
+      run("{'report': 'capacity', 'period': 'month-to-date', 'scope': 'branch-oslo'}");
+      JsonNode hours =
+          Json.parse(Files.readString(folder.resolve("report/bundle.json")), "It")
+              .at("/reads/hourly traffic~1wan0~13.NE");
+      double mean =
+          hours
+              .valueStream()
+              .mapToDouble(
+                  hour ->
+                      hour.path("tx_bytes").asDouble()
+                          * 8
+                          / 36_000
+                          / hour.path("max_bw_tx").asDouble())
+              .average()
+              .orElseThrow();
+      assertThat(
+              Json.parse(Files.readString(folder.resolve("report/metrics.json")), "It")
+                  .at("/sections/0/tables/0/rows/0/3/text")
+                  .asString())
+          .isEqualTo(String.format(Locale.ROOT, "%.1f%%", mean));
+    }
+  }
+
+  @Test
+  void anIncidentEndsNowAndLeavesOldAlarmsApart() throws IOException {
+    assertThat(run("{'report': 'incident', 'from': '2026-03-02', 'to': '2026-03-03'}"))
+        .containsEntry("impact.window", "10 h")
+        .containsEntry("impact.sites", "1");
+    assertThat(Files.readString(folder.resolve("report/report.html")))
+        .contains("Not counted", "to-hub-internet");
+    assertThatThrownBy(
+            () -> run("{'report': 'incident', 'from': '2026-03-02T10:30', 'to': '2026-03-03'}"))
+        .hasMessageContaining("has not begun");
   }
 }

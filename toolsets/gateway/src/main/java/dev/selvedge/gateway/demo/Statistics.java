@@ -111,13 +111,15 @@ record Statistics(SimulatedTime time) {
     return hours(asked)
         .filter(hour -> hour % DAY == 0 && !site.isSilent())
         .boxed()
-        .flatMap(day -> LINKS.stream().map(link -> dayOf(site, link, day)))
+        .flatMap(day -> LINKS.stream().map(link -> dayOf(site, link, day, asked.number("endTime"))))
         .toList();
   }
 
-  private ObjectNode dayOf(SimulatedAppliance site, String link, long day) {
+  private ObjectNode dayOf(SimulatedAppliance site, String link, long day, long end) {
     double bytes =
-        time.hours(day, day + DAY - 1).mapToDouble(hour -> site.bytesIn(hour, link)).sum();
+        time.hours(day, Math.min(end, day + DAY - 1))
+            .mapToDouble(hour -> site.bytesIn(hour, link))
+            .sum();
     return Json.object()
         .put("TIMESTAMP", day)
         .put("INTERFACE", link)

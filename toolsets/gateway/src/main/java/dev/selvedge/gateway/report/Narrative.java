@@ -167,7 +167,10 @@ public record Narrative(@Nullable Integer format, List<Part> sections) {
                 .matcher(words)
                 .results()
                 .filter(negated)
-                .filter(_ -> status != ReportMetrics.Status.NO_DATA))
+                .filter(
+                    _ ->
+                        status != ReportMetrics.Status.NO_DATA
+                            && status != ReportMetrics.Status.INCOMPLETE))
         .map(MatchResult::group)
         .findFirst();
   }

@@ -11,6 +11,7 @@ import tools.jackson.databind.JsonNode;
  * All that was read for one report, with secrets already hidden.
  *
  * @param target a percentage, or null for the Orchestrator's own thresholds
+ * @param networkSize how many appliances the Orchestrator has, in the scope or not
  * @param reads each reply by a key such as {@code backups/1.NE}
  * @param missing why a key has no reply
  */
@@ -24,6 +25,7 @@ public record ReportData(
     @Nullable Double target,
     boolean separateDownTunnels,
     List<Appliance> appliances,
+    @Nullable Integer networkSize,
     Map<String, JsonNode> reads,
     Map<String, String> missing) {
   public static final int FORMAT = 1;

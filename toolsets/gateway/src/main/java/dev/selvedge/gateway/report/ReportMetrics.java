@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public record ReportMetrics(
     ReportKind report,
     String api,
     String period,
+    @Nullable String scope,
     Instant collectedAt,
     Status status,
     List<Section> sections,
@@ -24,6 +26,8 @@ public record ReportMetrics(
   /** A judgement made by code, from the mildest to the gravest. */
   public enum Status {
     GOOD("Good"),
+    /** What was measured is good, but something was not. */
+    INCOMPLETE("Incomplete"),
     NO_DATA("No data"),
     WATCH("Watch"),
     BAD("Action needed");
@@ -36,6 +40,13 @@ public record ReportMetrics(
 
     public String label() {
       return label;
+    }
+
+    /** The status of several parts as a whole, which has data if any part has. */
+    public static Status together(Stream<Status> parts) {
+      Set<Status> all = parts.collect(Collectors.toSet());
+      Status worst = worst(all.stream());
+      return (worst == NO_DATA && all.size() > 1) ? INCOMPLETE : worst;
     }
 
     public static Status worst(Stream<Status> statuses) {
@@ -59,11 +70,15 @@ public record ReportMetrics(
   /** Horizontal bars, with an optional line at {@code mark}. */
   public record Chart(String title, List<Bar> bars, @Nullable Double mark, @Nullable Double max) {}
 
+  /** The time that a section's figures are about, and the appliances in scope that they lack. */
+  public record Coverage(String period, List<String> leftOut, String text) {}
+
   /** One part of a report, with the plain prose that stands unless a writer gives other. */
   public record Section(
       String id,
       String title,
       Status status,
+      @Nullable Coverage covers,
       String prose,
       List<Metric> metrics,
       List<Chart> charts,

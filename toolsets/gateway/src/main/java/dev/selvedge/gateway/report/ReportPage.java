@@ -2,9 +2,11 @@ package dev.selvedge.gateway.report;
 
 import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Resources;
 import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.html.Html;
 import java.util.List;
 import java.util.Locale;
@@ -18,35 +20,47 @@ final class ReportPage {
 
   static String of(ReportMetrics metrics, Narrative narrative) {
     String title = metrics.report().title() + ": " + metrics.api();
+    boolean onePage = metrics.report() == ReportKind.EXECUTIVE;
     Html body =
         tag(
-            "body",
+            onePage ? "body.summary" : "body",
             tag(
                 "header",
                 tag(
                     "div",
                     tag("p.kicker", "EdgeConnect SD-WAN · " + metrics.api()),
                     tag("h1", metrics.report().title()),
-                    tag("p.period", metrics.period())),
+                    tag("p.period", metrics.period()),
+                    metrics.scope() == null ? null : tag("p.scope", metrics.scope())),
                 badge(metrics.status())),
             metrics.sections().stream()
                 .map(section -> section(section, narrative.textOf(section, metrics))),
             metrics.missing().isEmpty()
                 ? null
-                : tag(
-                    "section",
-                    table(
-                        new ReportMetrics.Table(
-                            "What could not be read",
-                            List.of("Data", "Reason"),
-                            metrics.missing().stream()
-                                .map(
-                                    gap ->
-                                        List.of(
-                                            new ReportMetrics.Cell(gap.what(), null),
-                                            new ReportMetrics.Cell(gap.why(), null)))
-                                .toList(),
-                            ""))),
+                : onePage
+                    ? tag(
+                        "p.covers",
+                        "Could not be read: "
+                            + Texts.shorten(
+                                metrics.missing().stream()
+                                    .map(ReportMetrics.Gap::what)
+                                    .collect(joining(", ")),
+                                300)
+                            + ". The full reports give each, with its reason.")
+                    : tag(
+                        "section",
+                        table(
+                            new ReportMetrics.Table(
+                                "What could not be read",
+                                List.of("Data", "Reason"),
+                                metrics.missing().stream()
+                                    .map(
+                                        gap ->
+                                            List.of(
+                                                new ReportMetrics.Cell(gap.what(), null),
+                                                new ReportMetrics.Cell(gap.why(), null)))
+                                    .toList(),
+                                ""))),
             tag(
                 "footer",
                 "Read from the Orchestrator at "
@@ -72,6 +86,7 @@ final class ReportPage {
         tag(
             "div.lead",
             tag("div.title", tag("h2", section.title()), badge(section.status())),
+            section.covers() == null ? null : tag("p.covers", section.covers().text()),
             Pattern.compile("\n\\s*\n").splitAsStream(prose).map(paragraph -> tag("p", paragraph)),
             tag(
                 "dl",

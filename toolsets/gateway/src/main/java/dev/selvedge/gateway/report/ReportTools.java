@@ -36,6 +36,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -71,7 +72,9 @@ public final class ReportTools {
       @Doc("The file that was written") String file,
       @Doc("The report's overall status, once it is computed")
           ReportMetrics.@Nullable Status status,
-      @Doc("What could not be read") @Untrusted List<ReportMetrics.Gap> missing) {}
+      @Doc("What could not be read") @Untrusted List<ReportMetrics.Gap> missing,
+      @Doc("The appliances that some figure leaves out, for want of data") @Untrusted
+          @Nullable List<String> leftOut) {}
 
   record Verdict(
       @Doc("Whether the prose may be rendered") boolean valid,
@@ -130,7 +133,8 @@ public final class ReportTools {
               return new Written(
                   folder(order).resolve("bundle.json").toString(),
                   null,
-                  ReportCalculator.gaps(bundle));
+                  ReportCalculator.gaps(bundle),
+                  null);
             });
   }
 
@@ -354,7 +358,14 @@ public final class ReportTools {
   }
 
   private static Written written(Path file, ReportMetrics metrics) {
-    return new Written(file.toString(), metrics.status(), metrics.missing());
+    List<String> leftOut =
+        metrics.sections().stream()
+            .flatMap(section -> Stream.ofNullable(section.covers()))
+            .flatMap(covers -> covers.leftOut().stream())
+            .distinct()
+            .toList();
+    return new Written(
+        file.toString(), metrics.status(), metrics.missing(), leftOut.isEmpty() ? null : leftOut);
   }
 
   private static View view(Written written) {
@@ -374,6 +385,10 @@ public final class ReportTools {
                 view.line(
                     View.Tone.WARNING.of("missing "),
                     View.Tone.PLAIN.of(gap.what() + ": " + gap.why())));
-    return view;
+    return written.leftOut() == null
+        ? view
+        : view.line(
+            View.Tone.WARNING.of("left out "),
+            View.Tone.PLAIN.of(String.join(", ", written.leftOut())));
   }
 }

@@ -68,9 +68,14 @@ public final class Collector {
     Double target = target();
     ReportPeriod window =
         hasWindow
-            ? ReportPeriod.between(requireNonNull(order.from()), requireNonNull(order.to()))
+            ? ReportPeriod.between(requireNonNull(order.from()), requireNonNull(order.to()), now)
             : ReportPeriod.month(order, now);
-    List<ReportData.Appliance> scope = scope();
+    List<ReportData.Appliance> all =
+        ReplyRows.with(reads.get("/appliance", query()), "nePk").stream()
+            .map(ReportData.Appliance::from)
+            .sorted(Comparator.comparing(ReportData.Appliance::name))
+            .toList();
+    List<ReportData.Appliance> scope = scope(all);
     if (order.report() != ReportKind.CAPACITY && order.report() != ReportKind.LIFECYCLE) {
       attempt("alarms", () -> Json.tree(alarms.history(scope)));
     }
@@ -95,6 +100,7 @@ public final class Collector {
         target,
         order.downTunnels() == ReportRequest.DownTunnels.SEPARATE,
         scope,
+        all.size(),
         found,
         missing);
   }
@@ -112,13 +118,10 @@ public final class Collector {
     return target.equalsIgnoreCase("orchestrator") ? null : Double.valueOf(target);
   }
 
-  private List<ReportData.Appliance> scope() {
-    List<ReportData.Appliance> all =
-        ReplyRows.with(reads.get("/appliance", query()), "nePk").stream()
-            .map(ReportData.Appliance::from)
-            .sorted(Comparator.comparing(ReportData.Appliance::name))
-            .toList();
-    if (order.scope() == null || order.scope().strip().equalsIgnoreCase("all")) {
+  private List<ReportData.Appliance> scope(List<ReportData.Appliance> all) {
+    if (order.scope() == null
+        || order.scope().matches("[\\s,;]*")
+        || order.scope().strip().equalsIgnoreCase("all")) {
       return all;
     }
     return Pattern.compile("[,;]")
@@ -262,7 +265,7 @@ public final class Collector {
                   query("nePks", nePks(scope))));
     }
     hourlyTraffic(
-        WanLink.busiestFirst(scope, found).stream()
+        WanLink.busiestFirst(scope, found, window.to()).stream()
             .limit(requireNonNullElse(order.top(), 20))
             .toList(),
         from,

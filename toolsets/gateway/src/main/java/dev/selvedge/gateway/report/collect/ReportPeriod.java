@@ -38,21 +38,31 @@ record ReportPeriod(Instant from, Instant to) {
     return new ReportPeriod(start(month), month.equals(current) ? now : start(month.plusMonths(1)));
   }
 
-  static ReportPeriod between(String from, String to) {
+  /** A window that runs on past now ends now, since hours to come hold no outage. */
+  static ReportPeriod between(String from, String to, Instant now) {
     ReportPeriod window = new ReportPeriod(parseTime(from), parseTime(to));
     if (!window.from.isBefore(window.to)
         || Duration.between(window.from, window.to).compareTo(LONGEST_INCIDENT) > 0) {
       throw ToolError.invalid(
           "An incident's window must end after it starts, and last at most 7 days.");
     }
-    return window;
+    if (!window.from.isBefore(now)) {
+      throw ToolError.invalid(
+          "That window has not begun: it starts at "
+              + window.from
+              + ", and it is now "
+              + now
+              + ". A time without an offset is in UTC.");
+    }
+    return window.to.isAfter(now) ? new ReportPeriod(window.from, now) : window;
   }
 
   static ReportPeriod around(Alarm alarm, Instant now) {
     Instant end =
         Collections.min(
             List.of(
-                requireNonNullElse(alarm.cleared(), now), alarm.raised().plus(LONGEST_INCIDENT)));
+                requireNonNullElse(alarm.cleared(), alarm.closed() ? alarm.raised() : now),
+                alarm.raised().plus(LONGEST_INCIDENT)));
     return new ReportPeriod(
         alarm.raised(), end.isAfter(alarm.raised()) ? end : alarm.raised().plusSeconds(60));
   }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What three of the reports say of alarms. */
@@ -88,5 +89,12 @@ record AlarmFigures(ReportData bundle, Optional<Alarm.History> history) {
                                 Duration.between(alarm.raised(), alarm.cleared()).toSeconds()
                                     / 60.0))),
         alarms.isEmpty() ? "The alarms could not be listed." : "None is on record.");
+  }
+
+  /** The appliances that totals leave out, where those stand in for the list. */
+  Stream<String> uncounted() {
+    return bundle.appliances().stream()
+        .filter(one -> history.isEmpty() && bundle.read("alarm totals/" + one.nePk()).isEmpty())
+        .map(ReportData.Appliance::name);
   }
 }

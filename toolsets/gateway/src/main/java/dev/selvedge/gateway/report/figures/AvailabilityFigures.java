@@ -14,7 +14,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Service level and path quality over a month. */
@@ -125,7 +124,9 @@ record AvailabilityFigures(ReportData bundle) {
     boolean tunnels = !id.equals("reachability");
     long unobserved = each.stream().filter(tally -> tally.share().isEmpty()).count();
     SectionBuilder draft =
-        new SectionBuilder(id, title)
+        new SectionBuilder(bundle, id, title)
+            .over(SectionBuilder.span(bundle.from(), bundle.to()))
+            .without(each.stream().filter(tally -> tally.share().isEmpty()).map(Tally::name))
             .figure("share", title, all.share(), SectionBuilder::availability)
             .figure(
                 "target",
@@ -163,11 +164,8 @@ record AvailabilityFigures(ReportData bundle) {
               all.share().map(_ -> all.neverUp()));
     }
     byAppliance(draft, each, limits);
-    Status status =
-        Status.worst(
-            Stream.of(limits.judge(all.share()), unobserved > 0 ? Status.NO_DATA : Status.GOOD));
     return draft.finish(
-        status,
+        limits.judge(all.share()),
         "Availability was {share} against a target of {target}, with {downtime} of downtime in all."
             + (unobserved > 0 ? " Appliances that gave no data are left out of that figure." : ""));
   }
@@ -214,7 +212,8 @@ record AvailabilityFigures(ReportData bundle) {
             .where(alarm -> alarm.serviceAffecting() && alarm.overlaps(bundle.from(), bundle.to()))
             .filter(found -> complete || !found.isEmpty());
     SectionBuilder draft =
-        new SectionBuilder("outages", "Service-affecting alarms")
+        new SectionBuilder(bundle, "outages", "Service-affecting alarms")
+            .over(SectionBuilder.span(bundle.from(), bundle.to()))
             .count(
                 "count",
                 complete ? "Service-affecting alarms" : "Service-affecting alarms, at least",

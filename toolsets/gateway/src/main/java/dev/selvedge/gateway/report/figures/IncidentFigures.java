@@ -19,10 +19,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** One window: its alarms, the sites that they touched, and the changes in and before it. */
 record IncidentFigures(ReportData bundle) {
+  /** An alarm that was raised longer than this before the window is not part of the incident. */
+  private static final Duration LEAD = Duration.ofDays(1);
+
   private record Impact(ReportData.Appliance appliance, double minutes) {}
 
   List<Section> sections() {
@@ -32,9 +36,19 @@ record IncidentFigures(ReportData bundle) {
   private Section impact() {
     AlarmFigures figures = new AlarmFigures(bundle);
     boolean complete = figures.isCompleteFrom(bundle.from());
+    Instant earliest = bundle.from().minus(LEAD);
+    Optional<List<Alarm>> older =
+        figures
+            .where(
+                alarm ->
+                    alarm.overlaps(bundle.from(), bundle.to()) && alarm.raised().isBefore(earliest))
+            .filter(found -> !found.isEmpty());
     Optional<List<Alarm>> alarms =
         figures
-            .where(alarm -> alarm.overlaps(bundle.from(), bundle.to()))
+            .where(
+                alarm ->
+                    alarm.overlaps(bundle.from(), bundle.to())
+                        && !alarm.raised().isBefore(earliest))
             .filter(found -> complete || !found.isEmpty());
     List<Impact> impacts =
         bundle.appliances().stream()
@@ -54,7 +68,11 @@ record IncidentFigures(ReportData bundle) {
     Optional<Long> critical =
         AlarmFigures.count(alarms, "critical").or(() -> figures.total("critical"));
     SectionBuilder draft =
-        new SectionBuilder("impact", "Impact")
+        new SectionBuilder(bundle, "impact", "Impact")
+            .over(
+                SectionBuilder.span(bundle.from(), bundle.to())
+                    + (bundle.to().equals(bundle.collectedAt()) ? ", when it was read" : ""))
+            .without(figures.uncounted())
             .count(
                 "alarms",
                 complete ? "Alarms" : "Alarms, at least",
@@ -90,14 +108,24 @@ record IncidentFigures(ReportData bundle) {
                                 Status.BAD)),
                 null,
                 null);
-    return figures
-        .list(draft, "Timeline of alarms", alarms)
-        .finish(
-            AlarmFigures.statusOf(
-                critical, AlarmFigures.count(alarms, "major").or(() -> figures.total("major"))),
-            "The window lasted {window}. Alarms in it: {alarms}, of which critical: {critical}."
-                + " Sites affected: {sites}."
-                + (complete ? "" : " The record of alarms does not cover the whole window."));
+    figures.list(draft, "Timeline of alarms", alarms);
+    if (older.isPresent()) {
+      figures.list(draft, "Not counted: active since over a day before the window", older);
+    }
+    Status own =
+        AlarmFigures.statusOf(
+            critical, AlarmFigures.count(alarms, "major").or(() -> figures.total("major")));
+    boolean olderCritical = AlarmFigures.count(older, "critical").orElse(0L) > 0;
+    return draft.finish(
+        Status.worst(
+            Stream.of(
+                own,
+                olderCritical ? Status.WATCH : Status.GOOD,
+                (complete || alarms.isEmpty()) ? Status.GOOD : Status.INCOMPLETE)),
+        "The window lasted {window}. Alarms in it: {alarms}, of which critical: {critical}."
+            + " Sites affected: {sites}."
+            + (older.isEmpty() ? "" : " Older alarms that were still active are listed apart.")
+            + (complete ? "" : " The record of alarms does not cover the whole window."));
   }
 
   /** Takes alarms in the order in which they were raised. Time under two at once counts once. */
@@ -137,7 +165,8 @@ record IncidentFigures(ReportData bundle) {
                                         .orElse(true))
                         .sorted(Comparator.comparing(IncidentFigures::timeOf))
                         .toList());
-    return new SectionBuilder("changes", "Changes")
+    return new SectionBuilder(bundle, "changes", "Changes")
+        .over(SectionBuilder.span(bundle.from().minus(LEAD), bundle.to()))
         .count(
             "before",
             "In the 24 hours before",

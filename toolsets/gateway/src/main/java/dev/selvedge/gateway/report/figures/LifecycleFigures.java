@@ -59,7 +59,11 @@ record LifecycleFigures(ReportData bundle, Advisories advisories) {
                     Collectors.counting()));
     long waiting =
         bundle.appliances().stream().filter(ReportData.Appliance::rebootRequired).count();
-    return new SectionBuilder("software", "Software")
+    return new SectionBuilder(bundle, "software", "Software")
+        .without(
+            bundle.appliances().stream()
+                .filter(one -> one.version().isEmpty())
+                .map(ReportData.Appliance::name))
         .count(
             "releases",
             "Appliance releases in use",
@@ -127,12 +131,13 @@ record LifecycleFigures(ReportData bundle, Advisories advisories) {
                                     Math.floorDiv(
                                         Duration.between(bundle.collectedAt(), end).toSeconds(),
                                         86_400)))));
-    return new SectionBuilder("licences", "Licences")
+    return new SectionBuilder(bundle, "licences", "Licences")
+        .without(unknown(all.subList(1, all.size())))
         .count("expired", "Licences expired", count(all, Status.BAD))
         .count("expiring", "Expiring within 90 days", count(all, Status.WATCH))
         .table("Licences", List.of("System", "Licence"), all, Standing::row, "")
         .finish(
-            Status.worst(all.stream().map(Standing::status)),
+            Status.together(all.stream().map(Standing::status)),
             "Licences that have expired: {expired}. Expiring soon: {expiring}.");
   }
 
@@ -178,7 +183,8 @@ record LifecycleFigures(ReportData bundle, Advisories advisories) {
                                         new Standing(one.name(), "never backed up", Status.BAD)))
                         .orElse(new Standing(one.name(), SectionBuilder.NO_DATA, Status.NO_DATA)))
             .toList();
-    return new SectionBuilder("backups", "Backups")
+    return new SectionBuilder(bundle, "backups", "Backups")
+        .without(unknown(all))
         .count("never", "Never backed up", count(all, Status.BAD))
         .count("stale", "Backups over 30 days old", count(all, Status.WATCH))
         .table(
@@ -188,8 +194,12 @@ record LifecycleFigures(ReportData bundle, Advisories advisories) {
             Standing::row,
             "No appliance is in scope.")
         .finish(
-            Status.worst(all.stream().map(Standing::status)),
+            Status.together(all.stream().map(Standing::status)),
             "Appliances that were never backed up: {never}. With only an old backup: {stale}.");
+  }
+
+  private static Stream<String> unknown(List<Standing> all) {
+    return all.stream().filter(one -> one.status() == Status.NO_DATA).map(Standing::name);
   }
 
   private static Optional<Long> count(List<Standing> all, Status status) {
@@ -211,9 +221,13 @@ record LifecycleFigures(ReportData bundle, Advisories advisories) {
             Stream.of(
                 found.isEmpty() ? Status.GOOD : Status.BAD,
                 open.isEmpty() ? Status.GOOD : Status.WATCH,
-                !sure ? Status.NO_DATA : age > STALE_LIST_DAYS ? Status.WATCH : Status.GOOD));
+                !sure ? Status.INCOMPLETE : age > STALE_LIST_DAYS ? Status.WATCH : Status.GOOD));
     SectionBuilder draft =
-        new SectionBuilder("advisories", "Security advisories")
+        new SectionBuilder(bundle, "advisories", "Security advisories")
+            .without(
+                bundle.appliances().stream()
+                    .filter(one -> one.version().isEmpty())
+                    .map(ReportData.Appliance::name))
             .count(
                 "applying",
                 sure && open.isEmpty()

@@ -67,7 +67,11 @@ record OperationsFigures(ReportData bundle) {
                         .toList());
     Predicate<ReportData.Appliance> inMaintenance =
         one -> paused.orElse(List.of()).contains(one.nePk());
-    return new SectionBuilder("appliances", "Appliances")
+    return new SectionBuilder(bundle, "appliances", "Appliances")
+        .without(
+            bundle.appliances().stream()
+                .filter(one -> statusOf(one) == Status.NO_DATA)
+                .map(ReportData.Appliance::name))
         .count(
             "unreachable",
             "Unreachable appliances",
@@ -95,7 +99,7 @@ record OperationsFigures(ReportData bundle) {
                     cell(inMaintenance.test(one) ? "yes" : "no")),
             "Every appliance is in its normal state.")
         .finish(
-            Status.worst(bundle.appliances().stream().map(OperationsFigures::statusOf)),
+            Status.together(bundle.appliances().stream().map(OperationsFigures::statusOf)),
             "Unreachable appliances: {unreachable} of {total}.");
   }
 
@@ -117,7 +121,8 @@ record OperationsFigures(ReportData bundle) {
     Optional<Long> major =
         AlarmFigures.count(active, "major").or(() -> counted("numOfMajorAlarms"));
     SectionBuilder draft =
-        new SectionBuilder("alarms", "Alarms")
+        new SectionBuilder(bundle, "alarms", "Alarms")
+            .without(alarms.uncounted())
             .count("critical", "Active critical alarms", critical)
             .count("major", "Active major alarms", major)
             .count(
@@ -182,11 +187,21 @@ record OperationsFigures(ReportData bundle) {
         all.isEmpty()
             ? Status.NO_DATA
             : down.isEmpty()
-                ? Status.GOOD
+                ? (Stream.of("physical tunnels", "bonded tunnels")
+                        .allMatch(bundle.reads()::containsKey)
+                    ? Status.GOOD
+                    : Status.INCOMPLETE)
                 : down.stream().anyMatch(tunnel -> tunnel.layer().equals("bonded"))
                     ? Status.BAD
                     : Status.WATCH;
-    return new SectionBuilder("tunnels", "Tunnels")
+    return new SectionBuilder(bundle, "tunnels", "Tunnels")
+        .without(
+            bundle.appliances().stream()
+                .filter(
+                    one ->
+                        Stream.of("physical", "bonded")
+                            .allMatch(layer -> tunnelsOf(one, layer).findAny().isEmpty()))
+                .map(ReportData.Appliance::name))
         .count(
             "down",
             "Tunnels down",
@@ -248,7 +263,11 @@ record OperationsFigures(ReportData bundle) {
         each.stream().anyMatch(one -> one.hours() > 0)
             ? Optional.of(each.stream().filter(one -> one.poor() > 0).count())
             : Optional.empty();
-    return new SectionBuilder("health", "Health over the last day")
+    return new SectionBuilder(bundle, "health", "Health over the last day")
+        .over(
+            SectionBuilder.span(
+                bundle.collectedAt().minus(Duration.ofDays(1)), bundle.collectedAt()))
+        .without(each.stream().filter(one -> one.hours() == 0).map(Health::name))
         .count("troubled", "Appliances with a bad hour", troubled)
         .chart(
             "Hours in major or critical health",

@@ -1,8 +1,10 @@
 package dev.selvedge.gateway.report.figures;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.formats.json.JsonShape;
+import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.report.ReportData;
 import dev.selvedge.gateway.report.ReportKind;
 import dev.selvedge.gateway.report.ReportMetrics;
@@ -15,33 +17,89 @@ import java.util.Locale;
 
 /** Computes a report from its bundle. */
 public final class ReportCalculator {
+  /** A summary has one page, so it names this many appliances in a list and counts the rest. */
+  private static final int NAMED_IN_SUMMARY = 8;
+
   private ReportCalculator() {}
 
   public static ReportMetrics compute(ReportData bundle, Advisories advisories) {
     List<Section> sections =
         bundle.report() == ReportKind.EXECUTIVE
             ? bundle.report().parts().stream()
-                .map(part -> summarize(part, sectionsOf(part, bundle, advisories)))
+                .map(part -> summarize(part, bundle, sectionsOf(part, bundle, advisories)))
                 .toList()
             : sectionsOf(bundle.report(), bundle, advisories);
     String period =
         switch (bundle.report()) {
-          case NOC, LIFECYCLE -> "As of " + SectionBuilder.moment(bundle.collectedAt()) + " UTC";
-          case AVAILABILITY, CAPACITY, INCIDENT, EXECUTIVE ->
-              SectionBuilder.moment(bundle.from())
-                  + " to "
-                  + SectionBuilder.moment(bundle.to())
-                  + " UTC";
+          case NOC, LIFECYCLE -> SectionBuilder.asOf(bundle);
+          case AVAILABILITY, CAPACITY, INCIDENT -> SectionBuilder.span(bundle.from(), bundle.to());
+          case EXECUTIVE ->
+              "Availability and capacity: "
+                  + SectionBuilder.span(bundle.from(), bundle.to())
+                  + ". Operations and lifecycle: as of "
+                  + SectionBuilder.moment(bundle.collectedAt())
+                  + " UTC.";
         };
     return new ReportMetrics(
         ReportMetrics.FORMAT,
         bundle.report(),
         bundle.api(),
         period,
+        scopeOf(bundle),
         bundle.collectedAt(),
-        Status.worst(sections.stream().map(Section::status)),
+        Status.together(sections.stream().map(Section::status)),
         sections,
         gaps(bundle));
+  }
+
+  private static String scopeOf(ReportData bundle) {
+    List<String> names = bundle.appliances().stream().map(ReportData.Appliance::name).toList();
+    Integer all = bundle.networkSize();
+    if (all != null && all == names.size()) {
+      return "The whole network: " + Units.count(all, "appliance");
+    }
+    return (all == null
+            ? Units.count(names.size(), "appliance")
+            : "Only " + names.size() + " of the network's " + all + " appliances")
+        + ": "
+        + (bundle.report() == ReportKind.EXECUTIVE ? some(names) : String.join(", ", names));
+  }
+
+  private static String some(List<String> names) {
+    return names.stream().limit(NAMED_IN_SUMMARY).collect(joining(", "))
+        + (names.size() > NAMED_IN_SUMMARY
+            ? " and " + (names.size() - NAMED_IN_SUMMARY) + " more"
+            : "");
+  }
+
+  private static ReportMetrics.Coverage coverageOf(ReportData bundle, List<Section> sections) {
+    List<String> leftOut =
+        sections.stream()
+            .flatMap(section -> requireNonNull(section.covers()).leftOut().stream())
+            .distinct()
+            .toList();
+    List<String> lacking =
+        sections.stream()
+            .filter(section -> !requireNonNull(section.covers()).leftOut().isEmpty())
+            .map(ReportCalculator::inSentence)
+            .toList();
+    String period = requireNonNull(sections.getFirst().covers()).period();
+    return new ReportMetrics.Coverage(
+        period,
+        leftOut,
+        period
+            + " · "
+            + Units.count(bundle.appliances().size(), "appliance")
+            + (leftOut.isEmpty()
+                ? ""
+                : "; for want of data, left out of "
+                    + String.join(", ", lacking)
+                    + ": "
+                    + some(leftOut)));
+  }
+
+  private static String inSentence(Section section) {
+    return section.title().toLowerCase(Locale.ROOT).replace("wan", "WAN");
   }
 
   public static List<ReportMetrics.Gap> gaps(ReportData bundle) {
@@ -70,28 +128,30 @@ public final class ReportCalculator {
   }
 
   /** A whole report as one section: its gravest status, and the leading figure of each part. */
-  private static Section summarize(ReportKind report, List<Section> sections) {
+  private static Section summarize(ReportKind report, ReportData bundle, List<Section> sections) {
     List<ReportMetrics.Metric> leading =
         sections.stream()
             .flatMap(section -> section.metrics().stream().limit(Math.max(1, 4 / sections.size())))
             .toList();
-    Status status = Status.worst(sections.stream().map(Section::status));
+    Status status = Status.together(sections.stream().map(Section::status));
     List<String> grave =
         sections.stream()
-            .filter(section -> section.status() == status)
-            .map(section -> section.title().toLowerCase(Locale.ROOT).replace("wan", "WAN"))
+            .filter(section -> section.status().compareTo(status) >= 0)
+            .map(ReportCalculator::inSentence)
             .toList();
     String prose =
         switch (status) {
           case GOOD -> "Everything measured is as it should be.";
-          case NO_DATA -> "Data is lacking for: " + String.join("; ", grave) + ".";
+          case NO_DATA, INCOMPLETE -> "Data is lacking for: " + String.join("; ", grave) + ".";
           case WATCH -> "To keep an eye on: " + String.join("; ", grave) + ".";
           case BAD -> "Needs attention: " + String.join("; ", grave) + ".";
         };
     return new Section(
         JsonShape.nameOf(report),
-        report.title().replaceFirst(" (report|digest)$", ""),
+        report.title().replaceFirst(" (report|digest)$", "")
+            + ((report == ReportKind.NOC || report == ReportKind.LIFECYCLE) ? " now" : ""),
         status,
+        coverageOf(bundle, sections),
         prose,
         leading,
         List.of(),

@@ -1,6 +1,7 @@
 package dev.selvedge.gateway.report.figures;
 
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.gateway.report.ReportData;
 import dev.selvedge.gateway.report.ReportMetrics;
 import dev.selvedge.gateway.report.ReportMetrics.Cell;
 import dev.selvedge.gateway.report.ReportMetrics.Status;
@@ -32,9 +33,35 @@ final class SectionBuilder {
   private final List<ReportMetrics.Chart> charts = new ArrayList<>();
   private final List<ReportMetrics.Table> tables = new ArrayList<>();
 
-  SectionBuilder(String id, String title) {
+  private final ReportData bundle;
+  private String period;
+  private List<String> leftOut = List.of();
+
+  /** Unless it is told otherwise, a section is about the moment of reading and the whole scope. */
+  SectionBuilder(ReportData bundle, String id, String title) {
+    this.bundle = bundle;
+    this.period = asOf(bundle);
     this.id = id;
     this.title = title;
+  }
+
+  SectionBuilder over(String other) {
+    period = other;
+    return this;
+  }
+
+  /** Names the appliances that gave no data, which keeps the section from being called good. */
+  SectionBuilder without(Stream<String> names) {
+    leftOut = names.distinct().toList();
+    return this;
+  }
+
+  static String asOf(ReportData bundle) {
+    return "As of " + moment(bundle.collectedAt()) + " UTC";
+  }
+
+  static String span(Instant from, Instant to) {
+    return moment(from) + " to " + moment(to) + " UTC";
   }
 
   SectionBuilder figure(
@@ -61,9 +88,18 @@ final class SectionBuilder {
 
   SectionBuilder chart(
       String heading, Stream<ReportMetrics.Bar> bars, @Nullable Double mark, @Nullable Double max) {
-    List<ReportMetrics.Bar> shown = bars.limit(MAX_BARS).toList();
+    List<ReportMetrics.Bar> all = bars.toList();
+    List<ReportMetrics.Bar> shown = all.stream().limit(MAX_BARS).toList();
     if (shown.stream().anyMatch(bar -> bar.value() != null)) {
-      charts.add(new ReportMetrics.Chart(heading, shown, mark, max));
+      charts.add(
+          new ReportMetrics.Chart(
+              heading
+                  + (all.size() > MAX_BARS
+                      ? " (the first " + MAX_BARS + " of " + Units.number(all.size()) + ")"
+                      : ""),
+              shown,
+              mark,
+              max));
     }
     return this;
   }
@@ -87,10 +123,20 @@ final class SectionBuilder {
   /** In {@code prose}, <code>{name}</code> refers to one of this section's figures. */
   ReportMetrics.Section finish(Status status, String prose) {
     boolean empty = metrics.isEmpty() || metrics.getFirst().text().equals(NO_DATA);
+    int scope = bundle.appliances().size();
+    String appliances =
+        leftOut.isEmpty()
+            ? Units.count(scope, "appliance")
+            : (scope - leftOut.size())
+                + " of "
+                + Units.count(scope, "appliance")
+                + "; left out for want of data: "
+                + String.join(", ", leftOut);
     return new ReportMetrics.Section(
         id,
         title,
-        status,
+        (status == Status.GOOD && !leftOut.isEmpty()) ? Status.INCOMPLETE : status,
+        new ReportMetrics.Coverage(period, leftOut, period + " · " + appliances),
         empty
             ? "There is no data for this section."
             : prose.replaceAll("\\{(\\w+)}", "{{" + id + ".$1}}"),

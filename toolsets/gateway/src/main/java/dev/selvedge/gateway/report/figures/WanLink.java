@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.report.ReplyRows;
 import dev.selvedge.gateway.report.ReportData;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -19,20 +20,24 @@ public record WanLink(
   private static final double DAY = 86_400;
 
   public static List<WanLink> busiestFirst(
-      List<ReportData.Appliance> scope, Map<String, JsonNode> reads) {
+      List<ReportData.Appliance> scope, Map<String, JsonNode> reads, Instant end) {
     return scope.stream()
         .flatMap(
             one ->
                 reads.containsKey("traffic")
-                    ? ofTotals(one, requireNonNull(reads.get("traffic")))
-                    : ofDays(one, reads.getOrDefault("daily traffic/" + one.nePk(), Json.array())))
+                    ? ofTotals(one, requireNonNull(reads.get("traffic")), end.getEpochSecond())
+                    : ofDays(
+                        one,
+                        reads.getOrDefault("daily traffic/" + one.nePk(), Json.array()),
+                        end.getEpochSecond()))
         .sorted(
             Comparator.comparingDouble((WanLink link) -> -link.average().orElse(-1.0))
                 .thenComparing(WanLink::label))
         .toList();
   }
 
-  private static Stream<WanLink> ofTotals(ReportData.Appliance one, JsonNode reply) {
+  /** A timestamp starts a day, and the last day lasts only until the period's {@code end}. */
+  private static Stream<WanLink> ofTotals(ReportData.Appliance one, JsonNode reply, long end) {
     return ReplyRows.with(reply, "INTERFACE").stream()
         .filter(
             row ->
@@ -46,7 +51,7 @@ public record WanLink(
                       .flatMap(
                           last ->
                               ReplyRows.number(row, "MIN_TIMESTAMP")
-                                  .map(first -> last - first + DAY));
+                                  .map(first -> Math.min(last + DAY, (double) end) - first));
               return new WanLink(
                   one,
                   ReplyRows.text(row, "INTERFACE").orElseThrow(),
@@ -57,7 +62,7 @@ public record WanLink(
   }
 
   /** Each day has a row for each overlay, so days are counted by their timestamps. */
-  private static Stream<WanLink> ofDays(ReportData.Appliance one, JsonNode reply) {
+  private static Stream<WanLink> ofDays(ReportData.Appliance one, JsonNode reply, long end) {
     return ReplyRows.with(reply, "INTERFACE").stream()
         .filter(WanLink::isWan)
         .collect(Collectors.groupingBy(row -> ReplyRows.text(row, "INTERFACE").orElseThrow()))
@@ -65,11 +70,12 @@ public record WanLink(
         .stream()
         .map(
             rows -> {
-              long days =
+              double seconds =
                   rows.getValue().stream()
                       .flatMap(row -> ReplyRows.number(row, "TIMESTAMP").stream())
                       .distinct()
-                      .count();
+                      .mapToDouble(start -> Math.clamp(end - start, 0, DAY))
+                      .sum();
               return new WanLink(
                   one,
                   rows.getKey(),
@@ -77,7 +83,7 @@ public record WanLink(
                       rows.getValue(),
                       "%s_BYTES",
                       "MAX_BW_%s",
-                      DAY * (days > 0 ? days : rows.getValue().size())),
+                      seconds > 0 ? seconds : DAY * rows.getValue().size()),
                   ReplyRows.number(rows.getValue().getFirst(), "MAX_BW_TX"));
             });
   }
