@@ -15,7 +15,6 @@ import dev.selvedge.cli.config.EditSettingsCommand;
 import dev.selvedge.cli.config.SetSecretCommand;
 import dev.selvedge.cli.gateway.ApiDemoCommand;
 import dev.selvedge.cli.mcp.McpCommand;
-import dev.selvedge.cli.mcp.McpLoginCommand;
 import dev.selvedge.cli.skills.HookCommand;
 import dev.selvedge.cli.skills.ScanCommand;
 import dev.selvedge.cli.skills.SetupCommand;
@@ -64,7 +63,8 @@ public final class Wiring {
         HookCommand.DECLARATION,
         CallCommand.DECLARATION,
         McpCommand.DECLARATION,
-        McpLoginCommand.DECLARATION,
+        BrowserLoginCommand.MCP,
+        BrowserLoginCommand.API,
         AgentCommand.DECLARATION,
         AgentSetupCommand.DECLARATION,
         AcpCommand.DECLARATION,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Launcher;
@@ -20,6 +21,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -143,7 +146,9 @@ class GiteaTest {
                 "Authorization",
                 "--prefix",
                 "token",
-                "--writes");
+                "--writes",
+                "--folder",
+                Files.createDirectories(folder.resolve("files")).toString());
       } while (added.exit() == ErrorCode.UNAVAILABLE.exitCode() && web.isAlive() && ++tries < 100);
       assertThat(Json.parse(added.success(), "The output").path("operations").asInt())
           .isGreaterThan(400);
@@ -206,6 +211,15 @@ class GiteaTest {
                     .at("/body/client_secret")
                     .asString())
             .startsWith("<REDACTED:");
+        workWithFiles(client, results);
+        assertThat(
+                client
+                    .call(
+                        "api_write",
+                        "{\"method\": \"DELETE\", \"path\": \"/admin/users/tester?purge=true\"}")
+                    .at("/structuredContent/change")
+                    .toString())
+            .contains("\"risk\":\"high\"", "purge=true");
         results.add(client.call("api_get", "{\"path\": \"/admin/runners/registration-token\"}"));
       }
       String planted =
@@ -230,6 +244,43 @@ class GiteaTest {
           .doesNotContain(planted, token);
     } finally {
       web.destroyForcibly().waitFor();
+    }
+  }
+
+  /** Commits a file, attaches it to a release, and gets it back alone and in an archive. */
+  private void workWithFiles(McpClient client, List<JsonNode> results) throws IOException {
+    byte[] content = new byte[3 << 20];
+    new Random(1).nextBytes(content);
+    Path files = folder.resolve("files");
+    Files.write(files.resolve("tool.bin"), content);
+    for (String step :
+        List.of(
+            "'contents/tool.bin', 'body': {'content': {'$file': 'tool.bin', 'as': 'base64'}}",
+            "'releases', 'body': {'tag_name': 'v1'}",
+            "'releases/1/assets', 'body': {'attachment': {'$file': 'tool.bin'}}")) {
+      assertThat(
+              confirmed(
+                      client,
+                      ("{'method': 'POST', 'path': '/repos/tester/two/" + step.substring(1) + "}")
+                          .replace('\'', '"'),
+                      results)
+                  .path("http_status")
+                  .asInt())
+          .isEqualTo(201);
+    }
+    assertThat(results.getLast().at("/structuredContent/body/size").asInt())
+        .isEqualTo(content.length);
+    assertThat(results.get(results.size() - 2).toString())
+        .contains(Sha256.of(content))
+        .hasSizeLessThan(3_000);
+    client.call(
+        "api_get", "{\"path\": \"/repos/tester/two/raw/tool.bin\", \"save_to\": \"back.bin\"}");
+    client.call(
+        "api_get", "{\"path\": \"/repos/tester/two/archive/v1.zip\", \"save_to\": \"v1.zip\"}");
+    assertThat(files.resolve("back.bin")).hasBinaryContent(content);
+    try (ZipFile archive = new ZipFile(files.resolve("v1.zip").toFile())) {
+      assertThat(archive.getInputStream(archive.getEntry("two/tool.bin")))
+          .hasBinaryContent(content);
     }
   }
 }

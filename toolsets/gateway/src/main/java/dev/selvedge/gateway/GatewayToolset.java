@@ -17,6 +17,7 @@ import dev.selvedge.gateway.find.OperationIndex;
 import dev.selvedge.gateway.manage.AddApi;
 import dev.selvedge.gateway.manage.ListApis;
 import dev.selvedge.gateway.manage.MaintainApis;
+import dev.selvedge.gateway.manage.SignIn;
 import dev.selvedge.gateway.report.ReportTools;
 import dev.selvedge.gateway.report.advisory.AdvisoriesTool;
 import dev.selvedge.gateway.report.advisory.AdvisoryLists;
@@ -52,6 +53,7 @@ public final class GatewayToolset implements Toolset {
                 new WriteTool(apis, gateway).tool(),
                 add.tool()));
     tools.addAll(new MaintainApis(apis, add, gateway).tools());
+    tools.addAll(new SignIn(context, apis).tools());
     tools.addAll(new ReportTools(context, apis, gateway).tools());
     tools.add(new AdvisoriesTool(context).tool());
     return tools;

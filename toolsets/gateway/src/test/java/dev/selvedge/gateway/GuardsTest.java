@@ -222,11 +222,10 @@ class GuardsTest {
 
   @Test
   void aCertificateIsTrustedOnlyByItsPinOrItsAuthority() {
-    ApiConfig.Auth auth =
-        new ApiConfig.Auth(ApiConfig.Scheme.HEADER, "key", "X-Auth-Token", "", null);
+    ApiConfig.Auth auth = new ApiConfig.Auth(ApiConfig.Scheme.HEADER, "key", "X-Auth-Token", "");
     gateway.core.secrets().put("key", simulator.key());
     for (ApiConfig.Tls wrong :
-        List.of(new ApiConfig.Tls(null, null), new ApiConfig.Tls("00".repeat(32), null))) {
+        List.of(ApiConfig.Tls.SYSTEM, new ApiConfig.Tls("00".repeat(32), null, null))) {
       assertThatThrownBy(
               () ->
                   gateway.add(
@@ -239,7 +238,7 @@ class GuardsTest {
         simulator.url(),
         null,
         auth,
-        new ApiConfig.Tls(null, simulator.certificatePem()),
+        new ApiConfig.Tls(null, simulator.certificatePem(), null),
         "{}");
     assertThat(gateway.asOwner("test_api", "{'name': 'lab'}").path("path").asString())
         .isEqualTo("/gms/versions");

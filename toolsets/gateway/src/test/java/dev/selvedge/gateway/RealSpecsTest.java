@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -35,8 +36,8 @@ class RealSpecsTest {
         kind,
         "https://api.invalid",
         Checkout.shared("data/openapi/" + name + ".json.xz").toString(),
-        new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", "", null),
-        new ApiConfig.Tls(null, null),
+        new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", ""),
+        ApiConfig.Tls.SYSTEM,
         "{}");
   }
 
@@ -79,7 +80,15 @@ class RealSpecsTest {
   void theBlocklistAndTheGuideFitTheOrchestratorsOperations() {
     try (TestGateway gateway = new TestGateway(Environment.isolatedIn(folder))) {
       add(gateway, "edgeconnect", ApiConfig.Kind.EDGECONNECT);
-      JsonNode blocked = gateway.asOwner("list_high_risk", "{'name': 'edgeconnect'}");
+      JsonNode blocked =
+          Json.array()
+              .addAll(
+                  gateway
+                      .asOwner("list_high_risk", "{'name': 'edgeconnect'}")
+                      .path("operations")
+                      .valueStream()
+                      .filter(each -> !each.path("allowed").asBoolean())
+                      .toList());
       assertThat(Set.copyOf(blocked.findValuesAsString("category"))).hasSize(15);
       assertThat(blocked.findValuesAsString("path"))
           .contains(
@@ -143,8 +152,8 @@ class RealSpecsTest {
                 ApiConfig.Kind.GENERIC,
                 "https://api.invalid",
                 Files.writeString(folder.resolve("odd.json"), Json.compact(mutated)).toString(),
-                new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", "", null),
-                new ApiConfig.Tls(null, null),
+                new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", ""),
+                ApiConfig.Tls.SYSTEM,
                 "{}");
             for (OperationName route :
                 new SpecStore(gateway.context).find("odd").orElseThrow().routes().all()) {
@@ -169,5 +178,77 @@ class RealSpecsTest {
       objects.add(object);
     }
     node.forEach(inner -> collect(inner, objects));
+  }
+
+  @Test
+  void riskIsDerivedFromAnySpec() {
+    try (TestGateway gateway = new TestGateway(Environment.isolatedIn(folder))) {
+      Map<String, List<String>> expected =
+          Map.of(
+              "gitea",
+                  List.of(
+                      "data_loss DELETE /admin/users/{username}",
+                      "data_loss DELETE /repos/{owner}/{repo}",
+                      "access POST /repos/{owner}/{repo}/transfer",
+                      "access POST /user/keys"),
+              "stripe", List.of("money POST /v1/refunds", "money POST /v1/payouts"),
+              "netbox", List.of("data_loss DELETE /api/dcim/devices/"),
+              "kubernetes",
+                  List.of(
+                      "data_loss DELETE /api/v1/namespaces/{name}",
+                      "outage POST /api/v1/namespaces/{namespace}/pods/{name}/eviction"));
+      expected.forEach(
+          (name, some) -> {
+            add(gateway, name, ApiConfig.Kind.GENERIC);
+            assertThat(
+                    gateway
+                        .asOwner("list_high_risk", "{'name': '" + name + "'}")
+                        .path("operations")
+                        .valueStream()
+                        .map(
+                            each ->
+                                String.join(
+                                    " ",
+                                    each.path("category").asString(),
+                                    each.path("method").asString(),
+                                    each.path("path").asString())))
+                .containsAll(some)
+                .noneMatch(
+                    each ->
+                        each.matches(
+                            ".* /(user/repos|repos/.*/issues|user/starred/.*|v1/products|api/dcim/sites/\\{id}/)"));
+          });
+    }
+  }
+
+  @Test
+  void searchFindsTheWriteAndOffersNoDeletionUnasked() {
+    try (TestGateway gateway = new TestGateway(Environment.isolatedIn(folder))) {
+      add(gateway, "gitea", ApiConfig.Kind.GENERIC);
+      Map.of(
+              "close an issue",
+              "PATCH /repos/{owner}/{repo}/issues/{index}:",
+              "comment on an issue",
+              "POST /repos/{owner}/{repo}/issues/{index}/comments:",
+              "rename a repository",
+              "PATCH /repos/{owner}/{repo}:",
+              "please get rid of a tag",
+              "DELETE /repos/{owner}/{repo}/tags/{tag}:")
+          .forEach(
+              (request, wanted) -> {
+                List<String> found =
+                    gateway
+                        .attempt("find_operations", "{'query': '" + request + "'}")
+                        .text()
+                        .lines()
+                        .toList();
+                assertThat(found.subList(0, 3))
+                    .as(request)
+                    .anyMatch(line -> line.startsWith(wanted));
+                assertThat(found.stream().anyMatch(line -> line.startsWith("DELETE")))
+                    .as(request)
+                    .isEqualTo(wanted.startsWith("DELETE"));
+              });
+    }
   }
 }

@@ -42,8 +42,8 @@ class RequestsTest {
         ApiConfig.Kind.GENERIC,
         shop.url() + "/shop/",
         Shop.spec(),
-        new ApiConfig.Auth(ApiConfig.Scheme.BEARER, "key", "Authorization", "Bearer", null),
-        new ApiConfig.Tls(null, null),
+        new ApiConfig.Auth(ApiConfig.Scheme.BEARER, "key", "Authorization", "Bearer"),
+        ApiConfig.Tls.SYSTEM,
         "{'writes': true}");
   }
 

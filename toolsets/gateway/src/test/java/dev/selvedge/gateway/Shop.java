@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URISyntaxException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Queue;
@@ -16,10 +17,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A server on loopback that notes each request and gives the replies that a test lines up. */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
 final class Shop implements AutoCloseable {
-  record Seen(String line, Headers headers, String body) {}
+  record Seen(String line, Headers headers, ByteBuffer bytes) {
+    String body() {
+      return new String(bytes.array(), UTF_8);
+    }
+  }
 
-  private record Reply(int status, String body, List<String> headers) {}
+  private record Reply(int status, ByteBuffer body, List<String> headers) {}
 
   final List<Seen> seen = new CopyOnWriteArrayList<>();
   private final Queue<Reply> replies = new ConcurrentLinkedQueue<>();
@@ -36,8 +42,11 @@ final class Shop implements AutoCloseable {
                   new Seen(
                       exchange.getRequestMethod() + " " + exchange.getRequestURI(),
                       exchange.getRequestHeaders(),
-                      new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
-              Reply reply = requireNonNullElse(replies.poll(), new Reply(200, "{}", List.of()));
+                      ByteBuffer.wrap(exchange.getRequestBody().readAllBytes())));
+              Reply reply =
+                  requireNonNullElse(
+                      replies.poll(),
+                      new Reply(200, ByteBuffer.wrap("{}".getBytes(UTF_8)), List.of()));
               exchange.getResponseHeaders().set("Content-Type", "application/json");
               reply
                   .headers()
@@ -47,8 +56,8 @@ final class Shop implements AutoCloseable {
                               .getResponseHeaders()
                               .set(header.split(": ", 2)[0], header.split(": ", 2)[1]));
               if (reply.status() > 0) {
-                exchange.sendResponseHeaders(reply.status(), reply.body().isEmpty() ? -1 : 0);
-                exchange.getResponseBody().write(reply.body().getBytes(UTF_8));
+                exchange.sendResponseHeaders(reply.status(), !reply.body().hasRemaining() ? -1 : 0);
+                exchange.getResponseBody().write(reply.body().array());
               }
               exchange.close();
             });
@@ -65,7 +74,11 @@ final class Shop implements AutoCloseable {
 
   /** Status 0 hangs up without a reply. Apostrophes in the body stand for quotes. */
   Shop next(int status, String body, String... headers) {
-    replies.add(new Reply(status, body.replace('\'', '"'), List.of(headers)));
+    return next(status, body.replace('\'', '"').getBytes(UTF_8), headers);
+  }
+
+  Shop next(int status, byte[] body, String... headers) {
+    replies.add(new Reply(status, ByteBuffer.wrap(body), List.of(headers)));
     return this;
   }
 

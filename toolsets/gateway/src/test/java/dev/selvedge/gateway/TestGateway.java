@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolsetContext;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -68,8 +70,13 @@ final class TestGateway implements AutoCloseable {
                 Json.bind(json(rules), ApiConfig.Rules.class),
                 0,
                 0,
-                20),
-            false);
+                20,
+                false,
+                Map.of(),
+                Map.of(),
+                List.of()),
+            false,
+            Progress.NONE);
   }
 
   void add(Simulator simulator, String rules) {
@@ -79,8 +86,8 @@ final class TestGateway implements AutoCloseable {
         ApiConfig.Kind.EDGECONNECT,
         simulator.url(),
         null,
-        new ApiConfig.Auth(ApiConfig.Scheme.HEADER, "key", "X-Auth-Token", "", null),
-        new ApiConfig.Tls(simulator.fingerprint(), null),
+        new ApiConfig.Auth(ApiConfig.Scheme.HEADER, "key", "X-Auth-Token", ""),
+        new ApiConfig.Tls(simulator.fingerprint(), null, null),
         rules);
   }
 
@@ -120,5 +127,13 @@ final class TestGateway implements AutoCloseable {
   @Override
   public void close() {
     core.close();
+  }
+
+  /** Adds "shop" with writes on and no rates, and further settings of {@code api add}. */
+  JsonNode addShop(String url, String spec, String more) {
+    return asOwner(
+        "add_api",
+        "{'name': 'shop', 'url': '%s', 'spec': '%s', 'writes': true, 'read_rate': 0, 'write_rate': 0, %s}"
+            .formatted(url, spec, more));
   }
 }

@@ -1,6 +1,7 @@
 package dev.selvedge.io.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ public final class Http {
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Proxies proxies;
   private byte @Nullable [] body;
+  private HttpRequest.@Nullable BodyPublisher streamed;
   private boolean followsRedirects;
   private @Nullable SSLContext trust;
   private @Nullable Consumer<InetAddress> addressCheck;
@@ -83,6 +86,18 @@ public final class Http {
 
   public Http body(String type, byte[] bytes) {
     body = bytes;
+    return header("Content-Type", type);
+  }
+
+  /**
+   * A body of {@code length} bytes that is read as it is sent. Not for {@link #checkingAddresses}.
+   */
+  public Http body(String type, long length, Supplier<InputStream> source) {
+    streamed =
+        length == 0
+            ? null
+            : HttpRequest.BodyPublishers.fromPublisher(
+                HttpRequest.BodyPublishers.ofInputStream(source), length);
     return header("Content-Type", type);
   }
 
@@ -190,7 +205,7 @@ public final class Http {
               .method(
                   method,
                   body == null
-                      ? HttpRequest.BodyPublishers.noBody()
+                      ? requireNonNullElse(streamed, HttpRequest.BodyPublishers.noBody())
                       : HttpRequest.BodyPublishers.ofByteArray(body));
       headers.forEach(builder::header);
       HttpRequest request = builder.build();

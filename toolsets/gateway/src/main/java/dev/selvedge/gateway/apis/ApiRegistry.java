@@ -3,6 +3,7 @@ package dev.selvedge.gateway.apis;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
@@ -12,6 +13,7 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.gateway.config.EdgeConnectEnvFile;
 import dev.selvedge.gateway.config.ProductProfile;
+import dev.selvedge.gateway.http.AccessTokens;
 import dev.selvedge.gateway.http.ApiClients;
 import dev.selvedge.gateway.http.ApiTransport;
 import dev.selvedge.gateway.spec.Spec;
@@ -56,7 +58,7 @@ public final class ApiRegistry {
   public ApiRegistry(ToolsetContext context) {
     this.context = context;
     this.specs = new SpecStore(context);
-    this.clients = new ApiClients(context.environment());
+    this.clients = new ApiClients(context);
   }
 
   public SpecStore specs() {
@@ -136,19 +138,20 @@ public final class ApiRegistry {
   /** An API from a {@code .env} file has its spec read at first use, and stored like any other. */
   public ConnectedApi open(@Nullable String name) {
     ApiConfig api = get(name);
-    return service(api, specs.find(specOwner(api)).orElseGet(() -> readSpec(api, _ -> {})));
+    return service(
+        api, specs.find(specOwner(api)).orElseGet(() -> readSpec(api, _ -> {}, Progress.NONE)));
   }
 
   public Optional<Spec> knownSpec(ApiConfig api) {
     return specs.find(specOwner(api));
   }
 
-  public ConnectedApi refresh(ApiConfig api) {
-    return service(api, readSpec(api, _ -> {}));
+  public ConnectedApi refresh(ApiConfig api, Progress progress) {
+    return service(api, readSpec(api, _ -> {}, progress));
   }
 
   /** Stores an API with its spec, or leaves what was there if the spec cannot be read. */
-  public ConnectedApi save(ApiConfig api, boolean keepSpec) {
+  public ConnectedApi save(ApiConfig api, boolean keepSpec, Progress progress) {
     if (fileOf(api.name()).isPresent()) {
       throw ToolError.conflict(
           "'"
@@ -164,7 +167,7 @@ public final class ApiRegistry {
                 Json.compact(api));
     Optional<Spec> kept = knownSpec(api).filter(_ -> keepSpec);
     kept.ifPresent(_ -> context.database().change(row));
-    ConnectedApi service = service(api, kept.orElseGet(() -> readSpec(api, row)));
+    ConnectedApi service = service(api, kept.orElseGet(() -> readSpec(api, row, progress)));
     updateMarker();
     return service;
   }
@@ -185,6 +188,9 @@ public final class ApiRegistry {
               sql.update("DELETE FROM gateway_api WHERE name = ?", api.name());
               specs.remove(api.name());
             });
+    if (api.auth().authorizationUrl() != null) {
+      AccessTokens.forget(api.name(), context.secrets());
+    }
     updateMarker();
   }
 
@@ -207,23 +213,25 @@ public final class ApiRegistry {
                 .map(file -> file.key(api.name()))
                 .orElseGet(() -> context.secrets().require(api.auth().secret())),
         clients,
-        context.clock());
+        context);
   }
 
-  private Spec readSpec(ApiConfig api, Consumer<Sql> also) {
+  private Spec readSpec(ApiConfig api, Consumer<Sql> also, Progress progress) {
     String served = ProductProfile.of(api.kind()).specPath();
     String location =
         api.spec() != null ? api.spec() : served == null ? null : api.origin() + served;
     if (location != null) {
       return specs.store(
           specOwner(api),
-          ApiConfig.isUrl(location) ? download(api, location) : SpecText.of(Path.of(location)),
+          ApiConfig.isUrl(location)
+              ? download(api, location, progress)
+              : SpecText.of(Path.of(location)),
           also);
     }
     for (String path : USUAL_SPEC_PATHS) {
       for (String url : new LinkedHashSet<>(List.of(api.url() + path, api.origin() + path))) {
         try {
-          return specs.store(specOwner(api), download(api, url), also);
+          return specs.store(specOwner(api), download(api, url, progress), also);
         } catch (ToolError e) {
           if (e.code() != ErrorCode.NOT_FOUND && e.code() != ErrorCode.VALIDATION) {
             throw e;
@@ -236,8 +244,8 @@ public final class ApiRegistry {
             + " serves no OpenAPI document at the usual paths. Give its file or URL with --spec.");
   }
 
-  private SpecText download(ApiConfig api, String url) {
-    return SpecText.of(transport(api).download(url), url);
+  private SpecText download(ApiConfig api, String url, Progress progress) {
+    return SpecText.of(transport(api).readSpec(url, progress), url);
   }
 
   private String specOwner(ApiConfig api) {

@@ -1,8 +1,11 @@
 package dev.selvedge.gateway.apis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.gateway.config.ProductProfile;
 import dev.selvedge.gateway.http.ApiTransport;
+import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.gateway.spec.Spec;
 
 /**
@@ -20,5 +23,15 @@ public record ConnectedApi(
     ApiTransport transport) {
   public String name() {
     return api.name();
+  }
+
+  /** An operation's own {@code servers} replace the spec's base path, and not a proxy's prefix. */
+  public String basePathOf(Operation operation) {
+    if (operation.basePath() == null) {
+      return basePath;
+    }
+    String ofSpec = requireNonNullElse(profile.basePath(), spec.facts().basePath());
+    String prefix = basePath.substring(0, basePath.length() - ofSpec.length());
+    return ApiConfig.joined(prefix, operation.basePath());
   }
 }

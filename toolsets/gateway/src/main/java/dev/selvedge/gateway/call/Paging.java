@@ -99,7 +99,8 @@ final class Paging {
                   : current.resolve(new URI(link)))
               .normalize();
       if (!ApiConfig.originOf(next).equals(service.api().origin())
-          || !String.valueOf(next.getRawPath()).startsWith(service.basePath() + "/")) {
+          || !String.valueOf(next.getRawPath())
+              .startsWith(service.basePathOf(request.operation()) + "/")) {
         return new Next.Elsewhere();
       }
       String credential =

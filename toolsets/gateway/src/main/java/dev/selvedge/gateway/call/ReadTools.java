@@ -6,12 +6,16 @@ import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.LocalOnly;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.gateway.apis.ApiRegistry;
+import dev.selvedge.gateway.spec.OperationMatcher;
+import dev.selvedge.gateway.spec.OperationName;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -30,7 +34,8 @@ public final class ReadTools {
       @Doc("JMESPath to narrow the body") @Range(max = 1_000) @Nullable String select,
       @Doc("Pages to follow and join") @Alias("max_pages") @Range(min = 1, max = Gateway.MAX_PAGES)
           @Nullable Integer pages,
-      @Doc("Cut the body to this size") @Range(min = 200) @Nullable Integer maxChars) {}
+      @Doc("Cut the body to this size") @Range(min = 200) @Nullable Integer maxChars,
+      @Doc("Download to this new file") @LocalOnly @Nullable String saveTo) {}
 
   record Post(
       @Doc("As for api_get") @Alias("orchestrator") @Nullable String api,
@@ -56,22 +61,43 @@ public final class ReadTools {
             "Send a documented GET.",
             "api get /user/repos --pages 5 --select '[].full_name'",
             "api get '/appliance?nePk=1.NE'",
+            "api get /repos/acme/tools/archive/main.zip --save-to tools.zip",
             "api get /appliance --query '{\"nePk\": \"1.NE\"}'")
-        .handler(
-            (input, call) ->
-                read(
-                    input.api(),
-                    UncheckedRequest.of(
-                        "GET",
-                        input.path(),
-                        input.pathParams(),
-                        input.query(),
-                        input.headers(),
-                        null),
-                    requireNonNullElse(input.pages(), 1),
-                    input.select(),
-                    input.maxChars(),
-                    call));
+        .handler(this::get);
+  }
+
+  private TrimmedResponse get(Get input, Call call) {
+    UncheckedRequest ask =
+        UncheckedRequest.of(
+            "GET", input.path(), input.pathParams(), input.query(), input.headers(), null);
+    if (input.saveTo() == null) {
+      return read(
+          input.api(),
+          ask,
+          requireNonNullElse(input.pages(), 1),
+          input.select(),
+          input.maxChars(),
+          call);
+    }
+    if (input.select() != null || requireNonNullElse(input.pages(), 1) > 1) {
+      throw ToolError.invalid(
+          "save_to keeps one reply as it is, so it takes neither select nor pages.");
+    }
+    return TrimmedResponse.of(
+        gateway.download(apis.open(input.api()), ask, input.saveTo(), call),
+        null,
+        null,
+        call.caller());
+  }
+
+  /** OpenAPI 3.2's QUERY is the standard's own name for a POST that only reads. */
+  private String readingMethod(Post input) {
+    OperationMatcher routes = apis.open(input.api()).spec().routes();
+    return routes
+            .match("QUERY", OperationName.segmentsOf(input.path().replaceFirst("(?s)\\?.*", "")))
+            .isPresent()
+        ? "QUERY"
+        : "POST";
   }
 
   public Tool<?, ?> post() {
@@ -86,7 +112,12 @@ public final class ReadTools {
                 read(
                     input.api(),
                     UncheckedRequest.of(
-                        "POST", input.path(), null, input.query(), null, input.body()),
+                        readingMethod(input),
+                        input.path(),
+                        null,
+                        input.query(),
+                        null,
+                        input.body()),
                     1,
                     input.select(),
                     input.maxChars(),

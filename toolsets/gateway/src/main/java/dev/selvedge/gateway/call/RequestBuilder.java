@@ -15,15 +15,18 @@ import dev.selvedge.gateway.guard.SecretPlaceholders;
 import dev.selvedge.gateway.http.ParameterStyles;
 import dev.selvedge.gateway.http.PercentEncoding;
 import dev.selvedge.gateway.http.RequestBody;
+import dev.selvedge.gateway.http.Upload;
 import dev.selvedge.gateway.http.ValidatedRequest;
 import dev.selvedge.gateway.http.ValidatedRequest.Pair;
 import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.gateway.spec.Operation.Parameter;
 import dev.selvedge.gateway.spec.OperationMatcher;
 import dev.selvedge.gateway.spec.OperationName;
+import dev.selvedge.gateway.spec.Parameters;
 import dev.selvedge.gateway.spec.SchemaCheck;
 import dev.selvedge.gateway.spec.Spec;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,9 +34,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -74,7 +79,18 @@ final class RequestBuilder {
   }
 
   private ValidatedRequest build() {
-    if (operation.otherServer() != null) {
+    if (operation.unsupported() != null) {
+      throw ToolError.invalid(
+          operation.label()
+              + " cannot be sent, since its spec has "
+              + operation.unsupported()
+              + ".");
+    }
+    if (operation.otherServer() != null
+        && !service
+            .api()
+            .origin()
+            .endsWith("//" + operation.otherServer().toLowerCase(Locale.ROOT))) {
       throw ToolError.forbidden(
           operation.label()
               + " is served by "
@@ -98,7 +114,7 @@ final class RequestBuilder {
               + String.join("; ", problems)
               + ". describe_operation (`selvedge api describe`) shows what it takes.");
     }
-    String path = fill(values, part -> part, value -> value);
+    String path = fill(values, part -> part, (_, value) -> value);
     RequestPath.checkStaysWithin(service, match.route(), path);
     return new ValidatedRequest(
         operation,
@@ -115,7 +131,9 @@ final class RequestBuilder {
                                 ? one
                                 : PercentEncoding.encode(one))
                     .collect(joining()),
-            PercentEncoding::encode),
+            (parameter, value) ->
+                PercentEncoding.encodeKeeping(
+                    value, parameter.allowReserved() ? ":/@!$&'()*+,=" : "")),
         query,
         headers,
         media,
@@ -123,15 +141,49 @@ final class RequestBuilder {
   }
 
   private String fill(
-      Map<String, JsonNode> values, UnaryOperator<String> literal, UnaryOperator<String> escape) {
+      Map<String, JsonNode> values,
+      UnaryOperator<String> literal,
+      BiFunction<Parameter, String, String> escape) {
     return OperationName.fill(
         operation.path(),
         literal,
-        name ->
-            ParameterStyles.inline(
-                named(Operation.Place.PATH, name).orElseThrow(),
-                requireNonNull(values.get(name)),
-                value -> escape.apply(RequestPath.checkValue(name, value))));
+        name -> {
+          Parameter parameter = named(Operation.Place.PATH, name).orElseThrow();
+          return ParameterStyles.inline(
+              parameter,
+              requireNonNull(values.get(name)),
+              value -> escape.apply(parameter, RequestPath.checkValue(name, value)));
+        });
+  }
+
+  private List<Pair> pairs(Parameter parameter, JsonNode value) {
+    boolean quoted =
+        parameter.style().equals("json")
+            && value.isString()
+            && Spec.typesOf(service.spec().flatten(parameter.schema())).equals(List.of("string"));
+    return ParameterStyles.pairs(
+            parameter.name(),
+            quoted ? Json.tree(Json.compact(value)) : value,
+            parameter.style(),
+            parameter.explode())
+        .stream()
+        .map(pair -> parameter.allowReserved() ? pair.keepingReserved() : pair)
+        .toList();
+  }
+
+  private List<String> problemsOf(Parameter parameter, JsonNode value) {
+    String at = JsonShape.nameOf(parameter.in()) + "." + parameter.name();
+    if (parameter.style().equals("text") && value.isContainer()) {
+      return List.of(at + " has a media type that cannot be made from JSON; give it as a string");
+    }
+    return Parameters.unsupported(parameter)
+        .map(part -> List.of("the spec's " + part + " cannot be written"))
+        .orElseGet(
+            () ->
+                textCheck.problems(
+                    value,
+                    parameter.style().equals("text") ? Json.object() : parameter.schema(),
+                    at));
   }
 
   private Map<String, JsonNode> pathValues() {
@@ -155,7 +207,7 @@ final class RequestBuilder {
       problems.addAll(
           value == null
               ? List.of("the path needs a value for {" + parameter.name() + "}")
-              : textCheck.problems(value, parameter.schema(), "path." + parameter.name()));
+              : problemsOf(parameter, value));
     }
     return values;
   }
@@ -182,10 +234,8 @@ final class RequestBuilder {
             problems.addAll(
                 single
                     ? List.of("query." + name + " must be one value")
-                    : textCheck.problems(value, declared.get().schema(), "query." + name));
-            pairs.addAll(
-                ParameterStyles.pairs(
-                    name, value, declared.get().style(), declared.get().explode()));
+                    : problemsOf(declared.get(), value));
+            pairs.addAll(pairs(declared.get(), value));
           } else if (named(Operation.Place.QUERY, name.replaceFirst("\\[.*", "")).isPresent()) {
             pairs.addAll(ParameterStyles.pairs(name, value, "form", true));
           } else {
@@ -223,7 +273,17 @@ final class RequestBuilder {
               if (OURS.contains(name.toLowerCase(Locale.ROOT)) || isCredential(name)) {
                 problems.add("the header " + name + " is set only by Selvedge");
               } else if (cookie.isPresent()) {
-                cookies.add(name + "=" + PercentEncoding.encode(text));
+                problems.addAll(problemsOf(cookie.get(), value));
+                for (Pair pair : pairs(cookie.get(), value)) {
+                  String written =
+                      cookie.get().style().equals("cookie")
+                          ? pair.name() + "=" + pair.value()
+                          : pair.encoded();
+                  if (!HEADER_VALUE.matcher(written).matches() || written.contains(";")) {
+                    problems.add("cookie." + name + " must be one line of ASCII, without ';'");
+                  }
+                  cookies.add(written);
+                }
               } else if (declared.isEmpty()
                   && !name.equalsIgnoreCase("Accept")
                   && !name.equalsIgnoreCase("Content-Type")) {
@@ -231,6 +291,7 @@ final class RequestBuilder {
               } else if (!HEADER_VALUE.matcher(text).matches()) {
                 problems.add("headers." + name + " must be one line of ASCII");
               } else if (!name.equalsIgnoreCase("Content-Type")) {
+                declared.ifPresent(parameter -> problems.addAll(problemsOf(parameter, value)));
                 headers.add(new Pair(name, text));
               }
             });
@@ -240,7 +301,11 @@ final class RequestBuilder {
             OURS.contains(name.toLowerCase(Locale.ROOT))
                 || name.matches("(?i)accept|content-type")
                 || header(name).isPresent());
+    missing(Operation.Place.COOKIE, name -> ask.headers().has(name) || isCredential("Cookie"));
     if (!cookies.isEmpty()) {
+      if (isCredential("Cookie")) {
+        problems.add("the header Cookie is set only by Selvedge");
+      }
       headers.add(new Pair("Cookie", String.join("; ", cookies)));
     }
     return headers;
@@ -259,8 +324,13 @@ final class RequestBuilder {
     Optional<String> asked = header("Content-Type").map(type -> type.toLowerCase(Locale.ROOT));
     Optional<Operation.Media> chosen =
         offered.stream()
-            .filter(media -> asked.isEmpty() || media.type().equals(asked.get()))
-            .min(Comparator.comparingInt(media -> unfitness(media, body)));
+            .filter(media -> asked.isEmpty() || Operation.Media.covers(media.type(), asked.get()))
+            .min(Comparator.comparingInt(media -> unfitness(media, body)))
+            .map(
+                media ->
+                    media.type().contains("*") && asked.isPresent()
+                        ? new Operation.Media(asked.get(), media.schema(), media.encoding(), null)
+                        : media);
     if (chosen.isEmpty()) {
       problems.add(
           "Content-Type must be one of " + offered.stream().map(Operation.Media::type).toList());
@@ -271,6 +341,9 @@ final class RequestBuilder {
   private static int unfitness(Operation.Media media, JsonNode body) {
     if (body.valueStream().anyMatch(RequestBody::isFile) && media.type().startsWith("multipart/")) {
       return 0;
+    }
+    if (Upload.isIn(body)) {
+      return RequestBody.isForm(media) ? 6 : media.isJson() ? 1 : 0;
     }
     if (media.type().contains("json-patch")) {
       return body.isArray() ? 0 : 5;
@@ -301,7 +374,10 @@ final class RequestBuilder {
         && !Spec.typesOf(service.spec().flatten(media.schema())).contains("string")) {
       body = Json.parse(body.asString(), "'body'");
     }
-    if (RequestBody.isForm(media) || (media.isJson() && !media.type().contains("json-patch"))) {
+    if (RequestBody.isForm(media)
+        || (media.isJson()
+            && !media.type().contains("json-patch")
+            && (!media.isJsonSequence() || Spec.typesOf(media.schema()).contains("array")))) {
       problems.addAll(
           (media.isJson() ? new SchemaCheck(service.spec(), false) : textCheck)
               .problems(body, media.schema(), "body"));
@@ -319,7 +395,12 @@ final class RequestBuilder {
 
   private boolean isCredential(String name) {
     ApiConfig.Auth auth = service.api().auth();
-    return service.profile().refusedParameters().stream().anyMatch(name::equalsIgnoreCase)
+    return Stream.of(
+                service.profile().refusedParameters(),
+                service.api().headers().keySet(),
+                service.api().secretHeaders().keySet())
+            .flatMap(Collection::stream)
+            .anyMatch(name::equalsIgnoreCase)
         || (Set.of(ApiConfig.Scheme.QUERY, ApiConfig.Scheme.HEADER).contains(auth.scheme())
             && auth.name().equalsIgnoreCase(name));
   }

@@ -4,11 +4,13 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.apis.ConnectedApi;
 import dev.selvedge.gateway.http.PercentEncoding;
+import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.gateway.spec.OperationMatcher;
 import dev.selvedge.gateway.spec.OperationName;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The path that a caller gave, matched to one documented operation and kept within it. */
 public final class RequestPath {
@@ -48,7 +50,31 @@ public final class RequestPath {
         .match(method, below)
         .or(() -> routes.match(method, segments))
         .or(() -> routes.matchFilePath(method, below))
+        .or(() -> underOwnBase(service, method, segments))
         .orElseThrow(() -> routes.undocumented(method, path, below));
+  }
+
+  /** An operation with {@code servers} of its own, typed with their base path. */
+  private static Optional<OperationMatcher.Match> underOwnBase(
+      ConnectedApi service, String method, List<String> segments) {
+    return IntStream.range(1, Math.min(segments.size(), 8))
+        .boxed()
+        .flatMap(
+            cut ->
+                service
+                    .spec()
+                    .routes()
+                    .match(method, segments.subList(cut, segments.size()))
+                    .filter(
+                        match -> {
+                          Operation operation = service.spec().operation(match.route());
+                          return operation.basePath() != null
+                              && service
+                                  .basePathOf(operation)
+                                  .endsWith("/" + String.join("/", segments.subList(0, cut)));
+                        })
+                    .stream())
+        .findFirst();
   }
 
   /** Refuses a value that a server might read as part of the path. */

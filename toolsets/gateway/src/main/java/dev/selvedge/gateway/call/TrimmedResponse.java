@@ -15,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 record TrimmedResponse(
     WriteOutcome.Status status,
     int httpStatus,
+    @Nullable JsonNode headers,
     @Nullable JsonNode body,
     @Nullable String truncated,
     @Nullable Integer pages,
@@ -36,7 +37,10 @@ record TrimmedResponse(
     JsonNode asked =
         whole == null || maxChars == null ? whole : JsonTrimmer.within(whole, maxChars);
     JsonNode body =
-        asked == null || !caller.isModel() ? asked : ModelOutputLimits.trim(asked, ROOM_FOR_MODEL);
+        asked == null || !caller.isModel()
+            ? asked
+            : ModelOutputLimits.trim(
+                asked, ROOM_FOR_MODEL - String.valueOf(answer.headers()).length());
     String truncated =
         whole == null || body == null || body.equals(whole)
             ? null
@@ -45,6 +49,7 @@ record TrimmedResponse(
     return new TrimmedResponse(
         WriteOutcome.Status.DONE,
         answer.httpStatus(),
+        answer.headers(),
         body,
         truncated,
         answer.pages() > 1 ? answer.pages() : null,

@@ -6,7 +6,6 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
-import dev.selvedge.formats.json.Json;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -16,10 +15,9 @@ import tools.jackson.databind.node.ObjectNode;
 record WriteOutcome(
     Status status,
     @Nullable Integer httpStatus,
+    @Nullable JsonNode headers,
     @Nullable JsonNode body,
     @Nullable String truncated,
-    @Nullable Integer pages,
-    @Nullable ObjectNode nextQuery,
     @Nullable String confirmation,
     @Nullable Long expiresInSeconds,
     @Nullable ObjectNode change,
@@ -34,10 +32,9 @@ record WriteOutcome(
     return new WriteOutcome(
         Status.DONE,
         reply.httpStatus(),
+        reply.headers(),
         reply.body(),
         reply.truncated(),
-        reply.pages(),
-        reply.nextQuery(),
         null,
         null,
         null,
@@ -48,8 +45,8 @@ record WriteOutcome(
     return unsent(
         code,
         change,
-        "Nothing was sent. Show the user this change. Only once they approve, repeat the identical"
-            + " call with this confirmation.");
+        "Nothing was sent. Show the user this change, with its risk and warnings. Only once they"
+            + " approve, repeat the identical call with this confirmation.");
   }
 
   static WriteOutcome declined(ObjectNode change) {
@@ -60,7 +57,7 @@ record WriteOutcome(
   private static WriteOutcome unsent(@Nullable String code, ObjectNode change, String note) {
     Status status = code == null ? Status.DECLINED : Status.CONFIRMATION_REQUIRED;
     Long life = code == null ? null : Preview.CODE_LIFETIME.toSeconds();
-    return new WriteOutcome(status, null, null, null, null, null, code, life, change, note);
+    return new WriteOutcome(status, null, null, null, null, code, life, change, note);
   }
 
   Optional<ToolError> shortfall() {
@@ -78,8 +75,13 @@ record WriteOutcome(
   }
 
   View view() {
-    return change != null
-        ? new View().verbatim(Json.pretty(change))
-        : TrimmedResponse.viewOf(requireNonNull(httpStatus), body, truncated);
+    if (change != null) {
+      return status == Status.DECLINED ? new View() : new View().verbatim(ChangeText.of(change));
+    }
+    View view = TrimmedResponse.viewOf(requireNonNull(httpStatus), body, truncated);
+    if (headers != null && (body == null || body.isString())) {
+      headers.forEachEntry((name, value) -> view.line(name + ": " + value.asString("")));
+    }
+    return view;
   }
 }

@@ -17,6 +17,7 @@ import dev.selvedge.formats.json.JsonTrimmer;
 import dev.selvedge.gateway.apis.ApiRegistry;
 import dev.selvedge.gateway.apis.ConnectedApi;
 import dev.selvedge.gateway.guard.RequestPolicy;
+import dev.selvedge.gateway.guard.WriteRisk;
 import dev.selvedge.gateway.http.ParameterStyles;
 import dev.selvedge.gateway.http.ValidatedRequest;
 import dev.selvedge.gateway.spec.Operation;
@@ -38,8 +39,7 @@ public final class WriteTool {
       @Doc("Query parameters") @Nullable ObjectNode query,
       @Doc("Values for {names} in path") @Nullable ObjectNode pathParams,
       @Doc("Documented headers") @Nullable ObjectNode headers,
-      @Doc("JSON, or a form's fields; a file is {filename, content or base64}")
-          @Nullable JsonNode body,
+      @Doc("JSON, or a form's fields; a file is {$file: path}") @Nullable JsonNode body,
       @Doc("The code from the first call") @Nullable String confirmation) {}
 
   private record Change(
@@ -47,6 +47,8 @@ public final class WriteTool {
       String method,
       String path,
       String operation,
+      WriteRisk.@Nullable Level risk,
+      @Nullable List<String> warnings,
       @Nullable JsonNode query,
       @Nullable JsonNode headers,
       @Nullable JsonNode body,
@@ -72,7 +74,7 @@ public final class WriteTool {
         .traits(Trait.OPEN_WORLD, Trait.AUDITED)
         .command(
             "api write",
-            "Preview a write, then send it with the code.",
+            "Show a write, and send it once you agree.",
             "api write POST /user/repos --body '{\"name\": \"notes\"}'")
         .view(WriteOutcome::view)
         .shortfall(WriteOutcome::shortfall)
@@ -107,7 +109,7 @@ public final class WriteTool {
       Preview.Refusal refusal =
           call.tryToConfirm(
                   Preview.orCode(
-                      "Send this change?\n" + Json.pretty(change),
+                      hasCode ? "" : ChangeText.question(change),
                       input.confirmation(),
                       identity(service, request)))
               .orElse(null);
@@ -133,6 +135,8 @@ public final class WriteTool {
                     request.method(),
                     request.encodedPath(),
                     request.media() == null ? "" : request.media().type(),
+                    null,
+                    null,
                     ValidatedRequest.asTree(request.query()),
                     ValidatedRequest.asTree(request.headers()),
                     request.body(),
@@ -152,7 +156,8 @@ public final class WriteTool {
 
   private ObjectNode describe(
       ConnectedApi service, UncheckedRequest ask, ValidatedRequest request, Call call) {
-    JsonNode body = gateway.masked(service, request, request.body());
+    JsonNode body = gateway.masked(service, request, FileSummaries.bodyOf(request));
+    WriteRisk risk = WriteRisk.of(service, request);
     List<WriteDiff.Entry> diff =
         currentState(service, ask, request, call)
             .map(
@@ -168,6 +173,8 @@ public final class WriteTool {
                     request.method(),
                     request.path(),
                     request.operation().summary(),
+                    risk.level(),
+                    risk.warnings().isEmpty() ? null : risk.warnings(),
                     gateway.masked(service, request, ValidatedRequest.asTree(request.query())),
                     gateway.masked(service, request, ValidatedRequest.asTree(request.headers())),
                     body,
@@ -184,7 +191,9 @@ public final class WriteTool {
       ConnectedApi service, UncheckedRequest ask, ValidatedRequest request, Call call) {
     JsonNode body = requireNonNullElse(request.body(), Json.object());
     if (request.method().equals("GET")
-        || (request.method().equals("POST") && !service.profile().postsReplace())) {
+        || (request.method().equals("POST")
+            && !service.profile().postsReplace()
+            && !request.operation().path().endsWith("}"))) {
       return Optional.empty();
     }
     try {

@@ -9,6 +9,8 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * One service as the operator set it up. It is stored, so it names its secret without holding it.
  *
  * @param spec a path or URL; null where the profile says where the service serves its own
+ * @param plainHttp whether addresses on a private network may be reached without TLS
+ * @param secretHeaders for a header's name, the name of the secret that is its value
+ * @param folders where files may be uploaded from and downloaded to
  */
 public record ApiConfig(
     String name,
@@ -28,7 +33,11 @@ public record ApiConfig(
     Rules rules,
     double readRate,
     double writeRate,
-    int timeoutSeconds) {
+    int timeoutSeconds,
+    boolean plainHttp,
+    Map<String, String> headers,
+    Map<String, String> secretHeaders,
+    List<String> folders) {
   public static final double USUAL_READ_RATE = 10;
   public static final double USUAL_WRITE_RATE = 2;
   public static final int USUAL_TIMEOUT = 30;
@@ -58,13 +67,31 @@ public record ApiConfig(
    *
    * @param name the header, the query parameter, the user or the OAuth client
    * @param prefix what goes before the secret in a header, or the OAuth scope
+   * @param authorizationUrl the page at which a user signs in; null for client credentials
    */
   public record Auth(
-      Scheme scheme, String secret, String name, String prefix, @Nullable String tokenUrl) {}
+      Scheme scheme,
+      String secret,
+      String name,
+      String prefix,
+      @Nullable String tokenUrl,
+      @Nullable String authorizationUrl,
+      @Nullable String redirectUrl,
+      Map<String, String> tokenParams) {
+    /** One that is not OAuth. */
+    public Auth(Scheme scheme, String secret, String name, String prefix) {
+      this(scheme, secret, name, prefix, null, null, null, Map.of());
+    }
+  }
+
+  /** The files of a client certificate, and the name of the secret that opens a PKCS#12 one. */
+  public record ClientCertificate(
+      String file, @Nullable String keyFile, @Nullable String password) {}
 
   /** Whom to trust besides the system's authorities: one certificate, or a private CA in PEM. */
-  public record Tls(@Nullable String sha256, @Nullable String caPem) {
-    public static final Tls SYSTEM = new Tls(null, null);
+  public record Tls(
+      @Nullable String sha256, @Nullable String caPem, @Nullable ClientCertificate client) {
+    public static final Tls SYSTEM = new Tls(null, null, null);
 
     public Tls {
       if (sha256 != null) {
@@ -100,14 +127,14 @@ public record ApiConfig(
     if (!NAME.matcher(name).matches()) {
       throw ToolError.invalid("An API's name has up to 64 letters, digits, '_', '.' and '-'.");
     }
-    url = checked(url).toString().replaceFirst("/+$", "");
+    url = checked(url, plainHttp).toString().replaceFirst("/+$", "");
     if (URI.create(url).getRawQuery() != null) {
       throw ToolError.invalid(
           "An API's URL cannot have a query. For a key that goes there, use --auth query.");
     }
-    if (auth.tokenUrl() != null) {
-      checked(auth.tokenUrl());
-    }
+    Stream.of(auth.tokenUrl(), auth.authorizationUrl())
+        .filter(Objects::nonNull)
+        .forEach(address -> checked(address, plainHttp));
   }
 
   /** Whether a spec's location is a web address, and not a file. */
@@ -116,17 +143,19 @@ public record ApiConfig(
   }
 
   /** Refuses an address over which a credential could be overheard. */
-  public static URI checked(String address) {
+  public static URI checked(String address, boolean plainHttp) {
     try {
       URI uri = new URI(address.contains("://") ? address.strip() : "https://" + address.strip());
       if (uri.getHost() == null || uri.getRawUserInfo() != null || uri.getRawFragment() != null) {
         throw new URISyntaxException(address, "no plain host");
       }
       if (!uri.getScheme().equals("https")
-          && !(uri.getScheme().equals("http") && LOOPBACK.matcher(uri.getHost()).matches())) {
+          && !(uri.getScheme().equals("http")
+              && (plainHttp || LOOPBACK.matcher(uri.getHost()).matches()))) {
         throw ToolError.invalid(
             uri.getHost()
-                + " must be reached over https; plain http is accepted only for loopback.");
+                + " must be reached over https; for plain http on a private network, add"
+                + " --plain-http.");
       }
       return uri;
     } catch (URISyntaxException _) {
@@ -148,8 +177,13 @@ public record ApiConfig(
 
   /** The URL's path followed by the spec's base path, with what they share appearing once. */
   public String basePath(String ofSpec) {
-    List<String> own = OperationName.segmentsOf(URI.create(url).getRawPath());
-    List<String> base = OperationName.segmentsOf(ofSpec);
+    return joined(URI.create(url).getRawPath(), ofSpec);
+  }
+
+  /** Two paths, one after the other, with what they share appearing once. */
+  public static String joined(String first, String second) {
+    List<String> own = OperationName.segmentsOf(first);
+    List<String> base = OperationName.segmentsOf(second);
     int shared = Math.min(own.size(), base.size());
     while (!own.subList(own.size() - shared, own.size()).equals(base.subList(0, shared))) {
       shared--;

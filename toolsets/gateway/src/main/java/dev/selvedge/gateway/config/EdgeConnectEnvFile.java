@@ -119,17 +119,21 @@ public final class EdgeConnectEnvFile {
             name + "_api_key",
             value(name + "_api_key_header")
                 .orElse(ProductProfile.of(ApiConfig.Kind.EDGECONNECT).keyHeader()),
-            "",
-            null),
+            ""),
         new ApiConfig.Tls(
             value(name + "_tls_sha256").orElse(null),
             value(name + "_ca_bundle")
                 .map(path -> Texts.read(environment.resolve(path), MAX_BYTES))
-                .orElse(null)),
+                .orElse(null),
+            null),
         rules,
         rate(name + "_mcp_read_rate", ApiConfig.USUAL_READ_RATE),
         rate(name + "_mcp_write_rate", ApiConfig.USUAL_WRITE_RATE),
-        ApiConfig.USUAL_TIMEOUT);
+        ApiConfig.USUAL_TIMEOUT,
+        false,
+        Map.of(),
+        Map.of(),
+        List.of());
   }
 
   private Optional<String> value(String key) {

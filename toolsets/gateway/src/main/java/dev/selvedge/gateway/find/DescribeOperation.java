@@ -20,6 +20,7 @@ import dev.selvedge.gateway.apis.ApiRegistry;
 import dev.selvedge.gateway.apis.ConnectedApi;
 import dev.selvedge.gateway.call.RequestPath;
 import dev.selvedge.gateway.guard.RequestPolicy;
+import dev.selvedge.gateway.guard.WriteRisk;
 import dev.selvedge.gateway.spec.ExampleGenerator;
 import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.gateway.spec.OperationName;
@@ -95,7 +96,7 @@ public final class DescribeOperation {
     Operation operation = spec.operation(route);
     RequestPolicy policy = new RequestPolicy(service);
     boolean reads =
-        policy.isRead(method, operation.path()) && Set.of("GET", "POST").contains(method);
+        policy.isRead(method, operation.path()) && Set.of("GET", "POST", "QUERY").contains(method);
     List<String> risks =
         reads
             ? List.of()
@@ -105,6 +106,10 @@ public final class DescribeOperation {
     String caution =
         Stream.of(
                 operation.deprecated() ? "It is deprecated." : "",
+                operation.unsupported() == null
+                    ? ""
+                    : "It cannot be sent, since its spec has " + operation.unsupported() + ".",
+                reads ? "" : String.join(" ", WriteRisk.of(spec, operation).warnings()),
                 risks.isEmpty()
                     ? ""
                     : "It is refused as high-risk (" + String.join(", ", risks) + ").",

@@ -21,7 +21,7 @@ public final class RequestPolicy {
           ".*/(?:(?:validat|check|parse|verify|lookup|list|get|preview|test)[^/]*|[^/]*connectivity)");
   private static final Pattern LOOKUP_SUMMARY =
       Pattern.compile("(?i)(?:validate|verify|check|parse|test connect|get\\b).*");
-  private static final Set<String> READING_METHODS = Set.of("GET", "HEAD", "OPTIONS");
+  private static final Set<String> READING_METHODS = Set.of("GET", "HEAD", "OPTIONS", "QUERY");
 
   private final ApiConfig api;
   private final ProductProfile profile;

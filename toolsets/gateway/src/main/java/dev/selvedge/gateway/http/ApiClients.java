@@ -1,26 +1,29 @@
 package dev.selvedge.gateway.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Secrets;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.gateway.config.ApiConfig;
+import dev.selvedge.io.http.Addresses;
 import dev.selvedge.io.http.Http;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,34 +35,64 @@ import javax.net.ssl.X509ExtendedTrustManager;
 
 /** What outlives one call: trusted certificates and OAuth access tokens. */
 public final class ApiClients {
-  record AccessToken(String value, Instant grantedAt, Duration life) {}
 
-  private final Map<ApiConfig.Tls, Optional<SSLContext>> trusted = new ConcurrentHashMap<>();
-  private final Environment environment;
+  /** A renewed client certificate has another time of change. */
+  private record Key(ApiConfig.Tls tls, long changed) {}
 
-  public ApiClients(Environment environment) {
-    this.environment = environment;
+  private final Map<Key, Optional<SSLContext>> trusted = new ConcurrentHashMap<>();
+  private final ToolsetContext context;
+
+  public ApiClients(ToolsetContext context) {
+    this.context = context;
   }
 
-  final Map<String, AccessToken> accessTokens = new ConcurrentHashMap<>();
+  final Map<String, AccessTokens.Grant> grants = new ConcurrentHashMap<>();
 
   Http request(String method, URI uri, ApiConfig.Tls tls) {
-    Http request = Http.request(environment, method, uri.toString());
-    return trusted.computeIfAbsent(tls, ApiClients::trust).map(request::trusting).orElse(request);
+    if (!Addresses.isConfidential(uri)) {
+      checkPrivate(uri.getHost(), resolve(uri.getHost()));
+      // A proxy would see the credential, and may be outside the private network.
+      return Http.direct(method, uri.toString());
+    }
+    Http request = Http.request(context.environment(), method, uri.toString());
+    long changed = tls.client() == null ? 0 : new File(tls.client().file()).lastModified();
+    return trusted
+        .computeIfAbsent(new Key(tls, changed), _ -> trust(tls, context.secrets()))
+        .map(request::trusting)
+        .orElse(request);
   }
 
-  /** Empty where the system's authorities apply. There is no way to trust everything. */
-  public static Optional<SSLContext> trust(ApiConfig.Tls tls) {
-    if (tls.sha256() == null && tls.caPem() == null) {
+  static void checkPrivate(String host, List<InetAddress> addresses) {
+    if (addresses.stream().anyMatch(Addresses::isPublic)) {
+      throw ToolError.forbidden(
+          host
+              + " has an address on the open internet, and --plain-http holds only on a private"
+              + " network. Nothing was sent. Use https, or its private address.");
+    }
+  }
+
+  /** The JVM keeps the answer, so the connection that follows goes to the same addresses. */
+  private static List<InetAddress> resolve(String host) {
+    try {
+      return List.of(InetAddress.getAllByName(host));
+    } catch (UnknownHostException e) {
+      throw new ToolError(
+          ErrorCode.UNAVAILABLE, "There is no host " + host + ". Check its address.", e);
+    }
+  }
+
+  /** Empty where the system's defaults apply. There is no way to trust everything. */
+  public static Optional<SSLContext> trust(ApiConfig.Tls tls, Secrets secrets) {
+    if (tls.sha256() == null && tls.caPem() == null && tls.client() == null) {
       return Optional.empty();
     }
     try {
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(
-          null,
+          tls.client() == null ? null : ClientKeys.read(tls.client(), secrets),
           tls.sha256() != null
               ? new TrustManager[] {new Pinned(tls.sha256())}
-              : authorities(requireNonNull(tls.caPem())),
+              : tls.caPem() == null ? null : authorities(tls.caPem()),
           null);
       return Optional.of(context);
     } catch (GeneralSecurityException | IOException e) {

@@ -15,7 +15,7 @@ public final class ParameterStyles {
 
   /** For a query or a form. */
   public static List<Pair> pairs(String name, JsonNode value, String style, boolean explode) {
-    if (style.equals("json")) {
+    if (style.equals("json") || style.equals("text")) {
       return List.of(new Pair(name, value.isString() ? value.asString() : Json.compact(value)));
     }
     if (style.equals("deepObject") || value.valueStream().anyMatch(JsonNode::isContainer)) {
@@ -36,7 +36,7 @@ public final class ParameterStyles {
           case "tabDelimited" -> "%09";
           default -> ",";
         };
-    return List.of(new Pair(name, items(value, false, text -> text), delimiter));
+    return List.of(new Pair(name, items(value, false, text -> text), delimiter, false));
   }
 
   /** For a path or a header; {@code escape} is applied to the data and not to the punctuation. */
@@ -51,6 +51,8 @@ public final class ParameterStyles {
           parameter.explode() && value.isObject()
               ? ";" + String.join(";", items)
               : name + String.join(parameter.explode() ? name : ",", items);
+      case "spaceDelimited" -> String.join(escape.apply(" "), items);
+      case "pipeDelimited" -> String.join(escape.apply("|"), items);
       default -> String.join(",", items);
     };
   }

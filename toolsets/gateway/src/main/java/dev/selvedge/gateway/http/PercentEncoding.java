@@ -1,6 +1,7 @@
 package dev.selvedge.gateway.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -37,5 +38,14 @@ public final class PercentEncoding {
                 new ValidatedRequest.Pair(
                     decodeQuery(pair[0]), pair.length > 1 ? decodeQuery(pair[1]) : ""))
         .toList();
+  }
+
+  /** For {@code allowReserved}: the characters in {@code kept} are sent as they are. */
+  public static String encodeKeeping(String value, String kept) {
+    return value
+        .codePoints()
+        .mapToObj(Character::toString)
+        .map(one -> kept.contains(one) ? one : encode(one))
+        .collect(joining());
   }
 }

@@ -30,19 +30,29 @@ public record ValidatedRequest(
     Operation.@Nullable Media media,
     @Nullable JsonNode body) {
   /** A name with one value. {@code delimiter} joins the items of a list, and is sent as it is. */
-  public record Pair(String name, List<String> items, String delimiter) {
+  public record Pair(String name, List<String> items, String delimiter, boolean allowReserved) {
     public Pair(String name, String value) {
-      this(name, List.of(value), "");
+      this(name, List.of(value), "", false);
+    }
+
+    public Pair keepingReserved() {
+      return new Pair(name, items, delimiter, true);
     }
 
     public String value() {
       return String.join(delimiter.isEmpty() ? "" : URLDecoder.decode(delimiter, UTF_8), items);
     }
 
-    String encoded() {
+    public String encoded() {
       return PercentEncoding.encode(name)
           + "="
-          + items.stream().map(PercentEncoding::encode).collect(joining(delimiter));
+          + items.stream()
+              .map(
+                  item ->
+                      allowReserved
+                          ? PercentEncoding.encodeKeeping(item, ":/?@!$'()*,;")
+                          : PercentEncoding.encode(item))
+              .collect(joining(delimiter));
     }
   }
 

@@ -25,10 +25,16 @@ import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.gateway.config.ProductProfile;
 import dev.selvedge.gateway.find.OperationIndex;
 import dev.selvedge.gateway.http.ApiClients;
+import dev.selvedge.io.http.Addresses;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds an API, or changes the given settings of one that is there. */
@@ -37,6 +43,7 @@ public final class AddApi {
   record Input(
       @Doc("What to call the API") @Positional("NAME") String name,
       @Doc("Its address; https, or http on loopback") @Nullable String url,
+      @Doc("Allow plain http, to addresses on a private network only") @Nullable Boolean plainHttp,
       @Doc(
               "Its OpenAPI document: a file or URL, JSON or YAML, perhaps .gz or .xz. Without it,"
                   + " the service is asked for its own")
@@ -53,6 +60,25 @@ public final class AddApi {
       @Doc("The OAuth client") @Nullable String clientId,
       @Doc("Where the OAuth client gets its tokens") @Nullable String tokenUrl,
       @Doc("The OAuth scope to ask for") @Nullable String scope,
+      @Doc("The OAuth audience to ask for") @Nullable String audience,
+      @Doc("A further parameter for the token server; an empty value removes it")
+          @Nullable Map<String, String> tokenParam,
+      @Doc("The OAuth page at which you sign in, with `api login`")
+          @Nullable String authorizationUrl,
+      @Doc("Where that page returns to; http://127.0.0.1/callback on a free port by default")
+          @Nullable String redirectUrl,
+      @Doc("A header for every request; an empty value removes it")
+          @Nullable Map<String, String> fixedHeader,
+      @Doc("The same, with the name of a secret as its value")
+          @Nullable Map<String, String> secretHeader,
+      @Doc("Present the client certificate in this PEM or PKCS#12 file; empty removes it")
+          @LocalOnly
+          @Nullable String clientCert,
+      @Doc("Its key, if that has a PEM file of its own") @LocalOnly @Nullable String clientKey,
+      @Doc("The name of the secret that opens the PKCS#12 file") @LocalOnly
+          @Nullable String clientPassword,
+      @Doc("A folder that files may be uploaded from and downloaded to") @LocalOnly
+          @Nullable List<String> folder,
       @Doc("Trust exactly the certificate with this SHA-256 fingerprint") @Alias("pin")
           @Nullable String tlsSha256,
       @Doc("Trust the private CA in this PEM file") @LocalOnly @Nullable String caBundle,
@@ -115,7 +141,12 @@ public final class AddApi {
   private Output add(Input input, Call call) {
     if (!call.caller().local()
         && ((input.spec() != null && !ApiConfig.isUrl(input.spec()))
-            || requireNonNullElse(input.secret(), "").startsWith("env:"))) {
+            || Stream.concat(
+                    Stream.ofNullable(input.secret()),
+                    requireNonNullElse(input.secretHeader(), Map.<String, String>of())
+                        .values()
+                        .stream())
+                .anyMatch(name -> name.startsWith("env:")))) {
       throw ToolError.forbidden(
           "A server takes neither its own files nor its own variables from a remote caller. Give"
               + " the spec's URL and a stored secret.");
@@ -129,7 +160,9 @@ public final class AddApi {
     boolean fromFile = api.spec() != null && !ApiConfig.isUrl(api.spec());
     ConnectedApi service =
         apis.save(
-            api, old.isPresent() && input.spec() == null && (input.url() == null || fromFile));
+            api,
+            old.isPresent() && input.spec() == null && (input.url() == null || fromFile),
+            call.progress());
     return summarize(service, call);
   }
 
@@ -137,7 +170,13 @@ public final class AddApi {
     index.prepare(service.spec(), call.progress());
     ApiConfig api = service.api();
     List<String> warnings = new ArrayList<>(service.spec().facts().warnings());
-    if (api.auth().scheme() != ApiConfig.Scheme.NONE
+    if (service.transport().tokens().awaitsSignIn()) {
+      warnings.add("Sign in with `selvedge api login " + api.name() + "`.");
+    }
+    if (!Addresses.isConfidential(URI.create(api.url()))) {
+      warnings.add("Its requests and credentials can be read by others on that network.");
+    }
+    if (!api.auth().secret().isEmpty()
         && service.specOwner().equals(api.name())
         && context.secrets().find(api.auth().secret()).isEmpty()) {
       warnings.add(
@@ -161,12 +200,16 @@ public final class AddApi {
         ApiConfig.Kind.GENERIC,
         input.url(),
         null,
-        new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", "", null),
+        new ApiConfig.Auth(ApiConfig.Scheme.NONE, "", "", ""),
         ApiConfig.Tls.SYSTEM,
         ApiConfig.Rules.READ_ONLY,
         ApiConfig.USUAL_READ_RATE,
         ApiConfig.USUAL_WRITE_RATE,
-        ApiConfig.USUAL_TIMEOUT);
+        ApiConfig.USUAL_TIMEOUT,
+        requireNonNullElse(input.plainHttp(), false),
+        Map.of(),
+        Map.of(),
+        List.of());
   }
 
   private ApiConfig merge(Input input, ApiConfig old) {
@@ -183,21 +226,24 @@ public final class AddApi {
             list(input.sideEffectGet(), was.sideEffectGets()),
             list(input.block(), was.blocked()),
             list(input.secretField(), was.secretFields()));
+    boolean plainHttp = requireNonNullElse(input.plainHttp(), old.plainHttp());
     String spec =
         input.spec() == null
             ? old.spec()
             : ApiConfig.isUrl(input.spec())
-                ? ApiConfig.checked(input.spec()).toString()
+                ? ApiConfig.checked(input.spec(), plainHttp).toString()
                 : context.environment().resolve(input.spec()).toString();
+    boolean sameTrust = input.tlsSha256() == null && input.caBundle() == null;
     ApiConfig.Tls tls =
-        input.tlsSha256() == null && input.caBundle() == null
-            ? old.tls()
-            : new ApiConfig.Tls(
-                input.tlsSha256(),
-                input.caBundle() == null
+        new ApiConfig.Tls(
+            sameTrust ? old.tls().sha256() : input.tlsSha256(),
+            sameTrust
+                ? old.tls().caPem()
+                : input.caBundle() == null
                     ? null
-                    : Texts.read(context.environment().resolve(input.caBundle()), 1 << 20));
-    ApiClients.trust(tls);
+                    : Texts.read(context.environment().resolve(input.caBundle()), 1 << 20),
+            clientCertificate(input, old.tls().client()));
+    ApiClients.trust(tls, context.secrets());
     return new ApiConfig(
         old.name(),
         kind,
@@ -208,7 +254,41 @@ public final class AddApi {
         rules,
         requireNonNullElse(input.readRate(), old.readRate()),
         requireNonNullElse(input.writeRate(), old.writeRate()),
-        requireNonNullElse(input.timeout(), old.timeoutSeconds()));
+        requireNonNullElse(input.timeout(), old.timeoutSeconds()),
+        plainHttp,
+        AuthFlags.fixedHeaders(input.fixedHeader(), old.headers()),
+        AuthFlags.secretHeaders(input.secretHeader(), old.secretHeaders()),
+        input.folder() == null
+            ? old.folders()
+            : input.folder().stream().filter(typed -> !typed.isBlank()).map(this::folder).toList());
+  }
+
+  private String folder(String typed) {
+    Path folder = context.environment().resolve(typed);
+    if (!Files.isDirectory(folder)) {
+      throw ToolError.notFound(folder + " is not a folder. Create it first.");
+    }
+    return folder.toString();
+  }
+
+  private ApiConfig.@Nullable ClientCertificate clientCertificate(
+      Input input, ApiConfig.@Nullable ClientCertificate old) {
+    if (input.clientCert() == null) {
+      if (input.clientKey() != null || input.clientPassword() != null) {
+        throw ToolError.invalid("--client-key and --client-password go with --client-cert.");
+      }
+      return old;
+    }
+    return input.clientCert().isBlank()
+        ? null
+        : new ApiConfig.ClientCertificate(
+            context.environment().resolve(input.clientCert()).toString(),
+            input.clientKey() == null
+                ? null
+                : context.environment().resolve(input.clientKey()).toString(),
+            input.clientPassword() == null
+                ? null
+                : AuthFlags.secretName(input.clientPassword(), "--client-password"));
   }
 
   private static List<String> list(@Nullable List<String> given, List<String> old) {

@@ -1,6 +1,7 @@
 package dev.selvedge.gateway.manage;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.selvedge.api.Caller;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -27,6 +28,7 @@ public final class ListApis {
       boolean writeConfirmation,
       boolean readPostsEnabled,
       List<String> highRiskAllowed,
+      @Nullable List<String> folders,
       @JsonProperty("default") boolean isDefault) {}
 
   record Output(List<Item> apis) {}
@@ -49,10 +51,15 @@ public final class ListApis {
         .command("api list", "List the APIs.", "api list")
         .view(ListApis::view)
         .handler(
-            (_, _) -> new Output(apis.names().stream().map(apis::get).map(this::item).toList()));
+            (_, call) ->
+                new Output(
+                    apis.names().stream()
+                        .map(apis::get)
+                        .map(api -> item(api, call.caller()))
+                        .toList()));
   }
 
-  private Item item(ApiConfig api) {
+  private Item item(ApiConfig api, Caller caller) {
     ApiConfig.Rules rules = api.rules();
     boolean readPosts =
         !rules.getOnly()
@@ -68,6 +75,7 @@ public final class ListApis {
         !rules.unconfirmedWrites(),
         readPosts,
         rules.allowHighRisk(),
+        caller.local() && !api.folders().isEmpty() ? api.folders() : null,
         apis.defaultName().filter(api.name()::equalsIgnoreCase).isPresent());
   }
 

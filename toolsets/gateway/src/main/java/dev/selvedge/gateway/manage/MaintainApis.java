@@ -19,6 +19,7 @@ import dev.selvedge.gateway.call.Gateway;
 import dev.selvedge.gateway.call.UncheckedRequest;
 import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.gateway.guard.RequestPolicy;
+import dev.selvedge.gateway.guard.WriteRisk;
 import dev.selvedge.gateway.spec.Operation;
 import dev.selvedge.gateway.spec.OperationName;
 import java.time.Duration;
@@ -53,10 +54,11 @@ public final class MaintainApis {
       String method,
       String path,
       @Untrusted String summary,
-      @Doc("Whether the operator has allowed its category") boolean allowed) {}
+      @Doc("Whether it may be sent, after a preview that warns of it") boolean allowed,
+      @Doc("That warning, where the risk is derived from the spec") @Nullable String warning) {}
 
   record HighRisk(
-      @Doc("The operations that are refused even with writes on, unless allowed")
+      @Doc("The operations that are refused even with writes on, or warned of")
           List<Blocked> operations) {}
 
   private final ApiRegistry apis;
@@ -89,7 +91,9 @@ public final class MaintainApis {
                 "Read an API's spec again.")
             .effect(Effect.WRITE)
             .view(AddApi::view)
-            .handler((input, call) -> add.summarize(apis.refresh(apis.get(input.name())), call)),
+            .handler(
+                (input, call) ->
+                    add.summarize(apis.refresh(apis.get(input.name()), call.progress()), call)),
         declare(
                 Tool.named("test_api", Chosen.class, Tested.class),
                 "test",
@@ -103,7 +107,7 @@ public final class MaintainApis {
         declare(
                 Tool.named("list_high_risk", Chosen.class, HighRisk.class),
                 "high-risk",
-                "List the operations that the blocklist refuses.")
+                "List the high-risk operations, and which of them are refused.")
             .effect(Effect.READ)
             .view(MaintainApis::view)
             .handler((input, _) -> highRisk(apis.open(input.name()))));
@@ -168,26 +172,44 @@ public final class MaintainApis {
     return new HighRisk(
         service.spec().routes().all().stream()
             .filter(route -> !policy.isRead(route.method(), route.path()))
-            .flatMap(
-                route ->
-                    Stream.concat(
-                            policy.risksOf(route.path(), route.summary()).stream(),
-                            Stream.of(BY_OPERATOR).filter(_ -> policy.isBlocked(route.path())))
-                        .map(
-                            category ->
-                                new Blocked(
-                                    category,
-                                    route.method(),
-                                    route.path(),
-                                    route.summary(),
-                                    !category.equals(BY_OPERATOR) && policy.allows(category))))
+            .flatMap(route -> risksOf(route, service, policy))
             .sorted(Comparator.comparing(Blocked::category))
             .toList());
   }
 
+  private static Stream<Blocked> risksOf(
+      OperationName route, ConnectedApi service, RequestPolicy policy) {
+    List<Blocked> listed =
+        Stream.concat(
+                policy.risksOf(route.path(), route.summary()).stream(),
+                Stream.of(BY_OPERATOR).filter(_ -> policy.isBlocked(route.path())))
+            .map(
+                category ->
+                    new Blocked(
+                        category,
+                        route.method(),
+                        route.path(),
+                        route.summary(),
+                        !category.equals(BY_OPERATOR) && policy.allows(category),
+                        null))
+            .toList();
+    return !listed.isEmpty()
+        ? listed.stream()
+        : WriteRisk.of(service.spec(), service.spec().operation(route)).reasons().stream()
+            .map(
+                reason ->
+                    new Blocked(
+                        reason.category(),
+                        route.method(),
+                        route.path(),
+                        route.summary(),
+                        true,
+                        reason.warning()));
+  }
+
   private static View view(HighRisk list) {
     return list.operations().isEmpty()
-        ? new View().line("The blocklist covers none of this API's operations.")
+        ? new View().line("None of this API's operations looks high-risk.")
         : new View()
             .table(
                 List.of("CATEGORY", "STATE", "OPERATION"),
@@ -195,7 +217,10 @@ public final class MaintainApis {
                 each ->
                     List.of(
                         Tone.PLAIN.of(each.category()),
-                        each.allowed() ? Tone.WARNING.of("allowed") : Tone.FAINT.of("refused"),
-                        Tone.STRONG.of(each.method() + " " + each.path())));
+                        each.allowed()
+                            ? Tone.WARNING.of(each.warning() == null ? "allowed" : "warned of")
+                            : Tone.FAINT.of("refused"),
+                        Tone.STRONG.of(each.method() + " " + each.path())))
+            .hint("Refuse the writes under a path", "selvedge api add NAME --block PATH");
   }
 }

@@ -63,8 +63,7 @@ public final class ExampleGenerator {
 
   private static JsonNode text(String format) {
     return switch (format) {
-      case "binary" ->
-          Json.object().put("filename", "notes.txt").put("content", "text; or give base64 instead");
+      case "binary" -> Json.object().put("$file", "notes.txt");
       case "date" -> Json.tree("2026-01-31");
       case "date-time" -> Json.tree("2026-01-31T09:00:00Z");
       case "email" -> Json.tree("name@example.com");

@@ -4,6 +4,7 @@ import static dev.selvedge.gateway.spec.SpecCompiler.flag;
 import static dev.selvedge.gateway.spec.SpecCompiler.text;
 
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
@@ -20,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the parameters of a spec's operations, and notes those whose place had to be guessed. */
-final class Parameters {
+public final class Parameters {
   private static final List<String> PLACES =
       List.of("path", "query", "header", "cookie", "body", "formData");
 
@@ -93,14 +94,42 @@ final class Parameters {
         given.has("schema") || given.has("content") ? given : Swagger2.parameter(given);
     Optional<JsonNode> content = parameter.path("content").valueStream().findFirst();
     String usual = place == Place.QUERY || place == Place.COOKIE ? "form" : "simple";
-    String style = content.isPresent() ? "json" : parameter.path("style").asString(usual);
+    String style =
+        content.isPresent()
+            ? (parameter.path("content").propertyNames().iterator().next().contains("json")
+                ? "json"
+                : "text")
+            : parameter.path("style").asString(usual);
     return new Operation.Parameter(
         text(given, "name"),
         place,
         place == Place.PATH || flag(given, "required"),
         text(given, "description"),
         style,
-        parameter.has("explode") ? flag(parameter, "explode") : style.equals("form"),
+        parameter.has("explode") ? flag(parameter, "explode") : style.matches("form|cookie"),
+        flag(parameter, "allowReserved"),
         SpecCompiler.object(content.orElse(parameter).path("schema")));
+  }
+
+  /** What the spec asks of a parameter that cannot be done. */
+  public static Optional<String> unsupported(Operation.Parameter parameter) {
+    String styles =
+        switch (parameter.in()) {
+          case PATH -> "label|matrix|spaceDelimited|pipeDelimited";
+          case QUERY -> "spaceDelimited|pipeDelimited|tabDelimited|deepObject";
+          case HEADER -> "spaceDelimited|pipeDelimited";
+          case COOKIE -> "cookie";
+        };
+    // Specs mix up the two plain styles, which agree on a single value.
+    return parameter.style().matches("json|text|form|simple|" + styles)
+        ? Optional.empty()
+        : Optional.of(
+            "style: "
+                + Texts.shorten(parameter.style(), 40)
+                + " for the "
+                + JsonShape.nameOf(parameter.in())
+                + " parameter '"
+                + parameter.name()
+                + "'");
   }
 }

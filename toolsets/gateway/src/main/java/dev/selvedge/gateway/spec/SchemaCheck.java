@@ -38,7 +38,7 @@ public final class SchemaCheck {
 
   /** Many specs leave {@code nullable} out, so a null is never refused for its type. */
   private List<String> check(JsonNode value, JsonNode schema, String path, int alternativesDeep) {
-    if (value.isNull() || ++steps > MAX_STEPS) {
+    if (value.isNull() || value.has("$file") || ++steps > MAX_STEPS) {
       return List.of();
     }
     ObjectNode flat = spec.flatten(schema);
@@ -161,7 +161,9 @@ public final class SchemaCheck {
     return switch (type) {
       // A file is given as an object with its name and content.
       case "string" ->
-          value.isString() || (sentAsText && (value.isValueNode() || value.has("filename")));
+          value.isString()
+              || (sentAsText
+                  && (value.isValueNode() || value.has("filename") || value.has("base64")));
       case "integer" ->
           (value.isNumber() && value.canConvertToExactIntegral()) || text.matches("-?\\d{1,30}");
       case "number" -> value.isNumber() || text.matches("-?\\d{1,30}(\\.\\d{1,30})?");

@@ -1,7 +1,6 @@
 package dev.selvedge.gateway.spec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
@@ -24,6 +23,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reads Swagger 2 and OpenAPI 3 into {@link Operation}s. Real documents break the standard, so a
@@ -35,7 +35,7 @@ public final class SpecCompiler {
   private static final int MAX_OPERATIONS = 20_000;
   private static final int MAX_HOPS = 32;
   private static final Set<String> METHODS =
-      Set.of("get", "put", "post", "delete", "patch", "head", "options");
+      Set.of("get", "put", "post", "delete", "patch", "head", "options", "trace", "query");
 
   /** What is known of a spec as a whole. */
   public record Facts(
@@ -76,10 +76,18 @@ public final class SpecCompiler {
         .path("paths")
         .forEachEntry(
             (path, listed) -> {
-              JsonNode item = follow(listed);
-              item.forEachEntry(
+              JsonNode item =
+                  Json.object()
+                      .setAll(object(follow(listed)).asObject())
+                      .setAll(object(listed).asObject());
+              ObjectNode methods = Json.object();
+              item.propertyStream()
+                  .filter(entry -> METHODS.contains(entry.getKey().toLowerCase(Locale.ROOT)))
+                  .forEach(entry -> methods.set(entry.getKey(), entry.getValue()));
+              methods.setAll(object(item.path("additionalOperations")).asObject());
+              methods.forEachEntry(
                   (method, operation) -> {
-                    if (METHODS.contains(method.toLowerCase(Locale.ROOT))
+                    if (method.matches("[\\w-]+")
                         && operation.isObject()
                         && !path.startsWith("x-")) {
                       operations.add(
@@ -98,15 +106,11 @@ public final class SpecCompiler {
               }
             });
     collectReachable(operations);
-    String basePath =
-        document.has("swagger")
-            ? text(document, "basePath")
-            : serverUrl(document).replaceFirst("^(\\w+:)?//[^/]*", "");
     String base =
-        OperationName.segmentsOf(basePath).stream()
-            .filter(part -> !part.startsWith(".") && !part.contains("{"))
-            .map(part -> "/" + part)
-            .collect(joining());
+        Servers.basePath(
+            document.has("swagger")
+                ? text(document, "basePath")
+                : Servers.pathOf(Servers.of(document).stream().findFirst().orElse("")));
     return new Compiled(
         new Facts(
             ControlCodes.oneLine(text(document.path("info"), "title")),
@@ -133,13 +137,18 @@ public final class SpecCompiler {
   }
 
   private Operation operation(String method, String path, JsonNode item, JsonNode operation) {
+    List<String> unsupported = new ArrayList<>();
+    if (method.matches("TRACE|CONNECT")) {
+      unsupported.add("the method " + method + ", which would expose the credential");
+    }
     Collection<JsonNode> declared =
         parameters.declared(
             method,
             path,
             Stream.of(item, operation)
                 .flatMap(owner -> owner.path("parameters").valueStream())
-                .map(this::follow));
+                .map(this::follow)
+                .flatMap(given -> spread(given, unsupported)));
     JsonNode body =
         operation.has("requestBody")
             ? follow(operation.path("requestBody"))
@@ -149,13 +158,7 @@ public final class SpecCompiler {
     List<Operation.Media> bodies =
         body.path("content")
             .propertyStream()
-            .map(
-                media ->
-                    new Operation.Media(
-                        media.getKey().toLowerCase(Locale.ROOT),
-                        object(media.getValue().path("schema")),
-                        object(media.getValue().path("encoding")),
-                        example(media.getValue())))
+            .map(media -> media(media.getKey(), follow(media.getValue())))
             .toList();
     String description = text(operation, "description");
     String summary =
@@ -163,9 +166,18 @@ public final class SpecCompiler {
             .filter(given -> !given.isEmpty())
             .findFirst()
             .orElse("");
-    String server = serverUrl(operation.has("servers") ? operation : item);
-    boolean elsewhere =
-        server.contains("//") && !hostOf(server).equals(hostOf(serverUrl(document)));
+    List<String> servers = Servers.of(Servers.of(operation).isEmpty() ? item : operation);
+    Optional<String> own =
+        servers.stream().filter(url -> Servers.isOwn(url, Servers.of(document))).findFirst();
+    Optional<String> server = own.or(() -> servers.stream().findFirst());
+    server
+        .filter(url -> Servers.pathOf(url).contains("{"))
+        .ifPresent(
+            url -> unsupported.add("servers: " + url + ", with a variable that has no default"));
+    List<Operation.Parameter> outsideBody = Parameters.of(path, declared);
+    outsideBody.stream()
+        .filter(Operation.Parameter::required)
+        .forEach(each -> Parameters.unsupported(each).ifPresent(unsupported::add));
     return new Operation(
         method,
         path,
@@ -179,7 +191,7 @@ public final class SpecCompiler {
             .map(JsonNode::asString)
             .toList(),
         flag(operation, "deprecated"),
-        Parameters.of(path, declared),
+        outsideBody,
         flag(body, "required"),
         bodies,
         operation
@@ -187,7 +199,71 @@ public final class SpecCompiler {
             .propertyStream()
             .map(reply -> reply(reply.getKey(), follow(reply.getValue())))
             .toList(),
-        elsewhere ? hostOf(server) : null);
+        own.isEmpty() ? server.map(Servers::hostOf).orElse(null) : null,
+        server.map(Servers::pathOf).map(Servers::basePath).orElse(null),
+        unsupported.isEmpty()
+            ? null
+            : Texts.shorten(ControlCodes.oneLine(String.join("; ", unsupported)), 400));
+  }
+
+  /**
+   * A {@code querystring} parameter in a form's encoding is a query parameter for each property.
+   */
+  private Stream<JsonNode> spread(JsonNode parameter, List<String> unsupported) {
+    if (!text(parameter, "in").equals("querystring") || !parameter.has("content")) {
+      return Stream.of(parameter.has("content") ? withContentFollowed(parameter) : parameter);
+    }
+    JsonNode media = follow(parameter.path("content").path("application/x-www-form-urlencoded"));
+    JsonNode schema = follow(media.path("schema"));
+    if (!schema.has("properties")) {
+      unsupported.add("in: querystring, other than as a form with listed properties");
+    }
+    return schema
+        .path("properties")
+        .propertyStream()
+        .map(
+            property -> {
+              JsonNode encoding = object(media.path("encoding").path(property.getKey()));
+              ObjectNode one =
+                  Json.object()
+                      .setAll(encoding.asObject())
+                      .put("name", property.getKey())
+                      .put("in", "query")
+                      .put(
+                          "required",
+                          schema
+                              .path("required")
+                              .valueStream()
+                              .anyMatch(name -> name.asString("").equals(property.getKey())));
+              boolean asJson =
+                  text(encoding, "contentType").contains("json")
+                      || (encoding.isEmpty()
+                          && text(follow(property.getValue()), "type").equals("object"));
+              (asJson ? one.putObject("content").putObject("application/json") : one)
+                  .set("schema", property.getValue());
+              return one;
+            });
+  }
+
+  private JsonNode withContentFollowed(JsonNode parameter) {
+    ObjectNode content = Json.object();
+    parameter.path("content").forEachEntry((type, media) -> content.set(type, follow(media)));
+    return Json.object().setAll(parameter.asObject()).set("content", content);
+  }
+
+  private Operation.Media media(String type, JsonNode media) {
+    JsonNode schema =
+        media.has("itemSchema")
+            ? Json.object().put("type", "array").set("items", media.get("itemSchema"))
+            : object(media.path("schema"));
+    JsonNode encoding = object(media.path("encoding")).deepCopy();
+    for (JsonNode field : encoding) {
+      if (field.path("headers") instanceof ObjectNode headers) {
+        List.copyOf(headers.propertyNames())
+            .forEach(name -> headers.set(name, follow(headers.get(name))));
+      }
+    }
+    return new Operation.Media(type.toLowerCase(Locale.ROOT), schema, encoding, example(media));
   }
 
   private static Operation.Reply reply(String status, JsonNode reply) {
@@ -204,7 +280,8 @@ public final class SpecCompiler {
     return new Operation.Reply(
         status,
         Texts.shorten(ControlCodes.oneLine(text(reply, "description")), 200),
-        status.startsWith("2") ? schema : null);
+        status.startsWith("2") ? schema : null,
+        List.copyOf(reply.path("headers").propertyNames()));
   }
 
   private @Nullable JsonNode example(JsonNode media) {
@@ -267,7 +344,9 @@ public final class SpecCompiler {
     return reached;
   }
 
-  private Optional<JsonNode> target(String ref) {
+  private Optional<JsonNode> target(String written) {
+    String self = text(document, "$self") + "#";
+    String ref = written.startsWith(self) ? written.substring(self.length() - 1) : written;
     JsonNode found =
         ref.startsWith("#/")
             ? document.at(
@@ -279,18 +358,6 @@ public final class SpecCompiler {
       unresolved.add(ref);
     }
     return Optional.of(found).filter(JsonNode::isObject);
-  }
-
-  private static String serverUrl(JsonNode owner) {
-    JsonNode server = owner.path("servers").path(0);
-    return OperationName.fill(
-        text(server, "url"),
-        part -> part,
-        name -> server.path("variables").path(name).path("default").asString("{" + name + "}"));
-  }
-
-  private static String hostOf(String url) {
-    return url.replaceFirst("^(\\w+:)?//([^/]*).*", "$2");
   }
 
   static JsonNode object(JsonNode node) {

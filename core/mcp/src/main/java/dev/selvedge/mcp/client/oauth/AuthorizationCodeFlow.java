@@ -1,15 +1,11 @@
 package dev.selvedge.mcp.client.oauth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.nimbusds.oauth2.sdk.AuthorizationCode;
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
 import com.nimbusds.oauth2.sdk.AuthorizationRequest;
-import com.nimbusds.oauth2.sdk.AuthorizationResponse;
-import com.nimbusds.oauth2.sdk.ErrorObject;
 import com.nimbusds.oauth2.sdk.GrantType;
-import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.ResponseType;
 import com.nimbusds.oauth2.sdk.auth.ClientAuthenticationMethod;
 import com.nimbusds.oauth2.sdk.client.ClientMetadata;
@@ -17,46 +13,34 @@ import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.id.State;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
-import com.nimbusds.oauth2.sdk.util.URLUtils;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
-import dev.selvedge.formats.text.Units;
-import dev.selvedge.io.http.Addresses;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import dev.selvedge.io.http.LoopbackRedirect;
 import java.net.URI;
-import java.security.MessageDigest;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One visit to a sign-in page: the code flow with PKCE, returning to a port on loopback. */
 public final class AuthorizationCodeFlow implements AutoCloseable {
-  private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   private final TokenStore signIn;
   private final AuthorizationServer authority;
-  private final HttpServer listener;
+  private final LoopbackRedirect listener;
   private final URI redirect;
   private final TokenStore.Client client;
-  private final State state = new State();
+
   private final CodeVerifier verifier = new CodeVerifier();
-  private final CompletableFuture<AuthorizationResponse> returned = new CompletableFuture<>();
 
   private AuthorizationCodeFlow(
-      TokenStore signIn, AuthorizationServer authority, HttpServer listener, URI redirect) {
+      TokenStore signIn, AuthorizationServer authority, LoopbackRedirect listener) {
     this.signIn = signIn;
     this.authority = authority;
     this.listener = listener;
-    this.redirect = redirect;
+    this.redirect = listener.address();
     this.client =
         requireNonNullElse(signIn.settings().clientId(), "").isBlank()
             ? register(signIn, authority, redirect)
@@ -69,42 +53,14 @@ public final class AuthorizationCodeFlow implements AutoCloseable {
           signIn.name() + " has no sign-in page. Give it oauth.authorization_url.");
     }
     signIn.exchanges().checked(authority.authorizationUrl());
-    URI wanted =
-        Addresses.parse(
-            requireNonNullElse(signIn.settings().redirectUrl(), "http://127.0.0.1/callback"));
-    if (!Addresses.isLoopback(wanted) || !wanted.getScheme().equals("http")) {
-      throw ToolError.invalid(
-          "oauth.redirect_url must be on this machine, such as http://127.0.0.1:8976/callback.");
-    }
-    HttpServer listener;
+    LoopbackRedirect listener =
+        new LoopbackRedirect(
+            requireNonNullElse(signIn.settings().redirectUrl(), "http://127.0.0.1/callback"),
+            "oauth.redirect_url");
     try {
-      listener =
-          HttpServer.create(
-              new InetSocketAddress(
-                  InetAddress.getByName(wanted.getHost()), Math.max(0, wanted.getPort())),
-              0);
-    } catch (IOException e) {
-      throw ToolError.io("listen at " + wanted, e);
-    }
-    listener.setExecutor(
-        Thread::startVirtualThread); // Else one stalled request blocks the browser's.
-    listener.start();
-    try {
-      AuthorizationCodeFlow login =
-          new AuthorizationCodeFlow(
-              signIn,
-              authority,
-              listener,
-              URI.create(
-                  "http://"
-                      + wanted.getHost()
-                      + ":"
-                      + listener.getAddress().getPort()
-                      + wanted.getRawPath()));
-      listener.createContext("/", login::welcome);
-      return login;
+      return new AuthorizationCodeFlow(signIn, authority, listener);
     } catch (RuntimeException e) {
-      listener.stop(0);
+      listener.close();
       throw e;
     }
   }
@@ -114,7 +70,7 @@ public final class AuthorizationCodeFlow implements AutoCloseable {
         new AuthorizationRequest.Builder(ResponseType.CODE, new ClientID(client.id()))
             .endpointURI(signIn.exchanges().checked(authority.authorizationUrl()))
             .redirectionURI(redirect)
-            .state(state)
+            .state(new State(listener.state()))
             .codeChallenge(verifier, CodeChallengeMethod.S256)
             .scope(TokenStore.scopeOf(authority.scope()));
     signIn
@@ -125,25 +81,11 @@ public final class AuthorizationCodeFlow implements AutoCloseable {
 
   /** Waits for the browser, unless the address that it ended at is given, and stores the tokens. */
   public void finish(@Nullable String redirected, Progress progress) {
-    if (redirected != null && !accept(redirected.strip().replaceFirst("^[^?]*\\?", ""))) {
-      throw ToolError.invalid(
-          "That address is not from this sign-in. Begin again, and paste all of the address that"
-              + " the browser ends at.");
-    }
-    for (long start = System.nanoTime();
-        !returned.isDone();
-        progress.pause("Waiting for the browser", Duration.ofMillis(50))) {
-      if (System.nanoTime() - start > TIMEOUT.toNanos()) {
-        throw new ToolError(
-            ErrorCode.TIMEOUT,
-            "Nobody signed in within " + Units.duration(TIMEOUT) + ". Begin again.");
-      }
-    }
-    AuthorizationResponse answer = returned.join();
+    Map<String, String> answer = listener.await(redirected, progress);
+    String issuer = answer.get("iss");
     boolean fromAnother =
-        answer.getIssuer() != null
-            ? (!authority.issuer().isEmpty()
-                && !authority.issuer().equals(answer.getIssuer().getValue()))
+        issuer != null
+            ? (!authority.issuer().isEmpty() && !authority.issuer().equals(issuer))
             : authority.namesItself();
     if (fromAnother) {
       throw ToolError.forbidden(
@@ -151,57 +93,22 @@ public final class AuthorizationCodeFlow implements AutoCloseable {
               + authority.issuer()
               + ", so it was not used. Check the server's url.");
     }
-    AuthorizationCode code =
-        answer.indicatesSuccess() ? answer.toSuccessResponse().getAuthorizationCode() : null;
-    if (code == null) {
-      ErrorObject error =
-          answer.indicatesSuccess()
-              ? new ErrorObject("no code")
-              : answer.toErrorResponse().getErrorObject();
+    String code = answer.getOrDefault("code", "");
+    if (code.isBlank() || answer.containsKey("error")) {
       throw ToolError.forbidden(
           "The sign-in was refused ("
-              + Texts.shorten(requireNonNullElse(error.getDescription(), error.getCode()), 300)
+              + Texts.shorten(
+                  answer.getOrDefault("error_description", answer.getOrDefault("error", "no code")),
+                  300)
               + "). Begin again.");
     }
-    signIn.obtain(client, new AuthorizationCodeGrant(code, redirect, verifier), "");
+    signIn.obtain(
+        client, new AuthorizationCodeGrant(new AuthorizationCode(code), redirect, verifier), "");
   }
 
   @Override
   public void close() {
-    listener.stop(1);
-  }
-
-  /** Any page can send a browser here, so one with the wrong state changes nothing. */
-  private void welcome(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      boolean ours = accept(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
-      byte[] text =
-          (ours
-                  ? "You can close this page, and return to Selvedge."
-                  : "This is not the sign-in that Selvedge waits for.")
-              .getBytes(UTF_8);
-      exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
-      exchange.sendResponseHeaders(ours ? 200 : 400, text.length);
-      exchange.getResponseBody().write(text);
-    }
-  }
-
-  private boolean accept(String query) {
-    AuthorizationResponse answer;
-    try {
-      answer =
-          AuthorizationResponse.parse(redirect, URLUtils.parseParameters(query.replace('#', '&')));
-    } catch (ParseException | IllegalArgumentException _) {
-      return false;
-    }
-    boolean ours =
-        answer.getState() != null
-            && MessageDigest.isEqual(
-                state.getValue().getBytes(UTF_8), answer.getState().getValue().getBytes(UTF_8));
-    if (ours) {
-      returned.complete(answer);
-    }
-    return ours;
+    listener.close();
   }
 
   /** RFC 7591. */
