@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.Resources;
 import dev.selvedge.bench.BenchContext;
 import dev.selvedge.bench.StdioSession;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
 import dev.selvedge.cli.Wiring;
-import dev.selvedge.formats.file.Compression;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.gateway.spec.SpecCompiler;
@@ -18,7 +18,6 @@ import dev.selvedge.gateway.spec.SpecText;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.NamedToolset;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -28,6 +27,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +39,7 @@ import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Search quality and the cost of the guards, each beside its baseline. */
@@ -100,9 +101,10 @@ public final class GatewayBench {
     try (Core core =
         Core.start(bench.environment(home), Wiring.parts().toArray(NamedToolset[]::new))) {
       Timings adding = new Timings();
-      for (String api : List.of("tmdb", "spotify", "github")) {
+      for (String api :
+          List.of("tmdb", "spotify", "github", "gitea", "stripe", "discord", "netbox")) {
         time(
-            adding,
+            api.equals("github") ? adding : new Timings(),
             () ->
                 call(
                     core,
@@ -114,6 +116,7 @@ public final class GatewayBench {
                         .put("spec", bench.shared("data/openapi/" + api + ".json.xz").toString())));
       }
       recall(bench, core);
+      everyday(bench, core);
       speed(bench, core, url, home, adding.percentile(1));
     } finally {
       server.stop(0);
@@ -127,17 +130,7 @@ public final class GatewayBench {
             .toList();
     Map<String, Map<String, List<String>>> words = new HashMap<>();
     for (String api : List.of("tmdb", "spotify")) {
-      try (InputStream spec = Compression.open(bench.shared("data/openapi/" + api + ".json.xz"))) {
-        words.put(
-            api,
-            SpecCompiler.compile(SpecText.of(spec.readAllBytes(), api)).operations().stream()
-                .collect(
-                    Collectors.toMap(
-                        each -> each.label(),
-                        each ->
-                            words(
-                                each.label() + " " + each.summary() + " " + each.description()))));
-      }
+      words.put(api, documents(bench, api));
     }
     bench.table(
         "Finding operations: recall",
@@ -149,18 +142,7 @@ public final class GatewayBench {
     for (String api : List.of("tmdb", "spotify", "all")) {
       List<Query> some =
           queries.stream().filter(query -> api.equals("all") || query.api().equals(api)).toList();
-      Function<Query, List<String>> ours =
-          query ->
-              call(
-                      core,
-                      "find_operations",
-                      Json.object().put("api", query.api()).put("query", query.query()))
-                  .path("operations")
-                  .valueStream()
-                  .map(
-                      found ->
-                          found.path("method").asString() + " " + found.path("path").asString())
-                  .toList();
+      Function<Query, List<String>> ours = query -> find(core, query);
       Function<Query, List<String>> baseline =
           query -> bm25(requireNonNull(words.get(query.api())), words(query.query()));
       bench.row(
@@ -170,6 +152,72 @@ public final class GatewayBench {
           recall(some, baseline, 10),
           recall(some, ours, 10));
     }
+  }
+
+  private static void everyday(BenchContext bench, Core core) {
+    Map<String, List<Query>> groups = new TreeMap<>();
+    Resources.text(GatewayBench.class, "everyday-requests.tsv")
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .map(line -> List.of(line.split("\t", -1)))
+        .forEach(
+            cells ->
+                Stream.of(cells.get(1), "spec: " + cells.getFirst(), "all")
+                    .forEach(
+                        group ->
+                            groups
+                                .computeIfAbsent(group, _ -> new ArrayList<>())
+                                .add(
+                                    new Query(
+                                        cells.getFirst(),
+                                        cells.get(2),
+                                        cells.subList(3, cells.size())))));
+    Map<String, Map<String, List<String>>> words = new HashMap<>();
+    for (String api : List.of("github", "gitea", "stripe", "discord", "netbox")) {
+      words.put(api, documents(bench, api));
+    }
+    bench.table(
+        "Everyday requests: the right operation in the first three",
+        "Requests",
+        "BM25",
+        "Selvedge");
+    groups.forEach(
+        (group, some) ->
+            bench.row(
+                group + " (" + some.size() + ")",
+                hits(
+                    some,
+                    query -> bm25(requireNonNull(words.get(query.api())), words(query.query()))),
+                hits(some, query -> find(core, query))));
+  }
+
+  private static double hits(List<Query> queries, Function<Query, List<String>> search) {
+    return queries.stream()
+            .filter(
+                query -> search.apply(query).stream().limit(3).anyMatch(query.relevant()::contains))
+            .count()
+        / (double) queries.size();
+  }
+
+  private static List<String> find(Core core, Query query) {
+    return call(
+            core,
+            "find_operations",
+            Json.object().put("api", query.api()).put("query", query.query()))
+        .path("operations")
+        .valueStream()
+        .map(found -> found.path("method").asString() + " " + found.path("path").asString())
+        .toList();
+  }
+
+  private static Map<String, List<String>> documents(BenchContext bench, String api) {
+    return SpecCompiler.compile(SpecText.of(bench.shared("data/openapi/" + api + ".json.xz")))
+        .operations()
+        .stream()
+        .collect(
+            Collectors.toMap(
+                each -> each.label(),
+                each -> words(each.label() + " " + each.summary() + " " + each.description())));
   }
 
   private static double recall(

@@ -30,20 +30,21 @@ import org.jspecify.annotations.Nullable;
 public final class FindOperations {
   private static final Pattern NEXT_STEP =
       Pattern.compile("(?i)[,;.]? (?:and then|then|and) (?=\\w+ \\w+)|[;.] ");
-  private static final Pattern CHANGING =
-      Pattern.compile(
-          "(?i)\\b(add|append|create|make|new|set|change|update|edit|rename|modify|put|post|patch|delete|remove|clear|cancel|enable|disable|turn|start|stop|pause|resume|play|skip|save|follow|unfollow|send|upload|assign|merge|close|reopen|invite|refund|scale|reboot|restart|configure|apply|move|switch|increase|decrease)\\b");
   private static final int MAX_STEPS = 3;
 
-  /** A write ranks this much lower for words that ask for no change. */
-  private static final double UNASKED_WRITE = 0.7;
+  /**
+   * Suppliers take none of this many first places from a result with this share of the best score.
+   */
+  private static final int OWN_PLACES = 3;
+
+  private static final double GOOD_SHARE = 0.6;
 
   /**
    * How many of the best operations have their suppliers offered, and at what share of their score.
    */
   private static final int SUPPLIED = 5;
 
-  private static final double SUPPLIER_SHARE = 0.9;
+  private static final double SUPPLIER_SHARE = 0.85;
 
   record Input(
       @Doc("May be left out if there is one API") @Alias("orchestrator") @Nullable String api,
@@ -111,20 +112,15 @@ public final class FindOperations {
         steps.size() > 1 && steps.size() <= MAX_STEPS
             ? Stream.concat(Stream.of(input.query()), steps.stream()).toList()
             : List.of(input.query())) {
-      Map<OperationName, Double> found = new HashMap<>();
-      boolean changes = CHANGING.matcher(step).find();
-      index
-          .search(service.spec(), step, call.progress())
+      OperationRanker ranker = new OperationRanker(step);
+      ranker
+          .rank(index.search(service.spec(), step, ranker.keywords(), call.progress()))
           .forEach(
-              (number, score) ->
-                  found.put(
-                      routes.get(number),
-                      score
-                          * (changes || routes.get(number).method().equals("GET")
-                              ? 1
-                              : UNASKED_WRITE)));
-      double best = found.values().stream().mapToDouble(score -> score).max().orElse(0);
-      found.forEach((route, score) -> scores.merge(route, score / Math.max(best, 1e-6), Math::max));
+              (number, score) -> {
+                if (score > 0) {
+                  scores.merge(routes.get(number), score, Math::max);
+                }
+              });
     }
     String typed = input.query().strip();
     routes.stream()
@@ -150,12 +146,20 @@ public final class FindOperations {
             service.spec().id() + service.api().kind(), _ -> new IdLookupFinder(service));
     Map<OperationName, Double> own = Map.copyOf(scores);
     Map<OperationName, String> supplies = new HashMap<>();
+    double ceiling =
+        bestFirst(own)
+            .limit(OWN_PLACES)
+            .mapToDouble(route -> requireNonNull(own.get(route)))
+            .filter(score -> score >= GOOD_SHARE)
+            .min()
+            .orElse(1);
     for (OperationName route : bestFirst(own).limit(SUPPLIED).toList()) {
       for (List<IdLookupFinder.Supplier> need : known.of(route)) {
         double share = requireNonNull(own.get(route));
         for (IdLookupFinder.Supplier supplier : need) {
-          share *= SUPPLIER_SHARE;
-          scores.merge(supplier.route(), share, Math::max);
+          share *= SUPPLIER_SHARE; // Just under the ceiling, suppliers keep their own order.
+          scores.merge(
+              supplier.route(), Math.min(share, ceiling * (0.99 + share / 1_000)), Math::max);
           supplies.putIfAbsent(supplier.route(), supplier.parameter());
         }
       }

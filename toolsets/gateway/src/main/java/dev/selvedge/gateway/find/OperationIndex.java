@@ -21,6 +21,7 @@ import dev.selvedge.search.encoder.OnnxEncoder;
 import dev.selvedge.search.encoder.Vector;
 import dev.selvedge.search.index.EntryWriter;
 import dev.selvedge.search.index.Query;
+import dev.selvedge.search.index.Signal;
 import dev.selvedge.search.index.Snapshot;
 import dev.selvedge.search.text.SearchDocument;
 import java.io.IOException;
@@ -49,7 +50,13 @@ public final class OperationIndex implements AutoCloseable {
   private static final Pattern WORD_BOUNDARY =
       Pattern.compile("(?<=[a-z])(?=[A-Z])|[^\\p{L}\\p{N}]+");
   private static final int ROUND = 200;
-  private static final int CANDIDATES = 60;
+  private static final int CANDIDATES = 100;
+
+  /** Ends the name of an index's folder, and changes whenever what is indexed does. */
+  private static final String FORMAT = "-2";
+
+  /** An operation that may answer a request. {@code meaning} is the encoder's cosine alone. */
+  record Candidate(int number, double score, double meaning, OperationTerms terms) {}
 
   private final ToolsetContext context;
   private final SpecStore specs;
@@ -72,19 +79,26 @@ public final class OperationIndex implements AutoCloseable {
     snapshot(spec, progress);
   }
 
-  /** Each candidate's score, by its route's number. */
-  Map<Integer, Double> search(Spec spec, String query, Progress progress) {
+  List<Candidate> search(Spec spec, String query, String keywords, Progress progress) {
     try {
       Snapshot.Found found =
           snapshot(spec, progress)
               .search(
-                  Query.of(List.of(words(query)), CANDIDATES)
+                  Query.of(
+                          keywords.isEmpty()
+                              ? List.of(words(query))
+                              : List.of(words(query), keywords),
+                          CANDIDATES)
                       .encodedBy(() -> encoder.get().map(loaded -> loaded.encodeQuery(query))));
       return found.matches().stream()
-          .collect(
-              Collectors.toMap(
-                  match -> (int) match.id(),
-                  match -> (double) (match.score() - (match.isExactTitle() ? 9 : 0))));
+          .map(
+              match ->
+                  new Candidate(
+                      (int) match.id(),
+                      match.score() - (match.isExactTitle() ? 9.5 : 0),
+                      match.signal(Signal.ENCODED),
+                      OperationTerms.decode(match.label())))
+          .toList();
     } catch (IOException e) {
       throw ToolError.io("read the index of operations", e);
     }
@@ -94,7 +108,7 @@ public final class OperationIndex implements AutoCloseable {
     Snapshot known =
         open.computeIfAbsent(
             spec.id(),
-            id -> openIfWhole(context.folder().resolve("index").resolve(id)).orElse(null));
+            id -> openIfWhole(context.folder().resolve("index").resolve(id + FORMAT)).orElse(null));
     if (known != null) {
       return known;
     }
@@ -111,7 +125,7 @@ public final class OperationIndex implements AutoCloseable {
 
   private Snapshot made(Spec spec, Path place, Progress progress) {
     Path root = place.resolve("index");
-    Path folder = root.resolve(spec.id());
+    Path folder = root.resolve(spec.id() + FORMAT);
     try (ProcessLock _ =
         ProcessLock.acquire(place.resolve("index.lock"), "Waiting for the index", progress)) {
       Optional<Snapshot> usable =
@@ -150,18 +164,19 @@ public final class OperationIndex implements AutoCloseable {
   }
 
   private void build(Spec spec, Path root, Progress progress) throws IOException {
-    Set<String> current = specs.ids();
+    Set<String> current = specs.ids().stream().map(id -> id + FORMAT).collect(Collectors.toSet());
     try (Stream<Path> folders = Files.list(Folders.createPrivate(root))) {
       folders
           .filter(
               folder ->
-                  folder.endsWith(spec.id()) || !current.contains(folder.getFileName().toString()))
+                  folder.endsWith(spec.id() + FORMAT)
+                      || !current.contains(folder.getFileName().toString()))
           .toList()
           .forEach(Folders::delete);
     }
     List<OperationName> routes = spec.routes().all();
 
-    try (EntryWriter writer = EntryWriter.open(root.resolve(spec.id()))) {
+    try (EntryWriter writer = EntryWriter.open(root.resolve(spec.id() + FORMAT))) {
       for (List<OperationName> round :
           routes.stream().gather(Gatherers.windowFixed(ROUND)).toList()) {
         progress.checkCancelled();
@@ -246,9 +261,13 @@ public final class OperationIndex implements AutoCloseable {
         .limit(1)
         .forEach(schema -> addFields(spec, schema, 2, fields));
     String firstSentence = Texts.head(description.replaceFirst("(?<=\\.) .*", ""), 160);
+    String title = route.summary().isEmpty() ? words(operation.operationId()) : route.summary();
+    OperationTerms terms =
+        OperationTerms.of(
+            spec, operation, title.replaceAll("<[^>]*>", "").replaceFirst("\\. .*", ""));
     return new SearchDocument(
         route.number(),
-        route.summary().isEmpty() ? words(operation.operationId()) : route.summary(),
+        title,
         path + ". " + (firstSentence.equals(route.summary()) ? "" : firstSentence),
         String.join(
             " ",
@@ -259,7 +278,11 @@ public final class OperationIndex implements AutoCloseable {
                     + " "
                     + operation.operationId()
                     + " "
-                    + String.join(" ", fields))));
+                    + String.join(" ", fields)
+                    + " "
+                    + String.join(" ", terms.fields()))),
+        0,
+        terms.encoded());
   }
 
   private static void addFields(Spec spec, JsonNode schema, int depth, Set<String> fields) {
