@@ -1,11 +1,15 @@
 package dev.selvedge.sources;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.testkit.Property;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +36,35 @@ class GitAddressTest {
     assertThat(address.url()).isEqualTo(url);
     assertThat(address.ref()).isEqualTo(ref);
     assertThat(address.name(GITHUB)).isEqualTo(name);
+  }
+
+  @Test
+  void aPagesRefAndFolderAreToldApartOnEveryForge() {
+    List<String> forms =
+        List.of(
+            "/tree/%s/%s",
+            "/blob/%s/%s/SKILL.md#L3",
+            "/-/tree/%s/%s?ref_type=heads",
+            "/src/branch/%s/%s",
+            "/raw/tag/%s/%s/");
+    List<String> parts = List.of("main", "v1.2", "T-1", "skills", "x", "tree", "issues");
+    Property.check(
+        500,
+        random -> {
+          Supplier<String> path =
+              () ->
+                  Stream.generate(() -> Property.oneOf(random, parts))
+                      .limit(1 + random.nextInt(3))
+                      .collect(joining("/"));
+          String ref = path.get();
+          String folder = path.get();
+          String url =
+              "https://git.example/a/b"
+                  + Property.oneOf(random, forms)
+                      .formatted(random.nextBoolean() ? ref : ref.replace("/", "%2F"), folder);
+          assertThat(RepositoryPage.parse(url).orElseThrow().address(Set.of(ref, "other")))
+              .isEqualTo(new GitAddress("https://git.example/a/b", ref, folder));
+        });
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.selvedge.bench.server.StartBench;
 import dev.selvedge.bench.skills.AddBench;
 import dev.selvedge.bench.skills.BenchHomes;
 import dev.selvedge.bench.skills.HostsBench;
+import dev.selvedge.bench.skills.InstallBench;
 import dev.selvedge.bench.skills.LanguagesBench;
 import dev.selvedge.bench.skills.PeerBench;
 import dev.selvedge.bench.skills.RankingBench;
@@ -29,6 +30,7 @@ public final class Bench {
           PagesBench.SUITE,
           PagesBench.LARGE,
           AddBench.SUITE,
+          InstallBench.SUITE,
           HostsBench.SUITE,
           GatewayBench.SUITE,
           AppsBench.SUITE,

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Runs the programs in {@code testing/testkit/node}: the official MCP clients and other real peers.
@@ -24,6 +25,30 @@ public final class Node {
     List<String> command = new ArrayList<>(List.of(node, folder().resolve(path).toString()));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command);
+  }
+
+  /** The {@code skills} CLI for a user, with no network, no telemetry and an empty environment. */
+  public static ProcessBuilder skillsCli(Path userHome, Path folder, String... arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(Checkout.program("unshare").toString(), "--map-root-user", "--net"));
+    command.addAll(recentScript("node_modules/skills/bin/cli.mjs", arguments).command());
+    ProcessBuilder cli = new ProcessBuilder(command).directory(folder.toFile());
+    cli.environment().clear();
+    cli.environment()
+        .putAll(
+            Map.of(
+                "HOME",
+                userHome.toString(),
+                "PATH",
+                "/usr/bin:/bin",
+                "DISABLE_TELEMETRY",
+                "1",
+                "DO_NOT_TRACK",
+                "1",
+                "NO_COLOR",
+                "1"));
+    return cli;
   }
 
   /** As {@link #script}, for a program that needs Node 22 or later. */

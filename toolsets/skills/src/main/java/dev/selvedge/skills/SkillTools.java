@@ -3,6 +3,9 @@ package dev.selvedge.skills;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.skills.author.InitSkill;
+import dev.selvedge.skills.author.RankDraft;
+import dev.selvedge.skills.author.TestSkill;
 import dev.selvedge.skills.benchmark.Benchmark;
 import dev.selvedge.skills.browse.BrowseSkills;
 import dev.selvedge.skills.catalog.Catalog;
@@ -16,6 +19,7 @@ import dev.selvedge.skills.index.Encoders;
 import dev.selvedge.skills.index.IndexTools;
 import dev.selvedge.skills.index.SkillIndex;
 import dev.selvedge.skills.install.InstallTools;
+import dev.selvedge.skills.install.InstalledVersions;
 import dev.selvedge.skills.intake.AddSources;
 import dev.selvedge.skills.intake.ExportSkills;
 import dev.selvedge.skills.intake.RemoveSources;
@@ -36,6 +40,10 @@ import dev.selvedge.skills.load.ShowSkill;
 import dev.selvedge.skills.load.SkillCache;
 import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.load.UseSkill;
+import dev.selvedge.skills.lock.CatalogMatcher;
+import dev.selvedge.skills.lock.GetSkillVersions;
+import dev.selvedge.skills.lock.ProjectLocks;
+import dev.selvedge.skills.lock.Supplies;
 import dev.selvedge.skills.policy.PolicyGate;
 import dev.selvedge.skills.policy.PolicyTools;
 import dev.selvedge.skills.policy.ReviewSkill;
@@ -71,6 +79,7 @@ final class SkillTools {
   private final LoadLog loads;
   private final SkillResolver.Gate gate;
   private final SkillResolver resolver;
+  private final Supplies supplies;
 
   SkillTools(
       ToolsetContext context,
@@ -87,6 +96,7 @@ final class SkillTools {
     this.loads = new LoadLog(context, searches);
     this.gate = new PolicyGate(context, catalog);
     this.resolver = new SkillResolver(catalog, searches, gate);
+    this.supplies = new Supplies(context, catalog, resolver);
   }
 
   List<Tool<?, ?>> all() {
@@ -103,9 +113,14 @@ final class SkillTools {
   }
 
   private List<Tool<?, ?>> finding() {
+    ProjectLocks locks = new ProjectLocks(supplies);
     UseSkill use =
         new UseSkill(
-            catalog, resolver, new SkillCache(context.folder().resolve("cache")), loads::record);
+            catalog,
+            resolver,
+            locks,
+            new SkillCache(context.folder().resolve("cache")),
+            loads::record);
     return List.of(
         new FindSkill(
                 new SearchHints(context, catalog, gate),
@@ -113,10 +128,11 @@ final class SkillTools {
                 finder,
                 searches,
                 new Shortlist(context),
-                use)
+                use,
+                locks)
             .tool(),
         use.tool(),
-        new ReadSkillFile(catalog, resolver).tool());
+        new ReadSkillFile(catalog, resolver, locks).tool());
   }
 
   private List<Tool<?, ?>> sources() {
@@ -133,7 +149,7 @@ final class SkillTools {
         indexTools.rebuildTool(),
         indexTools.rollbackTool(),
         new ListSources(catalog).tool(),
-        new ListSkills(catalog, gate::standings).tool(),
+        new ListSkills(catalog, gate::standings, new InstalledVersions(supplies)).tool(),
         new ShowSkill(catalog, resolver, gate).tool());
   }
 
@@ -141,8 +157,10 @@ final class SkillTools {
     List<Tool<?, ?>> tools = new ArrayList<>();
     tools.add(new ScanSkill(context, catalog, resolver).tool());
     tools.add(new LintSkill(context.environment()).tool());
-    tools.add(new DiffSkill(context, catalog, resolver).tool());
-    tools.addAll(new InstallTools(context, catalog, resolver).tools());
+    tools.add(new InitSkill(context.environment()).tool());
+    tools.add(new TestSkill(context, catalog).tool());
+    tools.add(new DiffSkill(context, catalog, resolver, new InstalledVersions(supplies)).tool());
+    tools.addAll(new InstallTools(supplies).tools());
     tools.addAll(new PolicyTools(context, catalog, resolver, index::catchUp).tools());
     tools.add(new ReviewSkill(context, catalog, resolver).tool());
     tools.add(new ListVersions(context, catalog, resolver, gate).tool());
@@ -176,7 +194,10 @@ final class SkillTools {
         new GetStats(context).tool(),
         new WeeklyDigest(context).tool(),
         new ListCopies(resolver, finder, catalog, index).tool(),
-        new PackSkill(catalog, resolver).tool());
+        new PackSkill(catalog, resolver).tool(),
+        new CatalogMatcher(context, catalog, resolver).tool(),
+        new GetSkillVersions(supplies, catalog).tool(),
+        new RankDraft(catalog, finder).tool());
   }
 
   private List<String> skillsFor(String query, Call call) {

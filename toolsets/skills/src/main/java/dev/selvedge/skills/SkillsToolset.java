@@ -141,7 +141,8 @@ public final class SkillsToolset implements Toolset {
         new Migration(SkillsToolset.class, "3-labels-and-scores.sql"),
         new Migration(SkillsToolset.class, "4-whole-skills.sql"),
         new Migration(SkillsToolset.class, "5-own-vectors.sql"),
-        new Migration(SkillsToolset.class, "6-versions.sql"));
+        new Migration(SkillsToolset.class, "6-versions.sql"),
+        new Migration(SkillsToolset.class, "7-locked-versions.sql"));
   }
 
   @Override

@@ -114,13 +114,7 @@ public final class Catalog {
         .toList();
   }
 
-  /**
-   * The searchable text of those that still exist. One whose stored text is damaged has no body.
-   */
-  public List<SkillText> texts(List<Long> ids) {
-    return byIds(ids).stream().map(this::text).toList();
-  }
-
+  /** One whose stored text is damaged has no body. */
   public SkillText text(Skill skill) {
     Optional<Manifest> manifest =
         bundles

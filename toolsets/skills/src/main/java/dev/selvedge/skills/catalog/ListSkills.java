@@ -2,9 +2,11 @@ package dev.selvedge.skills.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.LocalOnly;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -14,6 +16,7 @@ import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.skills.install.InstalledVersions;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -29,7 +32,9 @@ public final class ListSkills {
           @Nullable Integer limit,
       @Doc("How many to pass over first") @Range(min = 0) @Nullable Integer offset,
       @Doc("List only this source") @Nullable String source,
-      @Doc("List only skills with this verdict") @Nullable Verdict verdict) {}
+      @Doc("List only skills with this verdict") @Nullable Verdict verdict,
+      @Doc("List what hosts have installed on this machine instead") @LocalOnly
+          boolean installed) {}
 
   record Item(
       @Doc("Where it comes from") String source,
@@ -45,15 +50,21 @@ public final class ListSkills {
 
   record Output(
       @Doc("The skills, by source and path") List<Item> skills,
-      @Doc("How many there are in all") long total) {}
+      @Doc("How many there are in all") long total,
+      @Doc("The installed skills, if those were asked for")
+          @Nullable List<InstalledVersions.Item> installed) {}
 
   private final Supplier<Catalog> catalog;
+  private final InstalledVersions installed;
 
   private final Supplier<Function<Skill, @Nullable Standing>> policy;
 
   public ListSkills(
-      Supplier<Catalog> catalog, Supplier<Function<Skill, @Nullable Standing>> policy) {
+      Supplier<Catalog> catalog,
+      Supplier<Function<Skill, @Nullable Standing>> policy,
+      InstalledVersions installed) {
     this.policy = policy;
+    this.installed = installed;
     this.catalog = catalog;
   }
 
@@ -67,9 +78,35 @@ public final class ListSkills {
             "skills list",
             "List the skills in the catalog.",
             "skills list",
-            "skills list --verdict withheld --limit 0")
+            "skills list --verdict withheld --limit 0",
+            "skills list --installed")
         .view(ListSkills::view)
-        .handler((input, call) -> list(input, call.caller()));
+        .handler(
+            (input, call) ->
+                input.installed() ? installed(input, call) : list(input, call.caller()));
+  }
+
+  private Output installed(Input input, Call call) {
+    if (input.verdict() != null) {
+      throw ToolError.invalid(
+          "--verdict is for the catalog. `selvedge skills scan --installed` audits what is"
+              + " installed.");
+    }
+    List<InstalledVersions.Item> all =
+        installed.list(call).stream()
+            .filter(
+                item ->
+                    input.source() == null
+                        || String.valueOf(item.skill()).startsWith(input.source() + "@"))
+            .toList();
+    int limit = requireNonNullElse(input.limit(), 0);
+    return new Output(
+        List.of(),
+        all.size(),
+        all.stream()
+            .skip(requireNonNullElse(input.offset(), 0))
+            .limit(limit == 0 ? all.size() : limit)
+            .toList());
   }
 
   private Output list(Input input, Caller caller) {
@@ -105,10 +142,13 @@ public final class ListSkills {
                         standings.apply(skill),
                         skill.claimed()))
             .toList();
-    return new Output(items, catalog.get().count(source, input.verdict()));
+    return new Output(items, catalog.get().count(source, input.verdict()), null);
   }
 
   private static View view(Output output) {
+    if (output.installed() != null) {
+      return InstalledVersions.view(output.installed());
+    }
     if (output.skills().isEmpty()) {
       return new View().line("No skill matches.");
     }

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 
 /**
  * Stores skills' folders by content hash, each with its audit, and hands out only verified bytes.
@@ -27,10 +28,14 @@ public final class SkillFileStore {
     private final Report report;
 
     public Prepared(SkillFiles bundle) {
+      this(bundle, bundle.audit());
+    }
+
+    public Prepared(SkillFiles bundle, Report report) {
       this.sha256 = bundle.sha256();
       this.files = bundle.files().stream().map(SkillFiles.File::stored).toList();
       this.blobs = bundle.files().stream().map(file -> Blob.pack(file.bytes())).toList();
-      this.report = bundle.audit();
+      this.report = report;
     }
   }
 
@@ -169,7 +174,7 @@ public final class SkillFileStore {
         .filter(bytes -> Sha256.of(bytes).equals(sha256));
   }
 
-  /** Deletes those of these bundles that no skill uses, with the files that only they had. */
+  /** Deletes those of these bundles that nothing uses, with the files that only they had. */
   public void dropUnused(Collection<String> bundles) {
     bundles.stream()
         .gather(Gatherers.windowFixed(500))
@@ -177,29 +182,30 @@ public final class SkillFileStore {
             some ->
                 database.change(
                     sql ->
-                        some.forEach(
-                            bundle -> {
-                              if (sql.number(
-                                          "SELECT count(*) FROM skill WHERE bundle = ? OR"
-                                              + " previous_bundle = ?",
-                                          bundle,
-                                          bundle)
-                                      == 0
-                                  && sql.number(
-                                          "SELECT count(*) FROM skill_version WHERE bundle = ?",
-                                          bundle)
-                                      == 0) {
-                                List<StoredFile> files = files(bundle);
-                                sql.update("DELETE FROM skill_bundle WHERE sha256 = ?", bundle);
-                                files.forEach(
-                                    file ->
-                                        sql.update(
-                                            "DELETE FROM skill_blob WHERE sha256 = ? AND NOT EXISTS"
-                                                + " (SELECT 1 FROM skill_file WHERE sha256 = ?)",
-                                            file.sha256(),
-                                            file.sha256()));
-                              }
-                            })));
+                        some.stream()
+                            .filter(bundle -> !isUsed(sql, bundle))
+                            .forEach(bundle -> drop(sql, bundle))));
+  }
+
+  private static boolean isUsed(Sql sql, String bundle) {
+    return Stream.of(
+            "skill WHERE bundle",
+            "skill WHERE previous_bundle",
+            "skill_version WHERE bundle",
+            "skill_locked_version WHERE bundle")
+        .anyMatch(rows -> sql.number("SELECT count(*) FROM " + rows + " = ?", bundle) > 0);
+  }
+
+  private void drop(Sql sql, String bundle) {
+    List<StoredFile> files = files(bundle);
+    sql.update("DELETE FROM skill_bundle WHERE sha256 = ?", bundle);
+    files.forEach(
+        file ->
+            sql.update(
+                "DELETE FROM skill_blob WHERE sha256 = ? AND NOT EXISTS (SELECT 1 FROM skill_file"
+                    + " WHERE sha256 = ?)",
+                file.sha256(),
+                file.sha256()));
   }
 
   private static ToolError damaged(String what) {

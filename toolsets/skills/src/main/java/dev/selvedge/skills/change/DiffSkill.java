@@ -15,33 +15,26 @@ import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.audit.Finding;
-import dev.selvedge.audit.Report;
 import dev.selvedge.audit.Verdict;
-import dev.selvedge.formats.json.JsonShape;
-import dev.selvedge.formats.text.LineDiff;
-import dev.selvedge.formats.text.Texts;
-import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.VerdictText;
+import dev.selvedge.skills.install.InstalledVersions;
 import dev.selvedge.skills.load.SkillResolver;
 import dev.selvedge.skills.local.LocalSkill;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what changed between two versions of a skill, findings included. */
 public final class DiffSkill {
   record Input(
-      @Doc("A catalog skill; alone, it is compared with its version before the last change")
+      @Doc(
+              "A skill; alone, its installed version is compared with the newest, or else the"
+                  + " catalog's last two are")
           @Positional("SKILL")
           String skill,
       @Doc("Another catalog skill, or a folder, to compare it with") @Positional("OTHER")
@@ -53,21 +46,10 @@ public final class DiffSkill {
       @Doc("Its content hash") String sha256,
       @Doc("The audit's verdict, before any policy") Verdict verdict) {}
 
-  enum Change {
-    ADDED,
-    REMOVED,
-    CHANGED
-  }
-
-  record FileChange(
-      @Doc("Its path within the skill") String path,
-      @Doc("What happened to it") Change change,
-      @Doc("The change in unified form") String diff) {}
-
   record Output(
       @Doc("The older side") Version from,
       @Doc("The newer side") Version to,
-      @Doc("Files that differ") @Untrusted List<FileChange> files,
+      @Doc("Files that differ") @Untrusted List<SkillDiff.FileChange> files,
       @Doc("Findings that only the newer side has") List<Finding> newFindings,
       @Doc("Findings that only the older side has") List<Finding> resolvedFindings) {}
 
@@ -76,8 +58,14 @@ public final class DiffSkill {
   private final ToolsetContext context;
   private final Supplier<Catalog> catalog;
   private final SkillResolver resolver;
+  private final InstalledVersions installed;
 
-  public DiffSkill(ToolsetContext context, Supplier<Catalog> catalog, SkillResolver resolver) {
+  public DiffSkill(
+      ToolsetContext context,
+      Supplier<Catalog> catalog,
+      SkillResolver resolver,
+      InstalledVersions installed) {
+    this.installed = installed;
     this.context = context;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -97,7 +85,26 @@ public final class DiffSkill {
             "skills diff acme/skills@deploy",
             "skills diff ~/.claude/skills/deploy acme/skills@deploy")
         .view(DiffSkill::view)
-        .handler(this::diff);
+        .relay(
+            (input, call, server) ->
+                sinceInstalled(input, call)
+                    .orElseGet(() -> server.call("diff_skill", input, Output.class, call)))
+        .handler((input, call) -> sinceInstalled(input, call).orElseGet(() -> diff(input, call)));
+  }
+
+  private Optional<Output> sinceInstalled(Input input, Call call) {
+    return (input.other() == null
+            ? installed.outdated(input.skill(), call)
+            : Optional.<InstalledVersions.Pair>empty())
+        .map(
+            pair ->
+                between(
+                    new Side(
+                        pair.pin().ref() + " (installed)", pair.pin().commit(), pair.installed()),
+                    new Side(
+                        pair.pin().ref().toString(),
+                        pair.newest().info().commit(),
+                        pair.newest().files())));
   }
 
   private Output diff(Input input, Call call) {
@@ -107,23 +114,14 @@ public final class DiffSkill {
   }
 
   static Output between(Side from, Side to) {
-    Report before = from.bundle().audit();
-    Report after = to.bundle().audit();
-    List<FileChange> files = new ArrayList<>();
-    Stream.concat(from.bundle().files().stream(), to.bundle().files().stream())
-        .map(SkillFiles.File::path)
-        .distinct()
-        .sorted()
-        .forEach(
-            path ->
-                compare(path, from.bundle().file(path), to.bundle().file(path))
-                    .ifPresent(files::add));
+    SkillDiff diff = SkillDiff.between(from.bundle(), to.bundle());
     return new Output(
-        new Version(from.name(), from.commit(), from.bundle().sha256(), before.verdict()),
-        new Version(to.name(), to.commit(), to.bundle().sha256(), after.verdict()),
-        files,
-        onlyIn(after, before),
-        onlyIn(before, after));
+        new Version(
+            from.name(), from.commit(), from.bundle().sha256(), from.bundle().audit().verdict()),
+        new Version(to.name(), to.commit(), to.bundle().sha256(), to.bundle().audit().verdict()),
+        diff.files(),
+        diff.newFindings(),
+        diff.resolvedFindings());
   }
 
   private Side side(String typed, Call call) {
@@ -157,37 +155,6 @@ public final class DiffSkill {
         skill.ref().toString(), earlier.commit(), catalog.get().bundles().load(earlier.bundle()));
   }
 
-  private static Optional<FileChange> compare(
-      String path, Optional<SkillFiles.File> old, Optional<SkillFiles.File> current) {
-    if (old.map(SkillFiles.File::stored).equals(current.map(SkillFiles.File::stored))) {
-      return Optional.empty();
-    }
-    byte[] before = old.map(SkillFiles.File::bytes).orElse(new byte[0]);
-    byte[] after = current.map(SkillFiles.File::bytes).orElse(new byte[0]);
-    String diff =
-        Texts.isBinary(before) || Texts.isBinary(after)
-            ? "(binary, " + Units.bytes(before.length) + " to " + Units.bytes(after.length) + ")"
-            : LineDiff.hunks(Texts.decode(before), Texts.decode(after));
-    Change change =
-        old.isEmpty() ? Change.ADDED : current.isEmpty() ? Change.REMOVED : Change.CHANGED;
-    return Optional.of(
-        new FileChange(
-            path,
-            change,
-            diff.isEmpty() ? "(no line differs: only its mode, encoding or line ends)" : diff));
-  }
-
-  /** A finding that only moved to another line is the same finding. */
-  private static List<Finding> onlyIn(Report one, Report other) {
-    Function<Finding, List<String>> identity =
-        finding ->
-            List.of(finding.rule(), finding.file(), finding.evidence(), finding.severity().name());
-    Set<List<String>> known = other.findings().stream().map(identity).collect(Collectors.toSet());
-    return one.findings().stream()
-        .filter(finding -> !known.contains(identity.apply(finding)))
-        .toList();
-  }
-
   private static View view(Output output) {
     View view = new View();
     for (Version version : List.of(output.from(), output.to())) {
@@ -198,21 +165,7 @@ public final class DiffSkill {
           Tone.FAINT.of(at + ", audit: "),
           VerdictText.span(version.verdict()));
     }
-    for (FileChange file : output.files()) {
-      DiffView.show(
-          file.diff(),
-          view.blank()
-              .line(
-                  Tone.STRONG.of(file.path()),
-                  Tone.FAINT.of(" " + JsonShape.nameOf(file.change()))));
-    }
-    if (!output.newFindings().isEmpty()) {
-      VerdictText.show(output.newFindings(), view.blank().line(Tone.STRONG.of("New findings")));
-    }
-    if (!output.resolvedFindings().isEmpty()) {
-      VerdictText.show(
-          output.resolvedFindings(), view.blank().line(Tone.STRONG.of("Findings that are gone")));
-    }
+    new SkillDiff(output.files(), output.newFindings(), output.resolvedFindings()).show(view);
     return output.files().isEmpty() ? view.line("No file differs.") : view;
   }
 }

@@ -18,6 +18,8 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillFiles;
+import dev.selvedge.skills.catalog.SkillRef;
+import dev.selvedge.skills.lock.ProjectLocks;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -68,8 +70,10 @@ public final class ReadSkillFile {
 
   private final Supplier<Catalog> catalog;
   private final SkillResolver resolver;
+  private final ProjectLocks locks;
 
-  public ReadSkillFile(Supplier<Catalog> catalog, SkillResolver resolver) {
+  public ReadSkillFile(Supplier<Catalog> catalog, SkillResolver resolver, ProjectLocks locks) {
+    this.locks = locks;
     this.catalog = catalog;
     this.resolver = resolver;
   }
@@ -89,7 +93,21 @@ public final class ReadSkillFile {
         .budget(2 * PART_FOR_MODEL + 8_000)
         .onFailure("If it cannot be read, carry on without this file.")
         .text(ReadSkillFile::text)
-        .handler(this::read);
+        .relay(
+            (input, call, server) ->
+                locks.relay(
+                    input.source(),
+                    input.skill(),
+                    call,
+                    () -> server.call("read_skill_file", input, Output.class, call),
+                    part -> new SkillRef(part.source(), part.skill()),
+                    (locked, _) -> read(locked.skill(), input, call)))
+        .handler(
+            (input, call) ->
+                read(
+                    locks.resolve(input.source(), input.skill(), input.requestId(), call).skill(),
+                    input,
+                    call));
   }
 
   static String textOf(SkillFiles.File file) {
@@ -129,9 +147,7 @@ public final class ReadSkillFile {
         + "]";
   }
 
-  private Output read(Input input, Call call) {
-    Skill skill =
-        resolver.resolveServable(input.source(), input.skill(), input.requestId(), call.caller());
+  private Output read(Skill skill, Input input, Call call) {
     SkillFiles.File file =
         new FilePathResolver(skill, resolver.contents(skill), catalog.get().bundles())
             .choose(input.path());

@@ -86,7 +86,10 @@ public final class SkillResolver {
   /** As {@link #resolve}, but refuses a skill that is withheld, and says why. */
   public Skill resolveServable(
       @Nullable String source, String skill, @Nullable String requestId, Caller caller) {
-    Skill found = resolve(source, skill, requestId, caller);
+    return servable(resolve(source, skill, requestId, caller), caller);
+  }
+
+  public Skill servable(Skill found, Caller caller) {
     List<String> objections = gate.objections(found);
     if (!objections.isEmpty()) {
       throw ToolError.forbidden(
@@ -106,6 +109,11 @@ public final class SkillResolver {
               + ShellQuoting.quote(found.ref().toString())
               + "` has the evidence.");
     }
+    return startable(found, caller);
+  }
+
+  /** Refuses a model the skill that only the user may start. */
+  public Skill startable(Skill found, Caller caller) {
     if (found.userOnly() && caller.isModel()) {
       throw ToolError.forbidden(
           "Only the user may start "
@@ -119,7 +127,11 @@ public final class SkillResolver {
 
   /** A skill's verified list of files, less any other skill among them that policy denies. */
   public Contents contents(Skill skill) {
-    List<StoredFile> files = new ArrayList<>(catalog.get().bundles().verifiedFiles(skill.bundle()));
+    return contents(skill, catalog.get().bundles().verifiedFiles(skill.bundle()));
+  }
+
+  public Contents contents(Skill skill, List<StoredFile> all) {
+    List<StoredFile> files = new ArrayList<>(all);
     List<MissingFile> missing = new ArrayList<>(skill.missing());
     for (StoredFile file : List.copyOf(files)) {
       if (Manifest.isFileName(RelativePaths.lastPart(file.path()))

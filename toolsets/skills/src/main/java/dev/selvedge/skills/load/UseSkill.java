@@ -22,6 +22,7 @@ import dev.selvedge.skills.catalog.SkillFiles;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.catalog.VerdictText;
+import dev.selvedge.skills.lock.ProjectLocks;
 import dev.selvedge.skills.source.MissingFile;
 import dev.selvedge.sources.RelativePaths;
 import java.util.ArrayList;
@@ -130,11 +131,17 @@ public final class UseSkill {
 
   private final Supplier<Catalog> catalog;
   private final SkillResolver resolver;
+  private final ProjectLocks locks;
   private final SkillCache cache;
   private final Listener listener;
 
   public UseSkill(
-      Supplier<Catalog> catalog, SkillResolver resolver, SkillCache cache, Listener listener) {
+      Supplier<Catalog> catalog,
+      SkillResolver resolver,
+      ProjectLocks locks,
+      SkillCache cache,
+      Listener listener) {
+    this.locks = locks;
     this.listener = listener;
     this.catalog = catalog;
     this.resolver = resolver;
@@ -162,18 +169,48 @@ public final class UseSkill {
         .view(UseSkill::view)
         .relay(
             (input, call, server) ->
-                withFolder(server.call("use_skill", input, Output.class, call), call, server))
+                relay(
+                    input, call, server, () -> server.call("use_skill", input, Output.class, call)))
         .handler(this::use);
   }
 
-  /** What a team server loaded, with its files in this machine's cache. */
-  public Output withFolder(Output loaded, Call call, TeamServer server) {
-    return loaded.in(new RemoteSkillDownloader(cache, server, call).place(loaded));
+  /**
+   * What a team server loads, or the project's locked version, with its files in this machine's
+   * cache.
+   */
+  public Output relay(Input input, Call call, TeamServer server, Supplier<Output> load) {
+    Output loaded =
+        locks.relay(
+            input.source(),
+            input.skill(),
+            call,
+            load,
+            answer -> new SkillRef(answer.source(), answer.skill()),
+            (locked, answer) -> load(locked, call, () -> answer.map(Output::requestId)));
+    return locks.locks(new SkillRef(loaded.source(), loaded.skill()), call)
+        ? loaded
+        : loaded.in(new RemoteSkillDownloader(cache, server, call).place(loaded));
   }
 
   public Output use(Input input, Call call) {
-    Skill skill =
-        resolver.resolveServable(input.source(), input.skill(), input.requestId(), call.caller());
+    ProjectLocks.Locked found =
+        locks.resolve(input.source(), input.skill(), input.requestId(), call);
+    return load(
+        found,
+        call,
+        () ->
+            BestEffortWrite.result(
+                    () ->
+                        listener.loaded(
+                            call.caller(),
+                            input.requestId(),
+                            found.skill().ref(),
+                            input.taskLabel()))
+                .flatMap(search -> search));
+  }
+
+  private Output load(ProjectLocks.Locked found, Call call, Supplier<Optional<String>> requestId) {
+    Skill skill = found.skill();
     SkillResolver.Contents contents = resolver.contents(skill);
     SkillFiles bundle = catalog.get().bundles().load(contents.files());
     call.describeEvent(skill.ref());
@@ -204,16 +241,12 @@ public final class UseSkill {
             ReadSkillFile.sectionsFrom(whole, end),
             files(bundle, manifest, forModel ? 0 : MAX_WITH_INLINE_FILES - whole.length()),
             contents.missing(),
-            ReadSkillFile.changeTo(manifest).stream().toList(),
+            Stream.concat(found.notices().stream(), ReadSkillFile.changeTo(manifest).stream())
+                .toList(),
             skill.pluginRoot(),
             bundle.files().size(),
             null,
-            BestEffortWrite.result(
-                    () ->
-                        listener.loaded(
-                            call.caller(), input.requestId(), skill.ref(), input.taskLabel()))
-                .flatMap(search -> search)
-                .orElse(null));
+            requestId.get().orElse(null));
     if (!call.caller().local()) {
       return loaded;
     }

@@ -94,6 +94,13 @@ public final class InstalledSkills {
     return found;
   }
 
+  /** As {@link #all}, but a skill that several hosts link to comes once for each. */
+  public static List<Installed> inEachFolder(Environment environment) {
+    List<Installed> found = new ArrayList<>();
+    folders(environment).forEach(folder -> visit(folder, 0, MAX_FOLDERS, new HashSet<>(), found));
+    return found;
+  }
+
   /** Those that may be ranked: none without consent, none excluded, and one for each name. */
   public static List<Installed> rankable(ToolsetContext context) {
     if (context.setting(CONSENT) != Consent.ON) {
@@ -120,7 +127,7 @@ public final class InstalledSkills {
   }
 
   /** From the working folder up to the repository's root; outside one, the working folder alone. */
-  private static List<Path> projectLevels(Path working) {
+  public static List<Path> projectLevels(Path working) {
     List<Path> levels = new ArrayList<>();
     for (Path level = working; level != null; level = level.getParent()) {
       levels.add(level);

@@ -14,9 +14,12 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.catalog.Standing;
 import dev.selvedge.skills.load.SearchLog;
 import dev.selvedge.skills.load.UseSkill;
+import dev.selvedge.skills.lock.ProjectLocks;
+import dev.selvedge.skills.lock.VersionInfo;
 import dev.selvedge.skills.project.Projects;
 import dev.selvedge.skills.project.TechStack;
 import dev.selvedge.skills.shortlist.InstalledSkillSummary;
@@ -25,11 +28,12 @@ import dev.selvedge.skills.shortlist.Shortlist;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the skills that fit a task. */
 public final class FindSkill {
-  static final int MAX_QUERY = 200_000;
+  public static final int MAX_QUERY = 200_000;
   static final int MAX_CANDIDATES = 5;
 
   private static final int MAX_DESCRIPTION = 1_024;
@@ -109,6 +113,7 @@ public final class FindSkill {
   private final SearchLog searches;
   private final Shortlist shortlist;
   private final UseSkill use;
+  private final ProjectLocks locks;
 
   public FindSkill(
       SearchHints hints,
@@ -116,7 +121,9 @@ public final class FindSkill {
       Supplier<Finder> finder,
       SearchLog searches,
       Shortlist shortlist,
-      UseSkill use) {
+      UseSkill use,
+      ProjectLocks locks) {
+    this.locks = locks;
     this.shortlist = shortlist;
     this.use = use;
     this.hints = hints;
@@ -165,6 +172,7 @@ public final class FindSkill {
     Task task = new Task(query, keywords, stack(input, call));
     List<Shortlist.Own> own =
         call.caller().local() ? shortlist.installedFor(input.task(), call.caller()) : List.of();
+    ProjectLocks.InSearch locked = locks.inSearch(call);
     Shortlist.Result chosen =
         shortlist.choose(
             call.caller(),
@@ -184,6 +192,7 @@ public final class FindSkill {
                             favourites,
                             call.caller().isModel(),
                             () -> call.spend(Reranker.ALLOWANCE)),
+                        locked.unlisted(),
                         call.progress()));
     Finder.Answer answer = chosen.answer();
     // The search page and the agent's browser ask as one types, and half a sentence is no task.
@@ -193,13 +202,13 @@ public final class FindSkill {
     Function<Skill, @Nullable Standing> standings = hints.standings();
     List<Candidate> candidates =
         chosen.picks().stream()
-            .map(pick -> located(candidate(pick, input.explain(), standings), own))
+            .map(pick -> located(locked(candidate(pick, input.explain(), standings), locked), own))
             .toList();
     return new Output(
         call.requestId(),
         candidates,
-        !answer.notices().isEmpty(),
-        answer.notices(),
+        !answer.notices().isEmpty() || !locked.notices().isEmpty(),
+        Stream.concat(answer.notices().stream(), locked.notices().stream()).toList(),
         hints.about(task, answer, call.caller()),
         answer.withheld() == null ? null : hints.withheld(answer.withheld()),
         input.explain() ? task.stack().names() : List.of(),
@@ -229,17 +238,27 @@ public final class FindSkill {
             own.stream().map(Shortlist.Own::summary).toList(),
             stack(input, call).names());
     Output found = server.call("find_skill", sent, Output.class, call);
+    ProjectLocks.InSearch locked = locks.inSearch(call);
+    UseSkill.Output loaded = found.loaded();
     return new Output(
         found.requestId(),
-        found.candidates().stream().map(candidate -> located(candidate, own)).toList(),
-        found.degraded(),
-        found.notices(),
+        found.candidates().stream()
+            .map(candidate -> located(locked(candidate, locked), own))
+            .toList(),
+        found.degraded() || !locked.notices().isEmpty(),
+        Stream.concat(found.notices().stream(), locked.notices().stream()).toList(),
         found.hint(),
         found.withheld(),
         found.stack(),
         found.chances(),
         found.loadPolicy(),
-        found.loaded() == null ? null : use.withFolder(found.loaded(), call, server));
+        loaded == null
+            ? null
+            : use.relay(
+                new UseSkill.Input(loaded.source(), loaded.skill(), found.requestId()),
+                call,
+                server,
+                () -> loaded));
   }
 
   private UseSkill.@Nullable Output inlined(List<Candidate> candidates, Call call) {
@@ -276,6 +295,27 @@ public final class FindSkill {
               false,
               false);
     };
+  }
+
+  /** The candidate as the project's lock has it. */
+  private static Candidate locked(Candidate found, ProjectLocks.InSearch locks) {
+    VersionInfo version = locks.versions().get(new SkillRef(found.source(), found.skill()));
+    return version == null
+        ? found
+        : new Candidate(
+            found.source(),
+            found.skill(),
+            version.path(),
+            Texts.shorten(version.description(), MAX_DESCRIPTION),
+            version.commit(),
+            version.url(),
+            found.fit(),
+            found.verdict(),
+            found.standing(),
+            found.copies(),
+            found.explanation(),
+            found.starred(),
+            found.claimed());
   }
 
   private static Candidate located(Candidate candidate, List<Shortlist.Own> own) {

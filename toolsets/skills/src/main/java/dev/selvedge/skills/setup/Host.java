@@ -109,7 +109,12 @@ public enum Host {
         : HostFiles.userSkills(this, environment);
   }
 
-  boolean isInstalled(Environment environment) {
+  /** Where it reads a project's skills from, as a path within the project. */
+  public Optional<String> projectSkills() {
+    return HostFiles.projectSkills(this);
+  }
+
+  public boolean isInstalled(Environment environment) {
     return Files.isDirectory(folder(environment))
         || Optional.ofNullable(COMMANDS.get(this))
             .flatMap(command -> HostEnvironment.find(command, environment))

@@ -76,7 +76,17 @@ public final class SourceParser {
     this.local = local;
     this.environment = context.environment();
     this.remote = new GitRemote(new Git(environment, Progress.NONE));
-    this.github = context.setting(GITHUB_URL).replaceFirst("/+$", "");
+    this.github = github(context);
+  }
+
+  /** The skill whose page on skills.sh this is, if it is one. */
+  public static Optional<String> skillIn(String typed) {
+    Matcher page = DIRECTORY_PAGE.matcher(typed);
+    return Optional.ofNullable(page.matches() ? page.group(2) : null).map(Addresses::unescape);
+  }
+
+  public static String github(ToolsetContext context) {
+    return context.setting(GITHUB_URL).replaceFirst("/+$", "");
   }
 
   public void add(String typed, Options options) {
@@ -129,7 +139,7 @@ public final class SourceParser {
               .orElseThrow()
               .overriddenBy(options.ref(), options.subfolder()),
           false,
-          Stream.ofNullable(listed.group(2)).map(Addresses::unescape).toList());
+          skillIn(typed).stream().toList());
     } else if (leads.isPresent()) {
       leads.get().forEach(lead -> addLead(lead, where));
     } else if (SHIPPED_LISTS.contains(typed)) {

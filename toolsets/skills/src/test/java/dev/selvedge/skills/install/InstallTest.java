@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.skills.TestHome;
+import dev.selvedge.skills.lock.LockFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,9 +81,10 @@ class InstallTest {
   @Test
   void whatSelvedgeDidNotInstallIsNeverTouched() throws IOException {
     Path own = home.write(".claude/skills/knots/SKILL.md", "Mine.");
-    assertThatThrownBy(() -> home.call("install_skills", "skills", List.of("knots")))
+    assertThatThrownBy(
+            () -> home.call("install_skills", "skills", List.of("knots"), "host", "claude"))
         .hasMessageContaining("did not install");
-    Path lock = installed.resolveSibling(HostSkillsFolder.LOCK_FILE);
+    Path lock = installed.resolveSibling(LockFile.NAME);
     Files.writeString(
         lock, Files.readString(lock).replaceFirst("\"knots\"", "\"../../.claude/skills/knots\""));
     assertThatThrownBy(() -> home.call("update_skills", "force", true))
