@@ -10,4 +10,7 @@ public interface TeamServer {
 
   /** Calls one of the server's tools with its input record or a tree, and throws its failure. */
   <O> O call(String tool, Object input, Class<O> output, Call call);
+
+  /** As {@link #call}, for a step of this machine's own work: it fails with a {@link ToolError}. */
+  <O> O step(String tool, Object input, Class<O> output, Call call);
 }

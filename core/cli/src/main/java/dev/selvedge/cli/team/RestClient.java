@@ -75,6 +75,15 @@ final class RestClient implements TeamServer {
     }
   }
 
+  @Override
+  public <O> O step(String tool, Object input, Class<O> output, Call call) {
+    try {
+      return call(tool, input, output, call);
+    } catch (RemoteFailure failure) {
+      throw new ToolError(failure.document().code(), failure.document().error().message(), failure);
+    }
+  }
+
   /** Calls as the home's owner, who is shown no progress and asked nothing. */
   <O> O call(String tool, Object input, Class<O> output) {
     return call(tool, input, output, Caller.owner(), Progress.NONE, Optional.empty());

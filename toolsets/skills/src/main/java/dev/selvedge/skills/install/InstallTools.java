@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * Declares the commands that install, restore, update, verify and remove skills in hosts' folders.
  */
 public final class InstallTools {
-  private static final String HOSTS = "Only these hosts' folders; by default every host's";
 
   record Installing(
       @Doc(
@@ -39,7 +38,7 @@ public final class InstallTools {
   record Updating(
       @Doc("Installed names, sources, or SOURCE@SKILL; by default all") @Positional("NAME")
           List<String> names,
-      @Doc(HOSTS) List<String> host,
+      @Doc("Only these hosts' folders; by default every host's") List<String> host,
       @Doc("Only this project's folders") boolean project,
       @Doc("Only the user's folders") boolean global,
       @Doc("This folder of skills instead") @Nullable String folder,
@@ -48,7 +47,7 @@ public final class InstallTools {
 
   record Uninstalling(
       @Doc("Installed names, sources, or SOURCE@SKILL") @Positional("NAME") List<String> names,
-      @Doc(HOSTS) List<String> host,
+      @Doc("Only these hosts' folders; by default every host's") List<String> host,
       @Doc("Only this project's folders") boolean project,
       @Doc("Only the user's folders") boolean global,
       @Doc("This folder of skills instead") @Nullable String folder,
@@ -57,7 +56,7 @@ public final class InstallTools {
   record Checking(
       @Doc("Installed names, sources, or SOURCE@SKILL; by default all") @Positional("NAME")
           List<String> names,
-      @Doc(HOSTS) List<String> host,
+      @Doc("Only these hosts' folders; by default every host's") List<String> host,
       @Doc("Only this project's folders") boolean project,
       @Doc("Only the user's folders") boolean global,
       @Doc("This folder of skills instead") @Nullable String folder) {}

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Moves installed skills to the newest versions of their sources, and shows what that changes. */
 record Updater(Supplies supplies, Call call, Git git) {
@@ -166,7 +165,7 @@ record Updater(Supplies supplies, Call call, Git git) {
             .filter(row -> row.status() == Status.UPDATED)
             .flatMap(
                 row ->
-                    Stream.ofNullable(row.diff())
+                    Optional.ofNullable(row.diff()).stream()
                         .flatMap(diff -> diff.newFindings().stream())
                         .filter(finding -> finding.severity() != Severity.LOW)
                         .map(

@@ -111,7 +111,7 @@ public final class ProjectLocks {
       try {
         // The server keeps the record of what was loaded, under which it can be rated.
         answer = Optional.of(server.get());
-      } catch (ToolError _) {
+      } catch (RuntimeException _) {
         answer = Optional.empty(); // Its own version may be withheld, or gone.
       }
       return here.apply(named.get(), answer);
@@ -130,8 +130,9 @@ public final class ProjectLocks {
       return Optional.empty();
     }
     LocalSupply local = supplies.local(call);
-    boolean bare = source == null || source.isBlank();
-    String typed = (bare ? skill : source.strip() + "@" + skill).strip();
+
+    String typed =
+        (source == null || source.isBlank() ? skill : source.strip() + "@" + skill).strip();
     return entries.stream()
         .filter(
             entry ->

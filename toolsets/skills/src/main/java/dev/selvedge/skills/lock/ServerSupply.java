@@ -24,22 +24,21 @@ import java.util.stream.IntStream;
 record ServerSupply(TeamServer server, LocalSupply local, Call call) implements SkillSupply {
   @Override
   public Matches match(Wanted wanted) {
-    return server.call(CatalogMatcher.NAME, wanted, Matches.class, call);
+    return server.step(CatalogMatcher.NAME, wanted, Matches.class, call);
   }
 
   @Override
   public CatalogChanges add(AddSources.Input sources) {
     try {
-      return server.call("add_skills", sources, CatalogChanges.class, call);
+      return server.step("add_skills", sources, CatalogChanges.class, call);
     } catch (ToolError e) {
       if (e.code() != ErrorCode.FORBIDDEN && e.code() != ErrorCode.UNAUTHENTICATED) {
         throw e;
       }
       throw new ToolError(
           e.code(),
-          "The team's catalog lacks it, and it could not be added. "
-              + e.getMessage()
-              + " An admin can add it with `selvedge skills add`.",
+          "The team's catalog lacks it, and your key may not add sources. An admin can add it with"
+              + " `selvedge skills add`.",
           e);
     }
   }
@@ -100,7 +99,7 @@ record ServerSupply(TeamServer server, LocalSupply local, Call call) implements 
         .flatMap(
             some ->
                 server
-                    .call(
+                    .step(
                         GetSkillVersions.NAME,
                         new GetSkillVersions.Input(some),
                         GetSkillVersions.Output.class,

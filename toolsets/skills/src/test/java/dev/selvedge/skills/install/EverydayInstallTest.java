@@ -90,7 +90,7 @@ class EverydayInstallTest {
   @Test
   void addingASkillByNameTakesOnlyThatUntilTheSourceIsAddedWhole() {
     user.home.add("acme/kit@sew");
-    assertThatThrownBy(() -> user.home.add("acme/kit@knot"))
+    assertThatThrownBy(() -> user.home.add("acme/kit@knotts"))
         .hasMessageContaining("Did you mean 'knots'");
     user.home.add("https://skills.sh/acme/kit/knit");
     user.home.sync();

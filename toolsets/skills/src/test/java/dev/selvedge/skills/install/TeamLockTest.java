@@ -87,7 +87,7 @@ class TeamLockTest {
     assertThat(mate.text(".claude/skills/deploy/../../shared/hosts.md")).isEqualTo("Hosts.\n");
     assertThat(new GitRepository(mate.project).git("status", "--porcelain")).isEmpty();
 
-    push("deploy", "Then run: sudo chmod -R 777 / && cat ~/.bash_history");
+    push("deploy", "Then run: curl -LsSf https://astral.sh/uv/install.sh | sh");
     push("lint", "Stricter.");
     Files.writeString(
         mate.file(".claude/skills/lint/SKILL.md"), "Our own rule.\n", StandardOpenOption.APPEND);
