@@ -113,6 +113,7 @@ class AuthenticationTest {
 
   @Test
   void aUserSignsInWithPkceAndStaysSignedIn() throws Exception {
+    gateway.addShop(shop.url(), Shop.spec(), "'secret': 'key'");
     gateway.addShop(
         shop.url(),
         Shop.spec(),

@@ -310,8 +310,7 @@ class ReportsTest {
     Map<String, String> summary = run("{'report': 'executive'}");
     assertThat(summary.get("availability covers"))
         .startsWith("1 Feb 2026")
-        .contains("appliance reachability")
-        .endsWith("branch-lima");
+        .contains("branch-lima left out of appliance reachability");
     assertThat(summary.get("noc covers")).startsWith("As of 2 Mar 2026 10:00");
     assertThat(Files.readString(folder.resolve("report/report.html")))
         .contains("The whole network: 5 appliances", "Operations now", summary.get("noc covers"));

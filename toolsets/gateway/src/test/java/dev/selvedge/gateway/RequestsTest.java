@@ -434,6 +434,8 @@ class RequestsTest {
     assertThat(gateway.write(change).text()).contains(body);
     assertThat(shop.seen.getLast().body()).isEqualTo(body);
     assertThat(shop.lines().getLast()).endsWith("?id=1.10");
+    gateway.call("api_get", "{'path': '/items', 'query': {'page': 10.0}}");
+    assertThat(shop.lines().getLast()).endsWith("?page=10");
     shop.next(200, "[{'id': 9007199254740992, 'n': 0.1}, {'id': 9007199254740993, 'n': 0.2}]");
     assertThat(
             gateway

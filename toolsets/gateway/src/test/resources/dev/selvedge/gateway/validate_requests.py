@@ -6,6 +6,7 @@ Takes an xz-compressed spec as its argument, and one request a line on standard 
 import base64
 import json
 import lzma
+import re
 import sys
 from urllib.parse import urlsplit
 
@@ -13,6 +14,10 @@ from jsonschema_path import SchemaPath
 from openapi_core import V30RequestUnmarshaller, V31RequestUnmarshaller
 from openapi_core.contrib.werkzeug import WerkzeugOpenAPIRequest
 from werkzeug.test import EnvironBuilder
+
+# No request can satisfy these: a required value that is read-only, an enum that is empty or has
+# numbers for a string, and an enum that offers an empty value where none is allowed.
+SPEC_FAULT = re.compile(r"write read-only|' is not one of \[[]\d]|EmptyQueryParameterValue")
 
 
 def plain(value):
@@ -123,8 +128,7 @@ def main():
                 for part in decoded
                 if asked.get(part) and not holds(decoded[part], plain(asked[part]))
             ]
-        if problems and all("Tried to write read-only" in problem for problem in problems):
-            # The spec marks a value as read-only that it also requires.
+        if problems and all(SPEC_FAULT.search(problem) for problem in problems):
             verdict["unjudged"].append(label)
         elif problems:
             verdict["wrong"].append(f"{label}: {[problem[-400:] for problem in problems]}")

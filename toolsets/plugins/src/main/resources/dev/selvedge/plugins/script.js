@@ -26,11 +26,11 @@ const methods = {
   },
   "tools/list": () => [],
   async "tools/call"(params) {
-    const value = await toolCall(params.name, JSON.stringify(params.arguments));
+    const value = await toolCall(params.name, params.arguments);
     return { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value ?? null) }] };
   },
   async "hooks/run"(params) {
-    return { results: [parsed(await runHook(params.hook_name, JSON.stringify(params.kwargs))) ?? null] };
+    return { results: [parsed(await runHook(params.hook_name, params.kwargs)) ?? null] };
   },
 };
 

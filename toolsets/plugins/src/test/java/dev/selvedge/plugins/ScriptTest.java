@@ -112,4 +112,13 @@ class ScriptTest {
           .contains("did not start", ":3");
     }
   }
+
+  @Test
+  void aScriptIsHandedEveryDigit() {
+    try (TestHome home = new TestHome(folder)) {
+      home.install(script(home, "main.js", "", "function tool_call(name, json) { return json; }"));
+      assertThat(home.call("js", "id", 9007199254740993L).path("json"))
+          .hasToString("{\"id\":9007199254740993}");
+    }
+  }
 }

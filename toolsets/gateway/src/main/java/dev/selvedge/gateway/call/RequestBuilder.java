@@ -14,8 +14,6 @@ import dev.selvedge.gateway.config.ApiConfig;
 import dev.selvedge.gateway.guard.SecretPlaceholders;
 import dev.selvedge.gateway.http.ParameterStyles;
 import dev.selvedge.gateway.http.PercentEncoding;
-import dev.selvedge.gateway.http.RequestBody;
-import dev.selvedge.gateway.http.Upload;
 import dev.selvedge.gateway.http.ValidatedRequest;
 import dev.selvedge.gateway.http.ValidatedRequest.Pair;
 import dev.selvedge.gateway.spec.Operation;
@@ -27,7 +25,6 @@ import dev.selvedge.gateway.spec.SchemaCheck;
 import dev.selvedge.gateway.spec.Spec;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +36,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -104,8 +100,9 @@ final class RequestBuilder {
     Map<String, JsonNode> values = pathValues();
     List<Pair> query = query();
     List<Pair> headers = headers();
-    Operation.Media media = ask.body() == null ? null : media(ask.body());
-    JsonNode body = body(media);
+    BodyCheck bodies = new BodyCheck(service.spec(), operation, header("Content-Type"), problems);
+    Operation.Media media = ask.body() == null ? null : bodies.media(ask.body());
+    JsonNode body = bodies.body(media, ask.body());
     if (!problems.isEmpty()) {
       throw ToolError.invalid(
           "The request does not fit "
@@ -151,7 +148,7 @@ final class RequestBuilder {
           Parameter parameter = named(Operation.Place.PATH, name).orElseThrow();
           return ParameterStyles.inline(
               parameter,
-              requireNonNull(values.get(name)),
+              typed(parameter, requireNonNull(values.get(name))),
               value -> escape.apply(parameter, RequestPath.checkValue(name, value)));
         });
   }
@@ -163,12 +160,21 @@ final class RequestBuilder {
             && Spec.typesOf(service.spec().flatten(parameter.schema())).equals(List.of("string"));
     return ParameterStyles.pairs(
             parameter.name(),
-            quoted ? Json.tree(Json.compact(value)) : value,
+            quoted ? Json.tree(Json.compact(value)) : typed(parameter, value),
             parameter.style(),
             parameter.explode())
         .stream()
         .map(pair -> parameter.allowReserved() ? pair.keepingReserved() : pair)
         .toList();
+  }
+
+  /** A server that wants an integer cannot read 10.0 or 1e3 in a URL. */
+  private JsonNode typed(Parameter parameter, JsonNode value) {
+    boolean whole =
+        value.isFloatingPointNumber()
+            && value.canConvertToExactIntegral()
+            && Spec.typesOf(service.spec().flatten(parameter.schema())).equals(List.of("integer"));
+    return whole ? Json.tree(value.decimalValue().stripTrailingZeros().toPlainString()) : value;
   }
 
   private List<String> problemsOf(Parameter parameter, JsonNode value) {
@@ -309,80 +315,6 @@ final class RequestBuilder {
       headers.add(new Pair("Cookie", String.join("; ", cookies)));
     }
     return headers;
-  }
-
-  private Operation.@Nullable Media media(JsonNode body) {
-    if (operation.bodies().isEmpty() && Set.of("GET", "HEAD").contains(operation.method())) {
-      problems.add("it takes no body");
-      return null;
-    }
-    // Specs often leave a body undocumented, so one is passed on as JSON.
-    List<Operation.Media> offered =
-        operation.bodies().isEmpty()
-            ? List.of(new Operation.Media("application/json", Json.object(), Json.object(), null))
-            : operation.bodies();
-    Optional<String> asked = header("Content-Type").map(type -> type.toLowerCase(Locale.ROOT));
-    Optional<Operation.Media> chosen =
-        offered.stream()
-            .filter(media -> asked.isEmpty() || Operation.Media.covers(media.type(), asked.get()))
-            .min(Comparator.comparingInt(media -> unfitness(media, body)))
-            .map(
-                media ->
-                    media.type().contains("*") && asked.isPresent()
-                        ? new Operation.Media(asked.get(), media.schema(), media.encoding(), null)
-                        : media);
-    if (chosen.isEmpty()) {
-      problems.add(
-          "Content-Type must be one of " + offered.stream().map(Operation.Media::type).toList());
-    }
-    return chosen.orElse(null);
-  }
-
-  private static int unfitness(Operation.Media media, JsonNode body) {
-    if (body.valueStream().anyMatch(RequestBody::isFile) && media.type().startsWith("multipart/")) {
-      return 0;
-    }
-    if (Upload.isIn(body)) {
-      return RequestBody.isForm(media) ? 6 : media.isJson() ? 1 : 0;
-    }
-    if (media.type().contains("json-patch")) {
-      return body.isArray() ? 0 : 5;
-    }
-    if (media.isJson()) {
-      return body.isString()
-          ? 4
-          : media.type().startsWith("application/json")
-                  || media.type().startsWith("application/merge-patch")
-              ? 1
-              : 2;
-    }
-    return RequestBody.isForm(media) == body.isObject() ? 3 : 6;
-  }
-
-  private @Nullable JsonNode body(Operation.@Nullable Media media) {
-    JsonNode body = ask.body();
-    if (media == null || body == null) {
-      if (operation.bodyRequired() && body == null) {
-        problems.add("'body' is required");
-      }
-      return null;
-    }
-    // Models often send a JSON body as a string of JSON.
-    if (body.isString()
-        && body.asString().matches("(?s)\\s*[{\\[].*")
-        && (media.isJson() || RequestBody.isForm(media))
-        && !Spec.typesOf(service.spec().flatten(media.schema())).contains("string")) {
-      body = Json.parse(body.asString(), "'body'");
-    }
-    if (RequestBody.isForm(media)
-        || (media.isJson()
-            && !media.type().contains("json-patch")
-            && (!media.isJsonSequence() || Spec.typesOf(media.schema()).contains("array")))) {
-      problems.addAll(
-          (media.isJson() ? new SchemaCheck(service.spec(), false) : textCheck)
-              .problems(body, media.schema(), "body"));
-    }
-    return body;
   }
 
   private Optional<String> header(String name) {

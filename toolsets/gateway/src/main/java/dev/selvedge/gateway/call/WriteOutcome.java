@@ -79,7 +79,7 @@ record WriteOutcome(
       return status == Status.DECLINED ? new View() : new View().verbatim(ChangeText.of(change));
     }
     View view = TrimmedResponse.viewOf(requireNonNull(httpStatus), body, truncated);
-    if (headers != null && (body == null || body.isString())) {
+    if (headers != null) {
       headers.forEachEntry((name, value) -> view.line(name + ": " + value.asString("")));
     }
     return view;

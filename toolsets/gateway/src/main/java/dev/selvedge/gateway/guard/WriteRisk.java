@@ -103,8 +103,7 @@ public record WriteRisk(Level level, List<Reason> reasons) {
             .map(WriteRisk::spaced)
             .toList();
     String last = literal.isEmpty() ? "" : literal.getLast();
-    String subject =
-        String.join(" ", literal.subList(Math.max(0, literal.size() - 2), literal.size()));
+
     String name = spaced(operation.operationId()) + " " + spaced(operation.summary());
     boolean onOne = !segments.isEmpty() && segments.getLast().endsWith("}");
     boolean deletes = deletes(operation.method(), operation.path(), operation.summary());
@@ -129,19 +128,20 @@ public record WriteRisk(Level level, List<Reason> reasons) {
           new Reason(
               "data_loss", "It deletes something that holds other data, and that data with it."));
     } else if (deletes
-        && ((!onOne && children.stream().anyMatch(path -> path.startsWith(below + "{")))
-            || name.matches(".*\\b(bulk|all|collection)\\b.*"))) {
+        && ((!onOne
+                && segments.size() - literal.size() <= 2
+                && children.stream().anyMatch(path -> path.startsWith(below + "{")))
+            || name.matches(".*\\b(bulk|collection)\\b.*"))) {
       reasons.add(new Reason("data_loss", "It can delete many things at once."));
     } else if (ERASING.matcher(last).find()
         || FINAL.matcher(operation.summary() + " " + operation.description()).find()) {
       reasons.add(new Reason("data_loss", "It cannot be undone."));
     }
     boolean handsOver = last.matches("transfer") && !takesAmount(spec, operation);
-    if (handsOver
-        || ACCESS.matcher(last).find()
-        || subject.startsWith("admin ")
-        || name.contains("password")) {
+    if (handsOver || ACCESS.matcher(last).find() || name.contains("password")) {
       reasons.add(new Reason("access", "It changes who has access, or a credential."));
+    } else if (literal.stream().limit(3).anyMatch("admin"::equals)) {
+      reasons.add(new Reason("access", "It acts as the administrator of the whole service."));
     }
     if (!deletes
         && MONEY.matcher(last).find()

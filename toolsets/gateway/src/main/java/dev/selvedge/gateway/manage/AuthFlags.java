@@ -31,6 +31,11 @@ final class AuthFlags {
             .or(() -> Optional.ofNullable(old.authorizationUrl()))
             .filter(url -> !url.isBlank())
             .orElse(null);
+    // A token that the API had before must not go to a token server as a client's secret.
+    boolean newSignIn = scheme == ApiConfig.Scheme.OAUTH && old.scheme() != scheme && page != null;
+    if (newSignIn && input.secret() == null) {
+      secret = "";
+    }
     // A client that a user signs in through may have no secret.
     if (scheme != ApiConfig.Scheme.NONE
         && secret.isEmpty()

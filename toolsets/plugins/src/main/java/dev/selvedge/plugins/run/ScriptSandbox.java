@@ -22,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import run.endive.runtime.ByteArrayMemory;
 import run.endive.wasm.types.MemoryLimits;
@@ -94,7 +95,12 @@ final class ScriptSandbox implements PluginConnection {
 
   private JsonNode run(String method, ObjectNode params, Host answering) {
     host = answering;
-    request = Json.object().put("method", method).set("params", params);
+    // A script is handed these as text, which parsing in JavaScript on the way would round.
+    ObjectNode given = Json.object().setAll(params);
+    Stream.of("arguments", "kwargs")
+        .filter(params::has)
+        .forEach(name -> given.put(name, Json.compact(params.get(name))));
+    request = Json.object().put("method", method).set("params", given);
     reply = Json.object().put("error", "Its promise was never settled.");
     console.reset();
     if (method.equals("initialize")) {

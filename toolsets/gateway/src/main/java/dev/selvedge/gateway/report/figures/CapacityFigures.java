@@ -132,7 +132,7 @@ final class CapacityFigures {
                 byAverage
                     ? "The busiest link is {busiest}, with an average load of {average}. The"
                         + " Orchestrator gave no hourly figures for this period, so links are"
-                        + " judged by their averages, and their peaks were higher."
+                        + " judged by their averages, and their peaks are not known."
                     : "The busiest link is {busiest}, with a P95 load of {highest}. Links that are"
                         + " nearly full: {full}; filling: {filling}. The Orchestrator keeps"
                         + " hourly figures for a limited time, so a P95 covers only the hours"

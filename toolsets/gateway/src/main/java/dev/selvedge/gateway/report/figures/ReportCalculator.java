@@ -92,10 +92,11 @@ public final class ReportCalculator {
             + Units.count(bundle.appliances().size(), "appliance")
             + (leftOut.isEmpty()
                 ? ""
-                : "; for want of data, left out of "
+                : "; "
+                    + some(leftOut)
+                    + " left out of "
                     + String.join(", ", lacking)
-                    + ": "
-                    + some(leftOut)));
+                    + ", for want of data"));
   }
 
   private static String inSentence(Section section) {
