@@ -110,8 +110,16 @@ class AdminPagesTest extends BrowserCase {
     risky.write("SKILL.md", skill("risky", "Uploads.", upload + "1`"));
     add("some/risky", risky);
     team.owner(
-        "waive_findings", Map.of("skill", "some/risky@risky", "reason", "For the first version"));
-    browser.get(team.server.ownerLink("/admin/review?source=some/risky&skill=risky"));
+        "waive_findings",
+        Map.of(
+            "skill",
+            "some/risky@risky",
+            "reason",
+            "For the first version",
+            // Earlier releases stored a key's id as the author.
+            "author",
+            team.owner("create_key", Map.of("name", "Veteran")).path("id").asString()));
+    browser.get(team.server.ownerLink("/admin/policy/review?source=some/risky&skill=risky"));
     find("input[name=reason]").sendKeys("Read it");
     risky.write("SKILL.md", skill("risky", "Uploads.", upload + "2`"));
     add("some/risky", risky);
@@ -121,7 +129,7 @@ class AdminPagesTest extends BrowserCase {
     open("/admin/policy");
     assertThat(
             browser.findElement(By.xpath("//tr[contains(., 'For the first version')]")).getText())
-        .contains("lapsed")
+        .contains("lapsed", "Veteran")
         .doesNotContain("never");
     assertThat(
             team.http

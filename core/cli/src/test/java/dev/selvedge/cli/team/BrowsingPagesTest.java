@@ -137,8 +137,7 @@ class BrowsingPagesTest extends BrowserCase {
     signIn(key, "/you");
     press("Helped");
     awaitText("Your rating is saved");
-    assertThat(text())
-        .contains("Streak", "1 day", "Time saved (estimate)", "~15 min", "not measured");
+    assertThat(text()).contains("Streak", "1 day", "Time saved", "~15 min", "an estimate");
     open("/skill?source=big/ops&skill=kubernetes-part7");
     press("Hurt");
     awaitText("helped 0 of 1");
@@ -157,7 +156,9 @@ class BrowsingPagesTest extends BrowserCase {
     GitRepository brief = repository("brief");
     brief.write("SKILL.md", skill("fleeting", "Will not stay.", "Gone."));
     add("gone/soon", brief);
-    signIn(team.key("ed", "reader"), "/skill?source=gone/soon&skill=fleeting");
+    String key = team.key("ed", "reader");
+    team.http.as(key).call("use_skill", Map.of("skill", "gone/soon@fleeting")).success();
+    signIn(key, "/skill?source=gone/soon&skill=fleeting");
     press("☆ Star");
     button("★ Unstar");
     team.owner("remove_skills", Map.of("sources", "gone/soon"));
@@ -188,7 +189,7 @@ class BrowsingPagesTest extends BrowserCase {
                   PAGE,
                   PAGE.replace("/skill?", "/skill/changes?"),
                   "/skill?source=acme/skills&skill=helper",
-                  "/admin/review?source=acme/skills&skill=helper",
+                  "/admin/policy/review?source=acme/skills&skill=helper",
                   "/you",
                   "/connections",
                   "/admin",

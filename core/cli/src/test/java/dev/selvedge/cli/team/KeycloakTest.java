@@ -9,6 +9,7 @@ import dev.selvedge.testkit.Node;
 import dev.selvedge.testkit.Run;
 import dev.selvedge.testkit.hosts.NetworkNamespace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -52,16 +53,18 @@ class KeycloakTest {
             System.getProperty("java.class.path"),
             Main.class.getName(),
             "serve");
+    Path log = folder.resolve("servers.log");
     try (NetworkNamespace network = new NetworkNamespace()) {
       for (List<String> program : List.of(keycloak, server)) {
         network
             .command(folder, program)
             .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
             .start();
       }
-      JsonNode seen =
-          Json.parse(Run.of(network.command(folder, client), "").success(), "The client's report");
+      Run run = Run.of(network.command(folder, client), "");
+      assertThat(run.out()).as("%s%n%s", run, Files.readString(log)).isNotBlank();
+      JsonNode seen = Json.parse(run.success(), "The client's report");
       assertThat(seen.at("/ada/scope").asString()).contains("selvedge");
       assertThat(seen.at("/ada/tools").valueStream().map(JsonNode::asString))
           .contains("find_skill");

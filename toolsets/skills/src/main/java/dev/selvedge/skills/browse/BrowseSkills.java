@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -64,7 +65,7 @@ public final class BrowseSkills {
       @Doc("One of the topics, or any other word") @Range(max = 100) @Nullable String topic,
       @Doc("Only this source") @Range(max = 400) @Nullable String source,
       @Doc("Only this verdict; by default all that are not withheld") @Nullable Verdict verdict,
-      @Doc("Only these skills") @Range(max = 50) List<SkillRef> among,
+      @Doc("Only these skills") @Range(max = 500) List<SkillRef> among,
       @Doc("The order; match by default") @Nullable Order sort,
       @Doc("How many to pass over first") @Range(min = 0) @Nullable Integer offset,
       @Doc("How many to list; 24 by default") @Range(min = 1, max = 100) @Nullable Integer limit) {}
@@ -89,7 +90,8 @@ public final class BrowseSkills {
       @Doc("The skills") List<Item> skills,
       @Doc("How many there are in all") long total,
       @Doc("What the skills of the catalog, or of the source, are most often named after")
-          List<String> topics) {}
+          List<String> topics,
+      @Doc("Those of 'among' that are not in the catalog") List<SkillRef> removed) {}
 
   record Which(@Doc("Only this source") @Range(max = 400) @Nullable String source) {}
 
@@ -166,6 +168,7 @@ public final class BrowseSkills {
             .stream()
                 .filter(entry -> source == null || entry.ref().source().equals(source))
                 .toList();
+    Set<SkillRef> among = Set.copyOf(input.among());
     List<Entry> matches =
         within.stream()
             .filter(
@@ -173,7 +176,7 @@ public final class BrowseSkills {
                     input.verdict() == null
                         ? entry.verdict() != Verdict.WITHHELD
                         : entry.verdict() == input.verdict())
-            .filter(entry -> input.among().isEmpty() || input.among().contains(entry.ref()))
+            .filter(entry -> among.isEmpty() || among.contains(entry.ref()))
             .filter(having(requireNonNullElse(input.topic(), ""), false, call))
             .filter(having(words, true, call))
             .toList();
@@ -206,7 +209,8 @@ public final class BrowseSkills {
                             .orElse(null)))
             .toList(),
         matches.size(),
-        source == null ? all.topics.get() : Topics.of(within));
+        source == null ? all.topics.get() : Topics.of(within),
+        input.among().stream().filter(skill -> catalog.get().find(skill).isEmpty()).toList());
   }
 
   /**

@@ -17,8 +17,22 @@ import java.util.TreeMap;
 final class Topics {
   private static final int COUNT = 24;
 
-  /** A word that weighs less is a common one, such as "create" or "helper". */
-  private static final double MIN_WEIGHT = 0.3;
+  /** A word that weighs less is a common one, such as "create" or "patterns". */
+  private static final double MIN_WEIGHT = 0.085;
+
+  /** Above this, a rarer word is no better a topic. */
+  private static final double FULL_WEIGHT = 0.5;
+
+  /** Words that say what sort of thing a skill is, and not what it is about. */
+  private static final Set<String> ROLES =
+      Set.copyOf(
+          TermTokenizer.terms(
+              TermTokenizer.of(
+                  """
+                  advisor analyzer architect assistant basics builder checker core creator developer engineer expert
+                  generator guide helper integration management master optimizer planner practices pro setup specialist
+                  system toolkit tools workflow writer
+                  """)));
 
   private static final class Tally {
     final Map<String, Integer> spellings = new TreeMap<>();
@@ -58,9 +72,9 @@ final class Topics {
           // A team's own product is in no public table, and is a subject all the same.
           double weight =
               TermTable.shipped().knows(term)
-                  ? TermTable.shipped().usage(term).subjectWeight()
-                  : MIN_WEIGHT;
-          if (tally.skills > 1 && weight >= MIN_WEIGHT) {
+                  ? Math.min(FULL_WEIGHT, TermTable.shipped().usage(term).subjectWeight())
+                  : FULL_WEIGHT;
+          if (tally.skills > 1 && weight >= MIN_WEIGHT && !ROLES.contains(term)) {
             topics.add(
                 new Topic(
                     tally.label(),

@@ -51,8 +51,7 @@ public final class StarTools {
       @Doc("Where the skill comes from") String source,
       @Doc("Its name within that source") String skill,
       @Doc("What it is for; empty if it is not available") @Untrusted String description,
-      @Doc("False if it is withheld or has left the catalog") boolean available,
-      @Doc("Whether it has left the catalog") boolean removed) {}
+      @Doc("False if it is withheld or has left the catalog") boolean available) {}
 
   record Listing(@Doc("Newest first") List<Starred> skills) {}
 
@@ -169,12 +168,7 @@ public final class StarTools {
         skill
             .map(found -> Texts.shorten(ControlCodes.oneLine(found.description()), MAX_DESCRIPTION))
             .orElse("");
-    return new Starred(
-        ref.source(),
-        ref.skill(),
-        description,
-        skill.isPresent(),
-        catalog.get().find(ref).isEmpty());
+    return new Starred(ref.source(), ref.skill(), description, skill.isPresent());
   }
 
   private static String text(Listing listing) {

@@ -3,8 +3,8 @@ package dev.selvedge.skills.policy;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.audit.Finding;
+import dev.selvedge.formats.text.Texts;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,9 @@ public record Waiver(
     return (scope.isEmpty() ? "" : scope + " ")
         + "waived by "
         + author
-        + (expires == null ? "" : " until " + expires.truncatedTo(ChronoUnit.SECONDS))
+        + (expires == null
+            ? ""
+            : " until " + Texts.head(expires.toString(), 16).replace('T', ' ') + " UTC")
         + ": "
         + reason;
   }

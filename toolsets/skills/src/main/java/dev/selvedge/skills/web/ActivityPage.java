@@ -74,6 +74,15 @@ final class ActivityPage {
         visit.call("my_activity", Json.object().put("days", 7).put("limit", 1_000), Week.class);
     List<Task> tasks = tasksOf(week);
 
+    List<Opinions.Star> stars = Opinions.stars(visit);
+    SkillLinks links =
+        SkillLinks.of(
+            visit,
+            Stream.of(
+                    week.loads().stream().map(Used::ref),
+                    week.mostUsed().stream().map(each -> new SkillRef(each.source(), each.skill())),
+                    stars.stream().map(Opinions.Star::ref))
+                .flatMap(each -> each));
     Totals totals = week.totals();
     Html main =
         Ui.card(
@@ -82,9 +91,10 @@ final class ActivityPage {
                 ? Ui.empty("Nothing yet. What your agent searches for will show here.")
                 : tag(
                     "ul.list",
-                    tasks.stream().limit(MAX_TASKS).map(task -> task(visit, task, week))),
+                    tasks.stream().limit(MAX_TASKS).map(task -> task(visit, task, week, links))),
             tasks.size() > MAX_TASKS ? Ui.empty("These are the latest " + MAX_TASKS + ".") : null);
-    Html aside = tag("div", mostUsed(week.mostUsed()), stars(visit), privacy(visit));
+    Html aside =
+        tag("div", mostUsed(week.mostUsed(), links), stars(visit, stars, links), privacy(visit));
     return new PageResponse.Page(
         "Your week",
         Html.group(
@@ -115,16 +125,14 @@ final class ActivityPage {
   private static Html timeSaved(TimeSaved saved) {
     long minutes = saved.tasks() * saved.minutesEach();
     return Ui.figure(
-        "Time saved (estimate)",
+        "Time saved",
         minutes == 0
             ? "no data"
             : minutes < 120 ? "~" + minutes + " min" : "~" + Math.round(minutes / 60.0) + " h",
-        "not measured: assumes "
-            + saved.minutesEach()
-            + " minutes for each task where a skill helped");
+        "an estimate: " + saved.minutesEach() + " min assumed per task helped");
   }
 
-  private static Optional<Html> mostUsed(List<Favourite> skills) {
+  private static Optional<Html> mostUsed(List<Favourite> skills, SkillLinks links) {
     return skills.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -137,14 +145,11 @@ final class ActivityPage {
                             each ->
                                 tag(
                                     "li.row.spread",
-                                    tag(
-                                        "span",
-                                        SharedMarkup.linkWithSource(each.source(), each.skill())),
+                                    tag("span", links.to(each.source(), each.skill())),
                                     tag("span.faint", Units.count(each.loads(), "load")))))));
   }
 
-  private static Html stars(PageRequest visit) {
-    List<Opinions.Star> stars = Opinions.stars(visit);
+  private static Html stars(PageRequest visit, List<Opinions.Star> stars, SkillLinks links) {
     return Ui.card(
         "Stars",
         stars.isEmpty()
@@ -158,15 +163,11 @@ final class ActivityPage {
                                 "li.row.spread",
                                 tag(
                                     "span",
-                                    star.removed()
-                                        ? Html.group(
-                                            star.skill(), " ", tag("span.faint", star.source()))
-                                        : SharedMarkup.linkWithSource(star.source(), star.skill()),
+                                    links.to(star.source(), star.skill()),
                                     " ",
-                                    star.available()
+                                    star.available() || links.removed().contains(star.ref())
                                         ? null
-                                        : Ui.badge(
-                                            Tone.FAINT, star.removed() ? "removed" : "withheld")),
+                                        : Ui.badge(Tone.FAINT, "withheld")),
                                 Opinions.starButton(visit, star.ref(), true)))));
   }
 
@@ -211,7 +212,7 @@ final class ActivityPage {
     return tasks;
   }
 
-  private static Html task(PageRequest visit, Task task, Week week) {
+  private static Html task(PageRequest visit, Task task, Week week, SkillLinks links) {
     Optional<String> label =
         Stream.concat(
                 task.loads().stream(),
@@ -231,7 +232,7 @@ final class ActivityPage {
             .distinct()
             .map(
                 skill ->
-                    used(skill, ratingOf(skill, task, week))
+                    used(links.to(skill.source(), skill.skill()), ratingOf(skill, task, week))
                         .add(
                             ratingOf(skill, task, week).isPresent()
                                 ? null
@@ -250,10 +251,10 @@ final class ActivityPage {
         .findFirst();
   }
 
-  private static Html used(SkillRef skill, Optional<Used> rating) {
+  private static Html used(Html link, Optional<Used> rating) {
     return tag(
         "div.row",
-        tag("span", SharedMarkup.linkWithSource(skill.source(), skill.skill())),
+        tag("span", link),
         rating
             .map(Used::outcome)
             .map(

@@ -11,6 +11,7 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Charts;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
+import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.stats.GetStats;
 import dev.selvedge.skills.stats.UsageStatistics;
 import java.time.Instant;
@@ -38,6 +39,10 @@ final class DashboardPage {
     UsageStatistics usage = usage(visit);
     UsageStatistics.Latency latency = usage.latency();
     List<String> dates = usage.daily().stream().map(UsageStatistics.Day::date).toList();
+    SkillLinks links =
+        SkillLinks.of(
+            visit,
+            usage.topSkills().stream().map(skill -> new SkillRef(skill.source(), skill.skill())));
     return new PageResponse.Page(
         "Dashboard",
         Html.group(
@@ -102,7 +107,7 @@ final class DashboardPage {
                         usage.topSkills(),
                         skill ->
                             List.of(
-                                SharedMarkup.linkWithSource(skill.source(), skill.skill()),
+                                links.to(skill.source(), skill.skill()),
                                 skill.loads(),
                                 skill.ratings() == 0
                                     ? "–"

@@ -26,7 +26,7 @@ final class Opinions {
   private static final String RATE = "/skill/rate";
   private static final String RATE_TASK = ActivityPage.PATH + "/rate";
 
-  record Star(String source, String skill, boolean available, boolean removed) {
+  record Star(String source, String skill, boolean available) {
     SkillRef ref() {
       return new SkillRef(source, skill);
     }

@@ -5,6 +5,9 @@ import static dev.selvedge.html.Html.tag;
 import dev.selvedge.api.web.PageRequest;
 import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.audit.Finding;
+import dev.selvedge.formats.file.Sha256;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
@@ -15,7 +18,9 @@ import java.util.stream.Collectors;
 
 /** A skill as inert text, with each finding under its line, for an admin who may waive them. */
 final class ReviewPage {
-  static final String PATH = "/admin/review";
+  static final String PATH = PolicyPage.PATH + "/review";
+
+  private static final int MAX_JUMPS = 30;
 
   private ReviewPage() {}
 
@@ -37,6 +42,7 @@ final class ReviewPage {
                 SharedMarkup.linkWithSource(skill.source(), skill.skill()),
                 " as plain text. Reading it here releases it to nobody."),
             SkillPage.standing(skill),
+            jumps(review.files()),
             tag(
                 "div.columns.aside",
                 tag(
@@ -59,6 +65,25 @@ final class ReviewPage {
                     SkillFilePage.list(skill, PATH)))));
   }
 
+  private static Html jumps(List<ReviewSkill.File> files) {
+    List<Html> links =
+        files.stream()
+            .filter(file -> file.text() != null)
+            .flatMap(file -> file.findings().stream())
+            .limit(MAX_JUMPS)
+            .map(
+                finding ->
+                    Ui.link(
+                        "#" + idOf(finding),
+                        finding.rule() + " at " + finding.file() + ":" + finding.line()))
+            .toList();
+    return links.isEmpty() ? Html.group() : tag("nav.chips", links).with("aria-label", "Findings");
+  }
+
+  private static String idOf(Finding finding) {
+    return "finding-" + Texts.head(Sha256.of(Json.compact(finding)), 12);
+  }
+
   private static Html file(ReviewSkill.File file) {
     if (file.text() == null) {
       return Ui.card(
@@ -76,7 +101,11 @@ final class ReviewPage {
       source.add(
           tag(here.isEmpty() ? "span" : "span.flagged", lines.get(number - 1))
               .with("data-line", number),
-          here.stream().map(finding -> tag("span.finding", SharedMarkup.finding(finding))));
+          here.stream()
+              .map(
+                  finding ->
+                      tag("span.finding", SharedMarkup.finding(finding))
+                          .with("id", idOf(finding))));
     }
     return Ui.card(
         file.path()

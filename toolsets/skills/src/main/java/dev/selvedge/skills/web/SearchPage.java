@@ -48,11 +48,7 @@ final class SearchPage {
               Html.group(
                   heading.apply(visit),
                   Ui.liveSearch(
-                      visit,
-                      path,
-                      "Keywords, or a whole task",
-                      filters(state),
-                      results(visit, state))));
+                      visit, path, "Keywords or a task", filters(state), results(visit, state))));
         };
     return List.of(
         Route.page(path, Audience.CATALOG, show),

@@ -66,11 +66,12 @@ final class Sections {
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("[^\\p{L}\\p{N}\\p{M}_ -]", "")
                 .replace(' ', '-');
-        int earlier = seen.merge(slug, 1, Integer::sum) - 1;
-        sections.put(
-            heading,
-            new Section(
-                PREFIX + slug + (earlier == 0 ? "" : "-" + earlier), title, heading.getLevel()));
+        String id = slug;
+        while (seen.containsKey(id)) {
+          id = slug + "-" + seen.merge(slug, 1, Integer::sum);
+        }
+        seen.put(id, 0);
+        sections.put(heading, new Section(PREFIX + id, title, heading.getLevel()));
       } else {
         collect(node);
       }

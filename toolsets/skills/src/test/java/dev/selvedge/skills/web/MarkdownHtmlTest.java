@@ -4,8 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.testkit.Property;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -104,5 +107,42 @@ class MarkdownHtmlTest {
         "| [`name`](https://a.example/name) | What the option does, in a sentence | 12 |\n";
     assertThat(markdown.render("| A | B | C |\n|---|---|---|\n" + row.repeat(400)).toString())
         .contains("<table", "<td>12</td>");
+  }
+
+  @Test
+  void everyHeadingHasAnIdOfItsOwn() {
+    Property.check(
+        300,
+        random -> {
+          String text =
+              Stream.generate(() -> "# " + Property.text(random, "aA-1 !é", 3) + "\n")
+                  .limit(12)
+                  .collect(joining());
+          assertThat(
+                  Pattern.compile(" id=\"([^\"]*)")
+                      .matcher(markdown.render(text).toString())
+                      .results()
+                      .map(id -> id.group(1)))
+              .as(text)
+              .hasSize(12)
+              .doesNotHaveDuplicates();
+        });
+  }
+
+  @Test
+  void aRelativeLinkLeadsWhereTheFileSystemWouldTakeIt() {
+    Property.check(
+        300,
+        random -> {
+          String link =
+              Stream.generate(() -> Property.oneOf(random, List.of("a", "b c", ".", "..")))
+                  .limit(random.nextInt(5))
+                  .collect(joining("/", "./", "/x.md"));
+          String file = Path.of("notes", link).normalize().toString();
+          assertThat(SkillFilePage.resolve(link.replace(" ", "%20"), "notes", Set.of(file)))
+              .as(link)
+              .contains(file);
+          assertThat(SkillFilePage.resolve(link, "notes", Set.of("other.md"))).isEmpty();
+        });
   }
 }
