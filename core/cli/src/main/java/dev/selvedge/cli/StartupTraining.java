@@ -3,8 +3,11 @@ package dev.selvedge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.Progress;
 import dev.selvedge.cli.agent.AgentStartupTraining;
 import dev.selvedge.cli.terminal.Terminal;
+import dev.selvedge.io.file.Folders;
+import dev.selvedge.io.process.Git;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -44,6 +47,7 @@ public final class StartupTraining {
     run(environment, "", "skills", "use", "builtin@selvedge");
     run(environment, "", "skills", "list", "-o", "text");
     run(environment, "", "--help");
+    install(environment);
     // The second session finds the opening that the first one saved.
     run(environment, SESSION, "mcp");
     run(environment, SESSION, "mcp");
@@ -63,6 +67,44 @@ public final class StartupTraining {
       }
     }
     System.exit(0);
+  }
+
+  /** Installs from a repository, and restores that on an empty home. */
+  private static void install(Environment environment) {
+    Path source = environment.resolve("source");
+    run(environment, "", "skills", "init", source.resolve("notes").toString());
+    Git git = new Git(environment, Progress.NONE).in(source);
+    if (git.ask("init")
+        .flatMap(_ -> git.ask("add", "."))
+        .flatMap(
+            _ ->
+                git.ask(
+                    "-c",
+                    "user.name=Selvedge",
+                    "-c",
+                    "user.email=selvedge@localhost",
+                    "commit",
+                    "-m",
+                    "Start"))
+        .isPresent()) {
+      run(
+          environment,
+          "",
+          "skills",
+          "install",
+          "file://" + source,
+          "--project",
+          "--host",
+          "claude,codex",
+          "-o",
+          "text");
+      Folders.delete(environment.resolve(".claude/skills/notes"));
+      run(
+          environment.with("SELVEDGE_HOME", environment.resolve("empty").toString()),
+          "",
+          "skills",
+          "install");
+    }
   }
 
   private static void run(Environment environment, String input, String... arguments) {

@@ -29,10 +29,32 @@ public final class Node {
 
   /** The {@code skills} CLI for a user, with no network, no telemetry and an empty environment. */
   public static ProcessBuilder skillsCli(Path userHome, Path folder, String... arguments) {
+    return offline(
+        recentScript("node_modules/skills/bin/cli.mjs", arguments).command(), userHome, folder);
+  }
+
+  /**
+   * The same through npx, as people start it. It is already installed, so nothing is downloaded.
+   */
+  public static ProcessBuilder npxSkills(Path userHome, Path folder, String... arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Checkout.program("npx").toString(),
+                "--offline",
+                "--no-install",
+                "--prefix",
+                folder().toString(),
+                "skills"));
+    command.addAll(List.of(arguments));
+    return offline(command, userHome, folder);
+  }
+
+  private static ProcessBuilder offline(List<String> program, Path userHome, Path folder) {
     List<String> command =
         new ArrayList<>(
             List.of(Checkout.program("unshare").toString(), "--map-root-user", "--net"));
-    command.addAll(recentScript("node_modules/skills/bin/cli.mjs", arguments).command());
+    command.addAll(program);
     ProcessBuilder cli = new ProcessBuilder(command).directory(folder.toFile());
     cli.environment().clear();
     cli.environment()
@@ -41,7 +63,9 @@ public final class Node {
                 "HOME",
                 userHome.toString(),
                 "PATH",
-                "/usr/bin:/bin",
+                Checkout.program("node").getParent() + ":/usr/bin:/bin",
+                "npm_config_update_notifier",
+                "false",
                 "DISABLE_TELEMETRY",
                 "1",
                 "DO_NOT_TRACK",

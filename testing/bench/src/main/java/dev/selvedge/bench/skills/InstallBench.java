@@ -38,7 +38,7 @@ public final class InstallBench {
   private static final int SOURCES = 10;
   private static final int LOCKED_OF_EACH = 5;
   private static final int SKILLS_IN_EACH = 15;
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 5;
 
   private InstallBench() {}
 
@@ -75,20 +75,13 @@ public final class InstallBench {
       record.accept(
           "The same: Selvedge, a home that has been used",
           bench.time(bench.selvedge(home, install).directory(bench.scratch("project").toFile())));
+      String[] add = {"add", first, "-y", "-s", "*", "-a", "claude-code", "codex"};
       record.accept(
-          "The same: skills add",
-          bench.time(
-              Node.skillsCli(
-                  bench.scratch("user"),
-                  bench.scratch("project"),
-                  "add",
-                  first,
-                  "-y",
-                  "-s",
-                  "*",
-                  "-a",
-                  "claude-code",
-                  "codex")));
+          "The same: npx skills add",
+          bench.time(Node.npxSkills(bench.scratch("user"), bench.scratch("project"), add)));
+      record.accept(
+          "The same: that CLI started by node, without npx",
+          bench.time(Node.skillsCli(bench.scratch("user"), bench.scratch("project"), add)));
 
       Path clone = bench.scratch("project");
       Path place = Path.of(".claude/skills/selvedge-lock.json");
@@ -108,9 +101,9 @@ public final class InstallBench {
         words.addAll(lockedOf(source));
         total +=
             bench.time(
-                Node.skillsCli(bench.scratch("user"), project, words.toArray(String[]::new)));
+                Node.npxSkills(bench.scratch("user"), project, words.toArray(String[]::new)));
       }
-      record.accept("The same skills: skills add, once for each source", total);
+      record.accept("The same skills: npx skills add, once for each source", total);
     }
     bench.table("The median of " + ROUNDS + " rounds, taken in turn.", "Job", "Time");
     timings.forEach((name, times) -> bench.row(name, Timings.format(times.median())));

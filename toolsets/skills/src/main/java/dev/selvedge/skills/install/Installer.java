@@ -103,22 +103,26 @@ final class Installer {
                       : ref.skill());
           String folder =
               name != null ? name : taken.add(usual) ? usual : SkillNames.nearest(ref.skill());
+          Pin usualPin =
+              locked.isEmpty()
+                  ? Pin.of(ref, supplied.read().orElseThrow())
+                  : locked.getFirst().pin();
           for (HostSkillsFolder host : targets) {
-            Pin pin =
-                locked.isEmpty()
-                    ? Pin.of(ref, ((Supplied.Available) supplied).version())
-                    : locked.stream()
-                        .filter(placed -> placed.host().equals(host))
+            Placed placed =
+                new Placed(
+                    host,
+                    folder,
+                    locked.stream()
+                        .filter(each -> each.host().equals(host))
+                        .map(Placed::pin)
                         .findFirst()
-                        .orElse(locked.getFirst())
-                        .pin();
-            Placed placed = new Placed(host, folder, pin);
+                        .orElse(usualPin));
             Optional<ToolError> clash = clash(placed, done, asLocked);
             if (clash.isPresent()) {
               refusals.add(clash.get());
               done.add(placed.as(Status.REFUSED, List.of(), clash.get().getMessage()));
             } else if (locked.isEmpty()) {
-              done.add(put(placed, ((Supplied.Available) supplied).version()));
+              done.add(put(placed, supplied.read().orElseThrow()));
             } else {
               asLocked.add(placed);
             }

@@ -107,7 +107,7 @@ public record GetSkillVersions(Supplies supplies, Supplier<Catalog> catalog) {
         ? new Supplied.Failed(
             ErrorCode.NOT_FOUND,
             "The server does not keep that version, and fetches one only for a caller with a key."
-                + " Run `selvedge login`.")
+                + " Run `selvedge auth login`.")
         : supply.locked(List.of(pin)).getFirst();
   }
 

@@ -2,9 +2,9 @@ package dev.selvedge.skills.lock;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.formats.text.Texts;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -19,9 +19,27 @@ final class PlainText {
     if (Texts.isBinary(bytes)) {
       return bytes;
     }
-    String text =
-        unix(bytes).lines().map(String::stripTrailing).collect(joining("\n")).stripTrailing();
-    return (text.isEmpty() ? "" : text + "\n").getBytes(ISO_8859_1);
+    int start =
+        new String(bytes, 0, Math.min(bytes.length, MARK.length()), ISO_8859_1).equals(MARK)
+            ? MARK.length()
+            : 0;
+    byte[] plain = new byte[bytes.length + 1];
+    int length = 0;
+    for (int i = start; i < bytes.length; i++) {
+      while (bytes[i] == '\n' && length > 0 && isBlank(plain[length - 1])) {
+        length--;
+      }
+      plain[length++] = bytes[i];
+    }
+    while (length > 0 && (isBlank(plain[length - 1]) || plain[length - 1] == '\n')) {
+      length--;
+    }
+    plain[length] = '\n';
+    return Arrays.copyOf(plain, length == 0 ? 0 : length + 1);
+  }
+
+  private static boolean isBlank(byte letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r';
   }
 
   /** The bytes themselves, and then what they may have been before they were saved again. */
