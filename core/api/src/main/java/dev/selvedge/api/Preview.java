@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param question says what will happen, since a yes holds only for these very words
  * @param fallback how consent can be given where nobody can be asked
+ * @param scope see {@link UserPrompter#confirm(String, String)}
  */
-public record Preview(String question, Fallback fallback) {
+public record Preview(String question, Fallback fallback, String scope) {
   /**
    * How long a confirmation code works. It works once, for one request and caller, in any process.
    */
@@ -40,15 +41,19 @@ public record Preview(String question, Fallback fallback) {
   public record Refusal(boolean declined, @Nullable String code) {}
 
   public static Preview answerOnly(String question, String advice) {
-    return new Preview(question, new AnswerOnly(advice));
+    return new Preview(question, new AnswerOnly(advice), "");
   }
 
   public static Preview orFlag(String question, boolean given, String advice) {
-    return new Preview(question, new Flag(given, advice));
+    return new Preview(question, new Flag(given, advice), "");
   }
 
   public static Preview orCode(String question, @Nullable String given, String request) {
-    return new Preview(question, new Code(given, request));
+    return new Preview(question, new Code(given, request), "");
+  }
+
+  public Preview withScope(String similar) {
+    return new Preview(question, fallback, similar);
   }
 
   public ToolError error(Refusal refusal) {

@@ -16,6 +16,9 @@ public interface Progress {
    */
   void report(String stage, long done, long total);
 
+  /** Shows the person the last lines that a running command has printed. They are redacted. */
+  default void output(String tail) {}
+
   default boolean isCancelled() {
     return false;
   }

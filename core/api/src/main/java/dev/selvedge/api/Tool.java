@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,7 @@ public final class Tool<I, O> {
   private final @Nullable Function<O, View> view;
   private final Function<O, Optional<ToolError>> shortfall;
   private final TeamServer.@Nullable Relay<I, O> relay;
+  private final BooleanSupplier isSetUp;
   private final Handler<I, O> handler;
 
   private Tool(Builder<I, O> builder, Handler<I, O> handler) {
@@ -121,6 +123,7 @@ public final class Tool<I, O> {
     view = builder.view;
     shortfall = builder.shortfall;
     relay = builder.relay;
+    isSetUp = builder.isSetUp;
     this.handler = handler;
   }
 
@@ -183,6 +186,10 @@ public final class Tool<I, O> {
 
   public boolean is(Trait trait) {
     return traits.contains(trait);
+  }
+
+  public boolean isSetUp() {
+    return isSetUp.getAsBoolean();
   }
 
   public List<String> aliases() {
@@ -254,6 +261,7 @@ public final class Tool<I, O> {
     private Kind kind = Kind.OTHER;
     private int budget = DEFAULT_BUDGET;
     private String onFailure = "";
+    private BooleanSupplier isSetUp = () -> true;
     private @Nullable Function<O, String> text;
     private @Nullable Function<O, View> view;
     private Function<O, Optional<ToolError>> shortfall = _ -> Optional.empty();
@@ -288,6 +296,12 @@ public final class Tool<I, O> {
 
     public Builder<I, O> kind(Kind kind) {
       this.kind = kind;
+      return this;
+    }
+
+    /** Keeps the tool out of a model's list while it could only say that it is not set up. */
+    public Builder<I, O> offeredWhen(BooleanSupplier isSetUp) {
+      this.isSetUp = isSetUp;
       return this;
     }
 

@@ -71,4 +71,13 @@ public interface UserPrompter {
             .isPresent();
     return agreed ? Answer.YES : Answer.NO;
   }
+
+  /**
+   * As {@link #confirm(String)}, where the person may say yes to all questions of one scope.
+   *
+   * @param scope names them, as in "commands that start with `git push`"; empty for none
+   */
+  default Answer confirm(String question, String scope) {
+    return confirm(question);
+  }
 }

@@ -8,6 +8,24 @@ public final class WorkspaceTools {
   public static final String CLOSE = "close_workspace";
   public static final String BEGIN_TURN = "begin_turn";
   public static final String UNDO = "undo_edits";
+  public static final String SET_MODE = "set_workspace_mode";
+  public static final String READ = "read_file";
+  public static final String TERMINAL = "terminal";
+
+  /** The scope of the questions that {@link Mode#REVIEW} puts. */
+  public static final String ALL_EDITS = "all edits";
+
+  /** How freely the model changes files. */
+  public enum Mode {
+    EDIT,
+    /** The person approves each edit by its diff. */
+    REVIEW,
+    /** Nothing changes. */
+    PLAN
+  }
+
+  public record ModeChange(
+      @Doc("edit; review, to ask before each edit; or plan, to change nothing") Mode mode) {}
 
   public record Opened(
       @Doc("The folder that the conversation works in") String root,

@@ -106,6 +106,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackage("dev.selvedge.cli..")
+        .and()
+        // A program of its own.
+        .doNotHaveFullyQualifiedName(ROOT + "workspace.network.Relay")
         .should()
         .accessField(System.class, "out")
         .orShould()

@@ -9,13 +9,16 @@ import dev.selvedge.workspace.access.ChildEnvironment;
 import dev.selvedge.workspace.access.PathPolicy;
 import dev.selvedge.workspace.access.Workspaces;
 import dev.selvedge.workspace.edit.EditTools;
+import dev.selvedge.workspace.network.HostApprovals;
 import dev.selvedge.workspace.read.ReadFile;
 import dev.selvedge.workspace.read.SearchFiles;
 import dev.selvedge.workspace.session.SessionTools;
+import dev.selvedge.workspace.session.UncommittedChanges;
 import dev.selvedge.workspace.shell.CommandApproval;
 import dev.selvedge.workspace.shell.CommandLauncher;
 import dev.selvedge.workspace.shell.ProcessTool;
 import dev.selvedge.workspace.shell.RunningCommands;
+import dev.selvedge.workspace.shell.SandboxNetworks;
 import dev.selvedge.workspace.shell.Sandboxes;
 import dev.selvedge.workspace.shell.ShellTools;
 import dev.selvedge.workspace.web.TextToSpeech;
@@ -30,16 +33,24 @@ public final class WorkspaceToolset implements Toolset {
   private final RunningCommands children = new RunningCommands();
   private final Workspaces workspaces;
   private final Sandboxes sandboxes;
+  private final SandboxNetworks networks;
 
   public WorkspaceToolset(ToolsetContext context) {
     this.context = context;
-    this.workspaces = new Workspaces(context, children::endAll);
+    this.networks = new SandboxNetworks(context);
+    this.workspaces =
+        new Workspaces(
+            context,
+            workspace -> {
+              children.endAll(workspace);
+              networks.close(workspace);
+            });
     this.sandboxes = new Sandboxes(context.environment());
   }
 
   @Override
   public List<Tool<?, ?>> tools() {
-    CommandLauncher runner = new CommandLauncher(context, sandboxes, children);
+    CommandLauncher runner = new CommandLauncher(context, sandboxes, networks, children);
     List<Tool<?, ?>> tools = new ArrayList<>();
     tools.add(new ReadFile(context, workspaces).tool());
     tools.add(new SearchFiles(context, workspaces).tool());
@@ -47,6 +58,7 @@ public final class WorkspaceToolset implements Toolset {
     tools.addAll(new ShellTools(context, workspaces, runner).tools());
     tools.add(new ProcessTool(context, workspaces, children).tool());
     tools.add(new TextToSpeech(context, workspaces).tool());
+    tools.add(new UncommittedChanges(context, workspaces).tool());
     tools.addAll(new SessionTools(context, workspaces, runner).tools());
     return tools;
   }
@@ -66,6 +78,7 @@ public final class WorkspaceToolset implements Toolset {
                 Workspaces.SANDBOX,
                 CommandLauncher.SHELL,
                 CommandLauncher.TIMEOUT,
+                HostApprovals.ALLOWED.setting(),
                 ChildEnvironment.PASSTHROUGH.setting(),
                 PathPolicy.ALLOWED_ROOTS.setting(),
                 PathPolicy.HIDDEN.setting(),

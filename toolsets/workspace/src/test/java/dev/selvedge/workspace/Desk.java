@@ -121,6 +121,17 @@ final class Desk implements AutoCloseable {
     return call(Surface.CLI, tool, arguments).orThrow().structured();
   }
 
+  List<String> offered() {
+    return core
+        .dispatcher()
+        .registry()
+        .offeredTo(
+            Caller.localModel(Surface.AGENT, Role.OPERATOR, false, List.of("workspace", "web")))
+        .stream()
+        .map(listing -> listing.tool().name())
+        .toList();
+  }
+
   String run(String command) {
     return text("terminal", "command", command);
   }

@@ -195,6 +195,7 @@ class FilesTest extends AtDesk {
         .contains("7\tZ=1");
     assertThat(desk.text("search_files", "pattern", "ghp_a1")).isEqualTo("Nothing matches.");
     desk.restart();
+    desk.text("read_file", "path", ".env");
     String copied = shown.replaceAll("(?m)^\\d+\t", "");
     assertThat(
             desk.model("write_file", "path", ".env", "content", copied.replace("A=1", "A=2"))
@@ -253,11 +254,13 @@ class FilesTest extends AtDesk {
   @Test
   void undoGoesBackTurnByTurnAfterARestartAndSparesLaterWork() throws IOException {
     Path file = desk.write("a.txt", "0");
+    desk.text("read_file", "path", "a.txt");
     desk.owner("begin_turn");
     desk.text("write_file", "path", "a.txt", "content", "1");
     desk.owner("begin_turn");
     desk.text("write_file", "path", "a.txt", "content", "2");
     desk.connection = "talk/1";
+    desk.text("read_file", "path", "a.txt");
     desk.owner("begin_turn");
     desk.text("write_file", "path", "a.txt", "content", "3");
     desk.text("write_file", "path", "b.txt", "content", "new");
@@ -275,6 +278,7 @@ class FilesTest extends AtDesk {
     desk.owner("undo_edits", "turn", 1);
     assertThat(file).hasContent("0");
     assertThatThrownBy(() -> desk.owner("undo_edits")).hasMessageContaining("no edits");
+    desk.text("read_file", "path", "a.txt");
     desk.text("write_file", "path", "a.txt", "content", "4");
     desk.write("a.txt", "the user's, between two edits");
     desk.text("patch", "path", "a.txt", "old_string", "two", "new_string", "2");

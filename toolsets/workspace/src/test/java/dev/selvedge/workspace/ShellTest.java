@@ -3,13 +3,13 @@ package dev.selvedge.workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.api.Progress;
+import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.GitRepository;
 import dev.selvedge.testkit.Servers;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
@@ -61,21 +61,85 @@ class ShellTest extends AtDesk {
   }
 
   @Test
-  void theNetworkIsReachedOnlyWithConsent() throws IOException {
+  void theSandboxIsLeftOnlyWithConsent() {
     desk.needSandbox();
-    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-      String command = "exec 3<>/dev/tcp/127.0.0.1/" + server.getLocalPort() + " && echo reached";
-      assertThat(desk.run(command)).contains("Connection refused");
-      assertThat(desk.refusal("terminal", "command", command, "unsandboxed", true))
-          .contains("nobody can be asked", "--yes");
-      desk.personSays(false);
-      assertThat(desk.refusal("terminal", "command", command, "unsandboxed", true))
-          .contains("declined", "--yes");
-      desk.personSays(true);
-      assertThat(desk.text("terminal", "command", command, "unsandboxed", true))
-          .isEqualTo("reached");
-      assertThat(desk.questions).hasSize(2).allMatch(question -> question.endsWith("\n" + command));
-    }
+    String command = "touch ../outside && echo reached";
+    assertThat(desk.run(command)).contains("Read-only");
+    assertThat(desk.refusal("terminal", "command", command, "unsandboxed", true))
+        .contains("nobody can be asked", "--yes");
+    desk.personSays(false);
+    assertThat(desk.refusal("terminal", "command", command, "unsandboxed", true))
+        .contains("declined", "--yes");
+    desk.personSays(true);
+    assertThat(desk.text("terminal", "command", command, "unsandboxed", true)).isEqualTo("reached");
+    assertThat(desk.questions).hasSize(2).allMatch(question -> question.endsWith("\n" + command));
+  }
+
+  @Test
+  void aJobLeftBehindLivesInTheSandboxAndOutsideTheModelIsTold() throws Exception {
+    desk.needSandbox();
+    assertThat(
+            desk.run(
+                "nohup sh -c 'until [ -e go ]; do sleep 0.1; done; echo late; touch done' 2>&1 &"
+                    + " echo started"))
+        .contains("started", "Exit code 0", "goes on running as process 1");
+    desk.run("touch go");
+    assertThat(desk.text("process", "action", "wait", "process_id", 1)).contains("late");
+    assertThat(desk.project.resolve("done")).exists();
+
+    String seconds = "86415" + OURS;
+    desk.run("setsid sleep " + seconds + " >/dev/null 2>&1 &");
+    assertThat(sleepers(seconds)).isOne();
+    desk.owner("close_workspace");
+    Servers.eventually(() -> sleepers(seconds), count -> count == 0);
+
+    desk.personSays(true);
+    assertThat(
+            desk.text(
+                "terminal",
+                "command",
+                "nohup sleep " + seconds + " & echo started",
+                "unsandboxed",
+                true))
+        .contains("started", "were killed", "background");
+  }
+
+  @Test
+  void outputIsShownAsItComesAndReachesTheModelAfterCancelling() {
+    desk.letCommandsRun();
+    List<String> tails = new CopyOnWriteArrayList<>();
+    desk.progress =
+        new Progress() {
+          @Override
+          public void report(String stage, long done, long total) {}
+
+          @Override
+          public void output(String tail) {
+            tails.add(tail);
+          }
+
+          @Override
+          public boolean isCancelled() {
+            return !tails.isEmpty();
+          }
+        };
+    assertThat(desk.refusal("terminal", "command", "echo step one password=hunter22; sleep 60"))
+        .contains("cancelled", "step one")
+        .doesNotContain("hunter22");
+    assertThat(tails).containsExactly("step one password=[redacted]");
+  }
+
+  @Test
+  void theLinesThatNameAFailureAreKeptFromLongOutput() {
+    desk.letCommandsRun();
+    Result result =
+        desk.model(
+            "terminal",
+            "command",
+            "echo 0 errors; echo 'a.c:3: error: no such type'; seq 50000; exit 1");
+    assertThat(result.structured().path("failure").toString())
+        .isEqualTo("[\"a.c:3: error: no such type\"]");
+    assertThat(result.text()).contains("no such type").endsWith("50000\n[Exit code 1.]");
   }
 
   @Test

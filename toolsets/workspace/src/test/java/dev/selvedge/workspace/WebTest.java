@@ -266,7 +266,13 @@ class WebTest extends AtDesk {
             .with("SELVEDGE_TTS_BASE_URL", url(site, "/v1"))
             .with("SELVEDGE_TTS_API_KEY_ENV", "MINE")
             .with("MINE", "let-me-in");
+    assertThat(desk.offered())
+        .contains("web_extract")
+        .doesNotContain("text_to_speech", "web_search");
     desk.set("SELVEDGE_TTS_PROVIDER", "openai");
+    assertThat(desk.offered()).contains("text_to_speech");
+    assertThat(desk.refusal("text_to_speech", "text", "Hi")).contains("tts.model");
+    desk.set("SELVEDGE_TTS_MODEL", "reader");
     desk.text("text_to_speech", "text", "Hi", "output_path", "out/hi.wav");
     assertThat(desk.project.resolve("out/hi.wav")).hasBinaryContent(AUDIO);
     assertThat(desk.refusal("text_to_speech", "text", "Hi", "output_path", "out/hi.wav"))

@@ -51,6 +51,7 @@ class WorktreeTest extends AtDesk {
     desk.letCommandsRun();
     Path root = open();
     desk.connection = "talk/2";
+    desk.text("read_file", "path", "a.txt");
     desk.text("write_file", "path", "a.txt", "content", "two\n");
     assertThat(desk.run("git diff; git log --oneline; git branch --show-current"))
         .contains("+two", "Change", "selvedge/selvedge-");

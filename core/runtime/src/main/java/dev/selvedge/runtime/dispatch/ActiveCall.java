@@ -97,7 +97,7 @@ final class ActiveCall implements Call {
       codes.consume(caller, code.request(), code.given());
       return Optional.empty();
     }
-    UserPrompter.Answer answer = person.confirm(preview.question());
+    UserPrompter.Answer answer = person.confirm(preview.question(), preview.scope());
     progress.checkCancelled();
     return switch (answer) {
       case YES -> Optional.empty();

@@ -71,6 +71,9 @@ public final class ToolRegistry {
 
   /** Every listed tool costs a model attention, so one that would tell it nothing is left out. */
   private boolean isOfUseTo(Caller caller, RegisteredTool listing) {
+    if (caller.isModel() && !listing.tool().isSetUp()) {
+      return false;
+    }
     return !caller.isModel()
         || !listing.tool().is(Tool.Trait.BESIDE_OPT_IN)
         || listings.stream()

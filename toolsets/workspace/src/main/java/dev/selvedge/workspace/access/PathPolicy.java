@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -137,6 +138,14 @@ public final class PathPolicy {
     return inRoots(typed, path);
   }
 
+  /** A file that the person named themselves, which may lie anywhere that is not hidden. */
+  public CheckedFile attachable(String typed) {
+    Path path = real(absolute(typed));
+    return hides(path) || roots.stream().anyMatch(path::startsWith) || path.getParent() == null
+        ? readable(typed)
+        : new CheckedFile(requireNonNull(path.getParent()), path, path.toString());
+  }
+
   /** The file that a model named, if it may be changed. */
   public CheckedFile writable(String typed) {
     if (mode == SandboxMode.READ_ONLY) {
@@ -185,14 +194,22 @@ public final class PathPolicy {
         .filter(parent -> Files.exists(parent.resolve(".selvedge-apart")));
   }
 
-  /** What stays read-only inside a writable root: git runs what its own files tell it to. */
-  public List<Path> guarded() {
-    return writableRoots().stream()
-        .flatMap(root -> gitFolders(root).stream())
-        .filter(Files::exists)
-        .map(PathPolicy::real)
-        .filter(path -> roots.stream().anyMatch(path::startsWith) && !roots.contains(path))
-        .toList();
+  /** What commands may change of the repositories in and around the workspace. */
+  public GitAccess gitAccess(boolean mayCommit) {
+    List<Path> found = writableRoots().stream().flatMap(top -> gitFolders(top).stream()).toList();
+    boolean looksAbove = mayCommit && mode != SandboxMode.READ_ONLY && neighbours().isEmpty();
+    return GitAccess.of(
+        this, found, looksAbove ? enclosingRepository() : Optional.empty(), mayCommit);
+  }
+
+  /** The workspace's own {@code .git}, or the nearest above it. One for the user's home is not. */
+  private Optional<Path> enclosingRepository() {
+    Path userHome = real(environment.userHome());
+    return Stream.iterate(root, Objects::nonNull, Path::getParent)
+        .takeWhile(folder -> folder.equals(root) || !userHome.startsWith(folder))
+        .map(folder -> folder.resolve(".git"))
+        .filter(git -> Files.exists(git, NOFOLLOW_LINKS))
+        .findFirst();
   }
 
   /** The topmost first, since a very large tree is not searched to its end. */
@@ -291,7 +308,7 @@ public final class PathPolicy {
     return SKILL_FOLDER.matcher(name.toString()).matches();
   }
 
-  private static Stream<Path> children(Path folder) {
+  static Stream<Path> children(Path folder) {
     return Arrays.stream(requireNonNullElse(folder.toFile().listFiles(), new File[0]))
         .flatMap(PathPolicy::pathOf);
   }

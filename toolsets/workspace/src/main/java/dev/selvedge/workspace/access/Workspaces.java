@@ -149,7 +149,10 @@ public final class Workspaces implements AutoCloseable {
     return Optional.of(saved);
   }
 
-  /** Removes the scratch folders of killed processes, and old copies for undo. Never a worktree. */
+  /**
+   * Removes the scratch folders of killed processes, old copies for undo and unused package caches.
+   * Never a worktree.
+   */
   private void sweep() {
     for (File scratch : children(context.folder().resolve("tmp"))) {
       String pid = scratch.getName().replaceFirst("-.*", "");
@@ -158,6 +161,11 @@ public final class Workspaces implements AutoCloseable {
       }
     }
     long oldest = context.clock().instant().minus(UNDO_KEPT).toEpochMilli();
+    for (File cache : children(context.folder().resolve("cache"))) {
+      if (cache.lastModified() < oldest) {
+        discard(cache.toPath());
+      }
+    }
     for (File conversation : children(context.folder().resolve("conversations"))) {
       File undo = new File(conversation, "undo");
       if (undo.exists() && undo.lastModified() < oldest) {

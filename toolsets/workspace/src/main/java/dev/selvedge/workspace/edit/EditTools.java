@@ -8,6 +8,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.workspace.access.CheckedFile;
 import dev.selvedge.workspace.access.PathPolicy;
@@ -31,7 +32,6 @@ public final class EditTools {
 
   private final ToolsetContext context;
   private final Workspaces workspaces;
-  private final Object oneAtATime = new Object();
 
   public EditTools(ToolsetContext context, Workspaces workspaces) {
     this.context = context;
@@ -43,8 +43,8 @@ public final class EditTools {
         declare(
             "write_file",
             Write.class,
-            "Creates a file, with its folders, or replaces all that it holds. To change a part of a"
-                + " file, use patch.",
+            "Creates a file, with its folders, or replaces all of one that you have read. To change"
+                + " a part of a file, use patch.",
             EditTools::write),
         declare(
             "patch",
@@ -71,7 +71,7 @@ public final class EditTools {
             Give about three lines that stay around each change, and start each further change with @@.\
             """,
             EditTools::apply),
-        new Undo(context, workspaces, oneAtATime).tool());
+        new Undo(context, workspaces).tool());
   }
 
   private interface Edit<I> {
@@ -91,17 +91,22 @@ public final class EditTools {
         .handler(
             (given, call) -> {
               Workspace workspace = workspaces.of(call);
-              synchronized (oneAtATime) {
+              synchronized (workspace) {
                 call.progress().checkCancelled();
-                EditTransaction editor = new EditTransaction(context, workspace.undoLog());
+                EditTransaction editor =
+                    new EditTransaction(
+                        context, workspace.undoLog(), workspace.seenBy(call.caller()));
                 edit.gather(given, workspace.boundary(), editor);
+                if (workspace.editing() == WorkspaceTools.Mode.REVIEW) {
+                  editor.review(call);
+                }
                 return editor.commit();
               }
             });
   }
 
   private static void write(Write input, PathPolicy boundary, EditTransaction editor) {
-    editor.rewrite(boundary.writable(input.path()), (_, mask) -> mask.unmask(input.content()));
+    editor.replaceWhole(boundary.writable(input.path()), input.content());
   }
 
   private static void replace(Replace input, PathPolicy boundary, EditTransaction editor) {

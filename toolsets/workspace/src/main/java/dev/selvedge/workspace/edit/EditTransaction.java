@@ -3,15 +3,19 @@ package dev.selvedge.workspace.edit;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.Untrusted;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.LineDiff;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.access.CheckedFile;
+import dev.selvedge.workspace.access.SeenFiles;
 import dev.selvedge.workspace.access.UndoLog;
 import dev.selvedge.workspace.read.RedactedText;
 import java.nio.file.Path;
@@ -62,10 +66,12 @@ final class EditTransaction {
 
   private final ToolsetContext context;
   private final UndoLog undoLog;
+  private final SeenFiles seen;
   private final Map<Path, Draft> drafts = new LinkedHashMap<>();
 
-  EditTransaction(ToolsetContext context, UndoLog undoLog) {
+  EditTransaction(ToolsetContext context, UndoLog undoLog, SeenFiles seen) {
     this.context = context;
+    this.seen = seen;
     this.undoLog = undoLog;
   }
 
@@ -96,6 +102,49 @@ final class EditTransaction {
             file.encode(edited), stored.map(CheckedFile.Stored::permissions).orElse(null)));
   }
 
+  /** Gathers a file's whole new text, unless that would lose what the model has not seen. */
+  void replaceWhole(CheckedFile entry, String content) {
+    rewrite(entry, (_, mask) -> mask.unmask(content));
+    CheckedFile.Stored before = draft(entry).before();
+    if (before == null || changed().isEmpty()) {
+      return;
+    }
+    Optional<String> why = seen.whyUnknown(entry.path(), before.bytes());
+    if (why.isPresent()) {
+      throw ToolError.conflict(
+          Texts.isBinary(before.bytes())
+              ? entry.shown()
+                  + " exists, and is not text. Nothing was changed. If it is meant to go, delete it"
+                  + " first."
+              : entry.shown()
+                  + " "
+                  + why.get()
+                  + ". Nothing was changed. Read it with read_file first, or change a part of it"
+                  + " with patch.");
+    }
+  }
+
+  /** Returns only if the person approves the diff, and the files are still as it shows them. */
+  void review(Call call) {
+    if (changed().isEmpty()) {
+      return;
+    }
+    call.confirm(
+        Preview.answerOnly("Make this edit?\n" + describe().diff().stripTrailing(), "")
+            .withScope(WorkspaceTools.ALL_EDITS));
+    for (Draft draft : changed()) {
+      CheckedFile.Stored before = draft.before();
+      if (!Arrays.equals(
+          draft.entry().read().map(CheckedFile.Stored::bytes).orElse(null),
+          before == null ? null : before.bytes())) {
+        throw ToolError.conflict(
+            draft.entry().shown()
+                + " changed while the user looked at the edit. Nothing was changed. Read it"
+                + " again.");
+      }
+    }
+  }
+
   /** Makes the changes so that they can be undone. */
   Edited commit() {
     for (Draft draft : changed()) {
@@ -107,7 +156,9 @@ final class EditTransaction {
       }
     }
     changed().forEach(draft -> undoLog.record(draft.entry().path(), draft.before(), draft.after()));
-    return write();
+    Edited edited = write();
+    changed().forEach(draft -> seen.edited(draft.entry().path(), draft.before(), draft.after()));
+    return edited;
   }
 
   /** Makes the changes and keeps no record, as undo does. */

@@ -27,12 +27,15 @@ record Hunk(List<String> anchors, List<String> lines, boolean atEnd) {
     for (int i = 0; i < hunks.size(); i++) {
       Hunk hunk = hunks.get(i);
       long alike = hunks.stream().skip(i).filter(other -> other.old().equals(hunk.old())).count();
-      int start = hunk.locate(file, done, alike, "Hunk " + (i + 1) + " of " + name);
+      String which = "Hunk " + (i + 1) + " of " + name;
+      int start = hunk.locate(file, done, alike, which);
+      Indentation indentation =
+          new Indentation(hunk.old(), file.subList(start, start + hunk.old().size()), which);
       edited.addAll(file.subList(done, start));
       done = start;
       for (String line : hunk.lines()) {
         switch (line.charAt(0)) {
-          case '+' -> edited.add(line.substring(1));
+          case '+' -> edited.add(indentation.apply(line.substring(1)));
           case '-' -> done++;
           default -> edited.add(file.get(done++));
         }

@@ -49,6 +49,7 @@ final class Replacement {
     StringBuilder edited = new StringBuilder();
     int from = 0;
     for (Span span : spans) {
+      checkIndentation(name, text, span, old, replacement);
       edited.append(text, from, span.start()).append(replacement);
       from = span.end();
     }
@@ -58,6 +59,40 @@ final class Replacement {
           "This would change nothing in " + name + ": new_string is the same as what is there.");
     }
     return result;
+  }
+
+  /**
+   * A quote that leaves out some of its line's indentation still matches, and a line that is added
+   * beside it would then leave its block.
+   */
+  private static void checkIndentation(
+      String name, String text, Span span, String old, String replacement) {
+    if (!replacement.contains("\n") || old.strip().contains("\n") || old.startsWith("\n")) {
+      return;
+    }
+    int start = span.start();
+    while (start > 0 && " \t".indexOf(text.charAt(start - 1)) >= 0) {
+      start--;
+    }
+    List<String> lines = replacement.lines().limit(2).toList();
+    if (start == span.start()
+        || (start > 0 && text.charAt(start - 1) != '\n')
+        || lines.size() < 2) {
+      return;
+    }
+    String next = lines.get(1);
+    int real = span.start() - start + Indentation.of(old).length();
+    if (!next.isBlank()
+        && ")]}".indexOf(next.strip().charAt(0)) < 0
+        && Indentation.of(next).length() < real) {
+      throw ToolError.conflict(
+          "Line "
+              + lineAt(text, start)
+              + " of "
+              + name
+              + " is indented further than old_string shows, so the next line of new_string would"
+              + " leave its block. Nothing was changed. Quote the line with all its indentation.");
+    }
   }
 
   /** Typographic quotes, dashes and spaces as their plain forms, one character for one. */

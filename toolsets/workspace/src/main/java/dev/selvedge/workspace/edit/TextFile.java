@@ -46,7 +46,7 @@ final class TextFile {
               + " is not clean "
               + encoding.charset()
               + " text, so an edit would damage the rest of it. Use a program through terminal, or"
-              + " replace it with write_file.");
+              + " read it and replace it with write_file.");
     }
     return this;
   }

@@ -14,6 +14,7 @@ import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.workspace.access.CheckedFile;
 import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.SeenFiles;
 import dev.selvedge.workspace.access.UndoLog;
 import dev.selvedge.workspace.access.Workspace;
 import dev.selvedge.workspace.access.Workspaces;
@@ -29,7 +30,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes back what the file tools did in one turn. */
-record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
+record Undo(ToolsetContext context, Workspaces workspaces) {
   record Input(
       @Doc("A number from begin_turn; by default the last turn that made edits")
           @Nullable Integer turn,
@@ -54,8 +55,9 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
         .text(Output::message)
         .handler(
             (input, call) -> {
-              synchronized (oneAtATime) {
-                return undo(input, workspaces.of(call));
+              Workspace workspace = workspaces.of(call);
+              synchronized (workspace) {
+                return undo(input, workspace);
               }
             });
   }
@@ -81,7 +83,7 @@ record Undo(ToolsetContext context, Workspaces workspaces, Object oneAtATime) {
         workspace.undoLog().steps(turn).stream()
             .collect(
                 Collectors.groupingBy(UndoLog.Step::path, LinkedHashMap::new, Collectors.toList()));
-    EditTransaction editor = new EditTransaction(context, workspace.undoLog());
+    EditTransaction editor = new EditTransaction(context, workspace.undoLog(), new SeenFiles());
     PathPolicy boundary = workspace.boundary();
     List<String> changed = new ArrayList<>();
     byFile.forEach(

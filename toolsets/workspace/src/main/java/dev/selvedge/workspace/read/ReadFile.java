@@ -3,8 +3,10 @@ package dev.selvedge.workspace.read;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Call;
+import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.Images;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
@@ -12,17 +14,19 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.Untrusted;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.access.CheckedFile;
-import dev.selvedge.workspace.access.PathPolicy;
+import dev.selvedge.workspace.access.Workspace;
 import dev.selvedge.workspace.access.Workspaces;
 import java.io.File;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a file's lines, or a folder's names. */
@@ -44,7 +48,8 @@ public final class ReadFile {
       @Doc("The file") @Untrusted String path,
       @Doc("Its lines, each after its number and a tab, with credentials masked") String content,
       @Doc("How many lines it has") int totalLines,
-      @Doc("The offset from which to read on, if there is more") @Nullable Integer nextOffset) {}
+      @Doc("The offset from which to read on, if there is more") @Nullable Integer nextOffset,
+      @Doc("The file, if it is an image") @Nullable Content image) {}
 
   private final ToolsetContext context;
   private final Workspaces workspaces;
@@ -55,13 +60,13 @@ public final class ReadFile {
   }
 
   public Tool<?, ?> tool() {
-    return Tool.named("read_file", Input.class, Output.class)
+    return Tool.named(WorkspaceTools.READ, Input.class, Output.class)
         .kind(Tool.Kind.READ)
         .description(
-            "Reads a text file in the workspace or of a loaded skill, or lists a folder. Each line"
-                + " follows its number and a tab, which are not part of the file. A mark like"
-                + " [redacted#…] stands for a credential: copy it as it is into an edit, and the"
-                + " real value is kept.")
+            "Reads a text file or an image in the workspace or of a loaded skill, or lists a"
+                + " folder. Each line follows its number and a tab, which are not part of the file."
+                + " A mark like [redacted#…] stands for a credential: copy it as it is into an"
+                + " edit, and the real value is kept.")
         .effect(Effect.READ)
         .role(Role.READER)
         .traits(Trait.LOCAL_ONLY, Trait.ALWAYS_LOADED)
@@ -70,10 +75,18 @@ public final class ReadFile {
   }
 
   private Output read(Input input, Call call) {
-    PathPolicy boundary = workspaces.of(call).boundary();
-    CheckedFile entry = boundary.readable(input.path());
+    Workspace workspace = workspaces.of(call);
+    CheckedFile entry =
+        call.caller().isModel()
+            ? workspace.boundary().readable(input.path())
+            : workspace.boundary().attachable(input.path());
     boolean folder = Files.isDirectory(entry.path());
-    List<String> lines = folder ? names(entry) : lines(entry);
+    byte[] bytes = folder ? new byte[0] : entry.read().orElseThrow(entry::missing).bytes();
+    Optional<Content> image = Images.of(bytes, entry.shown());
+    if (image.isPresent()) {
+      return new Output(entry.shown(), "", 0, null, image.get());
+    }
+    List<String> lines = folder ? names(entry) : lines(entry, bytes);
     int first = Math.max(1, requireNonNullElse(input.offset(), 1));
     if (first > Math.max(1, lines.size())) {
       throw ToolError.invalid(
@@ -105,12 +118,16 @@ public final class ReadFile {
       }
       content.append('\n');
     }
+    workspace.seenBy(call.caller()).read(entry.path(), bytes, first - 1, number - 1, lines.size());
     return new Output(
-        entry.shown(), content.toString(), lines.size(), number <= lines.size() ? number : null);
+        entry.shown(),
+        content.toString(),
+        lines.size(),
+        number <= lines.size() ? number : null,
+        null);
   }
 
-  private List<String> lines(CheckedFile entry) {
-    byte[] bytes = entry.read().orElseThrow(entry::missing).bytes();
+  private List<String> lines(CheckedFile entry, byte[] bytes) {
     if (Texts.isBinary(bytes)) {
       throw ToolError.invalid(
           entry.shown()
@@ -129,6 +146,9 @@ public final class ReadFile {
   }
 
   private static String say(Output output) {
+    if (output.image() != null) {
+      return output.path() + " is the image that follows.";
+    }
     if (output.totalLines() == 0) {
       return output.path() + " is empty.";
     }

@@ -65,6 +65,17 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Comman
                     + " has changes, unpushed commits or another session.")
             .text(Closed::message)
             .handler((_, call) -> close(call)),
+        declare(
+                WorkspaceTools.SET_MODE,
+                WorkspaceTools.ModeChange.class,
+                WorkspaceTools.ModeChange.class,
+                Effect.WRITE)
+            .description("Says how freely the conversation's model changes files from now on.")
+            .handler(
+                (change, call) -> {
+                  workspaces.of(call).setEditing(change.mode());
+                  return change;
+                }),
         declare("worktree_report", Tool.NoInput.class, Standing.class, Effect.READ)
             .description("Says where the conversation works, and what its worktree holds.")
             .text(SessionTools::say)
@@ -120,19 +131,27 @@ public record SessionTools(ToolsetContext context, Workspaces workspaces, Comman
     note.add(
         unconfined
             .map(why -> "The user is asked before each command, because " + why + ".")
-            .orElse(
-                "Commands run in a sandbox with no network, and can write only to "
-                    + (workspace.mode() == SandboxMode.READ_ONLY ? "" : "the workspace and ")
-                    + "$TMPDIR. Git can read there (status, diff, log) but not add or commit. Each"
-                    + " command has its own localhost, so start a server and its client in one"
-                    + " command. For one that needs more, set unsandboxed, and the user is"
-                    + " asked."));
+            .orElseGet(() -> sandboxNote(workspace)));
     return new Opened(
         workspace.root().toString(),
         workspace.worktree().map(Worktree::branch).orElse(null),
         workspace.mode().label(),
         unconfined.isEmpty(),
         String.join(" ", note));
+  }
+
+  private String sandboxNote(Workspace workspace) {
+    return "Commands run in a sandbox, and can write only to "
+        + (workspace.mode() == SandboxMode.READ_ONLY
+            ? "$TMPDIR. "
+            : "the workspace, $TMPDIR and package caches. Git can commit and branch there, but not"
+                + " change its hooks or settings. ")
+        + (runner.hasNetwork(workspace)
+            ? "They share one localhost, so start a server with background and then use it. They"
+                + " reach other hosts through an HTTP proxy, which asks the user once for each."
+            : "It has no network.")
+        + " For a command that needs more, such as the user's keys for git push, set unsandboxed,"
+        + " and the user is asked.";
   }
 
   private Closed close(Call call) {

@@ -7,14 +7,32 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /** The sandbox on Linux. Later mounts lie over earlier ones, so their order here matters. */
 record Bubblewrap(Path program, boolean withProc) implements Sandbox {
   private static final Path TMP = Path.of("/tmp");
+  private static final Path CACHE = Path.of("/run/selvedge-cache");
+
+  /**
+   * Runs a command, and then stays while any process that it started lives, since they would end
+   * with the sandbox. Only this script can write to the errors' stream.
+   */
+  private static final String SUPERVISOR =
+      """
+      (exec "$@" 2>&1); code=$?
+      if kill -0 -1 2>&- && sleep 0.1 && kill -0 -1 2>&-; then
+        echo "%s$code" >&2
+        while kill -0 -1 2>&-; do sleep 0.5; done
+      fi
+      exit $code
+      """
+          .formatted(RunningCommand.DETACHED);
 
   /**
    * A read-only mount does not stop a connection to a socket, so their usual folders are hidden.
@@ -32,9 +50,19 @@ record Bubblewrap(Path program, boolean withProc) implements Sandbox {
   }
 
   @Override
-  public List<String> prefix(Workspace workspace, Path folder, Map<String, String> variables) {
+  public Path cacheOf(Workspace workspace) {
+    return CACHE;
+  }
+
+  @Override
+  public List<String> prefix(Confinement confinement, Map<String, String> variables) {
+    Workspace workspace = confinement.workspace();
+    SortedMap<Path, Boolean> git = confinement.git().writable();
     PathPolicy boundary = workspace.boundary();
     List<String> words = new ArrayList<>(base());
+    if (confinement.sharesNetwork()) {
+      words.add("--share-net");
+    }
     SOCKETS.stream()
         .map(Path::of)
         .filter(Files::isDirectory)
@@ -42,11 +70,13 @@ record Bubblewrap(Path program, boolean withProc) implements Sandbox {
         .distinct()
         .forEach(sockets -> words.addAll(List.of("--tmpfs", sockets.toString())));
     bind(words, "--ro-bind-try", Path.of("/run/current-system"));
+    words.addAll(List.of("--bind", workspace.packageCache().toString(), CACHE.toString()));
     words.addAll(List.of("--bind", workspace.temporary().toString(), TMP.toString()));
     List<Path> hidden = outermost(boundary.hidden());
     // What is needed from the host's /tmp comes whole, so that no mount point lies in a folder that
     // a command can swap.
-    Stream.concat(boundary.roots().stream(), hidden.stream())
+    Stream.of(boundary.roots(), hidden, git.keySet())
+        .flatMap(Collection::stream)
         .filter(path -> path.startsWith(TMP) && path.getNameCount() > 1)
         .map(path -> TMP.resolve(path.getName(1)))
         .distinct()
@@ -57,16 +87,16 @@ record Bubblewrap(Path program, boolean withProc) implements Sandbox {
         .filter(Files::exists)
         .sorted()
         .forEach(root -> bind(words, writable.contains(root) ? "--bind" : "--ro-bind", root));
-    List<Path> guarded = boundary.guarded();
+
     // A mount point cannot be renamed, which keeps what is guarded or hidden under its known name.
-    Stream.concat(guarded.stream(), hidden.stream())
+    Stream.concat(git.keySet().stream(), hidden.stream())
         .flatMap(path -> Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent))
         .filter(
             parent -> !writable.contains(parent) && writable.stream().anyMatch(parent::startsWith))
         .distinct()
         .sorted()
         .forEach(parent -> bind(words, "--bind", parent));
-    guarded.forEach(path -> bind(words, "--ro-bind", path));
+    git.forEach((path, isWritable) -> bind(words, isWritable ? "--bind" : "--ro-bind", path));
     for (Path path : hidden) {
       words.addAll(
           Files.isDirectory(path)
@@ -77,9 +107,10 @@ record Bubblewrap(Path program, boolean withProc) implements Sandbox {
     hidden.stream()
         .filter(Files::isDirectory)
         .forEach(path -> words.addAll(List.of("--remount-ro", path.toString())));
-    words.addAll(List.of("--chdir", folder.toString(), "--"));
-    variables.putAll(
-        Map.of("TMPDIR", "/tmp", "XDG_CACHE_HOME", "/tmp/.cache", "npm_config_cache", "/tmp/.npm"));
+    words.addAll(
+        List.of(
+            "--chdir", confinement.folder().toString(), "--", "/bin/sh", "-c", SUPERVISOR, "sh"));
+    variables.put("TMPDIR", "/tmp");
     return words;
   }
 

@@ -6,23 +6,32 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.EnvironmentAllowlist;
 import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.workspace.access.ChildEnvironment;
+import dev.selvedge.workspace.access.GitAccess;
 import dev.selvedge.workspace.access.ProgramFinder;
 import dev.selvedge.workspace.access.SandboxMode;
 import dev.selvedge.workspace.access.Workspace;
+import dev.selvedge.workspace.network.SandboxNetwork;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a command in the sandbox, or outside it with consent. It never falls back silently. */
 public record CommandLauncher(
-    ToolsetContext context, Sandboxes sandboxes, RunningCommands children) {
+    ToolsetContext context,
+    Sandboxes sandboxes,
+    SandboxNetworks networks,
+    RunningCommands children) {
   public static final Setting<String> SHELL =
       new Setting<>(
           "terminal.shell",
@@ -36,6 +45,9 @@ public record CommandLauncher(
           120,
           "Seconds that a command of the agent may take, unless it asks for more");
 
+  /** Git needs no such path to commit, so a command that names one means to touch it directly. */
+  private static final Pattern NAMES_GIT_FOLDER = Pattern.compile("(?<!\\w)\\.git(?![\\w-])");
+
   /**
    * Something to run.
    *
@@ -47,7 +59,8 @@ public record CommandLauncher(
       String text,
       @Nullable String interpreter,
       @Nullable String folder,
-      @Nullable String whyLeave) {}
+      @Nullable String whyLeave,
+      boolean background) {}
 
   /** Why this workspace's commands have no sandbox, if so. */
   public Optional<String> whyUnconfined(Workspace workspace) {
@@ -57,6 +70,10 @@ public record CommandLauncher(
     return sandboxes.forFolder(workspace.root()) instanceof Sandbox.Missing missing
         ? Optional.of(missing.reason())
         : Optional.empty();
+  }
+
+  public boolean hasNetwork(Workspace workspace) {
+    return networks.isPossible(workspace, sandboxes.forFolder(workspace.root()));
   }
 
   RunningCommand start(Request request, Workspace workspace, Call call) {
@@ -74,6 +91,10 @@ public record CommandLauncher(
             : List.of(interpreter, "-");
     String whyUnconfined = whyUnconfined(workspace).orElse(request.whyLeave());
     boolean sandboxed = whyUnconfined == null;
+    if (!sandboxed && call.caller().isModel() && workspace.editing() == WorkspaceTools.Mode.PLAN) {
+      throw ToolError.forbidden(
+          "In plan mode no command runs outside the sandbox. Put the step in your plan.");
+    }
     new CommandApproval(context)
         .obtain(
             call,
@@ -88,13 +109,37 @@ public record CommandLauncher(
     // A session of its own keeps the command from our terminal, and lets one signal end all of it.
     Optional<Path> setsid = ProgramFinder.find(context.environment(), "setsid", workspace.root());
     List<String> words = new ArrayList<>(setsid.map(Path::toString).stream().toList());
+    GitAccess git = new GitAccess(new TreeMap<>(), List.of());
+    Optional<SandboxNetwork> network = Optional.empty();
     if (sandboxed) {
-      words.addAll(sandboxes.forFolder(workspace.root()).prefix(workspace, folder, variables));
+      Sandbox sandbox = sandboxes.forFolder(workspace.root());
+      git =
+          workspace
+              .boundary()
+              .gitAccess(!request.background() && !NAMES_GIT_FOLDER.matcher(request.text()).find());
+      PackageManagers.configure(
+          variables, sandbox.cacheOf(workspace), workspace, context.environment());
+      network = networks.of(workspace, sandbox);
+      if (network.isPresent()) {
+        network.get().standInForLocalServers();
+        network.get().addProxyTo(variables);
+        words.addAll(network.get().enter());
+      }
+      words.addAll(
+          sandbox.prefix(
+              new Sandbox.Confinement(workspace, folder, git, network.isPresent()), variables));
     }
     words.addAll(program);
-    Subprocess command = Subprocess.of(words).variables(variables);
     return children.start(
-        workspace, request.text(), command, folder, sandboxed, setsid.isPresent());
+        workspace,
+        Subprocess.of(words).variables(variables).in(folder),
+        new RunningCommand.Setup(
+            request.text(),
+            sandboxed,
+            setsid.isPresent(),
+            git,
+            network.map(_ -> networks.approvalsOf(workspace)),
+            EnvironmentAllowlist.secretValues(context.environment())));
   }
 
   private String shell(Workspace workspace) {

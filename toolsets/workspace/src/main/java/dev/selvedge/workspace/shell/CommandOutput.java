@@ -8,28 +8,91 @@ import dev.selvedge.formats.text.ModelOutputLimits;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.workspace.access.CheckedFile;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What a command printed: its start in a file, and its end in memory. Both are bounded. */
 final class CommandOutput {
   private static final int MAX_SHOWN = 30_000;
   private static final int KEPT_BYTES = 256 << 10;
 
+  private static final int TAIL_BYTES = 8 << 10;
+  private static final int TAIL_LINES = 8;
+  private static final int FAILURE_LINES = 12;
+
+  private static final Pattern NAMES_A_FAILURE =
+      Pattern.compile(
+          "(?i:\\b(error|fatal|panic(ked)?)\\b[]:\\[ ]|^\\s*not"
+              + " ok\\b)|\\b(FAIL|FAILED|FAILURE|ERR!)(?!\\w)|[a-z](Error|Exception)\\b|^E"
+              + " {2,}|[✖✗✕●] |: (command )?not found|\\*\\*\\* ");
+
+  private final List<String> secrets;
   private final Path file;
   private final ByteArrayOutputStream unread = new ByteArrayOutputStream();
   private long total;
+  private long tailed;
   private boolean dropped;
   private boolean logged = true;
 
-  CommandOutput(Path file) {
+  CommandOutput(Path file, List<String> secrets) {
     this.file = file;
+    this.secrets = secrets;
+  }
+
+  void add(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    log(bytes, bytes.length);
+    add(bytes, bytes.length);
+  }
+
+  /** The last lines, if more has come since the last time. */
+  synchronized Optional<String> newTail() {
+    if (total == tailed) {
+      return Optional.empty();
+    }
+    tailed = total;
+    byte[] all = unread.toByteArray();
+    int from = Math.max(0, all.length - TAIL_BYTES);
+    // A first line that is cut could hold the end of a key.
+    List<String> lines =
+        clean(new String(all, from, all.length - from, UTF_8))
+            .lines()
+            .skip(from == 0 ? 0 : 1)
+            .toList();
+    return Optional.of(
+        String.join("\n", lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size())));
+  }
+
+  /** The first lines that name a failure, wherever they stand in the output. */
+  List<String> failureLines() {
+    try (BufferedReader lines = Texts.reader(Files.newInputStream(file))) {
+      return lines
+          .lines()
+          .filter(line -> line.length() < TAIL_BYTES && NAMES_A_FAILURE.matcher(line).find())
+          .distinct()
+          .limit(FAILURE_LINES)
+          .map(line -> Texts.shorten(clean(line), 300))
+          .toList();
+    } catch (IOException | UncheckedIOException _) {
+      // It printed nothing, or that could not be saved, which the output's notice says.
+      return List.of();
+    }
+  }
+
+  private String clean(String printed) {
+    return CredentialRedactor.redact(
+            CredentialRedactor.hide(ControlCodes.strip(Texts.withUnixLineEnds(printed)), secrets))
+        .stripTrailing();
   }
 
   /** Reads a command's output to its end. */
@@ -72,10 +135,8 @@ final class CommandOutput {
    * The end of what came since the last call. It is redacted before the cut, which could split a
    * key.
    */
-  synchronized String take(List<String> secrets) {
-    String printed = ControlCodes.strip(Texts.withUnixLineEnds(unread.toString(UTF_8)));
-    String text =
-        CredentialRedactor.redact(CredentialRedactor.hide(printed, secrets)).stripTrailing();
+  synchronized String take() {
+    String text = clean(unread.toString(UTF_8));
     int fits = ModelOutputLimits.start(text, MAX_SHOWN);
     int start = fits == 0 ? -1 : Math.max(fits - 1, text.indexOf('\n', fits - 1));
     boolean cut = dropped || start >= 0;

@@ -3,9 +3,9 @@ package dev.selvedge.workspace.shell;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.Doc;
-import dev.selvedge.api.Environment;
 import dev.selvedge.api.Untrusted;
-import dev.selvedge.formats.text.EnvironmentAllowlist;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +16,20 @@ record CommandStatus(
     @Doc("Its exit code, once it has ended by itself") @Nullable Integer exitCode,
     @Doc("The end of its output and errors, in their order") @Untrusted String output,
     @Doc("Whether it ran in the sandbox") boolean sandboxed,
-    @Doc("Names a background command to the process tool") @Nullable Integer processId) {
+    @Doc("Names a background command to the process tool") @Nullable Integer processId,
+    @Doc("The first lines that name a failure, if it failed") @Untrusted List<String> failure,
+    @Doc("What the sandbox refused, and what became of its processes") @Untrusted
+        List<String> notes) {
   private static final Pattern CONFINED =
+      Pattern.compile("(?i)read-only file system|EROFS|operation not permitted|resource busy");
+  private static final Pattern OFFLINE =
       Pattern.compile(
-          "(?i)read-only file system|network is unreachable|could not resolve|name"
-              + " resolution|ENOTFOUND|EAI_AGAIN|EROFS|operation not permitted|UnknownHost");
+          "(?i)network is unreachable|could not resolve host|name"
+              + " resolution|ENOTFOUND|EAI_AGAIN|UnknownHost");
+
+  private static final String LEAVING =
+      " If the task needs more, call terminal with unsandboxed and a reason, and the user is"
+          + " asked.";
 
   enum Status {
     RUNNING,
@@ -29,17 +38,41 @@ record CommandStatus(
     KILLED
   }
 
-  static CommandStatus of(RunningCommand child, boolean background, Environment environment) {
+  static CommandStatus of(RunningCommand child, boolean background) {
     Status status =
         child.isRunning()
             ? Status.RUNNING
             : !child.wasKilled() ? Status.EXITED : background ? Status.KILLED : Status.TIMED_OUT;
+    Integer exitCode =
+        status == Status.EXITED
+            ? Integer.valueOf(child.exitCode())
+            : child.detachedWith().orElse(null);
+    boolean failed = exitCode != null && exitCode != 0;
+    String output = child.output().take();
+    List<String> notes = new ArrayList<>(child.takeNotes());
+    if (failed && child.isSandboxed()) {
+      if (CONFINED.matcher(output).find()) {
+        notes.add(
+            "The sandbox may be the cause: git's hooks and settings and all outside the workspace"
+                + " are read-only, as is .git for a background command or one that names it."
+                + LEAVING);
+      } else if (OFFLINE.matcher(output).find()) {
+        notes.add(
+            "The sandbox may be the cause: "
+                + (child.hasProxy()
+                    ? "its only way out is the HTTP proxy in $HTTPS_PROXY."
+                    : "here it has no network, and each command has its own localhost.")
+                + LEAVING);
+      }
+    }
     return new CommandStatus(
         status,
-        status == Status.EXITED ? child.exitCode() : null,
-        child.newOutput(EnvironmentAllowlist.secretValues(environment)),
+        exitCode,
+        output,
         child.isSandboxed(),
-        background ? child.id() : null);
+        background ? child.id() : null,
+        failed ? child.output().failureLines() : List.of(),
+        notes);
   }
 
   String say() {
@@ -47,7 +80,10 @@ record CommandStatus(
     String ending =
         switch (status) {
           case RUNNING ->
-              "[Running as process "
+              (exitCode == null
+                      ? "[Running"
+                      : "[Exit code " + exitCode + ". What it started goes on running")
+                  + " as process "
                   + processId
                   + ". The process tool shows more, waits for it or kills it.]";
           case TIMED_OUT ->
@@ -59,12 +95,14 @@ record CommandStatus(
                   ? "[Exit code " + exitCode + ".]"
                   : "";
         };
-    String advice =
-        failed && sandboxed && CONFINED.matcher(output).find()
-            ? "[The sandbox may be the cause: it has no network, and .git and all outside the"
-                + " workspace are read-only. If the task needs more, call terminal with"
-                + " unsandboxed and a reason, and the user is asked.]"
-            : "";
-    return Stream.of(output, ending, advice).filter(part -> !part.isEmpty()).collect(joining("\n"));
+    String earlier = failure.stream().filter(line -> !output.contains(line)).collect(joining("\n"));
+    return Stream.concat(
+            Stream.of(
+                earlier.isEmpty() ? "" : "[Earlier lines that name a failure:]\n" + earlier,
+                output,
+                ending),
+            notes.stream().map(note -> "[" + note + "]"))
+        .filter(part -> !part.isEmpty())
+        .collect(joining("\n"));
   }
 }

@@ -13,6 +13,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.Untrusted;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
@@ -97,12 +98,19 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Running
                   input.timeout() != null
                       ? input.timeout()
                       : context.setting(CommandLauncher.TIMEOUT)),
-              call.progress());
-      case WRITE -> write(child, input, call);
+              false,
+              call);
+      case WRITE -> {
+        if (workspaces.of(call).editing() == WorkspaceTools.Mode.PLAN) {
+          throw ToolError.forbidden(
+              "In plan mode nothing is typed into a command, which could still change files.");
+        }
+        write(child, input, call);
+      }
       case KILL -> child.kill();
-      case LIST, POLL, LOG -> {}
+      case LIST, POLL, LOG -> child.await(Duration.ofMillis(100), false, call);
     }
-    return new Output(CommandStatus.of(child, true, context.environment()), List.of());
+    return new Output(CommandStatus.of(child, true), List.of());
   }
 
   /**
@@ -124,7 +132,7 @@ public record ProcessTool(ToolsetContext context, Workspaces workspaces, Running
               false);
     }
     child.send(data, input.close());
-    child.await(Duration.ofMillis(200), call.progress());
+    child.await(Duration.ofMillis(200), false, call);
   }
 
   private static String say(Output output) {

@@ -2,46 +2,74 @@ package dev.selvedge.workspace.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.selvedge.api.Progress;
+import dev.selvedge.api.Call;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.process.ProcessTree;
 import dev.selvedge.io.process.Subprocess;
+import dev.selvedge.workspace.access.GitAccess;
+import dev.selvedge.workspace.network.HostApprovals;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 
 /** A command that was started, with every process that it starts in turn. */
 final class RunningCommand {
+  /** Precedes the exit code of a command that has ended while processes that it started live on. */
+  static final String DETACHED = "selvedge-detached ";
+
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration LAST_WORDS = Duration.ofSeconds(2);
 
+  /**
+   * How a command was started.
+   *
+   * @param leadsGroup whether that was through setsid
+   * @param hosts empty if it has no proxy
+   * @param secrets what to hide in its output
+   */
+  record Setup(
+      String label,
+      boolean sandboxed,
+      boolean leadsGroup,
+      GitAccess git,
+      Optional<HostApprovals> hosts,
+      List<String> secrets) {}
+
   private final int id;
-  private final String label;
   private final Process process;
-  private final boolean sandboxed;
-  private final boolean leadsGroup;
+  private final Setup setup;
   private final CommandOutput transcript;
+  private final Queue<String> notes = new ConcurrentLinkedQueue<>();
+  private final CompletableFuture<Integer> detached = new CompletableFuture<>();
   private final Thread reader;
+  private final Thread errorReader;
   private final Thread keeper;
   private volatile boolean killed;
 
-  /** {@code leadsGroup} says that the process was started through setsid. */
-  RunningCommand(
-      int id, String label, Process process, boolean sandboxed, boolean leadsGroup, Path log) {
+  RunningCommand(int id, Process process, Setup setup, Path log) {
     this.id = id;
-    this.label = label;
     this.process = process;
-    this.sandboxed = sandboxed;
-    this.leadsGroup = leadsGroup;
-    this.transcript = new CommandOutput(log);
+    this.setup = setup;
+    this.transcript = new CommandOutput(log, setup.secrets());
     this.reader =
         Thread.ofPlatform()
             .daemon()
             .name("command-output")
             .start(() -> transcript.follow(process.getInputStream()));
-    this.keeper = Thread.ofVirtual().start(this::clearUpAfterwards);
+    this.errorReader =
+        Thread.ofPlatform().daemon().name("command-errors").start(this::followSandbox);
+    this.keeper = Thread.ofVirtual().start(this::watch);
   }
 
   int id() {
@@ -49,11 +77,36 @@ final class RunningCommand {
   }
 
   String label() {
-    return label;
+    return setup.label();
   }
 
   boolean isSandboxed() {
-    return sandboxed;
+    return setup.sandboxed();
+  }
+
+  boolean hasProxy() {
+    return setup.hosts().isPresent();
+  }
+
+  /** The command's own exit code, if it has ended and left processes that live on. */
+  Optional<Integer> detachedWith() {
+    return detached.isDone() && isRunning() ? Optional.of(detached.join()) : Optional.empty();
+  }
+
+  /** What the model must know besides the output, since the last time. */
+  List<String> takeNotes() {
+    List<String> taken =
+        new ArrayList<>(Stream.generate(notes::poll).takeWhile(Objects::nonNull).toList());
+    List<String> refused = setup.hosts().map(HostApprovals::takeRefused).orElse(List.of());
+    if (!refused.isEmpty()) {
+      taken.add(
+          "The user has not allowed the sandbox to reach "
+              + Texts.shorten(String.join(", ", refused), 500)
+              + ". Do not try it another way. They can list a host in the setting "
+              + HostApprovals.ALLOWED.setting().key()
+              + ".");
+    }
+    return taken;
   }
 
   boolean wasKilled() {
@@ -68,8 +121,8 @@ final class RunningCommand {
     return process.exitValue();
   }
 
-  String newOutput(List<String> secrets) {
-    return transcript.take(secrets);
+  CommandOutput output() {
+    return transcript;
   }
 
   /** Never waits, since the command may never read. */
@@ -92,17 +145,24 @@ final class RunningCommand {
             });
   }
 
-  /** Waits until the command has ended, which it returns, or the time is up. */
-  boolean await(Duration timeout, Progress progress) {
-    long start = System.nanoTime();
+  /**
+   * Waits until the command has ended or the time is up. Meanwhile it shows the output, and asks
+   * for the hosts that commands want; the time that the person takes does not count.
+   *
+   * @param orDetached whether to stop waiting when only the processes that it started are left
+   */
+  void await(Duration timeout, boolean orDetached, Call call) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     try {
-      while (!keeper.join(POLL)) {
-        progress.checkCancelled();
-        if (System.nanoTime() - start >= timeout.toNanos()) {
-          return false;
-        }
+      while (!keeper.join(POLL)
+          && !(orDetached && detached.isDone())
+          && System.nanoTime() < deadline) {
+        call.progress().checkCancelled();
+        transcript.newTail().ifPresent(call.progress()::output);
+        long asked = System.nanoTime();
+        setup.hosts().ifPresent(hosts -> hosts.ask(call));
+        deadline += System.nanoTime() - asked;
       }
-      return true;
     } catch (InterruptedException e) {
       throw ToolError.interrupted(e);
     }
@@ -125,18 +185,61 @@ final class RunningCommand {
     }
   }
 
-  /** A process whose parent has gone is no descendant any more, but is still in the group. */
-  private void clearUpAfterwards() {
-    try {
-      process.waitFor();
-      if (leadsGroup) {
-        Subprocess.of("/bin/sh", "-c", "kill -s KILL -- -" + process.pid() + " 2>&-")
-            .start()
-            .waitFor();
+  /** The sandbox's own messages come apart from the command's. */
+  private void followSandbox() {
+    try (BufferedReader lines = process.errorReader(UTF_8)) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        if (line.matches(DETACHED + "\\d{1,3}")) {
+          detached.complete(Integer.valueOf(line.substring(DETACHED.length())));
+        } else {
+          transcript.add(line + "\n");
+        }
       }
+    } catch (IOException _) {
+      // The command was killed.
+    }
+  }
+
+  private void watch() {
+    try {
+      while (!process.waitFor(POLL)) {
+        if (!setup.git().madeRedirects().isEmpty()) {
+          ProcessTree.kill(process);
+        }
+      }
+      endLeftovers();
       reader.join(LAST_WORDS);
+      errorReader.join(LAST_WORDS);
     } catch (IOException | InterruptedException _) {
       // The command itself has ended, and nothing more can be done about its leftovers.
+    }
+    try {
+      setup
+          .git()
+          .disableRedirects()
+          .forEach(
+              file ->
+                  notes.add(
+                      "The command was ended, and "
+                          + file
+                          + " renamed, because that file changes git's settings. Tell the user."));
+    } catch (ToolError e) {
+      notes.add(e.getMessage() + " Tell the user.");
+    }
+  }
+
+  /** A process whose parent has gone is no descendant any more, but is still in the group. */
+  private void endLeftovers() throws IOException, InterruptedException {
+    if (setup.leadsGroup()
+        && !setup.sandboxed()
+        && Subprocess.of("/bin/sh", "-c", "kill -s KILL -- -" + process.pid() + " 2>&-")
+                .start()
+                .waitFor()
+            == 0
+        && !killed) {
+      notes.add(
+          "Processes that the command left running were killed when it ended. To keep one, run it"
+              + " with background, and without & or nohup.");
     }
   }
 }

@@ -32,12 +32,7 @@ public final class RunningCommands implements AutoCloseable {
                   Thread.ofPlatform().daemon().name("command-starter").factory()));
 
   synchronized RunningCommand start(
-      Workspace workspace,
-      String label,
-      Subprocess command,
-      Path folder,
-      boolean sandboxed,
-      boolean leadsGroup) {
+      Workspace workspace, Subprocess command, RunningCommand.Setup setup) {
     List<RunningCommand> children =
         byWorkspace.computeIfAbsent(workspace, _ -> new CopyOnWriteArrayList<>());
     if (children.stream().filter(RunningCommand::isRunning).count() >= MAX_RUNNING) {
@@ -49,17 +44,16 @@ public final class RunningCommands implements AutoCloseable {
     int id = ids.incrementAndGet();
     Path log = workspace.outputs().resolve(id + ".log");
     RunningCommand child =
-        CompletableFuture.supplyAsync(() -> spawn(command.in(folder)), starter.get())
+        CompletableFuture.supplyAsync(
+                () -> spawn(setup.sandboxed() ? command : command.mergeErrors()), starter.get())
             .join()
-            .map(process -> new RunningCommand(id, label, process, sandboxed, leadsGroup, log))
+            .map(process -> new RunningCommand(id, process, setup, log))
             .orElseThrow(
                 () ->
                     ToolError.invalid(
                         "Could not start "
                             + command.program()
-                            + " in "
-                            + folder
-                            + ". Check that both exist."));
+                            + ". Check that it and the folder exist."));
     children.add(child);
     return child;
   }
@@ -89,7 +83,7 @@ public final class RunningCommands implements AutoCloseable {
 
   private static Optional<Process> spawn(Subprocess command) {
     try {
-      return Optional.of(command.mergeErrors().start());
+      return Optional.of(command.start());
     } catch (IOException _) {
       return Optional.empty();
     }

@@ -31,7 +31,8 @@ record Seatbelt() implements Sandbox {
   }
 
   @Override
-  public List<String> prefix(Workspace workspace, Path folder, Map<String, String> variables) {
+  public List<String> prefix(Confinement confinement, Map<String, String> variables) {
+    Workspace workspace = confinement.workspace();
     PathPolicy boundary = workspace.boundary();
     Path temporary = workspace.temporary();
     List<String> words = new ArrayList<>(List.of(PROGRAM.toString()));
@@ -44,19 +45,23 @@ record Seatbelt() implements Sandbox {
               rule(words, profile, "allow file-read-data", boundary.roots());
             });
     rule(words, profile, "allow file-write*", boundary.writableRoots());
-    rule(words, profile, "deny file-write*", boundary.guarded());
+    confinement
+        .git()
+        .writable()
+        .forEach(
+            (path, isWritable) ->
+                rule(
+                    words,
+                    profile,
+                    (isWritable ? "allow" : "deny") + " file-write*",
+                    List.of(path)));
+    rule(words, profile, "deny file-write*", confinement.git().redirects());
     rule(words, profile, "deny file-read-data file-write*", boundary.hidden());
     rule(words, profile, "allow file-read-data", boundary.shownInHome());
-    rule(words, profile, "allow file-read-data file-write*", List.of(temporary));
+    rule(
+        words, profile, "allow file-read-data file-write*", List.of(temporary, cacheOf(workspace)));
     words.addAll(List.of("-p", profile.toString()));
-    variables.putAll(
-        Map.of(
-            "TMPDIR",
-            temporary.toString(),
-            "XDG_CACHE_HOME",
-            temporary + "/.cache",
-            "npm_config_cache",
-            temporary + "/.npm"));
+    variables.put("TMPDIR", temporary.toString());
     return words;
   }
 

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.workspace.access.Workspace;
@@ -47,14 +49,13 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, CommandL
 
   public List<Tool<?, ?>> tools() {
     return List.of(
-        declare("terminal", Terminal.class)
+        declare(WorkspaceTools.TERMINAL, Terminal.class)
             .kind(Tool.Kind.EXECUTE)
             .description(
                 "Runs a shell command in the workspace and gives the end of its output. Each call"
-                    + " is a new shell with no input, so cd and variables do not carry over. It"
-                    + " runs in a sandbox without network, in which .git is read-only: for git"
-                    + " commit, installing or downloading, set unsandboxed. Use read_file,"
-                    + " search_files and patch for files, since their edits can be undone.")
+                    + " is a new shell with no input, so cd and variables do not carry over. Use"
+                    + " read_file, search_files and patch for files, since their edits can be"
+                    + " undone.")
             .traits(Trait.ALWAYS_LOADED)
             .handler(this::terminal),
         declare("execute_code", Code.class)
@@ -84,12 +85,13 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, CommandL
                 : "the model says: " + Texts.shorten(ControlCodes.oneLine(input.reason()), 200);
     RunningCommand child =
         runner.start(
-            new CommandLauncher.Request(input.command(), null, input.workdir(), whyLeave),
+            new CommandLauncher.Request(
+                input.command(), null, input.workdir(), whyLeave, input.background()),
             workspace,
             call);
     if (input.background()) {
       awaitOrKill(child, FIRST_LOOK, call);
-      return CommandStatus.of(child, true, context.environment());
+      return CommandStatus.of(child, true);
     }
     return finish(child, "", input.timeout(), workspace, call);
   }
@@ -112,7 +114,9 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, CommandL
     Workspace workspace = workspaces.of(call);
     RunningCommand child =
         runner.start(
-            new CommandLauncher.Request(input.code(), interpreter, null, null), workspace, call);
+            new CommandLauncher.Request(input.code(), interpreter, null, null, false),
+            workspace,
+            call);
     return finish(child, interpreter == null ? "" : input.code(), input.timeout(), workspace, call);
   }
 
@@ -122,24 +126,37 @@ public record ShellTools(ToolsetContext context, Workspaces workspaces, CommandL
       @Nullable Integer timeout,
       Workspace workspace,
       Call call) {
+    boolean livesOn = false;
     try {
       child.send(input, true);
-      child.await(
+      awaitOrKill(
+          child,
           Duration.ofSeconds(timeout != null ? timeout : context.setting(CommandLauncher.TIMEOUT)),
-          call.progress());
+          call);
+      livesOn = child.detachedWith().isPresent();
     } finally {
-      child.kill();
-      runner.children().forget(workspace, child);
+      if (!livesOn) {
+        child.kill();
+        runner.children().forget(workspace, child);
+      }
     }
-    return CommandStatus.of(child, false, context.environment());
+    return CommandStatus.of(child, livesOn);
   }
 
   private static void awaitOrKill(RunningCommand child, Duration timeout, Call call) {
     try {
-      child.await(timeout, call.progress());
-    } catch (ToolError cancelled) {
+      child.await(timeout, true, call);
+    } catch (ToolError e) {
       child.kill();
-      throw cancelled;
+      if (e.code() != ErrorCode.CANCELLED) {
+        throw e;
+      }
+      String output = child.output().take();
+      throw new ToolError(
+          e.code(),
+          "The user cancelled the command, and it was killed. "
+              + (output.isEmpty() ? "It had printed nothing." : "Its output so far:\n" + output),
+          e);
     }
   }
 }

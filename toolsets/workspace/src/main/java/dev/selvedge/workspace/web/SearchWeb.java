@@ -76,6 +76,7 @@ record SearchWeb(ToolsetContext context, FetchApproval approval) {
         .effect(Effect.READ)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY, Trait.OPEN_WORLD, Trait.ALWAYS_LOADED)
+        .offeredWhen(() -> context.setting(PROVIDER) != Provider.NONE)
         .text(SearchWeb::say)
         .handler(
             (input, call) -> {

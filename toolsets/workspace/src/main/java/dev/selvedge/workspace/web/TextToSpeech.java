@@ -58,7 +58,7 @@ public record TextToSpeech(ToolsetContext context, Workspaces workspaces) {
           "tts.model",
           String.class,
           "",
-          "The speech model; by default tts-1 or eleven_multilingual_v2");
+          "The speech model; openai needs one, and ElevenLabs has its own default");
   private static final Setting<String> VOICE =
       new Setting<>(
           "tts.voice",
@@ -81,7 +81,8 @@ public record TextToSpeech(ToolsetContext context, Workspaces workspaces) {
   public Tool<?, ?> tool() {
     return Tool.named("text_to_speech", Input.class, Output.class)
         .traits(Trait.NOT_IN_EDITORS)
-        .description("Saves a text as spoken audio, if the user has set up a speech service.")
+        .description("Saves a text as spoken audio.")
+        .offeredWhen(() -> context.setting(PROVIDER) != Provider.NONE)
         .effect(Effect.WRITE)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY, Trait.OPEN_WORLD)
@@ -131,17 +132,25 @@ public record TextToSpeech(ToolsetContext context, Workspaces workspaces) {
                   + " config set "
                   + PROVIDER.key()
                   + " NAME`.");
-      case OPENAI ->
-          UserServiceEndpoint.of(context, URL, KEY, "https://api.openai.com/v1", "OPENAI_API_KEY")
-              .ask(
-                  "/audio/speech",
-                  "Authorization",
-                  Json.object()
-                      .put("model", model.isBlank() ? "tts-1" : model)
-                      .put("input", text)
-                      .put("voice", voice.isBlank() ? "alloy" : voice)
-                      .put("response_format", format),
-                  progress);
+      case OPENAI -> {
+        if (model.isBlank()) {
+          throw ToolError.invalid(
+              "No speech model is chosen. The user can name one with `selvedge config set "
+                  + MODEL.key()
+                  + " NAME`.");
+        }
+        yield UserServiceEndpoint.of(
+                context, URL, KEY, "https://api.openai.com/v1", "OPENAI_API_KEY")
+            .ask(
+                "/audio/speech",
+                "Authorization",
+                Json.object()
+                    .put("model", model)
+                    .put("input", text)
+                    .put("voice", voice.isBlank() ? "alloy" : voice)
+                    .put("response_format", format),
+                progress);
+      }
       case ELEVENLABS -> {
         if (!voice.matches("\\w{1,64}")) {
           throw ToolError.invalid(
@@ -152,9 +161,9 @@ public record TextToSpeech(ToolsetContext context, Workspaces workspaces) {
             .ask(
                 "/text-to-speech/" + voice,
                 "xi-api-key",
-                Json.object()
-                    .put("text", text)
-                    .put("model_id", model.isBlank() ? "eleven_multilingual_v2" : model),
+                model.isBlank()
+                    ? Json.object().put("text", text)
+                    : Json.object().put("text", text).put("model_id", model),
                 progress);
       }
     };
