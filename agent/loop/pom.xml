@@ -10,10 +10,6 @@
   <artifactId>selvedge-agent</artifactId>
   <description>The agent's loop: models, conversations, the editor protocol and the model proxy.</description>
 
-  <properties>
-    <langchain4j.version>1.24.0</langchain4j.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.selvedge</groupId>
@@ -29,28 +25,6 @@
       <groupId>dev.selvedge</groupId>
       <artifactId>selvedge-server</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.langchain4j</groupId>
-      <artifactId>langchain4j-open-ai</artifactId>
-      <version>${langchain4j.version}</version>
-      <exclusions>
-        <!-- Only its token estimator needs these tables. -->
-        <exclusion>
-          <groupId>com.knuddels</groupId>
-          <artifactId>jtokkit</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.langchain4j</groupId>
-      <artifactId>langchain4j-anthropic</artifactId>
-      <version>${langchain4j.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.langchain4j</groupId>
-      <artifactId>langchain4j-google-ai-gemini</artifactId>
-      <version>${langchain4j.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.selvedge</groupId>

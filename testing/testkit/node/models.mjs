@@ -11,21 +11,31 @@ let made = 0;
 const front = http.createServer(async (request, response) => {
   const body = Buffer.concat(await request.toArray());
   const [, name, path] = request.url.match(/^\/([^/]+)(.*)/);
-  if (!scripts.has(name)) scripts.set(name, { replies: [], requests: [] });
+  if (!scripts.has(name)) scripts.set(name, { replies: [], requests: [], documents: {} });
   const script = scripts.get(name);
   if (path === "/requests") return response.end(JSON.stringify(script.requests));
+  if (path === "/documents") return response.end(void Object.assign(script.documents, JSON.parse(body)));
+  if (request.method === "GET") {
+    const document = script.documents[path.split("?")[0]];
+    return response.writeHead(document ? 200 : 404).end(document ?? "{}");
+  }
   if (path === "/replies") {
-    for (const { when = "", ...fixture } of JSON.parse(body)) {
+    for (const { when = "", events, ...fixture } of JSON.parse(body)) {
       const context = `reply-${made++}`;
-      mock.addFixture({ match: { context }, ...fixture });
-      script.replies.push({ when, context });
+      if (!events) mock.addFixture({ match: { context }, ...fixture });
+      script.replies.push({ when, context, events });
     }
     return response.end();
   }
   script.requests.push({ path, headers: request.headers, body: JSON.parse(body) });
   const next = script.replies.findIndex(reply => body.includes(reply.when));
   if (next < 0) return response.writeHead(400).end('{"error":{"message":"The script has no reply left."}}');
-  const headers = { ...request.headers, "x-aimock-context": script.replies.splice(next, 1)[0].context };
+  const [{ context, events }] = script.replies.splice(next, 1);
+  if (events) {
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    return response.end(events.map(event => `data: ${event}\n\n`).join(""));
+  }
+  const headers = { ...request.headers, "x-aimock-context": context };
   http.request({ host: upstream.hostname, port: upstream.port, method: "POST", path, headers }, answer => {
     response.writeHead(answer.statusCode, answer.headers);
     answer.on("error", () => response.destroy()).pipe(response);

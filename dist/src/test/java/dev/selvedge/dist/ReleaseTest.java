@@ -248,6 +248,16 @@ class ReleaseTest {
   }
 
   @Test
+  void theAcpRegistrysEntryNamesThisPackage() throws IOException {
+    JsonNode agent = read(Checkout.root(), "agent.json");
+    JsonNode manifest = read(Checkout.root().resolve("dist/npm"), "package.json");
+    assertThat(agent.path("version").asString()).isEqualTo(version);
+    assertThat(agent.at("/distribution/npx/package").asString())
+        .isEqualTo(manifest.path("name").asString() + "@" + version);
+    assertThat(agent.path("license")).isEqualTo(manifest.path("license"));
+  }
+
+  @Test
   void aHostStartsItWithNpxAsTheRegistryEntrySays() throws IOException {
     JsonNode server = read(Checkout.root(), "server.json");
     JsonNode entry = server.at("/packages/0");

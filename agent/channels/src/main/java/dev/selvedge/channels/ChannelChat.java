@@ -165,7 +165,7 @@ final class ChannelChat {
         earlier == null ? List.of() : board.agent.sessions().messages(earlier, waiting.began());
     if (!progress.isEmpty()
         && progress.getLast() instanceof Message.Assistant said
-        && said.calls().isEmpty()) {
+        && said.isFinal()) {
       return said.text();
     }
     if (waiting.attempts() >= MAX_ATTEMPTS) {

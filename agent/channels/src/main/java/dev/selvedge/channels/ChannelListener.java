@@ -39,8 +39,10 @@ final class ChannelListener implements Runnable, Channel.Port {
             channel.name()
                 + ": "
                 + ending.getMessage()
-                + (ending.isPassing() ? " Trying again." : " It stays off until the next start."));
-        if (!ending.isPassing()) {
+                + (ending.endsChannel()
+                    ? " It stays off until the next start."
+                    : " Trying again."));
+        if (ending.endsChannel()) {
           return;
         }
         if (System.nanoTime() - began > SETTLED.toNanos()) {

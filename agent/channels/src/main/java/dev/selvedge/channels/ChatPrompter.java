@@ -85,8 +85,21 @@ final class ChatPrompter implements UserPrompter {
     return agrees(question) ? UserPrompter.Answer.YES : UserPrompter.Answer.NO;
   }
 
+  /** A command must be shown as it is, so a chat that formats Markdown gets it as code. */
+  private String verbatim(String question) {
+    if (Set.of(ChatAddress.API, "email").contains(address.channel())
+        || question.chars().noneMatch(c -> "*_`~[\\&#>|".indexOf(c) >= 0)) {
+      return question;
+    }
+    String fence = "```";
+    while (question.contains(fence)) {
+      fence += "`";
+    }
+    return fence + "\n" + question + "\n" + fence;
+  }
+
   private boolean agrees(String question) {
-    return put(question + "\n\nReply yes or no.", true)
+    return put(verbatim(question) + "\n\nReply yes or no.", true)
         .filter(text -> YES.contains(word(text)))
         .isPresent();
   }

@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A chat service on loopback: JSON routes and a socket, which a test fills in as its API says. */
 final class FakeService implements AutoCloseable {
-  record Request(String path, String query, String authorization, JsonNode body) {}
+  record Request(String path, String query, String authorization, String agent, JsonNode body) {}
 
   record Answer(int status, String json) {}
 
@@ -80,6 +80,7 @@ final class FakeService implements AutoCloseable {
               exchange.getRequestURI().getPath(),
               String.valueOf(exchange.getRequestURI().getQuery()),
               exchange.getRequestHeaders().getFirst("Authorization"),
+              exchange.getRequestHeaders().getFirst("User-Agent"),
               Json.parse(body.isEmpty() ? "{}" : body, "A request"));
       requests.add(request);
       Answer answer =

@@ -1,6 +1,7 @@
 package dev.selvedge.channels;
 
 import static dev.selvedge.channels.FakeService.quoted;
+import static dev.selvedge.testkit.MockModels.calling;
 import static dev.selvedge.testkit.MockModels.saying;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,7 +55,7 @@ class ServicesTest {
         "/conversations.replies",
         "{'ok':true,'messages':[{'type':'message','user':'U1','ts':'4000000000.2','thread_ts':'100.1','text':'<@UB>"
             + " missed'},{'type':'message','bot_id':'B','user':'UB','ts':'100.3','text':'<@UB>'}]}");
-    line.rig.models.reply(saying("Hello <!channel> & all"), saying("Caught up."));
+    line.rig.models.reply(saying("**Hello** <!channel> & all"), saying("Caught up."));
     line.start();
     WebSocket socket = service.nextSocket();
     for (String type : List.of("message", "app_mention")) {
@@ -70,7 +71,7 @@ class ServicesTest {
         .contains(
             quoted("'channel':'C1'"),
             quoted("'thread_ts':'100.1'"),
-            "Hello &lt;!channel&gt; &amp; all");
+            "\"*Hello* &lt;!channel&gt; &amp; all");
     assertThat(service.to("/apps.connections.open").getFirst().authorization())
         .endsWith("APP_TOKEN");
 
@@ -170,6 +171,51 @@ class ServicesTest {
     assertThat(service.to("/users/@me/channels").getFirst().body().path("recipient_id").asString())
         .isEqualTo("11");
     assertThat(service.to("/channels/7.*")).isEmpty();
+  }
+
+  @Test
+  void discordGetsItsUserAgentAndIsTriedAgainAfterA403() throws Exception {
+    setUp("discord", "11", "DISCORD_BOT_TOKEN");
+    service.on(
+        "/gateway/bot",
+        _ ->
+            service.to("/gateway/bot").size() == 1
+                ? new FakeService.Answer(403, "{'message':'internal network error'}")
+                : new FakeService.Answer(200, "{'url':'" + service.socketUrl() + "'}"));
+    line.start();
+    service.nextSocket();
+    assertThat(service.requests)
+        .hasSize(2)
+        .allMatch(request -> request.agent().matches("DiscordBot \\(https://\\S+, \\d\\S+\\)"));
+  }
+
+  @Test
+  void telegramTellsOfPrivacyModeAndGetsPlainTextWhereItRefusesFormatting() throws Exception {
+    setUp("telegram", "11", "TELEGRAM_BOT_TOKEN");
+    service.on(
+        ".*/getMe", "{'result':{'id':9,'username':'loom','can_read_all_group_messages':false}}");
+    service.on(
+        ".*/getUpdates",
+        _ -> {
+          FakeService.linger();
+          return new FakeService.Answer(
+              200,
+              "{'result':[{'update_id':1,'message':{'message_id':1,'from':{'id':11},'chat':{'id':11,'type':'private'},'text':'hi'}}]}");
+        });
+    service.on(
+        ".*/sendMessage",
+        request ->
+            request.body().has("parse_mode")
+                ? new FakeService.Answer(
+                    400, "{'description':'Bad Request: cannot parse entities'}")
+                : new FakeService.Answer(200, "{}"));
+    line.rig.models.reply(calling("order", "{'text':'*.log and *.tmp'}"));
+    line.start();
+    line.awaitLog("/setprivacy");
+    List<FakeService.Request> tries = service.await(".*/sendMessage", 2);
+    assertThat(tries.getFirst().body().path("text").asString())
+        .startsWith("<pre>Order *.log and *.tmp?</pre>");
+    assertThat(tries.getLast().body().path("text").asString()).contains("Order *.log and *.tmp?");
   }
 
   @Test

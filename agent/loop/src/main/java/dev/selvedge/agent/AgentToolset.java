@@ -7,6 +7,7 @@ import dev.selvedge.agent.loop.Conversations;
 import dev.selvedge.agent.loop.Delegation;
 import dev.selvedge.agent.loop.DisplaySettings;
 import dev.selvedge.agent.memory.Memory;
+import dev.selvedge.agent.model.ModelListing;
 import dev.selvedge.agent.model.ModelSettings;
 import dev.selvedge.agent.model.ModelSetup;
 import dev.selvedge.agent.model.Models;
@@ -47,6 +48,7 @@ public final class AgentToolset implements Toolset {
             List.<Tool<?, ?>>of(
                 new Delegation(conversations).tool(),
                 new ModelSetup(context, models).tool(),
+                new ModelListing(context, models).tool(),
                 new EditorSetup(context.environment()).tool()),
             memory.tools(),
             new SessionTools(sessions).tools())

@@ -58,6 +58,7 @@ public final class Rig implements AutoCloseable {
             new NamedToolset("shop", _ -> new Shop()));
     core.home().create();
     set("model.default", "openai/gpt-5");
+    set("models", "{openai/gpt-5: {input: 1.25, output: 10}, anthropic/claude-sonnet-4-6: {}}");
     for (int i = 0; i < settings.length; i += 2) {
       set(settings[i], settings[i + 1]);
     }
@@ -66,6 +67,13 @@ public final class Rig implements AutoCloseable {
 
   public void set(String key, String value) {
     call("set_setting", Map.of("key", key, "value", value)).orThrow();
+  }
+
+  /** Points a provider, new or built in, at the scripted models. */
+  public void addProvider(String name, String wire) {
+    set("providers." + name + ".base_url", models.variables().get("OPENAI_BASE_URL"));
+    set("providers." + name + ".api_key_env", "OPENAI_API_KEY");
+    set("providers." + name + ".wire", wire);
   }
 
   public Result call(String tool, Map<String, ?> arguments) {

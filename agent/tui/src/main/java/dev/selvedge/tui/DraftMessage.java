@@ -2,6 +2,7 @@ package dev.selvedge.tui;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jline.utils.AttributedString;
 
@@ -24,6 +25,11 @@ final class DraftMessage {
   /** Holds a line that nobody could take, for the next message. */
   void keep(String line) {
     kept.add(line);
+  }
+
+  /** Hands on a line as if it had been entered. */
+  void send(String line) {
+    reader.accept(line);
   }
 
   void type(int key) {
@@ -51,7 +57,7 @@ final class DraftMessage {
 
   /** All that was typed and reached nobody. */
   String takeAll() {
-    kept.add(takeLine());
+    Optional.of(takeLine()).filter(line -> !line.isEmpty()).ifPresent(kept::add);
     String all = String.join("\n", kept);
     kept.clear();
     return all;

@@ -54,6 +54,7 @@ final class ListBrowser {
   private String sought = "";
   private boolean stacked;
   private boolean following;
+  private boolean full;
   private boolean open = true;
   private int position;
   private int top;
@@ -91,6 +92,11 @@ final class ListBrowser {
 
   ListBrowser onRow(int key, String label, Consumer<BrowserRows.Row> action) {
     return on(key, label, () -> selected().ifPresent(action));
+  }
+
+  ListBrowser fullScreen(boolean wanted) {
+    full = wanted;
+    return this;
   }
 
   ListBrowser whenEmpty(String advice) {
@@ -133,12 +139,15 @@ final class ListBrowser {
   /** Returns when the person leaves, or an action closes it. */
   void run() {
     try {
+      on(ctrl('F'), "", () -> full = !full);
       while (open) {
+        screen.useFullScreen(full);
         update();
         screen.show(lines());
         take(screen.key());
       }
     } finally {
+      screen.useFullScreen(false);
       screen.show(List.of());
     }
   }
@@ -220,12 +229,19 @@ final class ListBrowser {
       }
       update();
     }
+    screen.useFullScreen(false);
     screen.show(List.of());
+    long prints = screen.prints();
     selected().ifPresent(row -> at(row.name()));
     try {
       action.run().run();
     } catch (ToolError e) {
       screen.print(Screen.BAD, CredentialRedactor.redact(e.getMessage()));
+    }
+    if (full && open && screen.prints() > prints) {
+      do {
+        screen.show(List.of(line(FAINT, "Any key goes back to the list.")));
+      } while (screen.key() == Screen.NOTHING);
     }
     rows.refresh();
     shown = null;
@@ -236,7 +252,9 @@ final class ListBrowser {
   }
 
   private int bodyHeight() {
-    return Math.clamp(screen.height() - 8L - help().size(), 3, MOST_LINES);
+    return full
+        ? Math.max(3, screen.height() - 4 - help().size())
+        : Math.clamp(screen.height() - 8L - help().size(), 3, MOST_LINES);
   }
 
   private int detailHeight() {
@@ -277,6 +295,9 @@ final class ListBrowser {
                 line(FAINT, " ".repeat(left - row.columnLength()) + " │ "),
                 i < details.size() ? details.get(i) : AttributedString.EMPTY));
       }
+    }
+    while (full && lines.size() < bodyHeight() + 2) {
+      lines.add(AttributedString.EMPTY);
     }
     lines.addAll(help());
     lines.add(join(line(FAINT, "type: "), line(Screen.PLAIN, typed.toString())));
@@ -349,7 +370,8 @@ final class ListBrowser {
     String keys =
         Stream.concat(
                 own,
-                panes.size() > 1 ? Stream.of("Tab view", "Esc leaves") : Stream.of("Esc leaves"))
+                Stream.of("Tab view", "Ctrl-F full screen", "Esc leaves")
+                    .skip(panes.size() > 1 ? 0 : 1))
             .map(key -> key.replace(' ', '\u00a0'))
             .collect(joining("\u00a0· "));
     return Screen.wrap(line(FAINT, keys), screen.width() - 1).stream()

@@ -45,7 +45,7 @@ final class LogBrowser implements BrowserRows {
     this.chat = chat;
     this.file = chat.agent.agentLog().file();
     this.level = chat.agent.core().settings().get(AgentSettings.LOG_LEVEL);
-    this.browser = new ListBrowser(chat.screen, chat.context.host(), this::title, this);
+    this.browser = chat.context.browser(this::title, this);
   }
 
   void open() {

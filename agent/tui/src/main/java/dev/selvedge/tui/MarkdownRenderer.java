@@ -1,6 +1,5 @@
 package dev.selvedge.tui;
 
-import static dev.selvedge.tui.Screen.CODE;
 import static dev.selvedge.tui.Screen.FAINT;
 import static dev.selvedge.tui.Screen.PLAIN;
 import static dev.selvedge.tui.Screen.STRONG;
@@ -101,9 +100,9 @@ final class MarkdownRenderer {
     return switch (node) {
       case Heading heading ->
           prose(heading, heading.getLevel() == 1 ? STRONG.underline() : STRONG, width);
-      case FencedCodeBlock code -> code(code.getLiteral());
-      case IndentedCodeBlock code -> code(code.getLiteral());
-      case HtmlBlock html -> code(html.getLiteral());
+      case FencedCodeBlock code -> code(code.getLiteral(), requireNonNullElse(code.getInfo(), ""));
+      case IndentedCodeBlock code -> code(code.getLiteral(), "");
+      case HtmlBlock html -> code(html.getLiteral(), "");
       case ThematicBreak _ -> List.of(line(FAINT, "─".repeat(Math.clamp(width, 3, 40))));
       case BlockQuote quote -> inside(quote, width, depth, "│ ", "│ ");
       case TableBlock table -> table(table, width);
@@ -134,8 +133,10 @@ final class MarkdownRenderer {
   }
 
   /** Never wrapped, so that it can be copied. */
-  private static List<AttributedString> code(String text) {
-    return text.lines().map(each -> line(CODE, "  " + each)).toList();
+  private static List<AttributedString> code(String text, String language) {
+    return CodeHighlighter.lines(text, language).stream()
+        .map(each -> join(line(PLAIN, "  "), each))
+        .toList();
   }
 
   private static List<AttributedString> prose(Node parent, AttributedStyle style, int width) {

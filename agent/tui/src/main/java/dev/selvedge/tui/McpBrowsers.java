@@ -69,6 +69,7 @@ record McpBrowsers(SlashCommandContext context) {
                 context.act("logout_mcp_server", named(row));
               }
             })
+        .onRow('G', "diagnose", row -> context.act("diagnose_mcp_server", named(row)))
         .onRow('T', "token", row -> askForToken(row.name()))
         .onRow(
             'E',

@@ -23,6 +23,15 @@ record QuestionPrompt(Screen screen, DraftMessage draft) {
    * words are a message, and leave the question open. Empty if the person leaves it.
    */
   Optional<String> choose(String title, List<Picker.Choice> choices) {
+    return choose(title, choices, false);
+  }
+
+  /** As {@link #choose}, where other words end the question and are the answer. */
+  Optional<String> chooseOrSay(String title, List<Picker.Choice> choices) {
+    return choose(title, choices, true);
+  }
+
+  private Optional<String> choose(String title, List<Picker.Choice> choices, boolean wordsAnswer) {
     try {
       while (awaitPause(false)) {
         boolean mayName = draft.isBlank();
@@ -46,6 +55,10 @@ record QuestionPrompt(Screen screen, DraftMessage draft) {
               return named;
             }
             screen.show(List.of());
+            if (wordsAnswer && !draft.isBlank() && named.isEmpty()) {
+              screen.print(Screen.CODE, "› " + draft.line());
+              return Optional.of(draft.takeLine());
+            }
             draft.type(key);
             break;
           } else if (key >= 0) {

@@ -53,6 +53,8 @@ public final class Screen implements AutoCloseable {
   private final boolean color;
   private final Attributes original;
   private List<AttributedString> live = List.of();
+  private boolean full;
+  private long prints;
 
   public Screen(boolean color) {
     this(color, TerminalBuilder.builder().system(true));
@@ -170,7 +172,23 @@ public final class Screen implements AutoCloseable {
     }
   }
 
+  /** Switches to the terminal's second screen, which has no transcript, or back. */
+  synchronized void useFullScreen(boolean wanted) {
+    if (wanted != full) {
+      show(List.of());
+      full = wanted;
+      terminal.writer().print(wanted ? "\033[?1049h\033[H" : "\033[?1049l");
+      terminal.flush();
+    }
+  }
+
+  /** Grows whenever something is added to the transcript. */
+  synchronized long prints() {
+    return prints;
+  }
+
   private void draw(String printed, List<AttributedString> next) {
+    prints += printed.isEmpty() ? 0 : 1;
     StringBuilder output = new StringBuilder("\033[?2026h\r");
     if (live.size() > 1) {
       output.append("\033[").append(live.size() - 1).append('A');
@@ -190,10 +208,12 @@ public final class Screen implements AutoCloseable {
     if (key != ESCAPE) {
       return key == '\n' ? ENTER : key == '\b' ? BACKSPACE : key;
     }
-    int next = read(25);
+    // What follows a lone Esc is the next key, and stays to be read.
+    int next = peek();
     if (next != '[' && next != 'O') {
       return ESCAPE;
     }
+    read(25);
     StringBuilder code = new StringBuilder();
     do {
       next = read(25);
@@ -216,6 +236,14 @@ public final class Screen implements AutoCloseable {
     return key == ESCAPE || key == INTERRUPT || key == ENDED;
   }
 
+  private int peek() {
+    try {
+      return terminal.reader().peek(25);
+    } catch (IOException _) {
+      return ENDED;
+    }
+  }
+
   private int read(long millis) {
     try {
       return terminal.reader().read(millis);
@@ -235,6 +263,7 @@ public final class Screen implements AutoCloseable {
 
   @Override
   public void close() {
+    useFullScreen(false);
     show(List.of());
     terminal.setAttributes(original);
     try {

@@ -1,9 +1,11 @@
 package dev.selvedge.tui;
 
+import dev.selvedge.agent.loop.UserInput;
 import dev.selvedge.formats.json.Json;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** {@code /skills}: searches the catalog, loads and installs skills, and adds sources. */
 record SkillBrowser(SlashCommandContext context, TerminalChat chat) {
@@ -14,6 +16,10 @@ record SkillBrowser(SlashCommandContext context, TerminalChat chat) {
               + " (\\S+|\"[^\"]+\"|'[^']+')( -.*)?");
 
   void open(String words) {
+    if (words.matches("discover( .*)?")) {
+      discover(words.substring("discover".length()).strip());
+      return;
+    }
     if (COMMAND.matcher(words).matches()) {
       context.command("skills " + words);
       return;
@@ -28,16 +34,59 @@ record SkillBrowser(SlashCommandContext context, TerminalChat chat) {
             row -> {
               browser.close();
               chat.say(
-                  "Load the skill "
-                      + idOf(row)
-                      + " with use_skill, and follow it"
-                      + (words.isEmpty() || !browser.typed().equals(words)
-                          ? " in what I ask next."
-                          : " for this: " + words));
+                  new UserInput(
+                      "Load the skill "
+                          + idOf(row)
+                          + " with use_skill, and follow it"
+                          + (words.isEmpty() || !browser.typed().equals(words)
+                              ? " in what I ask next."
+                              : " for this: " + words)));
             })
         .onRow(ListBrowser.ctrl('T'), "install for another agent", this::install)
         .on(ListBrowser.ctrl('N'), "add skills", this::addSource)
+        .on(ListBrowser.ctrl('R'), "remote skills", () -> discover(browser.typed()))
         .run();
+  }
+
+  /** Skills beyond the catalog, whose source is added and audited before any is loaded. */
+  private void discover(String words) {
+    context
+        .browser("Remote skills, not yet audited", BrowserRows.searched(this::searchRemote))
+        .typing(words)
+        .whenEmpty("Type a subject. It is sent to the public directory.")
+        .pane(
+            "Details",
+            row -> DetailsPane.of(row, "source", "installs", "added", "subject", "skills"))
+        .onRow(
+            Screen.ENTER,
+            "add its source",
+            row -> {
+              if (context.agrees("Add and audit the skills of " + row.text("source") + "?")) {
+                add(row.text("source"));
+              }
+            })
+        .run();
+  }
+
+  private List<BrowserRows.Row> searchRemote(String query) {
+    if (query.isEmpty()) {
+      return List.of();
+    }
+    JsonNode found = context.browse("discover_skills", Json.object().put("query", query));
+    found
+        .path("failure")
+        .stringValueOpt()
+        .ifPresent(
+            failure ->
+                found.path("known").forEach(lead -> lead.asObject().put("problem", failure)));
+    return Stream.concat(
+            DetailsPane.rows(found.path("listed"), "skill", "source").stream(),
+            DetailsPane.rows(found.path("known"), "source", "subject").stream())
+        .toList();
+  }
+
+  private void add(String source) {
+    context.act("add_skills", Json.object().set("sources", Json.array().add(source)));
   }
 
   /** A part of a name is no task, so where no skill fits, names are tried. */
@@ -82,9 +131,7 @@ record SkillBrowser(SlashCommandContext context, TerminalChat chat) {
                 new Picker.Choice("starter", "a few well-kept repositories"),
                 new Picker.Choice("community", "many more")))
         .pickOrType()
-        .ifPresent(
-            source ->
-                context.act("add_skills", Json.object().set("sources", Json.array().add(source))));
+        .ifPresent(this::add);
   }
 
   private static String idOf(BrowserRows.Row row) {

@@ -1,6 +1,7 @@
 package dev.selvedge.tui;
 
 import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.DisplaySettings;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
@@ -22,7 +23,12 @@ record SlashCommandContext(
     TurnRunner turnRunner,
     Supplier<Conversation> conversation) {
   ListBrowser browser(String title, BrowserRows rows) {
-    return new ListBrowser(screen, host, () -> title, rows);
+    return browser(() -> title, rows);
+  }
+
+  ListBrowser browser(Supplier<String> title, BrowserRows rows) {
+    return new ListBrowser(screen, host, title, rows)
+        .fullScreen(conversation.get().agent().core().settings().get(DisplaySettings.FULL_SCREEN));
   }
 
   Picker picker(String title, Stream<Picker.Choice> choices) {

@@ -1,10 +1,16 @@
 package dev.selvedge.tui;
 
 import dev.selvedge.agent.loop.AgentSettings;
+import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.PromptCommands;
+import dev.selvedge.agent.loop.TurnEvent;
+import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.agent.model.TokenUsageTotals;
+import dev.selvedge.api.Content;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Units;
@@ -14,8 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** The commands that begin with a slash. Given words, several run the command line of that name. */
 final class SlashCommands {
@@ -35,11 +43,11 @@ final class SlashCommands {
         _ -> new ToolBrowser(context, chat.conversation().toolbox()).open());
     add(
         "skills",
-        "Find, load and add skills",
+        "Find, load and add skills; discover browses remote ones",
         words -> new SkillBrowser(context, chat).open(words));
     add(
         "mcp",
-        "Browse MCP servers; or search, add, login, remove",
+        "Browse MCP servers; or search, add, login, doctor, remove",
         words -> new McpBrowsers(context).open(words));
     add(
         McpBrowsers.TOKEN_COMMAND,
@@ -68,6 +76,9 @@ final class SlashCommands {
         "undo",
         "Undo the file edits of the last turn",
         _ -> context.act("undo_edits", Json.object()));
+    add("diff", "Show the uncommitted changes", _ -> diff());
+    add("plan", "Plan without changing anything; words after it are the task", this::plan);
+    add("mode", "Choose edit, review or plan", this::mode);
     add("resume", "Go on with an earlier conversation", this::resume);
     add("new", "Start a new conversation", _ -> chat.startOver());
     add("memory", "Show what the agent remembers", _ -> context.command("agent memory"));
@@ -88,7 +99,7 @@ final class SlashCommands {
                             List.of(
                                 Tone.CODE.of("/" + entry.getKey()),
                                 Tone.PLAIN.of(entry.getValue())))));
-    add("quit", "Leave", _ -> chat.limits());
+    add("quit", "Leave", _ -> chat.leave());
   }
 
   private void add(String name, String help, Consumer<String> action) {
@@ -100,33 +111,81 @@ final class SlashCommands {
     Map<String, String> help = new LinkedHashMap<>();
     entries.forEach((name, entry) -> help.put(name, entry.help()));
     chat.conversation().hooks().commands().forEach(help::putIfAbsent);
+    new PromptCommands(chat.conversation()).help().forEach(help::putIfAbsent);
     return help;
   }
 
-  void run(String line) {
+  /** The commands, and the catalog's first skills. */
+  Map<String, String> completions() {
+    Map<String, String> all = help();
+    for (JsonNode skill :
+        chat.conversation()
+            .browseAsOwner("list_skills", Json.object().put("limit", 2_000))
+            .structured()
+            .path("skills")) {
+      if (skill.path("skill").asString("").matches("[\\w-]+")) {
+        all.putIfAbsent(skill.path("skill").asString(), "A skill");
+      }
+    }
+    return all;
+  }
+
+  void run(String line, List<Content> images) {
     String[] halves = (line + " ").split("\\s", 2);
     String name =
         Map.of("exit", "quit", "clear", "new", "logs", "log").getOrDefault(halves[0], halves[0]);
     Entry entry = entries.get(name);
+    String words = halves[1].strip();
+    Conversation conversation = chat.conversation();
     if (entry != null) {
-      entry.action().accept(halves[1].strip());
-      return;
+      entry.action().accept(words);
+    } else if (conversation.hooks().commands().containsKey(name)) {
+      attend((listener, cancellation) -> conversation.command(name, words, listener, cancellation))
+          .ifPresent(text -> chat.screen.print(Screen.PLAIN, text));
+    } else {
+      chat.say(
+          attend(
+                  (listener, cancellation) ->
+                      new PromptCommands(conversation).expand(name, words, listener, cancellation))
+              .orElseThrow(
+                  () ->
+                      ToolError.notFound(
+                          "There is no command or skill /"
+                              + name
+                              + "."
+                              + DidYouMean.suggest(name, help().keySet())
+                              + " /help lists the commands."))
+              .with(images));
     }
+  }
+
+  private <T> T attend(BiFunction<Consumer<TurnEvent>, Cancellation, T> work) {
+    return chat.turnRunner.attend(work, chat.turnRunner.draft()::keep);
+  }
+
+  private void diff() {
+    String diff = context.call("workspace_diff", Json.object()).text();
     chat.screen.print(
-        Screen.PLAIN,
-        chat.turnRunner
-            .attend(
-                (listener, cancellation) ->
-                    chat.conversation().command(name, halves[1].strip(), listener, cancellation),
-                _ -> {})
-            .orElseThrow(
-                () ->
-                    ToolError.notFound(
-                        "There is no command /"
-                            + name
-                            + "."
-                            + DidYouMean.suggest(name, help().keySet())
-                            + " /help lists them.")));
+        CodeHighlighter.lines(
+            diff.isEmpty() ? "Nothing has changed since the last commit." : diff, "diff"));
+  }
+
+  private void plan(String task) {
+    chat.useMode(WorkspaceTools.Mode.PLAN);
+    if (!task.isEmpty()) {
+      chat.say(chat.attach(task));
+    }
+  }
+
+  private void mode(String name) {
+    Stream<Picker.Choice> modes =
+        Stream.of(
+            new Picker.Choice("edit", "edits files without asking"),
+            new Picker.Choice("review", "asks before each edit, with its diff"),
+            new Picker.Choice("plan", "changes nothing"));
+    (name.isEmpty() ? context.picker("Which mode?", modes).pick() : Optional.of(name))
+        .map(Conversation::modeNamed)
+        .ifPresent(chat::useMode);
   }
 
   private void model(String name) {
@@ -176,13 +235,11 @@ final class SlashCommands {
             + "; "
             + Units.number(usage.cachedTokens())
             + " of those sent were cached."
-            + (usage.costUsd() == null
-                ? " The setting `models` can give this model's price."
-                : ""));
+            + (usage.costUsd() == null ? " `selvedge agent models` fetches prices." : ""));
   }
 
   private void compact() {
-    if (chat.turnRunner.attend(chat.conversation()::compact, _ -> {}) == 0) {
+    if (attend(chat.conversation()::compact) == 0) {
       chat.screen.print(Screen.PLAIN, "There is nothing to summarize yet.");
     }
   }

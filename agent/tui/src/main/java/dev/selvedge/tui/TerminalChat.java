@@ -2,23 +2,30 @@ package dev.selvedge.tui;
 
 import dev.selvedge.agent.AgentToolset;
 import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.loop.Attachments;
 import dev.selvedge.agent.loop.Conversation;
 import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.agent.loop.DisplaySettings;
 import dev.selvedge.agent.loop.TurnEvent;
 import dev.selvedge.agent.loop.TurnOutcome;
+import dev.selvedge.agent.loop.UserInput;
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.TokenUsageTotals;
+import dev.selvedge.api.Content;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.Version;
 import dev.selvedge.runtime.dispatch.ExceptionMapper;
+import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.runtime.home.Home;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -36,6 +43,7 @@ public final class TerminalChat {
   private final CommandLineAccess host;
   private final ConversationOptions opening;
   private final SlashCommands commands;
+  private final List<String> commandsRun = new ArrayList<>();
   private Conversation conversation;
   private TurnEvent.@Nullable Spent spent;
   private boolean leaving;
@@ -60,7 +68,11 @@ public final class TerminalChat {
       Path folder = Folders.createPrivate(agent.core().home().folder().resolve(AgentToolset.NAME));
       PromptEditor composer =
           new PromptEditor(
-              screen, folder.resolve("history"), commands::help, () -> conversation.folder());
+              screen,
+              folder.resolve("history"),
+              commands::completions,
+              this::conversation,
+              this::useMode);
       greet();
       conversation.prepareModel();
       conversation.prepareTools();
@@ -69,7 +81,7 @@ public final class TerminalChat {
         screen.print(List.of(status()));
         composer
             .read(turnRunner.draft().takeAll())
-            .ifPresentOrElse(this::take, () -> leaving = true);
+            .ifPresentOrElse(text -> take(text, composer.imagesIn(text)), () -> leaving = true);
       }
     } finally {
       conversation.close();
@@ -82,37 +94,112 @@ public final class TerminalChat {
     return agent.core();
   }
 
-  private void take(String text) {
+  private void take(String text, List<Content> images) {
     try {
       if (text.strip().matches("(?s)/[\\w:-]+(\\s.*)?")) {
-        commands.run(text.strip().substring(1));
+        commands.run(text.strip().substring(1), images);
+      } else if (text.startsWith("!") && !text.substring(1).isBlank()) {
+        runCommand(text.substring(1).strip());
       } else if (!text.isBlank()) {
-        say(text);
+        say(attach(text).with(images));
       }
     } catch (RuntimeException e) {
       screen.print(Screen.BAD, CredentialRedactor.redact(ExceptionMapper.explain(e).getMessage()));
     }
   }
 
-  /** Lines that are entered too late to steer a turn begin the next. */
-  void say(String first) {
-    for (String text = first; !text.isEmpty(); ) {
-      String message = text;
-      screen.blank();
-      TurnOutcome.Stop stop =
-          turnRunner
-              .attend(
-                  (listener, cancellation) ->
-                      conversation.say(message, listener.andThen(this::noteSpending), cancellation),
-                  conversation::steer)
-              .stop();
-      screen.print(Screen.WARNING, stop.explanation());
-      text = String.join("\n", conversation.takeSteering());
-      if (stop == TurnOutcome.Stop.CANCELLED && !text.isEmpty()) {
-        turnRunner.draft().keep(text);
-        return;
+  UserInput attach(String text) {
+    UserInput input = Attachments.ofPerson(conversation).addTo(new UserInput(text));
+    input
+        .attached()
+        .lines()
+        .filter(line -> line.matches("<file path=\".*\">"))
+        .forEach(
+            line ->
+                screen.print(
+                    Screen.FAINT, "  attached " + line.replaceAll("^<file path=\"|\">$", "")));
+    return input;
+  }
+
+  /** The model reads the command and its output with the next message. */
+  private void runCommand(String command) {
+    Result result =
+        turnRunner.attend(
+            (_, cancellation) ->
+                conversation.runAsOwner(command, turnRunner.progress(cancellation)),
+            turnRunner.draft()::keep);
+    screen.print(result.text().lines().map(line -> Screen.line(Screen.PLAIN, line)).toList());
+    commandsRun.add(
+        "<command-that-the-user-ran>\n$ "
+            + CredentialRedactor.redact(command)
+            + "\n"
+            + result.text()
+            + "\n</command-that-the-user-ran>");
+  }
+
+  void useMode(WorkspaceTools.Mode mode) {
+    conversation.useMode(mode);
+    turnRunner.askForEditsAgain();
+  }
+
+  /**
+   * Lines that are entered too late to steer a turn begin the next, or else return to the prompt.
+   */
+  void say(UserInput first) {
+    try {
+      for (Optional<UserInput> input = Optional.of(first); input.isPresent(); ) {
+        input = after(takeTurn(input.get()));
       }
+    } finally {
+      conversation.takeSteering().forEach(turnRunner.draft()::keep);
     }
+  }
+
+  private TurnOutcome.Stop takeTurn(UserInput input) {
+    UserInput whole = input.with(String.join("\n\n", commandsRun));
+    commandsRun.clear();
+    screen.blank();
+    TurnOutcome.Stop stop =
+        turnRunner
+            .attend(
+                (listener, cancellation) ->
+                    conversation.say(whole, listener.andThen(this::noteSpending), cancellation),
+                conversation::steer)
+            .stop();
+    screen.print(Screen.WARNING, stop.explanation());
+    return stop;
+  }
+
+  private Optional<UserInput> after(TurnOutcome.Stop stop) {
+    if (stop == TurnOutcome.Stop.CANCELLED) {
+      return Optional.empty();
+    }
+    List<String> late = conversation.takeSteering();
+    if (!late.isEmpty()) {
+      return Optional.of(attach(String.join("\n", late)));
+    }
+    return stop == TurnOutcome.Stop.END_TURN && conversation.mode() == WorkspaceTools.Mode.PLAN
+        ? offerPlan()
+        : Optional.empty();
+  }
+
+  /** Other words than a choice go on with the planning. */
+  private Optional<UserInput> offerPlan() {
+    String answer =
+        turnRunner
+            .question()
+            .chooseOrSay(
+                "Carry out this plan?",
+                List.of(
+                    new Picker.Choice("no", "go on planning"),
+                    new Picker.Choice("yes", "and edit freely"),
+                    new Picker.Choice("review", "yes, and ask before each edit")))
+            .orElse("no");
+    if (answer.equals("yes") || answer.equals("review")) {
+      useMode(answer.equals("yes") ? WorkspaceTools.Mode.EDIT : WorkspaceTools.Mode.REVIEW);
+      return Optional.of(new UserInput("I approve the plan, and plan mode is off. Carry it out."));
+    }
+    return answer.equals("no") ? Optional.empty() : Optional.of(attach(answer));
   }
 
   private void noteSpending(TurnEvent event) {
@@ -128,7 +215,10 @@ public final class TerminalChat {
     }
     conversation.branch().ifPresent(parts::add);
     if (spent != null) {
-      parts.add(100L * spent.contextTokens() / spent.window() + "% of context");
+      parts.add(
+          spent.window() > 0
+              ? 100L * spent.contextTokens() / spent.window() + "% of context"
+              : Units.count(spent.contextTokens(), "token") + " of context");
     }
     TokenUsageTotals usage = conversation.session().usage();
     if (usage.requests() > 0 && agent.core().settings().get(DisplaySettings.SHOW_COST)) {
@@ -148,7 +238,7 @@ public final class TerminalChat {
                     Screen.line(Screen.FAINT, "  " + conversation.folder())))));
     screen.print(
         Screen.FAINT,
-        "/help lists commands · Alt-Enter adds a line · Ctrl-C stops a turn · Ctrl-D quits");
+        "/help · @file attaches · !command runs · Shift-Tab changes mode · Ctrl-D quits");
     screen.blank();
     int from = (int) Math.max(0, conversation.session().messages() - RECALLED_MESSAGES);
     for (Message message :
@@ -196,10 +286,11 @@ public final class TerminalChat {
     farewell(conversation);
     conversation = other;
     spent = null;
+    commandsRun.clear();
     greet();
   }
 
-  void limits() {
+  void leave() {
     leaving = true;
   }
 
@@ -228,7 +319,7 @@ public final class TerminalChat {
                 + " to that command.",
             e);
       }
-      limits();
+      leave();
     }
   }
 }

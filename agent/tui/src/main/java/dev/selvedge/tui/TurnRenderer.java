@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
+import tools.jackson.databind.JsonNode;
 
 /** Draws a turn's events: what is finished into the transcript, the rest as live lines. */
 final class TurnRenderer {
@@ -25,7 +26,7 @@ final class TurnRenderer {
   private static final int RESULT_LINES = 12;
   private static final int OUTPUT_LINES = 4;
 
-  private record Running(String tool, String subject, String progress) {}
+  private record Running(String tool, String subject, String progress, String tail) {}
 
   private final Screen screen;
   private final DisplaySettings.Detail detail;
@@ -56,7 +57,7 @@ final class TurnRenderer {
       case TurnEvent.ToolStart call -> {
         flush();
         running.put(
-            call.id(), new Running(call.tool(), ToolCallSummary.subject(call.arguments()), ""));
+            call.id(), new Running(call.tool(), ToolCallSummary.subject(call.arguments()), "", ""));
       }
       case TurnEvent.ToolProgress progress ->
           running.computeIfPresent(
@@ -68,7 +69,13 @@ final class TurnRenderer {
                       progress.stage()
                           + (progress.total() > 0
                               ? " " + progress.done() + "/" + progress.total()
-                              : "")));
+                              : ""),
+                      call.tail()));
+      case TurnEvent.ToolOutput output ->
+          running.computeIfPresent(
+              output.id(),
+              (_, call) ->
+                  new Running(call.tool(), call.subject(), call.progress(), output.tail()));
       case TurnEvent.ToolEnd end ->
           Optional.ofNullable(running.remove(end.id())).ifPresent(call -> ended(call, end));
       case TurnEvent.Spent _ -> flush();
@@ -85,16 +92,15 @@ final class TurnRenderer {
     AttributedString spinner =
         line(Screen.CODE, SPINNER.charAt((int) (millis / 100 % SPINNER.length())) + " ");
     List<AttributedString> lines = new ArrayList<>(answer.unfinished(screen.width() - 1));
-    running
-        .values()
-        .forEach(
-            call ->
-                lines.add(
-                    join(
-                        spinner,
-                        line(Screen.STRONG, call.tool()),
-                        line(Screen.PLAIN, " " + call.subject()),
-                        line(FAINT, "  " + call.progress()))));
+    for (Running call : running.values()) {
+      lines.add(
+          join(
+              spinner,
+              line(Screen.STRONG, call.tool()),
+              line(Screen.PLAIN, " " + call.subject()),
+              line(FAINT, "  " + call.progress())));
+      call.tail().lines().forEach(each -> lines.add(line(FAINT, "  " + each)));
+    }
     if (running.isEmpty() && !reasoning.isEmpty()) {
       lines.add(
           line(
@@ -147,15 +153,17 @@ final class TurnRenderer {
         detail != DisplaySettings.Detail.OFF
             && (detail != DisplaySettings.Detail.NEW || !call.tool().equals(lastTool));
     lastTool = call.tool();
-    if (!wanted && !end.failed() && diff.isEmpty()) {
+    boolean failed =
+        end.failed()
+            || end.output().path("exit_code").asInt(0) != 0
+            || end.output().path("status").asString("").equals("timed_out");
+    if (!wanted && !failed && diff.isEmpty()) {
       return;
     }
     List<AttributedString> lines = new ArrayList<>();
     lines.add(
         join(
-            end.failed() || end.output().path("exit_code").asInt(0) != 0
-                ? line(Screen.BAD, "✗ ")
-                : line(Screen.GOOD, "✓ "),
+            failed ? line(Screen.BAD, "✗ ") : line(Screen.GOOD, "✓ "),
             line(Screen.STRONG, call.tool()),
             line(Screen.PLAIN, " " + call.subject()),
             line(
@@ -164,7 +172,9 @@ final class TurnRenderer {
                     ? ""
                     : "  " + Units.duration(Duration.ofMillis(end.millis())))));
     if (!diff.isEmpty()) {
-      lines.addAll(first(DIFF_LINES, diff.lines().map(TurnRenderer::diffLine).toList()));
+      lines.addAll(first(DIFF_LINES, diff.lines().map(CodeHighlighter::diffLine).toList()));
+    } else if (end.failed() && !call.tail().isEmpty()) {
+      call.tail().lines().forEach(each -> lines.add(line(FAINT, "  " + each)));
     } else if (end.failed()
         || detail == DisplaySettings.Detail.VERBOSE
         || end.output().has("todos")) {
@@ -176,22 +186,34 @@ final class TurnRenderer {
                   .flatMap(each -> Screen.wrap(line(FAINT, each), screen.width() - 4).stream())
                   .toList()));
     } else if (end.output().has("sandboxed")) {
-      List<String> printed = end.output().path("output").asString("").strip().lines().toList();
-      printed.stream()
-          .skip(Math.max(0, printed.size() - OUTPUT_LINES))
-          .forEach(each -> lines.add(line(FAINT, "  " + each)));
+      lines.addAll(commandEnd(end.output()));
     }
     screen.print(lines.stream().map(screen::clip).toList());
     afterTool = true;
   }
 
-  private static AttributedString diffLine(String text) {
-    boolean isHeader = text.startsWith("@@") || text.startsWith("+++ ") || text.startsWith("--- ");
-    return line(
-        isHeader
-            ? FAINT
-            : text.startsWith("+") ? Screen.GOOD : text.startsWith("-") ? Screen.BAD : Screen.PLAIN,
-        text);
+  /** The lines that name a failure, the last that were printed, and what the sandbox has to say. */
+  private List<AttributedString> commandEnd(JsonNode status) {
+    List<String> printed =
+        status.path("output").asString("").lines().filter(each -> !each.isBlank()).toList();
+    List<String> last = printed.subList(Math.max(0, printed.size() - OUTPUT_LINES), printed.size());
+    List<String> failure =
+        status.path("failure").valueStream().map(each -> each.asString("")).toList();
+    List<AttributedString> lines = new ArrayList<>();
+    failure.stream()
+        .filter(each -> !last.contains(each))
+        .forEach(each -> lines.add(line(Screen.BAD, "  " + each)));
+    if (!lines.isEmpty()) {
+      lines.add(line(FAINT, "  …"));
+    }
+    last.forEach(each -> lines.add(line(failure.contains(each) ? Screen.BAD : FAINT, "  " + each)));
+    for (JsonNode note : status.path("notes")) {
+      lines.addAll(
+          first(
+              RESULT_LINES,
+              Screen.wrap(line(Screen.WARNING, note.asString("")), screen.width() - 4)));
+    }
+    return lines;
   }
 
   private static List<AttributedString> first(int count, List<AttributedString> lines) {

@@ -8,6 +8,7 @@ import dev.selvedge.agent.loop.TurnEvent;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.UserPrompter;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.ExceptionMapper;
 import dev.selvedge.runtime.home.Settings;
@@ -64,7 +65,7 @@ final class TurnRunner implements UserPrompter {
       drain(transcript);
       List<AttributedString> live = new ArrayList<>(transcript.advance());
       if (!progress.isEmpty()) {
-        live.addFirst(line(Screen.FAINT, progress));
+        live.addAll(0, progress.lines().map(each -> line(Screen.FAINT, each)).toList());
       }
       live.addAll(draft.lines());
       screen.show(live);
@@ -100,6 +101,11 @@ final class TurnRunner implements UserPrompter {
       }
 
       @Override
+      public void output(String tail) {
+        progress = tail;
+      }
+
+      @Override
       public boolean isCancelled() {
         return cancellation.isCancelled();
       }
@@ -126,20 +132,45 @@ final class TurnRunner implements UserPrompter {
 
   @Override
   public UserPrompter.Answer confirm(String question) {
-    if (alwaysAllowed.contains(question)) {
+    return confirm(question, "");
+  }
+
+  /** A reason for a no reaches the model as the person's own message, after the refusal. */
+  @Override
+  public UserPrompter.Answer confirm(String question, String scope) {
+    String remembered = scope.isEmpty() ? question : scope;
+    if (alwaysAllowed.contains(remembered)) {
       return UserPrompter.Answer.YES;
     }
     List<Picker.Choice> choices =
         List.of(
             Picker.Choice.of("no"),
             Picker.Choice.of("yes"),
-            new Picker.Choice("always", "for exactly this, until you quit"));
+            new Picker.Choice(
+                "always", "for " + (scope.isEmpty() ? "exactly this" : scope) + ", until you quit"),
+            new Picker.Choice("explain", "no, and say why or what to do instead"));
     String answer =
-        put(question, false, () -> question().choose("Allow it?", choices)).orElse("no");
+        put(question, false, () -> question().choose("Allow it?", choices).map(this::takeReason))
+            .orElse("no");
     if (answer.equals("always")) {
-      alwaysAllowed.add(question);
+      alwaysAllowed.add(remembered);
     }
-    return answer.equals("no") ? UserPrompter.Answer.NO : UserPrompter.Answer.YES;
+    return answer.equals("yes") || answer.equals("always")
+        ? UserPrompter.Answer.YES
+        : UserPrompter.Answer.NO;
+  }
+
+  private String takeReason(String choice) {
+    if (!choice.equals("explain")) {
+      return choice;
+    }
+    Optional<String> reason = Picker.typeLine(screen, "Why not, or what instead?", false);
+    reason.ifPresent(text -> draft.send("I declined that: " + text));
+    return reason.map("no: "::concat).orElse("no");
+  }
+
+  void askForEditsAgain() {
+    alwaysAllowed.remove(WorkspaceTools.ALL_EDITS);
   }
 
   @Override
@@ -166,6 +197,15 @@ final class TurnRunner implements UserPrompter {
         : question().type(new Picker(screen, field.title(), choices)::pickOrType);
   }
 
+  /** A diff in a question keeps its colours, and its lines whole. */
+  private void printQuestion(String question) {
+    int diff = question.indexOf("?\n--- ") + 1;
+    screen.print(Screen.WARNING, diff == 0 ? question : question.substring(0, diff));
+    if (diff > 0) {
+      screen.print(CodeHighlighter.lines(question.substring(diff + 1), "diff"));
+    }
+  }
+
   /** Has the screen's thread put a question, and waits for the answer. */
   private Optional<String> put(
       String question, boolean hidden, Supplier<Optional<String>> picking) {
@@ -178,7 +218,7 @@ final class TurnRunner implements UserPrompter {
           }
           progress = "";
           transcript.flush();
-          screen.print(Screen.WARNING, question);
+          printQuestion(question);
           Optional<String> picked = picking.get();
           screen.print(
               Screen.FAINT,

@@ -146,7 +146,7 @@ class AgentEndToEndTest {
         saying("It is **final** now."),
         endless());
     try (Tmux ui = new Tmux(folder.resolve("tmux"), this::inProject, "agent --model " + MODEL)) {
-      assertThat(ui.enter("finish the notes").await("% of context"))
+      assertThat(ui.enter("finish the notes").await("of context"))
           .contains("-draft", "+final", "It is final now.", "── " + MODEL);
       assertThat(ui.colored()).contains("\033[32m", "\033[1m");
       ui.enter("/undo");

@@ -45,7 +45,8 @@ class GuidesTest {
               // They reach another machine.
               ".*://(?!127\\.0\\.0\\.1[:/])",
               "skills add (?!\\./\\S+$)",
-              "update|market fetch|plugins (search|browse|refresh|update)|plugins install (?!/)",
+              "update|agent models|market fetch|plugins (search|browse|refresh|update)|plugins"
+                  + " install (?!/)",
               "mcp (login|test) tracker|mcp (search|install)",
               // They run until they are stopped.
               "(serve|ui|you|proxy|channels|acp|mcp|agent)( -(?!p ).*)?$|api demo|app logs .*-f",

@@ -224,7 +224,7 @@ class PluginsEndToEndTest {
         """);
     ConversationOptions.Limits leave =
         new ConversationOptions.Limits(
-            false, true, List.of(), Set.of("memory_write"), null, null, null, null);
+            false, true, List.of(), Set.of("memory_write"), null, null, null, null, null);
     try (Conversation conversation =
         new Agent(core)
             .open(

@@ -45,7 +45,7 @@ final class Tmux implements AutoCloseable {
   }
 
   String awaitPrompt() throws InterruptedException {
-    return Servers.eventually(this::screen, screen -> screen.strip().endsWith("─\n›"));
+    return Servers.eventually(this::screen, screen -> screen.strip().matches("(?s).*─\n(\\w+ )?›"));
   }
 
   String await(String words) throws InterruptedException {

@@ -1,6 +1,7 @@
 package dev.selvedge.bench;
 
 import dev.selvedge.bench.agent.AgentBench;
+import dev.selvedge.bench.agent.AgentPeersBench;
 import dev.selvedge.bench.apps.AppsBench;
 import dev.selvedge.bench.gateway.GatewayBench;
 import dev.selvedge.bench.market.MarketBench;
@@ -39,6 +40,7 @@ public final class Bench {
           KillBench.SUITE,
           MarketBench.SUITE,
           AgentBench.SUITE,
+          AgentPeersBench.SUITE,
           PeerBench.SUITE,
           LanguagesBench.SUITE,
           RedactionBench.SUITE,

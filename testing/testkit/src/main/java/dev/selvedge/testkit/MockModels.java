@@ -47,6 +47,8 @@ public final class MockModels {
         url + "/v1beta",
         "OLLAMA_BASE_URL",
         url + "/v1",
+        "SELVEDGE_MODEL_CATALOG",
+        url + "/catalog",
         "OPENAI_API_KEY",
         KEY,
         "ANTHROPIC_API_KEY",
@@ -61,6 +63,21 @@ public final class MockModels {
   public MockModels reply(ObjectNode... replies) {
     Http.to(url).post("/replies", JSON.writeValueAsString(replies));
     return this;
+  }
+
+  /** Answers a GET of this path, such as {@code /v1/models} or {@code /catalog}. */
+  public MockModels serve(String path, String json) {
+    Http.to(url).post("/documents", JSON.writeValueAsString(Map.of(path, json.replace('\'', '"'))));
+    return this;
+  }
+
+  /** A reply of exactly these events, in which a single quote stands for a double one. */
+  public static ObjectNode streaming(String... events) {
+    ObjectNode fixture = JSON.createObjectNode();
+    for (String event : events) {
+      fixture.withArrayProperty("events").add(event.replace('\'', '"'));
+    }
+    return fixture;
   }
 
   /** Each request so far, as its {@code path}, {@code headers} and {@code body}. */

@@ -12,17 +12,26 @@ public final class ChannelFailure extends RuntimeException {
       new Retry(Integer.MAX_VALUE, Duration.ofSeconds(1), Duration.ofMinutes(1));
 
   private final boolean passing;
+  private final boolean endsChannel;
   private final Duration wait;
 
-  private ChannelFailure(String message, boolean passing, Duration wait) {
+  private ChannelFailure(String message, boolean passing, boolean endsChannel, Duration wait) {
     super(message);
     this.passing = passing;
+    this.endsChannel = endsChannel;
     this.wait = wait;
   }
 
   /** Trying again will not help. */
   public static ChannelFailure lasting(String message) {
-    return new ChannelFailure(message, false, Duration.ZERO);
+    return new ChannelFailure(message, false, true, Duration.ZERO);
+  }
+
+  /**
+   * The message is given up, but not the channel: a firewall's or a permission's no may not last.
+   */
+  public static ChannelFailure forbidden(String message) {
+    return new ChannelFailure(message, false, false, Duration.ZERO);
   }
 
   public static ChannelFailure passing(String message) {
@@ -30,7 +39,11 @@ public final class ChannelFailure extends RuntimeException {
   }
 
   public static ChannelFailure passing(String message, Duration wait) {
-    return new ChannelFailure(message, true, wait);
+    return new ChannelFailure(message, true, false, wait);
+  }
+
+  public boolean endsChannel() {
+    return endsChannel;
   }
 
   public boolean isPassing() {

@@ -11,6 +11,7 @@ import dev.selvedge.io.http.Http;
 import dev.selvedge.io.http.HttpClients;
 import dev.selvedge.io.http.HttpFailure;
 import dev.selvedge.io.http.Response;
+import dev.selvedge.runtime.Version;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +34,7 @@ final class ChannelHttp {
   private final String token;
   private final @Nullable String scheme;
   private final Environment environment;
+  private String userAgent = "selvedge/" + Version.CURRENT;
 
   /** With no {@code scheme}, the token is a part of {@code base} and goes in no header. */
   ChannelHttp(
@@ -42,6 +44,11 @@ final class ChannelHttp {
     this.token = token;
     this.scheme = scheme;
     this.environment = environment;
+  }
+
+  ChannelHttp as(String agent) {
+    userAgent = agent;
+    return this;
   }
 
   JsonNode get(String path) throws InterruptedException {
@@ -57,6 +64,7 @@ final class ChannelHttp {
       return read(
           Http.request(environment, method, base + path)
               .json(body)
+              .header("User-Agent", userAgent)
               .header("Content-Type", "application/json; charset=utf-8")
               .headers(scheme == null ? Map.of() : Map.of("Authorization", scheme + " " + token))
               .timeout(TIMEOUT)
@@ -107,6 +115,9 @@ final class ChannelHttp {
     if (status == 429) {
       throw ChannelFailure.passing(message, askedWait(response, body));
     }
+    if (status == 403) {
+      throw ChannelFailure.forbidden(message);
+    }
     // Telegram answers 409 while another program polls with the same token.
     throw status >= 500 || status == 408 || status == 409
         ? ChannelFailure.passing(message)
@@ -130,7 +141,8 @@ final class ChannelHttp {
   }
 
   JsonWebSocket open(String url) throws InterruptedException {
-    return new JsonWebSocket(service, HttpClients.webSocket(environment), url);
+    return new JsonWebSocket(
+        service, HttpClients.webSocket(environment).header("User-Agent", userAgent), url);
   }
 
   /** The text as one part of a path or a query. */

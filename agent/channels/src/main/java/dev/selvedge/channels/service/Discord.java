@@ -2,6 +2,7 @@ package dev.selvedge.channels.service;
 
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.runtime.Version;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,6 +15,10 @@ import tools.jackson.databind.node.ObjectNode;
 final class Discord implements Channel {
   /** Guilds, their messages, direct messages, and the text of messages. */
   private static final int INTENTS = 37_377;
+
+  /** Discord refuses requests whose user agent has another form. */
+  private static final String USER_AGENT =
+      "DiscordBot (https://selvedge.dev, " + Version.CURRENT + ")";
 
   private static final int NO_EMBEDS = 4;
   private static final int DISPATCH = 0;
@@ -34,7 +39,7 @@ final class Discord implements Channel {
   private @Nullable Long sequence;
 
   Discord(String url, String token, Environment environment) {
-    this.wire = new ChannelHttp("Discord", url, token, "Bot", environment);
+    this.wire = new ChannelHttp("Discord", url, token, "Bot", environment).as(USER_AGENT);
     this.token = token;
     this.clock = environment.clock();
   }

@@ -170,7 +170,12 @@ final class Matrix implements Channel {
 
   @Override
   public void send(Outgoing message) throws InterruptedException {
-    ObjectNode body = Json.object().put("msgtype", "m.text").put("body", message.text());
+    ObjectNode body =
+        Json.object()
+            .put("msgtype", "m.text")
+            .put("body", message.text())
+            .put("format", "org.matrix.custom.html")
+            .put("formatted_body", ChatMarkup.MATRIX.render(message.text()));
     body.putObject("m.mentions");
     wire.call("PUT", path(message.chat()) + "/send/m.room.message/" + message.id(), body);
   }

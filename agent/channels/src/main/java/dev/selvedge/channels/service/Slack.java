@@ -116,10 +116,7 @@ final class Slack implements Channel {
     ObjectNode body =
         Json.object()
             .put("channel", place[0])
-            // Escaped, so that `<!channel>` in a reply calls nobody.
-            .put(
-                "text",
-                message.text().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
+            .put("text", ChatMarkup.SLACK.render(message.text()))
             .put("unfurl_links", false)
             .put("unfurl_media", false);
     checked(bot.post("/chat.postMessage", thread.isEmpty() ? body : body.put("thread_ts", thread)));

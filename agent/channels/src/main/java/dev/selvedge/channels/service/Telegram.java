@@ -32,6 +32,12 @@ final class Telegram implements Channel {
   public void listen(Port port) throws InterruptedException {
     JsonNode me = wire.get("/getMe").path("result");
     port.connected("@" + me.path("username").asString(""));
+    if (port.hearsGroups() && !me.path("can_read_all_group_messages").asBoolean(true)) {
+      port.warn(
+          "The bot's privacy mode is on, so in a group it gets only commands and replies to its own"
+              + " messages, and no mentions. Turn that off with /setprivacy at @BotFather and add"
+              + " the bot to the group again, or make it an admin there.");
+    }
     // No offset is kept across starts: Telegram resends all that is unconfirmed, and may renumber.
     long offset = 0;
     for (boolean live = false; ; live = true) {
@@ -75,9 +81,21 @@ final class Telegram implements Channel {
 
   @Override
   public void send(Outgoing message) throws InterruptedException {
-    ObjectNode body = to(message.chat()).put("text", message.text());
+    ObjectNode body = to(message.chat());
     body.putObject("link_preview_options").put("is_disabled", true);
-    wire.post("/sendMessage", body);
+    try {
+      wire.post(
+          "/sendMessage",
+          body.deepCopy()
+              .put("text", ChatMarkup.TELEGRAM.render(message.text()))
+              .put("parse_mode", "HTML"));
+    } catch (ChannelFailure refusal) {
+      if (refusal.isPassing()
+          || !refusal.getMessage().matches("(?is).*(entit|too long|empty|URL).*")) {
+        throw refusal;
+      }
+      wire.post("/sendMessage", body.put("text", message.text()));
+    }
   }
 
   @Override

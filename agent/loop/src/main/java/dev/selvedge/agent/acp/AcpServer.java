@@ -2,6 +2,7 @@ package dev.selvedge.agent.acp;
 
 import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.ConversationOptions;
+import dev.selvedge.agent.model.ModelSettings;
 import dev.selvedge.agent.store.Session;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
@@ -36,6 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AcpServer {
   private static final int MAX_MESSAGE_BYTES = 16 << 20;
   private static final int METHOD_NOT_FOUND = -32601;
+  private static final int AUTH_REQUIRED = -32000;
 
   private final Agent agent;
   private final @Nullable String model;
@@ -119,6 +121,7 @@ public final class AcpServer {
           switch (error.code()) {
             case VALIDATION, TOO_LARGE -> -32602;
             case NOT_FOUND -> -32002;
+            case UNAUTHENTICATED -> AUTH_REQUIRED;
             case CANCELLED -> -32800;
             default -> -32603;
           };
@@ -132,10 +135,14 @@ public final class AcpServer {
   private JsonNode answer(String method, JsonNode params) {
     switch (method) {
       case "initialize" -> {
-        return introduction();
+        return introduction(params.path("clientCapabilities"));
       }
       case "session/new" -> {
-        return Json.object().put("sessionId", open(params, null).conversation().id());
+        if (model == null && agent.core().settings().get(ModelSettings.DEFAULT).isBlank()) {
+          throw new McpException(AUTH_REQUIRED, "No model is chosen. Run `selvedge agent setup`.");
+        }
+        EditorSession session = open(params, null);
+        return modesOf(session).put("sessionId", session.conversation().id());
       }
       case "session/list" -> {
         return list(params);
@@ -146,8 +153,12 @@ public final class AcpServer {
             .map(message -> SessionUpdates.of(message, agent))
             .flatMap(List::stream)
             .forEach(session::send);
+        return modesOf(session);
       }
-      case "session/resume" -> reopen(params);
+      case "session/resume" -> {
+        return modesOf(reopen(params));
+      }
+      case "session/set_mode" -> sessionIn(params).useMode(params.path("modeId").asString(""));
       case "session/close" -> close(sessionIn(params));
       case "authenticate" -> {}
       default ->
@@ -157,17 +168,29 @@ public final class AcpServer {
     return Json.object();
   }
 
-  private static JsonNode introduction() {
+  private static ObjectNode modesOf(EditorSession session) {
+    return Json.object().set("modes", SessionUpdates.modes(session.conversation().mode()));
+  }
+
+  /** An editor that can open a terminal is offered set-up as the way to sign in. */
+  private static JsonNode introduction(JsonNode capabilities) {
+    boolean hasTerminal =
+        capabilities.at("/auth/terminal").asBoolean(false)
+            || capabilities.at("/_meta/terminal-auth").asBoolean(false);
+    String setUp =
+        """
+        {"type": "terminal", "id": "setup", "name": "Choose a model and give its key", "args": ["--setup"]}
+        """;
     return Json.parse(
         """
-        {"protocolVersion": 1, "authMethods": [],
+        {"protocolVersion": 1, "authMethods": [%s],
          "agentInfo": {"name": "selvedge", "title": "Selvedge", "version": "%s"},
          "agentCapabilities": {"loadSession": true,
-           "promptCapabilities": {"image": false, "audio": false, "embeddedContext": true},
+           "promptCapabilities": {"image": true, "audio": false, "embeddedContext": true},
            "mcpCapabilities": {"http": true, "sse": false},
            "sessionCapabilities": {"list": {}, "resume": {}, "close": {}}}}
         """
-            .formatted(Version.CURRENT),
+            .formatted(hasTerminal ? setUp : "", Version.CURRENT),
         "The introduction");
   }
 

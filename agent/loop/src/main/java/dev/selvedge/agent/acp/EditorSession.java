@@ -3,9 +3,13 @@ package dev.selvedge.agent.acp;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.PromptCommands;
 import dev.selvedge.agent.loop.TurnEvent;
 import dev.selvedge.agent.loop.TurnOutcome;
+import dev.selvedge.agent.loop.UserInput;
 import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.api.Content;
+import dev.selvedge.api.Images;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Tool.NoInput;
 import dev.selvedge.api.ToolError;
@@ -16,9 +20,13 @@ import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
+import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -44,6 +52,7 @@ final class EditorSession implements UserPrompter {
   private final EditorConnection editor;
   private final Conversation conversation;
   private final Map<String, String> running = new ConcurrentSkipListMap<>();
+  private final Set<String> allowedScopes = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Cancellation> prompt = new AtomicReference<>();
 
   EditorSession(EditorConnection editor, Function<UserPrompter, Conversation> open) {
@@ -60,21 +69,22 @@ final class EditorSession implements UserPrompter {
   }
 
   void announceCommands() {
-    Map<String, String> commands = new TreeMap<>(conversation.hooks().commands());
+    Map<String, String> commands = new TreeMap<>(new PromptCommands(conversation).help());
+    commands.putAll(conversation.hooks().commands());
     commands.putAll(COMMANDS);
     send(SessionUpdates.commands(commands));
   }
 
   /** Reserves the session at once, so that a cancellation which follows finds the prompt. */
   Supplier<JsonNode> begin(JsonNode blocks) {
-    String text = text(blocks);
+    UserInput input = new UserInput(text(blocks)).with(images(blocks));
     Cancellation cancellation = new Cancellation();
     if (!prompt.compareAndSet(null, cancellation)) {
       throw ToolError.conflict("A prompt is still running in this session. Cancel it first.");
     }
     return () -> {
       try {
-        return Json.object().put("stopReason", answer(text, cancellation));
+        return Json.object().put("stopReason", answer(input, cancellation));
       } finally {
         prompt.set(null);
       }
@@ -86,20 +96,31 @@ final class EditorSession implements UserPrompter {
     conversation.cancel();
   }
 
-  private String answer(String text, Cancellation cancellation) {
+  private String answer(UserInput input, Cancellation cancellation) {
+    String text = input.typed();
     Optional<String> commanded =
         text.startsWith("/") ? command(text.substring(1).strip(), cancellation) : Optional.empty();
     if (commanded.isPresent()) {
       send(SessionUpdates.aside(commanded.get()));
       return "end_turn";
     }
-    TurnOutcome.Stop stop = conversation.say(text, this::relay, cancellation).stop();
-    if (stop == TurnOutcome.Stop.MAX_SPEND) {
+    String[] words = (text + " ").split("\\s", 2);
+    UserInput expanded =
+        words[0].matches("/[\\w:-]+")
+            ? new PromptCommands(conversation)
+                .expand(words[0].substring(1), words[1].strip(), this::relay, cancellation)
+                .map(made -> made.with(input.images()))
+                .orElse(input)
+            : input;
+    TurnOutcome.Stop stop = conversation.say(expanded, this::relay, cancellation).stop();
+    if (stop == TurnOutcome.Stop.MAX_SPEND || stop == TurnOutcome.Stop.NO_ANSWER) {
       send(SessionUpdates.aside(stop.explanation()));
     }
-    return stop == TurnOutcome.Stop.MAX_ITERATIONS || stop == TurnOutcome.Stop.MAX_SPEND
-        ? "max_turn_requests"
-        : JsonShape.nameOf(stop);
+    return switch (stop) {
+      case MAX_ITERATIONS, MAX_SPEND -> "max_turn_requests";
+      case NO_ANSWER -> "end_turn";
+      case END_TURN, MAX_TOKENS, REFUSAL, CANCELLED -> JsonShape.nameOf(stop);
+    };
   }
 
   private Optional<String> command(String line, Cancellation cancellation) {
@@ -143,6 +164,7 @@ final class EditorSession implements UserPrompter {
             block ->
                 switch (block.path("type").asString("")) {
                   case "text" -> block.path("text").asString("");
+                  case "image" -> "[An image is attached.]";
                   case "resource_link" ->
                       "["
                           + block.path("name").asString("")
@@ -158,9 +180,32 @@ final class EditorSession implements UserPrompter {
                           + "\n</file>";
                   default ->
                       throw ToolError.invalid(
-                          "This agent takes text and files, not images or sound.");
+                          "This agent takes text, files and images, not sound.");
                 })
         .collect(joining("\n"));
+  }
+
+  private static List<Content> images(JsonNode blocks) {
+    ToolError unreadable =
+        ToolError.invalid("An image must be a PNG, JPEG, GIF or WebP, in base64.");
+    try {
+      return blocks
+          .valueStream()
+          .filter(block -> block.path("type").asString("").equals("image"))
+          .map(
+              block ->
+                  Images.of(
+                          Base64.getDecoder().decode(block.path("data").asString("")), "The image")
+                      .orElseThrow(() -> unreadable))
+          .toList();
+    } catch (IllegalArgumentException _) {
+      throw unreadable;
+    }
+  }
+
+  void useMode(String name) {
+    conversation.useMode(Conversation.modeNamed(name));
+    allowedScopes.clear();
   }
 
   /** An editor has no forms, only permission requests. */
@@ -176,6 +221,14 @@ final class EditorSession implements UserPrompter {
 
   @Override
   public UserPrompter.Answer confirm(String question) {
+    return confirm(question, "");
+  }
+
+  @Override
+  public UserPrompter.Answer confirm(String question, String scope) {
+    if (allowedScopes.contains(scope)) {
+      return UserPrompter.Answer.YES;
+    }
     Cancellation cancellation = prompt.get();
     if (cancellation == null) {
       return UserPrompter.Answer.NO;
@@ -189,10 +242,23 @@ final class EditorSession implements UserPrompter {
     ArrayNode options = params.putArray("options");
     options.addObject().put("optionId", "allow").put("name", "Allow").put("kind", "allow_once");
     options.addObject().put("optionId", "reject").put("name", "Reject").put("kind", "reject_once");
+    if (!scope.isEmpty()) {
+      options
+          .addObject()
+          .put("optionId", "always")
+          .put("name", "Allow " + scope)
+          .put("kind", "allow_always");
+    }
     JsonNode outcome =
         editor.ask("session/request_permission", params, cancellation).path("outcome");
-    return outcome.path("outcome").asString("").equals("selected")
-            && outcome.path("optionId").asString("").equals("allow")
+    String chosen =
+        outcome.path("outcome").asString("").equals("selected")
+            ? outcome.path("optionId").asString("")
+            : "";
+    if (chosen.equals("always") && !scope.isEmpty()) {
+      allowedScopes.add(scope);
+    }
+    return chosen.equals("allow") || allowedScopes.contains(scope)
         ? UserPrompter.Answer.YES
         : UserPrompter.Answer.NO;
   }

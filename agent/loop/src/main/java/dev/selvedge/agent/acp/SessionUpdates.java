@@ -4,6 +4,7 @@ import dev.selvedge.agent.loop.Agent;
 import dev.selvedge.agent.loop.ToolCallSummary;
 import dev.selvedge.agent.loop.TurnEvent;
 import dev.selvedge.agent.model.Message;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Texts;
@@ -29,6 +30,12 @@ final class SessionUpdates {
       case TurnEvent.ToolStart start ->
           List.of(started(agent, start.id(), start.tool(), start.arguments()));
       case TurnEvent.ToolProgress _ -> List.of();
+      case TurnEvent.ToolOutput output ->
+          List.of(
+              update("tool_call_update")
+                  .put("toolCallId", output.id())
+                  .set("content", content("````\n" + output.tail() + "\n````")));
+      case TurnEvent.Spent spent when spent.window() == 0 -> List.of();
       case TurnEvent.ToolEnd end when end.output().path("todos").isArray() ->
           List.of(ended(end.id(), false, end.text()), plan(end.output().path("todos")));
       case TurnEvent.ToolEnd end ->
@@ -74,6 +81,21 @@ final class SessionUpdates {
     ArrayNode list = update.putArray("availableCommands");
     commands.forEach((name, help) -> list.addObject().put("name", name).put("description", help));
     return update;
+  }
+
+  static ObjectNode modes(WorkspaceTools.Mode current) {
+    ObjectNode modes = Json.object().put("currentModeId", JsonShape.nameOf(current));
+    ArrayNode list = modes.putArray("availableModes");
+    list.addObject()
+        .put("id", "edit")
+        .put("name", "Edit")
+        .put("description", "Edits files without asking");
+    list.addObject()
+        .put("id", "review")
+        .put("name", "Review")
+        .put("description", "Asks before each edit");
+    list.addObject().put("id", "plan").put("name", "Plan").put("description", "Changes nothing");
+    return modes;
   }
 
   static ArrayNode content(String text) {

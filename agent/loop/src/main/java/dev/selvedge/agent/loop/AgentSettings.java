@@ -1,6 +1,7 @@
 package dev.selvedge.agent.loop;
 
 import dev.selvedge.api.Setting;
+import dev.selvedge.api.WorkspaceTools;
 import java.util.List;
 
 /** The settings that shape and bound a conversation. */
@@ -35,6 +36,13 @@ public final class AgentSettings {
           String.class,
           "",
           "Tools and toolsets that the agent may not use, with commas between");
+  static final Setting<WorkspaceTools.Mode> MODE =
+      new Setting<>(
+          "tools.mode",
+          WorkspaceTools.Mode.class,
+          WorkspaceTools.Mode.EDIT,
+          "How a conversation starts: edit; review, to approve each edit; or plan, to change"
+              + " nothing");
   static final Setting<String> PERSONALITY =
       new Setting<>(
           "display.personality",
@@ -80,6 +88,7 @@ public final class AgentSettings {
           COMPACT_AT,
           PARALLEL,
           DISABLED,
+          MODE,
           PERSONALITY,
           DELEGATE_MODEL,
           DELEGATE_AT_ONCE,

@@ -34,8 +34,14 @@ final class ApprovalPrompts implements UserPrompter {
   }
 
   @Override
-  public synchronized UserPrompter.Answer confirm(String question) {
-    UserPrompter.Answer answer = agreesToAll ? UserPrompter.Answer.YES : person.confirm(question);
+  public UserPrompter.Answer confirm(String question) {
+    return confirm(question, "");
+  }
+
+  @Override
+  public synchronized UserPrompter.Answer confirm(String question, String scope) {
+    UserPrompter.Answer answer =
+        agreesToAll ? UserPrompter.Answer.YES : person.confirm(question, scope);
     if (answer == UserPrompter.Answer.NOT_ASKED) {
       notices.accept(
           "Refused, since nobody could be asked; --yes allows it: "

@@ -15,9 +15,11 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolReply;
 import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.agent.AgentEvent;
 import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.mcp.client.ServerTools;
@@ -61,6 +63,7 @@ public final class Conversation implements AutoCloseable {
   private final AtomicReference<@Nullable Turn> turn = new AtomicReference<>();
   private final AtomicInteger children = new AtomicInteger();
   private volatile Model model;
+  private volatile WorkspaceTools.Mode mode = WorkspaceTools.Mode.EDIT;
   private volatile List<ConversationTools.Item> todo = List.of();
 
   Conversation(
@@ -104,6 +107,9 @@ public final class Conversation implements AutoCloseable {
     workspace = new WorkspaceClient(agent.core().dispatcher(), owner(Surface.CLI));
     try {
       place = parent != null ? parent.place : workspace.open(opening);
+      if (parent == null) {
+        useMode(requireNonNullElse(limits.mode(), agent.setting(AgentSettings.MODE)));
+      }
     } catch (RuntimeException e) {
       agent.toolset().conversations().remove(this);
       throw e;
@@ -128,6 +134,11 @@ public final class Conversation implements AutoCloseable {
 
   /** As {@link #say(String, Consumer)}, for one who may have to cancel before it has begun. */
   public TurnOutcome say(String message, Consumer<TurnEvent> listener, Cancellation cancellation) {
+    return say(new UserInput(message), listener, cancellation);
+  }
+
+  public TurnOutcome say(UserInput input, Consumer<TurnEvent> listener, Cancellation cancellation) {
+    String message = input.message().text();
     if (message.isBlank() || message.length() > MAX_MESSAGE_CHARACTERS) {
       throw ToolError.invalid(
           "A message must have between 1 and "
@@ -140,14 +151,14 @@ public final class Conversation implements AutoCloseable {
           if (parent == null) {
             workspace.beginTurn();
           }
-          return next.take(message);
+          return next.take(input);
         });
   }
 
   /** Summarizes all but the latest messages, and returns how many that were. */
   public int compact(Consumer<TurnEvent> listener, Cancellation cancellation) {
     return exclusively(
-        new Turn(this, listener, cancellation), next -> next.compact(model.facts().window()));
+        new Turn(this, listener, cancellation), next -> next.compact(model.window()));
   }
 
   /**
@@ -162,6 +173,36 @@ public final class Conversation implements AutoCloseable {
     return exclusively(
         new Turn(this, listener, cancellation),
         next -> hooks.command(name, arguments, new ToolCallRunner(this, next)::makeForCommand));
+  }
+
+  /** Makes one call between turns, through the model's guards. It stays out of the history. */
+  ToolReply callAsModel(
+      String tool, ObjectNode input, Consumer<TurnEvent> listener, Cancellation cancellation) {
+    return exclusively(
+        new Turn(this, listener, cancellation),
+        next -> new ToolCallRunner(this, next).makeForCommand(tool, input));
+  }
+
+  /** Runs a command that the person typed, and so has approved, outside the sandbox. */
+  public Result runAsOwner(String command, Progress progress) {
+    return workspace.run(command, progress);
+  }
+
+  public WorkspaceTools.Mode mode() {
+    return parent == null ? mode : parent.mode();
+  }
+
+  public void useMode(WorkspaceTools.Mode next) {
+    if (next != mode) {
+      workspace.setMode(next);
+      mode = next;
+    }
+  }
+
+  public static WorkspaceTools.Mode modeNamed(String typed) {
+    return Binder.STRICT
+        .bind(Json.object().put("mode", typed), WorkspaceTools.ModeChange.class, "")
+        .mode();
   }
 
   private <T> T exclusively(Turn next, Function<Turn, T> work) {
@@ -298,6 +339,7 @@ public final class Conversation implements AutoCloseable {
   /** Leaves this conversation for a new one, held in the same way. */
   public Conversation startOver() {
     Conversation next = agent.open(opening.afresh(model.id()));
+    next.useMode(mode);
     close();
     next.untold.addAll(takeNotices());
     next.hooks.tell(new AgentEvent.SessionReset());
@@ -373,7 +415,8 @@ public final class Conversation implements AutoCloseable {
       throw ToolError.invalid(
           "Spending is limited, but the price of "
               + chosen.id()
-              + " is not known. Give its input and output prices in the setting `models`.");
+              + " is not known. `selvedge agent models` fetches it, or give it in the setting"
+              + " `models`.");
     }
   }
 

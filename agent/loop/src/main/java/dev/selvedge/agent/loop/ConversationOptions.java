@@ -3,6 +3,7 @@ package dev.selvedge.agent.loop;
 import static java.util.stream.Collectors.toSet;
 
 import dev.selvedge.api.UserPrompter;
+import dev.selvedge.api.WorkspaceTools;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -51,20 +52,29 @@ public record ConversationOptions(
       @Nullable Boolean worktree,
       @Nullable String sandbox,
       @Nullable Integer maxIterations,
-      @Nullable Double maxSpend) {
+      @Nullable Double maxSpend,
+      WorkspaceTools.@Nullable Mode mode) {
     public static final Limits USUAL =
-        new Limits(false, false, List.of(), Set.of(), null, null, null, null);
+        new Limits(false, false, List.of(), Set.of(), null, null, null, null, null);
 
     /** The same, with these tools or toolsets withheld as well. */
     public Limits without(Set<String> tools) {
       Set<String> all = Stream.concat(withheld.stream(), tools.stream()).collect(toSet());
       return new Limits(
-          agreesToAll, allowWrite, toolsets, all, worktree, sandbox, maxIterations, maxSpend);
+          agreesToAll, allowWrite, toolsets, all, worktree, sandbox, maxIterations, maxSpend, mode);
     }
 
     public Limits withoutWorktree() {
       return new Limits(
-          agreesToAll, allowWrite, toolsets, withheld, false, sandbox, maxIterations, maxSpend);
+          agreesToAll,
+          allowWrite,
+          toolsets,
+          withheld,
+          false,
+          sandbox,
+          maxIterations,
+          maxSpend,
+          mode);
     }
 
     /** The same for a sub-agent, which works in its parent's workspace. */
@@ -77,7 +87,8 @@ public record ConversationOptions(
           worktree,
           sandbox,
           iterations,
-          maxSpend);
+          maxSpend,
+          mode);
     }
   }
 

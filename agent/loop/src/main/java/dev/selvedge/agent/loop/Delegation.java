@@ -12,6 +12,7 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -131,6 +132,9 @@ public final class Delegation {
                 if (event instanceof TurnEvent.ToolStart start) {
                   trace.add(start.tool());
                   progress.accept(start.tool());
+                } else if (event instanceof TurnEvent.ToolEnd end
+                    && !end.output().path("diff").asString("").isEmpty()) {
+                  showEdit(parent.runningTurn(), child.id() + "/" + end.id(), end);
                 }
               },
               cancellation);
@@ -145,6 +149,14 @@ public final class Delegation {
     } catch (ToolError e) {
       return new Report(index, "error", null, e.getMessage(), null, TokenUsageTotals.NONE, trace);
     }
+  }
+
+  /** The person sees a sub-agent's edits as they see its parent's. */
+  private static void showEdit(Turn turn, String id, TurnEvent.ToolEnd end) {
+    turn.emit(
+        new TurnEvent.ToolStart(
+            id, end.tool(), Json.object().set("path", end.output().path("path"))));
+    turn.emit(new TurnEvent.ToolEnd(id, end.tool(), false, end.text(), end.output(), end.millis()));
   }
 
   private static ConversationOptions opening(Conversation parent, Task task, int iterations) {

@@ -30,7 +30,15 @@ public final class DisplaySettings {
           false,
           "Whether the model's reasoning stays on the screen");
 
-  public static final List<Setting<?>> ALL = List.of(TOOL_PROGRESS, SHOW_COST, SHOW_REASONING);
+  public static final Setting<Boolean> FULL_SCREEN =
+      new Setting<>(
+          "display.full_screen",
+          Boolean.class,
+          false,
+          "Whether browsers open over the whole screen; Ctrl-F switches");
+
+  public static final List<Setting<?>> ALL =
+      List.of(TOOL_PROGRESS, SHOW_COST, SHOW_REASONING, FULL_SCREEN);
 
   private DisplaySettings() {}
 }

@@ -21,6 +21,10 @@ final class ModelRequester implements Model.Observer {
   private final Turn turn;
   private final Message.User asked;
   private final Message.User withContext;
+
+  @SuppressWarnings("JdkObsolete") // A cancelled request's thread may still add to it.
+  private final StringBuffer unfinished = new StringBuffer();
+
   private ModelRequest prompt = new ModelRequest("", List.of(), List.of());
   private AgentEvent.Request request = new AgentEvent.Request("", "", "", 0, 0, 0);
 
@@ -33,16 +37,19 @@ final class ModelRequester implements Model.Observer {
     this.turn = turn;
     this.asked = asked;
     this.withContext =
-        context.isEmpty() ? asked : new Message.User(asked.text() + "\n\n" + context);
+        context.isEmpty()
+            ? asked
+            : new Message.User(asked.text() + "\n\n" + context, asked.images());
   }
 
   /** The model's next reply, which is stored by the time that it is returned. */
   ModelReply next() {
     Agent agent = conversation.agent;
-    int window = conversation.model().facts().window();
+    int window = conversation.model().window();
     boolean mayCompact = agent.setting(AgentSettings.COMPACT);
     prompt = prompt();
     if (mayCompact
+        && window > 0
         && prompt.tokens() + underestimate > window * agent.setting(AgentSettings.COMPACT_AT)
         && turn.compact(window) > 0) {
       prompt = prompt();
@@ -52,12 +59,17 @@ final class ModelRequester implements Model.Observer {
     } catch (ToolError e) {
       if (!mayCompact
           || !RequestFailure.of(e).overflow()
-          || turn.compact(Math.min(window, prompt.tokens())) == 0) {
+          || turn.compact(window > 0 ? Math.min(window, prompt.tokens()) : prompt.tokens()) == 0) {
         throw e;
       }
       prompt = prompt();
       return ask();
     }
+  }
+
+  /** The text of a reply that has not ended. */
+  String unfinished() {
+    return unfinished.toString();
   }
 
   private ModelRequest prompt() {
@@ -72,6 +84,7 @@ final class ModelRequester implements Model.Observer {
   private ModelReply ask() {
     long start = System.nanoTime();
     ModelReply answer = conversation.model().ask(prompt, this, turn.cancellation);
+    unfinished.setLength(0);
     Duration took = Duration.ofNanos(System.nanoTime() - start);
     Message.Assistant message = answer.message();
     TokenUsageTotals usage = answer.usage();
@@ -92,7 +105,7 @@ final class ModelRequester implements Model.Observer {
         new TurnEvent.Spent(
             conversation.session().usage(),
             prompt.tokens() + underestimate + message.tokens(),
-            conversation.model().facts().window()));
+            conversation.model().window()));
     conversation
         .hooks()
         .tell(
@@ -109,6 +122,7 @@ final class ModelRequester implements Model.Observer {
 
   @Override
   public void attempting(Model model) {
+    unfinished.setLength(0);
     Provider provider = model.provider();
     request =
         new AgentEvent.Request(
@@ -140,6 +154,7 @@ final class ModelRequester implements Model.Observer {
 
   @Override
   public void text(String piece) {
+    unfinished.append(piece);
     turn.emit(new TurnEvent.Text(piece));
   }
 
@@ -150,6 +165,7 @@ final class ModelRequester implements Model.Observer {
 
   @Override
   public void retrying(String why) {
+    unfinished.setLength(0);
     turn.log(AgentLog.Level.WARN, why);
     turn.emit(new TurnEvent.Retry(why));
   }

@@ -85,17 +85,23 @@ final class SystemPrompt {
         .collect(joining("\n\n"));
   }
 
-  /** One file from each folder, from the repository's root down, so that the nearest comes last. */
-  private static String projectInstructions(Path folder, Consumer<String> notices) {
+  /** From the repository's root down to this folder, or this folder alone. */
+  static List<Path> projectFolders(Path folder) {
     List<Path> upwards = new ArrayList<>();
-    Path root = folder;
-    for (; root != null && !Files.exists(root.resolve(".git")); root = root.getParent()) {
-      upwards.add(root);
+    for (Path each = folder; each != null; each = each.getParent()) {
+      upwards.add(each);
+      if (Files.exists(each.resolve(".git"))) {
+        return upwards.reversed();
+      }
     }
-    Path top = root == null ? folder : root;
-    return (root == null
-            ? Stream.of(folder)
-            : Stream.concat(Stream.of(root), upwards.reversed().stream()))
+    return List.of(folder);
+  }
+
+  /** One file from each folder, so that the nearest comes last. */
+  private static String projectInstructions(Path folder, Consumer<String> notices) {
+    List<Path> folders = projectFolders(folder);
+    Path top = folders.getFirst();
+    return folders.stream()
         .flatMap(each -> instructionsIn(each).stream())
         .filter(file -> liesIn(top, file))
         .map(file -> "# Project instructions, from " + file + "\n\n" + read(file, notices))
@@ -113,7 +119,7 @@ final class SystemPrompt {
   }
 
   /** A link in someone else's repository must not lead a private file to the model. */
-  private static boolean liesIn(Path folder, Path file) {
+  static boolean liesIn(Path folder, Path file) {
     try {
       return file.toRealPath().startsWith(folder.toRealPath());
     } catch (IOException _) {

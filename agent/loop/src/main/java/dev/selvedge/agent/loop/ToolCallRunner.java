@@ -8,6 +8,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolReply;
 import dev.selvedge.api.UserPrompter;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.agent.AgentEvent;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.CredentialRedactor;
@@ -104,7 +105,11 @@ final class ToolCallRunner {
     try {
       Result result = dispatch(call);
       return new Message.ToolResult(
-          call.id(), call.tool(), result.text(), result instanceof Result.Failure);
+          call.id(),
+          call.tool(),
+          result.text(),
+          result instanceof Result.Failure,
+          Attachments.imagesIn(result));
     } finally {
       workers.release();
     }
@@ -175,6 +180,10 @@ final class ToolCallRunner {
       throw ToolError.forbidden(
           call.tool() + " is not available in this conversation. Do without it.");
     }
+    if (conversation.mode() == WorkspaceTools.Mode.PLAN
+        && listing.filter(ToolCallRunner::changesThings).isPresent()) {
+      throw ToolError.forbidden("In plan mode nothing is changed. Put the step in your plan.");
+    }
     String veto =
         conversation
             .hooks()
@@ -193,6 +202,14 @@ final class ToolCallRunner {
       throw ToolError.forbidden(
           "The user did not approve this call. Do not repeat it; tell them what you meant to do.");
     }
+  }
+
+  /** In plan mode commands run read-only, and sub-agents plan too. */
+  private static boolean changesThings(RegisteredTool listing) {
+    Tool<?, ?> tool = listing.tool();
+    return tool.effect().changesState()
+        && tool.kind() != Tool.Kind.EXECUTE
+        && !tool.name().equals(Delegation.NAME);
   }
 
   /**
@@ -215,6 +232,11 @@ final class ToolCallRunner {
           last = System.nanoTime();
           turn.emit(new TurnEvent.ToolProgress(call.id(), stage, done, total));
         }
+      }
+
+      @Override
+      public void output(String tail) {
+        turn.emit(new TurnEvent.ToolOutput(call.id(), tail));
       }
 
       @Override

@@ -8,6 +8,7 @@ import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.ModelReply;
 import dev.selvedge.agent.model.TokenUsageTotals;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.agent.AgentEvent;
 import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.Units;
@@ -18,6 +19,10 @@ import java.util.function.Consumer;
 
 /** The loop: ask the model, run its calls, and repeat until it has no more. */
 final class Turn {
+  private static final String PLANNING =
+      "[Plan mode is on, so nothing can be changed. Look into the task, ask what you must, and end"
+          + " with a plan for the user to approve.]";
+
   final Cancellation cancellation;
   private final Conversation conversation;
   private final Agent agent;
@@ -38,18 +43,23 @@ final class Turn {
     this.cancellation = cancellation;
   }
 
-  TurnOutcome take(String text) {
+  TurnOutcome take(UserInput input) {
+    String text = input.typed();
     boolean first = history.session().messages() == 0;
     if (first && conversation.depth() == 0) {
       hooks.tell(new AgentEvent.SessionStart());
     }
     history.answerOpenCalls();
-    Message.User message = new Message.User(text);
+    Message.User message = input.message();
     history.add(message);
     String context = hooks.tell(new AgentEvent.BeforeTurn(text, history::remarks, first)).context();
+    if (conversation.mode() == WorkspaceTools.Mode.PLAN) {
+      context = (context + "\n\n" + PLANNING).strip();
+    }
+    ModelRequester requests = new ModelRequester(conversation, this, message, context);
     TurnOutcome.Stop stop = null;
     try {
-      stop = loop(new ModelRequester(conversation, this, message, context));
+      stop = loop(requests);
       hooks.tell(new AgentEvent.AfterTurn(text, answer, history::remarks));
     } catch (ToolError e) {
       if (!cancellation.isCancelled()) {
@@ -57,6 +67,11 @@ final class Turn {
         throw e;
       }
       stop = TurnOutcome.Stop.CANCELLED;
+      String unfinished = requests.unfinished();
+      if (!unfinished.isBlank()) {
+        answer = unfinished;
+        history.add(Message.Assistant.interrupted(unfinished));
+      }
     } finally {
       history.answerOpenCalls();
       hooks.tell(
@@ -76,17 +91,28 @@ final class Turn {
         return TurnOutcome.Stop.MAX_SPEND;
       }
       hooks.takeRemarks().forEach(history::add);
-      conversation.takeSteering().forEach(text -> history.add(new Message.User(text)));
+      conversation
+          .takeSteering()
+          .forEach(
+              text ->
+                  history.add(
+                      Attachments.ofPerson(conversation).addTo(new UserInput(text)).message()));
 
       ModelReply reply = requests.next();
       List<Message.ToolCall> calls = reply.message().calls();
       answer = reply.message().text();
+      if (reply.finish() == ModelReply.Finish.CONTENT_FILTER) {
+        calls.forEach(
+            call ->
+                history.add(
+                    Message.ToolResult.failure(
+                        call, "The reply was refused, so this call was not made.")));
+        return TurnOutcome.Stop.REFUSAL;
+      }
       if (calls.isEmpty()) {
-        return switch (reply.finish()) {
-          case LENGTH -> TurnOutcome.Stop.MAX_TOKENS;
-          case CONTENT_FILTER -> TurnOutcome.Stop.REFUSAL;
-          case STOP, TOOL_CALLS -> TurnOutcome.Stop.END_TURN;
-        };
+        return reply.finish() == ModelReply.Finish.LENGTH
+            ? TurnOutcome.Stop.MAX_TOKENS
+            : answer.isBlank() ? TurnOutcome.Stop.NO_ANSWER : TurnOutcome.Stop.END_TURN;
       }
       if (reply.finish() == ModelReply.Finish.TOOL_CALLS) {
         new ToolCallRunner(conversation, this).run(calls);
@@ -103,7 +129,12 @@ final class Turn {
     return TurnOutcome.Stop.MAX_ITERATIONS;
   }
 
-  int compact(int room) {
+  /** A {@code window} of 0 is unknown, and then the model is trusted with what it has been sent. */
+  int compact(int window) {
+    int room =
+        window > 0
+            ? window
+            : Math.max(2_000, history.kept().stream().mapToInt(Message::tokens).sum());
     history.answerOpenCalls();
     int count = Compaction.run(history, conversation.model(), room, cancellation, this::charge);
     if (count > 0) {

@@ -19,6 +19,9 @@ public sealed interface TurnEvent {
 
   record ToolProgress(String id, String stage, long done, long total) implements TurnEvent {}
 
+  /** The last lines that a running command has printed, in place of those before. */
+  record ToolOutput(String id, String tail) implements TurnEvent {}
+
   /**
    * A call has ended.
    *
@@ -31,6 +34,6 @@ public sealed interface TurnEvent {
   /** Something that the person should know. */
   record Notice(String message) implements TurnEvent {}
 
-  /** A request was answered. The usage is the whole conversation's. */
+  /** A request was answered. The usage is the whole conversation's; an unknown window is 0. */
   record Spent(TokenUsageTotals usage, int contextTokens, int window) implements TurnEvent {}
 }

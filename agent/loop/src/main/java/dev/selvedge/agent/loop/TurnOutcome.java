@@ -22,7 +22,10 @@ public record TurnOutcome(
         "The turn stopped at its limit of requests. Ask it to go on, or raise"
             + " model.max_iterations."),
     MAX_SPEND("The conversation has reached its spending limit. Raise model.max_spend to go on."),
-    REFUSAL("The provider's content filter stopped the answer."),
+    REFUSAL(
+        "The model or its provider's filter refused to answer. Reword the request, or try another"
+            + " model."),
+    NO_ANSWER("The model ended its turn without a word. Ask again, or try another model."),
     CANCELLED("The turn was cancelled.");
 
     private final String explanation;

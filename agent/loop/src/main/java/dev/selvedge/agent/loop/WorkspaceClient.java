@@ -1,13 +1,16 @@
 package dev.selvedge.agent.loop;
 
 import dev.selvedge.api.Caller;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Tool.NoInput;
+import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.WorkspaceTools.Closed;
 import dev.selvedge.api.WorkspaceTools.Opened;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Dispatcher;
+import dev.selvedge.runtime.dispatch.Result;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -30,6 +33,19 @@ final class WorkspaceClient {
             .put("sandbox", opening.limits().sandbox());
     return call(WorkspaceTools.OPEN, wanted, Opened.class)
         .orElse(new Opened(root, null, "off", false, ""));
+  }
+
+  void setMode(WorkspaceTools.Mode mode) {
+    call(WorkspaceTools.SET_MODE, Json.tree(new WorkspaceTools.ModeChange(mode)), NoInput.class);
+  }
+
+  Result run(String command, Progress progress) {
+    return dispatcher.call(
+        owner,
+        WorkspaceTools.TERMINAL,
+        Json.object().put("command", command).put("unsandboxed", true).put("timeout", 3_600),
+        progress,
+        new ApprovalPrompts(UserPrompter.ABSENT, true, _ -> {}));
   }
 
   void beginTurn() {

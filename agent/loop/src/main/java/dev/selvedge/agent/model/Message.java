@@ -1,10 +1,11 @@
 package dev.selvedge.agent.model;
 
+import dev.selvedge.api.Content;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One entry of a conversation, in no provider's dialect. */
@@ -13,15 +14,35 @@ public sealed interface Message {
 
   /** About how many tokens a model will count for it. */
   default int tokens() {
-    return 4 + text().length() / 4;
+    return 4 + text().length() / 4 + 1_500 * images().size();
+  }
+
+  default List<Content> images() {
+    return List.of();
   }
 
   /** What the person wrote. */
-  record User(String text) implements Message {}
+  record User(String text, List<Content> images) implements Message {
+    public User(String text) {
+      this(text, List.of());
+    }
+  }
 
   /** What the model answered. */
   record Assistant(String text, List<ToolCall> calls, @Nullable Thought thought)
       implements Message {
+    private static final String INTERRUPTED = "\n\n[This reply was interrupted here.]";
+
+    /** What had come of a reply when its turn was cancelled. */
+    public static Assistant interrupted(String text) {
+      return saying(text + INTERRUPTED);
+    }
+
+    /** Whether it ends a turn. */
+    public boolean isFinal() {
+      return calls.isEmpty() && !text.endsWith(INTERRUPTED);
+    }
+
     public static Assistant saying(String text) {
       return new Assistant(text, List.of(), null);
     }
@@ -34,9 +55,10 @@ public sealed interface Message {
   }
 
   /** How one of the model's calls ended. */
-  record ToolResult(String callId, String tool, String text, boolean failed) implements Message {
+  record ToolResult(String callId, String tool, String text, boolean failed, List<Content> images)
+      implements Message {
     public static ToolResult failure(ToolCall call, String why) {
-      return new ToolResult(call.id(), call.tool(), why, true);
+      return new ToolResult(call.id(), call.tool(), why, true, List.of());
     }
   }
 
@@ -63,6 +85,16 @@ public sealed interface Message {
     }
   }
 
-  /** Reasoning, with the signatures under which only the same model takes it back. */
-  record Thought(String model, String text, Map<String, String> signatures, List<String> sealed) {}
+  /**
+   * Reasoning, which only the same model takes back.
+   *
+   * @param parts the reply's signed parts in their order, as the dialect that made them wrote them
+   * @param prefix the hash of what was sent before it, where the provider binds it to that
+   */
+  record Thought(
+      String model,
+      String text,
+      Provider.@Nullable Wire wire,
+      List<JsonNode> parts,
+      @Nullable String prefix) {}
 }

@@ -1,12 +1,18 @@
 package dev.selvedge.agent.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Lazy;
+import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.retry.Retry;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One model at one provider. Asking it repeats what is worth repeating, then tries the fallback.
@@ -31,25 +37,27 @@ public final class Model {
   private final ToolsetContext context;
   private final Provider provider;
   private final String name;
-  private final ModelLimitsAndPrices facts;
-  private final Lazy<StreamingRequest> dialect;
+  private final ProviderClient client;
+  private final Lazy<ModelInfo> info;
+  private final Lazy<ModelLimitsAndPrices> facts;
+  private final Workarounds workarounds = new Workarounds();
 
-  Model(
-      Models models,
-      ToolsetContext context,
-      Provider provider,
-      String name,
-      String key,
-      ModelLimitsAndPrices facts) {
+  /** What a local server said of its window once it had loaded the model. */
+  private volatile @Nullable OptionalInt served;
+
+  Model(Models models, ToolsetContext context, ProviderClient client, String name) {
     this.models = models;
     this.context = context;
-    this.provider = provider;
+    this.client = client;
+    this.provider = client.provider();
     this.name = name;
-    this.facts = facts;
-    this.dialect = new Lazy<>(() -> new StreamingRequest(this, key, context));
+    Optional<ModelLimitsAndPrices> written =
+        ModelLimitsAndPrices.written(id(), context.setting(ModelSettings.FACTS));
+    this.info = new Lazy<>(() -> new ModelCatalog(context).find(client.provider(), name));
+    this.facts = new Lazy<>(() -> ModelLimitsAndPrices.of(client.provider(), info(), written));
   }
 
-  /** Such as {@code openai/gpt-5}. */
+  /** As {@code PROVIDER/MODEL}. */
   public String id() {
     return provider.name() + "/" + name;
   }
@@ -63,16 +71,37 @@ public final class Model {
   }
 
   public ModelLimitsAndPrices facts() {
-    return facts;
+    return facts.get();
   }
 
-  /**
-   * Builds the HTTP client and loads the provider's library, so that the first request need not
-   * wait for it.
-   */
+  /** The tokens that it takes; 0 if that is not known. */
+  public int window() {
+    OptionalInt local = served;
+    return local != null && local.isPresent()
+        ? local.getAsInt()
+        : requireNonNullElse(facts().contextWindow(), 0);
+  }
+
+  ModelInfo info() {
+    return info.get();
+  }
+
+  Workarounds workarounds() {
+    return workarounds;
+  }
+
+  ProviderClient client() {
+    return client;
+  }
+
+  <T> T setting(Setting<T> setting) {
+    return context.setting(setting);
+  }
+
+  /** Loads what the first request would otherwise wait for. */
   public void prepare() {
-    ModelHttpClient.prepare(provider, context.environment());
-    dialect.get();
+    client.prepare();
+    facts();
   }
 
   /**
@@ -101,7 +130,7 @@ public final class Model {
             attempt -> {
               observer.attempting(this);
               try {
-                return cancellation.await(() -> dialect.get().ask(prompt, observer));
+                return cancellation.await(() -> send(prompt, observer));
               } catch (ToolError e) {
                 RequestFailure requestFailure = RequestFailure.of(e);
                 if (requestFailure.passing()) {
@@ -120,5 +149,56 @@ public final class Model {
                 throw e;
               }
             });
+  }
+
+  private ModelReply send(ModelRequest prompt, Observer observer) {
+    ReplyBuilder reply = new ReplyBuilder(observer);
+    Dialect dialect = Dialect.of(this, prompt, reply);
+    ObjectNode body = dialect.body();
+    try {
+      client.stream(
+          dialect.path(), body, Duration.ofSeconds(setting(ModelSettings.TIMEOUT)), dialect::read);
+    } catch (ToolError e) {
+      RequestFailure failure = RequestFailure.of(e);
+      Workarounds.Kind workaround =
+          workarounds
+              .learn(
+                  failure.rejected() ? failure.cause() : "",
+                  prompt.messages(),
+                  () -> !dialect.body().equals(body))
+              .orElseThrow(() -> e);
+      observer.retrying(failure.cause() + " Asking again " + workaround.remedy + ".");
+      return send(prompt, observer);
+    }
+    // A stream that ends without saying why was cut, and its last call may be half a call.
+    ModelReply.Finish finish = reply.finish;
+    if (finish == null) {
+      throw client.brokeOff("it has no end");
+    }
+    checkNothingWasCut(prompt, reply.sent);
+    return reply.build(this, finish);
+  }
+
+  /** A local server cuts what exceeds its window and answers all the same. */
+  private void checkNothingWasCut(ModelRequest prompt, long counted) {
+    if (!provider.isLocalProgram()) {
+      return;
+    }
+    if (served == null) {
+      served = new LocalServer(client).window(name);
+    }
+    if (window() > 0
+        && prompt.tokens() > window()
+        && counted <= window()
+        && counted < prompt.tokens() * 0.75) {
+      throw RequestFailure.overflowed(
+          provider.name()
+              + " holds only "
+              + Units.count(window(), "token")
+              + " of about "
+              + Units.number(prompt.tokens())
+              + ", and cut the rest. "
+              + LocalServer.ADVICE);
+    }
   }
 }

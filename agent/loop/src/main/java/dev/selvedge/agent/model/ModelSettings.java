@@ -10,10 +10,13 @@ public final class ModelSettings {
   /** How hard a model thinks before it answers. */
   public enum Effort {
     DEFAULT,
+    NONE,
     MINIMAL,
     LOW,
     MEDIUM,
-    HIGH
+    HIGH,
+    XHIGH,
+    MAX
   }
 
   public static final Setting<String> DEFAULT =
@@ -67,6 +70,13 @@ public final class ModelSettings {
           "By PROVIDER/MODEL: context_window, and input, cached and output in US dollars for a"
               + " million tokens");
 
+  static final Setting<String> CATALOG =
+      new Setting<>(
+          "model.catalog",
+          String.class,
+          "https://models.dev/api.json",
+          "The address or file from which set-up takes prices and windows; off for none");
+
   public static final List<Setting<?>> ALL =
       List.of(
           DEFAULT,
@@ -78,7 +88,8 @@ public final class ModelSettings {
           TIMEOUT,
           EFFORT,
           PROVIDERS,
-          FACTS);
+          FACTS,
+          CATALOG);
 
   private ModelSettings() {}
 }

@@ -1,10 +1,11 @@
 package dev.selvedge.agent.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.DoctorCheck;
 import dev.selvedge.api.Effect;
-import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
@@ -13,8 +14,11 @@ import dev.selvedge.api.Untrusted;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -27,15 +31,16 @@ public final class ModelSetup {
 
   /** What set-up is told. */
   public record Input(
-      @Doc("PROVIDER/MODEL; by default the one in use, or the first provider that is found")
+      @Doc("PROVIDER/MODEL; by default the one in use, or one of the first provider that is found")
           @Nullable String model,
-      @Doc("Also send the model one short request") boolean test,
+      @Doc("Also have the model call a tool, and check a local server's window") boolean test,
       @Doc("Only say what was found") boolean dryRun) {}
 
   /** A provider as this machine has it. */
   public record Found(
       @Doc("Its name") String provider,
-      @Doc("The model that is proposed for it") String model,
+      @Doc("The model that was proposed when it last listed them, if it has") @Untrusted
+          String model,
       @Doc("Whether it has a key, or needs none and is installed") boolean ready,
       @Doc("The variable, or secret, for its key") @Nullable String key) {}
 
@@ -43,24 +48,25 @@ public final class ModelSetup {
   public record Output(
       @Doc("The model that is now in use") @Nullable String model,
       @Doc("Every provider, those that are ready first") List<Found> providers,
-      @Doc("The model's answer to the test") @Untrusted @Nullable String answer) {}
+      @Doc("The model's answer to the test") @Untrusted @Nullable String answer,
+      @Doc("What could not be checked or fetched") @Untrusted List<String> warnings) {}
 
   private final ToolsetContext context;
   private final Models models;
+  private final ModelCatalog catalog;
 
   public ModelSetup(ToolsetContext context, Models models) {
     this.context = context;
     this.models = models;
+    this.catalog = new ModelCatalog(context);
   }
 
   public Tool<?, ?> tool() {
-    return Tool.named(NAME, Input.class, Output.class)
+    return Tool.forOwner(NAME, Input.class, Output.class, Effect.WRITE)
         .description(
             "Finds the model providers that have a key, and saves the agent's model in the"
                 + " settings.")
-        .effect(Effect.WRITE)
-        .role(Role.ADMIN)
-        .traits(Trait.LOCAL_ONLY, Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT)
+        .traits(Trait.IDEMPOTENT, Trait.OPEN_WORLD)
         .view(ModelSetup::view)
         .handler(this::setUp);
   }
@@ -73,39 +79,75 @@ public final class ModelSetup {
             .toList();
     String current = context.setting(ModelSettings.DEFAULT);
     if (input.dryRun()) {
-      return new Output(current.isBlank() ? null : current, found, null);
+      return new Output(current.isBlank() ? null : current, found, null, List.of());
     }
-    String name =
-        Optional.ofNullable(input.model())
-            .or(() -> Optional.of(current).filter(each -> !each.isBlank()))
-            .or(
-                () ->
-                    found.stream()
-                        .filter(each -> each.ready() && !each.model().isEmpty())
-                        .map(Found::model)
-                        .findFirst())
+    List<String> warnings = new ArrayList<>();
+    String named = requireNonNullElse(input.model(), current);
+    Model model = models.named(named.isBlank() ? propose(found, call, warnings) : named);
+    if (!named.isBlank()) {
+      checkIsListed(model, call, warnings);
+    }
+    String answer = null;
+    if (input.test()) {
+      ModelTrial trial = new ModelTrial(model, new Cancellation());
+      answer = trial.callTool();
+      trial
+          .checkWindow()
+          .ifPresent(tokens -> catalog.keepWindow(model.provider(), model.name(), tokens));
+    }
+    call.callTool(
+        "set_setting",
+        Json.object().put("key", ModelSettings.DEFAULT.key()).put("value", model.id()));
+    return new Output(model.id(), found, answer, warnings);
+  }
+
+  private String propose(List<Found> found, Call call, List<String> warnings) {
+    Found first =
+        found.stream()
+            .filter(Found::ready)
+            .findFirst()
             .orElseThrow(
                 () ->
                     ToolError.notFound(
                         "No provider's key was found. Set one, such as ANTHROPIC_API_KEY,"
                             + " OPENAI_API_KEY or GEMINI_API_KEY, or name a local model, as in"
-                            + " --model ollama/gemma4:latest."));
-    Model model = models.named(name);
-    String answer =
-        input.test()
-            ? model
-                .askAlone(
-                    new ModelRequest(
-                        "", List.of(new Message.User("Answer with one word: ready")), List.of()),
-                    new Model.Observer() {},
-                    new Cancellation())
-                .message()
-                .text()
-            : null;
-    call.callTool(
-        "set_setting",
-        Json.object().put("key", ModelSettings.DEFAULT.key()).put("value", model.id()));
-    return new Output(model.id(), found, answer);
+                            + " --model ollama/MODEL."));
+    ModelListing.Output listed =
+        new ModelListing(context, models).list(models.provider(first.provider()), call.progress());
+    warnings.addAll(listed.warnings());
+    return Optional.ofNullable(listed.proposed())
+        .orElseThrow(
+            () ->
+                ToolError.notFound(
+                    "No model of "
+                        + first.provider()
+                        + " can be proposed. `selvedge agent models "
+                        + first.provider()
+                        + "` lists them; name one with --model."));
+  }
+
+  /**
+   * A provider may serve names that it does not list, so only one that it has shut down is refused.
+   */
+  private void checkIsListed(Model model, Call call, List<String> warnings) {
+    ModelCatalog.Listing listing =
+        catalog.refresh(
+            model.client(), call.progress(), problem -> warnings.add(problem.getMessage()));
+    String others = " `selvedge agent models " + model.provider().name() + "` lists its models.";
+    if (listing.retired().contains(model.name())) {
+      throw ToolError.notFound(
+          model.id() + " has been shut down by its provider." + others + " Name one with --model.");
+    }
+    if (!listing.offered().isEmpty()
+        && listing.offered().stream().noneMatch(name -> name.startsWith(model.name()))) {
+      warnings.add(
+          model.provider().name()
+              + " does not list "
+              + model.name()
+              + "."
+              + DidYouMean.suggest(model.name(), listing.offered())
+              + others);
+    }
   }
 
   private Found examine(Provider provider) {
@@ -117,9 +159,13 @@ public final class ModelSetup {
                         .canExecute());
     return new Found(
         provider.name(),
-        provider.suggested().isEmpty() ? "" : provider.name() + "/" + provider.suggested(),
+        catalog
+            .cached(provider)
+            .proposal(provider)
+            .map(info -> provider.name() + "/" + info.name())
+            .orElse(""),
         provider.keyNames().isEmpty()
-            ? installed || provider.suggested().isEmpty()
+            ? installed || !Provider.PRESETS.contains(provider)
             : models.keyOf(provider).isPresent(),
         provider.keyNames().stream().findFirst().orElse(null));
   }
@@ -140,7 +186,7 @@ public final class ModelSetup {
                 + " at "
                 + model.provider().baseUrl()
                 + models.fallback().map(other -> ", else " + other.id()).orElse("")
-                + ". `selvedge agent setup --test` sends it a request."));
+                + ". `selvedge agent setup --test` has it call a tool."));
   }
 
   private static View view(Output output) {
@@ -151,8 +197,11 @@ public final class ModelSetup {
     if (output.answer() != null) {
       view.line(
           Tone.GOOD.of("tested "),
-          Tone.PLAIN.of("it answered: " + Texts.shorten(output.answer(), 80)));
+          Tone.PLAIN.of(
+              "it called a tool, and answered: "
+                  + Texts.shorten(ControlCodes.oneLine(output.answer()), 80)));
     }
+    output.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
     return output.model() == null
         ? view.line("No model is chosen.")
         : view.line(

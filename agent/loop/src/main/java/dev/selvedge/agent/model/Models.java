@@ -6,16 +6,20 @@ import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
-/** Turns names such as {@code openai/gpt-5} into models, by the settings and the keys at hand. */
+/**
+ * Turns names of the form {@code PROVIDER/MODEL} into models, by the settings and the keys at hand.
+ */
 public final class Models {
   private final ToolsetContext context;
 
@@ -26,6 +30,7 @@ public final class Models {
   /** The presets and the user's own, each as the environment and the settings leave it. */
   public List<Provider> providers() {
     SequencedMap<String, Provider> all = new LinkedHashMap<>();
+    Map<String, Provider.Wire> wires = new HashMap<>();
     Provider.PRESETS.forEach(preset -> all.put(preset.name(), preset));
     context
         .setting(ModelSettings.PROVIDERS)
@@ -40,9 +45,10 @@ public final class Models {
                         + key
                         + "' needs a base_url. Add it with `selvedge config edit`.");
               }
+              Optional.ofNullable(written.wire()).ifPresent(wire -> wires.put(name, wire));
               all.put(
                   name,
-                  all.getOrDefault(name, new Provider(name, Provider.Wire.CHAT, "", List.of(), ""))
+                  all.getOrDefault(name, new Provider(name, Provider.Wire.CHAT, "", List.of()))
                       .with(written));
             });
     return all.values().stream()
@@ -52,7 +58,7 @@ public final class Models {
                     new Provider.Written(
                         context.environment().variable(provider.urlVariable()).orElse(null),
                         null,
-                        null)))
+                        wires.get(provider.name()))))
         .toList();
   }
 
@@ -61,7 +67,9 @@ public final class Models {
     return context.variableOrSecret(provider.keyNames().toArray(String[]::new)).map(String::strip);
   }
 
-  /** Names worth offering in a list: those in the settings, then those of providers with a key. */
+  /**
+   * Names worth offering in a list: those in the settings, then those that providers last listed.
+   */
   public List<String> suggestions() {
     SequencedSet<String> names =
         new LinkedHashSet<>(
@@ -69,13 +77,10 @@ public final class Models {
                 context.setting(ModelSettings.DEFAULT), context.setting(ModelSettings.FALLBACK)));
     names.addAll(context.setting(ModelSettings.FACTS).propertyNames());
     for (Provider provider : providers()) {
-      if (keyOf(provider).isPresent() && !provider.suggested().isEmpty()) {
-        names.add(provider.name() + "/" + provider.suggested());
-        ModelLimitsAndPrices.listedModels().stream()
-            .filter(id -> id.startsWith(provider.name() + "/"))
-            .sorted()
-            .forEach(names::add);
-      }
+      new ModelCatalog(context)
+          .cached(provider)
+          .usable()
+          .forEach(model -> names.add(provider.name() + "/" + model.name()));
     }
     names.remove("");
     return List.copyOf(names);
@@ -87,8 +92,8 @@ public final class Models {
     if (name.isBlank()) {
       throw new ToolError(
           ErrorCode.USAGE,
-          "No model is chosen. Run `selvedge agent setup`, or give one, as in --model"
-              + " openai/gpt-5.");
+          "No model is chosen. Run `selvedge agent setup`, or give one, as --model"
+              + " PROVIDER/MODEL.");
     }
     return named(name);
   }
@@ -105,9 +110,12 @@ public final class Models {
       throw ToolError.invalid(
           "'"
               + Texts.shorten(typed, 80)
-              + "' names no model. Write PROVIDER/MODEL, as in openai/gpt-5.");
+              + "' names no model. Write PROVIDER/MODEL; `selvedge agent models` lists them.");
     }
-    Provider provider = provider(halves[0]);
+    return new Model(this, context, clientOf(provider(halves[0])), halves[1]);
+  }
+
+  ProviderClient clientOf(Provider provider) {
     Optional<String> key = keyOf(provider);
     if (key.isEmpty()
         && !provider.keyNames().isEmpty()
@@ -138,10 +146,7 @@ public final class Models {
               + provider.urlVariable()
               + " and the setting `providers`.");
     }
-    ModelLimitsAndPrices facts =
-        ModelLimitsAndPrices.of(
-            provider, provider.name() + "/" + halves[1], context.setting(ModelSettings.FACTS));
-    return new Model(this, context, provider, halves[1], key.orElse(""), facts);
+    return new ProviderClient(provider, key.orElse(""), context.environment());
   }
 
   public Provider provider(String typed) {
@@ -153,10 +158,10 @@ public final class Models {
     if (names.contains(name)) {
       return providers.get(names.indexOf(name));
     }
-    if (name.equals("copilot")) {
+    if (name.equals("copilot") || name.equals("github")) {
       throw ToolError.invalid(
-          "Copilot's service is for GitHub's own clients. Use GitHub Models, as in"
-              + " github/openai/gpt-4.1.");
+          "GitHub Models was retired in July 2026, and Copilot's service is for GitHub's own"
+              + " clients. Choose another provider with `selvedge agent setup`.");
     }
     throw ToolError.invalid(
         "There is no provider '"

@@ -8,17 +8,24 @@ import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import java.time.Duration;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What a failed request means for the next one.
  *
  * @param passing whether the same request may well succeed
  * @param overflow whether the conversation is too long for the model
+ * @param rejected whether the provider objects to something in the request
  */
 public record RequestFailure(
-    String cause, boolean passing, boolean overflow, @Nullable Long retryAfterMs) {
+    String cause,
+    boolean passing,
+    boolean overflow,
+    boolean rejected,
+    @Nullable Long retryAfterMs) {
   /** Providers share no code for this, only phrases. */
   private static final Pattern OVERFLOW =
       Pattern.compile(
@@ -29,13 +36,26 @@ public record RequestFailure(
   public static RequestFailure of(ToolError error) {
     return error.details().orElse(null) instanceof RequestFailure requestFailure
         ? requestFailure
-        : new RequestFailure(error.getMessage(), false, false, null);
+        : new RequestFailure(error.getMessage(), false, false, false, null);
   }
 
   /** The connection failed, or the reply was not whole. */
   static ToolError broken(ErrorCode code, String cause, String advice) {
     return new ToolError(code, cause + " " + advice)
-        .withDetails(new RequestFailure(cause, true, false, null));
+        .withDetails(new RequestFailure(cause, true, false, false, null));
+  }
+
+  static ToolError overflowed(String cause) {
+    return ToolError.tooLarge(cause + " Send less, or start a new conversation.")
+        .withDetails(new RequestFailure(cause, false, true, false, null));
+  }
+
+  /** The provider reported an error after its reply had begun. */
+  static ToolError inStream(Provider provider, String error) {
+    String cause = "The reply of " + provider.name() + " broke off" + reasonIn(error);
+    return OVERFLOW.matcher(error).find()
+        ? overflowed(cause)
+        : broken(ErrorCode.UNAVAILABLE, cause, "Try later, or set model.fallback.");
   }
 
   /** The provider answered with an error status. */
@@ -77,16 +97,30 @@ public record RequestFailure(
                       : ToolError.invalid(cause + " Check the model's name and settings.");
         };
     return error.withDetails(
-        new RequestFailure(cause, passing, overflow, wait == null ? null : wait.toMillis()));
+        new RequestFailure(
+            cause,
+            passing,
+            overflow,
+            !overflow && Set.of(400, 404, 422, 500).contains(status),
+            wait == null ? null : wait.toMillis()));
   }
 
   private static String reasonIn(String body) {
     String reason = body.stripLeading().startsWith("<") ? "" : body;
     try {
       reason =
-          Json.parse(body, "The reply").findValuesAsString("message").stream()
+          Json.parse(body, "The reply").findValues("message").stream()
+              .filter(JsonNode::isString)
+              .map(JsonNode::asString)
               .findFirst()
               .orElse(body);
+      // OpenRouter passes on the words of the provider behind it.
+      reason +=
+          Json.parse(body, "The reply")
+              .at("/error/metadata/raw")
+              .asStringOpt()
+              .map(" "::concat)
+              .orElse("");
     } catch (ToolError _) {
       // Not JSON, so the text itself is the reason.
     }

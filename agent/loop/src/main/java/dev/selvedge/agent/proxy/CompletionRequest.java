@@ -95,7 +95,7 @@ record CompletionRequest(
                     + Texts.shorten(id, 60)
                     + "', which no earlier message makes.");
           }
-          history.add(new Message.ToolResult(id, tool, text, false));
+          history.add(new Message.ToolResult(id, tool, text, false, List.of()));
         }
       }
     }

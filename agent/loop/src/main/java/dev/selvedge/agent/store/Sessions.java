@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.agent.model.Message;
 import dev.selvedge.agent.model.TokenUsageTotals;
+import dev.selvedge.api.Content;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.Untrusted;
@@ -53,7 +54,8 @@ public final class Sessions {
       Message.@Nullable Thought thought,
       @Nullable String callId,
       @Nullable String tool,
-      boolean failed) {}
+      boolean failed,
+      List<Content> images) {}
 
   private final Supplier<Database> database;
 
@@ -112,11 +114,20 @@ public final class Sessions {
             : message instanceof Message.Assistant ? Speaker.ASSISTANT : Speaker.TOOL;
     Details details =
         switch (message) {
-          case Message.User _ -> null;
+          case Message.User user ->
+              user.images().isEmpty()
+                  ? null
+                  : new Details(List.of(), null, null, null, false, user.images());
           case Message.Assistant said ->
-              new Details(said.calls(), said.thought(), null, null, false);
+              new Details(said.calls(), said.thought(), null, null, false, List.of());
           case Message.ToolResult result ->
-              new Details(List.of(), null, result.callId(), result.tool(), result.failed());
+              new Details(
+                  List.of(),
+                  null,
+                  result.callId(),
+                  result.tool(),
+                  result.failed(),
+                  result.images());
         };
     sql.update(
         "INSERT INTO conversation_message (conversation, position, at, role, text, folded, details)"
@@ -171,14 +182,15 @@ public final class Sessions {
   private static Message message(Row row) {
     Details details = Json.read(requireNonNullElse(row.textOrNull("details"), "{}"), Details.class);
     return switch (row.choice("role", Speaker.class)) {
-      case USER -> new Message.User(row.text("text"));
+      case USER -> new Message.User(row.text("text"), details.images());
       case ASSISTANT -> new Message.Assistant(row.text("text"), details.calls(), details.thought());
       case TOOL ->
           new Message.ToolResult(
               requireNonNull(details.callId()),
               requireNonNull(details.tool()),
               row.text("text"),
-              details.failed());
+              details.failed(),
+              details.images());
     };
   }
 

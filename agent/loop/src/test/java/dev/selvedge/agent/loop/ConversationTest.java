@@ -13,6 +13,8 @@ import dev.selvedge.agent.store.Sessions;
 import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.agent.AgentEvent;
 import dev.selvedge.api.agent.AgentHook;
+import dev.selvedge.api.agent.AgentHook.Reaction;
+import dev.selvedge.api.agent.AgentHook.Scene;
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,7 +80,7 @@ class ConversationTest {
                 rig.opening(
                     UserPrompter.ABSENT,
                     new ConversationOptions.Limits(
-                        yes, true, List.of(), Set.of(), null, null, null, null)))) {
+                        yes, true, List.of(), Set.of(), null, null, null, null, null)))) {
           TurnOutcome outcome = conversation.say("Go", _ -> {});
           assertThat(rig.effects).isEqualTo(yes ? List.of("wool", "looms") : List.of());
           assertThat(outcome.notices())
@@ -106,7 +108,9 @@ class ConversationTest {
       assertThat(conversation.say("Wait", impatient).stop()).isEqualTo(TurnOutcome.Stop.CANCELLED);
       assertThat(conversation.say("Well?", _ -> {}).answer()).isEqualTo("Back.");
       assertThat(rig.models.requests().getLast().at("/body/messages").findValuesAsString("role"))
-          .containsExactly("system", "user", "user", "assistant", "tool", "tool", "user");
+          .containsExactly(
+              "system", "user", "assistant", "user", "assistant", "tool", "tool", "user");
+      assertThat(rig.models.lastBody()).containsPattern("and so.*This reply was interrupted");
     }
   }
 
@@ -176,7 +180,7 @@ class ConversationTest {
             for (int results = messages.getLast() instanceof Message.User ? 0 : random.nextInt(4);
                 results > 0;
                 results--) {
-              messages.add(new Message.ToolResult("id", "echo", text, false));
+              messages.add(new Message.ToolResult("id", "echo", text, false, List.of()));
             }
           }
           int cut = Compaction.cut(messages, random.nextInt(600));

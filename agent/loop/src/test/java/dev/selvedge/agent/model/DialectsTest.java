@@ -17,7 +17,6 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.UserPrompter;
 import dev.selvedge.testkit.MockModels;
 import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,12 +30,14 @@ class DialectsTest {
   @ParameterizedTest
   @CsvSource({
     "openai/gpt-5,authorization",
+    "responses/any,authorization",
     "anthropic/claude-sonnet-4-6,x-api-key",
     "gemini/gemini-2.5-pro,x-goog-api-key",
     "ollama/gemma4:latest,"
   })
   void eachDialectStreamsCallsToolsAndSurvivesLimitsAndCuts(String model, String keyHeader) {
     try (Rig rig = new Rig(folder, "model.default", model)) {
+      rig.addProvider("responses", "responses");
       rig.models.reply(
           refusing(429, "slow down", 0),
           cut(saying("An answer that is never finished, however long we wait for it")),
@@ -113,8 +114,8 @@ class DialectsTest {
       String session = rig.say("Go").session();
       JsonNode body = rig.models.requests().getLast().path("body");
       assertThat(body.at("/system/0/cache_control/type").asString()).isEqualTo("ephemeral");
-      assertThat(body.at("/thinking/budget_tokens").asInt())
-          .isBetween(1_024, body.path("max_tokens").asInt() - 1);
+      assertThat(body.at("/thinking/type").asString()).isEqualTo("adaptive");
+      assertThat(body.at("/output_config/effort").asString()).isEqualTo("high");
       assertThat(body.has("temperature")).isFalse();
       try (Conversation resumed =
           rig.agent.open(
@@ -162,13 +163,8 @@ class DialectsTest {
       assertThatThrownBy(() -> models.named("opneai/x"))
           .hasMessageContaining("Did you mean 'openai'");
       assertThatThrownBy(() -> models.named("groq/x")).hasMessageContaining("GROQ_API_KEY");
-      assertThatThrownBy(() -> models.named("copilot/x")).hasMessageContaining("github/");
-
-      rig.models.reply(saying("ready"), saying("Mine."));
-      assertThat(
-              rig.call("set_up_agent", Map.of("test", true)).structured().path("answer").asString())
-          .isEqualTo("ready");
-      assertThat(models.chosen(null).id()).startsWith("anthropic/");
+      assertThatThrownBy(() -> models.named("github/x")).hasMessageContaining("retired");
+      rig.models.reply(saying("Mine."));
 
       rig.set("providers.lab.base_url", rig.models.variables().get("OPENAI_BASE_URL") + "/");
       rig.set("model.default", "lab/org/model:7b");

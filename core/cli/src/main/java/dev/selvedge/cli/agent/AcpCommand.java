@@ -7,6 +7,7 @@ import dev.selvedge.cli.Invocation;
 import dev.selvedge.cli.terminal.Terminal;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Serves the Agent Client Protocol on standard input and output. */
 public final class AcpCommand implements Callable<Integer> {
@@ -16,9 +17,14 @@ public final class AcpCommand implements Callable<Integer> {
           "Be an editor's agent, over the Agent Client Protocol.",
           AcpCommand::new,
           "acp init",
-          "acp --model anthropic/claude-sonnet-4-6");
+          "acp --mode review");
 
   @Mixin private AgentOptions options = new AgentOptions();
+
+  @Option(
+      names = "--setup",
+      description = "Choose the model and give its key, as an editor's sign-in does")
+  private boolean setup;
 
   private final Invocation invocation;
 
@@ -28,6 +34,9 @@ public final class AcpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (setup) {
+      return new AgentSetupCommand(invocation).call();
+    }
     Terminal terminal = invocation.terminal();
     if (terminal.isInteractive()) {
       terminal

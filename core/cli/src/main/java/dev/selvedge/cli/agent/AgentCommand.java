@@ -30,7 +30,7 @@ public final class AgentCommand implements Callable<Integer> {
           AgentCommand::new,
           "agent setup",
           "agent --worktree",
-          "agent -p \"why does the build fail?\" --model openai/gpt-5",
+          "agent -p \"why does the build fail?\" ",
           "agent --continue");
 
   @Option(
@@ -81,7 +81,11 @@ public final class AgentCommand implements Callable<Integer> {
         new ConversationOptions("cli", folder, person, options.model, resume, options.limits());
     if (prompt != null) {
       return new NonInteractiveTurn(invocation, stream)
-          .take(agent, opening, prompt.equals("-") ? invocation.readStandardInput() : prompt);
+          .take(
+              agent,
+              opening,
+              prompt.equals("-") ? invocation.readStandardInput() : prompt,
+              prompt.equals("-"));
     }
     if (!invocation.canAsk() || !invocation.terminal().isOutputShown()) {
       throw new ToolError(

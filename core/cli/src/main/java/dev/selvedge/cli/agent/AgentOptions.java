@@ -1,5 +1,6 @@
 package dev.selvedge.cli.agent;
 
+import dev.selvedge.agent.loop.Conversation;
 import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
@@ -58,6 +59,12 @@ final class AgentOptions {
       description = "Stop once the conversation has cost this much")
   private @Nullable Double maxSpend;
 
+  @Option(
+      names = "--mode",
+      paramLabel = "MODE",
+      description = "edit; review, to approve each edit; or plan, to change nothing")
+  private @Nullable String mode;
+
   ConversationOptions.Limits limits() {
     if ((maxIterations != null && maxIterations < 1) || (maxSpend != null && !(maxSpend > 0))) {
       throw new ToolError(ErrorCode.USAGE, "--max-iterations and --max-spend must be above 0.");
@@ -70,6 +77,7 @@ final class AgentOptions {
         worktree,
         sandbox,
         maxIterations,
-        maxSpend);
+        maxSpend,
+        mode == null ? null : Conversation.modeNamed(mode));
   }
 }

@@ -2,6 +2,7 @@ package dev.selvedge.cli.agent;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.agent.model.ModelListing;
 import dev.selvedge.agent.model.ModelSetup;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
@@ -25,7 +26,9 @@ public final class AgentSetupCommand implements Callable<Integer> {
           "Find your providers' keys, and choose the agent's model.",
           AgentSetupCommand::new,
           "agent setup",
-          "agent setup --model ollama/gemma4:latest --test");
+          "agent setup --model ollama/MODEL --test");
+
+  private static final int MODELS_SHOWN = 15;
 
   @Option(
       names = {"-m", "--model"},
@@ -33,7 +36,9 @@ public final class AgentSetupCommand implements Callable<Integer> {
       description = "Use this one")
   private @Nullable String model;
 
-  @Option(names = "--test", description = "Also send the model one short request")
+  @Option(
+      names = "--test",
+      description = "Have the model call a tool, and check a local server's window")
   private boolean test;
 
   @Option(
@@ -43,7 +48,7 @@ public final class AgentSetupCommand implements Callable<Integer> {
 
   private final Invocation invocation;
 
-  private AgentSetupCommand(Invocation invocation) {
+  AgentSetupCommand(Invocation invocation) {
     this.invocation = invocation;
   }
 
@@ -101,8 +106,50 @@ public final class AgentSetupCommand implements Callable<Integer> {
                   invocation.call(
                       "set_secret", Json.object().put("name", keyName).put("value", key.strip())));
     }
-    String prefix = chosen.provider() + "/";
-    String name = terminal.ask("Model [" + chosen.model() + "]: ");
-    return name.isEmpty() ? chosen.model() : name.startsWith(prefix) ? name : prefix + name;
+    return askAmongModels(invocation, chosen.provider());
+  }
+
+  private static String askAmongModels(Invocation invocation, String provider) {
+    Terminal terminal = invocation.terminal();
+    ModelListing.Output listed;
+    try {
+      listed =
+          (ModelListing.Output)
+              invocation.call(ModelListing.NAME, new ModelListing.Input(provider)).output();
+    } catch (ToolError e) {
+      if (e.code() == ErrorCode.UNAUTHENTICATED || e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      listed = new ModelListing.Output(List.of(), null, List.of(e.getMessage()));
+    }
+    List<ModelListing.Listed> shown = listed.models().stream().limit(MODELS_SHOWN).toList();
+    View view = new View();
+    if (!shown.isEmpty()) {
+      view.table(
+          List.of(),
+          shown,
+          each ->
+              List.of(
+                  Tone.FAINT.of(String.valueOf(shown.indexOf(each) + 1)),
+                  Tone.STRONG.of(each.model()),
+                  Tone.PLAIN.of(ModelListing.describe(each))));
+    }
+    if (listed.models().size() > shown.size()) {
+      view.hint("All " + listed.models().size(), "selvedge agent models " + provider);
+    }
+    listed.warnings().forEach(warning -> view.line(Tone.WARNING.of(warning)));
+    terminal
+        .err()
+        .print(new ViewRenderer(terminal.columns(), terminal.colorsErrors()).render(view));
+    String proposed = listed.proposed();
+    String typed = terminal.ask(proposed == null ? "Model: " : "Model [" + proposed + "]: ");
+    return shown.stream()
+        .filter(each -> typed.equals(String.valueOf(shown.indexOf(each) + 1)))
+        .map(ModelListing.Listed::model)
+        .findFirst()
+        .orElse(
+            typed.isEmpty() && proposed != null
+                ? proposed
+                : typed.startsWith(provider + "/") ? typed : provider + "/" + typed);
   }
 }

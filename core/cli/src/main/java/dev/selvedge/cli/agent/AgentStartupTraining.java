@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 
 /** Lets the launcher's training run the agent: a model on loopback, and a terminal of its own. */
 public final class AgentStartupTraining implements AutoCloseable {
-  public static final String MODEL = "ollama/none";
+  public static final String MODEL = "openrouter/none";
   private static final String CALL =
       """
       data: {"choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"search_files","arguments":"{\\"pattern\\":\\"x\\"}"}}]},"finish_reason":"tool_calls"}]}
@@ -53,7 +53,8 @@ public final class AgentStartupTraining implements AutoCloseable {
             exchange ->
                 new EventStream(exchange, true)
                     .write(requests.getAndIncrement() % 2 == 0 ? CALL : ANSWER));
-    environment = surroundings.with("OLLAMA_BASE_URL", model.url());
+    environment =
+        surroundings.with("OPENROUTER_BASE_URL", model.url()).with("OPENROUTER_API_KEY", "none");
   }
 
   public Environment environment() {
@@ -94,12 +95,13 @@ public final class AgentStartupTraining implements AutoCloseable {
     done.completeOnTimeout(false, 5, TimeUnit.SECONDS).join();
   }
 
-  /** The first percent sign is that of the status line, after the turn. */
+  /** The status line tells of the context only after the turn. */
   private static OutputStream watcher(CompletableFuture<Boolean> done) {
+    StringBuilder seen = new StringBuilder();
     return new OutputStream() {
       @Override
       public void write(int shown) {
-        if (shown == '%') {
+        if (seen.append((char) shown).indexOf("of context", Math.max(0, seen.length() - 10)) >= 0) {
           done.complete(true);
         }
       }

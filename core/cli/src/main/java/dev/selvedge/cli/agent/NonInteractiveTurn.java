@@ -1,11 +1,13 @@
 package dev.selvedge.cli.agent;
 
 import dev.selvedge.agent.loop.Agent;
+import dev.selvedge.agent.loop.Attachments;
 import dev.selvedge.agent.loop.Conversation;
 import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.agent.loop.ToolCallSummary;
 import dev.selvedge.agent.loop.TurnEvent;
 import dev.selvedge.agent.loop.TurnOutcome;
+import dev.selvedge.agent.loop.UserInput;
 import dev.selvedge.agent.model.Cancellation;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
@@ -35,14 +37,21 @@ final class NonInteractiveTurn {
     this.stream = stream;
   }
 
-  int take(Agent agent, ConversationOptions opening, String prompt) {
+  /** Text that is {@code piped} in may be anyone's, so the files that it names are not attached. */
+  int take(Agent agent, ConversationOptions opening, String prompt, boolean piped) {
     Conversation conversation = agent.open(opening);
     conversation.prepareModel();
     Cancellation cancellation = new Cancellation();
     TurnOutcome outcome;
     try (GracefulShutdown _ = new GracefulShutdown(cancellation::cancel);
         conversation) {
-      outcome = conversation.say(prompt, this::show, cancellation);
+      outcome =
+          conversation.say(
+              piped
+                  ? new UserInput(prompt)
+                  : Attachments.ofWorkspace(conversation).addTo(new UserInput(prompt)),
+              this::show,
+              cancellation);
     }
     List<String> late = conversation.takeNotices();
     late.forEach(notice -> show(new TurnEvent.Notice(notice)));
@@ -64,6 +73,7 @@ final class NonInteractiveTurn {
       case END_TURN -> 0;
       case MAX_TOKENS, MAX_ITERATIONS, MAX_SPEND -> fail(ErrorCode.RATE_LIMITED, whole);
       case REFUSAL -> fail(ErrorCode.FORBIDDEN, whole);
+      case NO_ANSWER -> fail(ErrorCode.UNAVAILABLE, whole);
       case CANCELLED -> fail(ErrorCode.CANCELLED, whole);
     };
   }

@@ -57,6 +57,16 @@ final class RemoteServer implements AutoCloseable {
     return endpoint.get();
   }
 
+  VariableResolver references() {
+    return references;
+  }
+
+  /** Throws unless all that its program needs in order to start is there. */
+  String findProgram() {
+    ServerLaunch.of(context.environment(), entry(), references, attached);
+    return entry().command() + " and its folder are there";
+  }
+
   boolean isWritten(JsonNode other) {
     return written.equals(other);
   }

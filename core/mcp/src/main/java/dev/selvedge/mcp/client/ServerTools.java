@@ -63,6 +63,7 @@ public record ServerTools(ToolsetContext context, RemoteServers remotes) {
             .command("mcp test", "Connect to an MCP server and list its tools.", "mcp test notes")
             .view(ServerTools::report)
             .handler((input, call) -> test(remotes.require(input.name(), call), call.progress())),
+        new ServerDiagnosis(context, remotes).tool(),
         Tool.forOwner("remove_mcp_server", Named.class, Servers.class, Effect.DESTRUCTIVE)
             .description(
                 "Removes an MCP server from the settings, with its sign-in and the secrets that"

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the {@link Content} in an output record as MCP spells it. */
-final class ContentWriter {
+public final class ContentWriter {
   private ContentWriter() {}
 
-  static List<Content> in(Object output) {
+  public static List<Content> in(Object output) {
     if (output instanceof Content only) {
       return List.of(only);
     }

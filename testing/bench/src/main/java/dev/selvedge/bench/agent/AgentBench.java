@@ -9,25 +9,20 @@ import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
 import dev.selvedge.cli.Wiring;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.NamedToolset;
-import dev.selvedge.testkit.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** The agent's own share of the waiting, with a model that takes no time. */
 public final class AgentBench {
   public static final Suite SUITE =
-      new Suite(
-          "agent", "the first prompt, and our own time in each tool round", true, AgentBench::run);
-  private static final String MODEL = "openai/gpt-4.1";
+      new Suite("agent", "our own time in each tool round", true, AgentBench::run);
+  private static final String MODEL = "openai/scripted";
   private static final int TURNS = 200;
-  private static final int STARTS = 7;
 
   private AgentBench() {}
 
@@ -37,7 +32,7 @@ public final class AgentBench {
     Files.writeString(
         project.resolve("notes.txt"), "A line of notes, as long as one of code.\n".repeat(25));
     bench.time(bench.selvedge(home, "agent", "sessions", "list"));
-    starts(bench, home, project);
+
     bench.table(
         "From a reply that calls `read_file` to the end of the next request",
         "",
@@ -60,45 +55,6 @@ public final class AgentBench {
         .environment()
         .putAll(Map.of("OPENAI_BASE_URL", model.url(), "OPENAI_API_KEY", "unused"));
     return command;
-  }
-
-  private static void starts(BenchContext bench, Path home, Path project) throws Exception {
-    Timings version = new Timings();
-    Timings prompt = new Timings();
-    Timings request = new Timings();
-    Path socket = Files.createTempDirectory("bench").resolve("tmux");
-    for (int i = 0; i < STARTS; i++) {
-      try (InstantModel model = new InstantModel(_ -> false)) {
-        version.add(bench.time(bench.selvedge(home, "version")));
-        long began = System.nanoTime();
-        bench.time(agent(bench, home, project, model, "-p", "Hello"));
-        request.add((model.exchanges.getFirst().readAt() - began) / 1e9);
-        prompt.add(untilPrompt(bench, agent(bench, home, project, model), socket + "-" + i));
-      }
-    }
-    Folders.delete(Objects.requireNonNull(socket.getParent()));
-    bench.table("From starting `./selvedge`, median of " + STARTS, "", "time");
-    bench.row("`agent` shows its prompt, in tmux", Timings.format(prompt.median()));
-    bench.row("`agent -p` has sent its first request", Timings.format(request.median()));
-    bench.row("Baseline: `version` has ended", Timings.format(version.median()));
-  }
-
-  private static double untilPrompt(BenchContext bench, ProcessBuilder agent, String socket)
-      throws Exception {
-    agent
-        .command()
-        .addAll(0, List.of("tmux", "-u", "-f", "/dev/null", "-S", socket, "new-session", "-d"));
-    long began = System.nanoTime();
-    bench.time(agent);
-    while (!Run.of(new ProcessBuilder("tmux", "-u", "-S", socket, "capture-pane", "-p"), "")
-        .success()
-        .contains("›")) {
-      Thread.sleep(20);
-    }
-    double seconds = Timings.secondsSince(began);
-    bench.time(new ProcessBuilder("tmux", "-S", socket, "kill-server"));
-    Thread.sleep(1_000);
-    return seconds;
   }
 
   /**

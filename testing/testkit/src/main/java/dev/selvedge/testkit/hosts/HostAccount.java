@@ -13,9 +13,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A new user's account, with the four hosts on its PATH and never started. Its programs get an
@@ -86,12 +89,59 @@ public final class HostAccount implements AutoCloseable {
     ProcessBuilder program = command(words);
     program.environment().putAll(host.variables(network.url()));
     host.prepare(userHome());
-    ScriptedModel scripted = new ScriptedModel(host, script);
+    return take(program, new ScriptedModel(host.dialect(), host::callFor, script));
+  }
+
+  /**
+   * The same for Selvedge's own agent, as users run it. The script may read files and run commands.
+   */
+  public HostTurn ownTurn(String prompt, Function<List<String>, ModelAction> script) {
+    return take(
+        ownAgent("-p", prompt),
+        new ScriptedModel(
+            ModelDialect.CHAT_COMPLETIONS, (action, _) -> ownCallFor(action), script));
+  }
+
+  /** {@code selvedge agent} on the scripted model. */
+  public ProcessBuilder ownAgent(String... arguments) {
+    ProcessBuilder program = selvedge("agent", "--model", "openai/scripted");
+    program.command().addAll(List.of(arguments));
+    program
+        .environment()
+        .putAll(Map.of("OPENAI_BASE_URL", network.url() + "/v1", "OPENAI_API_KEY", "unused"));
+    Launcher.tuneAsForUsers(program);
+    return program;
+  }
+
+  /** A host's terminal UI, past the questions of its first start. */
+  public ProcessBuilder interactive(RealHost host) throws IOException {
+    host.skipFirstQuestions(userHome(), project());
+    ProcessBuilder program = command(host.interactiveCommand(network.url()));
+    program.environment().putAll(host.variables(network.url()));
+    return program;
+  }
+
+  private static Optional<ModelDialect.HostCall> ownCallFor(ModelAction action) {
+    BiFunction<String, Object, Optional<ModelDialect.HostCall>> call =
+        (tool, arguments) ->
+            Optional.of(
+                new ModelDialect.HostCall("", tool, JsonMapper.shared().valueToTree(arguments)));
+    return switch (action) {
+      case ModelAction.Stop _ -> Optional.empty();
+      case ModelAction.Call(String tool, Map<String, Object> arguments) ->
+          call.apply(tool, arguments);
+      case ModelAction.Shell(String command) -> call.apply("terminal", Map.of("command", command));
+      case ModelAction.Read(String path) -> call.apply("read_file", Map.of("path", path));
+    };
+  }
+
+  private HostTurn take(ProcessBuilder program, ScriptedModel scripted) {
     model = scripted;
     Run run = Run.of(program, "");
     run.success();
     if (!outsideAddresses.isEmpty()) {
-      throw new AssertionError(host + " asked for " + outsideAddresses + "; turn that off");
+      throw new AssertionError(
+          program.command() + " asked for " + outsideAddresses + "; turn that off");
     }
     return scripted.turn(run);
   }

@@ -2,12 +2,14 @@ package dev.selvedge.testkit.hosts;
 
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.hosts.ModelDialect.HostCall;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -106,6 +108,35 @@ public enum RealHost {
               prompt);
       case OPENCODE -> List.of(id, "run", prompt);
     };
+  }
+
+  /** The same settings as {@link #command} gives, for its terminal UI. */
+  List<String> interactiveCommand(String url) {
+    List<String> words = command(url, "");
+    return dialect == ModelDialect.RESPONSES
+        ? Stream.concat(
+                Stream.of(id), words.subList(words.indexOf("-c"), words.size() - 1).stream())
+            .toList()
+        : List.of(id);
+  }
+
+  /**
+   * Answers what a host asks at its first start: its theme, its key, and whether to trust a folder.
+   */
+  void skipFirstQuestions(Path userHome, Path project) throws IOException {
+    if (this == CLAUDE) {
+      JSON.writeValue(
+          userHome.resolve(".claude.json"),
+          Map.of(
+              "hasCompletedOnboarding", true,
+              "customApiKeyResponses",
+                  Map.of("approved", List.of(KEY.substring(KEY.length() - 20))),
+              "projects", Map.of(project.toString(), Map.of("hasTrustDialogAccepted", true))));
+    } else if (dialect == ModelDialect.RESPONSES) {
+      Files.writeString(
+          Files.createDirectories(userHome.resolve(".codex")).resolve("config.toml"),
+          "[projects.\"" + project + "\"]\ntrust_level = \"trusted\"\n");
+    }
   }
 
   /** Gemini CLI has no flags for its sign-in, statistics and updates. */

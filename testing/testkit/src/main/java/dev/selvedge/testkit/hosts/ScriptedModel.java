@@ -6,6 +6,7 @@ import dev.selvedge.testkit.hosts.NetworkNamespace.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -13,19 +14,24 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Answers one turn's requests from a script, and records them. */
 final class ScriptedModel {
-  private final RealHost host;
+  private final ModelDialect dialect;
+  private final BiFunction<ModelAction, JsonNode, Optional<ModelDialect.HostCall>> callFor;
   private final Function<List<String>, ModelAction> script;
   private final List<JsonNode> requests = new ArrayList<>();
   private final List<String> results = new ArrayList<>();
   private @Nullable Throwable failure;
 
-  ScriptedModel(RealHost host, Function<List<String>, ModelAction> script) {
-    this.host = host;
+  ScriptedModel(
+      ModelDialect dialect,
+      BiFunction<ModelAction, JsonNode, Optional<ModelDialect.HostCall>> callFor,
+      Function<List<String>, ModelAction> script) {
+    this.dialect = dialect;
+    this.callFor = callFor;
     this.script = script;
   }
 
   synchronized Response answer(Request request) {
-    ModelDialect dialect = host.dialect();
+
     String path = request.target().replaceFirst("\\?.*", "");
     if (path.endsWith("/count_tokens") || path.endsWith(":countTokens")) {
       int tokens = request.body().length() / 4;
@@ -43,7 +49,7 @@ final class ScriptedModel {
       requests.add(body);
       dialect.toolResults(body).stream().skip(results.size()).toList().forEach(results::add);
       try {
-        call = host.callFor(script.apply(List.copyOf(results)), body);
+        call = callFor.apply(script.apply(List.copyOf(results)), body);
       } catch (RuntimeException | AssertionError e) {
         failure = e;
       }
@@ -54,8 +60,7 @@ final class ScriptedModel {
 
   synchronized HostTurn turn(Run run) {
     if (failure != null) {
-      throw new AssertionError(
-          "The script could not go on in " + host + " after " + results, failure);
+      throw new AssertionError("The script could not go on after " + results, failure);
     }
     return new HostTurn(List.copyOf(requests), List.copyOf(results), run);
   }
