@@ -10,6 +10,7 @@ import dev.selvedge.cli.ManualPage.Shown;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.demo.Simulator;
 import dev.selvedge.testkit.Checkout;
+import dev.selvedge.testkit.GitRepository;
 import dev.selvedge.testkit.Launcher;
 import dev.selvedge.testkit.MockModels;
 import dev.selvedge.testkit.Run;
@@ -105,8 +106,15 @@ class GuidesTest {
 
   private void prepareFor(ManualPage page) throws Exception {
     write("my-skills/knit/SKILL.md", skill("knit"));
+    // No command of a guide may reach the real GitHub.
+    write(".gitconfig", "[url \"file://" + elsewhere + "/\"]\n  insteadOf = https://github.com/\n");
     standIns.put("./examples", Checkout.root().resolve("examples").toString());
     switch (page.file().getFileName().toString()) {
+      case "installing-skills.md" -> {
+        GitRepository source = new GitRepository(elsewhere.resolve("obra/superpowers"));
+        source.write("skills/knit/SKILL.md", skill("knit"));
+        source.commit();
+      }
       case "gateway.md" -> serveAnApi();
       case "apps.md" -> {
         Checkout.program("python3");
