@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.cli.ManualPage.Shown;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.demo.Simulator;
@@ -58,7 +59,10 @@ class GuidesTest {
 
   private static final String SPEC =
       """
-      {"openapi": "3.0.3", "info": {"title": "Git", "version": "1"}, "paths": {"/user/repos": {
+      {"openapi": "3.0.3", "info": {"title": "Git", "version": "1"}, "paths": {
+        "/repos/acme/tools/releases/1/assets": {"post": {"requestBody": {"content": {"multipart/form-data": {}}}}},
+        "/repos/acme/tools/contents/{path}": {"post": {}}, "/repos/acme/tools/archive/{name}": {"get": {}},
+        "/user/repos": {
         "get": {"summary": "List your repositories", "responses": {"200": {"description": "OK"}}},
         "post": {"summary": "Create a repository", "responses": {"201": {"description": "OK"}}}}}}
       """;
@@ -94,7 +98,12 @@ class GuidesTest {
         continue;
       }
       Run run = run(words.toArray(String[]::new));
-      assertThat(run.exit()).as("%s: %s%n%s", page, shown.line(), run.err()).isZero();
+      assertThat(run.exit())
+          .as("%s: %s%n%s", page, shown.line(), run.err())
+          .isEqualTo(
+              shown.line().contains(" api write ")
+                  ? ErrorCode.CONFIRMATION_REQUIRED.exitCode()
+                  : 0);
       if (!shown.output().isEmpty()) {
         write(shown.output(), run.out());
       }
@@ -186,6 +195,8 @@ class GuidesTest {
   }
 
   private void serveAnApi() throws IOException {
+    write("tool.zip", "A tool.");
+    write("logo.png", "A logo.");
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(

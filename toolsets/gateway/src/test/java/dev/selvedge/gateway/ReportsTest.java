@@ -8,8 +8,11 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.gateway.demo.Simulator;
 import dev.selvedge.gateway.report.ReportMetrics;
+import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.ManualClock;
+import dev.selvedge.testkit.Run;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -357,5 +360,27 @@ class ReportsTest {
     assertThatThrownBy(
             () -> run("{'report': 'incident', 'from': '2026-03-02T10:30', 'to': '2026-03-03'}"))
         .hasMessageContaining("has not begun");
+  }
+
+  @Test
+  void theSummaryPrintsOnOnePage() throws IOException {
+    String chromium = Checkout.program("chromium").toString();
+    run("{'report': 'executive', 'month': '2026-01'}");
+    ProcessBuilder print =
+        new ProcessBuilder(
+            Checkout.program("unshare").toString(),
+            "--map-root-user",
+            "--net",
+            "env",
+            "-i",
+            "HOME=" + folder,
+            chromium,
+            "--headless",
+            "--no-sandbox",
+            "--print-to-pdf=report.pdf",
+            "report/report.html");
+    Run.of(print.directory(folder.toFile()), "").success();
+    assertThat(Files.readString(folder.resolve("report.pdf"), StandardCharsets.ISO_8859_1))
+        .containsOnlyOnce("/Type /Page\n");
   }
 }
