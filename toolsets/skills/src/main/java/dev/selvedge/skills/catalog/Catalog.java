@@ -13,11 +13,13 @@ import dev.selvedge.skills.source.Origin;
 import dev.selvedge.sources.RelativePaths;
 import dev.selvedge.sources.manifest.Manifest;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
@@ -187,6 +189,23 @@ public final class Catalog {
         "SELECT * FROM skill" + where(source, verdict) + " ORDER BY source, path LIMIT ? OFFSET ?",
         Skill::from,
         Stream.of(source, verdict, limit, offset).filter(Objects::nonNull).toArray());
+  }
+
+  /**
+   * The skills above an id that a test of their name, and of whether a dump claims it, accepts.
+   * Only those are read whole.
+   */
+  public List<Skill> matching(long after, BiPredicate<SkillRef, Boolean> test) {
+    List<Long> ids = new ArrayList<>();
+    database.forEach(
+        "SELECT id, source, skill, claimed FROM skill WHERE id > ?",
+        row -> {
+          if (test.test(new SkillRef(row.text("source"), row.text("skill")), row.flag("claimed"))) {
+            ids.add(row.number("id"));
+          }
+        },
+        after);
+    return byIds(ids);
   }
 
   public long count(@Nullable String source, @Nullable Verdict verdict) {

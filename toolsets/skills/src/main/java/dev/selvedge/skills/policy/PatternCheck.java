@@ -10,6 +10,7 @@ import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
+import dev.selvedge.skills.catalog.SkillRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,27 +56,29 @@ record PatternCheck(ToolsetContext context, Supplier<Catalog> catalog) {
                     : ""));
       }
     }
+    PolicyEntry forDumps =
+        new PolicyEntry(entry.kind(), PolicyEntry.DUMP + entry.pattern(), "", "");
     Map<Boolean, List<Skill>> byCovered =
-        catalog.get().list(null, null, Long.MAX_VALUE, 0).stream()
+        catalog
+            .get()
+            .matching(
+                0,
+                (skill, claimed) ->
+                    entry.covers(skill, claimed)
+                        || (entry.kind() == PolicyEntry.Kind.ALLOW
+                            && forDumps.covers(skill, claimed)))
+            .stream()
             .collect(Collectors.partitioningBy(entry::covers));
     List<Skill> covered = requireNonNull(byCovered.get(true));
-    List<Skill> others = requireNonNull(byCovered.get(false));
-    Set<String> texts = covered.stream().map(Skill::textSha256).collect(Collectors.toSet());
-    List<String> copies =
-        others.stream()
-            .filter(skill -> texts.contains(skill.textSha256()))
-            .map(skill -> skill.ref().toString())
-            .toList();
-    if (entry.kind() == PolicyEntry.Kind.DENY && !copies.isEmpty()) {
+    List<String> copies = entry.kind() == PolicyEntry.Kind.DENY ? copiesOf(covered) : List.of();
+    if (!copies.isEmpty()) {
       notices.add(
           "It also denies the same SKILL.md elsewhere, in "
               + Units.count(copies.size(), "skill")
               + ": "
               + Texts.shorten(String.join(", ", copies), 300));
     }
-    PolicyEntry forDumps =
-        new PolicyEntry(entry.kind(), PolicyEntry.DUMP + entry.pattern(), "", "");
-    if (others.stream().anyMatch(forDumps::covers)) {
+    if (!requireNonNull(byCovered.get(false)).isEmpty()) {
       notices.add(
           "A dump that claims this name is not allowed by it. To allow that too: selvedge skills"
               + " allow "
@@ -92,5 +95,25 @@ record PatternCheck(ToolsetContext context, Supplier<Catalog> catalog) {
       notices.add("This starts an allow list: every skill that is not on it is withheld.");
     }
     return notices;
+  }
+
+  private List<String> copiesOf(List<Skill> skills) {
+    Set<SkillRef> own = skills.stream().map(Skill::ref).collect(Collectors.toSet());
+    return skills.stream()
+        .map(Skill::textSha256)
+        .distinct()
+        .flatMap(
+            text ->
+                context
+                    .database()
+                    .list(
+                        "SELECT source, skill FROM skill WHERE text_sha256 = ?",
+                        row -> new SkillRef(row.text("source"), row.text("skill")),
+                        text)
+                    .stream())
+        .filter(skill -> !own.contains(skill))
+        .map(SkillRef::toString)
+        .sorted()
+        .toList();
   }
 }

@@ -12,6 +12,7 @@ import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.yaml.ListSetting;
+import dev.selvedge.skills.catalog.Catalog;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillFileStore;
 import dev.selvedge.skills.catalog.Standing;
@@ -23,6 +24,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -68,6 +70,9 @@ public final class Policy {
   private final boolean withholdsWarnings;
   private final List<String> requiredScanners;
   private final int maxAgeDays;
+
+  /** Known once the whole catalog is being judged, to save a query for each skill. */
+  private @Nullable Set<String> deniedTexts;
 
   public Policy(ToolsetContext context) {
     database = context.database();
@@ -158,7 +163,7 @@ public final class Policy {
             .filter(count)
             .toList();
     List<String> objections = new ArrayList<>();
-    if (!denials.isEmpty()) {
+    if (!denials.isEmpty() && (deniedTexts == null || deniedTexts.contains(sha256))) {
       database.forEach(
           "SELECT pattern, skill FROM skill_denied_text WHERE text_sha256 = ? ORDER BY pattern",
           row ->
@@ -173,15 +178,28 @@ public final class Policy {
     return objections;
   }
 
-  /** Notes the SKILL.md of each of these that a deny entry covers, and says whether any was new. */
-  boolean recordDenied(Sql sql, List<Skill> skills, SkillFileStore files) {
+  /**
+   * Notes the SKILL.md of each skill above an id that a deny entry covers, and says whether any was
+   * new.
+   */
+  boolean recordDenied(Sql sql, long after, SkillFileStore files) {
     sql.update(
         "DELETE FROM skill_denied_text WHERE pattern NOT IN (SELECT pattern FROM skill_policy_entry"
             + " WHERE kind = ?)",
         PolicyEntry.Kind.DENY);
+    List<PolicyEntry> denials =
+        entries.stream().filter(entry -> entry.kind() == PolicyEntry.Kind.DENY).toList();
+    List<Skill> skills =
+        denials.isEmpty()
+            ? List.of()
+            : new Catalog(database)
+                .matching(
+                    after,
+                    (skill, claimed) ->
+                        denials.stream().anyMatch(entry -> entry.covers(skill, claimed)));
     int added = 0;
-    for (PolicyEntry entry : entries) {
-      for (Skill skill : entry.kind() == PolicyEntry.Kind.DENY ? skills : List.<Skill>of()) {
+    for (PolicyEntry entry : denials) {
+      for (Skill skill : skills) {
         if (entry.covers(skill) && recordDenied(sql, entry, skill, skill.textSha256())) {
           added++;
           files.verifiedContent(skill.textSha256()).stream()
@@ -190,6 +208,9 @@ public final class Policy {
         }
       }
     }
+    deniedTexts =
+        Set.copyOf(
+            sql.list("SELECT text_sha256 FROM skill_denied_text", row -> row.text("text_sha256")));
     return added > 0;
   }
 

@@ -6,6 +6,7 @@ import dev.selvedge.api.db.Row;
 import dev.selvedge.skills.catalog.Skill;
 import dev.selvedge.skills.catalog.SkillRef;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** One line of the allow list or the deny list. */
 public record PolicyEntry(
@@ -15,6 +16,8 @@ public record PolicyEntry(
     @Doc("Who decided") String author) {
   /** Begins a pattern for the names that dumps claim. */
   static final String DUMP = "dump:";
+
+  private static final Pattern ANY_SOURCE = Pattern.compile("\\*++(?:@.*)?");
 
   /** The two lists. */
   public enum Kind {
@@ -46,13 +49,16 @@ public record PolicyEntry(
   }
 
   /** A dump may call itself anything, so it is allowed only by an entry that is meant for dumps. */
-  boolean covers(Skill skill) {
+  boolean covers(SkillRef skill, boolean claimed) {
     if (pattern.regionMatches(true, 0, DUMP, 0, DUMP.length())) {
-      return skill.claimed() && matches(pattern.substring(DUMP.length()), skill.ref());
+      return claimed && matches(pattern.substring(DUMP.length()), skill);
     }
-    boolean isForAnySource = pattern.matches("\\*++(?:@.*)?");
-    return (kind == Kind.DENY || !skill.claimed() || isForAnySource)
-        && matches(pattern, skill.ref());
+    return (kind == Kind.DENY || !claimed || ANY_SOURCE.matcher(pattern).matches())
+        && matches(pattern, skill);
+  }
+
+  boolean covers(Skill skill) {
+    return covers(skill.ref(), skill.claimed());
   }
 
   static boolean matches(String pattern, SkillRef skill) {

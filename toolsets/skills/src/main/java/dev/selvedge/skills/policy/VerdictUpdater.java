@@ -85,11 +85,7 @@ public final class VerdictUpdater {
     List<Correction> corrections = new ArrayList<>();
     TreeSet<Instant> changes = new TreeSet<>(List.of(due.validUntil()));
     // A newly denied text may be that of any skill, however long it has been here.
-    boolean deniesMore =
-        policy.recordDenied(
-            sql,
-            sql.list("SELECT * FROM skill WHERE id > ?", Skill::from, due.after()),
-            catalog.bundles());
+    boolean deniesMore = policy.recordDenied(sql, due.after(), catalog.bundles());
     sql.forEach(
         "SELECT s.*, b.verdict AS audited FROM skill s JOIN skill_bundle b ON b.sha256 = s.bundle"
             + " WHERE s.id > ?",
