@@ -7,7 +7,11 @@ import dev.selvedge.agent.loop.Conversations;
 import dev.selvedge.agent.loop.Delegation;
 import dev.selvedge.agent.loop.DisplaySettings;
 import dev.selvedge.agent.memory.Memory;
+import dev.selvedge.agent.model.Cancellation;
+import dev.selvedge.agent.model.Message;
+import dev.selvedge.agent.model.Model;
 import dev.selvedge.agent.model.ModelListing;
+import dev.selvedge.agent.model.ModelRequest;
 import dev.selvedge.agent.model.ModelSettings;
 import dev.selvedge.agent.model.ModelSetup;
 import dev.selvedge.agent.model.Models;
@@ -15,6 +19,7 @@ import dev.selvedge.agent.model.Provider;
 import dev.selvedge.agent.store.SessionTools;
 import dev.selvedge.agent.store.Sessions;
 import dev.selvedge.api.DoctorCheck;
+import dev.selvedge.api.LanguageModel;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Toolset;
@@ -25,7 +30,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The agent's own tools, settings and tables. */
-public final class AgentToolset implements Toolset {
+public final class AgentToolset implements Toolset, LanguageModel {
   public static final String NAME = "agent";
 
   private final ToolsetContext context;
@@ -87,6 +92,23 @@ public final class AgentToolset implements Toolset {
   @Override
   public List<String> providers() {
     return Provider.PRESETS.stream().map(Provider::name).toList();
+  }
+
+  @Override
+  public boolean isChosen() {
+    return !context.setting(ModelSettings.DEFAULT).isBlank();
+  }
+
+  @Override
+  public String complete(String instructions, String question) {
+    return models
+        .chosen(null)
+        .ask(
+            new ModelRequest(instructions, List.of(new Message.User(question)), List.of()),
+            new Model.Observer() {},
+            new Cancellation())
+        .message()
+        .text();
   }
 
   public ToolsetContext context() {

@@ -48,6 +48,11 @@ public interface ToolsetContext {
     return false;
   }
 
+  /** Empty until the user has chosen one. */
+  default Optional<LanguageModel> languageModel() {
+    return Optional.empty();
+  }
+
   default SignInLinks signInLinks() {
     return SignInLinks.NONE;
   }

@@ -2,6 +2,7 @@ package dev.selvedge.runtime;
 
 import dev.selvedge.api.BuiltInSkill;
 import dev.selvedge.api.Environment;
+import dev.selvedge.api.LanguageModel;
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.RateLimiter;
 import dev.selvedge.api.Secrets;
@@ -35,6 +36,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Function;
 
@@ -216,6 +218,15 @@ public final class Core implements OpenHome {
           .flatMap(toolset -> toolset.nameOf(caller).stream())
           .findFirst()
           .orElse(caller);
+    }
+
+    @Override
+    public Optional<LanguageModel> languageModel() {
+      return toolsets.values().stream()
+          .filter(LanguageModel.class::isInstance)
+          .map(LanguageModel.class::cast)
+          .filter(LanguageModel::isChosen)
+          .findFirst();
     }
 
     @Override
