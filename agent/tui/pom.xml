@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
-      <artifactId>jline-terminal-ffm</artifactId>
+      <artifactId>jline-terminal-jni</artifactId>
       <version>4.6.0</version>
     </dependency>
     <dependency>

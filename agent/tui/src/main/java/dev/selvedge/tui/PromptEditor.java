@@ -77,6 +77,20 @@ final class PromptEditor {
     keys.bind(new Reference("next-mode"), "\033[Z");
   }
 
+  /** Work that would hold up the first prompt starts when that is on the screen. */
+  void onceShown(Runnable work) {
+    reader
+        .getWidgets()
+        .put(
+            LineReader.CALLBACK_INIT,
+            () -> {
+              reader.getWidgets().put(LineReader.CALLBACK_INIT, () -> true);
+              reader.callWidget(LineReader.REDISPLAY);
+              work.run();
+              return true;
+            });
+  }
+
   /** The pasted images whose marks are still in the text. */
   List<Content> imagesIn(String text) {
     return IntStream.range(0, pasted.size())

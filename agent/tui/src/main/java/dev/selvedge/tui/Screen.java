@@ -57,7 +57,7 @@ public final class Screen implements AutoCloseable {
   private long prints;
 
   public Screen(boolean color) {
-    this(color, TerminalBuilder.builder().system(true));
+    this(color, TerminalBuilder.builder().system(true).providers("jni,exec"));
   }
 
   /** A screen that is not this process's terminal. */

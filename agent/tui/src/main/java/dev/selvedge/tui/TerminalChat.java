@@ -74,8 +74,11 @@ public final class TerminalChat {
               this::conversation,
               this::useMode);
       greet();
-      conversation.prepareModel();
-      conversation.prepareTools();
+      composer.onceShown(
+          () -> {
+            conversation.prepareModel();
+            conversation.prepareTools();
+          });
       while (!leaving) {
         conversation.takeNotices().forEach(notice -> screen.print(Screen.WARNING, notice));
         screen.print(List.of(status()));

@@ -189,7 +189,12 @@ public final class Tool<I, O> {
   }
 
   public boolean isSetUp() {
-    return isSetUp.getAsBoolean();
+    try {
+      return isSetUp.getAsBoolean();
+    } catch (ToolError _) {
+      // A setting that cannot be read must not hide other tools. A call says what is wrong with it.
+      return true;
+    }
   }
 
   public List<String> aliases() {

@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The tools of one conversation. A model may call any of them, but is told only of the everyday
@@ -34,6 +35,8 @@ public final class AvailableTools {
 
   /** A toolset's run-time tools are all listed while there are no more than this. */
   private static final int FEW = 12;
+
+  private static final List<String> UNSENT = List.of("minLength", "maxLength", "minimum");
 
   private final ToolRegistry registry;
   private final Caller caller;
@@ -92,8 +95,18 @@ public final class AvailableTools {
                     listing.tool(),
                     tool ->
                         new ModelRequest.ToolSpec(
-                            tool.name(), tool.description(), listing.inputSchema(caller))))
+                            tool.name(), tool.description(), schemaOf(listing))))
         .toList();
+  }
+
+  /** Our own bounds are seldom met, and a refusal names them, so they are not sent. */
+  private ObjectNode schemaOf(RegisteredTool listing) {
+    ObjectNode schema = listing.inputSchema(caller).deepCopy();
+    if (listing.tool().schema().isEmpty()) {
+
+      schema.path("properties").forEach(field -> field.asObject().remove(UNSENT));
+    }
+    return schema;
   }
 
   synchronized void keepListed(String name) {

@@ -32,7 +32,7 @@ public final class AgentStartupTraining implements AutoCloseable {
   public static final String MODEL = "openrouter/none";
   private static final String CALL =
       """
-      data: {"choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"search_files","arguments":"{\\"pattern\\":\\"x\\"}"}}]},"finish_reason":"tool_calls"}]}
+      data: {"choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"search_files","arguments":"{\\"pattern\\":\\"x\\"}"}},{"index":1,"id":"b","function":{"name":"read_file","arguments":"{\\"path\\":\\".\\"}"}},{"index":2,"id":"c","function":{"name":"terminal","arguments":"{\\"command\\":\\"echo\\"}"}}]},"finish_reason":"tool_calls"}]}
 
       """;
   private static final String ANSWER =

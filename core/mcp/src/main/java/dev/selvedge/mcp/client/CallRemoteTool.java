@@ -42,6 +42,7 @@ record CallRemoteTool(RemoteServers remotes) {
         .effect(Effect.DESTRUCTIVE)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY, Trait.OPEN_WORLD, Trait.ALWAYS_LOADED)
+        .offeredWhen(remotes::hasAny)
         .text(Output::text)
         .handler(this::call);
   }

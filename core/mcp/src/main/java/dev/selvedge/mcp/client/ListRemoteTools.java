@@ -73,6 +73,7 @@ record ListRemoteTools(RemoteServers remotes) {
         .effect(Effect.READ)
         .role(Role.OPERATOR)
         .traits(Trait.LOCAL_ONLY, Trait.OPEN_WORLD, Trait.ALWAYS_LOADED)
+        .offeredWhen(remotes::hasAny)
         .text(ListRemoteTools::say)
         .handler(this::list);
   }

@@ -48,6 +48,10 @@ final class RemoteServers implements AutoCloseable {
     return all;
   }
 
+  synchronized boolean hasAny() {
+    return !attached.isEmpty() || !context.setting(SETTING).isEmpty();
+  }
+
   RemoteServer require(String name, Call call) {
     Map<String, RemoteServer> all = named(call.caller().conversation());
     return Optional.ofNullable(all.get(name))

@@ -107,7 +107,7 @@ public final class AgentPeersBench {
           Timings.format(each.toPrompt().median()),
           Timings.format(each.turn().median()),
           Timings.format(each.steps().median()),
-          Units.bytes(each.firstRequest().get()));
+          Units.count(each.firstRequest().get(), "byte"));
     }
   }
 
