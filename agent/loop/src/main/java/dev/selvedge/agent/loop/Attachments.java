@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Attachments {
   private static final int MAX_FILES = 20;
   private static final String PATH = "(\"[^\"\\n]+\"|'[^'\\n]+'|(?:\\\\ |\\S)++)";
-  private static final Pattern WORD = Pattern.compile("(?<![^\\s(])(@?)" + PATH);
+  private static final Pattern WORD = Pattern.compile("(?<![^\\s(\"'])(@|(?=[\"']?[/~]))" + PATH);
   private static final Pattern DROPPED = Pattern.compile("(?i)[/~].*\\.(png|jpe?g|gif|webp)");
   private static final Pattern LINES = Pattern.compile("(.+?)(?:#L|:)(\\d{1,9})(?:-L?(\\d{1,9}))?");
 
@@ -52,7 +52,7 @@ public final class Attachments {
       String name = word.group(2).replaceFirst("^([\"'])(.*)\\1$", "$2").replace("\\ ", " ");
       boolean mentioned = !word.group(1).isEmpty();
       if (name.length() <= 4_096 && (mentioned || (anywhere && DROPPED.matcher(name).matches()))) {
-        String bare = name.replaceFirst("[.,;:!?)]+$", "");
+        String bare = name.replaceFirst("[.,;:!?)\"']+$", "");
         Optional<ObjectNode> file = fileNamed(name).or(() -> fileNamed(bare));
         file.ifPresent(wanted::add);
         if (file.isEmpty() && mentioned && bare.matches(".+\\.[A-Za-z]\\w{0,4}")) {

@@ -112,7 +112,7 @@ final class Turn {
       if (calls.isEmpty()) {
         return reply.finish() == ModelReply.Finish.LENGTH
             ? TurnOutcome.Stop.MAX_TOKENS
-            : answer.isBlank() ? TurnOutcome.Stop.NO_ANSWER : TurnOutcome.Stop.END_TURN;
+            : end(round);
       }
       if (reply.finish() == ModelReply.Finish.TOOL_CALLS) {
         new ToolCallRunner(conversation, this).run(calls);
@@ -127,6 +127,16 @@ final class Turn {
       }
     }
     return TurnOutcome.Stop.MAX_ITERATIONS;
+  }
+
+  /** Models sometimes have nothing to add to their calls, which is no failure. */
+  private TurnOutcome.Stop end(int round) {
+    if (answer.isBlank() && round == 0) {
+      return TurnOutcome.Stop.NO_ANSWER;
+    } else if (answer.isBlank()) {
+      notice("The model said nothing after its last tool call. Check that the task is done.");
+    }
+    return TurnOutcome.Stop.END_TURN;
   }
 
   /** A {@code window} of 0 is unknown, and then the model is trusted with what it has been sent. */

@@ -1,6 +1,6 @@
 package dev.selvedge.agent.model;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.Setting;
@@ -11,6 +11,8 @@ import dev.selvedge.io.retry.Retry;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -77,9 +79,11 @@ public final class Model {
   /** The tokens that it takes; 0 if that is not known. */
   public int window() {
     OptionalInt local = served;
-    return local != null && local.isPresent()
-        ? local.getAsInt()
-        : requireNonNullElse(facts().contextWindow(), 0);
+    return IntStream.concat(
+            local == null ? IntStream.empty() : local.stream(),
+            Stream.ofNullable(facts().contextWindow()).mapToInt(Integer::intValue))
+        .min()
+        .orElse(0);
   }
 
   ModelInfo info() {
@@ -184,17 +188,16 @@ public final class Model {
     if (!provider.isLocalProgram()) {
       return;
     }
-    if (served == null) {
-      served = new LocalServer(client).window(name);
-    }
-    if (window() > 0
-        && prompt.tokens() > window()
-        && counted <= window()
+    served = requireNonNullElseGet(served, () -> new LocalServer(client).window(name));
+    int window = served.orElse(window());
+    if (window > 0
+        && prompt.tokens() > window
+        && counted <= window
         && counted < prompt.tokens() * 0.75) {
       throw RequestFailure.overflowed(
           provider.name()
               + " holds only "
-              + Units.count(window(), "token")
+              + Units.count(window, "token")
               + " of about "
               + Units.number(prompt.tokens())
               + ", and cut the rest. "

@@ -2,8 +2,11 @@ package dev.selvedge.agent.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.selvedge.agent.Rig;
 import dev.selvedge.testkit.Property;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PromptCommandsTest {
   private static String fill(String template, String arguments) {
@@ -28,5 +31,22 @@ class PromptCommandsTest {
           String arguments = Property.text(random, "a $1!`\\'\";", 12);
           assertThat(fill("[ $ARGUMENTS ]", arguments)).isEqualTo("[ " + arguments + " ]");
         });
+  }
+
+  @Test
+  void whateverIsTypedStaysTheMessage(@TempDir Path folder) {
+    try (Rig rig = new Rig(folder);
+        Conversation conversation = rig.open()) {
+      Attachments attachments = Attachments.ofPerson(conversation);
+      attachments.addTo(new UserInput("ask ann@example.com for @types/node, \"and @gone.txt\"."));
+      assertThat(conversation.takeNotices())
+          .containsExactly("There is no file gone.txt to attach.");
+      Property.check(
+          500,
+          random -> {
+            String typed = Property.text(random, "@a \"'\\#L1:-(\0\n", 20);
+            assertThat(attachments.addTo(new UserInput(typed)).message().text()).isEqualTo(typed);
+          });
+    }
   }
 }

@@ -414,4 +414,16 @@ class ProvidersTest {
                 .filter(line -> line.contains("misspelt")))
         .hasSize(requests.size());
   }
+
+  @Test
+  void silenceAfterAToolCallIsPointedOutAndAnOddRefusalIsStillAMessage() {
+    rig.models.reply(
+        calling("echo", "{'text':'a'}"),
+        MockModels.streaming(chunk("{}", "'stop'")),
+        MockModels.streaming("{'error':{'message':{'detail':'odd'}}}"));
+    assertThat(rig.say("Go").notices()).singleElement().asString().contains("said nothing");
+    assertThatThrownBy(() -> rig.say("Go"))
+        .isInstanceOf(ToolError.class)
+        .hasMessageContaining("odd");
+  }
 }

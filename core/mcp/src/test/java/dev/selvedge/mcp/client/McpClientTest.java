@@ -122,6 +122,31 @@ class McpClientTest {
   }
 
   @Test
+  void theDoctorNamesTheStepAtWhichEachServerFails() throws IOException {
+    settings(
+        """
+        good: {command: %1$s}
+        filtered: {command: %1$s, tools: {include: [nothing]}}
+        absent: {command: no-such-program}
+        quitter: {command: sh, args: [-c, "echo no licence $KEY >&2; exit 9"], env: {KEY: "${SAMPLE_TOKEN}"}}
+        down: {url: "http://127.0.0.1:%2$d/mcp", bearer_token: "${NOT_SET}"}
+        typo: {comand: x}
+        """
+            .formatted(Json.compact(program), Servers.freePort()));
+    JsonNode steps = owner("diagnose_mcp_server", Map.of()).path("steps");
+    assertThat(steps.valueStream().filter(step -> step.path("outcome").asString().equals("failed")))
+        .map(step -> step.path("server").asString() + " " + step.path("step").asString())
+        .containsExactly(
+            "absent program",
+            "down variables",
+            "down address",
+            "filtered tools",
+            "quitter handshake",
+            "typo settings");
+    assertThat(steps.toString()).contains("9 tools", "no licence", "NOT_SET").doesNotContain(TOKEN);
+  }
+
+  @Test
   void deadServersStopNothing() throws IOException {
     settings(
         """

@@ -37,7 +37,15 @@ public final class Sandboxes {
   }
 
   public DoctorCheck check() {
-    Sandbox sandbox = forFolder(PathPolicy.real(environment.workingFolder()));
+    Path folder = PathPolicy.real(environment.workingFolder());
+    Sandbox sandbox = forFolder(folder);
+    if (sandbox instanceof Bubblewrap
+        && ProgramFinder.find(environment, "nsenter", folder).isEmpty()) {
+      return DoctorCheck.warning(
+          "sandbox",
+          "bubblewrap confines the agent's commands, but they have no network or shared localhost"
+              + " without nsenter (apt install util-linux).");
+    }
     return sandbox instanceof Sandbox.Missing missing
         ? DoctorCheck.warning(
             "sandbox", "The agent asks before every command, because " + missing.reason() + ".")
