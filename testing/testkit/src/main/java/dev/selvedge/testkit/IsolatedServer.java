@@ -30,8 +30,13 @@ public final class IsolatedServer implements AutoCloseable {
                 "--map-root-user",
                 "--net",
                 "--pid",
-                "--fork",
-                "--kill-child")
+                "--mount-proc",
+                "--kill-child",
+                // OpenMP leaves a file there when it is killed.
+                "/bin/sh",
+                "-c",
+                "/bin/mount -t tmpfs none /dev/shm && exec \"$@\"",
+                "sh")
             .directory(log.resolveSibling("").toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
