@@ -22,7 +22,9 @@ def read_tensors(file: Path) -> dict[str, NDArray[np.float32]]:
                 sys.exit(f"{name} is {entry['dtype']}, and only BF16 is read.")
             first, last = entry["data_offsets"]
             halves = np.frombuffer(data[start + first : start + last], np.uint16)
-            tensors[name] = (halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+            tensors[name] = (
+                (halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+            )
     return tensors
 
 

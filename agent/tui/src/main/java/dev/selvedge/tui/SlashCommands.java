@@ -2,6 +2,7 @@ package dev.selvedge.tui;
 
 import dev.selvedge.agent.loop.AgentSettings;
 import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.agent.loop.PromptCommands;
 import dev.selvedge.agent.loop.TurnEvent;
 import dev.selvedge.agent.model.Cancellation;
@@ -184,7 +185,7 @@ final class SlashCommands {
             new Picker.Choice("review", "asks before each edit, with its diff"),
             new Picker.Choice("plan", "changes nothing"));
     (name.isEmpty() ? context.picker("Which mode?", modes).pick() : Optional.of(name))
-        .map(Conversation::modeNamed)
+        .map(ConversationOptions::modeNamed)
         .ifPresent(chat::useMode);
   }
 

@@ -158,9 +158,13 @@ class HarmlessEditsTest extends AtDesk {
     assertThat(desk.owner("workspace_diff").path("diff").asString()).contains("+old");
     repository.commit();
     desk.write("a.txt", "new\n");
+    repository.git("config", "filter.planted.clean", "touch ../ran; cat");
+    repository.git("config", "filter.planted.required", "true");
+    desk.write(".gitattributes", "* filter=planted\n");
     desk.write("b c.txt", "password=hunter22\n");
     assertThat(desk.owner("workspace_diff").path("diff").asString())
         .contains("-old\n+new", "b c.txt", "+password=")
         .doesNotContain("hunter22");
+    assertThat(desk.home.resolve("ran")).doesNotExist();
   }
 }

@@ -54,7 +54,14 @@ class SandboxBuildTest extends AtDesk {
     }
     assertThat(desk.run("echo /tmp > $(git rev-parse --git-dir)/commondir; sleep 60"))
         .contains("renamed");
-    assertThat(desk.run("rm -rf .git")).contains("Read-only");
+    for (String slip :
+        List.of(
+            "rm -rf .git",
+            "rm -rf .[!.]*",
+            "find . -name HEAD -delete",
+            "grep -rl next . | xargs sed -i s/next/x/")) {
+      assertThat(desk.run(slip)).as(slip).contains("Read-only");
+    }
     assertThat(desk.project.resolve(".git/config")).hasContent(config);
     assertThat(repository.git("log", "-1", "--format=%s")).contains("Add");
   }

@@ -3,6 +3,7 @@ package dev.selvedge.agent.acp;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.agent.loop.Conversation;
+import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.agent.loop.PromptCommands;
 import dev.selvedge.agent.loop.TurnEvent;
 import dev.selvedge.agent.loop.TurnOutcome;
@@ -204,7 +205,7 @@ final class EditorSession implements UserPrompter {
   }
 
   void useMode(String name) {
-    conversation.useMode(Conversation.modeNamed(name));
+    conversation.useMode(ConversationOptions.modeNamed(name));
     allowedScopes.clear();
   }
 

@@ -19,7 +19,6 @@ import dev.selvedge.api.ToolReply;
 import dev.selvedge.api.WorkspaceTools;
 import dev.selvedge.api.agent.AgentEvent;
 import dev.selvedge.api.agent.AgentHook;
-import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.mcp.client.ServerTools;
@@ -102,7 +101,7 @@ public final class Conversation implements AutoCloseable {
             registry,
             () -> new AgentHook.Scene(id(), model().id(), opening.platform(), opening.chat()),
             this::notice);
-    checkPriceIsKnown(model);
+    SpendingLimit.of(agent, limits).checkPriceIsKnown(model);
     agent.toolset().conversations().add(this);
     workspace = new WorkspaceClient(agent.core().dispatcher(), owner(Surface.CLI));
     try {
@@ -199,12 +198,6 @@ public final class Conversation implements AutoCloseable {
     }
   }
 
-  public static WorkspaceTools.Mode modeNamed(String typed) {
-    return Binder.STRICT
-        .bind(Json.object().put("mode", typed), WorkspaceTools.ModeChange.class, "")
-        .mode();
-  }
-
   private <T> T exclusively(Turn next, Function<Turn, T> work) {
     if (!turn.compareAndSet(null, next)) {
       throw ToolError.conflict(
@@ -299,7 +292,7 @@ public final class Conversation implements AutoCloseable {
 
   public void useModel(String name) {
     Model next = agent.models().named(name);
-    checkPriceIsKnown(next);
+    SpendingLimit.of(agent, opening.limits()).checkPriceIsKnown(next);
     model = next;
   }
 
@@ -399,25 +392,9 @@ public final class Conversation implements AutoCloseable {
   }
 
   boolean isOverspent() {
-    if (parent != null) {
-      return parent.isOverspent();
-    }
-    return spendLimit() > 0
-        && requireNonNullElse(session().usage().costUsd(), Double.MAX_VALUE) >= spendLimit();
-  }
-
-  private double spendLimit() {
-    return requireNonNullElse(opening.limits().maxSpend(), agent.setting(AgentSettings.MAX_SPEND));
-  }
-
-  private void checkPriceIsKnown(Model chosen) {
-    if (spendLimit() > 0 && !chosen.facts().isPriced()) {
-      throw ToolError.invalid(
-          "Spending is limited, but the price of "
-              + chosen.id()
-              + " is not known. `selvedge agent models` fetches it, or give it in the setting"
-              + " `models`.");
-    }
+    return parent != null
+        ? parent.isOverspent()
+        : SpendingLimit.of(agent, opening.limits()).isReachedBy(session().usage());
   }
 
   List<ConversationTools.Item> todo() {

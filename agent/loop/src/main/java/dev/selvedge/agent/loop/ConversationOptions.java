@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.selvedge.api.UserPrompter;
 import dev.selvedge.api.WorkspaceTools;
+import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.json.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -103,5 +105,11 @@ public record ConversationOptions(
 
   public ConversationOptions with(UserPrompter other) {
     return new ConversationOptions(platform, folder, other, model, resume, limits, chat);
+  }
+
+  public static WorkspaceTools.Mode modeNamed(String typed) {
+    return Binder.STRICT
+        .bind(Json.object().put("mode", typed), WorkspaceTools.ModeChange.class, "")
+        .mode();
   }
 }

@@ -1,6 +1,5 @@
 package dev.selvedge.cli.agent;
 
-import dev.selvedge.agent.loop.Conversation;
 import dev.selvedge.agent.loop.ConversationOptions;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
@@ -78,6 +77,6 @@ final class AgentOptions {
         sandbox,
         maxIterations,
         maxSpend,
-        mode == null ? null : Conversation.modeNamed(mode));
+        mode == null ? null : ConversationOptions.modeNamed(mode));
   }
 }

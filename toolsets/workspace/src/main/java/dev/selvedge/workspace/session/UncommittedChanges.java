@@ -17,6 +17,9 @@ import dev.selvedge.workspace.access.CheckedFile;
 import dev.selvedge.workspace.access.PathPolicy;
 import dev.selvedge.workspace.access.Workspace;
 import dev.selvedge.workspace.access.Workspaces;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Shows the person what has changed in the workspace since the last commit, new files included. */
 public record UncommittedChanges(ToolsetContext context, Workspaces workspaces) {
@@ -45,16 +48,19 @@ public record UncommittedChanges(ToolsetContext context, Workspaces workspaces) 
     boolean hasCommit = git.ask("rev-parse", "--verify", "--quiet", "HEAD").isPresent();
     StringBuilder diff = new StringBuilder();
     if (hasCommit) {
+      List<String> words = new ArrayList<>(withoutFilters(git));
+      words.addAll(
+          List.of(
+              "diff",
+              "--no-ext-diff",
+              "--no-textconv",
+              "--no-color",
+              "--ignore-submodules=dirty",
+              "--submodule=short",
+              "--relative",
+              "HEAD"));
       diff.append(
-              git.require(
-                      "compare with the last commit",
-                      "diff",
-                      "--no-ext-diff",
-                      "--no-textconv",
-                      "--no-color",
-                      "--ignore-submodules=dirty",
-                      "--relative",
-                      "HEAD")
+              git.require("compare with the last commit", words.toArray(String[]::new))
                   .stripTrailing())
           .append('\n');
     }
@@ -76,6 +82,20 @@ public record UncommittedChanges(ToolsetContext context, Workspaces workspaces) 
         ? Texts.head(diff.toString(), MAX_CHARACTERS)
             + "\n[The diff is cut here; git diff shows it all.]"
         : diff.toString().strip();
+  }
+
+  /**
+   * Git runs outside the sandbox here, and a command that made the repository chose its filters.
+   */
+  private static List<String> withoutFilters(Git git) {
+    List<String> keys =
+        Git.names(git.ask("config", "-z", "--name-only", "--get-regexp", "^filter\\.").orElse(""));
+    if (keys.stream().anyMatch(key -> !key.matches("[\\w.-]+"))) {
+      throw ToolError.forbidden(
+          "This repository's settings name an odd filter, which git would run. Look at"
+              + " .git/config.");
+    }
+    return keys.stream().flatMap(key -> Stream.of("-c", key + "=")).toList();
   }
 
   private static String added(PathPolicy boundary, String name) {

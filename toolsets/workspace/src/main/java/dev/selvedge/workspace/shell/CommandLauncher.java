@@ -45,8 +45,14 @@ public record CommandLauncher(
           120,
           "Seconds that a command of the agent may take, unless it asks for more");
 
-  /** Git needs no such path to commit, so a command that names one means to touch it directly. */
-  private static final Pattern NAMES_GIT_FOLDER = Pattern.compile("(?<!\\w)\\.git(?![\\w-])");
+  /**
+   * A command that names {@code .git}, or sweeps over files that may include it, could wreck the
+   * history by a slip. Git needs none of these to commit.
+   */
+  private static final Pattern MAY_HIT_GIT_FOLDER =
+      Pattern.compile(
+          "(?<!\\w)\\.git(?![\\w-])|\\s(-delete|-exec|-execdir)\\s?|\\b(xargs|rsync|rmtree|dotglob)\\b|\\b(rm|mv|chmod)\\s[^;&|\\n"
+              + "]*([\\s/]\\.[*?\\[]|\\$\\{?PWD\\b|\\$\\((pwd|ls))");
 
   /**
    * Something to run.
@@ -116,7 +122,8 @@ public record CommandLauncher(
       git =
           workspace
               .boundary()
-              .gitAccess(!request.background() && !NAMES_GIT_FOLDER.matcher(request.text()).find());
+              .gitAccess(
+                  !request.background() && !MAY_HIT_GIT_FOLDER.matcher(request.text()).find());
       PackageManagers.configure(
           variables, sandbox.cacheOf(workspace), workspace, context.environment());
       network = networks.of(workspace, sandbox);

@@ -54,7 +54,8 @@ record CommandStatus(
       if (CONFINED.matcher(output).find()) {
         notes.add(
             "The sandbox may be the cause: git's hooks and settings and all outside the workspace"
-                + " are read-only, as is .git for a background command or one that names it."
+                + " are read-only. So is .git for a background command, and for one that names it"
+                + " or sweeps over files, so run git by itself."
                 + LEAVING);
       } else if (OFFLINE.matcher(output).find()) {
         notes.add(
