@@ -79,10 +79,16 @@ final class Installer {
     Set<String> taken = new HashSet<>();
     listed.forEach(
         (ref, supplied) -> {
+          List<SkillChooser.Request> asked =
+              chosen.stream()
+                  .filter(each -> each.skill().equals(ref))
+                  .map(SkillChooser.Chosen::request)
+                  .toList();
           List<Placed> locked =
               installed.stream()
                   .filter(
-                      placed -> placed.pin().ref().equals(ref) && stands(placed.pin(), supplied))
+                      placed ->
+                          placed.pin().ref().equals(ref) && stands(placed.pin(), supplied, asked))
                   .toList();
           if (locked.isEmpty() && !(supplied instanceof Supplied.Available)) {
             refusals.add(
@@ -142,14 +148,24 @@ final class Installer {
   }
 
   /**
-   * A pin gives way only to --force, to another ref of its source, or to a folder's present state.
+   * A pin gives way only to --force, to a ref that was asked for, to another place, or to a
+   * folder's present state. The ref that this machine's catalog happens to follow is no reason.
    */
-  private boolean stands(Pin pin, Supplied supplied) {
-    SourceAddress address = pin.address();
-    return !(supplied instanceof Supplied.Available available)
-        || (!force
-            && (address == null
-                || (!address.isPath() && address.equals(available.version().info().address()))));
+  private boolean stands(Pin pin, Supplied supplied, List<SkillChooser.Request> asked) {
+    if (!(supplied instanceof Supplied.Available available)) {
+      return true;
+    }
+    SourceAddress locked = pin.address();
+    SourceAddress listed = available.version().info().address();
+    if (force || locked == null) {
+      return !force;
+    }
+    return !locked.isPath()
+        && listed != null
+        && (asked.stream().anyMatch(request -> request.namesRef(listed.ref()))
+                ? locked
+                : locked.following(listed.ref()))
+            .equals(listed);
   }
 
   private Optional<ToolError> clash(Placed placed, List<Installation> done, List<Placed> waiting) {

@@ -4,6 +4,7 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.io.http.Addresses;
 import dev.selvedge.skills.catalog.SkillRef;
 import dev.selvedge.skills.intake.AddSources;
 import dev.selvedge.skills.intake.CatalogChanges;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SkillChooser(Environment environment, Supplies supplies, Call call) {
   /** A skill to install, and where to get it. */
-  record Chosen(SkillRef skill, SkillSupply supply) {}
+  record Chosen(SkillRef skill, SkillSupply supply, Request request) {}
 
   /**
    * One source and the skills wanted of it.
@@ -40,6 +42,14 @@ record SkillChooser(Environment environment, Supplies supplies, Call call) {
       return source == null
           ? names.getFirst()
           : source + (names.isEmpty() ? "" : "@" + String.join(",", names));
+    }
+
+    /** Whether this branch, tag or commit was asked for, in a page's URL too. */
+    boolean namesRef(@Nullable String ref) {
+      return source != null
+          && ref != null
+          && Addresses.unescape(typed())
+              .matches(".*[#@/=]" + Pattern.quote(ref) + "(?:[#@/:?&].*)?");
     }
   }
 
@@ -97,7 +107,7 @@ record SkillChooser(Environment environment, Supplies supplies, Call call) {
     return (isWholeSource && choices.size() > 1
             ? new SkillPicker(call.person()).pick(choices)
             : choices)
-        .stream().map(choice -> new Chosen(choice.ref(), supply)).toList();
+        .stream().map(choice -> new Chosen(choice.ref(), supply, request)).toList();
   }
 
   private List<SkillSupply.Choice> addAndMatch(

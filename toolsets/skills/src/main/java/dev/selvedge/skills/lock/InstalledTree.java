@@ -133,9 +133,12 @@ public record InstalledTree(Path root, String within) {
       if (bytes.isEmpty()) {
         return Optional.empty();
       }
-      files.add(
-          new SkillFiles.File(
-              path, pin.executable() != null && pin.executable().contains(path), bytes.get()));
+      // A lock of version 1 does not say which files are programs.
+      boolean executable =
+          pin.path() == null
+              ? Files.isExecutable(found.get(path))
+              : pin.executable() != null && pin.executable().contains(path);
+      files.add(new SkillFiles.File(path, executable, bytes.get()));
     }
     return Optional.of(new SkillFiles(files));
   }

@@ -60,7 +60,7 @@ public record SourceAddress(
     return new SourceAddress(kind, otherLocation, ref, subfolder);
   }
 
-  SourceAddress following(@Nullable String otherRef) {
+  public SourceAddress following(@Nullable String otherRef) {
     return new SourceAddress(kind, location, otherRef, subfolder);
   }
 

@@ -198,4 +198,32 @@ class EverydayInstallTest {
           }
         });
   }
+
+  @Test
+  void aLockedRefStandsUntilAnotherIsAskedFor() throws IOException {
+    user.run("install", "skills", List.of("acme/kit#v2@sew"), "project", true);
+    String locked = user.text(".agents/skills/sew/SKILL.md");
+    upstream.write("skills/sew/SKILL.md", TestHome.skill("sew", "Newer."));
+    upstream.commit();
+    try (Member mate = new Member(root, "mate")) {
+      mate.home.write(
+          ".agents/skills/selvedge-lock.json", user.text(".agents/skills/selvedge-lock.json"));
+
+      assertThat(
+              mate.run(
+                  "install",
+                  "skills",
+                  List.of("acme/kit@sew"),
+                  "project",
+                  true,
+                  "host",
+                  List.of("codex", "claude")))
+          .containsExactlyInAnyOrder(".agents/sew restored", ".claude/sew installed");
+      assertThat(mate.text(".claude/skills/sew/SKILL.md")).isEqualTo(locked);
+
+      assertThat(mate.run("install", "skills", List.of("acme/kit#main@sew"), "project", true))
+          .containsExactlyInAnyOrder(".agents/sew updated", ".claude/sew updated");
+      assertThat(mate.text(".claude/skills/sew/SKILL.md")).contains("Newer.");
+    }
+  }
 }
