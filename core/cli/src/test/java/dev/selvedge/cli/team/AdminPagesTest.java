@@ -339,4 +339,25 @@ class AdminPagesTest extends BrowserCase {
                     verifier))
             .at("/access_token"));
   }
+
+  @Test
+  void aFormSentAfterTheSessionEndedKeepsItsInput() {
+    browser.get(team.server.ownerLink("/admin/keys"));
+    find("input[name=name]").sendKeys("signer");
+    find("select[name=role] option:nth-child(3)").click();
+    press("Make the key");
+    String key = find(".notice code").getText();
+
+    find("input[name=name]").sendKeys("late \"é\"");
+    browser.manage().deleteAllCookies();
+    press("Make the key");
+    awaitText("the form was not acted on");
+    find("input[name=key]").sendKeys("slv_mistyped" + Keys.ENTER);
+    find("form .notice");
+    find("input[name=key]").sendKeys(key + Keys.ENTER);
+
+    awaitText("Send it again");
+    assertThat(find("input[name=name]").getDomProperty("value")).isEqualTo("late \"é\"");
+    assertThat(texts("td strong")).contains("signer").doesNotContain("late \"é\"");
+  }
 }

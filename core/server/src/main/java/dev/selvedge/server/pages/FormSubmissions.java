@@ -67,6 +67,13 @@ public record FormSubmissions(FormOutcomes outcomes, Clock clock) {
     exchange.redirect(address(id, outcome));
   }
 
+  /** Leads the session that has just begun with this cookie back to a form. */
+  void returnTo(Exchange exchange, String cookie, FormOutcome outcome) {
+    FormOutcomes.Id id = new FormOutcomes.Id(RandomTokens.hex(16), cookie);
+    outcomes.put(id, outcome);
+    exchange.redirect(address(id, outcome));
+  }
+
   /** The outcome that this page is the first to tell, if any. */
   Optional<FormOutcome> toTell(Exchange exchange) {
     if (exchange.parameter(OUTCOME).isEmpty() || !exchange.method().equals("GET")) {
@@ -116,7 +123,7 @@ public record FormSubmissions(FormOutcomes outcomes, Clock clock) {
         null);
   }
 
-  private static Map<String, String> entered(Exchange exchange) {
+  static Map<String, String> entered(Exchange exchange) {
     Map<String, String> fields = new LinkedHashMap<>();
     exchange.fields().forEach((name, values) -> fields.put(name, values.getFirst()));
     fields

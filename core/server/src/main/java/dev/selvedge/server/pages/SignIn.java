@@ -3,11 +3,14 @@ package dev.selvedge.server.pages;
 import static dev.selvedge.html.Html.tag;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.View.Tone;
+import dev.selvedge.api.web.Notice;
 import dev.selvedge.api.web.PageRequest;
 import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.api.web.Route.Audience;
 import dev.selvedge.api.web.SignInLinks;
+import dev.selvedge.formats.json.Json;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.runtime.dispatch.ErrorDocument;
@@ -22,6 +25,7 @@ import dev.selvedge.server.http.Exchange;
 import dev.selvedge.server.http.PageShell;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Starts and ends browser sessions, by key or by link. */
@@ -33,6 +37,11 @@ public record SignIn(
   /** We never hear that a provider has closed an account, so its users' sessions are short. */
   private static final Duration PROVIDER_SESSION = Duration.ofHours(12);
 
+  private static final String UNSENT = "unsent";
+  private static final String NOT_DONE = "Your session had ended, so the form was not acted on.";
+
+  record Unsent(Map<String, String> fields) {}
+
   public List<Endpoint> endpoints() {
     return List.of(
         new Endpoint(
@@ -40,7 +49,7 @@ public record SignIn(
             PATH,
             Style.PAGE,
             Audience.ANYONE,
-            exchange -> ask(exchange, 200, exchange.parameter("next"), Optional.empty())),
+            exchange -> ask(exchange, 200, exchange.parameter("next"), "", Optional.empty())),
         new Endpoint("POST", PATH, Style.PAGE, Audience.ANYONE, this::withKey),
         new Endpoint(
             "GET", SignInLinkIssuer.PATH + "{link}", Style.PAGE, Audience.ANYONE, this::withLink),
@@ -53,9 +62,7 @@ public record SignIn(
   public void showFailure(Exchange exchange, ErrorDocument failure) {
     int status = failure.code().httpStatus();
     if (status == 401) {
-      String query = exchange.request().getQueryString();
-      String here = exchange.request().getRequestURI() + (query == null ? "" : "?" + query);
-      ask(exchange, 401, exchange.method().equals("GET") ? here : "/", Optional.empty());
+      askAgain(exchange);
       return;
     }
     layout.send(
@@ -66,7 +73,35 @@ public record SignIn(
             failure, status == 403 ? Ui.link(PATH, "Sign in with a key") : Html.group()));
   }
 
-  private void ask(Exchange exchange, int status, String next, Optional<String> problem) {
+  /**
+   * A form that came too late travels with the sign-in form, so a stranger's post stores nothing.
+   */
+  private void askAgain(Exchange exchange) {
+    if (exchange.method().equals("GET")) {
+      String query = exchange.request().getQueryString();
+      String here = exchange.request().getRequestURI() + (query == null ? "" : "?" + query);
+      ask(exchange, 401, here, "", Optional.empty());
+      return;
+    }
+    Map<String, String> entered;
+    try {
+      entered = exchange.path().equals(OUT_PATH) ? Map.of() : FormSubmissions.entered(exchange);
+    } catch (ToolError _) {
+      // No form of ours sends what cannot be read.
+      entered = Map.of();
+    }
+    String page = entered.getOrDefault(PageRequest.FORM_PAGE, "");
+    ask(
+        exchange,
+        401,
+        page,
+        page.isEmpty() ? "" : Json.compact(new Unsent(entered)),
+        Optional.empty());
+  }
+
+  private void ask(
+      Exchange exchange, int status, String next, String unsent, Optional<String> problem) {
+    Html late = unsent.isEmpty() ? Html.group() : Ui.notice(Tone.BAD, NOT_DONE);
     if (layout.personal()) {
       layout.send(
           exchange,
@@ -75,6 +110,7 @@ public record SignIn(
           tag(
               "section.card.narrow",
               tag("h1", "Sign in"),
+              late,
               tag(
                   "p",
                   "These pages are for this home's owner. To open them again, run this in a"
@@ -87,6 +123,7 @@ public record SignIn(
             exchange.proof(),
             PATH,
             Ui.hidden("next", next),
+            Ui.hidden(UNSENT, unsent),
             ApiKeyField.field(problem),
             Ui.button(Tone.STRONG, "Sign in"));
     layout.send(
@@ -96,6 +133,7 @@ public record SignIn(
         tag(
             "section.card.narrow",
             tag("h1", "Sign in"),
+            late,
             form,
             tag(
                 "p.faint",
@@ -107,11 +145,28 @@ public record SignIn(
 
   private void withKey(Exchange exchange) {
     String next = exchange.parameter("next");
+    String unsent = exchange.parameter(UNSENT);
     prompt.check(
         exchange,
         PATH,
-        identity -> begin(exchange, identity, next),
-        problem -> ask(exchange, 401, next, Optional.of(problem)));
+        identity -> {
+          if (unsent.isEmpty()) {
+            begin(exchange, identity);
+            exchange.redirect(within(next));
+          } else {
+            Map<String, String> entered = Json.read(unsent, Unsent.class).fields();
+            forms.returnTo(
+                exchange,
+                begin(exchange, identity),
+                new FormOutcome(
+                    next,
+                    List.of(new Notice(Tone.BAD, NOT_DONE + " Send it again.")),
+                    entered,
+                    null,
+                    null));
+          }
+        },
+        problem -> ask(exchange, 401, next, unsent, Optional.of(problem)));
   }
 
   private void withLink(Exchange exchange) {
@@ -145,22 +200,22 @@ public record SignIn(
         .session()
         .map(Grant::identity)
         .filter(own -> own.caller().equals(linked.caller()) && own.role().includes(linked.role()))
-        .isPresent()) {
-      exchange.redirect(within(next));
-    } else {
-      begin(exchange, linked, next);
+        .isEmpty()) {
+      begin(exchange, linked);
     }
+    exchange.redirect(within(next));
   }
 
-  private void begin(Exchange exchange, Identity identity, String next) {
+  /** Returns the new session's cookie. */
+  private String begin(Exchange exchange, Identity identity) {
     exchange.session().ifPresent(grants::end);
     Duration life =
         identity.caller().startsWith(OidcVerifier.CALLER)
             ? PROVIDER_SESSION
             : TemporaryTokens.Kind.SESSION.life();
-    setCookie(
-        exchange, grants.issue(TemporaryTokens.Kind.SESSION, Grant.to(identity, null), life), life);
-    exchange.redirect(within(next));
+    String cookie = grants.issue(TemporaryTokens.Kind.SESSION, Grant.to(identity, null), life);
+    setCookie(exchange, cookie, life);
+    return cookie;
   }
 
   private void signOut(Exchange exchange) {
