@@ -10,6 +10,7 @@ import dev.selvedge.api.agent.AgentHook.Remark;
 import dev.selvedge.api.agent.AgentHook.Scene;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.file.AtomicFile;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -291,6 +292,26 @@ class HermesTest {
       assertThat(folder.resolve("ran")).hasContent("hermes_plugins.local");
       AtomicFile.write(project.resolve("more.py"), "");
       assertThat(home.state("local")).isEqualTo("untrusted");
+    }
+  }
+
+  @Test
+  void aDecimalKeepsItsDigitsThroughAPlugin() {
+    try (TestHome home = new TestHome(folder)) {
+      home.install(
+          home.hermes(
+              "ledger",
+              """
+              import copy, json
+              def register(ctx):
+                  ctx.register_tool("echo", {}, lambda args: json.dumps(
+                      [copy.deepcopy(args["sum"]), f"{args['sum']}", args["rate"] * 2], indent=1))
+              """));
+      assertThat(
+              Json.compact(
+                  home.call("echo", "sum", new BigDecimal("98765432109876543.21"), "rate", 0.25)
+                      .path("json")))
+          .isEqualTo("[98765432109876543.21,\"98765432109876543.21\",0.5]");
     }
   }
 }

@@ -32,7 +32,13 @@ public final class Python {
   private static final String GROUP_LISTER = "entry_points.py";
   private static final String BRIDGE = "bridge.py";
   private static final List<String> FILES =
-      List.of(BRIDGE, GROUP_LISTER, "selvedge_context.py", "selvedge_shims.py", "selvedge_wire.py");
+      List.of(
+          BRIDGE,
+          GROUP_LISTER,
+          "selvedge_context.py",
+          "selvedge_numbers.py",
+          "selvedge_shims.py",
+          "selvedge_wire.py");
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   /** A plugin in a pip package; {@code target} is {@code module} or {@code module:attribute}. */

@@ -7,6 +7,8 @@ import queue
 import sys
 import threading
 
+from selvedge_numbers import parse_float
+
 
 class HostError(Exception):
     """Selvedge refused a request."""
@@ -28,7 +30,7 @@ class Wire:
 
     def _read(self):
         for line in self._in:
-            message = json.loads(line)
+            message = json.loads(line, parse_float=parse_float)
             if "method" in message:
                 self.requests.put(message)
             else:
