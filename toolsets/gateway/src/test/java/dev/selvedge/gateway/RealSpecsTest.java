@@ -232,6 +232,8 @@ class RealSpecsTest {
               "POST /repos/{owner}/{repo}/issues/{index}/comments:",
               "rename a repository",
               "PATCH /repos/{owner}/{repo}:",
+              "make a repo private",
+              "PATCH /repos/{owner}/{repo}:",
               "please get rid of a tag",
               "DELETE /repos/{owner}/{repo}/tags/{tag}:")
           .forEach(

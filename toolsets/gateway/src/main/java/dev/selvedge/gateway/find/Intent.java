@@ -22,8 +22,8 @@ enum Intent {
           + " (?:comment|note|review|message|reply))|detach|disconnect|un(?!til|der|read|paid|used|iq|it)\\w{3,}",
       ""),
   CREATE(
-      "add|create|make(?= (?:me"
-          + " )?(?:an?|new|another)\\b)|new|open|file|start|register|publish|send|post|write|submit|record|log|set"
+      "add|create|make(?= (?:me )?(?:an?|new|another)\\b)(?!.*"
+          + " (?:private|public|visible|hidden|read.?only|(?:in)?active|primary|default)\\W*$)|new|open|file|start|register|publish|send|post|write|submit|record|log|set"
           + " up|put|leave|append|insert|generate|share|cut|raise",
       "create add"),
   UPDATE(
