@@ -82,6 +82,8 @@ class BrowsingPagesTest extends BrowserCase {
     assertThat(texts(".fit")).isEmpty();
     open("/?source=big/ops&q=" + Html.encode(Team.PDF_TASK));
     assertThat(text()).contains("1 skill outside the filters");
+    open("/?source=big/ops&q=pdf");
+    assertThat(text()).contains("No name or description within the filters has these words");
     open("/?sort=recent");
     assertThat(texts(".result h2").getFirst()).isEqualTo("legal-response");
   }

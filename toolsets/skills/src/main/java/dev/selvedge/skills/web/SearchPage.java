@@ -143,7 +143,11 @@ final class SearchPage {
         browse(visit, state.filters().put("words", words).put("offset", offset).put("limit", PAGE));
     if (listing.total() == 0 && !words.isEmpty() && !state.get("as").equals("words")) {
       return Html.group(
-          tag("p.faint", "No name or description has these words, so they were read as a task."),
+          tag(
+              "p.faint",
+              "No name or description"
+                  + (state.isNarrowed() ? " within the filters" : "")
+                  + " has these words, so they were read as a task."),
           judged(visit, state));
     }
     return Html.group(

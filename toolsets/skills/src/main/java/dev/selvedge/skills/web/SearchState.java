@@ -62,6 +62,10 @@ record SearchState(String path, Map<String, String> fields) {
             || (!get("as").equals("words") && get("q").split("\\s+", -1).length > MAX_KEYWORDS));
   }
 
+  boolean isNarrowed() {
+    return Stream.of("source", "topic", "verdict").anyMatch(fields::containsKey);
+  }
+
   /** The filters, as input for {@code browse_skills}. */
   ObjectNode filters() {
     ObjectNode input = Json.object();
