@@ -18,7 +18,8 @@ public record CatalogChanges(
     @Doc("How many have new content") long updated,
     @Doc("How many are gone") long removed,
     @Doc("How many are as they were") long unchanged,
-    @Doc("How many of these sources' skills are withheld by their audit") long withheld,
+    @Doc("How many of these sources' skills are withheld, by their audit or by policy")
+        long withheld,
     @Doc("The sources that were read or removed") List<String> sources,
     @Doc("Files that were left out, each with its reason") List<SkippedFile> skipped,
     @Doc("Sources that could not be read; their last good state is kept")
@@ -31,6 +32,10 @@ public record CatalogChanges(
 
   static CatalogChanges skipping(List<SkippedFile> skipped) {
     return new CatalogChanges(0, 0, 0, 0, 0, List.of(), skipped, List.of());
+  }
+
+  CatalogChanges withholding(long count) {
+    return new CatalogChanges(added, updated, removed, unchanged, count, sources, skipped, failed);
   }
 
   static CatalogChanges sum(List<CatalogChanges> parts) {
@@ -125,7 +130,7 @@ public record CatalogChanges(
                 .indented(2, Tone.PLAIN.of(failure.reason())));
     return withheld > 0
         ? view.hint(
-            "The audit withholds " + Units.number(withheld) + "; see which",
+            Units.number(withheld) + " withheld by the audit or by policy; see which",
             "selvedge skills list --verdict withheld")
         : view;
   }

@@ -3,7 +3,6 @@ package dev.selvedge.skills.intake;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Sql;
-import dev.selvedge.audit.Verdict;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.CredentialRedactor;
 import dev.selvedge.skills.catalog.Catalog;
@@ -174,7 +173,7 @@ final class Publisher {
         updated,
         removed,
         old.size() - updated - removed,
-        catalog.count(source, Verdict.WITHHELD),
+        0,
         List.of(source),
         skipped,
         List.of());
@@ -221,7 +220,7 @@ final class Publisher {
                                   0,
                                   0,
                                   catalog.count(source.name(), null),
-                                  catalog.count(source.name(), Verdict.WITHHELD),
+                                  0,
                                   List.of(source.name()),
                                   source.skipped(),
                                   List.of());

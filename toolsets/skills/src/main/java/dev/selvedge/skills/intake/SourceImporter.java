@@ -6,6 +6,7 @@ import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.audit.Verdict;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
 import dev.selvedge.io.process.Git;
@@ -147,7 +148,12 @@ public final class SourceImporter {
       }
     }
     makeSearchable.accept(progress);
-    return changes;
+    // Only now has policy been applied to the new skills.
+    return changes.withholding(
+        changes.sources().stream()
+            .distinct()
+            .mapToLong(source -> catalog.get().count(source, Verdict.WITHHELD))
+            .sum());
   }
 
   private static Attempt fetch(SourceFetcher fetcher, SourceRequest wanted, List<Source> known) {

@@ -64,7 +64,7 @@ class PolicyTest {
     assertThat(use("sails")).contains("audit");
     home.call("deny_skills", "pattern", "*@KN*", "reason", "too salty");
     home.write("src/knives/SKILL.md", TestHome.skill("knives", "Sharpens knives."));
-    home.sync();
+    assertThat(home.call("sync_skills").path("withheld").asInt()).isEqualTo(3);
     assertThat(use("knives")).contains("too salty");
     assertThat(home.call("show_skill", "skill", "knives").at("/objections/0").asString())
         .contains("too salty");
