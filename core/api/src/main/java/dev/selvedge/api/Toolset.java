@@ -4,9 +4,11 @@ import dev.selvedge.api.agent.AgentHook;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.api.web.Route;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * One part of Selvedge. It is built from a {@link ToolsetContext} at every start, so neither its
@@ -91,6 +93,22 @@ public interface Toolset extends AutoCloseable {
    */
   default Map<String, String> usersRows() {
     return Map.of();
+  }
+
+  /**
+   * Folders of data that a backup holds only on request, and that a restore replaces only from one
+   * that does.
+   */
+  default List<Path> dataFolders() {
+    return List.of();
+  }
+
+  /**
+   * Writes into those folders what lies outside the home. Returns the files, which the backup then
+   * deletes.
+   */
+  default List<Path> exportData(Consumer<String> warnings) {
+    return List.of();
   }
 
   /** The name behind a caller's id, if this part gave out that id. */

@@ -1,6 +1,7 @@
 package dev.selvedge.api;
 
 import dev.selvedge.api.db.Database;
+import dev.selvedge.api.web.SignInGate;
 import dev.selvedge.api.web.SignInLinks;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -60,6 +61,11 @@ public interface ToolsetContext {
   /** The name behind a caller's id, or else the id. */
   default String nameOf(String caller) {
     return caller;
+  }
+
+  /** Empty in a program without the server. */
+  default Optional<SignInGate> signInGate() {
+    return Optional.empty();
   }
 
   default Clock clock() {

@@ -53,7 +53,7 @@ class AppsEndToEndTest {
         folder.resolve("web.yaml"),
         "\ufeffname: web\r\nport: "
             + port
-            + "\r\nenv:\r\n  GREETING: hello-there\r\ncommand: "
+            + "\r\nenv:\r\n  GREETING: h3llo7there\r\ncommand: "
             + Json.compact(Servers.GREETER));
     try {
       selvedge.run("app", "create", "-f", "web.yaml").success();
@@ -80,7 +80,7 @@ class AppsEndToEndTest {
         eventually(() -> fetch(port), String::isEmpty);
         supervisors(selvedge).forEach(ProcessHandle::destroyForcibly);
       }
-      assertThat(eventually(() -> fetch(moved), body -> !body.isEmpty())).endsWith("hello-there");
+      assertThat(eventually(() -> fetch(moved), body -> !body.isEmpty())).endsWith("h3llo7there");
       assertThat(selvedge.run("app", "logs", "web").success()).contains("greeting with <hidden>");
       assertThat(
               selvedge.run("app", "update", "web", "--replicas", "0", "--non-interactive").exit())

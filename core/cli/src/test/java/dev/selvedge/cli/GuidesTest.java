@@ -46,6 +46,7 @@ class GuidesTest {
               "|",
               // They reach another machine.
               ".*://(?!127\\.0\\.0\\.1[:/])",
+              "config set skills.encoder.hub_model",
               "skills add (?!\\./\\S+$)",
               "update|agent models|market fetch|plugins (search|browse|refresh|update)|plugins"
                   + " install (?!/)",
@@ -122,7 +123,13 @@ class GuidesTest {
       case "installing-skills.md" -> {
         GitRepository source = new GitRepository(elsewhere.resolve("obra/superpowers"));
         source.write("skills/knit/SKILL.md", skill("knit"));
+        source.write("skills/purl/SKILL.md", skill("purl"));
         source.commit();
+        write(".agents/skills/purl/SKILL.md", skill("purl"));
+        write(
+            "skills-lock.json",
+            "{\"version\": 1, \"skills\": {\"purl\": {\"source\": \"obra/superpowers\","
+                + " \"sourceType\": \"github\"}}}");
       }
       case "gateway.md" -> serveAnApi();
       case "apps.md" -> {

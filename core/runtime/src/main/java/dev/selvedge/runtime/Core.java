@@ -12,6 +12,7 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Database;
 import dev.selvedge.api.db.Migration;
+import dev.selvedge.api.web.SignInGate;
 import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.runtime.admin.CoreToolset;
 import dev.selvedge.runtime.backup.HomeStorage;
@@ -66,7 +67,14 @@ public final class Core implements OpenHome {
       toolsets.put(part.name(), part.factory().apply(new Context(part.name())));
     }
     HomeStorage storage =
-        new HomeStorage(environment, home, settings, database, this::schemas, this::usersRows);
+        new HomeStorage(
+            environment,
+            home,
+            settings,
+            database,
+            this::schemas,
+            this::usersRows,
+            toolsets::values);
     AuditTrail trail = new AuditTrail(home, settings, database, environment);
     toolsets.put(
         CoreToolset.NAME,
@@ -226,6 +234,14 @@ public final class Core implements OpenHome {
           .filter(LanguageModel.class::isInstance)
           .map(LanguageModel.class::cast)
           .filter(LanguageModel::isChosen)
+          .findFirst();
+    }
+
+    @Override
+    public Optional<SignInGate> signInGate() {
+      return toolsets.values().stream()
+          .filter(SignInGate.class::isInstance)
+          .map(SignInGate.class::cast)
           .findFirst();
     }
 

@@ -71,6 +71,16 @@ public final class ServerSettings {
           "serve.oidc.audience",
           "",
           "The audience that those tokens must name; by default the public URL with /mcp");
+  public static final Setting<String> OIDC_CLIENT =
+      text(
+          "serve.oidc.client_id",
+          "",
+          "The client at that provider through which visitors sign in to applications");
+  public static final Setting<String> OIDC_CLIENT_SECRET =
+      text(
+          "serve.oidc.client_secret",
+          "",
+          "The name of the secret that holds that client's secret, if it has one");
   public static final Setting<String> OIDC_CLAIM =
       text(
           "serve.oidc.groups_claim",
@@ -105,7 +115,7 @@ public final class ServerSettings {
           30,
           "Reports and OAuth registrations that one address may send in a minute without a key");
 
-  static final List<Setting<?>> ALL =
+  public static final List<Setting<?>> ALL =
       List.of(
           TEAM_SERVER,
           PLAIN_HTTP,
@@ -123,6 +133,8 @@ public final class ServerSettings {
           AUDIT_ADDRESSES,
           OIDC_ISSUER,
           OIDC_AUDIENCE,
+          OIDC_CLIENT,
+          OIDC_CLIENT_SECRET,
           OIDC_CLAIM,
           OIDC_SCOPES.setting(),
           OIDC_READERS.setting(),
@@ -136,8 +148,17 @@ public final class ServerSettings {
 
   private ServerSettings() {}
 
-  /** No host, address or group holds a semicolon, a quote or a line end, so those separate too. */
+  /** Reads settings, for the server or for a toolset. */
+  public interface Values {
+    <T> T get(Setting<T> setting);
+  }
+
   public static List<String> items(Settings settings, ListSetting list) {
+    return items(settings::get, list);
+  }
+
+  /** No host, address or group holds a semicolon, a quote or a line end, so those separate too. */
+  public static List<String> items(Values settings, ListSetting list) {
     return list.items(settings.get(list.setting())).stream()
         .flatMap(SEPARATOR::splitAsStream)
         .map(String::strip)

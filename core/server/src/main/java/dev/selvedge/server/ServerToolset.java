@@ -8,12 +8,15 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.web.Route;
+import dev.selvedge.api.web.SignInGate;
+import dev.selvedge.api.web.SignInGate.Rule;
 import dev.selvedge.api.web.SignInLinks;
 import dev.selvedge.server.access.ApiKey;
 import dev.selvedge.server.access.ApiKeyStore;
 import dev.selvedge.server.access.CallerTools;
 import dev.selvedge.server.access.KeyTools;
 import dev.selvedge.server.access.SignInLinkIssuer;
+import dev.selvedge.server.gate.Gate;
 import dev.selvedge.server.http.ListRefusals;
 import dev.selvedge.server.jobs.JobTools;
 import dev.selvedge.server.oauth.ConnectionTools;
@@ -23,10 +26,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The server as a toolset, so that its keys, tables and settings go through the dispatcher. */
-public final class ServerToolset implements Toolset, SignInLinks {
+public final class ServerToolset implements Toolset, SignInGate, SignInLinks {
   public static final String NAME = "server";
 
   private final ToolsetContext context;
@@ -79,5 +83,10 @@ public final class ServerToolset implements Toolset, SignInLinks {
   @Override
   public Optional<String> to(String path, Caller caller) {
     return new SignInLinkIssuer(context).to(path, caller);
+  }
+
+  @Override
+  public Running openGate(int port, Function<String, Optional<Rule>> rules) {
+    return new Gate(context, port, rules);
   }
 }

@@ -170,7 +170,7 @@ public final class WebServer implements AutoCloseable {
     Optional<OidcVerifier> oidc =
         options.personal()
             ? Optional.empty()
-            : OidcVerifier.from(settings, originCheck.publicUrl());
+            : OidcVerifier.from(settings::get, originCheck.publicUrl());
     Authenticator authenticator = new Authenticator(database, clock, oidc);
     AccessGuard guard =
         new AccessGuard(

@@ -3,6 +3,7 @@ package dev.selvedge.bench;
 import dev.selvedge.bench.agent.AgentBench;
 import dev.selvedge.bench.agent.AgentPeersBench;
 import dev.selvedge.bench.apps.AppsBench;
+import dev.selvedge.bench.apps.DeployBench;
 import dev.selvedge.bench.gateway.GatewayBench;
 import dev.selvedge.bench.market.MarketBench;
 import dev.selvedge.bench.server.KillBench;
@@ -35,6 +36,7 @@ public final class Bench {
           HostsBench.SUITE,
           GatewayBench.SUITE,
           AppsBench.SUITE,
+          DeployBench.SUITE,
           StartBench.SUITE,
           LoadBench.SUITE,
           KillBench.SUITE,

@@ -24,7 +24,7 @@ public final class Servers {
           """
           $| = 1; $SIG{PIPE} = 'IGNORE'; $greeting = $ENV{GREETING};
           print "greeting with $greeting\\n";
-          die "told to crash\\n" if $greeting eq 'crash-now';
+          die "told to crash\\n" if $greeting =~ /^crash/;
           $server = IO::Socket::INET->new(LocalAddr => "127.0.0.1:$ENV{PORT}", Listen => 9, ReuseAddr => 1) or die "$!\\n";
           while ($client = $server->accept) {
             $status = <$client> =~ m(^GET /missing) ? 404 : 200;
@@ -50,15 +50,20 @@ public final class Servers {
 
   /** The body of a GET on loopback, or nothing if no server answers. */
   public static String fetch(int port, String host, String path) {
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-      socket.setSoTimeout(20_000);
-      socket
-          .getOutputStream()
-          .write(("GET " + path + " HTTP/1.0\r\nHost: " + host + "\r\n\r\n").getBytes(UTF_8));
-      return new String(socket.getInputStream().readAllBytes(), UTF_8)
+    try {
+      return exchange(port, "GET " + path + " HTTP/1.0\r\nHost: " + host + "\r\n\r\n")
           .replaceFirst("(?s).*?\r\n\r\n", "");
     } catch (IOException _) {
       return "";
+    }
+  }
+
+  /** Sends a whole request on loopback, and returns the whole response. */
+  public static String exchange(int port, String request) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      socket.setSoTimeout(20_000);
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
     }
   }
 

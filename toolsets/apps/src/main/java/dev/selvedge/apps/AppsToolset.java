@@ -7,7 +7,11 @@ import dev.selvedge.api.Toolset;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.db.Migration;
 import dev.selvedge.api.web.Route;
+import dev.selvedge.apps.code.ContainerEngine;
+import dev.selvedge.apps.code.ReleaseFolders;
+import dev.selvedge.apps.code.Volumes;
 import dev.selvedge.apps.run.Caddy;
+import dev.selvedge.apps.run.ManagedCaddy;
 import dev.selvedge.apps.run.NomadRunner;
 import dev.selvedge.apps.run.SupervisorControl;
 import dev.selvedge.apps.store.Applications;
@@ -17,9 +21,12 @@ import dev.selvedge.apps.tools.ChangeTools;
 import dev.selvedge.apps.tools.ChangeValidator;
 import dev.selvedge.apps.tools.InspectTools;
 import dev.selvedge.apps.tools.SupervisorTools;
+import dev.selvedge.apps.tools.VolumeTools;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The apps toolset: its tools, tables, settings, page and built-in skill. */
@@ -36,10 +43,11 @@ public final class AppsToolset implements Toolset {
 
   @Override
   public List<Tool<?, ?>> tools() {
-    ChangeValidator editor = new ChangeValidator(applications, supervision);
+    ChangeValidator editor = new ChangeValidator(context, applications, supervision);
     return Stream.of(
             new InspectTools(context, applications, supervision).tools(),
-            new ChangeTools(applications, editor).tools(),
+            new ChangeTools(context, applications, editor).tools(),
+            new VolumeTools(context, applications).tools(),
             new AppLifecycleTools(context, applications, editor, supervision).tools(),
             new SupervisorTools(context, supervision).tools())
         .flatMap(List::stream)
@@ -69,12 +77,32 @@ public final class AppsToolset implements Toolset {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(NomadRunner.URL, NomadRunner.TOKEN, Caddy.URL, Caddy.SERVER);
+    return List.of(
+        NomadRunner.URL,
+        NomadRunner.TOKEN,
+        NomadRunner.VOLUMES,
+        Caddy.URL,
+        Caddy.SERVER,
+        ManagedCaddy.LISTEN,
+        ContainerEngine.SETTING,
+        ReleaseFolders.KEPT);
   }
 
   @Override
   public List<Migration> migrations() {
-    return List.of(new Migration(AppsToolset.class, "1-apps.sql"));
+    return List.of(
+        new Migration(AppsToolset.class, "1-apps.sql"),
+        new Migration(AppsToolset.class, "2-code-and-volumes.sql"));
+  }
+
+  @Override
+  public List<Path> dataFolders() {
+    return List.of(Volumes.rootOf(context), ReleaseFolders.rootOf(context));
+  }
+
+  @Override
+  public List<Path> exportData(Consumer<String> warnings) {
+    return new Volumes(context).export(warnings);
   }
 
   @Override

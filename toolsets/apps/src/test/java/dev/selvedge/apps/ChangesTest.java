@@ -4,13 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Surface;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.apps.config.Access;
 import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.apps.config.AppFile;
 import dev.selvedge.apps.config.MergePatch;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Result;
@@ -61,7 +64,7 @@ class ChangesTest {
       textBlock =
           """
           {'tags': ['x']}                     | live       |
-          {'hostnames': ['a.test', 'b.test']} | live       |
+          {'hostnames': ['a.test', 'b.test']} | disruptive | confirm: true
           {'replicas': 2}                     | live       |
           {'port': 8081}                      | restart    |
           {'hostnames': ['b.test']}           | disruptive | confirm: true
@@ -158,12 +161,11 @@ class ChangesTest {
 
   @Test
   void aFaultyDocumentNamesItsLineAndField() {
-    assertThatThrownBy(() -> AppConfig.parse("name: a\ncommand: [b]\nprot: 1", "web.yaml"))
+    assertThatThrownBy(() -> parse("name: a\ncommand: [b]\nprot: 1", "web.yaml"))
         .hasMessageContainingAll("web.yaml, line 3", "Did you mean 'port'?");
-    assertThatThrownBy(() -> AppConfig.parse("name: a\ncommand: run it", "web.yaml"))
+    assertThatThrownBy(() -> parse("name: a\ncommand: run it", "web.yaml"))
         .hasMessageContainingAll("line 2", "must be a list");
-    assertThatThrownBy(
-            () -> AppConfig.parse("name: a\ncommand: [b]\nhealth:\n  path: /up", "web.yaml"))
+    assertThatThrownBy(() -> parse("name: a\ncommand: [b]\nhealth:\n  path: /up", "web.yaml"))
         .hasMessageContainingAll("line 4", "a port");
     assertThatThrownBy(() -> apps.create("{'name': 'copy', 'port': 1, 'hostnames': ['A.test']}"))
         .hasMessageContaining("belongs to 'web'");
@@ -252,21 +254,41 @@ class ChangesTest {
               hostname: {custom: [notes.test]}
               policies: {auth: {mode: none}}
         """;
-    assertThat(AppConfig.parse(file, "app.yaml"))
+    assertThat(parse(file, "app.yaml"))
         .isEqualTo(
-            AppConfig.parse(
+            parse(
                 "{name: notes, command: [./notes, --mode, live], working_dir: /srv/notes, env:"
                     + " {LEVEL: info}, port: 7000, hostnames: [notes.test]}",
                 "ours.yaml"));
-    assertThatThrownBy(() -> AppConfig.parse(file.replace("none", "api-key"), "app.yaml"))
-        .hasMessageContainingAll("line 16", "would not be enforced");
-    assertThatThrownBy(() -> AppConfig.parse(file.replace("workingDir", "storage"), "app.yaml"))
+    assertThatThrownBy(
+            () -> parse(file.replace("mode: none}", "mode: none}, rateLimit: 5"), "app.yaml"))
+        .hasMessageContainingAll("line 16", "not supported");
+    String two =
+        file.replace(
+                "  access:",
+                "      storage: [{name: pages, mountPath: ./pages}]\n"
+                    + "    - {name: db, type: docker, image: postgres, storage: [{name: rows,"
+                    + " mountPath: /rows}]}\n"
+                    + "  storage: [{name: pages}, {name: rows, size: 1Gi}]\n"
+                    + "  access:")
+            .replace("- type: https", "- type: https\n      target: {workload: main}")
+            .replace(
+                "{auth: {mode: none}}",
+                "{auth: {modes: [edgible-login, api-key]}, ipRules: {allow: [10.0.0.0/8]}}");
+    List<AppConfig> both = AppFile.parse(two, "app.yaml", null).applications();
+    assertThat(both)
+        .extracting(AppConfig::name, AppConfig::volumes)
+        .containsExactly(
+            tuple("notes", Map.of("pages", "./pages")), tuple("notes-db", Map.of("rows", "/rows")));
+    assertThat(both.getFirst().access())
+        .isEqualTo(new Access(Access.Allow.TEAM, null, null, List.of("10.0.0.0/8")));
+    assertThatThrownBy(() -> parse(file.replace("workingDir", "vm"), "app.yaml"))
         .hasMessageContainingAll("line 10", "not supported");
-    assertThatThrownBy(() -> AppConfig.parse(file.replace("live", "'a b'"), "app.yaml"))
+    assertThatThrownBy(() -> parse(file.replace("live", "'a b'"), "app.yaml"))
         .hasMessageContainingAll("line 9", "must be a list");
-    assertThatThrownBy(() -> AppConfig.parse(file.replace("7000", "70000"), "app.yaml"))
+    assertThatThrownBy(() -> parse(file.replace("7000", "70000"), "app.yaml"))
         .hasMessageContaining("line 12");
-    assertThatThrownBy(() -> AppConfig.parse(file + "---\n" + file, "app.yaml"))
+    assertThatThrownBy(() -> parse(file + "---\n" + file, "app.yaml"))
         .hasMessageContaining("a file of its own");
     Map.of(
             "policies:", "policy:",
@@ -278,8 +300,7 @@ class ChangesTest {
         .forEach(
             (written, mistaken) ->
                 assertThatThrownBy(
-                        () -> AppConfig.parse(file.replace(written, mistaken), "app.yaml"),
-                        mistaken)
+                        () -> parse(file.replace(written, mistaken), "app.yaml"), mistaken)
                     .hasMessageContaining("line "));
 
     List<String> lines = file.lines().toList();
@@ -294,10 +315,14 @@ class ChangesTest {
                       ":.*",
                       ": " + Property.oneOf(random, List.of("[]", "{a: 1}", "7", "~", "[[x]]"))));
           try {
-            assertThat(AppConfig.parse(damaged, "app.yaml").name()).isIn("notes");
+            assertThat(parse(damaged, "app.yaml").name()).isIn("notes", "7");
           } catch (ToolError e) {
             assertThat(e).hasMessageContaining("app.yaml");
           }
         });
+  }
+
+  private static AppConfig parse(String text, String name) {
+    return AppFile.parse(text, name, null).applications().getFirst();
   }
 }

@@ -8,6 +8,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.Launcher;
+import dev.selvedge.testkit.Run;
 import dev.selvedge.testkit.Servers;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -24,9 +25,7 @@ class LocalRuntimeTest extends RuntimeContract {
 
   @Override
   Environment configure(Environment environment) {
-    return environment
-        .with("OF_THE_SUPERVISOR", "private")
-        .with("PATH", folder + ":" + System.getenv("PATH"));
+    return environment.with("OF_THE_SUPERVISOR", "private");
   }
 
   private String logs(String name) {
@@ -70,21 +69,6 @@ class LocalRuntimeTest extends RuntimeContract {
         Optional::isEmpty);
   }
 
-  /** No container engine can run here, so a script in its place shows what it is asked. */
-  @Test
-  void anImageIsRunByTheEngineWithNoValueOnItsCommandLine() throws Exception {
-    assertThat(
-            Files.writeString(folder.resolve("podman"), "#!/bin/sh\necho \"$@\"\n")
-                .toFile()
-                .setExecutable(true))
-        .isTrue();
-    apps.create(
-        "{'name': 'boxed', 'image': 'example/app:1', 'command': [], 'env': {'KEY': 'abcdef'},"
-            + " 'resources': {'memory_mb': 64}, 'restart': 'never'}");
-    apps.status("boxed", "completed");
-    assertThat(logs("boxed")).contains("run --rm", "--env=KEY --memory=64m example/app:1");
-  }
-
   @Test
   void hostnamesAreRoutedThroughCaddyBesideItsOtherRoutes() throws Exception {
     int admin = Servers.freePort();
@@ -112,9 +96,28 @@ class LocalRuntimeTest extends RuntimeContract {
     try {
       apps.call(
           "set_setting", "{'key': 'apps.caddy_url', 'value': 'http://127.0.0.1:" + admin + "'}");
-      apps.change(apps.model, "{'hostnames': ['web.test']}", false).orThrow();
-      eventually(() -> fetch(front, "web.test", "/"), body -> body.contains("hidden-hello"));
+      apps.change(apps.model, "{'hostnames': ['web.test']}", true).orThrow();
+      eventually(() -> fetch(front, "web.test", "/"), body -> body.contains("h1dden9hello"));
       assertThat(fetch(front, "other.test", "/")).isEqualTo("theirs");
+      Run.of(
+              new Launcher(folder)
+                  .isolate(
+                      new ProcessBuilder(
+                          Checkout.program("caddy").toString(),
+                          "reload",
+                          "--force",
+                          "--config",
+                          config.toString())),
+              "")
+          .success();
+      assertThat(
+              apps.call("get_application_status", "{'application': 'web', 'wait': 60}")
+                  .path("state")
+                  .asString())
+          .isEqualTo("running");
+      assertThat(fetch(front, "web.test", "/"))
+          .as("the status is true at once")
+          .contains("h1dden9hello");
       apps.change(apps.model, "{'hostnames': null}", true).orThrow();
       eventually(() -> fetch(front, "web.test", "/"), "theirs"::equals);
     } finally {

@@ -96,7 +96,9 @@ class NomadRuntimeTest extends RuntimeContract {
 
   @Override
   Environment configure(Environment environment) {
-    return environment.with("SELVEDGE_APPS_NOMAD_URL", "http://127.0.0.1:" + http);
+    return environment
+        .with("SELVEDGE_APPS_NOMAD_URL", "http://127.0.0.1:" + http)
+        .with("SELVEDGE_APPS_NOMAD_VOLUMES", data + "/volumes");
   }
 
   @Test

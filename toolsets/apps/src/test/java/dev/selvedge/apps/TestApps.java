@@ -12,6 +12,9 @@ import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Servers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -58,6 +61,22 @@ final class TestApps implements AutoCloseable {
 
   JsonNode call(String tool, JsonNode input) {
     return core.dispatcher().call(Caller.owner(), tool, input).orThrow().structured();
+  }
+
+  Result.Success attempt(String tool, JsonNode input) {
+    return core.dispatcher().call(Caller.owner(), tool, input).orThrow();
+  }
+
+  /** Applies a document as if it were app.yaml in that folder, and waits for the outcome. */
+  Result.Success apply(Path folder, String document) throws IOException {
+    Files.writeString(folder.resolve("app.yaml"), document);
+    return attempt(
+        "replace_application",
+        Json.object()
+            .put("document", document)
+            .put("source", "app.yaml")
+            .put("folder", folder.toString())
+            .put("confirm", true));
   }
 
   JsonNode call(String tool, String input) {

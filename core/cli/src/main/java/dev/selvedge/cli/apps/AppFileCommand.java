@@ -15,7 +15,8 @@ public final class AppFileCommand implements Callable<Integer> {
           "app create",
           "Create an application from its file, and start it.",
           invocation -> new AppFileCommand(invocation, "create_application"),
-          "app create -f web.yaml");
+          "app create -f web.yaml",
+          "app create -f compose.yaml");
   public static final CustomCommand APPLY =
       CustomCommand.of(
           "app apply",
@@ -27,7 +28,7 @@ public final class AppFileCommand implements Callable<Integer> {
       names = {"-f", "--file"},
       required = true,
       paramLabel = "FILE",
-      description = "Its YAML document, or - for standard input")
+      description = "Its YAML document or a Compose file; - is standard input")
   private String file = "";
 
   @Option(names = "--dry-run", description = "Only check it, and show what would change")
@@ -37,6 +38,9 @@ public final class AppFileCommand implements Callable<Integer> {
       names = {"--confirm", "--yes", "-y"},
       description = "Agree to a disruptive change")
   private boolean confirm;
+
+  @Option(names = "--no-wait", description = "Return at once, without waiting to see how it goes")
+  private boolean noWait;
 
   private final Invocation invocation;
   private final String tool;
@@ -57,6 +61,7 @@ public final class AppFileCommand implements Callable<Integer> {
             .put("source", file.equals("-") ? "Standard input" : file)
             .put("folder", String.valueOf(path.getParent()))
             .put("dry_run", dryRun)
+            .put("no_wait", noWait)
             .put("confirm", confirm));
   }
 }

@@ -11,7 +11,10 @@ import dev.selvedge.testkit.hosts.NetworkNamespace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -21,7 +24,7 @@ class KeycloakTest {
   @TempDir Path folder;
 
   @Test
-  void aHostSignsInWithTheScopeThatTheServerNames() throws IOException {
+  void aHostSignsInToTheServerAndAVisitorToAnApplication() throws IOException {
     String jdk = System.getProperty("java.home");
     List<String> client = Node.recentScript("keycloak.mjs").command();
     List<String> keycloak =
@@ -53,9 +56,23 @@ class KeycloakTest {
             System.getProperty("java.class.path"),
             Main.class.getName(),
             "serve");
+    Files.writeString(
+        Files.createDirectories(folder.resolve("wiki")).resolve("index.html"), "The wiki");
+    Files.writeString(
+        folder.resolve("wiki.yaml"),
+        "{name: wiki, static: wiki, hostnames: [127.0.0.1], access: {role: admin}}");
+    List<String> selvedge =
+        new ArrayList<>(
+            List.of(
+                "PATH=" + Checkout.program("caddy").getParent() + ":/usr/bin:/bin",
+                "SELVEDGE_SERVE_OIDC_CLIENT_ID=apps"));
+    selvedge.addAll(server.subList(0, server.size() - 1));
+    Function<String, List<String>> app =
+        words -> Stream.concat(selvedge.stream(), Stream.of(words.split(" "))).toList();
     Path log = folder.resolve("servers.log");
     try (NetworkNamespace network = new NetworkNamespace()) {
-      for (List<String> program : List.of(keycloak, server)) {
+      Run.of(network.command(folder, app.apply("app create -f wiki.yaml")), "").success();
+      for (List<String> program : List.of(keycloak, server, app.apply("app supervise"))) {
         network
             .command(folder, program)
             .redirectErrorStream(true)
@@ -73,6 +90,8 @@ class KeycloakTest {
       assertThat(seen.at("/ada/renewed").asBoolean()).isTrue();
       assertThat(seen.at("/bo/self/role").asString()).isEqualTo("reader");
       assertThat(seen.at("/eve/self/error/code").asString()).isEqualTo("FORBIDDEN");
+      assertThat(seen.at("/wiki/ada").asString()).isEqualTo("200 The wiki");
+      assertThat(seen.at("/wiki/bo").asString()).startsWith("403 Your account may not");
     }
   }
 }

@@ -43,7 +43,7 @@ class OfficialClientsTest {
         .containsExactly("echo", "mirror", "count", "linger", "await_stop", "launch");
     assertThat(tools.at("/0/annotations/readOnlyHint").asBoolean()).isTrue();
     assertThat(tools.at("/0/_meta/anthropic~1alwaysLoad").asBoolean()).isTrue();
-    assertThat(tools.at("/4/annotations/destructiveHint").asBoolean()).isTrue();
+    assertThat(tools.at("/5/annotations/destructiveHint").asBoolean()).isTrue();
 
     JsonNode echoed = client.call("echo", "{\"text\":\"é翻😀\"}");
     assertThat(echoed.at("/content/0/text").asString()).isEqualTo("é翻😀");

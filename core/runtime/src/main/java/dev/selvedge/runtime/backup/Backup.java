@@ -14,6 +14,7 @@ import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.db.Sql;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.io.file.AtomicFile;
+import dev.selvedge.io.file.Folders;
 import dev.selvedge.runtime.db.JdbcDatabase;
 import dev.selvedge.runtime.home.Home;
 import java.io.BufferedOutputStream;
@@ -37,6 +38,7 @@ public final class Backup {
           @Positional("FILE")
           @Nullable String file,
       @Doc("Encrypt to this age public key (age1...); may be repeated") List<String> recipient,
+      @Doc("Include the applications' volumes") boolean volumes,
       @Doc("Replace the file if it exists") boolean force) {}
 
   record Output(
@@ -87,18 +89,42 @@ public final class Backup {
     Path file = AtomicFile.vacant(folder ? named.resolve(dated) : named, input.force());
     JdbcDatabase database = storage.database().get();
     List<Contents> written = new ArrayList<>();
-    AtomicFile.write(
-        file,
-        out -> {
-          OutputStream target = encrypted ? AgeEncryption.encrypting(out, input.recipient()) : out;
-          written.add(
-              database.read(
-                  sql -> write(storage, database, sql, target, file, file, call.progress())));
-        });
+    List<String> warnings = new ArrayList<>();
+    List<Path> exported = new ArrayList<>();
+    try {
+      if (input.volumes()) {
+        storage
+            .toolsets()
+            .get()
+            .forEach(toolset -> exported.addAll(toolset.exportData(warnings::add)));
+      } else if (storage.dataFolders().stream()
+          .anyMatch(data -> Files.exists(storage.home().folder().resolve(data)))) {
+        warnings.add("The applications' data is not in it. --volumes includes that.");
+      }
+      AtomicFile.write(
+          file,
+          out -> {
+            OutputStream target =
+                encrypted ? AgeEncryption.encrypting(out, input.recipient()) : out;
+            written.add(
+                database.read(
+                    sql ->
+                        write(
+                            storage,
+                            database,
+                            sql,
+                            target,
+                            file,
+                            file,
+                            input.volumes(),
+                            call.progress())));
+          });
+    } finally {
+      exported.forEach(Folders::delete);
+    }
     Contents contents = written.getFirst();
     boolean keyIsElsewhere = storage.environment().variable(Home.KEY_VARIABLE).isPresent();
     boolean holdsKey = contents.survey().files().contains(Home.KEY_FILE);
-    List<String> warnings = new ArrayList<>();
     contents
         .survey()
         .dangling(storage.home())
@@ -135,6 +161,7 @@ public final class Backup {
       OutputStream out,
       Path destination,
       Path leftOut,
+      boolean withData,
       Progress progress) {
     try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
       zip.setLevel(Deflater.BEST_SPEED);
@@ -142,7 +169,8 @@ public final class Backup {
           new DatabaseCopy(database, transaction, storage.schemas().get())
               .write(zip, storage.environment().clock().instant(), progress)
               .rows();
-      HomeFileList survey = HomeFileList.of(storage.home());
+      HomeFileList survey =
+          HomeFileList.of(storage.home(), withData ? List.of() : storage.dataFolders());
       survey.files().removeIf(name -> storage.home().folder().resolve(name).equals(leftOut));
       return new Contents(rows, HomeFiles.write(storage.home(), survey, zip), survey);
     } catch (IOException e) {

@@ -33,10 +33,10 @@ record HomeFileList(
   private static final int TOP_LEVELS = 2;
   private static final Set<String> DERIVED = Set.of("cache", "index", "scratch", "tmp");
 
-  static HomeFileList of(Home home) throws IOException {
+  static HomeFileList of(Home home, List<String> leftOut) throws IOException {
     HomeFileList survey =
         new HomeFileList(new TreeSet<>(), new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
-    survey.visit(home, home.folder(), 1);
+    survey.visit(home, home.folder(), 1, leftOut);
     return survey;
   }
 
@@ -59,13 +59,16 @@ record HomeFileList(
         .toList();
   }
 
-  private void visit(Home home, Path folder, int level) throws IOException {
+  private void visit(Home home, Path folder, int level, List<String> leftOut) throws IOException {
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
         String path = home.folder().relativize(entry).toString().replace(File.separatorChar, '/');
         String name = String.valueOf(entry.getFileName());
         boolean isTop = level <= TOP_LEVELS;
-        if (isReserved(path) || name.startsWith(".draft-") || (isTop && name.endsWith(".lock"))) {
+        if (isReserved(path)
+            || leftOut.contains(path)
+            || name.startsWith(".draft-")
+            || (isTop && name.endsWith(".lock"))) {
           continue;
         }
         boolean isLink = Files.isSymbolicLink(entry);
@@ -79,7 +82,7 @@ record HomeFileList(
           if (isLink) {
             linkedFolders.add(path);
           }
-          visit(home, entry, level + 1);
+          visit(home, entry, level + 1, leftOut);
         }
       }
     } catch (NoSuchFileException _) {

@@ -34,6 +34,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +128,7 @@ public final class Restore {
     Path file = storage.environment().resolve(input.file());
     DatabaseCopy copy = new DatabaseCopy(database, sql, storage.schemas().get());
     try {
-      HomeFileList old = HomeFileList.of(storage.home());
+      HomeFileList old = HomeFileList.of(storage.home(), List.of());
       Path identity =
           storage.environment().resolve(requireNonNullElse(input.identity(), input.file()));
       old.files()
@@ -144,10 +145,15 @@ public final class Restore {
       if (keepsCopy) {
         AtomicFile.write(
             pending.previous(),
-            out -> Backup.write(storage, database, sql, out, pending.previous(), file, progress));
+            out ->
+                Backup.write(
+                    storage, database, sql, out, pending.previous(), file, true, progress));
       }
       DatabaseCopy.Counts counts = copy.load(zip, progress);
       Map<String, String> links = HomeFiles.stage(zip, Folders.createPrivate(pending.staging()));
+      for (Set<String> names : List.of(old.files(), old.links().keySet())) {
+        names.removeIf(name -> isDataNotIn(pending.staging(), name));
+      }
       keepOwnDatabase(pending.staging().resolve(storage.home().settingsFile().getFileName()));
       if (sql.number("SELECT count(*) FROM secret") > 0) {
         // A backup that has secrets and no key was made with the key elsewhere, perhaps this one.
@@ -181,6 +187,14 @@ public final class Restore {
               + " another copy.",
           e);
     }
+  }
+
+  /** An application's data is replaced only from a backup that has that application's. */
+  private boolean isDataNotIn(Path staging, String name) {
+    Path path = Path.of(name);
+    return path.getNameCount() > 2
+        && storage.dataFolders().contains(path.subpath(0, 2).toString())
+        && !Files.exists(staging.resolve(path.subpath(0, 3)));
   }
 
   /** A new home may already name its database, and have the key that it is to be restored with. */

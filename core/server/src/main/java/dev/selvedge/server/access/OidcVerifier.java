@@ -20,7 +20,6 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.runtime.home.Settings;
 import dev.selvedge.server.ServerSettings;
 import java.io.IOException;
 import java.net.URI;
@@ -51,9 +50,11 @@ public final class OidcVerifier {
   private final List<String> readers;
   private final List<String> operators;
   private final List<String> admins;
+  private final DefaultResourceRetriever web = new DefaultResourceRetriever(3_000, 3_000, 1 << 20);
+  private final Lazy<JsonNode> description = new Lazy<>(this::describe);
   private final Lazy<DefaultJWTProcessor<SecurityContext>> processor = new Lazy<>(this::discover);
 
-  private OidcVerifier(Settings settings, Set<String> audiences) {
+  private OidcVerifier(ServerSettings.Values settings, Set<String> audiences) {
     this.issuer = settings.get(ServerSettings.OIDC_ISSUER).strip();
     this.audiences = audiences;
     this.claim = settings.get(ServerSettings.OIDC_CLAIM);
@@ -64,15 +65,10 @@ public final class OidcVerifier {
   }
 
   /** The provider that the settings name. It is first contacted when a token of its own arrives. */
-  public static Optional<OidcVerifier> from(Settings settings, Optional<String> publicUrl) {
-    String issuer = settings.get(ServerSettings.OIDC_ISSUER).strip();
-    if (issuer.isEmpty()) {
+  public static Optional<OidcVerifier> from(
+      ServerSettings.Values settings, Optional<String> publicUrl) {
+    if (!isConfigured(settings)) {
       return Optional.empty();
-    }
-    if (!issuer.matches(SECURE)) {
-      throw ToolError.invalid(
-          "serve.oidc.issuer must be an https:// URL, exactly as the provider writes it in its"
-              + " tokens.");
     }
     String audience = settings.get(ServerSettings.OIDC_AUDIENCE).strip();
     if (!audience.isEmpty()) {
@@ -88,6 +84,33 @@ public final class OidcVerifier {
         new OidcVerifier(settings, Set.of(url + "/mcp", url + "/api/mcp", url + "/mcp/pro")));
   }
 
+  /** Checks the ID tokens that the provider gives the client through which visitors sign in. */
+  public static Optional<OidcVerifier> forClient(ServerSettings.Values settings) {
+    String client = settings.get(ServerSettings.OIDC_CLIENT).strip();
+    return client.isEmpty() || !isConfigured(settings)
+        ? Optional.empty()
+        : Optional.of(new OidcVerifier(settings, Set.of(client)));
+  }
+
+  private static boolean isConfigured(ServerSettings.Values settings) {
+    String issuer = settings.get(ServerSettings.OIDC_ISSUER).strip();
+    if (!issuer.isEmpty() && !issuer.matches(SECURE)) {
+      throw ToolError.invalid(
+          "serve.oidc.issuer must be an https:// URL, exactly as the provider writes it in its"
+              + " tokens.");
+    }
+    return !issuer.isEmpty();
+  }
+
+  /** One of the addresses in the provider's description, such as its {@code token_endpoint}. */
+  public String endpoint(String name) {
+    String address = description.get().path(name).asString("");
+    if (!address.matches(SECURE)) {
+      throw unreachable(new IOException("it names no https " + name));
+    }
+    return address;
+  }
+
   public String issuer() {
     return issuer;
   }
@@ -99,7 +122,7 @@ public final class OidcVerifier {
         : List.of(issuer.matches(ENTRA) ? resource + "/.default" : "openid");
   }
 
-  Optional<Identity> verify(String token) {
+  public Optional<Identity> verify(String token) {
     try {
       JWTClaimsSet claims = processor.get().process(token, null);
       JsonNode tree = Json.parse(claims.toString(), "The token");
@@ -140,17 +163,24 @@ public final class OidcVerifier {
         "Your account is in none of the groups that may use this server. Ask its operator.");
   }
 
-  private DefaultJWTProcessor<SecurityContext> discover() {
-    DefaultResourceRetriever web = new DefaultResourceRetriever(3_000, 3_000, 1 << 20);
+  private JsonNode describe() {
     try {
       URL address =
           URI.create(issuer.replaceFirst("/$", "") + "/.well-known/openid-configuration").toURL();
       JsonNode provider =
           Json.parse(web.retrieveResource(address).getContent(), "The provider's description");
-      String keys = provider.path("jwks_uri").asString("");
-      if (!provider.path("issuer").asString("").equals(issuer) || !keys.matches(SECURE)) {
-        throw new IOException("it names another issuer, or no https jwks_uri");
+      if (!provider.path("issuer").asString("").equals(issuer)) {
+        throw new IOException("it names another issuer");
       }
+      return provider;
+    } catch (IOException | IllegalArgumentException | ToolError e) {
+      throw unreachable(e);
+    }
+  }
+
+  private DefaultJWTProcessor<SecurityContext> discover() {
+    String keys = endpoint("jwks_uri");
+    try {
       DefaultJWTProcessor<SecurityContext> made = new DefaultJWTProcessor<>();
       made.setJWSTypeVerifier(
           new DefaultJOSEObjectTypeVerifier<>(

@@ -250,7 +250,7 @@ public record SignIn(
   }
 
   /** The path itself if it stays on this server, and else the first page. */
-  static String within(String path) {
+  public static String within(String path) {
     return path.matches("/(?!/)[!-\\[\\]-~]*") ? path : "/";
   }
 }

@@ -1,6 +1,7 @@
 package dev.selvedge.bench.skills;
 
 import dev.selvedge.bench.BenchContext;
+import dev.selvedge.bench.Release;
 import dev.selvedge.bench.Suite;
 import dev.selvedge.bench.Timings;
 import dev.selvedge.formats.text.Units;

@@ -17,10 +17,23 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ImpactClassifier {
   /** Fields that decide what is executed. Changing one is running code on the device. */
   private static final Set<String> EXECUTED =
-      Set.of("command", "image", "working_dir", "env", "secrets");
+      Set.of(
+          "command",
+          "image",
+          "working_dir",
+          "env",
+          "secrets",
+          "compose",
+          "service",
+          "static_folder",
+          "source",
+          "build",
+          "volumes");
 
-  private static final Set<String> NEED_NEW_PROCESSES =
-      Set.of("command", "image", "working_dir", "env", "secrets", "port", "resources");
+  /** The path of the change that a release makes to the code that it holds. */
+  public static final String CODE = "code";
+
+  private static final Set<String> ALSO_RESTART = Set.of("port", "resources", CODE);
 
   private ImpactClassifier() {}
 
@@ -38,7 +51,12 @@ public final class ImpactClassifier {
     for (Field field : Field.of(AppConfig.class)) {
       String name = field.name();
       Impact impact = impactOf(name, before, after);
-      Role role = EXECUTED.contains(name) || name.equals("devices") ? Role.ADMIN : Role.OPERATOR;
+      Role role =
+          EXECUTED.contains(name)
+                  || name.equals("devices")
+                  || (name.equals("access") && impact == Impact.DISRUPTIVE)
+              ? Role.ADMIN
+              : Role.OPERATOR;
       if (!old.path(name).isObject() && !now.path(name).isObject()) {
         if (!old.path(name).equals(now.path(name))
             && !(name.equals("runtime") && before.runsOn() == after.runsOn())) {
@@ -67,18 +85,58 @@ public final class ImpactClassifier {
     return changes;
   }
 
+  /** The hostnames that anyone can reach after a change, and could not before. */
+  public static List<String> madePublic(@Nullable AppConfig before, AppConfig after) {
+    return after.hostnames().stream()
+        .filter(
+            hostname ->
+                after.whoMayEnter().isOpen()
+                    && (before == null
+                        || !before.whoMayEnter().isOpen()
+                        || !before.hostnames().contains(hostname)))
+        .toList();
+  }
+
+  /**
+   * Whether the code is to be taken anew. Compose reads its variables, and its routed service is
+   * chosen, as it is taken.
+   */
+  public static boolean needNewCode(List<AppConfigChange> changes, AppConfig after) {
+    return changes.stream()
+        .map(change -> change.path().replaceFirst("\\..*", ""))
+        .anyMatch(
+            field ->
+                field.matches("image|compose|service|static_folder|source|build|volumes")
+                    || (after.compose() != null
+                        && field.matches("env|secrets|port|hostnames|health")));
+  }
+
   public static boolean needNewProcesses(List<AppConfigChange> changes) {
     return changes.stream()
-        .anyMatch(change -> NEED_NEW_PROCESSES.contains(change.path().replaceFirst("\\..*", "")));
+        .map(change -> change.path().replaceFirst("\\..*", ""))
+        .anyMatch(field -> EXECUTED.contains(field) || ALSO_RESTART.contains(field));
   }
 
   /** Every field is asked about in every comparison, so one with no row here fails at once. */
   private static Impact impactOf(String field, AppConfig before, AppConfig after) {
     return switch (field) {
-      case "description", "tags", "health", "restart", "stop_timeout" -> Impact.LIVE;
+      case "description", "tags", "health", "restart", "stop_timeout", "overlap" -> Impact.LIVE;
       case "replicas" -> after.copies() == 0 ? Impact.DISRUPTIVE : Impact.LIVE;
       case "hostnames" ->
-          after.hostnames().containsAll(before.hostnames()) ? Impact.LIVE : Impact.DISRUPTIVE;
+          after.hostnames().containsAll(before.hostnames())
+                  && (!after.whoMayEnter().isOpen()
+                      || before.hostnames().containsAll(after.hostnames()))
+              ? Impact.LIVE
+              : Impact.DISRUPTIVE;
+      case "access" ->
+          after.whoMayEnter().admitsMoreThan(before.whoMayEnter())
+              ? Impact.DISRUPTIVE
+              : Impact.LIVE;
+      case "volumes" ->
+          after.volumes().entrySet().containsAll(before.volumes().entrySet())
+              ? Impact.RESTART
+              : Impact.DISRUPTIVE;
+      case "compose", "service", "static_folder", "source", "build" -> Impact.RESTART;
       case "command", "image", "working_dir", "env", "secrets", "port", "resources" ->
           Impact.RESTART;
       case "name", "devices" -> Impact.DISRUPTIVE;

@@ -7,26 +7,24 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.time.Elapsed;
 import java.net.URLEncoder;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Routes hostnames through Caddy's admin API. It touches only the routes that it made. */
-public final class Caddy {
+public final class Caddy implements AutoCloseable {
   public static final Setting<String> URL =
       new Setting<>(
           "apps.caddy_url",
           String.class,
           "",
-          "The address of Caddy's admin API, through which hostnames are routed");
+          "The address of Caddy's admin API, through which hostnames are routed; without one, a"
+              + " caddy on the PATH is run");
   public static final Setting<String> SERVER =
       new Setting<>(
           "apps.caddy_server",
@@ -34,61 +32,104 @@ public final class Caddy {
           "",
           "Which of Caddy's HTTP servers gets the routes; its first by default");
 
-  /** Caddy may have been restarted or reloaded without them, so routes are checked this often. */
-  private static final Duration RECHECK = Duration.ofSeconds(15);
-
-  private record Sent(JsonNode route, Instant at) {}
+  /**
+   * How an application's hostnames stand.
+   *
+   * @param problem why they do not reach it
+   */
+  record Routing(List<String> upstreams, Optional<String> problem, Optional<String> note) {}
 
   private final ToolsetContext context;
   private final ExternalResourceTracker routes;
-  private final Map<Long, Sent> sent = new HashMap<>();
+  private final ManagedCaddy managed;
+  private final SupervisedGate gate;
 
-  Caddy(ToolsetContext context) {
+  public Caddy(ToolsetContext context) {
     this.context = context;
     this.routes = new ExternalResourceTracker(context, "caddy");
+    this.managed = new ManagedCaddy(context);
+    this.gate = new SupervisedGate(context);
   }
 
-  /** Returns why the hostnames are not routed, if they are not. */
-  synchronized Optional<String> route(Application application, List<String> upstreams) {
+  /**
+   * Reads the route each time, since Caddy may have been reloaded without it. {@code choose} is
+   * given its upstreams.
+   */
+  synchronized Routing route(Application application, UnaryOperator<List<String>> choose) {
     if (application.config().hostnames().isEmpty()) {
-      return Optional.empty();
+      return new Routing(List.of(), Optional.empty(), Optional.empty());
     }
-    if (context.setting(URL).isEmpty()) {
-      return Optional.of("Its hostnames are not routed, since apps.caddy_url is not set.");
+    boolean isOurs = context.setting(URL).isEmpty();
+    if (isOurs && !managed.isInstalled()) {
+      return new Routing(
+          List.of(),
+          Optional.empty(),
+          Optional.of(
+              "Its hostnames are not routed. Put caddy on the PATH, or set apps.caddy_url."));
     }
-    String id = routes.nameOf(application.id());
-    ObjectNode route = Json.object().put("@id", id).put("terminal", true);
-    route.putArray("match").addObject().set("host", Json.tree(application.config().hostnames()));
-    route
-        .putArray("handle")
-        .addObject()
-        .put("handler", "reverse_proxy")
-        .set(
-            "upstreams",
-            Json.tree(
-                upstreams.stream().sorted().map(address -> Map.of("dial", address)).toList()));
-    Sent last = sent.get(application.id());
     try {
-      if (last == null
-          || !last.route().equals(route)
-          || last.at().plus(RECHECK).isBefore(Elapsed.steadyNow())) {
-        routes.add(application.id());
-        put(id, route);
-        sent.put(application.id(), new Sent(route, Elapsed.steadyNow()));
+      if (isOurs) {
+        managed.ensureRunning();
       }
-      return Optional.empty();
+      String id = routes.nameOf(application.id());
+      JsonNode present = caddy().json("GET", "/id/" + id, null);
+      List<String> before = CaddyRoute.upstreamsOf(present);
+      List<String> upstreams = choose.apply(before);
+      boolean signsIn = application.config().whoMayEnter().needsSignIn();
+      ObjectNode route =
+          CaddyRoute.of(
+              id,
+              application,
+              upstreams,
+              upstreams.equals(before) ? CaddyRoute.drainingOf(present) : before,
+              signsIn ? gate.address() : Optional.empty());
+      if (!route.equals(present)) {
+        routes.add(application.id());
+        put(id, route, present.has("@id"));
+      }
+      return new Routing(
+          upstreams,
+          signsIn ? gate.problemWith(application) : Optional.empty(),
+          isOurs
+              ? Optional.of(managed.whereToFind(application.config().hostnames().getFirst()))
+              : Optional.empty());
     } catch (ToolError e) {
-      return Optional.of(e.getMessage());
+      return new Routing(
+          List.of(),
+          Optional.of("Its hostnames are not routed. " + e.getMessage()),
+          Optional.empty());
+    }
+  }
+
+  /** Whether Caddy should have its route, and at this moment does not. */
+  public boolean hasLost(Application application) {
+    try {
+      return !application.config().hostnames().isEmpty()
+          && isKnown()
+          && !caddy().json("GET", "/id/" + routes.nameOf(application.id()), null).has("@id");
+    } catch (ToolError _) {
+      return true;
+    }
+  }
+
+  boolean isIdle(String address) {
+    try {
+      return caddy()
+          .json("GET", "/reverse_proxy/upstreams", null)
+          .valueStream()
+          .noneMatch(
+              upstream ->
+                  upstream.path("address").asString("").equals(address)
+                      && upstream.path("num_requests").asInt(0) > 0);
+    } catch (ToolError _) {
+      return true;
     }
   }
 
   /** A new route goes first, or a catch-all of the operator's would hide it. */
-  private void put(String id, JsonNode route) {
-    JsonNode present = caddy().json("GET", "/id/" + id, null);
-    if (present.has("@id")) {
-      if (!present.equals(route)) {
-        caddy().send("PATCH", "/id/" + id, route);
-      }
+  private void put(String id, JsonNode route, boolean exists) {
+    if (exists) {
+      caddy().send("PATCH", "/id/" + id, route);
       return;
     }
     JsonNode servers = caddy().json("GET", "/config/", null).at("/apps/http/servers");
@@ -114,13 +155,24 @@ public final class Caddy {
   }
 
   synchronized void retainOnly(Set<Long> routed) {
-    sent.keySet().retainAll(routed);
-    if (!context.setting(URL).isEmpty()) {
+    if (isKnown()) {
       routes.removeAllBut(routed, id -> caddy().send("DELETE", "/id/" + id, null));
     }
   }
 
+  private boolean isKnown() {
+    return !context.setting(URL).isEmpty() || managed.adminUrl().isPresent();
+  }
+
   private AdminApiClient caddy() {
-    return new AdminApiClient("Caddy", context.setting(URL), Map.of());
+    return new AdminApiClient(
+        "Caddy",
+        context.setting(URL).isEmpty() ? managed.adminUrl().orElse("") : context.setting(URL),
+        Map.of());
+  }
+
+  @Override
+  public void close() {
+    gate.close();
   }
 }

@@ -3,8 +3,6 @@ package dev.selvedge.apps.run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -23,16 +21,5 @@ final class DetachedProcesses {
     return Stream.of(prefix, List.of("/bin/sh", "-c", script, "selvedge"), arguments)
         .flatMap(List::stream)
         .toList();
-  }
-
-  /** Finds a program as a shell in {@code folder} would. */
-  static Optional<Path> locate(String program, String searchPath, Path folder) {
-    Stream<Path> places =
-        program.contains("/")
-            ? Stream.of(folder.resolve(program))
-            : Pattern.compile(":")
-                .splitAsStream(searchPath)
-                .map(place -> folder.resolve(place).resolve(program));
-    return places.filter(path -> Files.isRegularFile(path) && Files.isExecutable(path)).findFirst();
   }
 }

@@ -3,7 +3,6 @@ package dev.selvedge.apps.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.http.Http;
 import java.io.IOException;
@@ -30,14 +29,12 @@ final class HealthCheck {
   private boolean everPassed;
   private int failuresInARow;
 
-  void update(@Nullable String address, AppConfig config) {
+  /** With no {@code path}, the port must accept a connection. */
+  void update(@Nullable String address, @Nullable String path) {
     if (Elapsed.steadyNow().isBefore(nextProbe)) {
       return;
     }
-    failure =
-        address == null
-            ? Optional.empty()
-            : probe(address, config.health() == null ? null : config.health().path());
+    failure = address == null ? Optional.empty() : probe(address, path);
     everPassed |= failure.isEmpty();
     failuresInARow = failure.isEmpty() ? 0 : failuresInARow + 1;
     nextProbe = everPassed && isSettled() ? Elapsed.steadyNow().plus(INTERVAL) : Instant.EPOCH;
@@ -63,6 +60,10 @@ final class HealthCheck {
 
   private boolean isSettled() {
     return Duration.between(firstSeen, Elapsed.steadyNow()).compareTo(SETTLING) >= 0;
+  }
+
+  static boolean accepts(String address) {
+    return probe(address, null).isEmpty();
   }
 
   private static Optional<String> probe(String address, @Nullable String path) {

@@ -1,20 +1,17 @@
 package dev.selvedge.apps.run;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.selvedge.api.Lazy;
-import dev.selvedge.api.Resources;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.apps.code.ContainerEngine;
+import dev.selvedge.apps.code.ReleaseFolders;
+import dev.selvedge.apps.code.Volumes;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.run.Runner.Instance;
 import dev.selvedge.apps.run.Runner.Phase;
 import dev.selvedge.apps.store.Application;
+import dev.selvedge.apps.store.Code;
 import dev.selvedge.apps.store.ReleaseProblem;
 import dev.selvedge.apps.store.ReleaseProblem.Cause;
-import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.ShellQuoting;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
@@ -22,13 +19,10 @@ import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.io.retry.Retry;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +35,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,11 +50,12 @@ public final class LocalRunner implements Runner {
       new Retry(Integer.MAX_VALUE, Duration.ofMillis(250), Duration.ofMinutes(1));
 
   private final ToolsetContext context;
-  private final Lazy<Map<String, ProcessGroup>> groups = new Lazy<>(this::loadGroups);
+  private final ProcessGroups groups;
   private final Map<String, Instant> seenEnded = new ConcurrentHashMap<>();
 
   LocalRunner(ToolsetContext context) {
     this.context = context;
+    this.groups = new ProcessGroups(context);
   }
 
   @Override
@@ -76,7 +70,7 @@ public final class LocalRunner implements Runner {
               "The local runtime has only the device 'local', which is not among its devices. For a"
                   + " fleet, create it with 'runtime: nomad'."));
     }
-    List<ProcessGroup> own = of(application.id());
+    List<ProcessGroup> own = groups.of(application.id());
     for (int replica = 0; replica < application.wantedCopies(); replica++) {
       int slot = replica;
       Optional<ProcessGroup> latest =
@@ -88,18 +82,126 @@ public final class LocalRunner implements Runner {
                           && group.launch() == application.release().launch())
               .findFirst();
       if (latest.isEmpty() || isDueAgain(latest.get(), config)) {
+        // Files that the release before wrote can be moved only once it has ended.
+        List<ProcessGroup> elsewhere =
+            own.stream()
+                .filter(
+                    group ->
+                        group.replica() != ProcessGroup.STAND_IN
+                            && group.folder() != null
+                            && !group.folder().equals(folderOf(application))
+                            && group.isAlive())
+                .toList();
+        if (!elsewhere.isEmpty()) {
+          Optional<ReleaseProblem> obstacle =
+              obstacle(launch.get(), portOf(config, replica), elsewhere);
+          groups.stop(
+              elsewhere.stream().filter(group -> obstacle.isEmpty() && !group.retired()).toList(),
+              config.timeToStop());
+          return obstacle;
+        }
         Optional<ReleaseProblem> obstacle = start(launch.get(), replica, latest);
         if (obstacle.isPresent()) {
           return obstacle;
         }
       }
     }
-    stop(
-        of(application.id()).stream()
+    groups.stop(
+        groups.of(application.id()).stream()
             .filter(group -> group.replica() >= application.wantedCopies() && !group.retired())
             .toList(),
         config.timeToStop());
     return Optional.empty();
+  }
+
+  @Override
+  public boolean canOverlap(Application application) {
+    ReleaseFolders folders = foldersOf(application);
+    return foldersInUse(application.id()).stream()
+        .allMatch(
+            folder ->
+                folder.equals(folderOf(application))
+                    || !folders.hasDataToMove(folder, application.config()));
+  }
+
+  @Override
+  public Optional<ReleaseProblem> startStandIn(Launch launch) {
+    Folders.delete(logOf(launch.application().id(), ProcessGroup.STAND_IN).file());
+    return start(launch, ProcessGroup.STAND_IN, Optional.empty());
+  }
+
+  @Override
+  public void stopStandIn(Application application, Instance instance) {
+    groups.stop(
+        groups.of(application.id()).stream()
+            .filter(group -> group.token().equals(instance.id()) && !group.retired())
+            .toList(),
+        application.config().timeToStop());
+  }
+
+  @Override
+  public Set<String> foldersInUse(long application) {
+    return groups.of(application).stream()
+        .filter(ProcessGroup::isAlive)
+        .map(ProcessGroup::folder)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toSet());
+  }
+
+  /** Whether anything of an application is left here. */
+  public boolean hasProcesses(long application) {
+    return groups.of(application).stream().anyMatch(ProcessGroup::isAlive);
+  }
+
+  /** Stops all its copies, for when Compose takes it over. */
+  void stop(Application application) {
+    groups.stop(
+        groups.of(application.id()).stream().filter(group -> !group.retired()).toList(),
+        application.config().timeToStop());
+  }
+
+  private ReleaseFolders foldersOf(Application application) {
+    return new ReleaseFolders(context, application.location().storage());
+  }
+
+  private static @Nullable String folderOf(Application application) {
+    return Optional.ofNullable(application.release().code()).flatMap(Code::folder).orElse(null);
+  }
+
+  private static @Nullable Integer portOf(AppConfig config, int replica) {
+    Integer first = config.port();
+    if (replica == ProcessGroup.STAND_IN || (first == null && config.staticFolder() != null)) {
+      return Ports.free();
+    }
+    return first == null ? null : first + replica;
+  }
+
+  private Optional<ReleaseProblem> obstacle(
+      Launch launch, @Nullable Integer port, List<ProcessGroup> replaced) {
+    Application application = launch.application();
+    if (application.config().image() != null && ContainerEngine.find(context).isEmpty()) {
+      return Optional.of(
+          new ReleaseProblem(
+              Cause.COMMAND_MISSING,
+              "An image needs podman or docker on the supervisor's PATH. Install one."));
+    }
+    Optional.ofNullable(application.release().code()).ifPresent(foldersOf(application)::writeOut);
+    return LocalCommand.of(launch, port, "", context)
+        .obstacle()
+        .or(() -> portTaken(port, replaced));
+  }
+
+  private void attachData(Application application) {
+    Code code = application.release().code();
+    if (code != null && code.folder().isPresent()) {
+      foldersOf(application).attachData(code, application.config(), foldersInUse(application.id()));
+    } else if (application.config().image() == null) {
+      Volumes volumes = new Volumes(context);
+      for (String volume : application.config().volumes().keySet()) {
+        volumes.register(application.location().storage(), volume, null);
+        Folders.createPrivate(volumes.folder(application.location().storage(), volume));
+      }
+    }
   }
 
   private boolean isDueAgain(ProcessGroup group, AppConfig config) {
@@ -113,7 +215,8 @@ public final class LocalRunner implements Runner {
 
   /** One that left no status was killed, or lost to a restart of the machine. */
   private boolean willRestart(ProcessGroup group, AppConfig config) {
-    return !Files.exists(began(group)) || config.restartsAfter(exitStatus(group).orElse(-1));
+    return !Files.exists(groups.began(group))
+        || config.restartsAfter(groups.exitStatus(group).orElse(-1));
   }
 
   private int quickExitsOf(ProcessGroup group) {
@@ -127,23 +230,28 @@ public final class LocalRunner implements Runner {
   private Optional<ReleaseProblem> start(
       Launch launch, int replica, Optional<ProcessGroup> before) {
     Application application = launch.application();
-    Integer first = application.config().port();
-    Integer port = first == null ? null : first + replica;
+    Integer port = portOf(application.config(), replica);
     String token = UUID.randomUUID().toString();
-    LocalCommand command = LocalCommand.of(launch, port, token, context.environment());
+
     List<ProcessGroup> replaced =
-        of(application.id()).stream()
+        groups.of(application.id()).stream()
             .filter(
                 group -> group.replica() == replica || (port != null && port.equals(group.port())))
             .toList();
-    Optional<ReleaseProblem> obstacle = command.obstacle().or(() -> portTaken(port, replaced));
+    Optional<ReleaseProblem> obstacle = obstacle(launch, port, replaced);
     if (obstacle.isPresent()) {
       return obstacle;
     }
+    attachData(application);
+    LocalCommand command = LocalCommand.of(launch, port, token, context);
+    if (!command.stopScript().isEmpty()) {
+      AtomicFile.write(groups.stopScript(token), command.stopScript());
+    }
     Path log = logOf(application.id(), replica).create();
     Subprocess builder =
-        leader(
-                statusFile(token),
+        groups
+            .leader(
+                groups.statusFile(token),
                 application.config().timeToStop(),
                 replaced,
                 log,
@@ -154,7 +262,7 @@ public final class LocalRunner implements Runner {
     try {
       Process process = builder.start();
       try (OutputStream permission = process.getOutputStream()) {
-        save(
+        groups.save(
             new ProcessGroup(
                 token,
                 application.id(),
@@ -163,9 +271,10 @@ public final class LocalRunner implements Runner {
                 process.pid(),
                 process.info().startInstant().orElseGet(this::now),
                 port,
+                folderOf(application),
                 before.map(group -> group.restarts() + 1).orElse(0),
                 before.map(this::quickExitsOf).orElse(0),
-                before.flatMap(this::exitStatus).orElse(null),
+                before.flatMap(groups::exitStatus).orElse(null),
                 false),
             replaced);
         permission.write('\n');
@@ -185,9 +294,9 @@ public final class LocalRunner implements Runner {
                 group ->
                     Objects.equals(group.port(), port)
                         && (group.isAlive()
-                            || exitStatus(group).isEmpty()
+                            || groups.exitStatus(group).isEmpty()
                             || group.quickExits() == 0));
-    return port == null || isOurs || isFree(port)
+    return port == null || isOurs || Ports.isFree(port)
         ? Optional.empty()
         : Optional.of(
             new ReleaseProblem(
@@ -198,61 +307,9 @@ public final class LocalRunner implements Runner {
                     + " port."));
   }
 
-  private Subprocess leader(
-      Path status, Duration grace, List<ProcessGroup> replaced, Path log, List<String> command) {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                status.toString(),
-                String.valueOf(grace.toMillis() / 100),
-                replaced.stream().flatMap(group -> group.targets().stream()).collect(joining(" ")),
-                log.toString()));
-    arguments.addAll(command);
-    Path script = Folders.createPrivate(context.folder().resolve("run")).resolve("workload.sh");
-    String text = Resources.text(LocalRunner.class, "workload.sh");
-    if (!Files.exists(script) || !Texts.read(script, 1 << 16).equals(text)) {
-      AtomicFile.write(script, text);
-    }
-    return Subprocess.of(
-            DetachedProcesses.shell(". " + ShellQuoting.quote(script.toString()), arguments))
-        .discardOutput();
-  }
-
-  /** Starts stopping them, and returns the process that sees it through. */
-  private Optional<Process> stop(List<ProcessGroup> stopping, Duration grace) {
-    if (stopping.isEmpty()) {
-      return Optional.empty();
-    }
-    try {
-      Process stopper =
-          leader(statusFile("none"), grace, stopping, Path.of("/dev/null"), List.of()).start();
-      try (OutputStream permission = stopper.getOutputStream()) {
-        permission.write('\n');
-      }
-      save(null, stopping);
-      return Optional.of(stopper);
-    } catch (IOException e) {
-      throw ToolError.io("stop the workload", e);
-    }
-  }
-
-  /** Stops every workload, each in its own time, and returns when all are gone. */
-  public int stopAll(Function<Long, Duration> graceOf) {
-    List<ProcessGroup> all = List.copyOf(groups.get().values());
-    int running = (int) all.stream().filter(ProcessGroup::isAlive).count();
-    all.stream().collect(Collectors.groupingBy(ProcessGroup::app)).entrySet().stream()
-        .flatMap(app -> stop(app.getValue(), graceOf.apply(app.getKey())).stream())
-        .toList()
-        .forEach(stopper -> stopper.onExit().join());
-    if (Files.isDirectory(context.folder())) {
-      all.forEach(this::forget);
-    }
-    return running;
-  }
-
   @Override
   public List<Instance> instances(Application application) {
-    return of(application.id()).stream()
+    return groups.of(application.id()).stream()
         .filter(group -> !group.retired() || group.isAlive())
         .sorted(Comparator.comparingInt(ProcessGroup::replica))
         .map(
@@ -261,7 +318,7 @@ public final class LocalRunner implements Runner {
               Phase phase =
                   ended
                       ? (willRestart(group, application.config()) ? Phase.WAITING : Phase.ENDED)
-                      : Files.exists(began(group)) ? Phase.RUNNING : Phase.STARTING;
+                      : Files.exists(groups.began(group)) ? Phase.RUNNING : Phase.STARTING;
               return new Instance(
                   group.token(),
                   DEVICE,
@@ -270,38 +327,41 @@ public final class LocalRunner implements Runner {
                   group.port() == null ? null : "127.0.0.1:" + group.port(),
                   ended ? null : group.pid(),
                   group.restarts(),
-                  ended ? exitStatus(group).orElse(null) : group.lastExit(),
-                  null);
+                  ended ? groups.exitStatus(group).orElse(null) : group.lastExit(),
+                  null,
+                  group.replica() == ProcessGroup.STAND_IN);
             })
         .toList();
   }
 
   @Override
   public void restart(Application application, Instance instance) {
-    stop(
-        of(application.id()).stream().filter(group -> group.token().equals(instance.id())).toList(),
+    groups.stop(
+        groups.of(application.id()).stream()
+            .filter(group -> group.token().equals(instance.id()))
+            .toList(),
         application.config().timeToStop());
   }
 
   @Override
   public void retainOnly(Set<Long> applications) {
     List<ProcessGroup> orphans =
-        groups.get().values().stream()
-            .filter(group -> !applications.contains(group.app()))
-            .toList();
-    stop(orphans.stream().filter(group -> !group.retired()).toList(), AppConfig.USUAL_TIME_TO_STOP);
+        groups.all().stream().filter(group -> !applications.contains(group.app())).toList();
+    groups.stop(
+        orphans.stream().filter(group -> !group.retired()).toList(), AppConfig.USUAL_TIME_TO_STOP);
     orphans.forEach(group -> Folders.delete(logOf(group.app(), 0).folder()));
-    groups.get().values().stream()
-        .filter(group -> group.retired() && !group.isAlive())
-        .toList()
-        .forEach(this::forget);
+    groups.forgetEnded().forEach(seenEnded::remove);
   }
 
   @Override
   public List<Output> logs(Application application, int lines, Map<String, Long> after) {
-    return IntStream.range(0, Math.max(1, application.config().copies()))
+    return IntStream.range(ProcessGroup.STAND_IN, Math.max(1, application.config().copies()))
+        .filter(replica -> replica >= 0 || Files.exists(logOf(application.id(), replica).file()))
         .mapToObj(
-            replica -> logOf(application.id(), replica).tail("copy " + (replica + 1), lines, after))
+            replica ->
+                logOf(application.id(), replica)
+                    .tail(replica < 0 ? STAND_IN : "copy " + (replica + 1), lines, after))
+        .sorted(Comparator.comparing(output -> output.stream().equals(STAND_IN)))
         .toList();
   }
 
@@ -310,84 +370,22 @@ public final class LocalRunner implements Runner {
     return List.of(new Device(DEVICE, DEVICE, AppConfig.RunsOn.LOCAL, "ready", now(), null));
   }
 
-  private List<ProcessGroup> of(long app) {
-    return groups.get().values().stream().filter(group -> group.app() == app).toList();
-  }
-
-  private Optional<Integer> exitStatus(ProcessGroup group) {
-    Path file = statusFile(group.token());
-    return Files.exists(file)
-        ? Optional.of(Texts.read(file, 64).strip())
-            .filter(text -> text.matches("\\d{1,3}"))
-            .map(Integer::valueOf)
-        : Optional.empty();
-  }
-
-  private static boolean isFree(int port) {
-    try (ServerSocket _ = new ServerSocket(port, 0, InetAddress.getLoopbackAddress())) {
-      return true;
-    } catch (IOException _) {
-      return false;
-    }
-  }
-
-  private void save(@Nullable ProcessGroup started, List<ProcessGroup> retiring) {
-    List<ProcessGroup> changed =
-        Stream.concat(Stream.ofNullable(started), retiring.stream().map(ProcessGroup::retire))
-            .toList();
-    context
-        .database()
-        .change(
-            sql ->
-                changed.forEach(
-                    group ->
-                        sql.update(
-                            "INSERT INTO app_process (token, process) VALUES (?, ?) ON CONFLICT"
-                                + " (token) DO UPDATE SET process = excluded.process",
-                            group.token(),
-                            Json.compact(group))));
-    changed.forEach(group -> groups.get().put(group.token(), group));
-  }
-
-  private void forget(ProcessGroup group) {
-    context.database().update("DELETE FROM app_process WHERE token = ?", group.token());
-    groups.get().remove(group.token());
-    seenEnded.remove(group.token());
-    List.of(statusFile(group.token()), began(group)).forEach(Folders::delete);
-  }
-
-  /** One that was retired just before a kill may never have been signalled, so it is told again. */
-  void adopt() {
-    stop(
-        groups.get().values().stream().filter(group -> group.retired() && group.isAlive()).toList(),
-        AppConfig.USUAL_TIME_TO_STOP);
-  }
-
-  private Map<String, ProcessGroup> loadGroups() {
-    return context
-        .database()
-        .list(
-            "SELECT process FROM app_process",
-            row -> Json.read(row.text("process"), ProcessGroup.class))
-        .stream()
-        .collect(Collectors.toConcurrentMap(ProcessGroup::token, group -> group));
-  }
-
   private LogFile logOf(long app, int replica) {
     return new LogFile(
         context.folder().resolve("logs").resolve(String.valueOf(app)).resolve(replica + ".log"));
   }
 
-  private Path statusFile(String token) {
-    return context.folder().resolve("run").resolve(token);
-  }
-
-  private Path began(ProcessGroup group) {
-    return statusFile(group.token() + ".began");
-  }
-
   /** Real time, since processes live in it whatever clock a test gives. */
   private Instant now() {
     return Instant.now();
+  }
+
+  /** Stops every workload, each in its own time, and returns when all are gone. */
+  public int stopAll(Function<Long, Duration> graceOf) {
+    return groups.stopAll(graceOf);
+  }
+
+  void adopt() {
+    groups.adopt();
   }
 }

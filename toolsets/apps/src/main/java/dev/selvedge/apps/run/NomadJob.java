@@ -1,12 +1,17 @@
 package dev.selvedge.apps.run;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.ShellQuoting;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -17,7 +22,11 @@ final class NomadJob {
 
   private NomadJob() {}
 
-  static ObjectNode of(Runner.Launch launch, String id) {
+  /**
+   * {@code code} is an archive in base64, and {@code volumes} the folder on the node that holds its
+   * volumes.
+   */
+  static ObjectNode of(Runner.Launch launch, String id, Optional<String> code, String volumes) {
     Application application = launch.application();
     AppConfig config = application.config();
     ObjectNode job = Json.object().put("ID", id).put("Name", id).put("Type", "service");
@@ -71,11 +80,39 @@ final class NomadJob {
     task.putObject("Resources")
         .put("CPU", requireNonNullElse(resources.cpuMhz(), 100))
         .put("MemoryMB", requireNonNullElse(resources.memoryMb(), 256));
-    describeProgram(config, task);
+    List<String> steps = new ArrayList<>();
+    code.ifPresent(
+        archive -> {
+          task.putArray("Templates")
+              .addObject()
+              .put("DestPath", "local/code")
+              .put("EmbeddedTmpl", archive);
+          steps.add(
+              "{ [ -d code ] || { mkdir -p new && base64 -d <local/code | tar -xzf - -C new && mv"
+                  + " new code; }; } && cd code");
+        });
+    config
+        .volumes()
+        .forEach(
+            (name, path) -> {
+              String folder = volumes + "/" + name;
+              env.put(LocalCommand.variableOf(name), folder);
+              steps.add("mkdir -p " + ShellQuoting.quote(folder));
+              if (code.isPresent()) {
+                Path link = Path.of(path).normalize();
+                steps.add(
+                    "mkdir -p ./%s && ln -sfn %s ./%s"
+                        .formatted(
+                            ShellQuoting.quote(Objects.toString(link.getParent(), ".")),
+                            ShellQuoting.quote(folder),
+                            ShellQuoting.quote(link.toString())));
+              }
+            });
+    describeProgram(config, task, steps);
     return Json.object().set("Job", job);
   }
 
-  private static void describeProgram(AppConfig config, ObjectNode task) {
+  private static void describeProgram(AppConfig config, ObjectNode task, List<String> steps) {
     ObjectNode program =
         task.put("Driver", config.image() == null ? "raw_exec" : "docker").putObject("Config");
     if (config.image() != null) {
@@ -85,10 +122,15 @@ final class NomadJob {
       return;
     }
     List<String> command =
-        config.workingDir() == null
+        config.workingDir() == null && steps.isEmpty()
             ? config.command()
             : Stream.concat(
-                    Stream.of("/bin/sh", "-c", "cd \"$0\" && exec \"$@\"", config.workingDir()),
+                    Stream.of(
+                        "/bin/sh",
+                        "-c",
+                        steps.stream().map(step -> step + " && ").collect(joining())
+                            + "cd \"$0\" && exec \"$@\"",
+                        requireNonNullElse(config.workingDir(), ".")),
                     config.command().stream())
                 .toList();
     program

@@ -4,16 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.apps.code.Programs;
+import dev.selvedge.apps.code.ReleaseFolders;
 import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.apps.run.Runner.Instance;
+import dev.selvedge.apps.run.Runner.Phase;
 import dev.selvedge.apps.store.Application;
+import dev.selvedge.apps.store.Code;
 import dev.selvedge.apps.store.ReleaseProblem;
 import dev.selvedge.apps.store.ReleaseProblem.Cause;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
+import dev.selvedge.io.process.Subprocess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +53,14 @@ public final class NomadRunner implements Runner {
           "",
           "The name of the secret that holds a Nomad token, if Nomad wants one");
 
+  public static final Setting<String> VOLUMES =
+      new Setting<>(
+          "apps.nomad_volumes",
+          String.class,
+          "",
+          "The folder on Nomad's nodes in which applications' volumes are kept");
+
+  private static final long MAX_CODE = 8L << 20;
   private static final int MAX_LOG_BYTES = 1 << 18;
   private static final int MAX_LOGS = 10;
 
@@ -75,7 +96,12 @@ public final class NomadRunner implements Runner {
                   + " base64."));
     }
     String id = jobs.nameOf(application.id());
-    ObjectNode job = NomadJob.of(given, id);
+    ObjectNode job;
+    try {
+      job = NomadJob.of(given, id, archiveOf(application), volumesOf(application));
+    } catch (ToolError e) {
+      return Optional.of(new ReleaseProblem(Cause.INVALID, e.getMessage()));
+    }
     Optional<JsonNode> unplaced =
         nomad()
             .json("POST", "/v1/job/" + id + "/plan", job)
@@ -99,6 +125,55 @@ public final class NomadRunner implements Runner {
     nomad().json("POST", "/v1/jobs", job);
     submitted.put(application.id(), application.release().version());
     return Optional.empty();
+  }
+
+  /**
+   * The code travels in the job. Its archive is made once, since another would restart the task.
+   */
+  private Optional<String> archiveOf(Application application) {
+    Code code = application.release().code();
+    if (code == null) {
+      return Optional.empty();
+    }
+    ReleaseFolders folders = new ReleaseFolders(context, application.location().storage());
+    Path archive = folders.folder(code.id() + ".tgz");
+    try {
+      if (!Files.exists(archive)) {
+        folders.writeOut(code);
+        Path draft = folders.folder(".draft-archive");
+        Programs.require(
+            "pack the code",
+            Subprocess.of(
+                    "tar",
+                    "-czf",
+                    draft.toString(),
+                    "-C",
+                    folders.folder(code.id()).toString(),
+                    ".")
+                .variable("PATH", Programs.path(context.environment())),
+            Duration.ofMinutes(10),
+            Progress.NONE);
+        Files.move(draft, archive);
+      }
+      if (Files.size(archive) > MAX_CODE) {
+        throw ToolError.tooLarge(
+            "Its code is over the "
+                + Units.bytes(MAX_CODE)
+                + ", packed, that a Nomad job carries. Use an image, or source.exclude.");
+      }
+      return Optional.of(Base64.getEncoder().encodeToString(Files.readAllBytes(archive)));
+    } catch (IOException e) {
+      throw ToolError.io("pack the code", e);
+    }
+  }
+
+  private String volumesOf(Application application) {
+    if (!application.config().volumes().isEmpty() && !context.setting(VOLUMES).startsWith("/")) {
+      throw ToolError.invalid(
+          "Its volumes need a place on the node. Give one with `selvedge config set"
+              + " apps.nomad_volumes /srv/volumes`.");
+    }
+    return context.setting(VOLUMES) + "/" + application.location().storage();
   }
 
   @Override
@@ -183,7 +258,8 @@ public final class NomadRunner implements Runner {
             .findFirst()
             .map(event -> event.path("ExitCode").asInt(-1))
             .orElse(null),
-        trouble);
+        trouble,
+        false);
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A local process group that the supervisor started, in the form in which it is stored.
  *
  * @param leaderStarted tells its leader from a later process with the same id
+ * @param folder the name of the release's folder that it runs in, if it runs in one
  * @param retired whether it has been told to stop, and is only waited for
  */
 record ProcessGroup(
@@ -24,12 +25,16 @@ record ProcessGroup(
     long pid,
     Instant leaderStarted,
     @Nullable Integer port,
+    @Nullable String folder,
     int restarts,
     int quickExits,
     @Nullable Integer lastExit,
     boolean retired) {
   /** Two JVMs may place the machine's boot, and so any process's start, a moment apart. */
   private static final Duration TOLERANCE = Duration.ofSeconds(3);
+
+  /** The replica that serves while the others are replaced. */
+  static final int STAND_IN = -1;
 
   ProcessGroup retire() {
     return new ProcessGroup(
@@ -40,6 +45,7 @@ record ProcessGroup(
         pid,
         leaderStarted,
         port,
+        folder,
         restarts,
         quickExits,
         lastExit,

@@ -1,64 +1,59 @@
 package dev.selvedge.apps.run;
 
-import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.config.AppConfig;
-import dev.selvedge.apps.config.ImpactClassifier;
 import dev.selvedge.apps.run.Runner.Instance;
 import dev.selvedge.apps.run.Runner.Phase;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Application.State;
 import dev.selvedge.apps.store.Applications;
-import dev.selvedge.apps.store.EnvValueRedactor;
 import dev.selvedge.apps.store.Release;
 import dev.selvedge.apps.store.ReleaseProblem;
 import dev.selvedge.apps.store.ReleaseProblem.Cause;
 import dev.selvedge.apps.store.ReleaseStatus;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Looks after one release: keeps it running, judges it, and rolls it back if it never works. */
 final class ReleaseMonitor {
   private static final int RESTARTS_OF_A_LOOP = 2;
-  private static final int LOG_LINES = 20;
-  private static final int HISTORY_SEARCHED = 200;
-  private static final Pattern PORT_IN_USE =
-      Pattern.compile("(?i)address already in use|EADDRINUSE|port is already allocated");
 
   private final ToolsetContext context;
   private final Applications applications;
   private final Application application;
+  private final Runners runners;
   private final Runner runner;
-  private final Caddy caddy;
-  private final Map<String, HealthCheck> checks = new HashMap<>();
+  private final HealthChecks health = new HealthChecks();
+  private final Diagnosis diagnosis;
+  private final Handover handover;
   private Instant begun = Elapsed.steadyNow();
   private Release.Standing standing;
+  private @Nullable List<Instance> seen;
   private @Nullable ReleaseStatus last;
   private int restartsAtFirst = -1;
+  private boolean tidied;
 
   ReleaseMonitor(
       ToolsetContext context,
       Applications applications,
       Application application,
-      Runner runner,
+      Runners runners,
       Caddy caddy) {
     this.context = context;
     this.applications = applications;
     this.application = application;
-    this.runner = runner;
-    this.caddy = caddy;
+    this.runners = runners;
+    this.runner = runners.of(application);
     this.standing = application.release().standing();
+    this.diagnosis = new Diagnosis(applications, application, runner);
+    this.handover = new Handover(application, runner, caddy, health, diagnosis);
   }
 
   long version() {
@@ -72,14 +67,21 @@ final class ReleaseMonitor {
 
   void check() {
     try {
-      Optional<ReleaseProblem> obstacle =
-          missingSecret().or(() -> runner.converge(application, this::launch));
-      List<Instance> instances = runner.instances(application);
-      checkHealth(instances);
-      conclude(instances, obstacle);
+      List<Instance> before = seen;
+      if (before == null) {
+        before = look();
+        handover.route(before);
+      }
+      Optional<ReleaseProblem> obstacle = missingSecret();
+      if (obstacle.isEmpty()) {
+        obstacle = advance(before);
+      }
+      List<Instance> instances = look();
+      conclude(instances, obstacle, handover.route(instances));
     } catch (ToolError e) {
       // The release is not to blame for its runtime, so its time to start begins again.
       begun = Elapsed.steadyNow();
+      seen = null;
       publish(
           new ReleaseStatus(
               version(),
@@ -90,6 +92,30 @@ final class ReleaseMonitor {
                   applications.maskFor(application.id()).apply(e.getMessage())),
               null));
     }
+  }
+
+  private List<Instance> look() {
+    List<Instance> instances = runner.instances(application);
+    health
+        .update(instances, application.config())
+        .forEach(hung -> runner.restart(application, hung));
+    seen = instances;
+    return instances;
+  }
+
+  private Optional<ReleaseProblem> advance(List<Instance> instances) {
+    Optional<ReleaseProblem> problem = handover.step(instances, this::launch);
+    boolean waits = handover.isWaiting() || runners.isStoppingOtherKind(application);
+    if (!waits) {
+      problem = runner.converge(application, this::launch);
+    }
+    // Its time to start counts from when it could, and Compose returns only once it has.
+    if (waits
+        || (application.config().compose() != null
+            && instances.stream().noneMatch(each -> each.current() && !each.standIn()))) {
+      begun = Elapsed.steadyNow();
+    }
+    return problem;
   }
 
   /** Only a start needs the secrets, so one that is deleted later stops nothing that runs. */
@@ -112,38 +138,17 @@ final class ReleaseMonitor {
   }
 
   private Runner.Launch launch() {
+    AppConfig revealed = applications.reveal(application.id(), application.release());
     Map<String, String> variables =
-        new HashMap<>(applications.reveal(application.id(), application.release()).env());
-    if (application.wantedCopies() > 0) {
-      application
-          .config()
-          .secrets()
-          .forEach((variable, name) -> variables.put(variable, context.secrets().require(name)));
-    }
+        application.wantedCopies() > 0 ? applications.variablesOf(revealed) : revealed.env();
     applications.rememberValues(application.id(), variables);
     return new Runner.Launch(application, variables);
   }
 
-  private void checkHealth(List<Instance> instances) {
-    List<Instance> running =
-        instances.stream().filter(instance -> instance.phase() == Phase.RUNNING).toList();
-    checks.keySet().retainAll(running.stream().map(Instance::id).toList());
-    for (Instance instance : running) {
-      HealthCheck check = checks.computeIfAbsent(instance.id(), _ -> new HealthCheck());
-      check.update(instance.address(), application.config());
-      if (check.hasHung() && instance.current() && application.config().restartsAfter(1)) {
-        runner.restart(application, instance);
-        checks.remove(instance.id());
-      }
-    }
-  }
-
-  private boolean holds(Instance instance, Predicate<HealthCheck> condition) {
-    return Optional.ofNullable(checks.get(instance.id())).filter(condition).isPresent();
-  }
-
-  private void conclude(List<Instance> instances, Optional<ReleaseProblem> obstacle) {
-    List<Instance> current = instances.stream().filter(Instance::current).toList();
+  private void conclude(
+      List<Instance> instances, Optional<ReleaseProblem> obstacle, Caddy.Routing routing) {
+    List<Instance> current =
+        instances.stream().filter(instance -> instance.current() && !instance.standIn()).toList();
     int wanted = application.wantedCopies();
     boolean completed =
         wanted > 0
@@ -154,10 +159,7 @@ final class ReleaseMonitor {
                         instance.phase() == Phase.ENDED
                             && Integer.valueOf(0).equals(instance.exitStatus()));
     boolean works =
-        completed
-            || (wanted > 0
-                && current.stream().filter(instance -> holds(instance, HealthCheck::passes)).count()
-                    >= wanted);
+        completed || (wanted > 0 && current.stream().filter(health::passes).count() >= wanted);
     Optional<ReleaseProblem> problem =
         works || wanted == 0 ? Optional.empty() : obstacle.or(() -> diagnose(current));
     State state;
@@ -167,16 +169,25 @@ final class ReleaseMonitor {
               ? State.DEPLOYING
               : State.STOPPED;
     } else if (works) {
-      state = completed ? State.COMPLETED : State.RUNNING;
       judge(Release.Standing.HEALTHY, null);
+      problem = routing.problem().map(why -> new ReleaseProblem(Cause.NOT_ROUTED, why));
+      state =
+          completed
+              ? State.COMPLETED
+              : instances.stream().anyMatch(Instance::standIn)
+                  ? State.DEPLOYING
+                  : problem.isPresent() ? State.DEGRADED : State.RUNNING;
     } else if (standing == Release.Standing.HEALTHY) {
       state =
           last == null || (problem.isEmpty() && last.state() == State.DEPLOYING)
               ? State.DEPLOYING
               : State.DEGRADED;
     } else {
-      if (problem.isPresent() && standing == Release.Standing.UNPROVEN && fail(problem.get())) {
-        return;
+      if (problem.isPresent() && standing == Release.Standing.UNPROVEN) {
+        report(State.DEPLOYING, instances, null, routing);
+        if (fail(problem.get())) {
+          return;
+        }
       }
       state = standing == Release.Standing.FAILED ? State.FAILED : State.DEPLOYING;
       problem =
@@ -186,22 +197,17 @@ final class ReleaseMonitor {
                       .map(ReleaseStatus::problem)
                       .filter(_ -> standing == Release.Standing.FAILED));
     }
-    report(state, instances, problem.orElse(null));
+    report(state, instances, problem.orElse(null), routing);
+    if (!tidied && isSettled() && instances.stream().allMatch(Instance::current)) {
+      tidied = new Cleanup(context, applications, runners).tidy(application);
+    }
   }
 
-  /** Routes its hostnames to the copies that answer, and stores how it stands. */
-  private void report(State state, List<Instance> instances, @Nullable ReleaseProblem problem) {
-    String routing =
-        caddy
-            .route(
-                application,
-                instances.stream()
-                    .filter(instance -> holds(instance, HealthCheck::answers))
-                    .map(Instance::address)
-                    .filter(Objects::nonNull)
-                    .distinct()
-                    .toList())
-            .orElse(null);
+  private void report(
+      State state,
+      List<Instance> instances,
+      @Nullable ReleaseProblem problem,
+      Caddy.Routing routing) {
     publish(
         new ReleaseStatus(
             version(),
@@ -213,13 +219,13 @@ final class ReleaseMonitor {
                             instance.device(),
                             instance.current(),
                             instance.phase() == Phase.RUNNING,
-                            holds(instance, HealthCheck::passes),
+                            health.passes(instance),
                             instance.address(),
                             instance.pid(),
                             instance.restarts()))
                 .toList(),
             problem,
-            routing));
+            routing.note().orElse(null)));
   }
 
   private Optional<ReleaseProblem> diagnose(List<Instance> current) {
@@ -227,72 +233,39 @@ final class ReleaseMonitor {
     restartsAtFirst =
         restartsAtFirst < 0 || restarts < restartsAtFirst ? restarts : restartsAtFirst;
     Optional<ReleaseProblem> known =
-        current.stream().map(Instance::trouble).filter(Objects::nonNull).findFirst();
-    Optional<Instance> crashing =
         current.stream()
-            .filter(
-                instance ->
-                    instance.phase() == Phase.ENDED
-                        || (instance.restarts() - restartsAtFirst >= RESTARTS_OF_A_LOOP
-                            && instance.phase() != Phase.RUNNING))
-            .findFirst();
-    if (known.isPresent()) {
+            .map(Instance::trouble)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .or(
+                () ->
+                    current.stream()
+                        .filter(
+                            instance ->
+                                instance.phase() == Phase.ENDED
+                                    || (instance.restarts() - restartsAtFirst >= RESTARTS_OF_A_LOOP
+                                        && instance.phase() != Phase.RUNNING))
+                        .findFirst()
+                        .map(diagnosis::ofExit));
+    // The copies before it may still be taking their time to stop.
+    boolean isFirstStart =
+        current.isEmpty()
+            || current.stream()
+                .anyMatch(
+                    instance -> instance.phase() == Phase.STARTING && instance.restarts() == 0);
+    AppConfig config = application.config();
+    if (known.isPresent()
+        || Elapsed.isUnder(
+            config.timeToStart().plus(isFirstStart ? config.timeToStop() : Duration.ZERO),
+            begun,
+            Elapsed.steadyNow())) {
       return known;
     }
-    if (crashing.isPresent()) {
-      return Optional.of(explainExit(crashing.get()));
-    }
-    if (current.stream()
-            .anyMatch(instance -> instance.phase() == Phase.STARTING && instance.restarts() == 0)
-        && Duration.between(begun, Elapsed.steadyNow())
-                .compareTo(
-                    application.config().timeToStop().plus(application.config().timeToStart()))
-            < 0) {
-      return Optional.empty();
-    }
     Optional<String> why =
-        checks.values().stream().flatMap(check -> check.failure().stream()).findFirst();
-    boolean overdue =
-        Duration.between(begun, Elapsed.steadyNow()).compareTo(application.config().timeToStart())
-            > 0;
-    return overdue && (why.isPresent() || checks.isEmpty())
-        ? Optional.of(
-            new ReleaseProblem(
-                Cause.UNHEALTHY,
-                "Its health check does not pass: "
-                    + why.orElse("it is not running")
-                    + ". Check that it listens on $PORT, and health.path.",
-                lastLines()))
+        current.stream().flatMap(instance -> health.failureOf(instance).stream()).findFirst();
+    return why.isPresent() || current.stream().noneMatch(health::answers)
+        ? Optional.of(diagnosis.ofHealth(why, false))
         : Optional.empty();
-  }
-
-  private ReleaseProblem explainExit(Instance instance) {
-    List<String> lines = lastLines();
-    if (lines.stream().anyMatch(PORT_IN_USE.asPredicate())) {
-      return new ReleaseProblem(
-          Cause.PORT_TAKEN,
-          "It exits because its port is already in use. Stop what listens there, or change port.",
-          lines);
-    }
-    boolean notFound = Integer.valueOf(127).equals(instance.exitStatus());
-    return new ReleaseProblem(
-        notFound ? Cause.COMMAND_MISSING : Cause.CRASH_LOOP,
-        (instance.phase() == Phase.ENDED ? "It exited" : "It keeps exiting")
-            + (instance.exitStatus() == null ? "" : ", with status " + instance.exitStatus())
-            + (notFound
-                ? ", which means that a command was not found."
-                : ". Its last log lines may say why."),
-        lines);
-  }
-
-  private List<String> lastLines() {
-    EnvValueRedactor mask = applications.maskFor(application.id());
-    List<String> lines =
-        runner.logs(application, LOG_LINES, Map.of()).stream()
-            .flatMap(output -> mask.apply(output.text()).lines())
-            .map(line -> Texts.shorten(line, 500))
-            .toList();
-    return lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size());
   }
 
   /**
@@ -302,40 +275,7 @@ final class ReleaseMonitor {
     return applications.exclusively(
         () -> {
           judge(Release.Standing.FAILED, problem);
-          Optional<Application> now =
-              applications
-                  .find(String.valueOf(application.id()))
-                  .filter(
-                      found ->
-                          found.release().version() == version()
-                              && found.release().story().kind() != Release.Kind.AUTOMATIC_ROLLBACK);
-          Optional<Release> good =
-              applications.releases(application.id(), HISTORY_SEARCHED).stream()
-                  .filter(release -> release.standing() == Release.Standing.HEALTHY)
-                  .findFirst();
-          if (now.isEmpty() || good.isEmpty()) {
-            return false;
-          }
-          AppConfig restored = applications.reveal(application.id(), good.get());
-          try {
-            applications.advance(
-                now.get(),
-                restored,
-                good.get().launch(),
-                Release.Kind.AUTOMATIC_ROLLBACK,
-                "supervisor",
-                ImpactClassifier.between(
-                    applications.reveal(application.id(), now.get().release()),
-                    restored,
-                    List.of()));
-            return true;
-          } catch (ToolError e) {
-            // Another application has since taken its old name or a hostname.
-            if (e.code() == ErrorCode.CONFLICT) {
-              return false;
-            }
-            throw e;
-          }
+          return new AutomaticRollback(applications).from(application);
         });
   }
 

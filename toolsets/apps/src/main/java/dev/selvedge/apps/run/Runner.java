@@ -27,6 +27,7 @@ public interface Runner {
    * @param id changes whenever it is started anew
    * @param exitStatus how it last ended, if it has
    * @param trouble what the runtime knows to be wrong with it
+   * @param standIn whether it serves only while the others are replaced
    */
   record Instance(
       String id,
@@ -37,7 +38,8 @@ public interface Runner {
       @Nullable Long pid,
       int restarts,
       @Nullable Integer exitStatus,
-      @Nullable ReleaseProblem trouble) {}
+      @Nullable ReleaseProblem trouble,
+      boolean standIn) {}
 
   /** Where a copy is in its life. */
   enum Phase {
@@ -65,6 +67,28 @@ public interface Runner {
    * it leaves what is running alone and says why.
    */
   Optional<ReleaseProblem> converge(Application application, Supplier<Launch> launch);
+
+  /** The name of a stand-in's log. */
+  String STAND_IN = "stand-in";
+
+  /**
+   * Whether a copy of this release can run at another address while the one before it still does.
+   */
+  default boolean canOverlap(Application application) {
+    return false;
+  }
+
+  /** Starts such a copy, once. */
+  default Optional<ReleaseProblem> startStandIn(Launch launch) {
+    return Optional.empty();
+  }
+
+  default void stopStandIn(Application application, Instance instance) {}
+
+  /** The folders of code that its processes have, of any release. */
+  default Set<String> foldersInUse(long application) {
+    return Set.of();
+  }
 
   List<Instance> instances(Application application);
 

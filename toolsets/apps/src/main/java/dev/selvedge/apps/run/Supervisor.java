@@ -49,7 +49,8 @@ public final class Supervisor {
   /** Returns at a shutdown. Workloads are left running, unless their home has been deleted. */
   public void run(Progress progress) {
     runners.local().adopt();
-    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+    try (caddy;
+        ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       for (long tick = 0;
           !supervision.isShutDown() && Files.isDirectory(context.folder());
           tick++) {
@@ -97,14 +98,19 @@ public final class Supervisor {
           (_, known) ->
               known != null && known.version() == application.release().version()
                   ? known
-                  : new ReleaseMonitor(
-                      context, applications, application, runners.of(application), caddy));
+                  : new ReleaseMonitor(context, applications, application, runners, caddy));
     }
     revision = now;
   }
 
   /** Reads what should exist afresh, since an application may have been made a moment ago. */
   private void removeRemoteLeftovers() {
+    guarded(
+        () ->
+            runners
+                .compose()
+                .retainOnly(
+                    applications.all().stream().map(Application::id).collect(Collectors.toSet())));
     if (context.database().number("SELECT count(*) FROM app_remote") > 0) {
       guarded(
           () ->

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Starts the supervisor when it is needed, and shuts it down. */
 public final class SupervisorControl {
@@ -120,15 +121,21 @@ public final class SupervisorControl {
         ProcessLock.acquire(lockFile(), "Waiting for the supervisor to end", progress)) {
       progress.report("Stopping workloads", 0, 0);
       Folders.delete(context.folder().resolve("started"));
-      int stopped =
-          new Runners(context)
-              .local()
-              .stopAll(
-                  id ->
-                      applications
-                          .find(String.valueOf(id))
-                          .map(application -> application.config().timeToStop())
-                          .orElse(AppConfig.USUAL_TIME_TO_STOP));
+      Function<Long, Duration> graceOf =
+          id ->
+              applications
+                  .find(String.valueOf(id))
+                  .map(application -> application.config().timeToStop())
+                  .orElse(AppConfig.USUAL_TIME_TO_STOP);
+      Runners runners = new Runners(context);
+      int stopped = runners.local().stopAll(graceOf) + runners.compose().stopAll(graceOf);
+      if (applications.all().stream()
+          .noneMatch(
+              application ->
+                  application.config().runsOn() == AppConfig.RunsOn.NOMAD
+                      && !application.config().hostnames().isEmpty())) {
+        new ManagedCaddy(context).stop();
+      }
       applications.all().stream()
           .filter(application -> application.config().runsOn() == AppConfig.RunsOn.LOCAL)
           .forEach(
@@ -147,6 +154,13 @@ public final class SupervisorControl {
             && isShutDown()
         ? Application.State.STOPPED
         : application.state();
+  }
+
+  /** Whether a supervisor will see to a change, so that its outcome can be waited for. */
+  public boolean isAttended() {
+    return !isShutDown()
+        && Files.isDirectory(context.folder())
+        && (!command().isEmpty() || isRunning());
   }
 
   private boolean isRunning() {

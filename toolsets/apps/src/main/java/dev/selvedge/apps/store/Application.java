@@ -7,11 +7,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * An application with its current release.
  *
- * @param folder where its command runs, unless the document says otherwise
  * @param observed what the supervisor last saw, perhaps of an earlier release
  */
 public record Application(
-    long id, String folder, boolean stopped, Release release, @Nullable ReleaseStatus observed) {
+    long id,
+    Location location,
+    boolean stopped,
+    Release release,
+    @Nullable ReleaseStatus observed) {
   /** How an application stands. */
   public enum State {
     DEPLOYING,

@@ -9,10 +9,15 @@ import dev.selvedge.apps.config.AppConfigChange;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.DidYouMean;
 import dev.selvedge.formats.text.Texts;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Applications {
   private static final String CURRENT =
-      "SELECT a.id, a.folder, a.stopped, a.observed, r.* FROM app a JOIN app_release r ON r.app ="
-          + " a.id AND r.version = a.version";
+      "SELECT a.id, a.folder, a.document, a.storage, a.in_place, a.stopped, a.observed, r.* FROM"
+          + " app a JOIN app_release r ON r.app = a.id AND r.version = a.version";
   private static final String SEAL = "application environment";
 
   private record Values(Map<String, String> env) {}
@@ -113,7 +118,38 @@ public final class Applications {
     return context.database().write(_ -> change.get());
   }
 
-  public Application create(AppConfig config, String folder, String by) {
+  /**
+   * A name like the application's that no other one's code and data have. One that was deleted
+   * leaves its volumes under it.
+   */
+  public String storageFor(String name) {
+    String plain =
+        name.toLowerCase(Locale.ROOT)
+            .replace('.', '-')
+            .replaceAll("[_-]{2,}", "-")
+            .replaceFirst("[_-]$", "");
+    Set<String> taken =
+        all().stream()
+            .map(application -> application.location().storage())
+            .collect(Collectors.toSet());
+    return Stream.iterate(1, n -> n + 1)
+        .map(n -> n == 1 ? plain : plain + "-" + n)
+        .filter(free -> !taken.contains(free))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  public void relocate(long id, Location location) {
+    context
+        .database()
+        .update(
+            "UPDATE app SET folder = ?, document = ? WHERE id = ?",
+            location.folder(),
+            location.document(),
+            id);
+  }
+
+  public Application create(AppConfig config, Location location, @Nullable Code code, String by) {
     return exclusively(
         () -> {
           checkUnique(-1, config);
@@ -121,11 +157,14 @@ public final class Applications {
               context
                   .database()
                   .number(
-                      "INSERT INTO app (name, folder, version, stopped) VALUES (?, ?, 1, 0)"
-                          + " RETURNING id",
+                      "INSERT INTO app (name, folder, document, storage, in_place, version,"
+                          + " stopped) VALUES (?, ?, ?, ?, ?, 1, 0) RETURNING id",
                       config.name(),
-                      folder);
-          return store(id, 1, 1, config, Release.Kind.CREATE, by, List.of());
+                      location.folder(),
+                      location.document(),
+                      location.storage(),
+                      location.inPlace());
+          return store(id, 1, 1, config, code, Release.Kind.CREATE, by, List.of());
         });
   }
 
@@ -133,6 +172,7 @@ public final class Applications {
   public Application advance(
       Application from,
       AppConfig config,
+      @Nullable Code code,
       long launch,
       Release.Kind kind,
       String by,
@@ -149,7 +189,7 @@ public final class Applications {
             version,
             stopped,
             from.id());
-    return store(from.id(), version, launch, config, kind, by, changes);
+    return store(from.id(), version, launch, config, code, kind, by, changes);
   }
 
   private Application store(
@@ -157,17 +197,19 @@ public final class Applications {
       long version,
       long launch,
       AppConfig config,
+      @Nullable Code code,
       Release.Kind kind,
       String by,
       List<AppConfigChange> changes) {
     context
         .database()
         .update(
-            "INSERT INTO app_release (app, version, launch, config, sealed_env, story, standing)"
-                + " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO app_release (app, version, launch, code, config, sealed_env, story,"
+                + " standing) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             id,
             version,
             launch,
+            code == null ? null : Json.compact(code),
             Json.compact(config.hidden().tree()),
             context.secrets().seal(SEAL, Json.compact(new Values(config.env()))),
             Json.compact(new Release.Story(kind, by, context.clock().instant(), changes)),
@@ -223,6 +265,15 @@ public final class Applications {
             version);
   }
 
+  /** A release's own variables and those from secrets. */
+  public Map<String, String> variablesOf(AppConfig revealed) {
+    Map<String, String> variables = new HashMap<>(revealed.env());
+    revealed
+        .secrets()
+        .forEach((variable, name) -> variables.put(variable, context.secrets().require(name)));
+    return variables;
+  }
+
   /** Notes the variables that a workload is about to be given. */
   public void rememberValues(long id, Map<String, String> variables) {
     context
@@ -242,6 +293,10 @@ public final class Applications {
   }
 
   public EnvValueRedactor maskFor(long id) {
+    Set<String> fromSecrets =
+        releases(id, Integer.MAX_VALUE).stream()
+            .flatMap(release -> release.config().secrets().keySet().stream())
+            .collect(Collectors.toSet());
     return new EnvValueRedactor(
         context
             .database()
@@ -249,6 +304,10 @@ public final class Applications {
                 "SELECT sealed FROM app_hidden_value WHERE app = ?", row -> row.text("sealed"), id)
             .stream()
             .flatMap(stored -> Json.read(open(stored), Values.class).env().entrySet().stream())
+            .filter(
+                variable ->
+                    fromSecrets.contains(variable.getKey())
+                        || EnvValueRedactor.maybeSecret(variable.getKey(), variable.getValue()))
             .toList());
   }
 
@@ -268,7 +327,8 @@ public final class Applications {
     String observed = row.textOrNull("observed");
     return new Application(
         row.number("id"),
-        row.text("folder"),
+        new Location(
+            row.text("folder"), row.text("document"), row.text("storage"), row.flag("in_place")),
         row.flag("stopped"),
         release(row),
         observed == null ? null : Json.read(observed, ReleaseStatus.class));
@@ -280,6 +340,7 @@ public final class Applications {
         row.number("version"),
         row.number("launch"),
         Json.read(row.text("config"), AppConfig.class),
+        row.textOrNull("code") == null ? null : Json.read(row.text("code"), Code.class),
         Json.read(row.text("story"), Release.Story.class),
         row.choice("standing", Release.Standing.class),
         failure == null ? null : Json.read(failure, ReleaseProblem.class));

@@ -5,17 +5,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.ControlCodes;
+import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.formats.text.SecretNames;
 import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Hides a workload's environment values in its output. */
+/** Hides secrets among a workload's environment values in its output. */
 public final class EnvValueRedactor {
   /** A shorter value, such as 1, is hidden only after its name, or no line could be read. */
   private static final int SHORTEST_ALONE = 4;
+
+  private static final int MOST_WORDS = 3;
+
+  /** A word, a short number, or a short name with a version, such as utf8. */
+  private static final Pattern ORDINARY =
+      Pattern.compile(
+          "|\\p{Lu}?\\p{Ll}{1,16}|\\p{Lu}{1,12}|\\d{1,6}|\\p{Alpha}{1,4}\\d{1,2}|\\d{1,4}\\p{Alpha}{1,2}");
 
   private final Map<String, String> replacements =
       new TreeMap<>(
@@ -37,6 +47,21 @@ public final class EnvValueRedactor {
             variable.getKey() + "=" + value, variable.getKey() + "=" + AppConfig.HIDDEN);
       }
     }
+  }
+
+  /**
+   * False only for a value that is made of plain words and numbers, under a name that promises no
+   * secret.
+   */
+  public static boolean maybeSecret(String name, String value) {
+    List<String> parts = List.of(value.split("[\\s./:,_@*=-]+", -1));
+    boolean isPlace = value.matches("[./~].*|\\w+://[^@?]*|[\\w-]+(\\.[\\w-]+)+(:\\d+)?");
+    return SecretNames.signOf(name).compareTo(SecretNames.Sign.KEY) >= 0
+        || value.matches("(?is).*(secret|passw|token).*")
+        || !CredentialRedactor.redact(value).equals(value)
+        || value.matches(".*:.*@.*")
+        || !parts.stream().allMatch(ORDINARY.asMatchPredicate())
+        || (parts.size() > MOST_WORDS && !isPlace);
   }
 
   /** Control codes go first, or one placed inside a value would keep it from being found. */

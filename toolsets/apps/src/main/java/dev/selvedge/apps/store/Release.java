@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param launch the version whose processes this one runs on
  * @param config with its environment values hidden
+ * @param code null if it runs in place
  */
 public record Release(
     long version,
     long launch,
     AppConfig config,
+    @Nullable Code code,
     Story story,
     Standing standing,
     @Nullable ReleaseProblem failure) {

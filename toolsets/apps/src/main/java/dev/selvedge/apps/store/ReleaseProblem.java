@@ -18,6 +18,7 @@ public record ReleaseProblem(
     UNHEALTHY,
     NO_DEVICE_FITS,
     RUNTIME_UNREACHABLE,
+    NOT_ROUTED,
     INVALID
   }
 

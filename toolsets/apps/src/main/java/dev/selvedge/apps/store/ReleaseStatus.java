@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the supervisor saw of one release.
  *
- * @param routing why its hostnames are not routed, if they are not
+ * @param routing what there is to say of its hostnames
  */
 public record ReleaseStatus(
     long version,

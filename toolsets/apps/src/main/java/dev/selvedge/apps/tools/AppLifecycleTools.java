@@ -1,6 +1,6 @@
 package dev.selvedge.apps.tools;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Alias;
 import dev.selvedge.api.Call;
@@ -8,24 +8,29 @@ import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Preview;
+import dev.selvedge.api.Progress;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
+import dev.selvedge.apps.code.Volumes;
 import dev.selvedge.apps.config.AppConfig;
-import dev.selvedge.apps.config.AppConfigChange;
+import dev.selvedge.apps.run.Cleanup;
+import dev.selvedge.apps.run.Runners;
 import dev.selvedge.apps.run.SupervisorControl;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Applications;
 import dev.selvedge.apps.store.Release;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.json.Schemas;
+import dev.selvedge.formats.time.Elapsed;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,19 +42,19 @@ public final class AppLifecycleTools {
       @Doc("What to call the document in messages") @Nullable String source,
       @Doc("Where its command runs, unless it says otherwise") @Nullable String folder,
       @Doc("Only check it, and show what would change") boolean dryRun,
-      @Doc("Agree to a disruptive change") boolean confirm) {
-    AppConfig parse() {
-      AppConfig config = AppConfig.parse(document, requireNonNullElse(source, "The document"));
-      ChangeValidator.refusePlaceholder(Json.compact(config));
-      return config;
-    }
-  }
+      @Doc("Agree to a disruptive change") boolean confirm,
+      @Doc("Return at once, without waiting to see how it goes") boolean noWait) {}
 
   record Deletion(
       @Doc("Its name or id") @Positional("APPLICATION") String application,
-      @Doc("Agree to lose its releases and logs") @Alias("yes") boolean confirm) {}
+      @Doc("Agree to lose its releases and logs") @Alias("yes") boolean confirm,
+      @Doc("Delete its volumes too") boolean volumes) {}
 
   record Subject(@Doc("The application's name") String application) {}
+
+  record Deleted(
+      @Doc("The application's name") String application,
+      @Doc("Its volumes that were kept") List<String> keptVolumes) {}
 
   private final ToolsetContext context;
   private final Applications applications;
@@ -68,6 +73,7 @@ public final class AppLifecycleTools {
   }
 
   public List<Tool<?, ?>> tools() {
+    DocumentDeployer documents = new DocumentDeployer(context, applications, editor);
     return List.of(
         declare(
                 "create_application",
@@ -76,21 +82,19 @@ public final class AppLifecycleTools {
                 "Creates an application from its document, and starts it.")
             .view(
                 details ->
-                    details.version() == 0
-                        ? new View().line("The document is valid. Nothing was written.")
-                        : new View()
-                            .line("Created " + details.name() + ".")
-                            .hint(
-                                "See how it goes",
-                                "selvedge app status " + details.name() + " --wait 60"))
-            .handler((input, call) -> create(input, input.parse(), call)),
+                    requireNonNull(details.created()).applied()
+                        ? details.created().view()
+                        : new View().line("The document is valid. Nothing was written."))
+            .shortfall(details -> requireNonNull(details.created()).shortfall())
+            .handler(documents::create),
         declare(
                 "replace_application",
                 Document.class,
                 ChangeResult.class,
                 "Makes an application match its document, creating it if need be.")
             .view(ChangeResult::view)
-            .handler(this::replace),
+            .shortfall(ChangeResult::shortfall)
+            .handler(documents::replace),
         declare(
                 "stop_application",
                 ChangeTools.Named.class,
@@ -103,18 +107,27 @@ public final class AppLifecycleTools {
                 (input, call) ->
                     editor.apply(
                         input.application(),
-                        null,
-                        false,
+                        new ChangeValidator.Consent(null, false, false),
                         Release.Kind.STOP,
                         application -> editor.patch(application, Json.object()),
                         call)),
         declare(
                 "delete_application",
                 Deletion.class,
-                Subject.class,
-                "Stops an application and deletes it, with its releases and logs.")
+                Deleted.class,
+                "Stops an application and deletes it, with its releases and logs. Its volumes stay"
+                    + " unless they are asked for.")
             .command("app delete", "Stop an application and delete it.", "app delete web --confirm")
-            .text(deleted -> "Deleted " + deleted.application() + ".")
+            .text(
+                deleted ->
+                    "Deleted "
+                        + deleted.application()
+                        + "."
+                        + (deleted.keptVolumes().isEmpty()
+                            ? ""
+                            : " Its volumes are kept: "
+                                + String.join(", ", deleted.keptVolumes())
+                                + ". `selvedge app volumes` lists them."))
             .handler(this::delete),
         Tool.named("get_application_schema", Tool.NoInput.class, Schema.class)
             .description("Gives the JSON Schema of an application's document.")
@@ -144,62 +157,56 @@ public final class AppLifecycleTools {
         .traits(Trait.NOT_FOR_MODELS, Trait.NEEDS_WRITE_OPT_IN, Trait.AUDITED);
   }
 
-  private InspectTools.Details create(Document input, AppConfig config, Call call) {
-    if (input.dryRun()) {
-      applications.checkUnique(-1, config);
-      return new InspectTools.Details(
-          0, config.name(), 0, Application.State.STOPPED, config.hidden().tree());
-    }
-    String folder =
-        input.folder() != null && call.caller().local()
-            ? input.folder()
-            : context.environment().userHome().toString();
-    call.auditBeforeActing(new Subject(config.name()));
-    Application application =
-        applications.create(
-            config,
-            folder,
-            call.caller().id() + " by " + JsonShape.nameOf(call.caller().surface()));
-    editor.wakeSupervisor();
-    return InspectTools.Details.of(application, application.state());
-  }
-
-  private ChangeResult replace(Document input, Call call) {
-    AppConfig config = input.parse();
-    Optional<Application> existing = applications.find(config.name());
-    if (existing.isEmpty()) {
-      return new ChangeResult(
-          config.name(),
-          create(input, config, call).version(),
-          !input.dryRun(),
-          List.of(
-              new AppConfigChange(
-                  "name",
-                  AppConfigChange.Impact.LIVE,
-                  Role.ADMIN,
-                  null,
-                  Json.tree(config.name()))));
-    }
-    Function<Application, ChangeValidator.Proposal> propose =
-        application -> editor.replace(application, config);
-    return input.dryRun()
-        ? editor.preview(config.name(), propose)
-        : editor.apply(config.name(), null, input.confirm(), Release.Kind.CHANGE, propose, call);
-  }
-
-  private Subject delete(Deletion input, Call call) {
+  private Deleted delete(Deletion input, Call call) {
     Application application = applications.get(input.application());
     Subject deleted = new Subject(application.config().name());
     call.confirm(
         Preview.orFlag(
             "Delete '"
                 + deleted.application()
-                + "'? That stops it, and loses its releases and logs.",
+                + "'? That stops it, and loses its releases and logs"
+                + (input.volumes() ? ", and all the data in its volumes." : "."),
             input.confirm(),
             "Repeat it with --confirm."));
     call.auditBeforeActing(deleted);
     applications.delete(application.id());
     supervision.ensureRunning();
-    return deleted;
+    String storage = application.location().storage();
+    Volumes volumes = new Volumes(context);
+    if (awaitEnd(application, call.progress())) {
+      new Cleanup(context, applications, new Runners(context)).forget(storage);
+    } else if (input.volumes()) {
+      throw ToolError.conflict(
+          "It is deleted, but has not ended yet, so its volumes are kept. `selvedge app"
+              + " delete-volume` deletes each.");
+    }
+    List<Volumes.Volume> own =
+        volumes.all().stream().filter(volume -> volume.storage().equals(storage)).toList();
+    if (input.volumes()) {
+      own.forEach(volumes::delete);
+    }
+    return new Deleted(
+        deleted.application(),
+        input.volumes() ? List.of() : own.stream().map(Volumes.Volume::name).toList());
+  }
+
+  private boolean awaitEnd(Application application, Progress progress) {
+    Instant begun = Elapsed.steadyNow();
+    if (!supervision.isAttended()) {
+      new Runners(context)
+          .compose()
+          .retainOnly(applications.all().stream().map(Application::id).collect(Collectors.toSet()));
+    }
+    // Each runner reads what is left as it is made.
+    for (Runners runners = new Runners(context);
+        runners.local().hasProcesses(application.id()) || runners.compose().has(application.id());
+        runners = new Runners(context)) {
+      if (!supervision.isAttended()
+          || !Elapsed.isUnder(Duration.ofMinutes(2), begun, Elapsed.steadyNow())) {
+        return false;
+      }
+      progress.pause("Stopping " + application.config().name(), Duration.ofMillis(200));
+    }
+    return true;
   }
 }

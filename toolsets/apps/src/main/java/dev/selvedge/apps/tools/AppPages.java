@@ -50,8 +50,7 @@ public final class AppPages {
 
   private static PageResponse show(PageRequest visit) {
     ChangeTools.Named named = new ChangeTools.Named(visit.parameter("name"));
-    InspectTools.Status status =
-        visit.call("get_application_status", named, InspectTools.Status.class);
+    AppStatus status = visit.call("get_application_status", named, AppStatus.class);
     Stream<ReleaseProblem> problems =
         Stream.of(
                 status.problem(),

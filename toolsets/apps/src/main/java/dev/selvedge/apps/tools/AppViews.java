@@ -58,13 +58,16 @@ final class AppViews {
                     Tone.PLAIN.of(String.join(", ", app.hostnames()))));
   }
 
-  static View status(InspectTools.Status status) {
-    View view =
-        new View()
-            .line(
-                Tone.STRONG.of(status.application()),
-                Tone.PLAIN.of(" at version " + status.version() + " is "),
-                toneOf(status.state()).of(JsonShape.nameOf(status.state())));
+  static View status(AppStatus status) {
+    return status(status, new View());
+  }
+
+  static View status(AppStatus status, View view) {
+    view.line(
+        Tone.STRONG.of(status.application()),
+        Tone.PLAIN.of(" at version " + status.version() + " is "),
+        toneOf(status.state()).of(JsonShape.nameOf(status.state())),
+        Tone.FAINT.of(status.code() == null ? "" : ", with code " + status.code()));
     if (!status.devices().isEmpty()) {
       view.table(
           List.of("DEVICE", "RELEASE", "HEALTH", "RESTARTS", "ADDRESS"),
@@ -96,7 +99,7 @@ final class AppViews {
   static View history(InspectTools.History history) {
     return new View()
         .table(
-            List.of("VERSION", "WHEN", "BY", "KIND", "STANDING", "CHANGES"),
+            List.of("VERSION", "WHEN", "BY", "KIND", "STANDING", "CODE", "CHANGES"),
             history.releases(),
             release ->
                 List.of(
@@ -105,6 +108,7 @@ final class AppViews {
                     Tone.PLAIN.of(release.by()),
                     Tone.PLAIN.of(JsonShape.nameOf(release.kind())),
                     toneOf(release.standing()).of(JsonShape.nameOf(release.standing())),
+                    Tone.FAINT.of(requireNonNullElse(release.code(), "-")),
                     Tone.PLAIN.of(changesOf(release))));
   }
 

@@ -8,10 +8,15 @@ import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.apps.code.ReleaseFolders;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Applications;
+import dev.selvedge.apps.store.Code;
 import dev.selvedge.apps.store.Release;
 import dev.selvedge.formats.json.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,6 +40,10 @@ public final class ChangeTools {
       @Doc("The version that the preview gave") long version,
       @Doc("True only once the user has agreed to a disruptive change") boolean confirm) {}
 
+  record Redeploy(
+      @Doc("Its name or id") @Positional("APPLICATION") String application,
+      @Doc("Return at once, without waiting to see how it goes") boolean noWait) {}
+
   record Named(@Doc("Its name or id") @Positional("APPLICATION") String application) {}
 
   record Rollback(
@@ -43,12 +52,15 @@ public final class ChangeTools {
           @Alias("to")
           @Nullable Long toVersion,
       @Doc("Agree to a disruptive change") boolean confirm,
-      @Doc("Only show what would change") boolean dryRun) {}
+      @Doc("Only show what would change") boolean dryRun,
+      @Doc("Return at once, without waiting to see how it goes") boolean noWait) {}
 
+  private final ToolsetContext context;
   private final Applications applications;
   private final ChangeValidator editor;
 
-  public ChangeTools(Applications applications, ChangeValidator editor) {
+  public ChangeTools(ToolsetContext context, Applications applications, ChangeValidator editor) {
+    this.context = context;
     this.applications = applications;
     this.editor = editor;
   }
@@ -64,10 +76,11 @@ public final class ChangeTools {
             .text(ChangeResult::text)
             .view(ChangeResult::view)
             .handler(
-                (input, _) ->
+                (input, call) ->
                     editor.preview(
                         input.application(),
-                        application -> editor.patch(application, input.patch()))),
+                        application -> editor.patch(application, input.patch()),
+                        call)),
         changing("apply_application_change", Apply.class)
             .description(
                 "Applies a previewed patch. It is refused if the version has moved. A disruptive"
@@ -77,32 +90,30 @@ public final class ChangeTools {
                 (input, call) ->
                     editor.apply(
                         input.application(),
-                        input.version(),
-                        input.confirm(),
+                        new ChangeValidator.Consent(input.version(), input.confirm(), false),
                         Release.Kind.CHANGE,
                         application -> editor.patch(application, input.patch()),
                         call)),
-        changing("redeploy_application", Named.class)
+        changing("redeploy_application", Redeploy.class)
             .description(
-                "Restarts an application's workloads, so that they read their secrets anew. It"
+                "Deploys an application's present code, and has it read its secrets anew. It"
                     + " also starts one that was stopped.")
             .command(
                 "app redeploy",
-                "Restart an application, or start a stopped one.",
+                "Deploy an application's present code, or start a stopped one.",
                 "app redeploy web")
             .handler(
                 (input, call) ->
                     editor.apply(
                         input.application(),
-                        null,
-                        false,
+                        new ChangeValidator.Consent(null, false, input.noWait()),
                         Release.Kind.REDEPLOY,
-                        application -> editor.patch(application, Json.object()),
+                        this::afresh,
                         call)),
         changing("rollback_application", Rollback.class)
             .description(
-                "Makes a new release from an earlier one's configuration, under the same rules as"
-                    + " any change.")
+                "Makes a new release from an earlier one's code and configuration, under the same"
+                    + " rules as any change.")
             .command(
                 "app rollback",
                 "Go back to an earlier release.",
@@ -113,11 +124,11 @@ public final class ChangeTools {
                     input.dryRun()
                         ? editor.preview(
                             input.application(),
-                            application -> earlier(application, input.toVersion()))
+                            application -> earlier(application, input.toVersion()),
+                            call)
                         : editor.apply(
                             input.application(),
-                            null,
-                            input.confirm(),
+                            new ChangeValidator.Consent(null, input.confirm(), input.noWait()),
                             Release.Kind.ROLLBACK,
                             application -> earlier(application, input.toVersion()),
                             call)));
@@ -129,7 +140,17 @@ public final class ChangeTools {
         .role(Role.OPERATOR)
         .traits(Trait.NEEDS_WRITE_OPT_IN, Trait.AUDITED)
         .text(ChangeResult::text)
-        .view(ChangeResult::view);
+        .view(ChangeResult::view)
+        .shortfall(ChangeResult::shortfall);
+  }
+
+  /** Where the folder that it came from is gone, the code that it has is all there is. */
+  private ChangeValidator.Proposal afresh(Application application) {
+    Code code = application.release().code();
+    ChangeValidator.Proposal same = editor.patch(application, Json.object());
+    return code != null && code.origin() != null && !Files.exists(Path.of(code.origin()))
+        ? same
+        : same.with(new ChangeValidator.CodeChoice.Fresh(application.location()));
   }
 
   private ChangeValidator.Proposal earlier(Application application, @Nullable Long version) {
@@ -141,15 +162,41 @@ public final class ChangeTools {
                 .sorted(
                     Comparator.comparing(
                         release -> release.standing() != Release.Standing.HEALTHY));
-    return candidates
-        .map(release -> editor.replace(application, applications.reveal(application.id(), release)))
-        .filter(proposal -> version != null || !proposal.changes().isEmpty())
-        .findFirst()
-        .orElseThrow(
-            () ->
-                ToolError.notFound(
-                    "'"
-                        + application.config().name()
-                        + "' has no such earlier release. `selvedge app history` lists them."));
+    Release chosen =
+        candidates
+            .filter(
+                release ->
+                    version != null
+                        || !Code.withChange(
+                                back(application, release).changes(),
+                                application.release().code(),
+                                release.code())
+                            .isEmpty())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ToolError.notFound(
+                        "'"
+                            + application.config().name()
+                            + "' has no such earlier release. `selvedge app history` lists them."));
+    Code code = chosen.code();
+    if (code != null
+        && !new ReleaseFolders(context, application.location().storage()).isKept(code)) {
+      throw ToolError.notFound(
+          "The code of version "
+              + chosen.version()
+              + " is no longer kept: "
+              + ReleaseFolders.KEPT.key()
+              + " says how many are, and a failed one is not. Deploy it from its source.");
+    }
+    return back(application, chosen);
+  }
+
+  private ChangeValidator.Proposal back(Application application, Release release) {
+    return editor
+        .replace(
+            application,
+            applications.reveal(application.id(), release).keeping(application.config(), false))
+        .with(new ChangeValidator.CodeChoice.Earlier(release.code()));
   }
 }

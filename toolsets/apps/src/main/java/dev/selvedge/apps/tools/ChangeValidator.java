@@ -6,6 +6,9 @@ import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Preview;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.apps.code.CodeBuilder;
+import dev.selvedge.apps.code.ReleaseFolders;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.config.AppConfigChange;
 import dev.selvedge.apps.config.AppConfigChange.Impact;
@@ -14,12 +17,16 @@ import dev.selvedge.apps.config.MergePatch;
 import dev.selvedge.apps.run.SupervisorControl;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Applications;
+import dev.selvedge.apps.store.Code;
+import dev.selvedge.apps.store.Location;
 import dev.selvedge.apps.store.Release;
 import dev.selvedge.formats.json.Field;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.io.file.ProcessLock;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,18 +35,39 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The rules that every change passes, whichever tool asks for it. */
 public final class ChangeValidator {
+  /** Which code a change is to run. */
+  sealed interface CodeChoice {
+    /** The present release's, unless the change is to where its code comes from. */
+    record Same() implements CodeChoice {}
+
+    /** What is in this place now. */
+    record Fresh(Location location) implements CodeChoice {}
+
+    record Earlier(@Nullable Code code) implements CodeChoice {}
+  }
+
   /** A new document, with how it differs from the current one. */
-  record Proposal(AppConfig config, List<AppConfigChange> changes) {}
+  record Proposal(AppConfig config, List<AppConfigChange> changes, CodeChoice code) {
+    Proposal with(CodeChoice other) {
+      return new Proposal(config, changes, other);
+    }
+  }
+
+  /** What the caller has agreed to, and whether they wait. */
+  record Consent(@Nullable Long version, boolean confirmed, boolean noWait) {}
 
   /** The details of a refusal for want of a confirmation. */
   private record Impacted(List<AppConfigChange> changes) {}
 
   private record Facts(String application, Release.Kind kind, long version, List<String> changed) {}
 
+  private final ToolsetContext context;
   private final Applications applications;
   private final SupervisorControl supervision;
 
-  public ChangeValidator(Applications applications, SupervisorControl supervision) {
+  public ChangeValidator(
+      ToolsetContext context, Applications applications, SupervisorControl supervision) {
+    this.context = context;
     this.applications = applications;
     this.supervision = supervision;
   }
@@ -55,16 +83,23 @@ public final class ChangeValidator {
                 field.aliases().stream()
                     .filter(patch::has)
                     .forEach(alias -> renamed.set(field.name(), renamed.remove(alias))));
+    AppConfig.expandShorthands(renamed);
+    if (patch.path("access").isString()) {
+      renamed.withObjectProperty("access").putNull("role").putNull("password");
+    }
     AppConfig after = AppConfig.of(MergePatch.apply(before.tree(), renamed));
     return new Proposal(
-        after, ImpactClassifier.between(before, after, patch.path("env").propertyNames()));
+        after,
+        ImpactClassifier.between(before, after, patch.path("env").propertyNames()),
+        new CodeChoice.Same());
   }
 
   Proposal replace(Application application, AppConfig after) {
     return new Proposal(
         after,
         ImpactClassifier.between(
-            applications.reveal(application.id(), application.release()), after, List.of()));
+            applications.reveal(application.id(), application.release()), after, List.of()),
+        new CodeChoice.Same());
   }
 
   static void refusePlaceholder(String text) {
@@ -76,71 +111,151 @@ public final class ChangeValidator {
   }
 
   /** Refuses what applying would refuse whoever asked, and writes nothing. */
-  ChangeResult preview(String name, Function<Application, Proposal> propose) {
+  ChangeResult preview(String name, Function<Application, Proposal> propose, Call call) {
     Application application = applications.get(name);
     Proposal proposal = propose.apply(application);
     applications.checkUnique(application.id(), proposal.config());
+    List<String> notices = publicNotice(application.config(), proposal.config());
+    // Reading what a caller names is for those who may run it.
+    boolean mayRead =
+        proposal.changes().stream()
+            .allMatch(change -> call.caller().role().includes(change.role()));
+    Code code = mayRead ? codeFor(application, proposal, true, call) : application.release().code();
     return new ChangeResult(
-        application.config().name(), application.release().version(), false, proposal.changes());
+        application.config().name(),
+        application.release().version(),
+        false,
+        Code.withChange(proposal.changes(), application.release().code(), code),
+        notices,
+        null);
   }
 
   /** Reads, checks and writes in one transaction, so of several racing changes exactly one wins. */
   ChangeResult apply(
       String name,
-      @Nullable Long version,
-      boolean confirmed,
+      Consent consent,
       Release.Kind kind,
       Function<Application, Proposal> propose,
       Call call) {
-    // Asking may take minutes, so it comes before the transaction, which then holds it to that
-    // version.
+    // Asking and building may take minutes, so they come before the transaction, which then holds
+    // them to that version.
     Application shown = applications.get(name);
-    List<AppConfigChange> changes = proposeAt(shown, version, propose, call.caller()).changes();
-    disruptive(changes).ifPresent(paths -> confirm(paths, changes, confirmed, call));
-    ChangeResult applied =
-        applications.exclusively(
-            () -> {
-              Application application = applications.get(name);
-              long current = application.release().version();
-              Proposal proposal = proposeAt(application, version, propose, call.caller());
-              if (!confirmed && disruptive(proposal.changes()).isPresent()) {
-                requireVersion(application, shown.release().version());
-              }
-              if (proposal.changes().isEmpty()
-                  && kind != Release.Kind.REDEPLOY
-                  && (kind != Release.Kind.STOP || application.stopped())) {
-                return new ChangeResult(application.config().name(), current, false, List.of());
-              }
-              long launch =
-                  kind == Release.Kind.REDEPLOY
-                          || ImpactClassifier.needNewProcesses(proposal.changes())
-                      ? current + 1
-                      : application.release().launch();
-              applications.advance(
-                  application,
-                  proposal.config(),
-                  launch,
-                  kind,
-                  call.caller().id() + " by " + JsonShape.nameOf(call.caller().surface()),
-                  proposal.changes());
-              Facts facts =
-                  new Facts(
-                      proposal.config().name(),
-                      kind,
-                      current + 1,
-                      proposal.changes().stream().map(AppConfigChange::path).toList());
-              call.describeEvent(facts);
-              call.auditBeforeActing(facts);
-              return new ChangeResult(
-                  proposal.config().name(), current + 1, true, proposal.changes());
-            });
+    Proposal first = proposeAt(shown, consent.version(), propose, call.caller());
+    List<String> notices = publicNotice(shown.config(), first.config());
+    disruptive(first.changes())
+        .ifPresent(paths -> confirm(paths, first.changes(), notices, consent.confirmed(), call));
+    ChangeResult applied;
+    try (ProcessLock _ =
+        ProcessLock.acquire(
+            ReleaseFolders.lockOf(context), "Waiting for another deploy", call.progress())) {
+      Application built = applications.get(name);
+      Code code =
+          codeFor(built, proposeAt(built, consent.version(), propose, call.caller()), false, call);
+      applied =
+          applications.exclusively(
+              () -> {
+                Application application = applications.get(name);
+                requireVersion(application, built.release().version());
+                Proposal proposal =
+                    proposeAt(application, consent.version(), propose, call.caller());
+                if (!consent.confirmed() && disruptive(proposal.changes()).isPresent()) {
+                  requireVersion(application, shown.release().version());
+                }
+                return write(application, proposal, code, kind, notices, call);
+              });
+    }
     // Stopping what a shutdown has stopped already must not start everything else.
     if (kind != Release.Kind.STOP
         || !supervision.isShutDown()
         || applications.get(applied.application()).config().runsOn() != AppConfig.RunsOn.LOCAL) {
       wakeSupervisor();
     }
-    return applied;
+    return applied.applied()
+        ? applied.with(outcomeOf(applied.application(), consent.noWait(), call))
+        : applied;
+  }
+
+  Optional<AppStatus> outcomeOf(String name, boolean noWait, Call call) {
+    return new StatusReader(context, applications, supervision).afterDeploy(name, noWait, call);
+  }
+
+  private ChangeResult write(
+      Application application,
+      Proposal proposal,
+      @Nullable Code code,
+      Release.Kind kind,
+      List<String> notices,
+      Call call) {
+    long current = application.release().version();
+    AppConfig config = proposal.config();
+    List<AppConfigChange> changes =
+        Code.withChange(proposal.changes(), application.release().code(), code);
+    if (proposal.code() instanceof CodeChoice.Fresh(Location location)) {
+      applications.relocate(application.id(), location);
+    }
+    if (changes.isEmpty()
+        && kind != Release.Kind.REDEPLOY
+        && (kind != Release.Kind.STOP || application.stopped())) {
+      return new ChangeResult(
+          application.config().name(), current, false, List.of(), List.of(), null);
+    }
+    // A stack's published port moves to loopback when it is guarded, and back.
+    boolean republishes =
+        config.compose() != null
+            && config.whoMayEnter().isOpen() != application.config().whoMayEnter().isOpen();
+    long launch =
+        kind == Release.Kind.REDEPLOY || republishes || ImpactClassifier.needNewProcesses(changes)
+            ? current + 1
+            : application.release().launch();
+    applications.advance(
+        application,
+        config,
+        code,
+        launch,
+        kind,
+        call.caller().id() + " by " + JsonShape.nameOf(call.caller().surface()),
+        changes);
+    Facts facts =
+        new Facts(
+            config.name(), kind, current + 1, changes.stream().map(AppConfigChange::path).toList());
+    call.describeEvent(facts);
+    call.auditBeforeActing(facts);
+    return new ChangeResult(config.name(), current + 1, true, changes, notices, null);
+  }
+
+  private @Nullable Code codeFor(
+      Application application, Proposal proposal, boolean preview, Call call) {
+    Code present = application.release().code();
+    Location location = application.location();
+    switch (proposal.code()) {
+      case CodeChoice.Earlier earlier -> {
+        return earlier.code();
+      }
+      case CodeChoice.Fresh fresh -> location = fresh.location();
+      case CodeChoice.Same _ -> {
+        if (!ImpactClassifier.needNewCode(proposal.changes(), proposal.config())) {
+          return present;
+        }
+      }
+    }
+    List<Code> earlier =
+        applications.releases(application.id(), Integer.MAX_VALUE).stream()
+            .map(Release::code)
+            .filter(Objects::nonNull)
+            .toList();
+    return new CodeBuilder(context, applications, location, call.progress())
+        .take(proposal.config(), earlier, preview)
+        .orElse(null);
+  }
+
+  static List<String> publicNotice(@Nullable AppConfig before, AppConfig after) {
+    List<String> opened = ImpactClassifier.madePublic(before, after);
+    return opened.isEmpty()
+        ? List.of()
+        : List.of(
+            "This makes "
+                + String.join(", ", opened)
+                + " public: whoever can reach Caddy gets in. `access` puts sign-in in front.");
   }
 
   void wakeSupervisor() {
@@ -180,10 +295,18 @@ public final class ChangeValidator {
   }
 
   private static void confirm(
-      String paths, List<AppConfigChange> changes, boolean confirmed, Call call) {
+      String paths,
+      List<AppConfigChange> changes,
+      List<String> notices,
+      boolean confirmed,
+      Call call) {
     Preview preview =
         Preview.orFlag(
-            "Changing " + paths + " is disruptive. Go ahead?",
+            "Changing "
+                + paths
+                + " is disruptive. "
+                + notices.stream().map(notice -> notice + " ").collect(joining())
+                + "Go ahead?",
             confirmed,
             call.caller().isModel()
                 ? "Show the user the impact, and once they agree call again with confirm: true."
@@ -211,8 +334,8 @@ public final class ChangeValidator {
               throw ToolError.forbidden(
                   "Changing "
                       + paths
-                      + " decides what is executed or where, which needs the admin role. Ask the"
-                      + " user to do it with `selvedge app update`.");
+                      + " decides what is executed, where, or who gets in, which needs the admin"
+                      + " role. Ask the user to do it with `selvedge app update`.");
             });
   }
 

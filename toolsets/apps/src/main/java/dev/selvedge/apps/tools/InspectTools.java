@@ -3,7 +3,6 @@ package dev.selvedge.apps.tools;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Alias;
-import dev.selvedge.api.Call;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -61,14 +60,16 @@ public final class InspectTools {
       String name,
       @Doc("Changes with every release") long version,
       State status,
-      @Doc("Its document, with environment values hidden") @Untrusted ObjectNode config) {
-    static Details of(Application application, State state) {
+      @Doc("Its document, with environment values hidden") @Untrusted ObjectNode config,
+      @Doc("How creating it went") @Nullable ChangeResult created) {
+    static Details of(Application application, State state, @Nullable ChangeResult created) {
       return new Details(
           application.id(),
           application.config().name(),
           application.release().version(),
           state,
-          application.config().tree());
+          application.config().tree(),
+          created);
     }
   }
 
@@ -78,18 +79,6 @@ public final class InspectTools {
           @Alias("wait")
           @Range(min = 0, max = 600)
           @Nullable Integer waitSeconds) {}
-
-  record Failure(@Doc("The release that failed") long version, ReleaseProblem problem) {}
-
-  record Status(
-      String application,
-      long version,
-      State state,
-      @Doc("Its copies, with the device of each and whether it runs the current release")
-          List<ReleaseStatus.Copy> devices,
-      @Doc("Why the current release does not work") @Nullable ReleaseProblem problem,
-      @Doc("Why the release before this one was rolled back") @Nullable Failure lastFailure,
-      @Untrusted @Nullable String note) {}
 
   record LogQuery(
       @Doc("Its name or id") String application,
@@ -115,6 +104,7 @@ public final class InspectTools {
       String by,
       Instant at,
       Release.Standing standing,
+      @Doc("The code that it holds") @Nullable String code,
       List<AppConfigChange> changes,
       @Nullable ReleaseProblem failure) {
     static Entry of(Release release) {
@@ -125,6 +115,7 @@ public final class InspectTools {
           story.by(),
           story.at(),
           release.standing(),
+          release.code() == null ? null : release.code().label(),
           story.changes(),
           release.failure());
     }
@@ -135,12 +126,14 @@ public final class InspectTools {
   private final Applications applications;
   private final SupervisorControl supervision;
   private final Runners runners;
+  private final StatusReader statuses;
 
   public InspectTools(
       ToolsetContext context, Applications applications, SupervisorControl supervision) {
     this.applications = applications;
     this.supervision = supervision;
     this.runners = new Runners(context);
+    this.statuses = new StatusReader(context, applications, supervision);
   }
 
   public List<Tool<?, ?>> tools() {
@@ -162,12 +155,12 @@ public final class InspectTools {
             .handler(
                 (input, _) -> {
                   Application application = applications.get(input.application());
-                  return Details.of(application, supervision.stateOf(application));
+                  return Details.of(application, supervision.stateOf(application), null);
                 }),
         reading(
                 "get_application_status",
                 StatusQuery.class,
-                Status.class,
+                AppStatus.class,
                 "Says how an application stands, why a deploy is stalled or was rolled back, and"
                     + " which devices run the current release.")
             .command(
@@ -175,7 +168,13 @@ public final class InspectTools {
                 "Show how an application stands, and why.",
                 "app status web --wait 60")
             .view(AppViews::status)
-            .handler(this::status),
+            .shortfall(AppStatus::shortfall)
+            .handler(
+                (input, call) ->
+                    statuses.read(
+                        input.application(),
+                        Duration.ofSeconds(requireNonNullElse(input.waitSeconds(), 0)),
+                        call.progress())),
         reading(
                 "get_application_logs",
                 LogQuery.class,
@@ -246,42 +245,6 @@ public final class InspectTools {
         applications.releases(applications.get(name).id(), MOST_RELEASES).stream()
             .map(Entry::of)
             .toList());
-  }
-
-  private Status status(StatusQuery query, Call call) {
-    BestEffortWrite.attempt(supervision::ensureRunning);
-    long deadline =
-        System.nanoTime()
-            + Duration.ofSeconds(requireNonNullElse(query.waitSeconds(), 0)).toNanos();
-    Application application = applications.get(query.application());
-    while (supervision.stateOf(application) == State.DEPLOYING && System.nanoTime() < deadline) {
-      call.progress().pause("Waiting for " + application.config().name(), Duration.ofMillis(100));
-      application = applications.get(String.valueOf(application.id()));
-    }
-    long version = application.release().version();
-    Failure lastFailure =
-        application.release().story().kind() != Release.Kind.AUTOMATIC_ROLLBACK
-            ? null
-            : applications
-                .release(application.id(), version - 1)
-                .map(Release::failure)
-                .map(problem -> new Failure(version - 1, problem))
-                .orElse(null);
-    Optional<ReleaseStatus> seen = application.current();
-    String note =
-        supervision.isShutDown()
-            ? "The supervisor is shut down. Any change or redeploy starts it again."
-            : lastFailure != null
-                ? "Version " + lastFailure.version() + " failed, and was rolled back automatically."
-                : seen.map(ReleaseStatus::routing).orElse(null);
-    return new Status(
-        application.config().name(),
-        version,
-        supervision.stateOf(application),
-        seen.map(ReleaseStatus::copies).orElse(List.of()),
-        seen.map(ReleaseStatus::problem).orElse(null),
-        lastFailure,
-        note);
   }
 
   /** For a model the oldest lines go first, since cutting to its budget would drop the newest. */

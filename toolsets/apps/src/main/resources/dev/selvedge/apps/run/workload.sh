@@ -1,6 +1,6 @@
 # Leads one workload's process group. Arguments: the file for its exit status, the tenths of a second
-# that earlier processes get to stop, those processes (groups are negative), its log, then
-# the command.
+# that earlier processes get to stop, those processes (groups are negative), the tokens of
+# those that have containers, its log, then the command.
 #
 # It does nothing until the supervisor has recorded it and says so, so no workload runs unrecorded.
 # It then makes the whole swap by itself, so a supervisor killed meanwhile cannot leave a gap.
@@ -12,6 +12,10 @@ selvedge_signal() {
   return $selvedge_found
 }
 selvedge_left=$2
+for selvedge_token in $4; do
+  { /bin/sh "${1%/*}/$selvedge_token.stop" $(($2 / 10)); command -p rm -f "${1%/*}/$selvedge_token.stop"; } >/dev/null 2>&1 &
+done
+wait
 selvedge_signal TERM "$3"
 while [ "$selvedge_left" -gt 0 ] && selvedge_signal 0 "$3"; do
   /bin/sleep 0.1
@@ -19,8 +23,8 @@ while [ "$selvedge_left" -gt 0 ] && selvedge_signal 0 "$3"; do
 done
 selvedge_signal KILL "$3" && /bin/sleep 0.2
 selvedge_status=$1
-selvedge_log=$4
-shift 4
+selvedge_log=$5
+shift 5
 [ $# -gt 0 ] || exit 0
 
 # Copies the workload's output to its log until every writer has gone. Only this process holds the

@@ -19,7 +19,7 @@ class ImpactClassifierTest {
           tags: [a] | tags: [b] | LIVE | OPERATOR | false
           replicas: 2 | replicas: 1 | LIVE | OPERATOR | false
           replicas: 1 | replicas: 0 | DISRUPTIVE | OPERATOR | false
-          port: 1, hostnames: [a] | port: 1, hostnames: [b, a] | LIVE | OPERATOR | false
+          port: 1, hostnames: [a] | port: 1, hostnames: [b, a] | DISRUPTIVE | OPERATOR | false
           port: 1, hostnames: [a] | port: 1, hostnames: [b] | DISRUPTIVE | OPERATOR | false
           port: 1 | port: 2 | RESTART | OPERATOR | true
           resources: null | resources: {memory_mb: 64} | RESTART | OPERATOR | true

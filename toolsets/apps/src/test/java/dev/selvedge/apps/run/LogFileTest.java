@@ -32,6 +32,7 @@ class LogFileTest {
                 folder + "/status",
                 "0",
                 "",
+                "",
                 file.toString(),
                 "seq",
                 "-f",

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.testkit.Property;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -44,5 +45,32 @@ class EnvValueRedactorTest {
     assertThat(masked("pass\033[1mword", "password")).isEqualTo("<hidden>");
     assertThat(masked("log: first\nlog: second", "first\r\n  second"))
         .isEqualTo("log: <hidden>\nlog: <hidden>");
+  }
+
+  @Test
+  void ordinaryValuesAreToldFromThoseThatMayBeSecret() {
+    assertThat(
+            List.of(
+                "production",
+                "true",
+                "8080",
+                "en_US.UTF-8",
+                "/var/lib/app/data",
+                "db.internal:5432",
+                "https://app.example.com/",
+                "Europe/Berlin",
+                "v1.2.3"))
+        .noneMatch(value -> EnvValueRedactor.maybeSecret("SETTING", value));
+    assertThat(
+            List.of(
+                "hunter2",
+                "postgres://app:word@db/app",
+                "correct-horse-battery-staple",
+                "9f86d081884c7d65",
+                "https://hooks.example/T0/xK3mPq9ZrT",
+                "aGVsbG8gd29ybGQ="))
+        .allMatch(value -> EnvValueRedactor.maybeSecret("SETTING", value));
+    assertThat(List.of("DB_PASSWORD", "API_TOKEN", "STRIPE_KEY"))
+        .allMatch(name -> EnvValueRedactor.maybeSecret(name, "word"));
   }
 }

@@ -1,6 +1,5 @@
-package dev.selvedge.bench.skills;
+package dev.selvedge.bench;
 
-import dev.selvedge.bench.BenchContext;
 import dev.selvedge.testkit.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param launcher null for this checkout's
  */
-record Release(String name, @Nullable Path launcher) {
-  static final Release CURRENT = new Release("current", null);
+public record Release(String name, @Nullable Path launcher) {
+  public static final Release CURRENT = new Release("current", null);
 
   private static final String PREVIOUS = "0.2.0";
   private static final String PREVIOUS_COMMIT = "ae02960";
 
   /** Takes the release out of this repository's history; its launcher builds it when first run. */
-  static Release previous(BenchContext bench) throws Exception {
+  public static Release previous(BenchContext bench) throws Exception {
     Path folder =
         bench.fixture(
             "release-" + PREVIOUS,
@@ -50,7 +49,7 @@ record Release(String name, @Nullable Path launcher) {
     return new Release(PREVIOUS, folder.resolve("selvedge"));
   }
 
-  ProcessBuilder command(BenchContext bench, Path home, String... arguments) {
+  public ProcessBuilder command(BenchContext bench, Path home, String... arguments) {
     ProcessBuilder command = bench.selvedge(home, arguments);
     if (launcher != null) {
       List<String> words = new ArrayList<>(command.command());
@@ -61,7 +60,7 @@ record Release(String name, @Nullable Path launcher) {
   }
 
   /** The command that adds every dump in a folder. */
-  ProcessBuilder add(BenchContext bench, Path home, Path dumps) throws IOException {
+  public ProcessBuilder add(BenchContext bench, Path home, Path dumps) throws IOException {
     try (Stream<Path> files = Files.list(dumps)) {
       return command(
           bench,
