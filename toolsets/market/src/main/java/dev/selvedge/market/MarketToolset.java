@@ -23,7 +23,6 @@ import dev.selvedge.market.moment.MomentTools;
 import dev.selvedge.market.moment.MoveInvestigations;
 import dev.selvedge.market.moment.MovePrecursorStudy;
 import dev.selvedge.market.moment.ScreenshotCheck;
-import dev.selvedge.market.report.Pages;
 import dev.selvedge.market.report.ReplayTools;
 import dev.selvedge.market.report.ReportPages;
 import dev.selvedge.market.report.SavedReportTools;
@@ -33,12 +32,20 @@ import dev.selvedge.market.store.MarketDataStore;
 import dev.selvedge.market.store.MarketFileStore;
 import dev.selvedge.market.study.BaseRate;
 import dev.selvedge.market.study.ComparisonTools;
+import dev.selvedge.market.study.OccurrenceList;
+import dev.selvedge.market.study.RunHistory;
 import dev.selvedge.market.study.RunScan;
 import dev.selvedge.market.study.StudyContext;
 import dev.selvedge.market.trade.RunTrades;
+import dev.selvedge.market.trade.TradeCommand;
+import dev.selvedge.market.workbench.MomentPages;
+import dev.selvedge.market.workbench.StudyPages;
+import dev.selvedge.market.workbench.TradePages;
+import dev.selvedge.market.workbench.Workbench;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Assembles the market's tools, pages and settings. */
@@ -65,18 +72,21 @@ public final class MarketToolset implements Toolset {
                 new DemoData(dataStore).tool(),
                 MarketRemover.tool(dataStore),
                 BaseRate.tool(studyContext),
-                RunTrades.tool(studyContext)));
-    tools.addAll(GrammarTools.tools());
+                RunHistory.tool(context),
+                OccurrenceList.tool(studyContext),
+                RunTrades.tool(studyContext),
+                TradeCommand.tool(context.environment(), studyContext)));
+    tools.addAll(GrammarTools.tools(dataStore));
     tools.addAll(new MarketListTools(dataStore, sectors).tools());
     tools.addAll(new SectorTools(context.environment(), sectors, dataStore).tools());
     tools.addAll(new RunScan(studyContext).tools());
     tools.addAll(new ComparisonTools(studyContext).tools());
-    tools.addAll(new StudyProposalTools(studyContext, sectors).tools());
+    tools.addAll(new StudyProposalTools(context, studyContext, sectors).tools());
     tools.addAll(new MomentTools(dataStore).tools());
     tools.addAll(new ScreenshotCheck(dataStore).tools());
     tools.addAll(new MoveInvestigations(studyContext).tools());
     tools.add(MovePrecursorStudy.tool(studyContext));
-    tools.addAll(new SavedReportTools(context, new RunScan(studyContext)).tools());
+    tools.addAll(new SavedReportTools(context, studyContext).tools());
     tools.addAll(ReplayTools.tools(context.environment(), dataStore));
     tools.addAll(new AlertTools(context, studyContext).tools());
     tools.addAll(Prompts.tools());
@@ -118,19 +128,34 @@ public final class MarketToolset implements Toolset {
   public List<Migration> migrations() {
     return List.of(
         new Migration(MarketToolset.class, "1-studies.sql"),
-        new Migration(MarketToolset.class, "2-sectors-and-alerts.sql"));
+        new Migration(MarketToolset.class, "2-sectors-and-alerts.sql"),
+        new Migration(MarketToolset.class, "3-reports-and-history.sql"));
   }
 
   @Override
   public Map<String, Integer> forget(Sql sql, String caller) {
-    int variants = sql.update("DELETE FROM market_variant WHERE caller = ?", caller);
-    return variants == 0 ? Map.of() : Map.of("market_variants", variants);
+    Map<String, Integer> erased = new TreeMap<>();
+    erased.put(
+        "market_variants", sql.update("DELETE FROM market_variant WHERE caller = ?", caller));
+    erased.put("market_runs", sql.update("DELETE FROM market_run WHERE caller = ?", caller));
+    erased.put(
+        "market_report_authors",
+        sql.update(
+            "UPDATE market_report SET caller = NULL, author = NULL WHERE caller = ?", caller));
+    erased.values().removeIf(it -> it == 0);
+    return erased;
   }
 
   @Override
   public List<Route> routes() {
+    RunScan scans = new RunScan(studyContext);
     return Stream.of(
-            Pages.routes(new RunScan(studyContext)), ReportPages.routes(), AlertPages.routes())
+            new Workbench(studyContext).routes(),
+            new StudyPages(scans).routes(),
+            new TradePages(studyContext).routes(),
+            new MomentPages(studyContext).routes(),
+            ReportPages.routes(),
+            AlertPages.routes())
         .flatMap(List::stream)
         .toList();
   }

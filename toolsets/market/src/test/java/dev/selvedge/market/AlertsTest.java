@@ -142,7 +142,8 @@ class AlertsTest {
     arrive(500, lines.size());
     JsonNode checked = desk.call("check_market_alerts", json("{}"));
 
-    assertThat(checked.at("/alerts/0/problem").asString()).contains("UNKNOWN_SYMBOL");
+    assertThat(checked.at("/alerts/0/problem").asString())
+        .contains("No candles are imported for 'gone'");
     assertThat(checked.path("count").asInt()).isEqualTo(expected().size());
     desk.call("remove_market_alert", json("{'name':'b'}"));
     assertThat(desk.call("list_market_alerts", json("{}")).findValuesAsString("name"))

@@ -1,5 +1,8 @@
 package dev.selvedge.market;
 
+import static dev.selvedge.market.Desk.json;
+import static java.lang.Double.NaN;
+
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.formats.json.Json;
@@ -62,5 +65,24 @@ public final class Desk implements AutoCloseable {
   @Override
   public void close() {
     core.close();
+  }
+
+  public JsonNode scan(String clauses, String measure) {
+    return call(
+        "run_scan",
+        json(
+            "{'document':{'where':{'all':[?]}},'measure':?,'full_outcomes':true}",
+            clauses,
+            measure));
+  }
+
+  /** A numeric feature at one minute, or NaN. */
+  public double reading(String symbol, Object at, String feature) {
+    return call(
+            "snapshot_at",
+            json("{'symbol':'?','at':'?','windows':['feature.?']}", symbol, at, feature))
+        .path("windows")
+        .path("feature." + feature)
+        .asDouble(NaN);
   }
 }

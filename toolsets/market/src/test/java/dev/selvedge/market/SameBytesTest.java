@@ -70,7 +70,10 @@ class SameBytesTest {
         files.reversed().forEach(desk::importFiles);
         assertThat(bytes(desk, revision)).isEqualTo(first);
         desk.write("b.csv", new Naive(random, 100).candlesAsCsv());
-        assertThat(desk.importFiles("b.csv").path("revision")).isNotEqualTo(revision);
+        assertThat(
+                desk.call("import_market_data", json("{'paths':['b.csv'],'replace':true}"))
+                    .path("revision"))
+            .isNotEqualTo(revision);
       }
     } finally {
       TimeZone.setDefault(zone);

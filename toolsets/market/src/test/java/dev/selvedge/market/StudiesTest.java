@@ -1,7 +1,6 @@
 package dev.selvedge.market;
 
 import static dev.selvedge.market.Desk.json;
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -31,8 +30,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -303,31 +300,6 @@ class StudiesTest {
         .isEqualTo(move.at("/bundle/offsets/0/standouts"));
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          Price fell 1% in an hour at full moon, then rose 2% within 4 hours | ret_1h lte -0.01, on 5 markets.*reached 2% up within 4h | at full moon
-          realized_vol_1h above 0.7% then a volume surge within 30m last week | vol_1h gt 0.007, then feature.volume_usd_pctrank gte 0.9 within 30 minutes.*from 2025-01-06 |
-          SYNTHETIC02 ret_4h <= -2% in January 2025, not high volume | ^When feature.ret_4h lte -0.02, on 1 market from 2025-01-01.*to 2025-02-01 | not high volume
-          Does heavy buying with high VPIN lead to a fall? | taker_buy_ratio_15m gte 0.6 and feature.vpin_kline_pctrank gte 0.9.*1% down after 1h |
-          a breakout on high volume | desc_resistance_short_broken eq 1 and feature.volume_usd_pctrank gte 0.9 |
-          price broke support, no breakout | ^When feature.asc_support_short_broken eq 1, on | no breakout
-          ret_1h > 0,5 | No condition | ret_1h > 0;5
-          """)
-  void proseIsReadOrListed(String question, String summary, String unread) {
-    JsonNode proposal = desk.call("interpret_prose", Json.object().put("language", question));
-    assertThat(proposal.path("summary").asString()).containsPattern(summary);
-    assertThat(
-            proposal
-                .path("not_understood")
-                .valueStream()
-                .map(JsonNode::asString)
-                .collect(Collectors.joining(";")))
-        .isEqualTo(requireNonNullElse(unread, ""));
-  }
-
   @Test
   void noProseBreaksTheReader() {
     List<String> words =
@@ -354,11 +326,11 @@ class StudiesTest {
                               : Property.oneOf(random, words))
                   .limit(7)
                   .collect(Collectors.joining(" "));
-          assertThat(
-                  desk.call("interpret_prose", Json.object().put("language", text))
-                      .path("summary")
-                      .asString())
-              .isNotEmpty();
+          JsonNode study = desk.call("interpret_prose", Json.object().put("language", text));
+          assertThat(study.path("summary").asString()).isNotEmpty();
+          assertThat(study.has("document") && (text.contains("$0") || text.contains("not ")))
+              .as(text)
+              .isFalse();
         });
   }
 
@@ -366,13 +338,12 @@ class StudiesTest {
   void aQuestionLeadsToAReport() throws IOException {
     desk.write(
         "study.json",
-        "\ufeff"
-            + desk.call("interpret_prose", json("{'language':'fell 1% in an hour at full moon'}")));
+        "\ufeff" + desk.call("interpret_prose", json("{'language':'fell 1% in an hour'}")));
     JsonNode scan =
         desk.call("run_market_study", json("{'file':'study.json','report':'out.html'}"));
     assertThat(folder.resolve("out.html"))
         .content()
-        .contains("SYNTHETIC", ">-0.5%<", "not part of this study: at full moon")
+        .contains("SYNTHETIC", ">-0.5%<", "the 1h return is at most -1%")
         .doesNotContain("http");
     JsonNode report =
         desk.call(

@@ -113,6 +113,7 @@ class PagesTest extends BrowserCase {
     find("input[name=key]").sendKeys(team.key("quant", "reader") + Keys.ENTER);
     find("input[name=q]");
     open(team.owner("interpret_prose", question).path("workbench_url").asString());
+    press("JSON");
     WebElement document = find("textarea");
     assertThat(document.getText()).contains("feature.ret_1h", "-0.005");
     assertThat(team.owner("interpret_prose", question).path("allowance_units").asInt()).isOne();
@@ -121,7 +122,7 @@ class PagesTest extends BrowserCase {
     document.clear();
     document.sendKeys("{\"where\":{\"all\":[[\"outcome.<b>\",\"gte\",0]]}}");
     press("Run");
-    awaitText("OUTCOME_IN_PREDICATE at outcome.<b>");
+    awaitText("outcome.<b>: An outcome lies in the future");
     browser.executeScript("arguments[0].value = arguments[1]", find("textarea"), proposed);
     press("Run");
     awaitText("finished 1% down after 1h");

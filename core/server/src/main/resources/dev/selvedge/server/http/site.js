@@ -1,4 +1,4 @@
-// Every page works without this script. It adds search as you type, live progress, copy buttons and two keys.
+// Every page works without this script. It adds search as you type, live progress, copy buttons, units and two keys.
 "use strict";
 
 const MAX_ADDRESS = 4000;
@@ -98,3 +98,18 @@ if (form) {
 }
 
 revealCopyButtons();
+
+// A condition's value is in the unit of its feature, whatever periods that is given.
+function showUnit(target) {
+  const unit = target.list && target.closest(".condition")?.querySelector(".unit");
+  if (!unit) return;
+  const family = (name) => name.replace(/(_\d+[mhd]?)+$/, "");
+  const option = [...target.list.options].find((it) => family(it.value) === family(target.value));
+  unit.textContent = option ? `(${option.dataset.unit})` : "";
+}
+document.addEventListener("input", ({ target }) => showUnit(target));
+// A form that comes back with an error shows what was typed, in whichever row.
+document.querySelectorAll("[data-refilled] .condition [list]").forEach((field) => {
+  showUnit(field);
+  if (field.value) field.closest("details")?.setAttribute("open", "");
+});

@@ -1,6 +1,7 @@
 package dev.selvedge.market.alert;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -16,14 +17,13 @@ record Alert(long id, String name, JsonNode document, Checked checked) {
    * How far checking has come.
    *
    * @param since where it starts in a market that has no mark yet
+   * @param earliest the minute after which data that is filled in counts; by default {@code since}
+   * @param revision the data that was checked last
    */
-  record Checked(int since, Map<String, Mark> marks) {
+  record Checked(
+      int since, Map<String, Mark> marks, @Nullable Integer earliest, @Nullable String revision) {
     Mark of(String symbol) {
       return marks.getOrDefault(symbol, new Mark(since, 0));
-    }
-
-    int latest() {
-      return marks.values().stream().mapToInt(Mark::through).reduce(since, Math::max);
     }
   }
 }

@@ -13,6 +13,7 @@ import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.market.study.PageLinks;
+import dev.selvedge.market.study.PlainWords;
 import dev.selvedge.market.study.StudyTextFormatter;
 import java.util.List;
 import java.util.stream.Stream;
@@ -47,7 +48,13 @@ public final class AlertPages {
         Stream.concat(
                 Stream.of(
                     new Notice(
-                        Tone.GOOD, "Found " + Units.count(checks.count(), "new recurrence") + ".")),
+                        checks.alerts().stream()
+                                .allMatch(it -> it.problem() == null && it.caveats().isEmpty())
+                            ? Tone.GOOD
+                            : Tone.WARNING,
+                        "Found "
+                            + Units.count(checks.count(), "new recurrence")
+                            + " in what could be checked.")),
                 checks.alerts().stream()
                     .filter(it -> it.problem() != null)
                     .map(
@@ -98,21 +105,35 @@ public final class AlertPages {
         alert.name(),
         tag(
             "p.faint",
-            alert.condition()
+            "When "
+                + PlainWords.condition(alert.document())
+                + "; "
+                + PlainWords.scope(alert.document())
                 + ". Checked through "
                 + StudyTextFormatter.time(alert.checkedThrough())
                 + " UTC."),
+        alert.problem() == null
+            ? null
+            : Ui.notice(Tone.BAD, "It cannot be checked. " + alert.problem()),
+        alert.caveats().stream().map(it -> Ui.notice(Tone.WARNING, it)),
         Ui.table(
-            List.of("Market", "Time (UTC)", "Readings"),
+            List.of("Market", "Time (UTC)", "Readings", "Found"),
             alert.recurrences().reversed(),
             it ->
                 List.of(
-                    it.symbol(),
+                    Html.group(
+                        it.symbol(),
+                        it.isNew() == null ? null : Html.group(" ", Ui.badge(Tone.GOOD, "New"))),
                     Ui.link(
-                        PageLinks.moment(it.symbol(), it.anchorTime()),
+                        PageLinks.moment(it.symbol(), it.anchorTime())
+                            + "?alert="
+                            + Html.encode(alert.name()),
                         StudyTextFormatter.time(it.anchorTime())),
-                    StudyTextFormatter.readings(it.setup())),
-            "It has not recurred."),
+                    PlainWords.readings(it.setup()),
+                    it.foundAt() == null ? "" : Ui.time(it.foundAt())),
+            alert.problem() == null && alert.caveats().isEmpty()
+                ? "It has not recurred."
+                : "Nothing was found in what has been checked."),
         alert.recurrences().isEmpty() || visit.given("name").isPresent()
             ? null
             : tag(

@@ -13,6 +13,7 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.market.query.Query;
+import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryReader;
 import dev.selvedge.market.report.StudyFile;
 import dev.selvedge.market.store.EpochMinutes;
@@ -37,24 +38,31 @@ public final class AlertTools {
       @Doc("Replaces an alert of this name, and forgets its recurrences") @Alias("replace")
           boolean force) {}
 
-  record Which(@Doc("Only this alert") @Positional("NAME") @Nullable String name) {}
+  /** One alert, or all. */
+  public record Which(@Doc("Only this alert") @Positional("NAME") @Nullable String name) {}
 
   record Named(@Doc("A name from `market alerts list`") @Positional("NAME") String name) {}
 
-  record Entry(
+  /** An alert as it is listed. */
+  public record Entry(
       String name,
       String condition,
       JsonNode document,
-      @Doc("The latest minute that was checked in any market") String checkedThrough,
+      @Doc("The minute up to which every one of its markets has been checked")
+          String checkedThrough,
+      @Doc("Why it cannot be checked at all") @Nullable String problem,
+      @Doc("What has not been checked, and why") List<String> caveats,
       @Doc("Its last 10, or with a name all that are kept") List<Recurrence> recurrences) {}
 
-  record Listed(List<Entry> alerts) {}
+  /** In order of their names. */
+  public record Listed(List<Entry> alerts) {}
 
   record Check(
       String name,
       @Doc("How often it recurred in the new data") long count,
       @Doc("The last 1,000 of those") List<Recurrence> recurrences,
-      @Doc("Why it could not be checked") @Nullable String problem) {}
+      @Doc("Why it could not be checked") @Nullable String problem,
+      @Doc("What could not be checked yet, and why") List<String> caveats) {}
 
   record Checks(@Doc("New recurrences of all alerts") long count, List<Check> alerts) {
     Optional<ToolError> shortfall() {
@@ -157,7 +165,10 @@ public final class AlertTools {
         input.since() == null
             ? AlertChecker.fromNow(query)
             : new Alert.Checked(
-                EpochMinutes.floor(EpochMinutes.require(input.since(), "since")), Map.of()),
+                EpochMinutes.floor(EpochMinutes.require(input.since(), "since")),
+                Map.of(),
+                null,
+                null),
         input.force());
     return entry(alerts.get(input.name()), 0);
   }
@@ -173,11 +184,27 @@ public final class AlertTools {
   }
 
   private Entry entry(Alert alert, int recurrences) {
+    int through =
+        alert.checked().marks().values().stream()
+            .mapToInt(Alert.Mark::through)
+            .min()
+            .orElse(alert.checked().since());
+    String problem = null;
+    List<String> caveats = List.of();
+    try {
+      Query query = studyContext.get().query(alert.document(), null);
+      through = AlertCoverage.checkedThrough(query, alert.checked());
+      caveats = AlertCoverage.caveats(query, alert.checked());
+    } catch (ToolError e) {
+      problem = QueryErrors.forPerson(e).getMessage();
+    }
     return new Entry(
         alert.name(),
         String.join("; ", StudyTextFormatter.conditions(alert.document())),
         alert.document(),
-        EpochMinutes.text(alert.checked().latest()),
+        EpochMinutes.text(through),
+        problem,
+        caveats,
         alerts.recurrences(alert, recurrences));
   }
 
@@ -192,14 +219,25 @@ public final class AlertTools {
       for (Alert alert = first; ; alert = alerts.get(first.name())) {
         Query query = studyContext.get().query(alert.document(), null);
         AlertChecker.Found found =
-            AlertChecker.look(studyContext.get(), query, alert.checked(), call);
-        if (found.checked().equals(alert.checked()) || alerts.advance(alert, found)) {
-          return new Check(alert.name(), found.count(), found.latest(), null);
+            AlertChecker.look(
+                studyContext.get(),
+                query,
+                alert.checked(),
+                alerts.recurrences(alert, Alerts.MOST_KEPT),
+                call);
+        if (alerts.advance(alert, found)) {
+          return new Check(
+              alert.name(),
+              found.count(),
+              found.latest(),
+              null,
+              AlertCoverage.caveats(query, found.checked()));
         }
       }
     } catch (ToolError e) {
       call.progress().checkCancelled();
-      return new Check(first.name(), 0, List.of(), e.getMessage());
+      return new Check(
+          first.name(), 0, List.of(), QueryErrors.forPerson(e).getMessage(), List.of());
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.selvedge.market.alert;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.market.study.PlainWords;
 import dev.selvedge.market.study.StudyTextFormatter;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ final class AlertViews {
 
   static View added(AlertTools.Entry alert) {
     return new View()
-        .line("Saved " + alert.name() + ": " + alert.condition() + ".")
+        .line("Saved " + alert.name() + ": " + PlainWords.condition(alert.document()) + ".")
         .line(
             Tone.FAINT.of(
                 "It watches the data after "
@@ -36,8 +37,11 @@ final class AlertViews {
               ? Tone.BAD.of(check.problem())
               : Tone.PLAIN.of(
                   check.count() == 0
-                      ? "nothing new"
+                      ? (check.caveats().isEmpty()
+                          ? "nothing new"
+                          : "nothing new in what could be checked")
                       : Units.count(check.count(), "new recurrence")));
+      check.caveats().forEach(it -> view.line(Tone.WARNING.of(it)));
       List<Recurrence> all = check.recurrences();
       table(view, all.subList(Math.max(0, all.size() - SHOWN), all.size()));
       if (all.size() > SHOWN) {
@@ -52,9 +56,17 @@ final class AlertViews {
     for (AlertTools.Entry alert : listed.alerts()) {
       view.line(
           Tone.STRONG.of(alert.name() + ": "),
-          Tone.PLAIN.of(alert.condition() + ". "),
+          Tone.PLAIN.of(
+              PlainWords.condition(alert.document())
+                  + "; "
+                  + PlainWords.scope(alert.document())
+                  + ". "),
           Tone.FAINT.of(
               "Checked through " + StudyTextFormatter.time(alert.checkedThrough()) + " UTC."));
+      if (alert.problem() != null) {
+        view.line(Tone.BAD.of("It cannot be checked. " + alert.problem()));
+      }
+      alert.caveats().forEach(it -> view.line(Tone.WARNING.of(it)));
       table(view, alert.recurrences());
     }
     return view;
@@ -68,8 +80,9 @@ final class AlertViews {
           it ->
               Stream.of(
                       it.symbol(),
-                      StudyTextFormatter.typedTime(it.anchorTime()),
-                      StudyTextFormatter.readings(it.setup()))
+                      StudyTextFormatter.typedTime(it.anchorTime())
+                          + (it.isNew() == null ? "" : " (new)"),
+                      PlainWords.readings(it.setup()))
                   .map(Tone.PLAIN::of)
                   .toList());
     }

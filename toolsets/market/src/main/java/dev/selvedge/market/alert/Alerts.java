@@ -94,14 +94,18 @@ final class Alerts {
                   "UPDATE market_alert SET progress = ? WHERE id = ?",
                   Json.compact(found.checked()),
                   alert.id());
+              sql.update(
+                  "UPDATE market_recurrence SET is_new = 0 WHERE alert = ? AND is_new = 1",
+                  alert.id());
               for (Recurrence it : found.latest()) {
                 sql.update(
-                    "INSERT INTO market_recurrence (alert, anchor_minute, symbol, setup) VALUES (?,"
-                        + " ?, ?, ?)",
+                    "INSERT INTO market_recurrence (alert, anchor_minute, symbol, setup, found_at,"
+                        + " is_new) VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT DO NOTHING",
                     alert.id(),
                     it.minute(),
                     it.symbol(),
-                    Json.compact(new Setup(it.setup())));
+                    Json.compact(new Setup(it.setup())),
+                    context.clock().millis());
               }
               sql.update(
                   "DELETE FROM market_recurrence WHERE alert = ? AND (anchor_minute, symbol) NOT IN"
@@ -114,21 +118,25 @@ final class Alerts {
             });
   }
 
-  /** The last ones, in order of time. */
+  /** The new ones and then the last ones, in order of time. */
   List<Recurrence> recurrences(Alert alert, int most) {
     return context
         .database()
         .list(
-            "SELECT * FROM market_recurrence WHERE alert = ? ORDER BY anchor_minute DESC, symbol"
-                + " DESC LIMIT ?",
+            "SELECT * FROM market_recurrence WHERE alert = ? ORDER BY is_new DESC, anchor_minute"
+                + " DESC, symbol DESC LIMIT ?",
             row ->
                 new Recurrence(
                     row.text("symbol"),
                     EpochMinutes.text((int) row.number("anchor_minute")),
-                    Json.read(row.text("setup"), Setup.class).readings()),
+                    Json.read(row.text("setup"), Setup.class).readings(),
+                    row.instantOrNull("found_at"),
+                    row.flag("is_new") ? true : null),
             alert.id(),
             most)
-        .reversed();
+        .stream()
+        .sorted(Recurrence.ORDER)
+        .toList();
   }
 
   private static Alert alert(Row row) {

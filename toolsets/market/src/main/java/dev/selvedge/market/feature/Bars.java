@@ -29,7 +29,7 @@ final class Bars {
   Bars(FeatureFrame frame, TrendLineDetector detector) {
     size = detector.barMinutes;
     start = Math.ceilDiv(frame.origin(), size) * size;
-    count = Math.max(0, (frame.end() - start) / size);
+    count = frame.timeline().bars().divides(size) ? Math.max(0, (frame.end() - start) / size) : 0;
     high = new double[count];
     low = new double[count];
     close = new double[count];

@@ -19,7 +19,7 @@ final class CandleFeatures {
     static Candles of(FeatureFrame frame, int n) {
       return new Candles(
           n,
-          frame.column(Column.OPEN).lag(n - 1),
+          frame.column(Column.OPEN).lag(n - frame.barMinutes()),
           frame.highest(n),
           frame.lowest(n),
           frame.close());
@@ -106,7 +106,7 @@ final class CandleFeatures {
           "Range of the last completed " + span + " candle over the mean of the six before",
           f -> {
             Series range = f.range(n).completed(n);
-            return range.over(range.mean(6 * n).lag(1).completed(n));
+            return range.over(range.mean(6 * n).lag(f.barMinutes()).completed(n));
           });
     }
   }

@@ -3,6 +3,7 @@ package dev.selvedge.market.feature;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.store.DataKind;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -36,6 +37,8 @@ public record Feature(
     BPS("basis points", 0.0, null),
     ATR("average true ranges", null, null),
     FLAG("0 or 1", 0.0, 1.0),
+    INDEX("0 to 100", 0.0, 100.0),
+    PRICE("price", null, null),
     LABEL("label", null, null);
 
     private final String label;
@@ -59,6 +62,30 @@ public record Feature(
     public @Nullable Double max() {
       return max;
     }
+  }
+
+  /** The market that it is read in, if that is not the one being studied. */
+  public Optional<String> market() {
+    return Optional.of(id.indexOf('@')).filter(at -> at >= 0).map(at -> id.substring(at + 1));
+  }
+
+  /** The name of the file's own column that it is made of, if any. */
+  public Optional<String> column() {
+    return inputs.contains(DataKind.EXTRA)
+        ? Optional.of(id.split("[.@]", -1)[1].substring(FeatureRegistry.COLUMN.length()))
+        : Optional.empty();
+  }
+
+  /** The same without its market. */
+  public Feature local() {
+    return FeatureRegistry.find(id.split("@", -1)[0]).orElse(this);
+  }
+
+  /** Whether people write it in percent. */
+  public boolean isPercent() {
+    return unit == Unit.CHANGE
+        || unit == Unit.SIZE
+        || id.matches("\\w+\\.(funding_rate|funding_change_24h|premium_index)\\b.*");
   }
 
   public boolean isEnum() {

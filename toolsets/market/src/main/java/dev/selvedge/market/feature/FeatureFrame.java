@@ -1,11 +1,14 @@
 package dev.selvedge.market.feature;
 
+import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.store.Column;
+import dev.selvedge.market.store.DataKind;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -22,6 +25,7 @@ public final class FeatureFrame {
   private final Map<TrendLineDetector, TrendLines> trendLines =
       new EnumMap<>(TrendLineDetector.class);
   private int depth;
+  private boolean tooCoarse;
 
   FeatureFrame(Universe universe, String symbol, MinuteGrid grid) {
     this.universe = universe;
@@ -39,7 +43,23 @@ public final class FeatureFrame {
 
   /** The last minute of the grid. */
   public int end() {
-    return grid.origin + grid.length - 1;
+    return grid.timeline.minute(grid.length - 1);
+  }
+
+  public Timeline timeline() {
+    return grid.timeline;
+  }
+
+  int barMinutes() {
+    return timeline().bars().minutes();
+  }
+
+  /** The size of a bar, for a formula that needs several of them in a span. */
+  int barWithin(int span) {
+    if (barMinutes() >= span) {
+      throw new Timeline.TooCoarse();
+    }
+    return barMinutes();
   }
 
   /** A column from {@link #origin} on. The array is shared, so nobody may change it. */
@@ -49,7 +69,14 @@ public final class FeatureFrame {
 
   public Series column(Column column) {
     return columns.computeIfAbsent(
-        column, _ -> new Series(grid, universe.read(symbol, column, grid.origin, grid.borrow())));
+        column,
+        _ -> new Series(grid, universe.read(symbol, column, null, timeline(), grid.borrow())));
+  }
+
+  /** A column that the market's own files brought. */
+  Series extra(String name) {
+    return new Series(
+        grid, universe.read(symbol, Column.EXTRA_VALUE, name, timeline(), grid.borrow()));
   }
 
   public Series close() {
@@ -65,13 +92,64 @@ public final class FeatureFrame {
     Series series = features.get(feature.id());
     if (series == null) {
       depth++;
-      series = feature.formula().apply(this);
+      try {
+        series = compute(feature);
+      } catch (Timeline.TooCoarse _) {
+        tooCoarse = true;
+        series = close().map(_ -> NaN);
+      }
       features.put(feature.id(), series);
       if (--depth == 0) {
         grid.giveBackAllBut(Stream.concat(columns.values().stream(), features.values().stream()));
       }
     }
     return series;
+  }
+
+  private Series compute(Feature feature) {
+    if (timeline().isEveryMinute()
+        || feature.market().isPresent()
+        || feature.inputs().contains(DataKind.KLINES)) {
+      return feature.formula().apply(this);
+    }
+    // Funding and the like are recorded by the minute, whatever the candles are.
+    return close().byMinute(byTheMinute(feature.inputs()).feature(feature)::at);
+  }
+
+  /** The same market on a grid of minutes, as far as it has data of some kinds. */
+  public FeatureFrame byTheMinute(List<DataKind> kinds) {
+    return timeline().isEveryMinute() ? this : universe.minutesOf(symbol, kinds);
+  }
+
+  /** Whether a feature was absent throughout because the bars are too long for it. */
+  boolean wasTooCoarse() {
+    return tooCoarse;
+  }
+
+  /** A feature of another market, as its last bar left it. */
+  Series ofMarket(String market, Feature feature) {
+    if (grid.length == 0) {
+      return close();
+    }
+    FeatureFrame other = universe.frame(market);
+    Series there = other.feature(feature).with(other.close(), (value, _) -> value);
+    Timeline times = other.timeline();
+    Series here =
+        close()
+            .byMinute(
+                t -> {
+                  int row = times.rowFrom(t + 1) - 1;
+                  return row >= 0 && t - times.minute(row) < other.barMinutes()
+                      ? there.values()[row]
+                      : NaN;
+                });
+    other.release();
+    return here;
+  }
+
+  /** The same market from its first candle on, for a reading that never forgets one. */
+  FeatureFrame fromTheStart() {
+    return reachingBack(Math.max(0, grid.origin - universe.firstCandle(symbol)));
   }
 
   /** The lines that a detector finds in this market. */
@@ -110,6 +188,9 @@ public final class FeatureFrame {
 
   /** The same market from earlier on, for the few features that look back for weeks. */
   FeatureFrame reachingBack(int minutes) {
+    if (!timeline().isEveryMinute() || minutes == 0) {
+      return this;
+    }
     return new FeatureFrame(
         universe,
         symbol,
@@ -129,6 +210,9 @@ public final class FeatureFrame {
   }
 
   Series crossRank(String name) {
+    if (!timeline().isEveryMinute() && feature(name).present().isEmpty()) {
+      return feature(name);
+    }
     return close().byMinute(universe.crossRanks(name).of(symbol));
   }
 }

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 public final class FeatureRegistry {
   public static final String VERSION = "feature_defs.v1";
   public static final String PREFIX = "feature.";
+  public static final String COLUMN = "column_";
   public static final List<String> SPANS = List.of("15m", "30m", "1h", "4h", "12h", "24h");
 
   private static final Pattern WINDOW =
@@ -44,8 +45,35 @@ public final class FeatureRegistry {
     return byId;
   }
 
+  /** Those with a fixed id, and the usual settings of each indicator. */
   public static List<Feature> all() {
+    return Stream.concat(FEATURES.values().stream(), IndicatorFeatures.usual()).toList();
+  }
+
+  /** As {@link #all}, with the columns that some markets' own files brought. */
+  public static List<Feature> all(Revision revision) {
+    return Stream.concat(
+            all().stream(),
+            revision.symbols().stream()
+                .flatMap(it -> revision.columns(it).stream())
+                .distinct()
+                .sorted()
+                .map(FeatureRegistry::column))
+        .toList();
+  }
+
+  public static List<Feature> fixed() {
     return List.copyOf(FEATURES.values());
+  }
+
+  private static Feature column(String name) {
+    return new Feature(
+        PREFIX + COLUMN + name,
+        Feature.Unit.SCORE,
+        List.of(),
+        List.of(DataKind.KLINES, DataKind.EXTRA),
+        "The column '" + name + "' of the imported file",
+        frame -> frame.extra(name));
   }
 
   /**
@@ -63,11 +91,31 @@ public final class FeatureRegistry {
         .toList();
   }
 
-  /** A feature, or a trailing aggregate of one, such as {@code window.ret_1h.min_4h}. */
+  /**
+   * A feature, a trailing aggregate such as {@code window.ret_1h.min_4h}, or either in another
+   * market, as {@code feature.ret_1h@ltcusdt}.
+   */
   public static Optional<Feature> find(String id) {
+    int at = id.indexOf('@');
+    if (at >= 0) {
+      String market = id.substring(at + 1);
+      return find(id.substring(0, at))
+          .map(
+              base ->
+                  new Feature(
+                      id,
+                      base.unit(),
+                      base.values(),
+                      base.inputs(),
+                      base.description() + ", in " + market,
+                      frame -> frame.ofMarket(market, base)));
+    }
+    if (id.startsWith(PREFIX + COLUMN) && id.substring(PREFIX.length()).matches("\\w+")) {
+      return Optional.of(column(id.substring((PREFIX + COLUMN).length())));
+    }
     Matcher window = WINDOW.matcher(id);
     if (!window.matches()) {
-      return Optional.ofNullable(FEATURES.get(id));
+      return Optional.ofNullable(FEATURES.get(id)).or(() -> IndicatorFeatures.find(id));
     }
     String aggregate = window.group(2);
     int span = minutes(window.group(3));
@@ -95,8 +143,7 @@ public final class FeatureRegistry {
   public static String suggest(String typed) {
     String bare =
         Texts.head(typed.replaceFirst("^(feature|window)\\.", "").replaceFirst("\\..*", ""), 80);
-    List<String> names =
-        FEATURES.keySet().stream().map(it -> it.substring(PREFIX.length())).toList();
+    List<String> names = all().stream().map(it -> it.id().substring(PREFIX.length())).toList();
     return DidYouMean.closest(bare, names)
         .or(() -> names.stream().filter(it -> it.startsWith(bare + "_")).findFirst())
         .map(it -> " Did you mean '" + PREFIX + it + "'?")

@@ -69,7 +69,7 @@ final class FlowFeatures {
         "flow_autocorr_1h",
         Unit.BALANCE,
         "Correlation of each minute's net taker volume with the minute before, over 1h",
-        f -> correlation(net(f), net(f).lag(1)));
+        f -> correlation(net(f), net(f).lag(f.barWithin(60))));
     flow.add(
         "vpin_kline",
         Unit.SHARE,

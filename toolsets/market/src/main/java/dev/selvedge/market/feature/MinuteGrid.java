@@ -16,12 +16,18 @@ import java.util.stream.Stream;
 final class MinuteGrid {
   final int origin;
   final int length;
+  final Timeline timeline;
   private final Queue<double[]> spare;
   private final List<double[]> borrowed = new ArrayList<>();
 
   MinuteGrid(int origin, int length, Queue<double[]> spare) {
-    this.origin = origin;
-    this.length = length;
+    this(new Timeline(origin, length), spare);
+  }
+
+  MinuteGrid(Timeline timeline, Queue<double[]> spare) {
+    this.timeline = timeline;
+    origin = timeline.minute(0);
+    length = timeline.length();
     this.spare = spare;
   }
 

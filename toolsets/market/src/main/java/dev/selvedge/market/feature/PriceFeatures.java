@@ -28,7 +28,7 @@ final class PriceFeatures {
       price.add(
           "realized_vol_" + span,
           Unit.SIZE,
-          "Root of the summed squares of 1m log returns over " + span,
+          "Root of the summed squares of each bar's log return over " + span,
           f -> logReturns(f).map(r -> r * r).sum(n).map(Math::sqrt));
     }
     for (String span : List.of("1h", "24h")) {
@@ -52,9 +52,9 @@ final class PriceFeatures {
     price.add(
         "trend_efficiency_1h",
         Unit.BALANCE,
-        "The hour's net move over the sum of its 1m moves",
+        "The hour's net move over the sum of its bars' moves",
         f -> {
-          Series steps = f.close().minus(f.close().lag(1));
+          Series steps = f.close().minus(f.close().lag(f.barWithin(60)));
           return steps.sum(60).over(steps.map(Math::abs).sum(60));
         });
     price.add(
@@ -63,7 +63,7 @@ final class PriceFeatures {
         "Share of the hour's variance beyond its bipower variation",
         f -> {
           Series size = logReturns(f).map(Math::abs);
-          return size.times(size.lag(1))
+          return size.times(size.lag(f.barWithin(60)))
               .sum(60)
               .over(size.times(size).sum(60))
               .map(x -> Math.max(0, 1 - Math.PI / 2 * x));
@@ -101,6 +101,6 @@ final class PriceFeatures {
 
   /** StrictMath gives the same bits on every machine. */
   private static Series logReturns(FeatureFrame frame) {
-    return frame.close().change(1).map(StrictMath::log1p);
+    return frame.close().change(frame.barMinutes()).map(StrictMath::log1p);
   }
 }

@@ -13,8 +13,8 @@ import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value for each minute of a grid, NaN where it is absent. Every operation reads only the present
- * and the past, and gives the same bits wherever the grid starts.
+ * A value for each minute or bar of a grid, NaN where it is absent. Every operation reads only the
+ * present and the past, and gives the same bits wherever the grid starts.
  */
 public final class Series {
   private static final int LEAST_SAMPLES = 24;
@@ -38,8 +38,12 @@ public final class Series {
   }
 
   public double at(int minute) {
-    int index = minute - origin;
-    return index >= 0 && index < values.length ? values[index] : NaN;
+    int row = grid.timeline.row(minute);
+    return row < 0 ? NaN : values[row];
+  }
+
+  private boolean isOfBars() {
+    return !grid.timeline.isEveryMinute();
   }
 
   /** The minutes with a value, counted from the grid's start. Nobody may change the set. */
@@ -71,7 +75,7 @@ public final class Series {
   Series byMinute(IntToDoubleFunction function) {
     double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
-      out[i] = finite(function.applyAsDouble(origin + i));
+      out[i] = finite(function.applyAsDouble(grid.timeline.minute(i)));
     }
     return new Series(grid, out);
   }
@@ -116,6 +120,9 @@ public final class Series {
   }
 
   Series lag(int minutes) {
+    if (isOfBars()) {
+      return new Series(grid, BarWindows.lag(grid.timeline, values, minutes, grid.borrow()));
+    }
     double[] out = grid.borrow();
     int shift = Math.min(minutes, out.length);
     Arrays.fill(out, 0, shift, NaN);
@@ -125,6 +132,9 @@ public final class Series {
 
   /** Exactly {@code now / then - 1}. */
   Series change(int minutes) {
+    if (isOfBars()) {
+      return with(lag(minutes), (now, then) -> now / then - 1);
+    }
     double[] out = grid.borrow();
     Arrays.fill(out, 0, Math.min(minutes, out.length), NaN);
     // A loop gets vector instructions only if it reads all its arrays at one index.
@@ -158,6 +168,9 @@ public final class Series {
    * head of the next, with blocks fixed to the clock: nothing is subtracted, so no error builds up.
    */
   public Series sum(int minutes) {
+    if (isOfBars()) {
+      return fold(minutes, Double::sum);
+    }
     double[] out = grid.borrow();
     double[] tails = new double[minutes + 1];
     Arrays.fill(tails, 0, minutes, NaN);
@@ -176,11 +189,20 @@ public final class Series {
   }
 
   public Series mean(int minutes) {
-    return sum(minutes).map(sum -> sum / minutes);
+    return isOfBars()
+        ? sum(minutes).over(map(_ -> 1).sum(minutes))
+        : sum(minutes).map(sum -> sum / minutes);
+  }
+
+  private Series fold(int minutes, DoubleBinaryOperator step) {
+    return new Series(grid, BarWindows.fold(grid.timeline, values, minutes, step, grid.borrow()));
   }
 
   /** The highest of the last minutes, absent if any is. */
   public Series max(int minutes) {
+    if (isOfBars()) {
+      return fold(minutes, Math::max);
+    }
     double[] out = grid.borrow();
     int[] queue = new int[values.length];
     int head = 0;
@@ -208,6 +230,10 @@ public final class Series {
 
   /** The share of the span's earlier whole-hour readings that lie lower, with ties counted half. */
   Series rank(int span) {
+    if (isOfBars()) {
+      return new Series(
+          grid, BarWindows.rank(grid.timeline, values, span, LEAST_SAMPLES, grid.borrow()));
+    }
     double[] out = grid.borrow();
     double[] sorted = new double[span / 60 + 1];
     int size = 0;
@@ -265,7 +291,9 @@ public final class Series {
 
   /** Keeps the reading from the end of the last completed clock period. */
   Series completed(int period) {
-    return byMinute(minute -> at(minute - minute % period));
+    return period == grid.timeline.bars().minutes()
+        ? this
+        : byMinute(minute -> at(minute - minute % period));
   }
 
   /** Turns an infinity into NaN without a branch, so that loops use vector instructions. */

@@ -104,13 +104,20 @@ final class TrendFeatures {
         f -> inAtr(f, broken(f, (last, t) -> last.line().priceAt(t))));
   }
 
+  private TrendLines lines(FeatureFrame frame) {
+    if (!frame.timeline().bars().divides(detector.barMinutes)) {
+      throw new Timeline.TooCoarse();
+    }
+    return frame.trendLines(detector);
+  }
+
   private Series flag(FeatureFrame frame, Reading<TrendLines> reading) {
-    TrendLines lines = frame.trendLines(detector);
+    TrendLines lines = lines(frame);
     return frame.close().byMinute(t -> isNaN(lines.atr(t)) ? NaN : reading.of(lines, t));
   }
 
   private Series standing(FeatureFrame frame, Reading<TrendLines.Line> reading) {
-    return wherePresent(frame, frame.trendLines(detector)::standingAt, reading);
+    return wherePresent(frame, lines(frame)::standingAt, reading);
   }
 
   /** For a reading that walks the line's bars, and changes only with them. */
@@ -120,7 +127,7 @@ final class TrendFeatures {
   }
 
   private Series broken(FeatureFrame frame, Reading<TrendLines.Break> reading) {
-    return wherePresent(frame, frame.trendLines(detector)::lastBreakAt, reading);
+    return wherePresent(frame, lines(frame)::lastBreakAt, reading);
   }
 
   private static <T> Series wherePresent(

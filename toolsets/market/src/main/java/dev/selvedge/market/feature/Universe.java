@@ -1,20 +1,27 @@
 package dev.selvedge.market.feature;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.selvedge.api.Lazy;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.HeapLimit;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.MarketDataStore;
 import dev.selvedge.market.store.Partition;
 import dev.selvedge.market.store.Revision;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** All markets of a revision around one period, for the length of one call. */
 public final class Universe {
@@ -29,7 +36,7 @@ public final class Universe {
 
   private static final long MOST_RANKED_MINUTES = 250_000_000;
 
-  private final MarketDataStore dataStore;
+  private final @Nullable MarketDataStore dataStore;
   private final Revision revision;
   private final int from;
   private final int to;
@@ -40,7 +47,8 @@ public final class Universe {
   private final Lazy<List<Feature>> describing;
   private final Map<String, CrossSectionalRanks> ranks = new HashMap<>();
 
-  private Universe(MarketDataStore dataStore, Revision revision, int from, int to, int ahead) {
+  private Universe(
+      @Nullable MarketDataStore dataStore, Revision revision, int from, int to, int ahead) {
     this.dataStore = dataStore;
     this.revision = revision;
     this.from = from;
@@ -61,7 +69,37 @@ public final class Universe {
     return new Universe(dataStore, revision, from, to, 0);
   }
 
+  /**
+   * Whether a feature can be made of bars of a size, which its formula shows on a market without
+   * any.
+   */
+  public static boolean canCompute(Feature feature, BarSize bars) {
+    if (bars.isEveryMinute()) {
+      return true;
+    }
+    FeatureFrame empty =
+        new FeatureFrame(
+            new Universe(null, Revision.EMPTY, 0, 0, 0),
+            "",
+            new MinuteGrid(new Timeline(bars, new int[0]), new ArrayDeque<>()));
+    empty.feature(feature);
+    return !empty.wasTooCoarse();
+  }
+
   public FeatureFrame frame(String symbol) {
+    BarSize bars = revision.bars(symbol);
+    if (!bars.isEveryMinute()) {
+      // Bars are few, and a span of trading time has no fixed length, so all are read.
+      int end = ahead == 0 ? to : Integer.MAX_VALUE;
+      int[] ends =
+          requireNonNull(dataStore).barEnds(revision.partitions(symbol, DataKind.KLINES, 0, end));
+      return new FeatureFrame(
+          this,
+          symbol,
+          new MinuteGrid(
+              new Timeline(bars, IntStream.of(ends).filter(it -> it <= end).toArray()),
+              new ArrayDeque<>()));
+    }
     List<Partition> candles =
         revision.partitions(symbol, DataKind.KLINES, from - HISTORY, to + ahead);
     if (candles.isEmpty()) {
@@ -87,12 +125,43 @@ public final class Universe {
     return !revision.partitions(symbol, kind).isEmpty();
   }
 
-  double[] read(String symbol, Column column, int origin, double[] into) {
-    return dataStore.read(
-        revision.partitions(symbol, column.kind(), origin, origin + into.length - 1),
-        column,
-        origin,
-        into);
+  int firstCandle(String symbol) {
+    return revision.partitions(symbol, DataKind.KLINES).stream()
+        .mapToInt(Partition::first)
+        .min()
+        .orElse(Integer.MAX_VALUE);
+  }
+
+  FeatureFrame minutesOf(String symbol, List<DataKind> kinds) {
+    List<Partition> months =
+        kinds.stream().flatMap(kind -> revision.partitions(symbol, kind).stream()).toList();
+    int origin =
+        Math.max(from - HISTORY, months.stream().mapToInt(Partition::first).min().orElse(to));
+    int end =
+        Math.min(
+            ahead == 0 ? to : last,
+            months.stream().mapToInt(Partition::last).max().orElse(0) + LEAD);
+    return new FeatureFrame(
+        this,
+        symbol,
+        new MinuteGrid(
+            origin, months.isEmpty() ? 0 : Math.max(0, end - origin + 1), new ArrayDeque<>()));
+  }
+
+  double[] read(
+      String symbol, Column column, @Nullable String name, Timeline timeline, double[] into) {
+    if (into.length == 0) {
+      return into;
+    }
+    List<Partition> months =
+        revision
+            .partitions(symbol, column.kind(), timeline.minute(0), timeline.minute(into.length - 1))
+            .stream()
+            .filter(it -> Objects.equals(it.column(), name))
+            .toList();
+    return timeline.isEveryMinute()
+        ? requireNonNull(dataStore).read(months, column, timeline.minute(0), into)
+        : requireNonNull(dataStore).readAt(months, column, timeline.ends(), into);
   }
 
   synchronized CrossSectionalRanks crossRanks(String feature) {

@@ -23,6 +23,8 @@ import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryReader;
 import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.MarketDataStore;
+import dev.selvedge.market.store.Revision;
 import dev.selvedge.market.study.RunScan;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +68,7 @@ public final class GrammarTools {
 
   private GrammarTools() {}
 
-  public static List<Tool<?, ?>> tools() {
+  public static List<Tool<?, ?>> tools(Supplier<MarketDataStore> dataStore) {
     return List.of(
         MarketListTools.free(
                 "list_features",
@@ -88,13 +90,14 @@ public final class GrammarTools {
                                     Tone.CODE.of(it.getKey()),
                                     Tone.PLAIN.of(
                                         requireNonNullElse(it.getValue().description(), "")))))
-            .handler((input, _) -> grammar(input)),
+            .handler(
+                (input, _) -> grammar(input, dataStore.get().current().orElse(Revision.EMPTY))),
         resource(
             "market_grammar",
             "selvedge://research/grammar",
             "application/json",
             "The grammar of market studies: features, horizons and the ladder of sizes.",
-            () -> Json.compact(grammar(new Search(null, List.of(), false)))),
+            () -> Json.compact(grammar(new Search(null, List.of(), false), Revision.EMPTY))),
         resource(
             "market_outcome_first_grammar",
             "selvedge://research/outcome-first",
@@ -151,10 +154,14 @@ public final class GrammarTools {
         .handler((_, _) -> new Document(Content.ofText(type, text.get())));
   }
 
-  private static Listing grammar(Search input) {
+  private static Listing grammar(Search input, Revision revision) {
     Map<String, Entry> features = new TreeMap<>();
     List<String> ids = Query.symbolsOf(input.featureIds());
-    for (Feature it : FeatureRegistry.all()) {
+    for (Feature it :
+        Stream.concat(
+                FeatureRegistry.all(revision).stream(),
+                ids.stream().flatMap(id -> FeatureRegistry.find(id).stream()))
+            .toList()) {
       if ((ids.isEmpty()
               || ids.contains(it.id())
               || ids.contains(it.id().substring(FeatureRegistry.PREFIX.length())))
@@ -188,6 +195,10 @@ public final class GrammarTools {
             "where.all is a list of [field, operator, value]; identity.symbol and times.anchor_time"
                 + " set the scope.",
             "window.<feature>.<mean|min|max>_<window> is a trailing aggregate.",
+            "The periods in an indicator's id are free, up to 1000 bars, as in rsi_7; rsi_14_4h"
+                + " reads 4h bars. ret_ takes any span, as in ret_90m.",
+            "feature.ret_1h@SYMBOL is read in that market, and the outcome in those of"
+                + " identity.symbol.",
             "sequence is {steps: [{all}], within}: steps at rising minutes, anchored at the last.",
             "occurrence is {trigger: true_minute|rising_edge, spacing_minutes}."),
         new TreeMap<>(

@@ -1,5 +1,7 @@
 package dev.selvedge.market.guide;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
@@ -13,6 +15,7 @@ import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryErrors.Code;
 import dev.selvedge.market.sector.Sectors;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.MarketDataStore;
@@ -20,6 +23,7 @@ import dev.selvedge.market.store.Partition;
 import dev.selvedge.market.store.Revision;
 import dev.selvedge.market.study.ScanResult;
 import dev.selvedge.market.study.StudyContext;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -51,7 +55,12 @@ public final class MarketListTools {
       Span coverage,
       long minutes,
       Days featureAvailability,
-      @Nullable Map<String, Integer> daysOfData) {}
+      @Nullable Map<String, Integer> daysOfData,
+      @Doc("The size of its bars, which minutes then counts; absent for a minute")
+          @Nullable String bar,
+      @Doc("True if it has sessions") @Nullable Boolean closes,
+      @Doc("Its files' own columns, each the feature column_NAME")
+          @Nullable List<String> columns) {}
 
   /** The markets of a revision. */
   public record Markets(
@@ -124,13 +133,15 @@ public final class MarketListTools {
     View view =
         new View()
             .table(
-                List.of("Market", "From", "To", "Minutes", "Days missing"),
+                List.of("Market", "From", "To", "Size", "Bars", "Days missing"),
                 markets.instruments(),
                 it ->
                     Stream.of(
                             it.symbol(),
                             it.coverage().from().substring(0, 10),
                             it.coverage().to().substring(0, 10),
+                            requireNonNullElse(it.bar(), "1m")
+                                + (it.closes() == null ? "" : ", closes"),
                             Units.number(it.minutes()),
                             Units.number(it.featureAvailability().excludedPartitionDays()))
                         .map(Tone.PLAIN::of)
@@ -184,9 +195,10 @@ public final class MarketListTools {
     List<Partition> months = revision.partitions(symbol, DataKind.KLINES);
     int first = months.getFirst().first();
     int last = months.getLast().last();
+    BarSize bars = revision.bars(symbol);
     int present = months.stream().mapToInt(Partition::days).sum();
     Map<String, Integer> days = new TreeMap<>();
-    for (DataKind kind : DataKind.values()) {
+    for (DataKind kind : EnumSet.range(DataKind.KLINES, DataKind.SPOT)) {
       days.put(
           kind.label(), revision.partitions(symbol, kind).stream().mapToInt(Partition::days).sum());
     }
@@ -195,8 +207,13 @@ public final class MarketListTools {
         end - last < EpochMinutes.DAY ? "active" : "ended",
         span(first, last),
         months.stream().mapToLong(Partition::rows).sum(),
-        new Days(present, last / EpochMinutes.DAY - first / EpochMinutes.DAY + 1 - present),
-        whole ? days : null);
+        new Days(
+            present,
+            bars.closes() ? 0 : last / EpochMinutes.DAY - first / EpochMinutes.DAY + 1 - present),
+        whole ? days : null,
+        bars.minutes() == 1 ? null : bars.label(),
+        bars.closes() ? true : null,
+        revision.columns(symbol).isEmpty() ? null : revision.columns(symbol));
   }
 
   private static Span span(int first, int last) {

@@ -2,376 +2,386 @@ package dev.selvedge.market.guide;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.selvedge.api.ErrorCode;
-import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.feature.FeatureRegistry;
+import dev.selvedge.market.guide.Phrase.Condition;
+import dev.selvedge.market.guide.Phrase.Marker;
+import dev.selvedge.market.guide.Phrase.Markets;
+import dev.selvedge.market.guide.Phrase.Move;
+import dev.selvedge.market.guide.Phrase.Span;
+import dev.selvedge.market.guide.Phrase.Tense;
+import dev.selvedge.market.guide.Reading.Item;
 import dev.selvedge.market.outcome.OutcomeMeasure;
-import dev.selvedge.market.outcome.OutcomeMetrics;
-import dev.selvedge.market.outcome.ThresholdBuckets;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.sector.Sectors;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.store.Partition;
 import dev.selvedge.market.store.Revision;
-import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.Month;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads common phrasing by fixed rules. What it understands is struck out, and the rest is listed.
+ * Makes a study of a question's phrases. Each phrase must find its place in the study; one that
+ * does not is listed as unread, and the question then has no document.
  */
 final class QuestionParser {
-  private static final String PERCENT =
-      "(?:by |of )?(?:at least |over |more than )?(\\d{1,3}(?:\\.\\d{1,4})?) ?(?:%|percent)(?: or"
-          + " more)?";
-  private static final String SPAN =
-      "(?:in|within|over|after) (?:the )?(?:next |last |past )?(an?|one|\\d{1,3})?"
-          + " ?(m|h|d)(?:in(?:ute)?|our|r|ay)?s?\\b";
-  private static final String MOVE =
-      "\\b(?:(f[ae]ll(?:s|ing)?|drop(?:s|ped)?|dump(?:s|ed)?|down)|r[io]ses?|rising|gain(?:s|ed)?|pump(?:s|ed)?|bounce[sd]?|up)"
-          + " "
-          + PERCENT
-          + " "
-          + SPAN;
+  /** A condition, and the markets that were named last before it. */
+  private record Setup(Item item, Condition condition, List<String> subject) {}
 
-  /** What follows these words means something else than it does alone. */
-  private static final String PLAIN =
-      "(?<!\\b(?:not|no|never|without|or|volume|interest|oi|funding) (?:it |price |a )?)(?<!n't )";
+  private final Revision revision;
+  private final BarSize bars;
+  private final List<Item> items;
+  private final Reading reading;
+  private final AskedOutcome outcome;
+  private final List<Setup> setups = new ArrayList<>();
+  private final List<Setup> steps = new ArrayList<>();
+  private final List<Item> setupMarkets = new ArrayList<>();
+  private final Set<String> outcomeMarkets = new TreeSet<>();
+  private String within = "";
+  private Phrase.@Nullable Period period;
+  private @Nullable Move lastMove;
+  private final OutcomeMeasure measure;
+  private final ObjectNode document;
 
-  /** Marks a condition that was struck out, by its position. */
-  private static final char CONDITION = '\ue000';
-
-  private static final Map<String, String> NAMES =
-      Map.of(
-          "funding",
-          "funding_rate",
-          "funding rate",
-          "funding_rate",
-          "volume",
-          "volume_usd_pctrank",
-          "volatility",
-          "realized_vol_pctrank",
-          "liquidation",
-          "liq_intensity_pctrank",
-          "liquidations",
-          "liq_intensity_pctrank");
-
-  private final ZoneId zone;
-  private final List<JsonNode> clauses = new ArrayList<>();
-  private final List<String> assumptions = new ArrayList<>();
-  private final List<String> symbols = new ArrayList<>();
-  private final List<Instant> period = new ArrayList<>();
-  private final List<OutcomeMeasure> measures = new ArrayList<>();
-  private final ObjectNode sequence = Json.object();
-  private final boolean hasTrades;
-  private String text;
-
-  QuestionParser(String question, String zone, Revision revision, List<Sectors.Sector> sectors) {
-    text =
-        question
-            .toLowerCase(Locale.ROOT)
-            .replaceAll("[\\s\\p{Z}\\p{Co}|]+", " ")
-            .replace('\u2212', '-')
-            .replace('\u2019', '\'');
-    hasTrades = revision.has(DataKind.TRADES);
-    try {
-      this.zone = ZoneId.of(zone);
-      readPeriod(revision);
-    } catch (DateTimeException e) {
-      throw new ToolError(
-          ErrorCode.VALIDATION, "Give real dates, and a time_zone such as Europe/Paris.", e);
+  QuestionParser(String question, ZoneId zone, Revision revision, List<Sectors.Sector> sectors) {
+    this.revision = revision;
+    Words words = new Words(question);
+    // What "a week" or "3 bars" means depends on the market, which may be named last.
+    bars =
+        new PhraseReader(words, revision, sectors, zone, BarSize.MINUTE)
+            .all().stream()
+                .flatMap(
+                    it ->
+                        it.phrase() instanceof Markets named
+                            ? named.symbols().stream()
+                            : Stream.empty())
+                .findFirst()
+                .or(
+                    () ->
+                        revision.symbols().stream()
+                            .min(Comparator.comparingInt(it -> revision.bars(it).minutes())))
+                .map(revision::bars)
+                .orElse(BarSize.MINUTE);
+    items = new PhraseReader(words, revision, sectors, zone, bars).all();
+    reading = new Reading(words);
+    outcome = new AskedOutcome(reading, bars);
+    place();
+    if (!outcome.hasMove() && setups.size() > 1 && !setups.getLast().item().isJoined()) {
+      reading.reject(
+          setups.getLast().item(),
+          "Put 'and' before one more condition, and 'does it' before the outcome.");
     }
-    readOutcome();
-    readConditions();
-    readStructure();
-    readSequence();
-    readSectors(sectors, revision);
-    take(
-        "[\\p{L}\\d_]+",
-        it ->
-            symbols.addAll(
-                Stream.of(it.group(), it.group() + "usdt")
-                    .filter(revision.symbols()::contains)
-                    .limit(1)
-                    .toList()));
-    take(
-        "\\b(?:what|happens?|happened|after|when|the|price|a|an|and|on|in|for|with|it|is|was|does|did)\\b|[?,]|\\.(?!\\d)|\\p{Co}",
-        _ -> true);
-    if (symbols.isEmpty()) {
-      assumptions.add("all imported markets");
-    }
+    measure = outcome.measure();
+    document = write();
   }
 
-  Optional<JsonNode> document() {
-    ObjectNode document =
-        Query.document(
-            clauses,
-            symbols,
-            EpochMinutes.text(period.getFirst()),
-            EpochMinutes.text(period.getLast()));
-    return sequence.isEmpty() && clauses.isEmpty()
-        ? Optional.empty()
-        : Optional.of(sequence.isEmpty() ? document : document.set("sequence", sequence));
-  }
-
-  OutcomeMeasure measure() {
-    return measures.getFirst();
-  }
-
-  List<String> assumptions() {
-    return assumptions;
-  }
-
-  List<String> unread() {
-    return Stream.of(text.split("\\|", -1)).map(String::strip).filter(it -> !it.isEmpty()).toList();
-  }
-
-  private void readPeriod(Revision revision) {
-    take(
-        "(?:from|between) (\\d{4}-\\d\\d-\\d\\d) (?:to|and|until) (\\d{4}-\\d\\d-\\d\\d)",
-        it -> days(LocalDate.parse(it.group(1)), LocalDate.parse(it.group(2)).plusDays(1)));
-    take(
-        "\\b(?:in|during) ([a-z]{3,9}) (20\\d\\d)\\b",
-        it ->
-            Stream.of(Month.values())
-                .filter(month -> month.name().toLowerCase(Locale.ROOT).startsWith(it.group(1)))
-                .map(month -> LocalDate.of(Integer.parseInt(it.group(2)), month, 1))
-                .anyMatch(first -> days(first, first.plusMonths(1))));
-    take(
-        "(?<!(?:%|percent) (?:in |over )?(?:the )?)\\b(?:last|past) (?:(week)|(\\d{1,3}) days)\\b",
-        it -> {
-          Instant end = EpochMinutes.instant(revision.last());
-          return period.isEmpty()
-              && assumptions.add("'" + it.group() + "' ends where the data does")
-              && period.addAll(
-                  List.of(
-                      end.minus(
-                          Duration.ofDays(it.group(1) == null ? Integer.parseInt(it.group(2)) : 7)),
-                      end));
-        });
-    if (period.isEmpty()) {
-      assumptions.add("all imported dates");
-      period.addAll(
-          List.of(EpochMinutes.instant(revision.first()), EpochMinutes.instant(revision.last())));
-    }
-  }
-
-  private boolean days(LocalDate first, LocalDate after) {
-    return period.isEmpty()
-        && period.addAll(
-            List.of(first.atStartOfDay(zone).toInstant(), after.atStartOfDay(zone).toInstant()));
-  }
-
-  private void readOutcome() {
-    take(
-        "\\b(?:then|followed by|does|did) (?:it |(?:the )?price |a )?" + MOVE,
-        it ->
-            measures.isEmpty()
-                && OutcomeMetrics.HORIZONS.contains(span(it))
-                && ThresholdBuckets.SIZES.contains(fraction(it))
-                && measures.add(
-                    new OutcomeMeasure(
-                        it.group().contains("within")
-                            ? OutcomeMeasure.Reading.TOUCH
-                            : OutcomeMeasure.Reading.CLOSE,
-                        it.group(1) == null
-                            ? OutcomeMeasure.Direction.UP
-                            : OutcomeMeasure.Direction.DOWN,
-                        fraction(it),
-                        span(it))));
-    take(
-        "\\b(?:tends? to )?(?:precedes?|leads? to|followed by) (?:an?"
-            + " )?(?:(rise|rally|bounce)|fall|drop|dump)\\b(?! (?:of |by )?\\d)",
-        it ->
-            measures.isEmpty()
-                && assumptions.add("'" + it.group() + "' means 1% after an hour")
-                && measures.add(
-                    it.group(1) == null
-                        ? OutcomeMeasure.usual().opposite()
-                        : OutcomeMeasure.usual()));
-    if (measures.isEmpty()) {
-      assumptions.add("the outcome");
-      measures.add(OutcomeMeasure.usual());
-    }
-  }
-
-  private void readConditions() {
-    condition("(?:open interest|\\boi) " + MOVE, it -> move("oi_contract_change_", it));
-    // A move after "then" is an outcome that could not be read, never part of the setup.
-    condition(
-        "(?<!\\b(?:then|by|does|did) (?:it |(?:the )?price |a )?)" + MOVE, it -> move("ret_", it));
-    condition(
-        "\\b(?:feature\\.)?(funding rate|[a-z0-9_]+) ?(?:is |was"
-            + " )?(>=|<=|>|<|above|below|over|under|at least|at most)"
-            + " ?(-?\\d{1,12}(?:\\.\\d+)?)(?![.,]?\\w)(%?)",
-        it ->
-            clause(
-                it.group(1).startsWith("funding")
-                    ? NAMES.getOrDefault(it.group(1), it.group(1))
-                    : it.group(1),
-                switch (it.group(2)) {
-                  case ">=", "at least" -> "gte";
-                  case "<=", "at most" -> "lte";
-                  case ">", "above", "over" -> "gt";
-                  default -> "lt";
-                },
-                new BigDecimal(it.group(3)).movePointLeft(2 * it.group(4).length()).doubleValue()));
-    condition(
-        "\\b(?:one-sided|aggressive|heavy) (buying|selling)\\b",
-        it -> {
-          boolean buying = it.group(1).equals("buying");
-          assumptions.add("'" + it.group() + "' means 60% of the takers' volume in 15 minutes");
-          return clause("taker_buy_ratio_15m", buying ? "gte" : "lte", buying ? 0.6 : 0.4);
-        });
-    condition(
-        "\\b(negative|positive) funding",
-        it -> clause("funding_rate", it.group(1).equals("negative") ? "lt" : "gt", 0));
-    condition(
-        "\\b(?:(high|elevated|low)"
-            + " (volume|volatility|vpin|liquidations)|(volume|volatility|liquidation)"
-            + " (?:surge|spike|cascade))\\b",
-        it -> {
-          boolean low = Objects.equals(it.group(1), "low");
-          String name = requireNonNullElse(it.group(2), requireNonNullElse(it.group(3), ""));
-          if (name.equals("vpin") && !hasTrades) {
-            name = "vpin_kline";
-            assumptions.add("VPIN is its proxy from candles, since no trades are imported");
+  private void place() {
+    boolean inOutcome = false;
+    List<String> subject = List.of();
+    int follows = -1;
+    for (int i = 0; i < items.size(); i++) {
+      Item item = items.get(i);
+      switch (item.phrase()) {
+        case Marker.SETUP, Marker.AFTER -> {
+          if (!inOutcome && !setups.isEmpty() && losesOrder(i)) {
+            reading.reject(
+                item,
+                "Conditions hold at the same time. Join them with 'and', or put 'does it' before"
+                    + " the outcome.");
           }
-          return extreme(it.group(), NAMES.getOrDefault(name, name + "_pctrank"), low);
-        });
+          inOutcome = false;
+        }
+        case Marker.THEN, Marker.LEADS_TO -> {
+          inOutcome = !takeStep(i, subject);
+          i += inOutcome ? 0 : 2;
+        }
+        // In "does a drop lead to a rise", the verb opens the condition.
+        case Marker.ASKS ->
+            inOutcome =
+                phraseAt(i - 1) != Marker.SETUP
+                    && phraseAt(i - 1) != Marker.AFTER
+                    && items.stream().skip(i).noneMatch(it -> it.phrase() == Marker.LEADS_TO);
+        case Marker.WHAT -> {
+          if (outcome.hasMove()) {
+            reading.reject(
+                item,
+                "The move before it is the outcome. For one condition after another, write a"
+                    + " sequence.");
+          }
+          inOutcome = phraseAt(i + 1) instanceof Span || phraseAt(i + 1) instanceof Markets;
+        }
+        case Marker.FOLLOWS -> {
+          if (!inOutcome || follows >= 0) {
+            reading.reject(item);
+          }
+          follows = i;
+          i += phraseAt(i + 1) instanceof Span ? 1 : 0;
+        }
+        case Marker _ -> reading.reject(item);
+        case Span span -> {
+          if (inOutcome || (span.tense() == Tense.FUTURE && phraseAt(i + 1) == Marker.ASKS)) {
+            outcome.add(item, span);
+          } else {
+            reading.reject(item);
+          }
+        }
+        case Phrase.Period given -> {
+          if (period != null) {
+            reading.reject(item);
+          }
+          if (given.to() <= revision.first() || given.from() >= revision.last()) {
+            reading.reject(item, "No data is imported for that period.");
+          }
+          reading.assume(given.assumption());
+          period = given;
+        }
+        case Markets named -> {
+          reading.assume(named.assumption());
+          if (!inOutcome) {
+            setupMarkets.add(item);
+            subject = named.symbols();
+          } else if (!outcomeMarkets.isEmpty()) {
+            // "Does DOT follow LTC" repeats the leader, and adds no market.
+            if (phraseAt(i - 1) != Marker.FOLLOWS || !named.symbols().equals(subject)) {
+              reading.reject(item);
+            }
+          } else {
+            outcomeMarkets.addAll(named.symbols());
+          }
+        }
+        case Move move -> {
+          if (inOutcome) {
+            outcome.add(item, move);
+          } else {
+            setup(item, move, subject);
+          }
+        }
+        case Condition condition -> {
+          if (inOutcome) {
+            reading.reject(
+                item, "An outcome is a move of the price. Put conditions first, or after 'when'.");
+          }
+          reading.assume(condition.assumption());
+          setups.add(new Setup(item, condition, subject));
+        }
+      }
+    }
+    if (follows >= 0) {
+      follow(follows);
+    }
   }
 
-  /** Trend lines and the book. */
-  private void readStructure() {
-    condition(
-        "\\b(?:(breakouts?|(?:breaks?|broke) (?:out of |above |through"
-            + " )?resistance|(?:breaks?|broke) out)|breakdowns?|(?:breaks?|broke) (?:below |through"
-            + " )?support)\\b",
-        it -> {
-          boolean up = it.group(1) != null;
-          assumptions.add(
-              "'"
-                  + it.group()
-                  + "' means that an hour closed "
-                  + (up ? "above a falling" : "below a rising")
-                  + " trend line");
-          return clause(up ? "desc_resistance_short_broken" : "asc_support_short_broken", "eq", 1);
-        });
-    condition(
-        "\\b(?:(wide|tight) (spread)s?|(deep|thin) (?:order )?(book)|(high|low) (basis))\\b",
-        it ->
-            extreme(
-                it.group(),
-                it.group(2) != null
-                    ? "spread_pctrank"
-                    : it.group(4) != null ? "depth_usd_pctrank" : "basis_pctrank",
-                it.group().matches("(tight|thin|low) .*")));
+  private void follow(int index) {
+    if (lastMove == null || setupMarkets.isEmpty() || outcomeMarkets.isEmpty()) {
+      reading.reject(
+          items.get(index),
+          "Name both markets, as in 'when LTC falls 2% in an hour, does DOT follow?'");
+      return;
+    }
+    outcome.add(
+        items.get(index),
+        new Move(
+            lastMove.up(),
+            lastMove.size(),
+            phraseAt(index + 1) instanceof Span span ? span : lastMove.span(),
+            false));
   }
 
-  private boolean extreme(String words, String rank, boolean low) {
-    assumptions.add(
-        "'" + words + "' means the " + (low ? "lowest" : "highest") + " tenth of the past week");
-    return clause(rank, low ? "lte" : "gte", low ? 0.1 : 0.9);
+  /** Whether "when" or "after" between two conditions says more than that both hold. */
+  private boolean losesOrder(int marker) {
+    boolean afterMove = setups.getLast().item().phrase() instanceof Move;
+    return phraseAt(marker) == Marker.AFTER
+        ? afterMove || !(phraseAt(marker + 1) instanceof Move)
+        // "It rises 1% in an hour when oversold" is a claim about the outcome.
+        : afterMove
+            && items.stream().limit(marker).noneMatch(it -> it.phrase() instanceof Marker)
+            && items.stream()
+                .noneMatch(it -> it.phrase() == Marker.ASKS || it.phrase() == Marker.THEN);
+  }
+
+  private @Nullable Phrase phraseAt(int index) {
+    return index >= 0 && index < items.size() ? items.get(index).phrase() : null;
   }
 
   /** "A then B within 30m", where both are conditions. */
-  private void readSequence() {
-    take(
-        "(\\p{Co}),? (?:and )?(?:then|followed by) (?:an? )?(\\p{Co}) " + SPAN,
-        it -> {
-          if (!sequence.isEmpty() || !FeatureRegistry.SPANS.contains(span(it))) {
-            return false;
-          }
-          List<JsonNode> steps =
-              Stream.of(it.group(1), it.group(2))
-                  .map(mark -> clauses.get(mark.charAt(0) - CONDITION))
-                  .toList();
-          steps.forEach(
-              step ->
-                  sequence
-                      .put("within", span(it))
-                      .withArrayProperty("steps")
-                      .addObject()
-                      .putArray("all")
-                      .add(step));
-          return clauses.removeAll(steps);
-        });
-  }
-
-  /** A sector becomes its symbols, so that the document means the same when its members change. */
-  private void readSectors(List<Sectors.Sector> sectors, Revision revision) {
-    for (int words = 3; words > 0; words--) {
-      take(
-          "\\b(?:in|on|among) (?:the )?((?:[\\p{L}\\d_-]+ ){"
-              + (words - 1)
-              + "}[\\p{L}\\d_-]+)(?: (?:sector|markets|coins))?",
-          it -> {
-            List<String> members =
-                sectors.stream()
-                    .filter(sector -> sector.isNamed(it.group(1)))
-                    .flatMap(sector -> sector.symbols().stream())
-                    .filter(revision.symbols()::contains)
-                    .toList();
-            return symbols.addAll(members)
-                && assumptions.add(
-                    "'"
-                        + it.group(1)
-                        + "' means the "
-                        + Units.count(members.size(), "imported market")
-                        + " with that tag today");
-          });
+  private boolean takeStep(int then, List<String> subject) {
+    if (!steps.isEmpty()
+        || setups.isEmpty()
+        || !(phraseAt(then + 1) instanceof Condition second)
+        || !(phraseAt(then + 2) instanceof Span span)
+        || !FeatureRegistry.SPANS.contains(span(span.minutes()))) {
+      return false;
     }
+    reading.assume(second.assumption());
+    steps.addAll(setups);
+    setups.clear();
+    steps.add(new Setup(items.get(then + 1), second, subject));
+    within = span(span.minutes());
+    return true;
   }
 
-  private void take(String pattern, Predicate<MatchResult> reader) {
-    text = Pattern.compile(pattern).matcher(text).replaceAll(it -> reader.test(it) ? "|" : "$0");
+  private void setup(Item item, Move move, List<String> subject) {
+    Span given = move.span();
+    if (move.onTheWay()
+        || (given != null
+            && (given.tense() == Tense.FUTURE || (given.within() && !setups.isEmpty())))) {
+      reading.reject(item, "If that is the outcome, put 'then' or 'does it' before it.");
+      return;
+    }
+    int span =
+        given != null ? given.minutes() : bars.minutes() == EpochMinutes.DAY ? EpochMinutes.DAY : 0;
+    if (move.size() == null
+        || span == 0
+        || FeatureRegistry.find(id("ret_" + span(span))).isEmpty()) {
+      reading.reject(
+          item,
+          "A move in a condition needs its size and a span of up to a year, as in 'fell 2% in an"
+              + " hour'.");
+      return;
+    }
+    if (given == null || given.within()) {
+      reading.assume(item, "from close to close over " + span(span));
+    }
+    lastMove = new Move(move.up(), move.size(), new Span(span, false, Tense.FUTURE), false);
+    String operator = (move.up() ? "gt" : "lt") + (move.size() == 0 ? "" : "e");
+    setups.add(
+        new Setup(
+            item,
+            new Condition(
+                "ret_" + span(span), operator, move.up() ? move.size() : 0 - move.size(), null),
+            subject));
   }
 
-  private void condition(String pattern, Predicate<MatchResult> reader) {
-    text =
-        Pattern.compile(PLAIN + pattern)
-            .matcher(text)
-            .replaceAll(
-                it -> reader.test(it) ? Character.toString(CONDITION + clauses.size() - 1) : "$0");
+  private ObjectNode write() {
+    Set<String> named = new TreeSet<>();
+    setupMarkets.forEach(it -> named.addAll(((Markets) it.phrase()).symbols()));
+    boolean crosses =
+        !outcomeMarkets.isEmpty() && !named.isEmpty() && !named.equals(outcomeMarkets);
+    if (!crosses
+        && named.size() > 1
+        && (setupMarkets.size() > 1 || !setupMarkets.getFirst().isPlace())) {
+      setupMarkets.forEach(
+          it ->
+              reading.reject(
+                  it,
+                  "Say in which market the outcome is, as in 'does DOT rise 1% in an hour'. To"
+                      + " count several together, write 'on LTC and DOT'."));
+    }
+    if (crosses && setupMarkets.size() > 1) {
+      setupMarkets.stream()
+          .filter(Item::isPlace)
+          .forEach(
+              it ->
+                  reading.reject(
+                      it,
+                      "Name each market before its condition, as in 'LTC falls 2% in an hour'."));
+    }
+    List<String> scope = List.copyOf(outcomeMarkets.isEmpty() ? named : outcomeMarkets);
+    reading.assume(
+        scope.isEmpty()
+            ? (revision.symbols().stream()
+                    .allMatch(it -> revision.bars(it).minutes() == bars.minutes())
+                ? "all imported markets"
+                : "all markets with " + bars.label() + " bars; name any other")
+            : scope.size() > 1 ? "the occurrences of these markets are counted together" : null);
+    reading.assume(period == null ? "all imported dates" : null);
+    reading.assume(bars.closes() ? "days are trading days" : null);
+    // "When LTC falls, what does DOT do": a market that is named but bound to nothing would be
+    // lost.
+    Set<String> used = new TreeSet<>();
+    Function<Setup, JsonNode> clause =
+        setup -> {
+          List<String> subject =
+              setupMarkets.size() == 1 && setupMarkets.getFirst().isPlace()
+                  ? List.copyOf(named)
+                  : setup.subject();
+          used.addAll(subject);
+          if (crosses && subject.size() != 1) {
+            reading.reject(
+                setup.item(),
+                "A condition on another market than the outcome's names exactly one, before it.");
+          }
+          String market =
+              crosses && !subject.equals(scope) && !subject.isEmpty()
+                  ? "@" + subject.getFirst()
+                  : "";
+          return Json.array()
+              .add(id(setup.condition().feature()) + market)
+              .add(setup.condition().operator())
+              .add(Json.tree(setup.condition().value()));
+        };
+    Phrase.Period dates = requireNonNullElse(period, allDates(scope));
+    ObjectNode written =
+        Query.document(
+            setups.stream().map(clause).toList(),
+            scope,
+            EpochMinutes.text(dates.from()),
+            EpochMinutes.text(dates.to()));
+    if (!steps.isEmpty()) {
+      ArrayNode list = written.putObject("sequence").put("within", within).putArray("steps");
+      list.addObject()
+          .putArray("all")
+          .addAll(steps.subList(0, steps.size() - 1).stream().map(clause).toList());
+      list.addObject().putArray("all").add(clause.apply(steps.getLast()));
+    }
+    setupMarkets.stream()
+        .filter(it -> crosses && !used.containsAll(((Markets) it.phrase()).symbols()))
+        .forEach(reading::reject);
+    return written;
   }
 
-  private boolean clause(String feature, String operator, double value) {
-    return FeatureRegistry.find(FeatureRegistry.PREFIX + feature).isPresent()
-        && clauses.add(Json.array().add(FeatureRegistry.PREFIX + feature).add(operator).add(value));
+  private Phrase.Period allDates(List<String> scope) {
+    List<Partition> months =
+        revision.symbols().stream()
+            .filter(
+                it ->
+                    scope.isEmpty()
+                        ? revision.bars(it).minutes() == bars.minutes()
+                        : scope.contains(it))
+            .flatMap(it -> revision.partitions(it, DataKind.KLINES).stream())
+            .toList();
+    return new Phrase.Period(
+        months.stream().mapToInt(Partition::first).min().orElseThrow(),
+        months.stream().mapToInt(Partition::last).max().orElseThrow(),
+        null);
   }
 
-  private boolean move(String family, MatchResult move) {
-    boolean down = move.group(1) != null;
-    return clause(
-        family + span(move), down ? "lte" : "gte", down ? -fraction(move) : fraction(move));
+  /** Empty unless every word was read, and some made a condition. */
+  Optional<JsonNode> document() {
+    return reading.unread().isEmpty() && !(setups.isEmpty() && steps.isEmpty())
+        ? Optional.of(document)
+        : Optional.empty();
   }
 
-  private static double fraction(MatchResult move) {
-    return new BigDecimal(move.group(2)).movePointLeft(2).doubleValue();
+  OutcomeMeasure measure() {
+    return measure;
   }
 
-  /** Both patterns that end in a span have two groups before it. */
-  private static String span(MatchResult match) {
-    String number = match.group(3);
-    String span = (number != null && number.matches("\\d+") ? number : "1") + match.group(4);
-    return Map.of("60m", "1h", "1d", "24h", "3d", "72h").getOrDefault(span, span);
+  Reading reading() {
+    return reading;
+  }
+
+  static String id(String feature) {
+    return feature.startsWith("feature.") || feature.startsWith("window.")
+        ? feature
+        : FeatureRegistry.PREFIX + feature;
+  }
+
+  /** Features call a day 24h. */
+  static String span(int minutes) {
+    return minutes == EpochMinutes.DAY ? "24h" : BarSize.label(minutes);
   }
 }

@@ -1,16 +1,24 @@
 package dev.selvedge.market.guide;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
+import dev.selvedge.api.ErrorCode;
+import dev.selvedge.api.LanguageModel;
 import dev.selvedge.api.Positional;
 import dev.selvedge.api.Range;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
+import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.outcome.OutcomeMeasure;
+import dev.selvedge.market.query.Clause;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryErrors.Code;
@@ -18,10 +26,15 @@ import dev.selvedge.market.sector.Sectors;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.Revision;
 import dev.selvedge.market.study.PageLinks;
+import dev.selvedge.market.study.PlainWords;
 import dev.selvedge.market.study.StudyContext;
+import dev.selvedge.market.study.StudyTextFormatter;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -79,31 +92,38 @@ public final class StudyProposalTools {
           String language,
       @Doc("The IANA zone of its dates; UTC by default") @Nullable String timeZone) {}
 
-  record Proposal(
-      @Doc("Absent when no condition was understood") @Nullable JsonNode document,
+  /** A study that has not run. */
+  public record Proposal(
+      @Doc("Absent unless the whole question was understood") @Nullable JsonNode document,
       OutcomeMeasure measure,
       String summary,
       List<String> assumptions,
       List<String> notUnderstood,
       @Doc("What running it would cost; a rerun is free") int allowanceUnits,
       @Nullable String workbenchUrl) {
+    Optional<ToolError> shortfall() {
+      return document == null ? Optional.of(ToolError.invalid(summary)) : Optional.empty();
+    }
+
     View view() {
+      if (document == null) {
+        return new View();
+      }
       View view = new View().line(Tone.STRONG.of(summary));
       assumptions.forEach(it -> view.line(Tone.FAINT.of("Assumed: "), Tone.PLAIN.of(it)));
-      notUnderstood.forEach(
-          it -> view.line(Tone.WARNING.of("Not understood: "), Tone.PLAIN.of(it)));
-      return document == null
-          ? view
-          : view.hint(
-              "Nothing has run. Add `> study.json` to this command, then",
-              "selvedge market run study.json");
+      return view.hint(
+          "Nothing has run. Add `> study.json` to this command, then",
+          "selvedge market run study.json");
     }
   }
 
   private final Supplier<StudyContext> studyContext;
   private final Sectors sectors;
+  private final ToolsetContext context;
 
-  public StudyProposalTools(Supplier<StudyContext> studyContext, Sectors sectors) {
+  public StudyProposalTools(
+      ToolsetContext context, Supplier<StudyContext> studyContext, Sectors sectors) {
+    this.context = context;
     this.studyContext = studyContext;
     this.sectors = sectors;
   }
@@ -123,12 +143,13 @@ public final class StudyProposalTools {
                 Question.class,
                 Proposal.class,
                 "Reads common phrasing, such as 'fell 2% in an hour then rose 1% in 4 hours', into"
-                    + " an unrun study by fixed rules, and lists the words that it did not"
-                    + " understand.")
+                    + " an unrun study by fixed rules. A question is read whole, or refused with"
+                    + " the words that were not read.")
             .command(
                 "market ask", "Turn a question into a study.", "market ask \"fell 2% in an hour\"")
             .view(Proposal::view)
-            .handler((input, _) -> interpret(input)));
+            .shortfall(Proposal::shortfall)
+            .handler(this::interpret));
   }
 
   private Proposal prepare(Study study) {
@@ -153,6 +174,12 @@ public final class StudyProposalTools {
     study.setup().stream()
         .filter(it -> isAssumed(it.provenance()))
         .forEach(it -> assumed.add(it.field() + " " + it.operator() + " " + it.value()));
+    if (EpochMinutes.isDate(study.scope().to())) {
+      assumed.add(
+          "the period ends at 00:00 UTC of "
+              + study.scope().to()
+              + "; to include that day, give the next date");
+    }
     Target target = study.outcome();
     if (isAssumed(study.scope().provenance())) {
       assumed.add("the markets and period");
@@ -169,60 +196,121 @@ public final class StudyProposalTools {
             study.scope().from(),
             study.scope().to()),
         new OutcomeMeasure(target.kind(), target.direction(), target.magnitude(), target.horizon()),
-        assumed,
-        List.of());
+        assumed);
   }
 
   private static boolean isAssumed(@Nullable Provenance provenance) {
     return provenance == null || provenance == Provenance.MODEL_ASSUMED;
   }
 
-  private Proposal propose(
-      JsonNode document, OutcomeMeasure measure, List<String> assumed, List<String> unread) {
+  private Proposal propose(JsonNode document, OutcomeMeasure measure, List<String> assumed) {
     Query query = studyContext.get().query(document, null);
     String summary =
         "When "
-            + query.describe()
+            + PlainWords.condition(query.canonical())
             + ", on "
-            + Units.count(query.symbols().size(), "market")
+            + (query.symbols().size() <= 3
+                ? String.join(", ", query.symbols())
+                : Units.count(query.symbols().size(), "market"))
             + " from "
-            + EpochMinutes.text(query.from())
+            + StudyTextFormatter.time(EpochMinutes.text(query.from()))
             + " to "
-            + EpochMinutes.text(query.to())
-            + ": how often the price "
-            + measure.requireOnLadder().describe()
+            + StudyTextFormatter.time(EpochMinutes.text(query.to()))
+            + " UTC: how often the price "
+            + measure.requireOnLadder().requireWholeBars(query.bars()).describe()
             + ".";
     return new Proposal(
         query.canonical(),
         measure,
         summary,
         assumed,
-        unread,
+        List.of(),
         studyContext.get().costOfScan(query),
         PageLinks.workbench(query.canonical(), measure));
   }
 
-  private Proposal interpret(Question question) {
+  private Proposal interpret(Question question, Call call) {
     Revision revision = studyContext.get().dataStore().revision(null);
+    ZoneId zone = zone(question);
     QuestionParser prose =
-        new QuestionParser(
-            question.language(),
-            requireNonNullElse(question.timeZone(), "UTC"),
-            revision,
-            sectors.all(revision.symbols()));
-    return prose
-        .document()
-        .map(it -> propose(it, prose.measure(), prose.assumptions(), prose.unread()))
-        .orElseGet(
-            () ->
-                new Proposal(
-                    null,
-                    prose.measure(),
-                    "No condition was understood. Write it like 'fell 2% in an hour' or 'ret_1h <="
-                        + " -2%', or use prepare_study.",
-                    prose.assumptions(),
-                    prose.unread(),
-                    0,
-                    null));
+        new QuestionParser(question.language(), zone, revision, sectors.all(revision.symbols()));
+    if (prose.document().isPresent()) {
+      return propose(prose.document().get(), prose.measure(), prose.reading().assumptions());
+    }
+    // A model that calls can write the document itself.
+    LanguageModel model = call.caller().isModel() ? null : context.languageModel().orElse(null);
+    if (model == null) {
+      return refusal(
+          prose.measure(),
+          prose.reading().unread(),
+          (prose.reading().hints().isEmpty()
+                  ? "Write it like 'after a 2% drop in an hour, does it rise 1% within 4 hours?'"
+                  : String.join(" ", prose.reading().hints()))
+              + (call.caller().isModel()
+                  ? " Or use prepare_study."
+                  : " A model reads freer wording, once `selvedge agent setup` has chosen one."));
+    }
+    ModelDrafter.Draft draft;
+    try {
+      draft =
+          call.metered(
+              () -> ModelDrafter.draft(model, question.language(), zone, revision, this::propose));
+    } catch (ToolError e) {
+      call.progress().checkCancelled();
+      return refusal(
+          prose.measure(),
+          prose.reading().unread(),
+          "The model was asked too, in vain: " + e.getMessage());
+    }
+    return draft.notUnderstood().isEmpty()
+        ? propose(draft)
+        : refusal(
+            prose.measure(),
+            draft.notUnderstood(),
+            "The model found no way to put that in a study. Leave it out, or say it another way.");
+  }
+
+  private Proposal propose(ModelDrafter.Draft draft) {
+    JsonNode document = requireNonNull(draft.document());
+    List<Clause> clauses = studyContext.get().query(document, null).allClauses();
+    if (clauses.isEmpty()) {
+      throw ToolError.invalid("The study has no condition on a feature.");
+    }
+    List<String> assumed =
+        new ArrayList<>(
+            List.of("that the model read the question right; check the study against it"));
+    assumed.addAll(draft.assumptions());
+    clauses.stream()
+        .map(it -> PlainWords.name(it.feature()) + " means: " + it.feature().description())
+        .distinct()
+        .forEach(assumed::add);
+    return propose(document, requireNonNull(draft.measure()), assumed);
+  }
+
+  private static Proposal refusal(OutcomeMeasure measure, List<String> unread, String advice) {
+    return new Proposal(
+        null,
+        measure,
+        (unread.isEmpty()
+                ? "No condition was understood. "
+                : unread.stream()
+                    .collect(
+                        joining(
+                            "', '",
+                            "No study was made, because these words were not understood: '",
+                            "'. ")))
+            + advice,
+        List.of(),
+        unread,
+        0,
+        null);
+  }
+
+  private static ZoneId zone(Question question) {
+    try {
+      return ZoneId.of(requireNonNullElse(question.timeZone(), "UTC"));
+    } catch (DateTimeException e) {
+      throw new ToolError(ErrorCode.VALIDATION, "Give a time_zone such as Europe/Paris.", e);
+    }
   }
 }

@@ -33,14 +33,16 @@ record DataFile(Path path, List<RowSpool.Table> tables, ImportNotices findings) 
       return new DataFile(path, tables(path, reader, dataStore), findings);
     } catch (IOException | ToolError | IllegalArgumentException e) {
       progress.checkCancelled();
-      findings.add(
+      // Its one reason says more than a list of its rows.
+      ImportNotices refusal = new ImportNotices();
+      refusal.add(
           ImportNotices.Sort.SKIPPED_FILE,
           path,
           0,
           e instanceof ToolError error
               ? error.getMessage()
               : "It cannot be read: " + e.getMessage() + ".");
-      return new DataFile(path, List.of(), findings);
+      return new DataFile(path, List.of(), refusal);
     }
   }
 
@@ -54,8 +56,10 @@ record DataFile(Path path, List<RowSpool.Table> tables, ImportNotices findings) 
       Path file, Function<String, TableReader> reader, MarketDataStore dataStore)
       throws IOException {
     String name = String.valueOf(file.getFileName());
-    if (name.matches("\\w+-(?!1m-)[0-9]+(s|m|h|d|w|mo)-.*")) {
-      throw ToolError.invalid("Only 1m candles are read.");
+    if (name.contains("-funding_rate.json")) {
+      throw ToolError.invalid(
+          "Freqtrade's funding files do not say how long a rate lasts. Use `selvedge market fetch"
+              + " --data funding`.");
     }
     if (!matches(file, file.resolveSibling(name + ".CHECKSUM"))) {
       throw ToolError.invalid(
@@ -65,6 +69,9 @@ record DataFile(Path path, List<RowSpool.Table> tables, ImportNotices findings) 
     String lower = name.toLowerCase(Locale.ROOT);
     if (lower.endsWith(".zip")) {
       return unzip(file, reader);
+    }
+    if (lower.matches(".*\\.jsonl?(\\.gz|\\.xz)?")) {
+      return reader.apply(name).read(table -> JsonRows.read(Compression.open(file), table::accept));
     }
     if (lower.endsWith(".parquet")) {
       return reader

@@ -10,8 +10,11 @@ record DataLine(Header header, NumberAndDateFormat notation, int number, List<St
   /** Joins a clock to its date, where they have a column each. */
   String time() {
     String time = text("time");
+    if (!header.has("date") || text("date").isEmpty()) {
+      return time;
+    }
     int colon = time.indexOf(':');
-    return colon > 0 && colon <= 2 && header.has("date") ? text("date") + " " + time : time;
+    return (colon > 0 && colon <= 2) || time.matches("\\d{1,6}") ? text("date") + " " + time : time;
   }
 
   long millis() {
@@ -29,7 +32,17 @@ record DataLine(Header header, NumberAndDateFormat notation, int number, List<St
   }
 
   double amount(String column) {
-    double value = signed(column);
+    String cell = text(column);
+    // Quote pages shorten a volume to 1.25M.
+    int power =
+        column.equals("volume") && cell.length() > 1
+            ? "KMB".indexOf(cell.charAt(cell.length() - 1)) + 1
+            : 0;
+    double value =
+        power == 0
+            ? notation.number(cell)
+            : Math.rint(
+                notation.number(cell.substring(0, cell.length() - 1)) * Math.pow(1_000, power));
     if (value < 0) {
       throw fault(column, "is negative");
     }

@@ -3,6 +3,7 @@ package dev.selvedge.market.ingest;
 import static java.lang.Double.isNaN;
 
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
@@ -23,6 +24,7 @@ final class GapFinder {
   private static final int VOLUME = DataKind.KLINES.columns().indexOf(Column.VOLUME);
 
   private final DataKind kind;
+  private final BarSize bars;
   private final Path file;
   private final ImportNotices findings = new ImportNotices();
   private final int[] lines = new int[31 * EpochMinutes.DAY];
@@ -34,7 +36,8 @@ final class GapFinder {
   private int idleRun;
   private int idleLine;
 
-  GapFinder(DataKind kind, Path file) {
+  GapFinder(DataKind kind, BarSize bars, Path file) {
+    this.bars = bars;
     this.kind = kind;
     this.file = file;
   }
@@ -50,7 +53,7 @@ final class GapFinder {
       int at = rows.minute(row) - origin;
       lines[at] = present.get(at) ? lines[at] : rows.line(row);
       present.set(at);
-      idle.set(at, kind == DataKind.KLINES && rows.value(row, VOLUME) == 0);
+      idle.set(at, kind == DataKind.KLINES && bars.isEveryMinute() && rows.value(row, VOLUME) == 0);
     }
   }
 
@@ -69,7 +72,11 @@ final class GapFinder {
       if (before == 0) {
         first = origin + at;
       } else if (origin + at - before > longestStep()) {
-        findings.add(ImportNotices.Sort.GAP, file, lines[at], describe(before, origin + at));
+        findings.add(
+            ImportNotices.Sort.GAP,
+            file,
+            lines[at],
+            describe(before, origin + at - bars.minutes() + 1));
       }
       before = origin + at;
       idleLine = idleRun == 0 ? lines[at] : idleLine;
@@ -88,9 +95,10 @@ final class GapFinder {
 
   private int longestStep() {
     return switch (kind) {
-      case KLINES, MARK, INDEX, PREMIUM, SPOT -> 1;
+      case KLINES, MARK, INDEX, PREMIUM, SPOT ->
+          bars.closes() ? 5 * EpochMinutes.DAY : bars.minutes();
       case METRICS, DEPTH, QUOTES -> 5;
-      case FUNDING, TRADES, LIQUIDATIONS -> Integer.MAX_VALUE;
+      case FUNDING, TRADES, LIQUIDATIONS, EXTRA -> Integer.MAX_VALUE;
     };
   }
 

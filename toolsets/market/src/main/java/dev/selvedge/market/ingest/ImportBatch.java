@@ -2,16 +2,19 @@ package dev.selvedge.market.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.outcome.BaselineOutcomes;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.MarketDataStore;
 import dev.selvedge.market.store.Revision;
 import dev.selvedge.market.store.RevisionBuilder;
 import dev.selvedge.market.store.Rows;
+import dev.selvedge.market.store.TableInfo;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 
 /** One import: files are read side by side, and laid over the stored data in order. */
 final class ImportBatch {
@@ -62,7 +66,7 @@ final class ImportBatch {
                   .limit(5)
                   .map(it -> it.file() + ": " + it.message())
                   .reduce((a, b) -> a + " " + b)
-                  .orElse("No zip, CSV or Parquet file was found there."));
+                  .orElse("No zip, CSV, JSON or Parquet file was found there."));
     }
     Revision revision = draft.commit();
     candleFilesByStart.forEach(
@@ -100,19 +104,59 @@ final class ImportBatch {
                       dataStore,
                       progress))) {
         findings.addAll(file.findings());
-        file.tables().forEach(table -> store(table, file.path()));
+        file.tables().forEach(table -> take(table, file.path()));
       }
     } finally {
       spools.values().forEach(RowSpool::close);
     }
   }
 
-  private void store(RowSpool.Table table, Path file) {
-    GapFinder gaps = new GapFinder(table.kind, file);
+  private void take(RowSpool.Table table, Path file) {
+    TableOrigin source = table.source;
+    if (source == null) {
+      store(table, TableInfo.PLAIN, file);
+      return;
+    }
+    TableInfo stored = draft.market(table.symbol).orElse(null);
+    TableInfo info;
+    RowSpool.Table candles;
+    IntUnaryOperator end;
+    try {
+      CandleSurvey survey = new CandleSurvey(table);
+      BarSize bars = survey.bars(source, stored == null ? null : stored.bars());
+      boolean closes = bars.closes() || (stored != null && stored.bars().closes());
+      info =
+          new TableInfo(
+              null,
+              new BarSize(bars.minutes(), closes),
+              table.kind == DataKind.KLINES ? table.instrument : null);
+      end = survey.ends(info.bars());
+      candles = bars.minutes() == 1 ? table : table.moved(end);
+      if (stored != null && table.kind == DataKind.KLINES) {
+        InstrumentGuard.check(draft, candles, info, stored, source.hints().replace());
+      }
+    } catch (ToolError e) {
+      if (e.code() != ErrorCode.VALIDATION) {
+        throw e;
+      }
+      findings.add(ImportNotices.Sort.SKIPPED_FILE, file, 0, e.getMessage());
+      return;
+    }
+    store(candles, info, file);
+    table.extras.forEach(
+        (name, column) ->
+            column
+                .moved(end)
+                .forEach(
+                    rows -> draft.add(rows, new TableInfo(name, info.bars(), null), (_, _) -> {})));
+  }
+
+  private void store(RowSpool.Table table, TableInfo info, Path file) {
+    GapFinder gaps = new GapFinder(table.kind, info.bars(), file);
     repeats = 0;
     table.forEach(
         rows -> {
-          draft.add(rows, (row, differs) -> noteOverlap(rows, row, differs, file));
+          draft.add(rows, info, (row, differs) -> noteOverlap(rows, row, differs, file));
           gaps.see(rows);
         });
     if (repeats > 0) {
@@ -125,7 +169,7 @@ final class ImportBatch {
     findings.addAll(gaps.finish());
     symbols.add(table.symbol);
     count += table.size();
-    if (table.kind == DataKind.KLINES) {
+    if (table.kind == DataKind.KLINES && info.bars().isEveryMinute()) {
       candleFilesByStart
           .computeIfAbsent(table.symbol, _ -> new HashMap<>())
           .put(gaps.first(), file);

@@ -17,7 +17,8 @@ final class ImportNotices {
     CONFLICT,
     OVERLAP,
     GAP,
-    IDLE
+    IDLE,
+    EXTRA_COLUMN
   }
 
   record Finding(

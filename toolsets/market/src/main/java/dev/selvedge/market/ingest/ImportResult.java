@@ -5,8 +5,10 @@ import dev.selvedge.api.View;
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.Revision;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,9 +30,21 @@ record ImportResult(
               + " that name no symbol. Take them out with `selvedge market remove"
               + " 'synthetic*'`.");
     }
+    Map<BarSize, List<String>> sizes = new LinkedHashMap<>();
+    symbols.stream()
+        .filter(it -> !revision.bars(it).isEveryMinute())
+        .forEach(it -> sizes.computeIfAbsent(revision.bars(it), _ -> new ArrayList<>()).add(it));
+    sizes.forEach(
+        (bars, its) ->
+            notes.add(
+                names(its)
+                    + ": "
+                    + bars.label()
+                    + " bars of a market that "
+                    + (bars.closes() ? "closes, so spans are trading time." : "never closes.")));
     List<String> bare = symbols.stream().filter(it -> !revision.symbols().contains(it)).toList();
     if (!bare.isEmpty()) {
-      notes.add("A study also needs the 1m candles of " + names(bare) + ".");
+      notes.add("A study also needs the candles of " + names(bare) + ".");
     }
     return new ImportResult(symbols, rows, revision.id(), findings.counts, findings.listed, notes);
   }
@@ -40,7 +54,9 @@ record ImportResult(
   }
 
   private static String noun(String sort) {
-    return sort.equals("idle") ? "idle run" : sort.replace('_', ' ');
+    return sort.equals("idle")
+        ? "idle run"
+        : sort.equals("extra_column") ? "column note" : sort.replace('_', ' ');
   }
 
   View view() {
@@ -69,6 +85,6 @@ record ImportResult(
                       .toList()));
     }
     notes.forEach(it -> view.line(Tone.WARNING.of(it)));
-    return view.hint("Next", "selvedge market ask \"price fell 2% in an hour\"");
+    return view.hint("Next", "selvedge market ask \"price fell 2% in a day\"");
   }
 }

@@ -25,6 +25,16 @@ final class NumberAndDateFormat {
 
   private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[-/](\\d\\d?)[-/]\\d{4}\\b");
 
+  private static final Pattern BARE_CLOCK =
+      Pattern.compile("(?:\\d{8}|\\w+[-/.]\\w+[-/.]\\d+) (\\d{1,6})");
+
+  /**
+   * Of a clock without colons: 4 or 6 digits, or 0 while unknown. Spreadsheets drop its first
+   * zeros.
+   */
+  private int clockDigits;
+
+  private boolean doubtfulClock;
   private @Nullable Decimals decimals;
   private @Nullable Dates dates;
   private @Nullable String doubtfulNumber;
@@ -47,14 +57,29 @@ final class NumberAndDateFormat {
     if (dates == null && time.length() >= 8 && (time.charAt(1) < '0' || time.charAt(2) < '0')) {
       learnDate(time, line);
     }
+    String clock = clockDigits == 0 ? bareClock(time) : null;
+    if (clock != null) {
+      doubtfulClock = true;
+      clockDigits = clock.length() > 4 ? 6 : clock.matches("0...|.*[1-9].?") ? 4 : 0;
+    }
     for (int c = 0; decimals == null && c < cells.size(); c++) {
       learnNumber(cells.get(c).strip(), line);
     }
   }
 
+  private static @Nullable String bareClock(String time) {
+    if (time.indexOf(' ') < 0) {
+      return null;
+    }
+    Matcher clock = BARE_CLOCK.matcher(time);
+    return clock.matches() ? clock.group(1) : null;
+  }
+
   /** Whether some line so far reads two ways. */
   boolean isInDoubt() {
-    return (dates == null && doubtfulDate != null) || (decimals == null && doubtfulNumber != null);
+    return (clockDigits == 0 && doubtfulClock)
+        || (dates == null && doubtfulDate != null)
+        || (decimals == null && doubtfulNumber != null);
   }
 
   private void learnDate(String time, int line) {
@@ -95,6 +120,8 @@ final class NumberAndDateFormat {
           doubtfulNumber + " can be read two ways. Give --decimals point or comma.");
     }
     decimals = decimals == null ? Decimals.POINT : decimals;
+    // With seconds, any clock after 01:00 would have had five digits.
+    clockDigits = clockDigits == 0 && doubtfulClock ? 4 : clockDigits;
   }
 
   double number(String cell) {
@@ -102,6 +129,12 @@ final class NumberAndDateFormat {
   }
 
   long millis(String cell) {
-    return TimeParser.millis(cell, dates == Dates.DAY_FIRST);
+    String clock = bareClock(cell);
+    return TimeParser.millis(
+        clock == null || clock.length() > clockDigits
+            ? cell
+            : cell.substring(0, cell.indexOf(' ') + 1)
+                + ("0".repeat(clockDigits - clock.length()) + clock).replaceAll("(..)(?=.)", "$1:"),
+        dates == Dates.DAY_FIRST);
   }
 }

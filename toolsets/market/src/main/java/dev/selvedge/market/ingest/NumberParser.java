@@ -13,7 +13,7 @@ final class NumberParser {
       Pattern.compile(
           "[-+]?(?=\\.?\\d)(\\d*|[1-9]\\d{0,2}([,"
               + " '\u2019]\\d{3}){1,6})(\\.\\d*)?([eE][-+]?\\d{1,3})?");
-  private static final Pattern EMPTY = Pattern.compile("(?i)|nan|null|n/?a");
+  private static final Pattern EMPTY = Pattern.compile("(?i)|-|nan|null|n/?a");
 
   private NumberParser() {}
 
@@ -32,7 +32,10 @@ final class NumberParser {
     if (!isNaN(quick)) {
       return quick;
     }
-    String text = Normalizer.normalize(pointed, Normalizer.Form.NFKC).replace('\u2212', '-');
+    String text =
+        Normalizer.normalize(pointed, Normalizer.Form.NFKC)
+            .replace('\u2212', '-')
+            .replaceFirst("^\\p{Sc} ?| ?\\p{Sc}$", "");
     if (text.endsWith("-")) {
       text = "-" + text.substring(0, text.length() - 1);
     } else if (text.startsWith("(") && text.endsWith(")")) {

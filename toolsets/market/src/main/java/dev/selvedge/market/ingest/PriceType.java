@@ -2,6 +2,7 @@ package dev.selvedge.market.ingest;
 
 import dev.selvedge.market.store.DataKind;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 
 /** Whose prices a file of candles holds. Binance gives all of them one name and one layout. */
@@ -24,6 +25,12 @@ enum PriceType {
 
   /** Goes by the nearest folder, or the file's own name, that tells. */
   static PriceType of(Path file) {
+    // Freqtrade's names.
+    for (PriceType prices : List.of(MARK, INDEX)) {
+      if (file.toString().matches("(?is).*-\\d+[mhd]-" + prices.name() + "\\.json.*")) {
+        return prices;
+      }
+    }
     for (int part = file.getNameCount() - 1; part >= 0; part--) {
       String name = file.getName(part).toString().toLowerCase(Locale.ROOT);
       for (PriceType prices : values()) {

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +46,19 @@ final class RowSpool implements AutoCloseable {
   final class Table {
     final DataKind kind;
     final String symbol;
+
+    /** Of candles: what the file says of them, and its other columns by name. */
+    @Nullable TableOrigin source;
+
+    @Nullable String instrument;
+    Map<String, Table> extras = Map.of();
     private final int width;
     private final Map<Integer, Month> byStart = new TreeMap<>();
     private Month current = new Month();
     private int start;
     private int end;
-    private int previous;
+
     private long size;
-    private int smallestStep = Integer.MAX_VALUE;
 
     private Table(DataKind kind, String symbol) {
       this.kind = kind;
@@ -72,10 +79,7 @@ final class RowSpool implements AutoCloseable {
         heldRows += COST_OF_A_MONTH;
       }
       current.held.add(minute, line, values);
-      if (size++ > 0 && minute != previous) {
-        smallestStep = Math.min(smallestStep, Math.abs(minute - previous));
-      }
-      previous = minute;
+      size++;
       if (++heldRows > MOST_HELD_ROWS) {
         putAside();
       }
@@ -85,9 +89,22 @@ final class RowSpool implements AutoCloseable {
       return size;
     }
 
-    /** The fewest minutes between two rows that follow each other; 1 if all share one minute. */
-    int smallestStep() {
-      return smallestStep == Integer.MAX_VALUE ? 1 : smallestStep;
+    /** The same rows at other minutes. */
+    Table moved(IntUnaryOperator minute) {
+      Table moved = new Table(kind, symbol);
+      // Adding may put held rows aside, which must not happen to those that are being read.
+      putAside();
+      forEach(
+          rows -> {
+            for (int row = 0; row < rows.size(); row++) {
+              int at = row;
+              moved.add(
+                  minute.applyAsInt(rows.minute(row)),
+                  rows.line(row),
+                  IntStream.range(0, width).mapToDouble(c -> rows.value(at, c)).toArray());
+            }
+          });
+      return moved;
     }
 
     /** Hands over runs of one month each: the months in order, and their rows in the file's. */

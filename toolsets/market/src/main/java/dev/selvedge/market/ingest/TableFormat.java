@@ -77,12 +77,13 @@ enum TableFormat {
           "fundingtime",
           "timeutc",
           "timestamputc",
-          "datetimeutc" ->
+          "datetimeutc",
+          "gmttime" ->
           "time";
       case "o", "openprice" -> "open";
       case "h", "highprice" -> "high";
       case "l", "lowprice" -> "low";
-      case "c", "closeprice" -> "close";
+      case "c", "closeprice", "closelast" -> "close";
       case "v", "vol" -> "volume";
       case "quoteassetvolume", "turnover" -> "quotevolume";
       case "trades", "numberoftrades" -> "count";

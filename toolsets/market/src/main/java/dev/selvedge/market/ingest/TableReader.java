@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ final class TableReader {
   private long lastRead = -1;
   private int linesAhead;
   private int titles;
+  private long goodRows;
+  private long badRows;
+  private List<String> lastTitle = List.of();
   private String firstFault = "";
   final NumberAndDateFormat notation;
 
@@ -59,9 +63,16 @@ final class TableReader {
     if (body == null) {
       throw unknown();
     }
-    List<RowSpool.Table> tables = body.rows().finish();
+    List<RowSpool.Table> tables = body.rows().finish(findings);
     if (tables.isEmpty()) {
       throw ToolError.invalid("It has no usable row." + firstFault);
+    }
+    // The few rows that pass then do so by chance, as when the columns are in another order.
+    if (!body.header().isWritten() && badRows > Math.max(goodRows, MOST_TITLE_LINES)) {
+      throw ToolError.invalid(
+          "Most of its rows are not in the order time, open, high, low, close."
+              + firstFault
+              + " Give the columns' numbers, as in --columns low=2,high=3,open=4,close=5.");
     }
     return tables;
   }
@@ -78,6 +89,16 @@ final class TableReader {
       return true;
     }
     Body table = requireNonNull(body);
+    // Yfinance's header goes on for two more lines.
+    if (number <= 3
+        && table.header().isWritten()
+        && cells.size() > 1
+        && cells.getFirst().matches("Ticker|Date|Datetime")) {
+      if (cells.getFirst().equals("Ticker")) {
+        table.rows().nameMarket(cells.get(1));
+      }
+      return true;
+    }
     DataLine line =
         new DataLine(table.header(), notation, (int) Math.min(number, Integer.MAX_VALUE), cells);
     notation.learn(line.time(), cells, line.number());
@@ -98,12 +119,19 @@ final class TableReader {
 
   /** Looks for the header, and says whether this line is data already. */
   private boolean startsBody(List<String> cells) {
-    Header header = Header.of(cells, origin.name()).orElse(null);
+    Header header = Header.of(cells, origin.name(), origin.hints().columns()).orElse(null);
     if (header == null) {
       if (++titles > MOST_TITLE_LINES) {
         throw unknown();
       }
+      lastTitle = titles == 1 || filled(cells) > filled(lastTitle) ? cells : lastTitle;
       return false;
+    }
+    // Headings that are not known may stand in any order, so the usual one cannot be assumed.
+    if (!header.isWritten()
+        && !origin.hints().columns().containsKey("1")
+        && filled(lastTitle) >= Math.min(5, cells.size())) {
+      throw unknown();
     }
     body = new Body(header, new RowMaker(header.layout(), origin, spool));
     return !header.isWritten();
@@ -120,7 +148,9 @@ final class TableReader {
                 + " are needed");
       }
       rows.read(line);
+      goodRows++;
     } catch (IllegalArgumentException e) {
+      badRows++;
       if (firstFault.isEmpty()) {
         firstFault = " Line " + line.number() + ": " + e.getMessage() + ".";
       }
@@ -132,7 +162,18 @@ final class TableReader {
     }
   }
 
-  private static ToolError unknown() {
+  private static long filled(List<String> cells) {
+    return cells.stream().filter(it -> !it.isBlank()).count();
+  }
+
+  private ToolError unknown() {
+    if (filled(lastTitle) >= 5) {
+      return ToolError.invalid(
+          "Its headings are not all known: "
+              + Texts.shorten(String.join(", ", lastTitle), 200)
+              + ". Say which is which with --columns 'time=HEADING,open=HEADING,...', for those of"
+              + " date, time, open, high, low, close and volume that it has.");
+    }
     return ToolError.invalid(
         "It has no header that is known. Candles need the columns time, open, high, low and close;"
             + " other data needs all of Binance's.");

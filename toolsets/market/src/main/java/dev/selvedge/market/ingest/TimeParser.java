@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Reads times. An {@link IllegalArgumentException} says what is wrong with a cell. */
 final class TimeParser {
-  private static final Pattern EPOCH = Pattern.compile("(\\d{10,19})(\\.\\d{1,9})?");
+  private static final Pattern EPOCH = Pattern.compile("(\\d{9,19})(\\.\\d{1,9})?");
   private static final Pattern SPREADSHEET_DAYS = Pattern.compile("\\d{5}([.,]\\d{1,15})?");
   private static final int SPREADSHEET_1970 = 25_569;
   private static final Pattern WRITTEN =
@@ -35,7 +35,7 @@ final class TimeParser {
             ? (long) NumberParser.plain(cell)
             : spelled(cell, dayFirst);
     if (millis < EpochMinutes.FIRST * 60_000L || millis >= EpochMinutes.LAST * 60_000L) {
-      throw NumberParser.bad(cell, "is not within the years 2009 to 2049");
+      throw NumberParser.bad(cell, "is not within the years 1971 to 2049");
     }
     return millis;
   }
@@ -45,14 +45,15 @@ final class TimeParser {
     if (epoch.matches()) {
       // Its length tells seconds from milliseconds, microseconds and nanoseconds.
       return new BigDecimal(cell)
-          .movePointLeft((epoch.group(1).length() - 10) / 3 * 3 - 3)
+          .movePointLeft((epoch.group(1).length() - 9) / 3 * 3 - 3)
           .longValue();
     }
     if (SPREADSHEET_DAYS.matcher(cell).matches()) {
       return 1_000
           * Math.round((Double.parseDouble(cell.replace(',', '.')) - SPREADSHEET_1970) * 86_400);
     }
-    Matcher parts = WRITTEN.matcher(cell);
+    Matcher parts =
+        WRITTEN.matcher(cell.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)(?= |$)", "$1-$2-$3"));
     if (!parts.matches() || (parts.group("a").length() != 4 && parts.group("c").length() != 4)) {
       throw NumberParser.bad(
           cell,

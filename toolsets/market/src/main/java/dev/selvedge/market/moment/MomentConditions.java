@@ -16,7 +16,7 @@ final class MomentConditions {
   static final List<String> OFFSETS = List.of("1m", "15m", "1h", "4h", "24h");
 
   static final List<Clause> ALL =
-      FeatureRegistry.all().stream().flatMap(MomentConditions::of).toList();
+      FeatureRegistry.fixed().stream().flatMap(MomentConditions::of).toList();
 
   static final String WARNING =
       "These moments were picked knowing what followed, so their readings prove nothing. Check one"

@@ -56,6 +56,7 @@ record MoveQuery(
   OutcomeMeasure measure() {
     return new OutcomeMeasure(
             target.kind(), target.direction(), target.magnitude(), target.horizon())
+        .requireUsualHorizon()
         .requireOnLadder();
   }
 

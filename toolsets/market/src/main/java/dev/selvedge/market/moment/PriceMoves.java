@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.selvedge.api.Call;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.feature.FeatureFrame;
+import dev.selvedge.market.feature.Timeline;
 import dev.selvedge.market.outcome.OutcomeMeasure;
 import dev.selvedge.market.outcome.OutcomeMetrics;
 import dev.selvedge.market.outcome.OutcomeSummary;
@@ -75,13 +76,13 @@ final class PriceMoves {
 
   private static Market find(FeatureFrame frame, Query query, OutcomeMeasure measure) {
     Outcomes outcomes = new Outcomes(frame);
-    int metric = measure.metric();
+    int metric = measure.requireUsualHorizon().requireWholeBars(query.bars()).metric();
+    Timeline timeline = frame.timeline();
     int horizon = OutcomeMetrics.minutes(metric);
     List<Episode> episodes = new ArrayList<>();
     long eligible = 0;
-    for (int t = Math.max(query.from(), frame.origin());
-        t <= Math.min(query.to(), frame.end());
-        t++) {
+    for (int row = timeline.rowFrom(query.from()); row < timeline.rowFrom(query.to() + 1); row++) {
+      int t = timeline.minute(row);
       double outcome = outcomes.one(t, metric);
       eligible += isNaN(outcome) ? 0 : 1;
       if (measure.isMetBy(outcome)) {

@@ -9,6 +9,7 @@ import dev.selvedge.api.Range;
 import dev.selvedge.market.feature.Feature;
 import dev.selvedge.market.feature.FeatureFrame;
 import dev.selvedge.market.feature.FeatureRegistry;
+import dev.selvedge.market.feature.Timeline;
 import dev.selvedge.market.feature.TrendLineDetector;
 import dev.selvedge.market.feature.TrendLines;
 import dev.selvedge.market.query.CanonicalJson;
@@ -17,6 +18,7 @@ import dev.selvedge.market.query.ConditionMask;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryReader;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.MarketDataStore;
@@ -43,12 +45,12 @@ public record Replay(
     @Doc("The study's clauses, if one was given") @Nullable String condition,
     List<Track> tracks,
     @Doc("How far from the price each band of the book reaches, in percent") List<Double> bands,
-    List<Minute> minutes) {
+    List<Minute> minutes,
+    @Doc("The size of each entry of minutes, if it is a longer bar or its market closes")
+        @Nullable Integer barMinutes) {
   public static final int MOST_TRACKS = 8;
 
   private static final int USUAL_REACH = 240;
-  private static final List<String> USUAL_TRACKS =
-      List.of("feature.ret_1h", "feature.realized_vol_1h");
 
   /** A moment, and what to show around it. */
   public record Wanted(
@@ -57,7 +59,7 @@ public record Replay(
       @Doc("A scan, whose features are charted and whose true minutes are marked")
           @Nullable JsonNode document,
       @Doc("Features to chart") @Range(max = MOST_TRACKS) List<String> features,
-      @Doc("Minutes on each side of the moment; 240 by default")
+      @Doc("Minutes, or longer bars, on each side of the moment; 240 by default")
           @Range(min = 10, max = EpochMinutes.DAY)
           @Nullable Integer minutes,
       @Doc(StudyContext.REVISION) @Nullable String datasetRevision) {}
@@ -96,13 +98,18 @@ public record Replay(
     Query study =
         wanted.document() == null ? null : QueryReader.read(wanted.document(), () -> revision);
     List<Clause> clauses = study == null ? List.of() : study.allClauses();
-    List<Feature> features = followed(wanted.features(), clauses);
+    List<Feature> features = followed(wanted.features(), clauses, revision.bars(wanted.symbol()));
     List<TrendLineDetector> detectors =
         features.stream().flatMap(it -> TrendLineDetector.of(it).stream()).distinct().toList();
     MarketMoment moment = new MarketMoment(wanted.symbol(), wanted.at());
     int reach = requireNonNullElse(wanted.minutes(), USUAL_REACH);
     // A window and a sequence reach back a day each.
-    FeatureFrame frame = moment.frame(dataStore, revision, reach + 2 * EpochMinutes.DAY, reach);
+    BarSize bars = revision.bars(wanted.symbol());
+    // Bars of a market that closes lie up to six times as far apart, and farther over a holiday.
+    int span = bars.isEveryMinute() ? reach : 6 * reach * bars.minutes() + EpochMinutes.WEEK;
+    FeatureFrame frame = moment.frame(dataStore, revision, span + 2 * EpochMinutes.DAY, span);
+    Timeline timeline = frame.timeline();
+    int row = timeline.row(moment.minute());
     BitSet holds = study == null ? new BitSet() : ConditionMask.of(frame, study).holds();
     return new Replay(
         wanted.symbol(),
@@ -111,7 +118,8 @@ public record Replay(
         study == null ? null : study.describe(),
         features.stream().map(it -> track(it, clauses)).toList(),
         OrderBookFormat.BANDS,
-        IntStream.rangeClosed(moment.minute() - reach, moment.minute() + reach)
+        IntStream.range(Math.max(0, row - reach), Math.min(timeline.length(), row + reach + 1))
+            .map(timeline::minute)
             .filter(t -> !isNaN(frame.close().at(t)))
             .mapToObj(
                 t ->
@@ -119,17 +127,22 @@ public record Replay(
                         EpochMinutes.text(t),
                         CANDLE.stream().map(it -> frame.column(it).at(t)).toList(),
                         present(RECORDED, Column::label, it -> frame.column(it).at(t)),
-                        holds.get(t - frame.origin()),
+                        holds.get(timeline.row(t)),
                         readings(frame, features, t),
                         present(
                             detectors,
                             TrendLineDetector::label,
                             it -> linePrice(frame.trendLines(it), t)),
                         depth(frame, t)))
-            .toList());
+            .toList(),
+        bars.isEveryMinute() ? null : bars.minutes());
   }
 
-  private static List<Feature> followed(List<String> named, List<Clause> clauses) {
+  private static List<Feature> followed(List<String> named, List<Clause> clauses, BarSize bars) {
+    List<String> usual =
+        bars.minutes() == 1
+            ? List.of("feature.ret_1h", "feature.realized_vol_1h")
+            : List.of("feature.roc_1", "feature.atr_pct_14");
     List<String> ids =
         Stream.concat(
                 named.stream()
@@ -139,7 +152,7 @@ public record Replay(
             .distinct()
             .limit(MOST_TRACKS)
             .toList();
-    return (ids.isEmpty() ? USUAL_TRACKS : ids)
+    return (ids.isEmpty() ? usual : ids)
         .stream()
             .map(
                 id ->

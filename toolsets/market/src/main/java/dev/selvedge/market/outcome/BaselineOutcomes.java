@@ -24,14 +24,18 @@ public final class BaselineOutcomes {
 
   public BaselineOutcomes(MarketDataStore dataStore) {
     this.dataStore = dataStore;
-    months = new DerivedCache(dataStore.folder().resolve("cache/reference-v3"));
+    months = new DerivedCache(dataStore.folder().resolve("cache/reference-v4"));
   }
 
   /** Counts the months that are new, so that the first study need not. */
   public void prepare(Revision revision, Progress progress) {
     dataStore.each(
         revision.partitions().stream()
-            .filter(it -> it.kind() == DataKind.KLINES && !months.has(name(revision, it)))
+            .filter(
+                it ->
+                    it.kind() == DataKind.KLINES
+                        && it.bars().isEveryMinute()
+                        && !months.has(name(revision, it)))
             .toList(),
         "Counting outcomes",
         progress,
@@ -41,6 +45,10 @@ public final class BaselineOutcomes {
   /** Adds one market's minutes of a period to a tally. */
   public void addTo(
       DailyCounts tally, Revision revision, String symbol, Outcomes outcomes, int from, int to) {
+    if (!revision.bars(symbol).isEveryMinute()) {
+      tally.add(DailyCounts.of(outcomes, outcomes.candles(from, to)));
+      return;
+    }
     // A day is whole if the period leaves out none of its candles, as where the data starts.
     int firstDay =
         from / EpochMinutes.DAY

@@ -20,8 +20,13 @@ public record Bootstrap(List<Double> rate, List<Double> lift) {
 
   /** {@code seed} is a hash, in hexadecimal. */
   public static Bootstrap of(
-      DailyCounts matched, DailyCounts reference, int metric, double rung, String seed) {
-    int span = Math.ceilDiv(OutcomeMetrics.minutes(metric), EpochMinutes.DAY);
+      DailyCounts matched,
+      DailyCounts reference,
+      int metric,
+      int horizon,
+      double rung,
+      String seed) {
+    int span = Math.ceilDiv(horizon, EpochMinutes.DAY);
     Map<Integer, long[]> sums = new TreeMap<>();
     for (int day : reference.anchorsByDay().keySet()) {
       long[] block = sums.computeIfAbsent(day / span, _ -> new long[4]);

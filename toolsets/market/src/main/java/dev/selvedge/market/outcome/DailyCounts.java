@@ -15,7 +15,11 @@ import java.util.TreeMap;
 /** For each UTC day: a number of anchors, and how many fell in each bucket of each metric. */
 public final class DailyCounts {
   private static final int ANCHORS = OutcomeMetrics.COUNT * ThresholdBuckets.BUCKETS;
-  private static final int WIDTH = ANCHORS + 1;
+
+  /** Where the counts of outcomes that are exactly 0 start. Their bucket has small rises too. */
+  private static final int UNCHANGED = ANCHORS + 1;
+
+  private static final int WIDTH = UNCHANGED + OutcomeMetrics.COUNT;
   private static final VarHandle SHORTS =
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
   private static final VarHandle INTS =
@@ -27,6 +31,7 @@ public final class DailyCounts {
   public static DailyCounts of(Outcomes outcomes, int[] minutes) {
     DailyCounts tally = new DailyCounts();
     double[] metrics = new double[OutcomeMetrics.COUNT];
+    Arrays.fill(metrics, Double.NaN);
     int day = -1;
     int[] counts = {};
     for (int minute : minutes) {
@@ -45,6 +50,7 @@ public final class DailyCounts {
     for (int m = 0; m < OutcomeMetrics.COUNT; m++) {
       if (!isNaN(metrics[m])) {
         counts[m * ThresholdBuckets.BUCKETS + ThresholdBuckets.bucket(metrics[m])]++;
+        counts[UNCHANGED + m] += metrics[m] == 0 ? 1 : 0;
       }
     }
   }
@@ -107,7 +113,14 @@ public final class DailyCounts {
         i++) {
       sum += counts[i];
     }
-    return sum;
+    return counts != null && rung == ThresholdBuckets.ANY_RISE
+        ? sum - counts[UNCHANGED + metric]
+        : sum;
+  }
+
+  /** As {@link #count}, over all days. */
+  long total(int metric, double rung) {
+    return days.keySet().stream().mapToLong(day -> count(day, metric, rung)).sum();
   }
 
   /** Each day, then the position and size of each of its counts but the zeros, then -1. */

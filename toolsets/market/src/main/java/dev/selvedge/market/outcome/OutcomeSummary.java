@@ -88,7 +88,13 @@ public record OutcomeSummary(Map<String, Metric> metrics, @Nullable List<Day> oc
                         usual,
                         rung,
                         isHeadline(OutcomeMetrics.NAMES.get(metric), rung)
-                            ? Bootstrap.of(tally, reference, metric, rung, seed)
+                            ? Bootstrap.of(
+                                tally,
+                                reference,
+                                metric,
+                                OutcomeMetrics.minutes(metric),
+                                rung,
+                                seed)
                             : new Bootstrap(List.of(), List.of())))
             .toList();
     List<Bin> bins =
@@ -111,12 +117,26 @@ public record OutcomeSummary(Map<String, Metric> metrics, @Nullable List<Day> oc
         && !metric.startsWith(rung > 0 ? "mae" : "mfe");
   }
 
-  static Rung rung(long[] buckets, long[] usual, double rung, Bootstrap intervals) {
-    long count = meeting(buckets, rung);
-    double rate = (double) count / Arrays.stream(buckets).sum();
-    double baseline = (double) meeting(usual, rung) / Arrays.stream(usual).sum();
-    return new Rung(
+  private static Rung rung(long[] buckets, long[] usual, double rung, Bootstrap intervals) {
+    return rung(
         rung > 0 ? "gte" : "lte",
+        rung,
+        meeting(buckets, rung),
+        Arrays.stream(buckets).sum(),
+        (double) meeting(usual, rung) / Arrays.stream(usual).sum(),
+        intervals);
+  }
+
+  static Rung rung(
+      String operator,
+      double rung,
+      long count,
+      long present,
+      double baseline,
+      Bootstrap intervals) {
+    double rate = (double) count / present;
+    return new Rung(
+        operator,
         rung,
         count,
         rounded(rate),

@@ -1,8 +1,8 @@
 package dev.selvedge.market.outcome;
 
 /**
- * The highest or lowest price of any range longer than a block: its two ragged ends are read
- * directly, and the whole blocks between come from a table of spans that grow fourfold.
+ * The highest or lowest price of any range: its two ragged ends are read directly, and the whole
+ * blocks between come from a table of spans that grow fourfold.
  *
  * <p>Prices are compared as keys made of their bits, which needs no branch: the more extreme price
  * has the greater key, and NaN the least.
@@ -49,9 +49,9 @@ final class RangeExtremes {
   double through(int from, int to, long start) {
     int first = from / BLOCK + 1;
     int last = to / BLOCK;
-    long most = scan(last * BLOCK, to, start);
+    long most = first > last ? scan(from, to, Long.MIN_VALUE) : scan(last * BLOCK, to, start);
     if (first < last) {
-      int level = (31 - Integer.numberOfLeadingZeros(last - first)) / 2;
+      int level = Math.min(LEVELS - 1, (31 - Integer.numberOfLeadingZeros(last - first)) / 2);
       int span = 1 << (2 * level);
       for (int b = first; b < last; b += span) {
         most = Math.max(most, table[level][Math.min(b, last - span)]);

@@ -58,7 +58,7 @@ public record SelectedOutcome(
 
   private static Share share(
       OutcomeMeasure measure, DailyCounts tally, DailyCounts reference, String seed) {
-    String metric = OutcomeMetrics.NAMES.get(measure.metric());
+    String metric = measure.metricName();
     long[] buckets = tally.buckets(measure.metric());
     long present = Arrays.stream(buckets).sum();
     long absent = tally.anchors() - present;
@@ -78,12 +78,22 @@ public record SelectedOutcome(
           null,
           "This size is no rung of the ladder in list_features, and is never rounded to one.");
     }
-    Bootstrap intervals =
-        Bootstrap.of(tally, reference, measure.metric(), measure.threshold(), seed);
+    double rung =
+        measure.magnitude() > 0
+            ? measure.threshold()
+            : measure.direction() == OutcomeMeasure.Direction.UP
+                ? ThresholdBuckets.ANY_RISE
+                : -ThresholdBuckets.ANY_RISE;
+    int at = measure.metric();
     return Share.of(
         metric,
         OutcomeSummary.rung(
-            buckets, reference.buckets(measure.metric()), measure.threshold(), intervals),
+            measure.operator(),
+            measure.threshold(),
+            tally.total(at, rung),
+            present,
+            (double) reference.total(at, rung) / reference.total(at, 0),
+            Bootstrap.of(tally, reference, at, measure.minutes(), rung, seed)),
         present,
         absent);
   }

@@ -12,6 +12,9 @@ public final class ThresholdBuckets {
       List.of(0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0, 2.0, 4.0);
   public static final int BUCKETS = 28;
 
+  /** The rung that every rise meets; every fall meets its negative. */
+  static final double ANY_RISE = Double.MIN_VALUE;
+
   private static final int FALLS = 12;
 
   /** The rises, then the falls. */

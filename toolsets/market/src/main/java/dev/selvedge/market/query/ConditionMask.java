@@ -1,6 +1,7 @@
 package dev.selvedge.market.query;
 
 import dev.selvedge.market.feature.FeatureFrame;
+import dev.selvedge.market.feature.Timeline;
 import dev.selvedge.market.store.EpochMinutes;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -8,14 +9,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Where a condition can be told and where it holds, by minutes from the frame's origin. A minute
- * without a candle is never eligible.
+ * Where a condition can be told and where it holds, by the rows of a frame. A minute without a
+ * candle is never eligible.
  */
-public record ConditionMask(int origin, BitSet eligible, BitSet holds) {
+public record ConditionMask(Timeline timeline, BitSet eligible, BitSet holds) {
   public static ConditionMask of(FeatureFrame frame, List<Clause> clauses) {
     BitSet candles = frame.close().present();
     ConditionMask truth =
-        new ConditionMask(frame.origin(), (BitSet) candles.clone(), (BitSet) candles.clone());
+        new ConditionMask(frame.timeline(), (BitSet) candles.clone(), (BitSet) candles.clone());
     clauses.forEach(clause -> clause.narrow(frame, truth.eligible, truth.holds));
     return truth;
   }
@@ -31,11 +32,12 @@ public record ConditionMask(int origin, BitSet eligible, BitSet holds) {
     int[] starts = new int[steps.size()];
     Arrays.fill(starts, -EpochMinutes.WEEK);
     BitSet completed = new BitSet();
-    for (int i = 0; i <= frame.end() - frame.origin(); i++) {
+    for (int i = 0; i < frame.timeline().length(); i++) {
+      int minute = frame.timeline().minute(i);
       for (int s = steps.size() - 1; s >= 0; s--) {
         if (steps.get(s).holds.get(i)) {
-          starts[s] = s == 0 ? i : starts[s - 1];
-          if (s == steps.size() - 1 && i - starts[s] <= query.within()) {
+          starts[s] = s == 0 ? minute : starts[s - 1];
+          if (s == steps.size() - 1 && minute - starts[s] <= query.within()) {
             completed.set(i);
           }
         }
@@ -50,8 +52,8 @@ public record ConditionMask(int origin, BitSet eligible, BitSet holds) {
   /** The members of one of the two sets that lie in a period. */
   public BitSet during(BitSet minutes, int from, int to) {
     BitSet part = new BitSet();
-    int start = Math.max(0, from - origin);
-    int end = Math.min(minutes.length(), to - origin + 1);
+    int start = timeline.rowFrom(from);
+    int end = Math.min(minutes.length(), timeline.rowFrom(to + 1));
     if (start < end) {
       part.set(start, end);
     }
@@ -67,11 +69,16 @@ public record ConditionMask(int origin, BitSet eligible, BitSet holds) {
     while (i >= 0) {
       boolean counts =
           rule.trigger() == Query.Trigger.TRUE_MINUTE
-              || (i > 0 && eligible.get(i - 1) && !holds.get(i - 1));
+              || (i > 0
+                  && eligible.get(i - 1)
+                  && !holds.get(i - 1)
+                  && timeline.isUnbroken(i - 1, i));
       if (counts) {
-        kept.add(origin + i);
+        kept.add(timeline.minute(i));
       }
-      i = candidates.nextSetBit(i + (counts ? rule.spacingMinutes() : 1));
+      i =
+          candidates.nextSetBit(
+              counts ? timeline.rowFrom(timeline.minute(i) + rule.spacingMinutes()) : i + 1);
     }
     return kept.build().toArray();
   }

@@ -1,10 +1,15 @@
 package dev.selvedge.market.query;
 
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.market.feature.FeatureFrame;
 import dev.selvedge.market.feature.FeatureRegistry;
+import dev.selvedge.market.store.BarSize;
+import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.Revision;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +74,19 @@ public record Query(
     return Key.of(SCHEMA, revision, canonical);
   }
 
+  /** The size of the bars, which all its markets share. */
+  public BarSize bars() {
+    return symbols.isEmpty() ? BarSize.MINUTE : revision.bars(symbols.getFirst());
+  }
+
+  /** Whether the document leaves the markets open. */
+  public boolean isOfAllMarkets() {
+    return canonical
+        .at("/where/all")
+        .valueStream()
+        .noneMatch(it -> it.path(0).asString().equals(SYMBOL));
+  }
+
   public List<Clause> allClauses() {
     return Stream.concat(clauses.stream(), steps.stream().flatMap(List::stream)).toList();
   }
@@ -119,11 +137,6 @@ public record Query(
     return parts.isEmpty() ? "any minute" : String.join(" and ", parts);
   }
 
-  /** The minutes of the period, over all symbols. */
-  public long buckets() {
-    return Math.max(0L, to - from + 1L) * symbols.size();
-  }
-
   /** The document without what only arranges its rows. */
   public ObjectNode definition() {
     return canonical.deepCopy().without(List.of("sort", "page"));
@@ -147,5 +160,49 @@ public record Query(
     return given.size() == 1 && given.getFirst().startsWith("[")
         ? Json.parse(given.getFirst(), "symbols").valueStream().map(it -> it.asString("")).toList()
         : given;
+  }
+
+  /** The same document, with a period that ends on a bare date reaching to the end of that day. */
+  public static JsonNode withWholeLastDay(JsonNode document) {
+    JsonNode copy = document.deepCopy();
+    for (JsonNode clause : copy.at("/where/all")) {
+      if (clause instanceof ArrayNode triple && triple.path(0).asString("").equals(TIME)) {
+        if (triple.path(2) instanceof ArrayNode ends && ends.path(1).isString()) {
+          ends.set(1, EpochMinutes.endOfDay(ends.path(1).asString()));
+        } else if (triple.path(1).asString("").equals("lte") && triple.path(2).isString()) {
+          triple.set(2, EpochMinutes.endOfDay(triple.path(2).asString()));
+        }
+      }
+    }
+    return copy;
+  }
+
+  /** What the clauses read at an occurrence. */
+  public Map<String, JsonNode> readings(FeatureFrame frame, int minute) {
+    Map<String, JsonNode> setup = new TreeMap<>();
+    anchorClauses()
+        .forEach(
+            it ->
+                setup.put(
+                    it.feature().id(), it.feature().show(frame.feature(it.feature()).at(minute))));
+    return setup;
+  }
+
+  /** The same on other data, for work that needs no key. */
+  public Query on(Revision other) {
+    return new Query(
+        canonical,
+        other,
+        clauses,
+        steps,
+        within,
+        symbols,
+        from,
+        to,
+        rule,
+        sort,
+        descending,
+        limit,
+        cursor);
   }
 }

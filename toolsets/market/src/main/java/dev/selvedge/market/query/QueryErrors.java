@@ -19,6 +19,7 @@ public final class QueryErrors {
     OUTCOME_IN_PREDICATE,
     UNKNOWN_SYMBOL,
     DATA_NOT_IMPORTED,
+    BAR_SIZE_UNSUPPORTED,
     LIMIT_EXCEEDED,
     INVALID_CURSOR,
     COHORT_SEQUENCE_UNSUPPORTED,
@@ -37,6 +38,17 @@ public final class QueryErrors {
     QueryErrors faults = new QueryErrors();
     faults.add(code, field, message);
     return faults.error();
+  }
+
+  /** The same refusal for someone at a page, who has no use for codes and the names of tools. */
+  public static ToolError forPerson(ToolError error) {
+    String plain =
+        String.valueOf(error.getMessage())
+            .replaceAll(
+                "(?m)^[A-Z_]+ at (feature\\.|identity\\.|times\\.)?| Call \\w+\\.| prepare_study"
+                    + " writes one\\.| Pass it as .*| Use run_scan\\.",
+                "");
+    return plain.equals(error.getMessage()) ? error : new ToolError(error.code(), plain, error);
   }
 
   public void add(Code code, String field, String message) {

@@ -3,11 +3,8 @@ package dev.selvedge.market.query;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.formats.json.Json;
-import dev.selvedge.formats.text.DidYouMean;
-import dev.selvedge.formats.text.Texts;
 import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.query.QueryErrors.Code;
-import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.Revision;
 import java.time.Instant;
@@ -309,19 +306,8 @@ public final class QueryReader {
   }
 
   private Query apply(Revision revision) {
-    List<String> scope = symbols == null ? revision.symbols() : List.copyOf(symbols);
-    scope.stream()
-        .filter(it -> !revision.symbols().contains(it))
-        .forEach(
-            it ->
-                faults.add(
-                    Code.UNKNOWN_SYMBOL,
-                    Query.SYMBOL,
-                    "No candles are imported for '"
-                        + Texts.shorten(it, 40)
-                        + "'."
-                        + DidYouMean.suggest(Texts.head(it, 40), revision.symbols())
-                        + " Call list_instruments."));
+    List<String> scope = symbols == null ? DataNeeds.usualScope(revision) : List.copyOf(symbols);
+    scope.forEach(it -> DataNeeds.checkSymbol(revision, it, Query.SYMBOL, faults));
     faults.refuseIfAny();
     JsonNode cursor = document.path("page").path("cursor");
     Query query =
@@ -341,19 +327,7 @@ public final class QueryReader {
             canonical.path("sort").path(1).asString().equals("desc"),
             canonical.path("page").path("limit").asInt(),
             cursor.isString() ? cursor.asString() : null);
-    for (Clause clause : query.allClauses()) {
-      for (DataKind kind : clause.feature().inputs()) {
-        if (!scope.isEmpty()
-            && scope.stream().allMatch(symbol -> revision.partitions(symbol, kind).isEmpty())) {
-          faults.add(
-              Code.DATA_NOT_IMPORTED,
-              clause.feature().id(),
-              "The feature exists, but none of these markets has "
-                  + kind.label()
-                  + " data. Import it with `selvedge market import`.");
-        }
-      }
-    }
+    DataNeeds.check(query, faults);
     faults.refuseIfAny();
     return query;
   }

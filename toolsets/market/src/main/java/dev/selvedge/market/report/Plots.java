@@ -1,72 +1,114 @@
 package dev.selvedge.market.report;
 
 import static dev.selvedge.html.Html.tag;
+import static java.lang.Double.NaN;
+import static java.lang.Double.isNaN;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
-import dev.selvedge.market.moment.MomentTools;
+import dev.selvedge.market.moment.Replay;
+import dev.selvedge.market.outcome.OutcomeSummary;
 import dev.selvedge.market.outcome.ThresholdBuckets;
 import dev.selvedge.market.query.CanonicalJson;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.study.PlainWords;
 import dev.selvedge.market.study.ScanResult;
 import dev.selvedge.market.study.StudyTextFormatter;
+import dev.selvedge.market.trade.EquityCurve;
+import dev.selvedge.market.trade.TradeView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleUnaryOperator;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
+import tools.jackson.databind.JsonNode;
 
-/** The market's charts, as SVG that needs no style sheet and no script. */
-final class Plots {
-  private static final int WIDTH = 1_000;
+/**
+ * The market's charts, as SVG that needs no script. Across, everything is placed in percent, so
+ * that a chart fits any screen while its text keeps its size.
+ */
+public final class Plots {
+  private static final String LINE = "#4f74c9";
+  private static final String MARK = "#d9803a";
 
-  /** Room on the left for the labels of the scale. */
-  private static final int LEFT = 84;
+  /** Where a plot starts and ends across, in percent. */
+  private static final double LEFT = 1;
 
-  private static final String MATCHED = "#4f74c9";
-  private static final String REFERENCE = "#d9803a";
+  private static final double RIGHT = 99;
+  private static final int TOP = 20;
 
-  private Plots() {}
+  private final Html svg;
+  private final int height;
+  private final double top;
+  private final double bottom;
 
-  /**
-   * The share of each bucket among the occurrences and among all minutes, with every edge named.
-   */
-  static Html histogram(ScanResult.Distribution spread) {
+  private Plots(
+      String title, int height, double top, double bottom, DoubleFunction<String> format) {
+    this.height = height;
+    this.top = top;
+    this.bottom = bottom;
+    svg =
+        tag("svg")
+            .with("width", "100%")
+            .with("height", TOP + height + 24)
+            .with("role", "img")
+            .with("aria-label", title);
+    DoubleStream.of(top, (top + bottom) / 2, bottom)
+        .distinct()
+        .filter(it -> height > 100 || it == top || it == bottom)
+        .forEach(
+            it ->
+                svg.add(
+                    box(0, y(it), 100, 0.6, "#8888"),
+                    label(0, y(it) - 4, "start", format.apply(it))));
+  }
+
+  /** The share of each bucket among the occurrences and in the reference. */
+  public static Html histogram(ScanResult.Distribution spread, String noun) {
     int[] used =
         IntStream.range(0, ThresholdBuckets.BUCKETS)
             .filter(b -> spread.reference().get(b) > 0)
             .toArray();
     if (used.length == 0) {
-      return Ui.empty("No minute has this outcome.");
+      return Ui.empty("No " + noun + " has this outcome.");
     }
     List<List<Long>> sets = List.of(spread.matched(), spread.reference());
     List<Long> totals = sets.stream().map(it -> it.stream().reduce(0L, Long::sum)).toList();
-    double top = 0;
-    for (int s = 0; s < sets.size(); s++) {
-      top = Math.max(top, (double) Collections.max(sets.get(s)) / Math.max(1, totals.get(s)));
-    }
-    top = Math.ceil(top * 10) / 10;
-    Html plot = canvas(270, spread.metric() + " of the occurrences beside that of all minutes");
-    for (int line = 0; line <= 2; line++) {
-      plot.add(rule(240 - 100 * line, percent(top * line / 2)));
-    }
-    double step = (WIDTH - LEFT - 20.0) / (used[used.length - 1] - used[0] + 1);
-    for (int b = used[0]; b <= used[used.length - 1] + 1; b++) {
-      double x = LEFT + (b - used[0]) * step;
-      plot.add(label(x, 260, "middle", edge(b - 1)));
-      for (int s = 0; s < sets.size() && b <= used[used.length - 1]; s++) {
-        double height = 200.0 * sets.get(s).get(b) / Math.max(1, totals.get(s)) / top;
-        plot.add(
-            box(
-                    x + step * (0.1 + 0.4 * s),
-                    240 - height,
-                    step * 0.38,
-                    height,
-                    s == 0 ? MATCHED : REFERENCE)
+    double most =
+        IntStream.range(0, 2)
+            .mapToDouble(s -> (double) Collections.max(sets.get(s)) / Math.max(1, totals.get(s)))
+            .max()
+            .orElseThrow();
+    Plots plot =
+        new Plots(
+            spread.metric() + " of the occurrences beside the reference",
+            180,
+            Math.ceil(most * 10) / 10,
+            0,
+            Plots::percent);
+    int last = used[used.length - 1];
+    double step = 88.0 / (last - used[0] + 1);
+    int zero = ThresholdBuckets.EDGES.indexOf(0.0) + 1;
+    for (int b = used[0]; b <= last + 1; b++) {
+      double x = 7 + (b - used[0]) * step;
+      plot.svg.add(
+          plot.axis(x, "middle", edge(b - 1))
+              .with("class", (b - zero) % 4 == 0 ? "major" : "minor"));
+      for (int s = 0; s < 2 && b <= last; s++) {
+        double y = plot.y((double) sets.get(s).get(b) / Math.max(1, totals.get(s)));
+        plot.svg.add(
+            box(x + step * (0.1 + 0.4 * s), y, step * 0.38, plot.y(0) - y, s == 0 ? LINE : MARK)
                 .add(
                     tag(
                         "title",
@@ -79,111 +121,184 @@ final class Plots {
                             + Units.number(totals.get(s)))));
       }
     }
-    return plot.add(
-        box(LEFT, 6, 12, 12, MATCHED),
-            label(LEFT + 18, 17, "start", Units.count(totals.get(0), "occurrence")),
-        box(LEFT + 200, 6, 12, 12, REFERENCE),
-            label(LEFT + 218, 17, "start", "all " + Units.count(totals.get(1), "minute")));
+    return tag(
+        "div.plot",
+        tag(
+            "p.faint",
+            tag("span.key.series-0", Units.count(totals.get(0), "occurrence")),
+            " ",
+            tag("span.key.series-1", "all " + Units.count(totals.get(1), noun))),
+        plot.svg);
   }
 
-  static Html candles(MomentTools.Snapshot moment) {
-    double top =
-        moment.candles().stream().mapToDouble(MomentTools.Candle::high).max().orElseThrow();
-    double bottom =
-        moment.candles().stream().mapToDouble(MomentTools.Candle::low).min().orElseThrow();
-    DoubleUnaryOperator y = scale(top, bottom, 260);
-    Html plot = timeline(moment, top, bottom, 260, "Minute candles around the moment");
-    for (MomentTools.Candle it : moment.candles()) {
-      double x = x(moment, it.time());
-      String colour = it.close() >= it.open() ? "#3d9970" : "#d9534f";
-      double bodyTop = y.applyAsDouble(Math.max(it.open(), it.close()));
-      plot.add(
+  public static Html candles(Replay replay) {
+    DoubleSummaryStatistics range =
+        replay.minutes().stream()
+            .flatMap(it -> it.candle().stream())
+            .mapToDouble(it -> it)
+            .summaryStatistics();
+    Plots plot =
+        new Plots(
+            "The candles around the moment",
+            220,
+            range.getMax(),
+            range.getMin(),
+            it ->
+                it >= 1_000
+                    ? StudyTextFormatter.number(it)
+                    : CanonicalJson.number(requireNonNull(OutcomeSummary.rounded(it))));
+    double[] x = plot.mark(replay);
+    double width = step(x) * 0.7;
+    for (int i = 0; i < x.length; i++) {
+      Replay.Minute bar = replay.minutes().get(i);
+      double[] y = bar.candle().stream().mapToDouble(plot::y).toArray();
+      String colour = y[3] <= y[0] ? "#3d9970" : "#d9534f";
+      plot.svg.add(
           tag(
               "g",
               tag(
                   "title",
-                  StudyTextFormatter.time(it.time()) + ": " + CanonicalJson.number(it.close())),
+                  StudyTextFormatter.time(bar.time())
+                      + ": "
+                      + CanonicalJson.number(bar.candle().getLast())),
+              box(x[i] - width / 6, y[1], width / 3, y[2] - y[1], colour),
               box(
-                  x - 0.4,
-                  y.applyAsDouble(it.high()),
-                  0.8,
-                  y.applyAsDouble(it.low()) - y.applyAsDouble(it.high()),
-                  colour),
-              box(
-                  x - 1.4,
-                  bodyTop,
-                  2.8,
-                  0.6 + y.applyAsDouble(Math.min(it.open(), it.close())) - bodyTop,
+                  x[i] - width / 2,
+                  Math.min(y[0], y[3]),
+                  width,
+                  0.8 + Math.abs(y[0] - y[3]),
                   colour)));
     }
-    return plot;
+    return tag("div.plot", plot.svg);
   }
 
-  /** One feature around a moment. The line breaks where it is absent. */
-  static Html feature(MomentTools.Snapshot moment, String id) {
-    DoubleSummaryStatistics range =
-        moment.candles().stream()
-            .flatMap(it -> Stream.ofNullable(it.features().get(id)))
-            .mapToDouble(it -> it)
-            .summaryStatistics();
-    if (range.getCount() == 0) {
+  /**
+   * One feature around a moment, with the study's thresholds. The line breaks where it is absent.
+   */
+  public static Html track(Replay replay, Replay.Track track) {
+    double[] values =
+        replay.minutes().stream()
+            .map(it -> Optional.ofNullable(it.features().get(track.id())))
+            .mapToDouble(it -> it.map(JsonNode::asDouble).orElse(NaN))
+            .toArray();
+    if (DoubleStream.of(values).allMatch(Double::isNaN)) {
       return Ui.empty("Absent throughout.");
     }
-    DoubleUnaryOperator y = scale(range.getMax(), range.getMin(), 80);
+    DoubleSummaryStatistics range =
+        DoubleStream.concat(
+                DoubleStream.of(values).filter(Double::isFinite),
+                track.thresholds().stream().mapToDouble(it -> it))
+            .summaryStatistics();
+    DoubleFunction<String> format = it -> PlainWords.reading(track.id(), Json.tree(it));
+    Plots plot =
+        new Plots(track.id() + " around the moment", 80, range.getMax(), range.getMin(), format);
+    plot.line(plot.mark(replay), values, false);
+    track
+        .thresholds()
+        .forEach(
+            it ->
+                plot.svg.add(
+                    box(0, plot.y(it) - 0.5, 100, 1.2, MARK),
+                    label(100, plot.y(it) - 4, "end", "threshold " + format.apply(it))));
+    return tag("div.plot", plot.svg);
+  }
+
+  public static Html equity(EquityCurve curve) {
+    if (curve.points().isEmpty()) {
+      return Ui.empty("No trade was completed.");
+    }
+    double[] values = curve.points().stream().mapToDouble(EquityCurve.Point::equity).toArray();
+    long[] times =
+        curve.points().stream()
+            .mapToLong(it -> Instant.parse(it.time()).getEpochSecond())
+            .toArray();
+    DoubleSummaryStatistics range = DoubleStream.of(values).summaryStatistics();
+    Plots plot =
+        new Plots("The equity curve", 200, range.getMax(), range.getMin(), TradeView::signed);
+    plot.svg.add(
+        box(0, plot.y(0), 100, 1, MARK),
+        plot.axis(0, "start", StudyTextFormatter.time(curve.points().getFirst().time())),
+        plot.axis(100, "end", StudyTextFormatter.time(curve.points().getLast().time())));
+    plot.line(
+        LongStream.of(times)
+            .mapToDouble(
+                it ->
+                    LEFT + (RIGHT - LEFT) * (it - times[0]) / (times[times.length - 1] - times[0]))
+            .toArray(),
+        values,
+        true);
+    return tag("div.plot", plot.svg);
+  }
+
+  /** Draws the moment, the times and where the condition holds, and says where each bar lies. */
+  private double[] mark(Replay replay) {
+    List<Replay.Minute> bars = replay.minutes();
+    int moment = bars.stream().map(Replay.Minute::time).toList().indexOf(replay.at());
+    int[] offsets =
+        IntStream.range(0, bars.size())
+            .map(
+                i ->
+                    replay.barMinutes() != null
+                        ? i - moment
+                        : (int)
+                            Duration.between(
+                                    Instant.parse(replay.at()), Instant.parse(bars.get(i).time()))
+                                .toMinutes())
+            .toArray();
+    int reach = Math.max(10, Math.max(-offsets[0], offsets[offsets.length - 1]));
+    double[] x = IntStream.of(offsets).mapToDouble(it -> 50 + (RIGHT - 50) * it / reach).toArray();
+    double step = step(x);
+    IntStream.range(0, x.length)
+        .filter(i -> bars.get(i).holds())
+        .forEach(i -> svg.add(box(x[i] - step / 2, TOP, step, height, MARK + "30")));
+    int size = requireNonNullElse(replay.barMinutes(), 1);
+    IntFunction<String> time =
+        i ->
+            StudyTextFormatter.time(bars.get(i).time())
+                .substring(
+                    size == 1 ? 11 : size < EpochMinutes.DAY ? 5 : 0,
+                    size < EpochMinutes.DAY ? 16 : 10);
+    svg.add(
+        box(49.9, TOP - 6, 0.2, height + 12, "gray").with("class", "moment"),
+        axis(50, "middle", time.apply(moment)),
+        x[0] < 15 ? axis(x[0], "start", time.apply(0)) : null,
+        x[x.length - 1] > 85 ? axis(x[x.length - 1], "end", time.apply(x.length - 1)) : null);
+    return x;
+  }
+
+  private static double step(double[] x) {
+    return IntStream.range(1, x.length).mapToDouble(i -> x[i] - x[i - 1]).min().orElse(2);
+  }
+
+  /** A path takes no percentages, so it lies in a picture of its own that is stretched. */
+  private void line(double[] x, double[] values, boolean stepped) {
     StringBuilder path = new StringBuilder();
-    Instant follows = Instant.MIN;
-    for (MomentTools.Candle it : moment.candles()) {
-      Double value = it.features().get(id);
-      if (value != null) {
-        Instant time = Instant.parse(it.time());
-        path.append(time.equals(follows) ? 'L' : 'M')
-            .append(pixel(x(moment, it.time())))
-            .append(' ')
-            .append(pixel(y.applyAsDouble(value)));
-        follows = time.plusSeconds(60);
+    for (int i = 0; i < x.length; i++) {
+      if (!isNaN(values[i])) {
+        path.append(
+            (i == 0 || isNaN(values[i - 1]) ? "M%s %s" : stepped ? "H%sV%s" : "L%s %s")
+                .formatted(digits(x[i]), digits(y(values[i]))));
       }
     }
-    return timeline(moment, range.getMax(), range.getMin(), 80, id + " around the moment")
-        .add(
-            tag("path")
-                .with("d", path.toString())
-                .with("fill", "none")
-                .with("stroke", MATCHED)
-                .with("stroke-width", 1.5));
+    svg.add(
+        tag(
+                "svg",
+                tag("path")
+                    .with("d", path)
+                    .with("fill", "none")
+                    .with("stroke", LINE)
+                    .with("stroke-width", 1.5)
+                    .with("vector-effect", "non-scaling-stroke"))
+            .with("viewBox", "0 0 100 " + (TOP + height + 24))
+            .with("preserveAspectRatio", "none"));
   }
 
-  /** Short enough for the room beside a chart. */
-  private static String brief(double value) {
-    return Math.abs(value) >= 1e6
-        ? StudyTextFormatter.number(value / 1e6) + "M"
-        : StudyTextFormatter.number(value);
+  private double y(double value) {
+    return TOP + height * (top == bottom ? 0.5 : (top - value) / (top - bottom));
   }
 
-  private static Html timeline(
-      MomentTools.Snapshot moment, double top, double bottom, int height, String title) {
-    Html plot =
-        canvas(height + 36, title)
-            .add(
-                rule(10, brief(top)),
-                rule(10 + height / 2.0, brief((top + bottom) / 2)),
-                rule(10 + height, brief(bottom)),
-                box(x(moment, moment.at()) - 0.5, 0, 1, height + 16, "gray"));
-    for (int minutes = -MomentTools.CHARTED; minutes <= MomentTools.CHARTED; minutes += 30) {
-      String time = Instant.parse(moment.at()).plusSeconds(60L * minutes).toString();
-      plot.add(label(x(moment, time), height + 32, "middle", time.substring(11, 16)));
-    }
-    return plot;
-  }
-
-  private static DoubleUnaryOperator scale(double top, double bottom, int height) {
-    return value -> 10 + height * (top == bottom ? 0.5 : (top - value) / (top - bottom));
-  }
-
-  private static double x(MomentTools.Snapshot moment, String time) {
-    long minutes = Duration.between(Instant.parse(moment.at()), Instant.parse(time)).toMinutes();
-    return LEFT
-        + 4
-        + (minutes + MomentTools.CHARTED) * (WIDTH - LEFT - 24.0) / (2 * MomentTools.CHARTED);
+  private Html axis(double x, String anchor, String text) {
+    return label(x, TOP + height + 20, anchor, text);
   }
 
   private static String edge(int index) {
@@ -196,22 +311,10 @@ final class Plots {
     return StudyTextFormatter.number(100 * fraction) + "%";
   }
 
-  private static Html canvas(int height, String title) {
-    return tag("svg")
-        .with("viewBox", "0 0 " + WIDTH + " " + height)
-        .with("role", "img")
-        .with("aria-label", title);
-  }
-
-  private static Html rule(double y, String text) {
-    return Html.group(
-        box(LEFT, y, WIDTH - LEFT - 20, 0.5, "#8888"), label(LEFT - 6, y + 4, "end", text));
-  }
-
   private static Html label(double x, double y, String anchor, String text) {
     return tag("text", text)
-        .with("x", pixel(x))
-        .with("y", pixel(y))
+        .with("x", digits(x) + "%")
+        .with("y", digits(y))
         .with("text-anchor", anchor)
         .with("font-size", 12)
         .with("fill", "currentColor");
@@ -219,14 +322,14 @@ final class Plots {
 
   private static Html box(double x, double y, double width, double height, String colour) {
     return tag("rect")
-        .with("x", pixel(x))
-        .with("y", pixel(y))
-        .with("width", pixel(width))
-        .with("height", pixel(height))
+        .with("x", digits(x) + "%")
+        .with("y", digits(y))
+        .with("width", digits(width) + "%")
+        .with("height", digits(height))
         .with("fill", colour);
   }
 
-  private static String pixel(double value) {
-    return String.format(Locale.ROOT, "%.1f", value);
+  private static String digits(double value) {
+    return String.format(Locale.ROOT, "%.2f", value);
   }
 }

@@ -96,12 +96,12 @@ public final class ReplayTools {
     return new Saved(file.toString(), replay.minutes().size(), replay.datasetRevision());
   }
 
-  static String fileName(Replay replay) {
+  public static String fileName(Replay replay) {
     return replay.symbol() + "-" + replay.at().substring(0, 16).replace(":", "") + ".html";
   }
 
   /** No text in the data can end its element, since it holds no {@code <}. */
-  static String page(Replay replay) {
+  public static String page(Replay replay) {
     return Resources.text(ReplayTools.class, "replay.html")
         .replace("/*script*/", Resources.text(ReplayTools.class, "replay.js"))
         .replace("\"data\"</script>", Json.compact(replay).replace("<", "\\u003c") + "</script>");

@@ -3,6 +3,7 @@ package dev.selvedge.market.report;
 import static dev.selvedge.html.Html.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.View.Tone;
 import dev.selvedge.api.web.PageRequest;
@@ -33,25 +34,35 @@ public final class ReportPages {
     return new PageResponse.Page(
         "Market reports",
         Html.group(
-            Ui.heading("Market reports"),
-            Ui.table(
-                List.of("Report", "Study"),
-                requireNonNull(
-                    visit
-                        .call("get_report", Json.object(), SavedReportTools.Found.class)
-                        .reports()),
-                it ->
-                    List.of(
-                        Ui.link(PageLinks.REPORTS + "/" + it.hash8(), tag("code", it.hash8())),
-                        it.title()),
-                "There is none yet. Save one from a study's page.")));
+            Ui.heading(
+                "Market reports",
+                "A report never changes. Back to the ",
+                Ui.link("/market", "workbench"),
+                "."),
+            tag(
+                "div.stack.card",
+                Ui.table(
+                    List.of("Report", "Study", "Author", "Saved"),
+                    requireNonNull(
+                        visit
+                            .call("get_report", Json.object(), SavedReportTools.Found.class)
+                            .reports()),
+                    it ->
+                        List.of(
+                            Ui.link(
+                                PageLinks.REPORTS + "/" + it.hash8(),
+                                requireNonNullElse(it.name(), it.hash8())),
+                            tag("span.faint", it.title()),
+                            requireNonNullElse(it.author(), ""),
+                            it.savedAt() == null ? "" : Ui.time(it.savedAt())),
+                    "There is none yet. Save one from a study's page."))));
   }
 
   private static PageResponse.Redirect save(PageRequest visit) {
     SavedReportTools.Entry saved =
         visit.call(
             "save_market_report",
-            new SavedReportTools.Save(visit.parameter("scan")),
+            new SavedReportTools.Save(visit.parameter("scan"), visit.given("title").orElse(null)),
             SavedReportTools.Entry.class);
     return new PageResponse.Redirect(PageLinks.REPORTS + "/" + saved.hash8());
   }
@@ -59,16 +70,29 @@ public final class ReportPages {
   private static PageResponse show(PageRequest visit) {
     SavedReportTools.Found report = open(visit);
     return new PageResponse.Page(
-        "Market report",
+        requireNonNullElse(report.name(), "Market report"),
         Html.group(
             "intact".equals(report.integrity())
-                ? Ui.notice(
-                    Tone.GOOD,
-                    "Report " + report.hash8() + ", as it was saved. ",
-                    Ui.link(PageLinks.REPORTS + "/" + report.hash8() + "/file", "Download it"))
+                ? null
                 : Ui.notice(
                     Tone.BAD, "This report was altered after it was saved. Run its study again."),
-            ScanPage.of(scanOf(report), true)));
+            ScanPage.of(
+                scanOf(report),
+                report,
+                true,
+                Ui.card(
+                    "Share it",
+                    "intact".equals(report.integrity())
+                        ? tag("p", "Anyone who can sign in here sees this report as it was saved.")
+                        : null,
+                    Ui.copyable(visit.origin() + PageLinks.REPORTS + "/" + report.hash8()),
+                    tag(
+                        "div.chips",
+                        Ui.link(PageLinks.REPORTS + "/" + report.hash8() + "/file", "Download it"),
+                        Ui.link(
+                            "/market?scan=" + ScanPage.linkId(scanOf(report)),
+                            "Edit in the workbench"))),
+                List.of())));
   }
 
   private static PageResponse file(PageRequest visit) {
@@ -76,7 +100,7 @@ public final class ReportPages {
     return new PageResponse.Download(
         "study-" + report.hash8() + ".html",
         "text/html",
-        () -> ScanPage.file(scanOf(report)).getBytes(UTF_8));
+        () -> ScanPage.file(scanOf(report), report).getBytes(UTF_8));
   }
 
   private static SavedReportTools.Found open(PageRequest visit) {

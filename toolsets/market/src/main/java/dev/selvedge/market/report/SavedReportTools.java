@@ -1,12 +1,15 @@
 package dev.selvedge.market.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.Call;
+import dev.selvedge.api.Caller;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Effect;
 import dev.selvedge.api.LocalOnly;
 import dev.selvedge.api.Positional;
+import dev.selvedge.api.Range;
 import dev.selvedge.api.Role;
 import dev.selvedge.api.Tool;
 import dev.selvedge.api.Tool.Trait;
@@ -22,12 +25,20 @@ import dev.selvedge.io.file.BestEffortWrite;
 import dev.selvedge.market.guide.MarketListTools;
 import dev.selvedge.market.outcome.OutcomeSummary;
 import dev.selvedge.market.query.CanonicalJson;
+import dev.selvedge.market.query.Query;
+import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.store.Partition;
 import dev.selvedge.market.study.RunScan;
 import dev.selvedge.market.study.ScanResult;
 import dev.selvedge.market.study.ScanView;
 import dev.selvedge.market.study.StudyContext;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -38,24 +49,38 @@ public final class SavedReportTools {
       @Doc(StudyFile.DOC) @Positional("FILE") @LocalOnly String file,
       @Doc("Saves a report for get_report, and writes it to this HTML file") @LocalOnly
           @Nullable String report,
+      @Doc("A name for the report") @Range(max = 120) @Nullable String name,
       @Doc(StudyContext.REVISION) @Nullable String datasetRevision) {}
 
   record Wanted(
-      @Doc("The first 8 digits of a query's hash; without it, the reports are listed")
-          @Positional("HASH8")
+      @Doc("A report's 8 digits; without them, the reports are listed") @Positional("HASH8")
           @Nullable String hash8,
       @Doc("Gives every rung and row") boolean full) {}
 
-  record Save(@Doc("The last part of a scan's meta.links.scan") String scan) {}
+  record Save(
+      @Doc("The last part of a scan's meta.links.scan") String scan,
+      @Doc("A name for the report") @Range(max = 120) @Nullable String name) {}
 
-  record Entry(String hash8, String title) {}
+  record Entry(
+      String hash8,
+      String title,
+      @Nullable String name,
+      @Nullable String author,
+      @Nullable Instant savedAt) {}
+
+  record Period(String from, String to) {}
 
   record Pinned(JsonNode result) {}
 
-  record Found(
+  /** A report, or the list of them. */
+  public record Found(
       @Nullable List<Entry> reports,
       @Nullable String hash8,
       @Nullable String title,
+      @Nullable String name,
+      @Nullable String author,
+      @Nullable Instant savedAt,
+      @Doc("The part of its period that had data") @Nullable Period dataPeriod,
       @Doc("intact, or altered since it was saved") @Nullable String integrity,
       @Nullable JsonNode definition,
       @Nullable JsonNode reproducibilityKey,
@@ -65,7 +90,8 @@ public final class SavedReportTools {
       @Nullable Pinned pinned) {
     /** One tool lists reports and reads one, so a listing has no other field. */
     static Found listing(List<Entry> reports) {
-      return new Found(reports, null, null, null, null, null, null, null, null);
+      return new Found(
+          reports, null, null, null, null, null, null, null, null, null, null, null, null);
     }
   }
 
@@ -73,10 +99,12 @@ public final class SavedReportTools {
 
   private final ToolsetContext context;
   private final RunScan scans;
+  private final Supplier<StudyContext> studyContext;
 
-  public SavedReportTools(ToolsetContext context, RunScan scans) {
+  public SavedReportTools(ToolsetContext context, Supplier<StudyContext> studyContext) {
     this.context = context;
-    this.scans = scans;
+    this.studyContext = studyContext;
+    scans = new RunScan(studyContext);
   }
 
   public List<Tool<?, ?>> tools() {
@@ -91,13 +119,13 @@ public final class SavedReportTools {
             .view(ScanView::of)
             .handler(this::run),
         Tool.named("save_market_report", Save.class, Entry.class)
-            .description(
-                "Saves a scan that has been run as a report, in the place of any earlier one of its"
-                    + " document.")
+            .description("Saves a scan that has been run as a report, which never changes.")
             .effect(Effect.WRITE)
             .role(Role.OPERATOR)
             .traits(Trait.NOT_FOR_MODELS, Trait.IDEMPOTENT)
-            .handler((input, call) -> keep(scans.run(scans.linked(input.scan()), call))),
+            .handler(
+                (input, call) ->
+                    keep(scans.run(scans.linked(input.scan()), call), input.name(), call.caller())),
         MarketListTools.free(
                 "get_report",
                 Wanted.class,
@@ -112,40 +140,110 @@ public final class SavedReportTools {
 
   private ScanResult run(Run input, Call call) {
     StudyFile study = StudyFile.read(context.environment(), input.file());
-    ScanResult ran =
+    ScanResult scan =
         scans.run(
             RunScan.Input.forPerson(study.document(), study.measure(), input.datasetRevision()),
             call);
-    ScanResult scan = ran.with(requireNonNull(ran.meta()).leavingOut(study.notUnderstood()), null);
+
     if (input.report() == null) {
       return scan;
     }
-    AtomicFile.write(context.environment().resolve(input.report()), ScanPage.file(scan));
     // The file is what was asked for, so a read-only home does not stand in its way.
-    return BestEffortWrite.attempt(() -> keep(scan))
-        ? scan.with(requireNonNull(scan.meta()).savedAs(idOf(scan)), null)
-        : scan;
+    List<Entry> kept = new ArrayList<>();
+    BestEffortWrite.attempt(() -> kept.add(keep(scan, input.name(), call.caller())));
+    Found saved = kept.isEmpty() ? null : find(new Wanted(kept.getFirst().hash8(), false));
+    AtomicFile.write(context.environment().resolve(input.report()), ScanPage.file(scan, saved));
+    return kept.isEmpty()
+        ? scan
+        : scan.with(requireNonNull(scan.meta()).savedAs(kept.getFirst().hash8()), null);
   }
 
-  private Entry keep(ScanResult scan) {
-    Entry entry = new Entry(idOf(scan), String.join("; ", ScanPage.definition(scan)));
+  /** A document's first report has the start of its hash for an id. No report is ever replaced. */
+  private Entry keep(ScanResult scan, @Nullable String name, Caller caller) {
     JsonNode result = ((ObjectNode) Json.tree(scan)).without("meta");
-    context
+    String sha256 = CanonicalJson.hash(result);
+    String title = String.join("; ", ScanPage.definition(scan));
+    String author =
+        context.nameOf(caller.id()).equals(caller.id())
+            ? caller.name()
+            : context.nameOf(caller.id());
+    return context
         .database()
-        .update(
-            "INSERT INTO market_report (id, format, title, sha256, result) VALUES (?, ?, ?, ?, ?)"
-                + " ON CONFLICT (id) DO UPDATE SET format = excluded.format, title ="
-                + " excluded.title, sha256 = excluded.sha256, result = excluded.result",
-            entry.hash8(),
-            FORMAT,
-            entry.title(),
-            CanonicalJson.hash(result),
-            Json.compact(result));
-    return entry;
+        .write(
+            sql -> {
+              Optional<Entry> same =
+                  sql.first(
+                      "SELECT * FROM market_report WHERE sha256 = ? AND coalesce(name, '') = ? AND"
+                          + " coalesce(caller, ?) = ? ORDER BY id",
+                      SavedReportTools::entry,
+                      sha256,
+                      requireNonNullElse(name, ""),
+                      caller.id(),
+                      caller.id());
+              if (same.isPresent()) {
+                return same.get();
+              }
+              String id = scan.reproducibilityKey().canonicalQueryHash().substring(0, 8);
+              while (sql.number("SELECT count(*) FROM market_report WHERE id = ?", id) > 0) {
+                id = StudyContext.name(id, sha256).substring(0, 8);
+              }
+              Instant now = Instant.ofEpochMilli(context.clock().millis());
+              sql.update(
+                  "INSERT INTO market_report (id, format, title, sha256, result, name, caller,"
+                      + " author, saved_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  id,
+                  FORMAT,
+                  title,
+                  sha256,
+                  Json.compact(result),
+                  name,
+                  caller.id(),
+                  author,
+                  now.toEpochMilli());
+              return new Entry(id, title, name, author, now);
+            });
   }
 
-  private static String idOf(ScanResult scan) {
-    return scan.reproducibilityKey().canonicalQueryHash().substring(0, 8);
+  private static Entry entry(Row row) {
+    return new Entry(
+        row.text("id"),
+        row.text("title"),
+        row.textOrNull("name"),
+        row.textOrNull("author"),
+        row.instantOrNull("saved_at"));
+  }
+
+  /** Absent if the report's revision is gone. */
+  private @Nullable Period periodOf(JsonNode result) {
+    try {
+      Query query =
+          studyContext
+              .get()
+              .query(
+                  result.path("query"),
+                  result.at("/reproducibility_key/dataset_revision").asString(""));
+      List<Partition> months =
+          query.symbols().stream()
+              .flatMap(
+                  it ->
+                      query
+                          .revision()
+                          .partitions(it, DataKind.KLINES, query.from(), query.to())
+                          .stream())
+              .toList();
+      return months.isEmpty()
+          ? null
+          : new Period(
+              EpochMinutes.text(
+                  Math.max(
+                      query.from(),
+                      months.stream().mapToInt(Partition::first).min().orElseThrow())),
+              EpochMinutes.text(
+                  Math.min(
+                      query.to(), months.stream().mapToInt(Partition::last).max().orElseThrow())));
+    } catch (ToolError _) {
+      return null;
+    }
   }
 
   private static View view(Found found) {
@@ -157,9 +255,18 @@ public final class SavedReportTools {
             .hint("There is no report. Save one", "selvedge market run FILE --report OUT.html")
         : new View()
             .table(
-                List.of("Report", "Study"),
+                List.of("Report", "Name", "Saved", "Study"),
                 found.reports(),
-                it -> List.of(Tone.CODE.of(it.hash8()), Tone.PLAIN.of(it.title())));
+                it ->
+                    List.of(
+                        Tone.CODE.of(it.hash8()),
+                        Tone.PLAIN.of(requireNonNullElse(it.name(), "")),
+                        Tone.PLAIN.of(
+                            it.savedAt() == null
+                                ? ""
+                                : it.savedAt().toString().substring(0, 10)
+                                    + (it.author() == null ? "" : " by " + it.author())),
+                        Tone.PLAIN.of(it.title())));
   }
 
   private Found find(Wanted input) {
@@ -168,13 +275,14 @@ public final class SavedReportTools {
           context
               .database()
               .list(
-                  "SELECT id, title FROM market_report ORDER BY id",
-                  row -> new Entry(row.text("id"), row.text("title"))));
+                  "SELECT id, title, name, author, saved_at FROM market_report ORDER BY"
+                      + " coalesce(saved_at, 0) DESC, id",
+                  SavedReportTools::entry));
     }
     return context
         .database()
         .first(
-            "SELECT id, title, sha256, result FROM market_report WHERE id = ?",
+            "SELECT * FROM market_report WHERE id = ?",
             row -> open(row, input.full()),
             input.hash8())
         .orElseThrow(
@@ -184,12 +292,16 @@ public final class SavedReportTools {
                         + " OUT.html`."));
   }
 
-  private static Found open(Row row, boolean whole) {
+  private Found open(Row row, boolean whole) {
     JsonNode result = Json.parse(row.text("result"), "The report");
     return new Found(
         null,
         row.text("id"),
         row.text("title"),
+        row.textOrNull("name"),
+        row.textOrNull("author"),
+        row.instantOrNull("saved_at"),
+        periodOf(result),
         CanonicalJson.hash(result).equals(row.text("sha256")) ? "intact" : "altered",
         result.path("query"),
         result.path("reproducibility_key"),

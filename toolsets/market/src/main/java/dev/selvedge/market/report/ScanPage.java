@@ -11,37 +11,61 @@ import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.market.outcome.OutcomeMetrics;
 import dev.selvedge.market.query.Query;
+import dev.selvedge.market.study.OccurrenceList;
 import dev.selvedge.market.study.PageLinks;
+import dev.selvedge.market.study.PlainWords;
 import dev.selvedge.market.study.RunMetadata;
+import dev.selvedge.market.study.RunScan;
 import dev.selvedge.market.study.ScanResult;
 import dev.selvedge.market.study.ScanView;
 import dev.selvedge.market.study.StudyTextFormatter;
+import dev.selvedge.market.trade.TradeView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A scan as a page, or as one file that loads nothing. */
-final class ScanPage {
+public final class ScanPage {
   private ScanPage() {}
 
-  static String file(ScanResult scan) {
+  static String file(ScanResult scan, SavedReportTools.@Nullable Found report) {
     return "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><title>Market"
         + " study</title><meta name=\"viewport\" content=\"width=device-width\"><style>"
         + Resources.text(ScanPage.class, "report.css")
         + "</style>"
-        + of(scan, false)
+        + of(scan, report, false, null, List.of())
         + "</html>";
   }
 
-  static Html of(ScanResult scan, boolean linked) {
+  /**
+   * {@code first} are occurrences at the study's horizon; without any, those that the result kept
+   * are shown.
+   */
+  public static Html of(
+      ScanResult scan,
+      SavedReportTools.@Nullable Found report,
+      boolean linked,
+      @Nullable Html actions,
+      List<OccurrenceList.Entry> first) {
     ScanResult.Counts counts = scan.counts();
     ScanResult.Distribution spread = requireNonNull(scan.distribution());
+    String horizon = spread.horizon();
+    String link = linkId(scan);
     return Html.group(
-        Ui.heading("Market study", definition(scan).stream().map(it -> tag("div", it))),
-        ScanView.leftOut(scan).map(it -> Ui.notice(Tone.WARNING, it)),
-        scan.notes().stream().skip(1).map(it -> Ui.notice(Tone.WARNING, it)),
+        Ui.heading(
+            report == null || report.name() == null ? "Market study" : report.name(),
+            "When "
+                + PlainWords.condition(scan.query())
+                + "; "
+                + PlainWords.scope(scan.query())
+                + "."),
+        headline(scan),
+        report == null ? null : tag("p.faint", provenance(scan, report)),
+        Stream.concat(ScanView.warnings(scan).stream(), scan.notes().stream().skip(1))
+            .map(it -> Ui.notice(Tone.WARNING, it)),
+        actions,
         Ui.figures(
             Ui.figure(
                 "Occurrences",
@@ -51,52 +75,133 @@ final class ScanPage {
                     + " in "
                     + Units.count(counts.symbolsWithMatches(), "market")),
             Ui.figure(
-                "Eligible minutes",
+                "Eligible " + counts.noun() + "s",
                 Units.number(counts.eligibleSymbolBuckets()),
                 Units.number(counts.excludedSymbolBuckets()) + " excluded"),
             variants(scan.meta())),
         Ui.card(
             "What followed",
-            Ui.table(ScanView.HEADERS, ScanView.rows(scan), row -> row, ""),
+            tag("div.stack", Ui.table(ScanView.HEADERS, ScanView.rows(scan), row -> row, "")),
             tag("p.faint", scan.notes().getFirst())),
         Ui.card(
-            "The return after " + spread.metric().replace("fwd_ret_", ""),
-            Plots.histogram(spread),
+            "The return after " + horizon,
+            Plots.histogram(spread, counts.noun()),
             tag("p.faint", "The share that ended in each range. Ranges widen away from 0."),
             otherHorizons(scan, spread.metric())),
         Ui.card(
-            "Examples",
-            Ui.table(
-                List.of("Market", "Time (UTC)", "Readings", "An hour later"),
-                requireNonNull(scan.occurrences()),
-                it ->
-                    List.of(
-                        it.symbol(),
-                        linked
-                            ? Ui.link(chart(scan, it), StudyTextFormatter.time(it.anchorTime()))
-                            : StudyTextFormatter.time(it.anchorTime()),
-                        StudyTextFormatter.readings(it.setup()),
-                        ScanView.percent(
-                            requireNonNull(scan.outcomes())
-                                .getOrDefault(it.id(), Map.of())
-                                .get("fwd_ret_1h"))),
-                "Nothing matched.")),
+            "The first occurrences",
+            !first.isEmpty()
+                ? occurrences(first, horizon, link)
+                : occurrences(
+                    requireNonNull(scan.occurrences()).stream()
+                        .map(
+                            it ->
+                                new OccurrenceList.Entry(
+                                    it.symbol(),
+                                    it.anchorTime(),
+                                    it.setup(),
+                                    requireNonNull(scan.outcomes())
+                                        .getOrDefault(it.id(), Map.of())))
+                        .toList(),
+                    shownHorizon(scan),
+                    linked ? link : null),
+            linked
+                ? tag(
+                    "p",
+                    Ui.link(
+                        PageLinks.SCANS + "/" + link + "/occurrences?horizon=" + horizon,
+                        "All " + Units.count(counts.totalMatching(), "occurrence")))
+                : null),
         Ui.card(
             "Definition",
+            tag("p", definition(scan).getLast()),
             tag("p", tag("code", Json.compact(scan.query()))),
             tag(
                 "p.faint",
-                "Query "
-                    + scan.reproducibilityKey().canonicalQueryHash()
-                    + " on revision "
-                    + scan.reproducibilityKey().datasetRevision()),
-            linked
-                ? Ui.link(
-                    PageLinks.workbench(
-                        scan.query(),
-                        scan.selectedOutcome() == null ? null : scan.selectedOutcome().measure()),
-                    "Edit in the workbench")
-                : null));
+                "Query ",
+                tag("code", scan.reproducibilityKey().canonicalQueryHash()),
+                " on revision ",
+                tag("code", scan.reproducibilityKey().datasetRevision()))));
+  }
+
+  public static String linkId(ScanResult scan) {
+    return RunScan.linkId(
+        scan.reproducibilityKey(),
+        scan.selectedOutcome() == null ? null : scan.selectedOutcome().measure());
+  }
+
+  /** The study's own horizon, unless its rows were kept without it. */
+  private static String shownHorizon(ScanResult scan) {
+    String own = requireNonNull(scan.distribution()).metric();
+    List<String> kept =
+        requireNonNull(scan.outcomes()).values().stream()
+            .flatMap(it -> it.keySet().stream())
+            .toList();
+    return (kept.contains(own) ? own : kept.stream().findFirst().orElse(own))
+        .replace("fwd_ret_", "");
+  }
+
+  /** The rate, the reference and the lift of the study's outcome. */
+  public static Html headline(ScanResult scan) {
+    List<List<String>> rows = ScanView.rows(scan);
+    if (rows.isEmpty()) {
+      return Html.group();
+    }
+    List<String> row = rows.getFirst();
+    return tag(
+        "div.headline",
+        tag("h2", "How often the price " + row.getFirst()),
+        Ui.figures(
+            Ui.figure("Rate", row.get(2), row.get(1)),
+            Ui.figure("Reference", row.get(4), "any " + scan.counts().noun()),
+            Ui.figure("Lift", row.get(5), row.get(6))));
+  }
+
+  private static Html provenance(ScanResult scan, SavedReportTools.Found report) {
+    SavedReportTools.Period period = report.dataPeriod();
+    return Html.group(
+        "Report " + report.hash8() + ", saved",
+        report.author() == null ? null : " by " + report.author(),
+        report.savedAt() == null
+            ? " before dates were kept"
+            : Html.group(" on ", Ui.time(report.savedAt()), " UTC"),
+        ". ",
+        period == null
+            ? null
+            : "Its data runs from "
+                + StudyTextFormatter.time(period.from())
+                + " to "
+                + StudyTextFormatter.time(period.to())
+                + " UTC. ",
+        "Revision " + scan.reproducibilityKey().datasetRevision().substring(0, 12) + ".");
+  }
+
+  /** With a link to a scan, each leads to its chart. */
+  public static Html occurrences(
+      List<OccurrenceList.Entry> entries, String horizon, @Nullable String link) {
+    return tag(
+        "div.stack",
+        Ui.table(
+            List.of("Occurrence (UTC)", "Readings", "After " + horizon, "Highest", "Lowest"),
+            entries,
+            it -> {
+              String name = it.symbol() + " " + StudyTextFormatter.time(it.anchorTime());
+              return List.of(
+                  link == null
+                      ? name
+                      : Ui.link(
+                          PageLinks.moment(it.symbol(), it.anchorTime())
+                              + "?scan="
+                              + link
+                              + "&horizon="
+                              + horizon,
+                          name),
+                  PlainWords.readings(it.setup()),
+                  TradeView.signed(it.outcomes().get("fwd_ret_" + horizon)),
+                  TradeView.signed(it.outcomes().get("mfe_" + horizon)),
+                  TradeView.signed(it.outcomes().get("mae_" + horizon)));
+            },
+            "Nothing matched."));
   }
 
   private static Html variants(@Nullable RunMetadata meta) {
@@ -108,6 +213,15 @@ final class ScanPage {
   private static List<Html> otherHorizons(ScanResult scan, String shown) {
     return OutcomeMetrics.HORIZONS.stream()
         .filter(it -> !shown.equals("fwd_ret_" + it))
+        .filter(
+            it ->
+                scan.counts().barMinutes() == null
+                    || requireNonNull(
+                                requireNonNull(scan.outcomesSummary())
+                                    .metrics()
+                                    .get("fwd_ret_" + it))
+                            .present()
+                        > 0)
         .map(
             it ->
                 tag(
@@ -117,12 +231,13 @@ final class ScanPage {
                         ScanResult.Distribution.of(
                             "fwd_ret_" + it,
                             requireNonNull(scan.outcomesSummary()),
-                            requireNonNull(scan.baseline())))))
+                            requireNonNull(scan.baseline())),
+                        scan.counts().noun())))
         .toList();
   }
 
   /** The conditions and the occurrence rule, a line each. */
-  static List<String> definition(ScanResult scan) {
+  public static List<String> definition(ScanResult scan) {
     List<String> lines = new ArrayList<>(StudyTextFormatter.conditions(scan.query()));
     Query.Rule rule = scan.occurrenceRule();
     lines.add(
@@ -131,20 +246,5 @@ final class ScanPage {
             + Units.count(rule.spacingMinutes(), "minute")
             + " apart");
     return lines;
-  }
-
-  /** A row's moment on the scan's own revision, charting the numbers that made it match. */
-  private static String chart(ScanResult scan, ScanResult.Occurrence row) {
-    String charted =
-        row.evidence().stream()
-            .filter(it -> it.storeValue().isNumber())
-            .map(ScanResult.Evidence::field)
-            .distinct()
-            .limit(6)
-            .collect(Collectors.joining(","));
-    return PageLinks.moment(row.symbol(), row.anchorTime())
-        + "?revision="
-        + scan.reproducibilityKey().datasetRevision()
-        + (charted.isEmpty() ? "" : "&features=" + charted);
   }
 }

@@ -55,7 +55,8 @@ public enum Column {
   MARK_CLOSE(DataKind.MARK),
   INDEX_CLOSE(DataKind.INDEX),
   PREMIUM_CLOSE(DataKind.PREMIUM),
-  SPOT_CLOSE(DataKind.SPOT);
+  SPOT_CLOSE(DataKind.SPOT),
+  EXTRA_VALUE(DataKind.EXTRA);
 
   private static final Map<DataKind, List<Column>> BY_KIND =
       Stream.of(values())

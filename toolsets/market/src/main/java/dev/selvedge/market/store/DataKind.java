@@ -15,7 +15,9 @@ public enum DataKind {
   MARK,
   INDEX,
   PREMIUM,
-  SPOT;
+  SPOT,
+  /** A numeric column of a file of candles that has no meaning here. */
+  EXTRA;
 
   public List<Column> columns() {
     return Column.of(this);

@@ -19,8 +19,8 @@ public final class EpochMinutes {
   public static final int DAY = 1_440;
   public static final int WEEK = 7 * DAY;
 
-  /** The years 2009 to 2049, which bound what is stored. */
-  public static final int FIRST = firstOf(YearMonth.of(2009, 1));
+  /** The years 1971 to 2049, which bound what is stored. */
+  public static final int FIRST = firstOf(YearMonth.of(1971, 1));
 
   public static final int LAST = firstOf(YearMonth.of(2050, 1));
 
@@ -78,6 +78,15 @@ public final class EpochMinutes {
     } catch (DateTimeException _) {
       return Optional.empty();
     }
+  }
+
+  /** A bare date becomes the midnight at which that day ends; other text is left alone. */
+  public static String endOfDay(String text) {
+    return isDate(text) ? text(parse(text).orElseThrow().plusSeconds(60L * DAY)) : text;
+  }
+
+  public static boolean isDate(String text) {
+    return text.strip().length() == 10 && parse(text).isPresent();
   }
 
   public static Instant require(String text, String name) {

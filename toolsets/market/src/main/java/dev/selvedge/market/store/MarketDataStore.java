@@ -1,6 +1,7 @@
 package dev.selvedge.market.store;
 
 import static java.lang.Double.NaN;
+import static java.lang.Double.isNaN;
 
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Lazy;
@@ -22,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The stored market data: its revisions, and their columns as arrays. */
@@ -126,6 +128,20 @@ public final class MarketDataStore implements AutoCloseable {
     int filled = 0;
     byte[] room = {};
     for (Partition month : partitions) {
+      if (isSparse(month)) {
+        int end = Math.clamp(month.last() + 1 - origin, filled, length);
+        Arrays.fill(values, filled, end, NaN);
+        filled = end;
+        forEachRow(
+            month,
+            column,
+            (minute, value) -> {
+              if (minute >= origin && minute - origin < length) {
+                values[minute - origin] = value;
+              }
+            });
+        continue;
+      }
       Arrays.fill(values, filled, Math.clamp(month.first() - origin, filled, length), NaN);
       ByteBuffer packed =
           copies
@@ -139,9 +155,77 @@ public final class MarketDataStore implements AutoCloseable {
     return values;
   }
 
+  /** The minutes at which candles end, in order. */
+  public int[] barEnds(List<Partition> candles) {
+    IntStream.Builder ends = IntStream.builder();
+    candles.forEach(month -> forEachRow(month, Column.CLOSE, (minute, _) -> ends.add(minute)));
+    return ends.build().toArray();
+  }
+
+  /** One column at some minutes, which are in order; NaN where it is absent. */
+  public double[] readAt(
+      List<Partition> partitions, Column column, int[] minutes, double[] values) {
+    Arrays.fill(values, NaN);
+    for (Partition month : partitions) {
+      forEachRow(
+          month,
+          column,
+          (minute, value) -> {
+            int at = Arrays.binarySearch(minutes, minute);
+            if (at >= 0) {
+              values[at] = value;
+            }
+          });
+    }
+    return values;
+  }
+
+  private interface RowConsumer {
+    void accept(int minute, double value);
+  }
+
+  private void forEachRow(Partition month, Column column, RowConsumer action) {
+    if (isSparse(month)) {
+      ByteBuffer rows =
+          ByteBuffer.wrap(
+              copies.find(copyOf(month, column)).orElseGet(() -> copyFromParquet(month, column)));
+      for (int left = rows.getInt(); left > 0; left--) {
+        action.accept(rows.getInt(), rows.getDouble());
+      }
+      return;
+    }
+    double[] values =
+        read(List.of(month), column, month.first(), new double[month.last() - month.first() + 1]);
+    for (int i = 0; i < values.length; i++) {
+      if (!isNaN(values[i])) {
+        action.accept(month.first() + i, values[i]);
+      }
+    }
+  }
+
+  /** The copy of such a month lists its rows, where that of another has a step for each minute. */
+  private static boolean isSparse(Partition month) {
+    return month.bars().minutes() > 1;
+  }
+
+  private static byte[] listRows(Partition month, double[] values, int origin) {
+    int[] present =
+        IntStream.rangeClosed(month.first(), month.last())
+            .filter(minute -> !isNaN(values[minute - origin]))
+            .toArray();
+    ByteBuffer rows =
+        ByteBuffer.allocate(Integer.BYTES + present.length * (Integer.BYTES + Double.BYTES))
+            .putInt(present.length);
+    IntStream.of(present).forEach(minute -> rows.putInt(minute).putDouble(values[minute - origin]));
+    return rows.array();
+  }
+
   /** Keeps the copy of a column that {@link #read} looks for. */
   byte[] copy(Partition month, Column column, double[] values, int origin) {
-    byte[] packed = TickEncoding.pack(values, month.first() - origin, month.last() + 1 - origin);
+    byte[] packed =
+        isSparse(month)
+            ? listRows(month, values, origin)
+            : TickEncoding.pack(values, month.first() - origin, month.last() + 1 - origin);
     copies.put(copyOf(month, column), packed);
     return packed;
   }
@@ -153,7 +237,7 @@ public final class MarketDataStore implements AutoCloseable {
   }
 
   private static String copyOf(Partition month, Column column) {
-    return month.hash() + "." + column.label();
+    return month.hash() + "." + column.label() + (isSparse(month) ? ".rows" : "");
   }
 
   void trimCopies() {

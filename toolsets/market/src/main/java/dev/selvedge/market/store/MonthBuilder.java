@@ -3,6 +3,7 @@ package dev.selvedge.market.store;
 import static java.lang.Double.NaN;
 import static java.lang.Double.isNaN;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.file.Sha256;
@@ -30,6 +31,7 @@ final class MonthBuilder {
   private final @Nullable Partition stored;
   private final double[][] grid;
   private final BitSet present = new BitSet();
+  private TableInfo info;
 
   MonthBuilder(MarketDataStore dataStore, Rows rows, YearMonth month, @Nullable Partition old) {
     this.dataStore = dataStore;
@@ -38,6 +40,7 @@ final class MonthBuilder {
     symbol = rows.symbol();
     origin = EpochMinutes.firstOf(month);
     stored = old;
+    info = old == null ? TableInfo.PLAIN : requireNonNullElse(old.info(), TableInfo.PLAIN);
     int length = month.lengthOfMonth() * EpochMinutes.DAY;
     if (old == null) {
       grid = new double[kind.columns().size()][length];
@@ -51,6 +54,27 @@ final class MonthBuilder {
 
   int columns() {
     return grid.length;
+  }
+
+  void describe(TableInfo given) {
+    info =
+        given.origin() == null ? new TableInfo(given.column(), given.bars(), info.origin()) : given;
+  }
+
+  /** Counts a candle that meets one of this month's. */
+  void compare(Rows rows, int row, int barMinutes, RevisionBuilder.Agreement found) {
+    int at = rows.minute(row) - origin;
+    if (present.get(at)) {
+      boolean same =
+          Stream.of(Column.OPEN, Column.CLOSE)
+              .mapToInt(rows.kind().columns()::indexOf)
+              .allMatch(c -> Math.abs(grid[c][at] / rows.value(row, c) - 1) < 1e-7);
+      found.same += same ? 1 : 0;
+      found.different += same ? 0 : 1;
+    } else if (barMinutes > 1) {
+      int near = present.nextSetBit(Math.max(0, at - barMinutes + 1));
+      found.shifted += near >= 0 && near < at + barMinutes ? 1 : 0;
+    }
   }
 
   void put(Rows rows, int row, RevisionBuilder.Overlaps overlaps) {
@@ -83,7 +107,8 @@ final class MonthBuilder {
             present.cardinality(),
             origin + present.nextSetBit(0),
             origin + present.length() - 1,
-            days);
+            days,
+            info.equals(TableInfo.PLAIN) ? null : info);
     if (!made.equals(stored)) {
       try {
         Path file = scratch.resolve(Sha256.of(made.key()));

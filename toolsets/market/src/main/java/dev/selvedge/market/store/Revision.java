@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 public final class Revision {
   static final int FORMAT = 1;
 
+  public static final Revision EMPTY = new Revision(List.of());
+
   /** A revision as it is stored. */
   record Manifest(int format, List<Partition> partitions) {}
 
@@ -32,9 +34,7 @@ public final class Revision {
             .toList();
     id =
         Sha256.of(
-            partitions.stream()
-                .map(it -> it.key() + " " + it.hash() + "\n")
-                .collect(Collectors.joining()));
+            partitions.stream().map(it -> it.identity() + "\n").collect(Collectors.joining()));
   }
 
   public String id() {
@@ -60,6 +60,23 @@ public final class Revision {
   public List<Partition> partitions(String symbol, DataKind kind, int from, int to) {
     return partitions(symbol, kind).stream()
         .filter(it -> it.last() >= from && it.first() <= to)
+        .toList();
+  }
+
+  /** A market has one size of bar, and closes if any of its files showed that. */
+  public BarSize bars(String symbol) {
+    List<Partition> months = partitions(symbol, DataKind.KLINES);
+    return months.isEmpty()
+        ? BarSize.MINUTE
+        : new BarSize(
+            months.getFirst().bars().minutes(), months.stream().anyMatch(it -> it.bars().closes()));
+  }
+
+  /** The names of the columns that a market's files had besides the candles. */
+  public List<String> columns(String symbol) {
+    return partitions(symbol, DataKind.EXTRA).stream()
+        .flatMap(it -> Stream.ofNullable(it.column()))
+        .distinct()
         .toList();
   }
 

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The next revision. Nothing of it can be seen until {@link #commit} replaces one small file. */
 public final class RevisionBuilder implements AutoCloseable {
@@ -26,6 +27,15 @@ public final class RevisionBuilder implements AutoCloseable {
   @FunctionalInterface
   public interface Overlaps {
     void found(int row, boolean differs);
+  }
+
+  /** How new candles compare with stored ones of the same time. */
+  public static final class Agreement {
+    public int same;
+    public int different;
+
+    /** Those that overlap a stored bar, but start at another minute. */
+    public int shifted;
   }
 
   /** About as many columns as 24 months of candles have, or what an eighth of the heap holds. */
@@ -38,6 +48,7 @@ public final class RevisionBuilder implements AutoCloseable {
   private final Optional<Revision> base;
   private final Progress progress;
   private final Map<String, Partition> partitions = new HashMap<>();
+  private final Map<String, TableInfo> markets = new HashMap<>();
 
   /** The months being filled, the last used last. Daily files then cost one write a month. */
   private final LinkedHashMap<String, MonthBuilder> open = new LinkedHashMap<>(16, 0.75f, true);
@@ -61,10 +72,36 @@ public final class RevisionBuilder implements AutoCloseable {
     }
     base.ifPresent(
         it -> it.partitions().forEach(partition -> partitions.put(partition.key(), partition)));
+    base.ifPresent(
+        it ->
+            it.symbols()
+                .forEach(
+                    symbol ->
+                        markets.put(
+                            symbol,
+                            new TableInfo(
+                                null,
+                                it.bars(symbol),
+                                it.partitions(symbol, DataKind.KLINES).stream()
+                                    .flatMap(month -> Stream.ofNullable(month.info()))
+                                    .flatMap(info -> Stream.ofNullable(info.origin()))
+                                    .findFirst()
+                                    .orElse(null)))));
   }
 
   /** Lays rows over what is stored; the later row wins. */
   public void add(Rows rows, Overlaps overlaps) {
+    add(rows, TableInfo.PLAIN, overlaps);
+  }
+
+  public void add(Rows rows, TableInfo info, Overlaps overlaps) {
+    if (rows.kind() == DataKind.KLINES) {
+      markets.merge(
+          rows.symbol(),
+          info,
+          (old, given) ->
+              given.origin() == null ? new TableInfo(null, given.bars(), old.origin()) : given);
+    }
     Map<YearMonth, IntStream.Builder> months = new TreeMap<>();
     int day = -1;
     IntStream.Builder members = IntStream.builder();
@@ -81,13 +118,34 @@ public final class RevisionBuilder implements AutoCloseable {
         (name, its) -> {
           MonthBuilder month =
               open.computeIfAbsent(
-                  Partition.key(rows.kind(), rows.symbol(), name.toString()),
+                  Partition.key(rows.kind(), rows.symbol(), info.column(), name.toString()),
                   key -> new MonthBuilder(dataStore, rows, name, partitions.get(key)));
+          month.describe(info);
           its.build().forEach(row -> month.put(rows, row, overlaps));
           if (openColumns() >= MOST_OPEN_COLUMNS) {
             storeAllBut(MOST_OPEN_COLUMNS / 2);
           }
         });
+  }
+
+  /** What is known of the candles that a market has so far. */
+  public Optional<TableInfo> market(String symbol) {
+    return Optional.ofNullable(markets.get(symbol));
+  }
+
+  /** Compares candles of one month with those that their market has, and changes nothing. */
+  public void compare(Rows rows, int barMinutes, Agreement found) {
+    YearMonth name = EpochMinutes.monthOf(rows.minute(0));
+    String key = Partition.key(rows.kind(), rows.symbol(), null, name.toString());
+    if (open.containsKey(key) || partitions.containsKey(key)) {
+      MonthBuilder month =
+          open.computeIfAbsent(
+              key, _ -> new MonthBuilder(dataStore, rows, name, partitions.get(key)));
+      IntStream.range(0, rows.size()).forEach(row -> month.compare(rows, row, barMinutes, found));
+      if (openColumns() >= MOST_OPEN_COLUMNS) {
+        storeAllBut(MOST_OPEN_COLUMNS / 2);
+      }
+    }
   }
 
   /** Leaves out what is stored of some symbols. */

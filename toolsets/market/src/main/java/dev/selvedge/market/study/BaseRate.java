@@ -82,9 +82,9 @@ public final class BaseRate {
               new Counts(
                   sum.holding(),
                   sum.eligible() - sum.holding(),
-                  query.buckets() - sum.eligible(),
+                  studyContext.buckets(query) - sum.eligible(),
                   sum.eligible(),
-                  query.buckets(),
+                  studyContext.buckets(query),
                   sum.eligible() == 0 ? null : (double) sum.holding() / sum.eligible()));
         });
   }

@@ -161,8 +161,8 @@ public final class ComparisonTools {
             tallies.holding(),
             others.anchors(),
             eligible,
-            query.buckets() - eligible,
-            query.buckets(),
+            studyContext.get().buckets(query) - eligible,
+            studyContext.get().buckets(query),
             query.symbols().size()),
         input.show(etag, () -> OutcomeSummary.of(matches, others, Scanner.seed(query))),
         input.show(etag, () -> OutcomeSummary.of(others)),
@@ -251,7 +251,7 @@ public final class ComparisonTools {
                       DailyCounts.of(
                           outcomes,
                           truth.during(rest, query.from(), query.to()).stream()
-                              .map(i -> frame.origin() + i)
+                              .map(frame.timeline()::minute)
                               .toArray()));
                   return truth.during(truth.holds(), query.from(), query.to()).cardinality();
                 });
@@ -285,7 +285,7 @@ public final class ComparisonTools {
                         DailyCounts.of(
                             outcomes,
                             Arrays.stream(anchors)
-                                .filter(t -> group.test(t - frame.origin()))
+                                .filter(t -> group.test(frame.timeline().row(t)))
                                 .toArray()));
               }
               addReference(sums.getLast(), query, frame, outcomes);
@@ -305,7 +305,11 @@ public final class ComparisonTools {
       Input input, DailyCounts matched, DailyCounts reference, Query query) {
     return input.measure() == null
         ? null
-        : SelectedOutcome.of(input.measure(), matched, reference, Scanner.seed(query));
+        : SelectedOutcome.of(
+            input.measure().requireUsualHorizon().requireWholeBars(query.bars()),
+            matched,
+            reference,
+            Scanner.seed(query));
   }
 
   private RunMetadata meta(Input input, Call call, boolean hit, Query query, Object design) {

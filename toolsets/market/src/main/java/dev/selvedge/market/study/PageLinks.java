@@ -13,6 +13,9 @@ import tools.jackson.databind.JsonNode;
 /** The paths of the market's pages. */
 public final class PageLinks {
   public static final String ALERTS = "/market/alerts";
+  public static final String SCANS = "/market/scans";
+  public static final String HISTORY = "/market/history";
+  public static final String TRADES = "/market/trades";
   public static final String REPORTS = "/market/reports";
 
   private PageLinks() {}

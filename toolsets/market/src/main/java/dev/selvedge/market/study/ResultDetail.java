@@ -2,11 +2,11 @@ package dev.selvedge.market.study;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.selvedge.api.Call;
 import dev.selvedge.market.outcome.OutcomeMeasure;
 import dev.selvedge.market.outcome.OutcomeSummary;
 import dev.selvedge.market.outcome.SelectedOutcome;
 import dev.selvedge.market.query.Query;
-import dev.selvedge.market.store.MarketDataStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -23,9 +23,11 @@ record ResultDetail(int rows, boolean fullRows, boolean fullOutcomes, boolean fu
       Scanner.Computed computed,
       @Nullable OutcomeMeasure measure,
       Query query,
-      MarketDataStore dataStore,
+      StudyContext studyContext,
+      Call call,
       String etag) {
     ScanResult whole = computed.scan();
+    String usual = OutcomeMeasure.usual(query.bars()).horizon();
     List<String> removed = new ArrayList<>();
     List<ScanResult.Occurrence> all = requireNonNull(whole.occurrences());
     List<ScanResult.Occurrence> kept = fullCounts ? all : all.stream().limit(rows).toList();
@@ -36,7 +38,7 @@ record ResultDetail(int rows, boolean fullRows, boolean fullOutcomes, boolean fu
     for (ScanResult.Occurrence row : kept) {
       Map<String, Double> values =
           new LinkedHashMap<>(requireNonNull(requireNonNull(whole.outcomes()).get(row.id())));
-      values.keySet().removeIf(name -> !fullCounts && !fullRows && !name.endsWith("_1h"));
+      values.keySet().removeIf(name -> !fullCounts && !fullRows && !name.endsWith("_" + usual));
       outcomes.put(row.id(), values);
     }
     if (!fullCounts && !fullRows) {
@@ -64,7 +66,15 @@ record ResultDetail(int rows, boolean fullRows, boolean fullOutcomes, boolean fu
     }
     OutcomeSummary summary = requireNonNull(whole.outcomesSummary());
     ScanResult.Baseline baseline = requireNonNull(whole.baseline());
-    String charted = "fwd_ret_" + (measure == null ? "1h" : measure.horizon());
+    SelectedOutcome selected = null;
+    ScanResult.Distribution distribution =
+        ScanResult.Distribution.of("fwd_ret_" + usual, summary, baseline);
+    if (measure != null) {
+      MeasureCounts counts = MeasureCounts.of(studyContext, query, computed, measure, call);
+      selected =
+          SelectedOutcome.of(measure, counts.matched(), counts.reference(), Scanner.seed(query));
+      distribution = counts.distribution(measure);
+    }
     return new ScanResult(
         whole.resultEncoding(),
         whole.query(),
@@ -73,18 +83,12 @@ record ResultDetail(int rows, boolean fullRows, boolean fullOutcomes, boolean fu
         whole.counts(),
         bySymbol,
         whole.predicateCoverage(),
-        fullRows ? RowFeatures.complete(kept, dataStore, query.revision()) : kept,
+        fullRows ? RowFeatures.complete(kept, studyContext.dataStore(), query.revision()) : kept,
         outcomes,
         ladders ? summary : summary.trimmed(measure == null),
         ladders ? baseline : new ScanResult.Baseline(baseline.anchors(), null),
-        measure == null
-            ? null
-            : SelectedOutcome.of(
-                measure,
-                Scanner.Computed.unpack(computed.matched()),
-                Scanner.Computed.unpack(computed.reference()),
-                Scanner.seed(query)),
-        ScanResult.Distribution.of(charted, summary, baseline),
+        selected,
+        distribution,
         whole.representatives(),
         whole.page(),
         whole.notes(),

@@ -18,17 +18,16 @@ public record RunMetadata(
     @Doc("For a holdout: this caller's other studies that have read its dates")
         @Nullable Long holdoutSeenBy,
     @Doc("Paths of pages on the Selvedge server") Map<String, String> links,
-    @Doc("For a study that `market ask` wrote: the words that it left out")
-        @Nullable List<String> notUnderstood) {
+    @Doc("What the document may not mean as it was meant") @Nullable List<String> warnings) {
   static RunMetadata of(String cache, long variantsTried, Map<String, String> links) {
     return new RunMetadata(cache, variantsTried, null, null, links, null);
   }
 
   RunMetadata ofHoldout(long seenBy, Map<String, String> pages) {
-    return new RunMetadata(cache, variantsTried, null, seenBy, pages, notUnderstood);
+    return new RunMetadata(cache, variantsTried, null, seenBy, pages, warnings);
   }
 
-  public RunMetadata leavingOut(List<String> words) {
+  RunMetadata warning(List<String> words) {
     return words.isEmpty()
         ? this
         : new RunMetadata(cache, variantsTried, adjustedLiftInterval, holdoutSeenBy, links, words);
@@ -39,7 +38,7 @@ public record RunMetadata(
     Map<String, String> more = new LinkedHashMap<>(links);
     more.put("report", PageLinks.REPORTS + "/" + report);
     return new RunMetadata(
-        cache, variantsTried, adjustedLiftInterval, holdoutSeenBy, more, notUnderstood);
+        cache, variantsTried, adjustedLiftInterval, holdoutSeenBy, more, warnings);
   }
 
   RunMetadata adjusting(@Nullable SelectedOutcome selected) {
@@ -49,6 +48,6 @@ public record RunMetadata(
         selected == null ? null : Bonferroni.lift(selected.matched(), variantsTried),
         holdoutSeenBy,
         links,
-        notUnderstood);
+        warnings);
   }
 }

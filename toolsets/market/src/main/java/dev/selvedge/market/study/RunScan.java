@@ -14,8 +14,8 @@ import dev.selvedge.api.Tool.Trait;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.outcome.OutcomeMeasure;
-import dev.selvedge.market.outcome.OutcomeMetrics;
 import dev.selvedge.market.outcome.SelectedOutcome;
+import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.store.EpochMinutes;
@@ -133,6 +133,9 @@ public final class RunScan {
   public ScanResult run(Input input, Call call) {
     StudyContext studyContext = this.studyContext.get();
     Query query = studyContext.query(input.document(), input.datasetRevision());
+    if (input.measure() != null) {
+      input.measure().requireWholeBars(query.bars());
+    }
     String cursor = input.cursor() != null ? input.cursor() : query.cursor();
     String study = StudyContext.name("scan", query.key());
     String page = cursor == null ? study : StudyContext.name(study, cursor);
@@ -157,23 +160,45 @@ public final class RunScan {
                     studyContext.cached(page, Scanner.Computed.class, compute),
                     input.measure(),
                     query,
-                    studyContext.dataStore(),
+                    studyContext,
+                    call,
                     etag));
     Map<String, String> links = new LinkedHashMap<>();
     requireNonNull(scan.occurrences())
         .forEach(row -> links.put(row.id(), PageLinks.moment(row.symbol(), row.anchorTime())));
-    String id = StudyContext.name(study, measure).substring(0, 16);
+    String id = linkId(query.key(), input.measure());
     if (studyContext.note(
         "INSERT INTO market_link (id, input) VALUES (?, ?) ON CONFLICT DO NOTHING",
         id,
         Json.compact(Input.forPerson(query.canonical(), input.measure(), query.revision().id())))) {
-      links.put("scan", "/market/scans/" + id);
+      links.put("scan", PageLinks.SCANS + "/" + id);
+      if (cursor == null) {
+        RunHistory.note(studyContext, call.caller(), id, scan);
+      }
     }
     RunMetadata meta =
         studyContext
             .meta(call, hit, query, StudyContext.name(query.definition(), measure), links)
-            .adjusting(scan.selectedOutcome());
+            .adjusting(scan.selectedOutcome())
+            .warning(bareEnds(input.document()));
     return scan.with(meta, input.ifNoneMatch());
+  }
+
+  public static String linkId(Query.Key key, @Nullable OutcomeMeasure measure) {
+    return StudyContext.name(StudyContext.name("scan", key), measure == null ? "" : measure)
+        .substring(0, 16);
+  }
+
+  /**
+   * A document's bare date has always been its midnight, and its results must stay as they were.
+   */
+  private static List<String> bareEnds(JsonNode given) {
+    JsonNode document = CanonicalJson.unquoted(given, "The document");
+    return Query.withWholeLastDay(document).equals(document)
+        ? List.of()
+        : List.of(
+            "The period ends at 00:00 UTC of its last date, so that day is not in it. To include"
+                + " it, give the next date.");
   }
 
   private Holdout holdout(HoldoutInput input, Call call) {
@@ -183,7 +208,7 @@ public final class RunScan {
         "where",
         Query.document(Query.timeless(moved), List.of(), input.from(), input.to()).path("where"));
     Query later = studyContext.get().query(moved, frozen.revision().id());
-    int horizon = OutcomeMetrics.minutes(input.measure().requireOnLadder().metric());
+    int horizon = input.measure().requireOnLadder().minutes();
     if (later.from() < frozen.to() + horizon && frozen.from() < later.to() + horizon) {
       throw QueryErrors.refusal(
           QueryErrors.Code.INVALID_VALUE,

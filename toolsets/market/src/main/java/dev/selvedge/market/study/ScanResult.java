@@ -45,7 +45,13 @@ public record ScanResult(
       int symbolsWithMatches,
       int daysWithMatches,
       int mostInOneSymbol,
-      int mostInOneDay) {}
+      int mostInOneDay,
+      @Doc("The minutes in a bucket, if more than one") @Nullable Integer barMinutes) {
+    /** What a bucket is to a person. */
+    public String noun() {
+      return barMinutes == null ? "minute" : "bar";
+    }
+  }
 
   /** One symbol's occurrences. */
   public record Matching(int totalMatching) {}
@@ -69,6 +75,10 @@ public record ScanResult(
 
   /** The counts in the ladder's 28 buckets, from the deepest fall to the highest rise. */
   public record Distribution(String metric, List<Long> matched, List<Long> reference) {
+    public String horizon() {
+      return metric.replace("fwd_ret_", "");
+    }
+
     /** Both sides must still have their histograms. */
     public static Distribution of(String metric, OutcomeSummary matched, Baseline reference) {
       return new Distribution(

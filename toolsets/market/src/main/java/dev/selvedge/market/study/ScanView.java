@@ -1,5 +1,6 @@
 package dev.selvedge.market.study;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.selvedge.api.View;
@@ -37,13 +38,19 @@ public final class ScanView {
     ScanResult.Counts counts = scan.counts();
     View view =
         new View()
-            .line(Tone.FAINT.of(String.join("; ", StudyTextFormatter.conditions(scan.query()))));
-    leftOut(scan).ifPresent(it -> view.line(Tone.WARNING.of(it)));
+            .line(
+                Tone.FAINT.of(
+                    String.join(
+                        "; ",
+                        List.of(
+                            "When " + PlainWords.condition(scan.query()),
+                            PlainWords.scope(scan.query())))));
+    warnings(scan).forEach(it -> view.line(Tone.WARNING.of(it)));
     view.line(
         Tone.STRONG.of(Units.count(counts.totalMatching(), "occurrence")),
         Tone.PLAIN.of(
             " in "
-                + Units.count(counts.eligibleSymbolBuckets(), "eligible minute")
+                + Units.count(counts.eligibleSymbolBuckets(), "eligible " + counts.noun())
                 + " of "
                 + Units.count(counts.symbolsScanned(), "market")
                 + "; "
@@ -55,7 +62,7 @@ public final class ScanView {
       view.hint(
           "Saved as a report",
           "selvedge market report "
-              + scan.reproducibilityKey().canonicalQueryHash().substring(0, 8));
+              + requireNonNull(scan.meta().links().get("report")).replaceFirst(".*/", ""));
     }
     return view.blank()
         .line(Tone.FAINT.of(String.join(" ", scan.notes())))
@@ -74,13 +81,8 @@ public final class ScanView {
                             + ".")));
   }
 
-  /**
-   * A question that is piped to a file shows nobody what was not understood, so its result does.
-   */
-  public static Optional<String> leftOut(ScanResult scan) {
-    return Optional.ofNullable(scan.meta())
-        .map(RunMetadata::notUnderstood)
-        .map(words -> "Not understood, and so not part of this study: " + String.join("; ", words));
+  public static List<String> warnings(ScanResult scan) {
+    return Optional.ofNullable(scan.meta()).map(RunMetadata::warnings).orElse(List.of());
   }
 
   private static void examples(ScanResult scan, View view) {
@@ -97,7 +99,7 @@ public final class ScanView {
                   Stream.of(
                           it.symbol(),
                           StudyTextFormatter.typedTime(it.anchorTime()),
-                          StudyTextFormatter.readings(it.setup()))
+                          PlainWords.readings(it.setup()))
                       .map(Tone.PLAIN::of)
                       .toList())
           .hint(
@@ -142,7 +144,9 @@ public final class ScanView {
     for (OutcomeMeasure measure : USUAL) {
       String name = OutcomeMetrics.NAMES.get(measure.metric());
       OutcomeSummary.Metric metric = summary == null ? null : summary.metrics().get(name);
-      if (metric != null && metric.thresholds() != null) {
+      if (metric != null
+          && metric.thresholds() != null
+          && (metric.present() > 0 || scan.counts().barMinutes() == null)) {
         metric.thresholds().stream()
             .filter(it -> it.threshold() == measure.threshold())
             .forEach(
@@ -175,11 +179,11 @@ public final class ScanView {
     return share == null ? "absent" : String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 
-  private static String times(@Nullable Double lift) {
+  public static String times(@Nullable Double lift) {
     return lift == null ? "absent" : String.format(Locale.ROOT, "%.2f", lift);
   }
 
-  private static String range(@Nullable List<Double> ends, Function<Double, String> format) {
+  public static String range(@Nullable List<Double> ends, Function<Double, String> format) {
     return ends == null
         ? "too few days"
         : format.apply(ends.getFirst()) + " to " + format.apply(ends.getLast());

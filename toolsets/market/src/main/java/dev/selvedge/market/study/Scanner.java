@@ -4,6 +4,7 @@ import static java.lang.Double.isNaN;
 
 import dev.selvedge.api.Call;
 import dev.selvedge.api.ToolError;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.market.feature.FeatureFrame;
 import dev.selvedge.market.ingest.DemoData;
 import dev.selvedge.market.outcome.DailyCounts;
@@ -13,6 +14,7 @@ import dev.selvedge.market.outcome.Outcomes;
 import dev.selvedge.market.query.Clause;
 import dev.selvedge.market.query.ConditionMask;
 import dev.selvedge.market.query.Query;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.EpochMinutes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -81,8 +83,9 @@ final class Scanner {
   Computed run(Call call) {
     List<Market> markets = studyContext.each(query, call, this::scan);
     long eligible = markets.stream().mapToLong(it -> it.eligible).sum();
+    long buckets = studyContext.buckets(query);
     long days =
-        query.buckets() == 0
+        buckets == 0
             ? 0
             : (query.to() / EpochMinutes.DAY - query.from() / EpochMinutes.DAY + 1L)
                 * markets.size();
@@ -92,15 +95,16 @@ final class Scanner {
         new ScanResult.Counts(
             found.get(),
             markets.size(),
-            query.buckets(),
+            buckets,
             eligible,
-            query.buckets() - eligible,
+            buckets - eligible,
             days - markets.stream().mapToLong(it -> it.days).sum(),
             markets.stream().mapToLong(it -> it.holding).sum(),
             (int) markets.stream().filter(it -> it.anchors.length > 0).count(),
             matched.anchorsByDay().size(),
             markets.stream().mapToInt(it -> it.anchors.length).max().orElse(0),
-            matched.anchorsByDay().values().stream().reduce(0, Math::max));
+            matched.anchorsByDay().values().stream().reduce(0, Math::max),
+            query.bars().minutes() == 1 ? null : query.bars().minutes());
     List<ScanResult.Coverage> coverage =
         query.allClauses().stream()
             .map(it -> it.feature().id())
@@ -109,7 +113,7 @@ final class Scanner {
                 id -> {
                   long present =
                       markets.stream().mapToLong(it -> it.present.getOrDefault(id, 0)).sum();
-                  return new ScanResult.Coverage(id, present, query.buckets() - present);
+                  return new ScanResult.Coverage(id, present, buckets - present);
                 })
             .toList();
     boolean more = lines.size() > query.limit();
@@ -164,6 +168,34 @@ final class Scanner {
     if (query.symbols().stream().anyMatch(it -> it.startsWith(DemoData.PREFIX))) {
       notes.add("SYNTHETIC DATA is in scope. It says nothing about real markets.");
     }
+    BarSize bars = query.bars();
+    if (!bars.isEveryMinute()) {
+      notes.add(
+          "Counts are of "
+              + bars.label()
+              + " bars, each timed by its end."
+              + (query.symbols().stream().anyMatch(it -> query.revision().bars(it).closes())
+                  ? " Where a market closes, spans are trading time: 24h is one trading day, and 5d"
+                      + " a week."
+                  : ""));
+    }
+    if (bars.closes()
+        && bars.minutes() == EpochMinutes.DAY
+        && query.allClauses().stream().anyMatch(it -> it.feature().market().isPresent())) {
+      notes.add(
+          "Trading days are matched by date. If the condition's market closes later in the day than"
+              + " the outcome's, the outcome starts before the condition is known.");
+    }
+    List<String> others =
+        query.revision().symbols().stream()
+            .filter(it -> query.isOfAllMarkets() && !query.symbols().contains(it))
+            .toList();
+    if (!others.isEmpty()) {
+      notes.add(
+          "Left out for their longer bars: "
+              + Texts.shorten(String.join(", ", others), 200)
+              + ". Name them to study them.");
+    }
     return notes;
   }
 
@@ -183,7 +215,12 @@ final class Scanner {
     market.holding = truth.during(truth.holds(), query.from(), query.to()).cardinality();
     for (int i = eligible.nextSetBit(0);
         i >= 0;
-        i = eligible.nextSetBit(i + EpochMinutes.DAY - (frame.origin() + i) % EpochMinutes.DAY)) {
+        i =
+            eligible.nextSetBit(
+                frame
+                    .timeline()
+                    .rowFrom(
+                        (frame.timeline().minute(i) / EpochMinutes.DAY + 1) * EpochMinutes.DAY))) {
       market.days++;
     }
     for (Clause clause : query.allClauses()) {

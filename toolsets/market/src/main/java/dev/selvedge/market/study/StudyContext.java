@@ -16,13 +16,16 @@ import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryReader;
+import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.DerivedCache;
 import dev.selvedge.market.store.LruCache;
 import dev.selvedge.market.store.MarketDataStore;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -45,14 +48,18 @@ public final class StudyContext {
     this.context = context;
     this.dataStore = dataStore;
     reference = new BaselineOutcomes(dataStore);
-    results = new DerivedCache(context.folder().resolve("cache/results-v3"));
+    results = new DerivedCache(context.folder().resolve("cache/results-v4"));
   }
 
   public MarketDataStore dataStore() {
     return dataStore;
   }
 
-  Database database() {
+  Instant now() {
+    return context.clock().instant();
+  }
+
+  public Database database() {
     return context.database();
   }
 
@@ -77,6 +84,23 @@ public final class StudyContext {
           frame.release();
           return result;
         });
+  }
+
+  /** The minutes of a query's period over all its markets, or the bars that they have in it. */
+  long buckets(Query query) {
+    return query.symbols().stream()
+        .mapToLong(
+            symbol ->
+                query.revision().bars(symbol).isEveryMinute()
+                    ? Math.max(0L, query.to() - query.from() + 1L)
+                    : IntStream.of(
+                            dataStore.barEnds(
+                                query
+                                    .revision()
+                                    .partitions(symbol, DataKind.KLINES, query.from(), query.to())))
+                        .filter(it -> it >= query.from() && it <= query.to())
+                        .count())
+        .sum();
   }
 
   public static String name(Object... parts) {
@@ -178,7 +202,7 @@ public final class StudyContext {
   }
 
   /** Writes what a study can answer without, and says whether the home took it. */
-  boolean note(String statement, Object... parameters) {
+  public boolean note(String statement, Object... parameters) {
     return BestEffortWrite.attempt(() -> database().update(statement, parameters));
   }
 }

@@ -4,13 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
-import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.query.CanonicalJson;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Conditions, readings and times as people read them. */
@@ -48,12 +46,6 @@ public final class StudyTextFormatter {
                 .replaceAll("[\"\\[\\]]|:00\\.000", "")
                 .replace(",", ", "),
         200);
-  }
-
-  public static String readings(Map<String, JsonNode> setup) {
-    return setup.entrySet().stream()
-        .map(it -> it.getKey().replace(FeatureRegistry.PREFIX, "") + " " + reading(it.getValue()))
-        .collect(joining(", "));
   }
 
   public static String reading(JsonNode value) {

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.api.Call;
 import dev.selvedge.api.Doc;
 import dev.selvedge.api.Tool;
+import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
+import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.market.query.ConditionMask;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryErrors.Code;
 import dev.selvedge.market.store.EpochMinutes;
+import dev.selvedge.market.study.PageLinks;
 import dev.selvedge.market.study.RunMetadata;
 import dev.selvedge.market.study.RunScan;
 import dev.selvedge.market.study.ScanResult;
@@ -28,19 +31,22 @@ import tools.jackson.databind.JsonNode;
 
 /** Applies trade rules to every occurrence of a scan. */
 public final class RunTrades {
-  record Input(
+  /** A test, and how much of its result to give. */
+  public record Input(
       @Doc("A trade_query.v1 document: population, rules and source_measurement") JsonNode document,
       @Doc("Keeps every trade, not the first 10") boolean fullTrades,
       @Doc("The projection.etag of a result that you hold") @Nullable String ifNoneMatch,
       @Doc(StudyContext.REVISION) @Nullable String datasetRevision) {}
 
-  record Document(
+  /** A scan, and the rules to trade its occurrences by. */
+  public record Document(
       String schemaVersion,
       JsonNode population,
       TradeRules rules,
       @Nullable JsonNode sourceMeasurement) {}
 
-  record Totals(
+  /** Over all signals; returns are fractions for each trade. */
+  public record Totals(
       int signals,
       int completed,
       int overlapSkipped,
@@ -58,7 +64,8 @@ public final class RunTrades {
 
   record Journal(List<TradeSimulator.Trade> trades) {}
 
-  record Output(
+  /** A test's result. */
+  public record Output(
       String tradeEncoding,
       Document query,
       Query.Key reproducibilityKey,
@@ -69,7 +76,7 @@ public final class RunTrades {
       ScanResult.Projection projection,
       RunMetadata meta) {}
 
-  private static final String SCHEMA = "trade_query.v1";
+  public static final String SCHEMA = "trade_query.v1";
 
   private RunTrades() {}
 
@@ -83,12 +90,13 @@ public final class RunTrades {
                 + " max_hold_minutes 240, fee_bps_per_side 6, slippage_bps_per_side 10, overlap"
                 + " skip_until_exit (or independent_events); include_funding is optional. Entry is"
                 + " the next open, a gap fills at the worse open, a stop beats a target in one bar,"
-                + " and the trail follows closes from the next bar. At most 31 days, 100 markets"
+                + " and the trail follows closes from the next bar. At most 100 markets"
                 + " and 5,000 signals.")
+        .view(TradeView::of)
         .handler((input, call) -> run(studyContext.get(), input, call));
   }
 
-  private static Output run(StudyContext studyContext, Input input, Call call) {
+  static Output run(StudyContext studyContext, Input input, Call call) {
     JsonNode written = CanonicalJson.unquoted(input.document(), "The document");
     Document given = Binder.STRICT.bind(written, Document.class, "document");
     for (String rule : List.of("stop_fraction", "trail_fraction")) {
@@ -103,9 +111,21 @@ public final class RunTrades {
       throw QueryErrors.refusal(Code.UNSUPPORTED_VERSION, "schema_version", "Use " + SCHEMA + ".");
     }
     Query query = studyContext.query(given.population(), input.datasetRevision());
-    if (query.to() - query.from() > 31 * EpochMinutes.DAY || query.symbols().size() > 100) {
+    if (query.symbols().size() > 100) {
       throw QueryErrors.refusal(
-          Code.LIMIT_EXCEEDED, "population", "A trade test takes at most 31 days and 100 markets.");
+          Code.LIMIT_EXCEEDED, "population", "A trade test takes at most 100 markets.");
+    }
+    int hold = given.rules().maxHoldMinutes();
+    if (query.symbols().stream()
+        .map(query.revision()::bars)
+        .anyMatch(
+            bars -> !bars.divides(hold) || (bars.isEveryMinute() && hold > EpochMinutes.WEEK))) {
+      throw QueryErrors.refusal(
+          Code.BAR_SIZE_UNSUPPORTED,
+          "max_hold_minutes",
+          "The longest hold must be a whole number of "
+              + query.bars().label()
+              + " bars, and on minute bars at most a week.");
     }
     Document document =
         new Document(SCHEMA, query.canonical(), given.rules(), given.sourceMeasurement());
@@ -141,7 +161,33 @@ public final class RunTrades {
                 ? List.of()
                 : List.of((trades.size() - shown.size()) + " trades (full_trades)")),
         studyContext.meta(
-            call, hit, query, StudyContext.name(query.definition(), given.rules()), Map.of()));
+            call,
+            hit,
+            query,
+            StudyContext.name(query.definition(), given.rules()),
+            link(studyContext, document, key)));
+  }
+
+  private static Map<String, String> link(
+      StudyContext studyContext, Document document, Query.Key key) {
+    String id = StudyContext.name(key).substring(0, 16);
+    return studyContext.note(
+            "INSERT INTO market_link (id, input) VALUES (?, ?) ON CONFLICT DO NOTHING",
+            SCHEMA + id,
+            Json.compact(new Input(Json.tree(document), true, null, key.datasetRevision())))
+        ? Map.of("trades", PageLinks.TRADES + "/" + id)
+        : Map.of();
+  }
+
+  /** The test that a link names. */
+  public static Input linked(StudyContext studyContext, String id) {
+    return studyContext
+        .database()
+        .first(
+            "SELECT input FROM market_link WHERE id = ?",
+            row -> Json.read(row.text("input"), Input.class),
+            SCHEMA + id)
+        .orElseThrow(() -> ToolError.notFound("No trade test has this link. Run it again."));
   }
 
   private static Journal play(StudyContext studyContext, Query query, TradeRules rules, Call call) {

@@ -9,28 +9,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How each signal is entered and left. A stop, target or trail that is null or 0 is not used. */
-record TradeRules(
+public record TradeRules(
     String version,
     Side direction,
     @Nullable Double stopFraction,
     @Nullable Double targetFraction,
     @Nullable Double trailFraction,
-    @Range(min = 1, max = 1_440) int maxHoldMinutes,
+    @Range(min = 1, max = 525_600) int maxHoldMinutes,
     @Range(min = 0, max = 1_000) double feeBpsPerSide,
     @Range(min = 0, max = 1_000) double slippageBpsPerSide,
     Overlap overlap,
     @Nullable Boolean includeFunding) {
-  enum Side {
+  /** Which way it bets. */
+  public enum Side {
     LONG,
     SHORT
   }
 
-  enum Overlap {
+  /** Whether a signal counts while its market has a trade open. */
+  public enum Overlap {
     SKIP_UNTIL_EXIT,
     INDEPENDENT_EVENTS
   }
 
-  TradeRules {
+  public TradeRules {
     if (!version.equals("trade_rules.v1")
         || Stream.of(stopFraction, targetFraction, trailFraction)
             .anyMatch(it -> it != null && !(it >= 0 && it < 1))) {

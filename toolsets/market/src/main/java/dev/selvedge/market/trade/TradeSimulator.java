@@ -5,14 +5,17 @@ import static java.lang.Double.isNaN;
 import dev.selvedge.market.feature.FeatureFrame;
 import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.feature.Series;
+import dev.selvedge.market.feature.Timeline;
 import dev.selvedge.market.store.Column;
+import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Plays one market's signals through its candles. */
-final class TradeSimulator {
+public final class TradeSimulator {
   /** Prices are before slippage, times are the ends of bars, and returns are fractions. */
-  record Trade(
+  public record Trade(
       String symbol,
       String signalTime,
       String status,
@@ -30,12 +33,14 @@ final class TradeSimulator {
   }
 
   private final FeatureFrame frame;
+  private final FeatureFrame minutes;
   private final TradeRules rules;
   private final int side;
   private int busyUntil;
 
   TradeSimulator(FeatureFrame frame, TradeRules rules) {
     this.frame = frame;
+    minutes = frame.byTheMinute(List.of(DataKind.FUNDING));
     this.rules = rules;
     side = rules.direction() == TradeRules.Side.LONG ? 1 : -1;
   }
@@ -45,31 +50,46 @@ final class TradeSimulator {
     if (rules.overlap() == TradeRules.Overlap.SKIP_UNTIL_EXIT && signal < busyUntil) {
       return without(signal, "skipped_overlap");
     }
-    Series open = frame.column(Column.OPEN);
-    Series adverse = frame.column(side > 0 ? Column.LOW : Column.HIGH);
-    Series favourable = frame.column(side > 0 ? Column.HIGH : Column.LOW);
-    double entry = open.at(signal + 1);
-    if (isNaN(entry)) {
+    Timeline timeline = frame.timeline();
+    double[] open = frame.values(Column.OPEN);
+    double[] adverse = frame.values(side > 0 ? Column.LOW : Column.HIGH);
+    double[] favourable = frame.values(side > 0 ? Column.HIGH : Column.LOW);
+    double[] close = frame.values(Column.CLOSE);
+    int row = timeline.row(signal);
+    if (!follows(row + 1)) {
       return without(signal, "unavailable_entry");
     }
+    double entry = open[row + 1];
     // Levels are signed, so that lower is worse on either side.
     double stop = level(entry, rules.stopFraction(), -1);
     double target = level(entry, rules.targetFraction(), 1);
-    int last = signal + rules.maxHoldMinutes();
-    for (int bar = signal + 1; bar <= last; bar++) {
-      if (isNaN(open.at(bar))) {
-        busyUntil = last;
-        return without(signal, "unavailable_path");
+    int hold = rules.maxHoldMinutes();
+    int last =
+        timeline.bars().closes()
+            ? timeline.shifted(hold)[row]
+            : row + hold / timeline.bars().minutes();
+    for (int bar = row + 1; follows(bar); bar++) {
+      int end = timeline.minute(bar);
+      if (side * adverse[bar] <= stop) {
+        return exit(signal, entry, end, side * Math.min(stop, side * open[bar]), "stop");
       }
-      if (side * adverse.at(bar) <= stop) {
-        return exit(signal, entry, bar, side * Math.min(stop, side * open.at(bar)), "stop");
+      if (side * favourable[bar] >= target) {
+        return exit(signal, entry, end, side * target, "target");
       }
-      if (side * favourable.at(bar) >= target) {
-        return exit(signal, entry, bar, side * target, "target");
+      if (bar == last) {
+        return exit(signal, entry, end, close[bar], "time");
       }
-      stop = Math.max(stop, level(frame.close().at(bar), rules.trailFraction(), -1));
+      stop = Math.max(stop, level(close[bar], rules.trailFraction(), -1));
     }
-    return exit(signal, entry, last, frame.close().at(last), "time");
+    busyUntil = signal + hold;
+    return without(signal, "unavailable_path");
+  }
+
+  /** Whether a row has a candle, and none is missing just before it. */
+  private boolean follows(int row) {
+    return row < frame.timeline().length()
+        && !isNaN(frame.values(Column.OPEN)[row])
+        && frame.timeline().isUnbroken(row - 1, row);
   }
 
   /** The signed price a fraction better (1) or worse (-1); out of reach without a fraction. */
@@ -99,15 +119,18 @@ final class TradeSimulator {
 
   /** Settlements after the entry and before the exit bar's end; absent where rates are. */
   private @Nullable Double funding(int signal, double entry, int exit) {
-    Series known = frame.feature(FeatureRegistry.find("feature.funding_rate").orElseThrow());
+    Series known = minutes.feature(FeatureRegistry.find("feature.funding_rate").orElseThrow());
     double paid = 0;
     for (int minute = signal + 1; minute <= exit; minute++) {
       if (isNaN(known.at(minute))) {
         return null;
       }
-      double settled = frame.column(Column.SETTLED_MINUTE).at(minute);
+      double settled = minutes.column(Column.SETTLED_MINUTE).at(minute);
       if (settled > signal && settled < exit) {
-        paid += known.at(minute) * frame.close().at((int) settled) / entry;
+        paid +=
+            known.at(minute)
+                * frame.values(Column.CLOSE)[frame.timeline().rowFrom((int) settled + 1) - 1]
+                / entry;
       }
     }
     return -side * paid + 0.0;

@@ -3,7 +3,10 @@
 const byId = (id) => document.getElementById(id);
 const replay = JSON.parse(byId("replay").textContent);
 const minutes = replay.minutes;
-const offsetOf = (minute) => (Date.parse(minute.time) - Date.parse(replay.at)) / 60000;
+// Longer bars stand side by side, so that nights and weekends take no room.
+const places = new Map(minutes.map((minute, i) => [minute, i]));
+const unit = replay.bar_minutes > 1 ? "bar" : "min";
+const offsetOf = (minute) => replay.bar_minutes ? places.get(minute) - moment : (Date.parse(minute.time) - Date.parse(replay.at)) / 60000;
 const moment = minutes.findIndex((minute) => minute.time === replay.at);
 const reach = Math.max(-offsetOf(minutes[0]), offsetOf(minutes.at(-1)), 10);
 const LEFT = 96;
@@ -62,8 +65,9 @@ function chart(title, note, height, values, seen, draw, format = number) {
   }
   const every = [5, 15, 30, 60, 120, 240, 480, 720, 1440].find((it) => it * step() > 60) ?? 1440;
   for (let offset = -Math.floor(reach / every) * every; offset <= reach; offset += every) {
-    const time = new Date(Date.parse(replay.at) + offset * 60000).toISOString();
-    plot.append(svg("text", { x: x(offset), y: height + 30, "text-anchor": "middle" }, time.slice(11, 16)));
+    const time = replay.bar_minutes ? minutes[moment + offset]?.time : new Date(Date.parse(replay.at) + offset * 60000).toISOString();
+    if (!time) continue;
+    plot.append(svg("text", { x: x(offset), y: height + 30, "text-anchor": "middle" }, unit === "bar" ? time.slice(replay.bar_minutes < 1440 ? 5 : 2, 10) : time.slice(11, 16)));
   }
   plot.append(stroke(`M${x(0)} 0V${height + 16}`, "mark", 1), ...draw(y));
   return [heading, plot];
@@ -132,7 +136,7 @@ function readings(now) {
   const offset = offsetOf(now);
   return [
     ...table(clock(now.time) + " UTC", [
-      ["Minute", offset === 0 ? "the moment" : `${Math.abs(offset)} ${offset > 0 ? "after" : "before"}`],
+      [unit === "bar" ? "Bar" : "Minute", offset === 0 ? "the moment" : `${Math.abs(offset)} ${offset > 0 ? "after" : "before"}`],
       ...(replay.condition ? [["Condition", now.holds ? "holds" : "does not hold"]] : []),
       ...["Open", "High", "Low", "Close"].map((name, i) => [name, price(now.candle[i])]),
     ]),
@@ -181,6 +185,7 @@ document.title = byId("title").textContent = `${replay.symbol} at ${clock(replay
 byId("condition").textContent = (replay.condition ? `Shaded: ${replay.condition}. ` : "") + "What followed stays hidden until you play it.";
 byId("synthetic").hidden = !replay.symbol.startsWith("synthetic");
 byId("source").textContent = `One moment is an example, never evidence. Minutes are labelled by their end. Revision ${replay.dataset_revision}.`;
+document.querySelectorAll("#back, #forward, option").forEach((it) => (it.textContent = it.textContent.replace("min", unit)));
 byId("position").max = minutes.length - 1;
 byId("position").oninput = (event) => seek(Number(event.target.value));
 byId("start").onclick = () => seek(0);

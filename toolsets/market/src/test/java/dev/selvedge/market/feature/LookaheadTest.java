@@ -9,6 +9,7 @@ import dev.selvedge.api.Environment;
 import dev.selvedge.api.Progress;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.market.MarketToolset;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
@@ -16,6 +17,7 @@ import dev.selvedge.market.store.MarketDataStore;
 import dev.selvedge.market.store.Revision;
 import dev.selvedge.market.store.RevisionBuilder;
 import dev.selvedge.market.store.Rows;
+import dev.selvedge.market.store.TableInfo;
 import dev.selvedge.runtime.Core;
 import dev.selvedge.runtime.NamedToolset;
 import dev.selvedge.testkit.Property;
@@ -88,7 +90,10 @@ class LookaheadTest {
               rows.add(t, 0, row(kind, t, random));
             }
           }
-          draft.add(rows, (_, _) -> {});
+          draft.add(
+              rows,
+              kind == DataKind.EXTRA ? new TableInfo("own", BarSize.MINUTE, null) : TableInfo.PLAIN,
+              (_, _) -> {});
         }
       }
       return draft.commit();
@@ -112,7 +117,7 @@ class LookaheadTest {
             volume * random.nextDouble()
           };
       case FUNDING -> new double[] {random.nextGaussian() / 1e4, 8, minute};
-      case METRICS, TRADES, LIQUIDATIONS, MARK, INDEX, SPOT ->
+      case EXTRA, METRICS, TRADES, LIQUIDATIONS, MARK, INDEX, SPOT ->
           random.doubles(kind.columns().size(), 1, 9).toArray();
       case DEPTH -> random.doubles(kind.columns().size(), 50_000, 900_000).sorted().toArray();
       case QUOTES -> new double[] {close, close + random.nextInt(1, 4), volume, open, volume};
@@ -127,7 +132,14 @@ class LookaheadTest {
   private static List<String> differing(FeatureFrame one, FeatureFrame other, int from, int to) {
     return Stream.concat(
             FeatureRegistry.all().stream(),
-            Stream.of(FeatureRegistry.find("window.ret_1h.max_4h").orElseThrow(), LEAKY))
+            Stream.concat(
+                Stream.of(
+                        "window.ret_1h.max_4h",
+                        "feature.column_own",
+                        "feature.ret_1h@b",
+                        "feature.macd_cross_3_5_2_4h")
+                    .map(it -> FeatureRegistry.find(it).orElseThrow()),
+                Stream.of(LEAKY)))
         .filter(
             feature -> {
               Series mine = one.feature(feature);

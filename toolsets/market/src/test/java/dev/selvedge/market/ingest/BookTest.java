@@ -140,9 +140,9 @@ class BookTest {
     assertThat(desk.importFiles(".").path("findings")).isEmpty();
     desk.write("ABC-spot.csv", candles("50.5", "5,0,505,3,2,202,0"));
     desk.call("import_market_data", json("{'paths':'ABC-spot.csv','prices':'spot'}"));
-    desk.write("ABC-1m-loose.csv", candles("202", "0,0,0,60,0,0,0"));
+    desk.write("ABC-1m-copy.csv", candles("202", "0,0,0,60,0,0,0"));
 
-    assertThatThrownBy(() -> desk.importFiles("ABC-1m-loose.csv")).hasMessageContaining("--prices");
+    assertThatThrownBy(() -> desk.importFiles("ABC-1m-copy.csv")).hasMessageContaining("--prices");
     assertThat(feature("basis_pct", 1)).isCloseTo(0.01, within(1e-12));
     assertThat(feature("mark_dist", 1)).isEqualTo(-0.5);
     assertThat(feature("premium_index", 1)).isEqualTo(-0.0004);

@@ -32,6 +32,7 @@ class BootstrapTest {
             DailyCounts.of(outcomes, anchors),
             reference,
             0,
+            60,
             0.002,
             "%016x".formatted(random.nextLong()))
         .lift();
