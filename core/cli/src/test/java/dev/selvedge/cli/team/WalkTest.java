@@ -40,6 +40,8 @@ class WalkTest {
           "browse_skills",
           "browse_skill_sources",
           "pack_skill",
+          "match_skills",
+          "get_skill_versions",
           "report_issue");
 
   /** Gets as far as validation, which comes after access and before any work. */

@@ -109,7 +109,6 @@ public final class AddSources {
             .map(Source::origin)
             .filter(old -> !Objects.equals(old.ref(), origin.ref()));
     if (other.isPresent()
-        && call.caller().isBrowsing()
         && call.person()
                 .confirm(
                     "%s follows %s. Replace its skills with those of %s?"
