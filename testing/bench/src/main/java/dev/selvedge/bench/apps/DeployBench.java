@@ -84,6 +84,7 @@ public final class DeployBench {
         }
         answers = load.stop();
       }
+      bench.note(release.name() + ": " + answers);
       bench.row(
           release.name(),
           count(answers, true),
