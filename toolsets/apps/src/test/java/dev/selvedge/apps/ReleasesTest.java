@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.selvedge.api.Caller;
 import dev.selvedge.api.Environment;
 import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.formats.json.Json;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.testkit.Checkout;
 import dev.selvedge.testkit.GitRepository;
@@ -141,8 +142,13 @@ class ReleasesTest {
   void aRedeployBehindAHostnameDropsNoRequest(boolean ignoresPort) throws Exception {
     Checkout.program("caddy");
     int port = Servers.freePort();
+    // Caddy tries again only where no answer has begun, so a copy that is not drained cuts one off.
     String server =
-        "require('http').createServer((_, out) => setTimeout(() => out.end('%s'), 40)).listen("
+        "require('http').createServer((_, out) => {"
+            + (ignoresPort
+                ? "setTimeout(() => out.end('%s!'), 40)"
+                : "out.write('%s'); setTimeout(() => out.end('!'), 1200)")
+            + "}).listen("
             + (ignoresPort ? port : "process.env.PORT")
             + ", '127.0.0.1')";
     String document =
@@ -150,6 +156,7 @@ class ReleasesTest {
             .formatted(Checkout.program("node"), port);
     Files.writeString(code.resolve("server.js"), server.formatted("one"));
     apps.apply(code, document);
+    String route = caddyConfig();
     Map<String, Long> answers;
     try (Load load = new Load(front, "web.test", 4, "")) {
       Files.writeString(code.resolve("server.js"), server.formatted("two"));
@@ -158,8 +165,12 @@ class ReleasesTest {
       assertThat(apps.apply(code, document).shortfall()).isPresent();
       answers = load.stop();
     }
-    assertThat(answers).containsOnlyKeys("200 one", "200 two");
-    assertThat(fetch(port)).isEqualTo("two");
+    assertThat(answers).containsOnlyKeys("200 one!", "200 two!");
+    assertThat(fetch(port)).isEqualTo("two!");
+    assertThat(caddyConfig())
+        .as("a reload would drop connections")
+        .isEqualTo(route)
+        .contains("{file.");
   }
 
   @Test
@@ -195,5 +206,11 @@ class ReleasesTest {
     AppConfig guarded =
         AppConfig.of(TestApps.json("{'name': 'a', 'command': ['y'], 'access': 'team'}"));
     assertThat(open.keeping(guarded, true).access()).isEqualTo(guarded.access());
+  }
+
+  private String caddyConfig() throws Exception {
+    String state = Files.readString(folder.resolve(".selvedge/apps/caddy/state.json"));
+    int admin = Json.parse(state, "The state").path("admin_port").asInt();
+    return fetch(admin, "127.0.0.1:" + admin, "/config/");
   }
 }

@@ -23,11 +23,6 @@ public final class DeployBench {
       const server = require('http').createServer((_, out) => setTimeout(() => out.end('v%d'), 20));
       setTimeout(() => server.listen(process.env.PORT, '127.0.0.1'), 500);
       """;
-  private static final String CADDY =
-      """
-      {"admin": {"listen": "127.0.0.1:%d", "config": {"persist": false}}, "apps": {"http": {"servers":
-        {"main": {"listen": ["127.0.0.1:%d"], "automatic_https": {"disable": true}}}}}}
-      """;
 
   private DeployBench() {}
 
@@ -36,7 +31,13 @@ public final class DeployBench {
     Path folder = bench.scratch("caddy");
     int admin = Servers.freePort();
     int front = Servers.freePort();
-    Files.writeString(folder.resolve("caddy.json"), CADDY.formatted(admin, front));
+    Files.writeString(
+        folder.resolve("caddy.json"),
+        """
+        {"admin": {"listen": "127.0.0.1:%d", "config": {"persist": false}}, "apps": {"http": {"servers":
+          {"main": {"listen": ["127.0.0.1:%d"], "automatic_https": {"disable": true}}}}}}
+        """
+            .formatted(admin, front));
     ProcessBuilder start =
         new ProcessBuilder("caddy", "run", "--config", "caddy.json")
             .directory(folder.toFile())

@@ -1,5 +1,7 @@
 package dev.selvedge.apps.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Json;
@@ -22,10 +24,21 @@ record AdminApiClient(String name, String base, Map<String, String> headers) {
 
   /** Empty for status 404. Any other failure is thrown. */
   Optional<String> send(String method, String path, @Nullable JsonNode body) {
+    return send(request(method, path).json(body));
+  }
+
+  String post(String path, String type, String text) {
+    return send(request("POST", path).body(type, text.getBytes(UTF_8))).orElse("");
+  }
+
+  private Http request(String method, String path) {
+    return Http.direct(method, base.replaceFirst("/+$", "") + path);
+  }
+
+  private Optional<String> send(Http request) {
     try {
       Response response =
-          Http.direct(method, base.replaceFirst("/+$", "") + path)
-              .json(body)
+          request
               .headers(headers)
               .connectTimeout(CONNECT_TIMEOUT)
               .timeout(TIMEOUT)

@@ -7,12 +7,15 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.io.file.Folders;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -43,6 +46,7 @@ public final class Caddy implements AutoCloseable {
   private final ExternalResourceTracker routes;
   private final ManagedCaddy managed;
   private final SupervisedGate gate;
+  private @Nullable Boolean readsFiles;
 
   public Caddy(ToolsetContext context) {
     this.context = context;
@@ -73,16 +77,30 @@ public final class Caddy implements AutoCloseable {
       }
       String id = routes.nameOf(application.id());
       JsonNode present = caddy().json("GET", "/id/" + id, null);
-      List<String> before = CaddyRoute.upstreamsOf(present);
+      UpstreamFiles files = filesOf(id);
+      List<String> named = CaddyRoute.upstreamsOf(present);
+      List<String> before = named.stream().anyMatch(files::has) ? files.addresses() : named;
+      if (readsFiles == null || !present.has("@id")) {
+        readsFiles = UpstreamFiles.areReadBy(caddy(), routesFolder());
+      }
       List<String> upstreams = choose.apply(before);
       boolean signsIn = application.config().whoMayEnter().needsSignIn();
+      CaddyRoute.Proxies proxies;
+      if (readsFiles && !upstreams.isEmpty()) {
+        int places = Math.max(1, application.config().copies());
+        files.point(upstreams, places);
+        proxies =
+            new CaddyRoute.Proxies(
+                files.upstreams(true, places),
+                files.upstreams(false, places),
+                files.sidePlaceholder());
+      } else {
+        proxies =
+            new CaddyRoute.Proxies(
+                upstreams, upstreams.equals(named) ? CaddyRoute.drainingOf(present) : before, null);
+      }
       ObjectNode route =
-          CaddyRoute.of(
-              id,
-              application,
-              upstreams,
-              upstreams.equals(before) ? CaddyRoute.drainingOf(present) : before,
-              signsIn ? gate.address() : Optional.empty());
+          CaddyRoute.of(id, application, proxies, signsIn ? gate.address() : Optional.empty());
       if (!route.equals(present)) {
         routes.add(application.id());
         put(id, route, present.has("@id"));
@@ -112,15 +130,15 @@ public final class Caddy implements AutoCloseable {
     }
   }
 
-  boolean isIdle(String address) {
+  boolean isIdle(Application application, String address) {
+    UpstreamFiles files = filesOf(routes.nameOf(application.id()));
     try {
       return caddy()
           .json("GET", "/reverse_proxy/upstreams", null)
           .valueStream()
-          .noneMatch(
-              upstream ->
-                  upstream.path("address").asString("").equals(address)
-                      && upstream.path("num_requests").asInt(0) > 0);
+          .filter(upstream -> upstream.path("num_requests").asInt(0) > 0)
+          .map(upstream -> upstream.path("address").asString(""))
+          .noneMatch(busy -> busy.equals(address) || files.isDraining(busy));
     } catch (ToolError _) {
       return true;
     }
@@ -156,8 +174,21 @@ public final class Caddy implements AutoCloseable {
 
   synchronized void retainOnly(Set<Long> routed) {
     if (isKnown()) {
-      routes.removeAllBut(routed, id -> caddy().send("DELETE", "/id/" + id, null));
+      routes.removeAllBut(
+          routed,
+          id -> {
+            caddy().send("DELETE", "/id/" + id, null);
+            Folders.delete(filesOf(id).folder());
+          });
     }
+  }
+
+  private UpstreamFiles filesOf(String id) {
+    return new UpstreamFiles(routesFolder().resolve(id));
+  }
+
+  private Path routesFolder() {
+    return context.folder().resolve("routes");
   }
 
   private boolean isKnown() {

@@ -22,20 +22,22 @@ final class CaddyRoute {
 
   private static final String PROXY = "reverse_proxy";
 
+  /**
+   * The second holds what is draining, since Caddy counts requests to an upstream only while a
+   * route names it.
+   *
+   * @param firstIf a placeholder that says whether the first is in use; without one, it always is
+   */
+  record Proxies(List<String> first, List<String> second, @Nullable String firstIf) {}
+
   private CaddyRoute() {}
 
   /**
-   * The steps end with the application's upstreams, and then a proxy that no request reaches.
+   * The steps end with two proxies, and a request reaches one of them.
    *
-   * @param draining former upstreams, which Caddy counts requests to only while a route names them
    * @param gate the address of the sign-in gate, if the application needs it
    */
-  static ObjectNode of(
-      String id,
-      Application application,
-      List<String> upstreams,
-      List<String> draining,
-      Optional<String> gate) {
+  static ObjectNode of(String id, Application application, Proxies proxies, Optional<String> gate) {
     ObjectNode route = Json.object().put("@id", id).put("terminal", true);
     route.putArray("match").addObject().set("host", Json.tree(application.config().hostnames()));
     ArrayNode steps =
@@ -52,8 +54,13 @@ final class CaddyRoute {
           address -> askGate(steps, address, application.id()),
           () -> step(steps, null, answer(503, "Signing in is not available.")));
     }
-    step(steps, null, proxy(upstreams));
-    step(steps, null, proxy(draining));
+    step(
+        steps,
+        proxies.firstIf() == null
+            ? null
+            : Map.of("vars", Map.of(proxies.firstIf(), List.of("true"))),
+        proxy(proxies.first()));
+    step(steps, null, proxy(proxies.second()));
     return route;
   }
 

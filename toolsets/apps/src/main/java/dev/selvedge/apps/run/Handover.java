@@ -133,7 +133,8 @@ final class Handover {
     }
     Instant since = unroutedSince.computeIfAbsent(address, _ -> Elapsed.steadyNow());
     return !Elapsed.isUnder(TIME_TO_DRAIN, since, Elapsed.steadyNow())
-        || (!Elapsed.isUnder(LEAST_TO_DRAIN, since, Elapsed.steadyNow()) && caddy.isIdle(address));
+        || (!Elapsed.isUnder(LEAST_TO_DRAIN, since, Elapsed.steadyNow())
+            && caddy.isIdle(application, address));
   }
 
   /** Routes the hostnames, which stay where they are until something has proved better. */
