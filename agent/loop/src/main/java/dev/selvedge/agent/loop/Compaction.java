@@ -55,7 +55,7 @@ final class Compaction {
             new Model.Observer() {},
             cancellation);
     charge.accept(answer.usage());
-    if (answer.message().text().isBlank()) {
+    if (answer.message().text().isBlank() || answer.finish() == ModelReply.Finish.CONTENT_FILTER) {
       throw new ToolError(
           ErrorCode.UNAVAILABLE,
           model.id()

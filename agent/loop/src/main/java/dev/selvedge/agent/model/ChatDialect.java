@@ -15,7 +15,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** OpenAI's Chat Completions, with the ways in which other servers stray from it. */
 final class ChatDialect extends Dialect {
+  /** Where Google's compatible endpoints put a call's signature, which they want back. */
+  private static final String SIGNED_CALL = "extra_content";
+
   private final String provider = model.provider().name();
+
+  /** These two turn thinking off with a field of their own, and always want it back. */
+  private final boolean switchesThinking = provider.equals("deepseek") || provider.equals("zai");
 
   /** By the server's index, which may be missing or used again. */
   private final Map<Integer, ReplyBuilder.Call> calls = new HashMap<>();
@@ -55,7 +61,11 @@ final class ChatDialect extends Dialect {
         .ifPresent(tokens -> body.put(newer ? "max_completion_tokens" : "max_tokens", tokens));
     putTemperature(body);
     Effort effort = needs(Workarounds.Kind.NO_EFFORT) ? Effort.NONE : effort();
-    if (effort != Effort.DEFAULT) {
+    if (switchesThinking
+        && model.setting(ModelSettings.EFFORT) == Effort.NONE
+        && effort != Effort.DEFAULT) {
+      body.putObject("thinking").put("type", "disabled");
+    } else if (effort != Effort.DEFAULT) {
       body.put("reasoning_effort", JsonShape.nameOf(effort));
     }
     if (provider.equals("openrouter")
@@ -149,9 +159,16 @@ final class ChatDialect extends Dialect {
                     .putObject("function")
                     .put("name", call.tool())
                     .put("arguments", Json.compact(call.argumentsOrNone())));
-    partsOf(said).forEach(detail -> message.withArrayProperty("reasoning_details").add(detail));
+    for (JsonNode part : partsOf(said)) {
+      if (!part.has(SIGNED_CALL)) {
+        message.withArrayProperty("reasoning_details").add(part);
+      } else if (message.path("tool_calls").path(part.path("call").asInt(0))
+          instanceof ObjectNode call) {
+        call.set(SIGNED_CALL, part.path(SIGNED_CALL));
+      }
+    }
     String thinking = thoughtOf(said).map(Message.Thought::text).orElse("");
-    if (provider.equals("deepseek") || provider.equals("zai")) {
+    if (switchesThinking || needs(Workarounds.Kind.REASONING_CONTENT)) {
       message.put("reasoning_content", thinking);
     } else if (provider.equals("mistral") && !thinking.isEmpty()) {
       ArrayNode content = message.putArray("content");
@@ -242,6 +259,12 @@ final class ChatDialect extends Dialect {
     if (call.tool.isEmpty()) {
       call.tool = piece.at("/function/name").stringValue("");
     }
+    if (piece.path(SIGNED_CALL).isObject()) {
+      reply.parts.add(
+          Json.object()
+              .put("call", reply.positionOf(call))
+              .set(SIGNED_CALL, piece.path(SIGNED_CALL)));
+    }
     JsonNode arguments = piece.at("/function/arguments");
     call.arguments.append(
         arguments.isObject() ? Json.compact(arguments) : arguments.stringValue(""));
@@ -255,7 +278,8 @@ final class ChatDialect extends Dialect {
       return;
     } else if (original.equals("model_length") || original.contains("context_window")) {
       throw overflowed();
-    } else if (reason.matches(".*error|insufficient_.*") || original.contains("malformed")) {
+    } else if (reason.matches(".*error|insufficient_.*|abort.*")
+        || original.contains("malformed")) {
       throw unusable(original);
     }
     reply.finish =

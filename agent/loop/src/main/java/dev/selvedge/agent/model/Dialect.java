@@ -74,7 +74,9 @@ abstract sealed class Dialect
   /** The effort that was chosen, or the nearest that the model is known to have. */
   final Effort effort() {
     Effort chosen = model.setting(ModelSettings.EFFORT);
-    if (chosen == Effort.DEFAULT || Objects.equals(model.info().reasons(), false)) {
+    if (chosen == Effort.DEFAULT
+        || needs(Workarounds.Kind.DEFAULT_EFFORT)
+        || Objects.equals(model.info().reasons(), false)) {
       return Effort.DEFAULT;
     }
     List<Effort> scale = List.of(Effort.values());

@@ -158,11 +158,7 @@ final class ModelCatalog {
         listed.orElse(Map.of()).entrySet().stream()
             .collect(
                 Collectors.partitioningBy(
-                    entry ->
-                        entry.getValue().path("lifecycle").asString("").equals("retired")
-                            || ModelInfo.lastDay(entry.getValue())
-                                .filter(day -> !day.isAfter(today))
-                                .isPresent(),
+                    entry -> ModelInfo.isRetired(entry.getValue(), today),
                     Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
     return store(
         provider,

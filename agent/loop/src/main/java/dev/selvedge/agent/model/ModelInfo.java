@@ -98,6 +98,7 @@ record ModelInfo(
             .orElse(null),
         catalog.path("status").asString("").equals("deprecated")
             || listed.path("lifecycle").asString("").equals("deprecated")
+            || listed.hasNonNull("deprecation")
             || lastDay(listed).isPresent());
   }
 
@@ -105,8 +106,17 @@ record ModelInfo(
     return of(name, Json.object(), Json.object());
   }
 
+  /** Anthropic's date may pass while the model still answers, so its own word outranks that. */
+  static boolean isRetired(JsonNode listed, LocalDate today) {
+    return listed
+        .path("lifecycle")
+        .stringValueOpt()
+        .map("retired"::equals)
+        .orElseGet(() -> lastDay(listed).filter(day -> !day.isAfter(today)).isPresent());
+  }
+
   /** The day on which a provider says that it shuts a model down. */
-  static Optional<LocalDate> lastDay(JsonNode listed) {
+  private static Optional<LocalDate> lastDay(JsonNode listed) {
     return Stream.of("shutdown_date", "retires_at", "expiration_date")
         .flatMap(field -> date(listed.path(field)).stream())
         .findFirst();

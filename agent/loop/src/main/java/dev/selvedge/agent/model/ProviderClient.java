@@ -108,8 +108,9 @@ record ProviderClient(Provider provider, String key, Environment environment) {
     } catch (ToolError _) {
       throw brokeOff("it is not JSON");
     }
-    if (event.hasNonNull("error")
-        || Set.of("error", "response.failed").contains(event.path("type").asString(""))) {
+    if (!ResponsesDialect.isBlocked(event)
+        && (event.hasNonNull("error")
+            || Set.of("error", "response.failed").contains(event.path("type").asString("")))) {
       throw RequestFailure.inStream(
           provider, hideKey(event.has("response") ? event.at("/response/error").toString() : text));
     }

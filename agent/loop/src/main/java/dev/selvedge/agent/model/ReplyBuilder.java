@@ -61,6 +61,10 @@ final class ReplyBuilder {
     return call;
   }
 
+  int positionOf(Call call) {
+    return calls.indexOf(call);
+  }
+
   ModelReply build(Model model, ModelReply.Finish ending) {
     Set<String> ids = new HashSet<>();
     List<Message.ToolCall> made = new ArrayList<>();

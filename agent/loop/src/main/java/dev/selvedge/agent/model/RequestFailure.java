@@ -29,9 +29,13 @@ public record RequestFailure(
   /** Providers share no code for this, only phrases. */
   private static final Pattern OVERFLOW =
       Pattern.compile(
-          "prompt is too long|context[ _](window|length|size)|maximum prompt length|input token"
-              + " count|reduce the length of the messages",
+          "(prompt|input) (is )?too long|context[ _](window|length|size|limit)|maximum prompt"
+              + " length|prompt exceeds max|input token count|model token limit|reduce the length"
+              + " of the messages",
           Pattern.CASE_INSENSITIVE);
+
+  /** How an error within a stream says what a status of 400 would. */
+  private static final Pattern OBJECTION = Pattern.compile("invalid_|image_|code\":\\s*400");
 
   public static RequestFailure of(ToolError error) {
     return error.details().orElse(null) instanceof RequestFailure requestFailure
@@ -55,7 +59,9 @@ public record RequestFailure(
     String cause = "The reply of " + provider.name() + " broke off" + reasonIn(error);
     return OVERFLOW.matcher(error).find()
         ? overflowed(cause)
-        : broken(ErrorCode.UNAVAILABLE, cause, "Try later, or set model.fallback.");
+        : new ToolError(ErrorCode.UNAVAILABLE, cause + " Try later, or set model.fallback.")
+            .withDetails(
+                new RequestFailure(cause, true, false, OBJECTION.matcher(error).find(), null));
   }
 
   /** The provider answered with an error status. */
@@ -66,6 +72,8 @@ public record RequestFailure(
         !overflow
             && (status == 408
                 || status >= 500
+                // Groq's answer to a malformed call of its model.
+                || body.contains("tool_use_failed")
                 || (status == 429 && !body.contains("insufficient_quota")));
     ToolError error =
         switch (status) {

@@ -133,8 +133,17 @@ final class ResponsesDialect extends Dialect {
           reply.thinking(event.path("delta").stringValue(""));
       case "response.output_item.done" -> readItem(event.path("item"));
       case "response.completed", "response.incomplete" -> readEnd(event.path("response"));
+      case "response.failed" -> reply.finish = ModelReply.Finish.CONTENT_FILTER;
       default -> {}
     }
+  }
+
+  /** The one kind of failed response that is read here: a refusal, which is not tried again. */
+  static boolean isBlocked(JsonNode event) {
+    return event
+        .at("/response/error/code")
+        .stringValue("")
+        .matches("invalid_prompt|(?!image).*_policy.*");
   }
 
   private void readItem(JsonNode item) {

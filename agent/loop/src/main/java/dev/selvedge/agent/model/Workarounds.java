@@ -21,13 +21,20 @@ final class Workarounds {
         "thinking`? block|bound to a different|signature|encrypted.content",
         "without its earlier reasoning"),
     NO_IMAGES("image|vision|multimodal", "without the images"),
+    // A model that refuses another type of thinking names the adaptive one as the remedy.
     THINKING_BUDGET(
-        "adaptive|output_config|thinking.?level|effort parameter",
+        "^(?!.*thinking.type.(dis|en)abled).*(adaptive|output_config|thinking.?level|effort"
+            + " parameter)",
         "with a budget for its thinking"),
     NO_EFFORT(
         "tools.*reasoning.effort|reasoning.effort.*tools",
         "with no reasoning, as it takes tools here only so"),
     NO_FORCED_CALL("tool.choice", "without insisting on a tool call"),
+    REASONING_CONTENT("reasoning_content", "with its earlier reasoning"),
+    DEFAULT_EFFORT(
+        "effort|thinking.?(type|level|budget|config|mode)|support (thinking|reasoning)",
+        "with the model's own reasoning effort"),
+
     NO_TEMPERATURE("temperature", "without model.temperature"),
     NO_STREAM_OPTIONS("stream_options", "without asking for its usage"),
     COMPLETION_TOKENS("max_completion_tokens", "with max_completion_tokens");

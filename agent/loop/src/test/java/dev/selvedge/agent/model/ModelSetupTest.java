@@ -29,7 +29,7 @@ class ModelSetupTest {
     rig.models
         .serve(
             "/v1/models",
-            "{'data':[{'id':'old','shutdown_date':'2020-01-31'},{'id':'speech'},{'id':'small'},{'id':'middle','shutdown_date':null},{'id':'large'},{'id':'going','shutdown_date':'2999-01-01'}]}")
+            "{'data':[{'id':'old','shutdown_date':'2020-01-31'},{'id':'speech'},{'id':'small','deprecation':null},{'id':'middle','shutdown_date':null},{'id':'large'},{'id':'going','shutdown_date':'2999-01-01'}]}")
         .serve(
             "/catalog",
             "{'openai':{'models':{"
@@ -88,10 +88,22 @@ class ModelSetupTest {
   void withNoModelNamedTheFirstProviderWithAKeyProposesOne() {
     rig.models.serve(
         "/v1/models",
-        "{'data':[{'id':'gone','lifecycle':'retired'},{'id':'now','max_input_tokens':77000}]}");
+        "{'data':[{'id':'gone','lifecycle':'retired'},{'id':'now','lifecycle':'deprecated','retires_at':'2020-01-01T00:00:00Z','max_input_tokens':77000}]}");
     assertThat(rig.call("set_up_agent", Map.of()).orThrow().structured().path("model").asString())
         .isEqualTo("anthropic/now");
     assertThat(rig.agent.models().chosen(null).window()).isEqualTo(77_000);
+  }
+
+  @Test
+  void aModelThatMistralHasDeprecatedComesLast() {
+    rig.models.serve(
+        "/v1/models", "{'data':[{'id':'a','deprecation':'2026-01-01T12:00:00Z'},{'id':'b'}]}");
+    assertThat(
+            rig.call("list_models", Map.of("provider", "openai"))
+                .orThrow()
+                .structured()
+                .findValuesAsString("model"))
+        .containsExactly("openai/b", "openai/a");
   }
 
   @Test

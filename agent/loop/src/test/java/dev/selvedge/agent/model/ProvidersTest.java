@@ -253,6 +253,11 @@ class ProvidersTest {
           openai     | {'choices':[{'delta':{'refusal':'No.'},'finish_reason':'stop'}]} | REFUSAL
           openrouter | {'choices':[{'finish_reason':'error','native_finish_reason':'MALFORMED_FUNCTION_CALL'}]} | no usable reply
           mistral    | {'choices':[{'delta':{},'finish_reason':'model_length'}]} | filled the window
+          openai     | {'choices':[{'delta':{'content':'Half a'},'finish_reason':'abort'}]} | no usable reply
+          openai     | {'error':{'code':'1261','message':'Prompt exceeds max length'}} | Send less
+          anthropic  | {'error':{'message':'input length and max_tokens exceed context limit'}} | Send less
+          responses  | {'type':'response.failed','response':{'error':{'code':'bio_policy','message':'No'}}} | REFUSAL
+          responses  | {'type':'response.failed','response':{'error':{'code':'server_error','message':'Oops'}}} | Oops
           responses  | {'type':'response.incomplete','response':{'incomplete_details':{'reason':'content_filter'}}} | REFUSAL
           responses  | {'type':'response.incomplete','response':{'incomplete_details':{'reason':'max_output_tokens'}}} | MAX_TOKENS
           responses  | {'type':'response.failed','response':{'error':{'code':'context_length_exceeded','message':'Too long'}}} | Send less
@@ -425,5 +430,97 @@ class ProvidersTest {
     assertThatThrownBy(() -> rig.say("Go"))
         .isInstanceOf(ToolError.class)
         .hasMessageContaining("odd");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          anthropic | none  | "thinking.type.disabled" is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort".
+          responses | high  | Unsupported parameter: reasoning.effort is not supported with this model.
+          openai    | low   | Model m does not support parameter reasoningEffort.
+          openai    | high  | m does not support thinking
+          gemini    | none  | Budget 0 is invalid. This model only works in thinking mode.
+          """)
+  void anEffortThatIsRefusedIsLeftOut(String provider, String effort, String refusal) {
+    rig.set("model.default", provider + "/m");
+    rig.set("reasoning_effort", effort);
+    rig.models.reply(refusing(400, refusal, 0), saying("Yes."));
+    assertThat(rig.say("Go").answer()).isEqualTo("Yes.");
+    for (String field : List.of("thinking", "reasoning", "reasoning_effort", "thinkingConfig")) {
+      assertThat(last().findValues(field)).isEmpty();
+    }
+  }
+
+  @Test
+  void deepSeekTurnsThinkingOffWithItsOwnField() {
+    rig.addProvider("deepseek", "chat");
+    rig.set("model.default", "deepseek/m");
+    rig.set("reasoning_effort", "none");
+    rig.models.reply(saying("Yes."));
+    rig.say("Go");
+    assertThat(last().at("/thinking/type").asString()).isEqualTo("disabled");
+    assertThat(last().has("reasoning_effort")).isFalse();
+  }
+
+  @Test
+  void aCompatibleServerGetsItsSignaturesBackAndItsReasoningOnceItAsks() {
+    String signed = "{'google':{'thought_signature':'s'}}";
+    String call =
+        "{'tool_calls':[{'id':'%s',%s'function':{'name':'echo','arguments':'" + ECHO + "'}}]}";
+    rig.models.reply(
+        MockModels.streaming(
+            chunk("{'reasoning_content':'Hm.'}", "null"),
+            chunk(call.formatted("a", ""), "null"),
+            chunk(call.formatted("b", "'extra_content':" + signed + ","), "'tool_calls'")),
+        refusing(
+            400, "The `reasoning_content` in the thinking mode must be passed back to the API.", 0),
+        saying("Done."));
+    assertThat(rig.say("Go").answer()).isEqualTo("Done.");
+    JsonNode said = last().at("/messages/2");
+    assertThat(said.path("reasoning_content").asString()).isEqualTo("Hm.");
+    assertThat(said.at("/tool_calls/1/extra_content")).isEqualTo(json(signed));
+    assertThat(said.has("reasoning_details")).isFalse();
+  }
+
+  @Test
+  void aCallThatGroqFindsMalformedIsTriedAgain() {
+    String body =
+        "{\"error\":{\"message\":\"Failed to call a function.\",\"code\":\"tool_use_failed\"}}";
+    assertThat(
+            RequestFailure.of(RequestFailure.refused(Provider.PRESETS.getFirst(), 400, body, null))
+                .passing())
+        .isTrue();
+  }
+
+  @Test
+  void anImageThatFailsAResponseDoesNotEndTheConversation() {
+    rig.set("model.default", "responses/m");
+    rig.models.reply(
+        MockModels.streaming(
+            "{'type':'response.failed','response':{'error':{'code':'invalid_image','message':'Bad"
+                + " image'}}}"),
+        saying("I cannot see it."));
+    try (Conversation conversation = rig.open()) {
+      UserInput look =
+          new UserInput("Look").with(List.of(Content.ofBytes("image/png", new byte[3])));
+      assertThat(conversation.say(look, _ -> {}, new Cancellation()).answer())
+          .isEqualTo("I cannot see it.");
+    }
+  }
+
+  @Test
+  void aRefusalIsNoSummary() {
+    rig.models.reply(
+        saying("One."),
+        saying("Two."),
+        MockModels.streaming(chunk("{'refusal':'I cannot.'}", "'stop'")));
+    try (Conversation conversation = rig.open()) {
+      conversation.say("First", _ -> {});
+      conversation.say("Second", _ -> {});
+      assertThatThrownBy(() -> conversation.compact(_ -> {}, new Cancellation()))
+          .hasMessageContaining("nothing was compacted");
+    }
   }
 }
