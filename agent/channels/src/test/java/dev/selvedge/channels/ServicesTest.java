@@ -186,7 +186,7 @@ class ServicesTest {
     service.nextSocket();
     assertThat(service.requests)
         .hasSize(2)
-        .allMatch(request -> request.agent().matches("DiscordBot \\(https://\\S+, \\d\\S+\\)"));
+        .allMatch(request -> request.agent().matches("DiscordBot \\(pkg:npm/selvedge, \\d\\S+\\)"));
   }
 
   @Test

@@ -16,9 +16,8 @@ final class Discord implements Channel {
   /** Guilds, their messages, direct messages, and the text of messages. */
   private static final int INTENTS = 37_377;
 
-  /** Discord refuses requests whose user agent has another form. */
-  private static final String USER_AGENT =
-      "DiscordBot (https://selvedge.dev, " + Version.CURRENT + ")";
+  /** Discord refuses any other form. The project has no web site, so a package URL names it. */
+  private static final String USER_AGENT = "DiscordBot (pkg:npm/selvedge, " + Version.CURRENT + ")";
 
   private static final int NO_EMBEDS = 4;
   private static final int DISPATCH = 0;
