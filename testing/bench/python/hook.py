@@ -28,7 +28,7 @@ MAX_WORDS = 60
 STEM = 5
 DIMENSIONS = 96
 PENALTY = 0.1
-FALSE_ALARMS = 0.025
+FALSE_ALARMS = 0.03
 FOLDS = 5
 
 Example = tuple[str, bool, float]

@@ -43,7 +43,13 @@ class HabitsTest {
     }
     for (String prompt :
         List.of(
-            "thanks!", "fix the typo in the readme", "what is a pdf", "/review the pull request")) {
+            "thanks!",
+            "be brief",
+            "keep responses minimal",
+            "think carefully",
+            "fix the typo in the readme",
+            "what is a pdf",
+            "/review the pull request")) {
       assertThat(hook("{\"prompt\":\"" + prompt + "\"}")).isEmpty();
     }
     Property.check(
