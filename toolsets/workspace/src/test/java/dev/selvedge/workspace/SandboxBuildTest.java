@@ -52,18 +52,76 @@ class SandboxBuildTest extends AtDesk {
           .as(command)
           .containsPattern("Exit code [1-9]");
     }
-    assertThat(desk.run("echo /tmp > $(git rev-parse --git-dir)/commondir; sleep 60"))
-        .contains("renamed");
+    assertThat(desk.run("echo /tmp > $(git rev-parse --git-dir)/commondir")).contains("Read-only");
+    desk.write("script.sh", "git branch from-a-script");
+    assertThat(desk.run("sh script.sh")).contains("Read-only", "run git by itself");
+    for (String message :
+        List.of("-m 'Use xargs in .git'", "-m \"$(cat <<'E'\nAdd \"rsync\"\nE\n)\"")) {
+      assertThat(desk.run(COMMIT + " --allow-empty " + message)).isEqualTo("[Exit code 0.]");
+    }
+    assertThat(desk.project.resolve(".git/commondir")).doesNotExist();
+    assertThat(desk.project.resolve(".git/selvedge-kept")).doesNotExist();
     for (String slip :
         List.of(
             "rm -rf .git",
             "rm -rf .[!.]*",
             "find . -name HEAD -delete",
             "grep -rl next . | xargs sed -i s/next/x/")) {
-      assertThat(desk.run(slip)).as(slip).contains("Read-only");
+      assertThat(desk.run("git status; " + slip)).as(slip).contains("Read-only");
     }
     assertThat(desk.project.resolve(".git/config")).hasContent(config);
     assertThat(repository.git("log", "-1", "--format=%s")).contains("Add");
+  }
+
+  @Test
+  void noCommandDeletesACommit() throws IOException {
+    GitRepository repository = new GitRepository(desk.project);
+    desk.write("a", "1");
+    repository.commit();
+    repository.git("gc", "-q");
+    repository.git("checkout", "-qb", "work");
+    desk.write("a", "only here");
+    repository.commit();
+    String work = repository.git("rev-parse", "HEAD").strip();
+    repository.git("checkout", "-q", "-");
+    assertThat(
+            desk.run(
+                "git branch -qD work && git reflog expire --expire=now --all && git gc -q"
+                    + " --prune=now"))
+        .contains("work was at " + work.substring(0, 12));
+    repository.git("branch", "work", work);
+
+    assertThat(desk.run("rm -rf $(git rev-parse --git-dir)/*")).contains("put back");
+    assertThat(repository.git("show", "work:a")).contains("only here");
+    repository.git("reset", "-q");
+    repository.git("fsck", "--full");
+    assertThat(repository.git("status", "--short")).isBlank();
+  }
+
+  @Test
+  void aNewRepositoryRunsNothingForTheUser() throws IOException {
+    GitRepository repository = new GitRepository(desk.project);
+    desk.write("a", "1");
+    repository.commit();
+    assertThat(
+            desk.run(
+                "git clone -q . copy && git worktree add -q tree && git -C copy config user.name"
+                    + " A"))
+        .isEqualTo("[Exit code 0.]");
+    assertThat(
+            desk.run(
+                "git init -q new && cd new && git config core.fsmonitor 'touch ran' && git config"
+                    + " user.name A && echo 'touch ran' > .git/hooks/post-commit && git init -q"
+                    + " --separate-git-dir ../apart ../other"))
+        .contains("are off");
+    assertThat(desk.project.resolve("new/.git/config"))
+        .content()
+        .contains("name = A")
+        .doesNotContain("fsmonitor");
+    assertThat(desk.project.resolve("new/.git/hooks")).doesNotExist();
+    assertThat(desk.project.resolve("new/.git")).isDirectoryContaining("glob:**/config.refused-*");
+    assertThat(desk.project.resolve("other/.git")).doesNotExist();
+    assertThat(desk.project.resolve("tree/.git")).exists();
   }
 
   @Test

@@ -45,7 +45,10 @@ class ShellTest extends AtDesk {
           .contains("Read-only file system", "Exit code 1", "unsandboxed");
     }
     desk.owner("open_workspace", "root", ".", "sandbox", "read-only");
-    assertThat(desk.run("cat in.txt; rm in.txt")).startsWith("in\n").contains("Read-only");
+    assertThat(desk.run("cat in.txt; rm in.txt"))
+        .startsWith("in\n")
+        .contains("Read-only", "plan mode")
+        .doesNotContain("hooks");
     assertThat(desk.refusal("write_file", "path", "a", "content", "x")).contains("read-only");
   }
 

@@ -4,18 +4,17 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
-import dev.selvedge.formats.text.RandomTokens;
 import dev.selvedge.formats.text.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -24,10 +23,13 @@ import java.util.stream.Stream;
  * hooks and settings tell it to, so those stay as they are.
  *
  * @param writable whether each path may be written; a deeper path outranks one above it
- * @param redirects files that would point git at other settings, and do not exist. No mount can
- *     keep a file from being made, so these are watched.
+ * @param opened each {@code .git} that may be written, in which {@link #KEPT} and {@code commondir}
+ *     must be made first
+ * @param found each {@code .git} and folder of worktrees in the writable roots
  */
-public record GitAccess(SortedMap<Path, Boolean> writable, List<Path> redirects) {
+public record GitAccess(SortedMap<Path, Boolean> writable, Set<Path> opened, List<Path> found) {
+  /** The folder in {@code .git} that keeps its objects from a command. */
+  public static final String KEPT = "selvedge-kept";
 
   private static final List<String> GUARDED =
       List.of(
@@ -36,6 +38,7 @@ public record GitAccess(SortedMap<Path, Boolean> writable, List<Path> redirects)
           "commondir",
           "gitdir",
           "hooks",
+          KEPT,
           "modules",
           "worktrees",
           "remotes",
@@ -44,11 +47,10 @@ public record GitAccess(SortedMap<Path, Boolean> writable, List<Path> redirects)
       Pattern.compile("(?im)^\\s*(hooksPath|path)\\s*=\\s*\"?([^\"\\r\\n#;]+)");
 
   /**
-   * @param found each {@code .git} and folder of worktrees in the writable roots
    * @param own the {@code .git} of the workspace itself, which may lie above it
    */
   static GitAccess of(PathPolicy policy, List<Path> found, Optional<Path> own, boolean mayCommit) {
-    GitAccess access = new GitAccess(new TreeMap<>(), new ArrayList<>());
+    GitAccess access = new GitAccess(new TreeMap<>(), new TreeSet<>(), found);
     for (Path git : found) {
       access.guard(policy, git);
       if (isRepository(git)) {
@@ -68,26 +70,6 @@ public record GitAccess(SortedMap<Path, Boolean> writable, List<Path> redirects)
         .filter(folder -> !policy.hides(folder))
         .ifPresent(folder -> access.openWorktree(policy, folder, own.orElseThrow()));
     return access;
-  }
-
-  /** Renames each redirect that has been made, and returns those. */
-  public List<Path> disableRedirects() {
-    List<Path> made = madeRedirects();
-    for (Path file : made) {
-      try {
-        Files.move(
-            file, file.resolveSibling(file.getFileName() + ".refused-" + RandomTokens.hex(4)));
-      } catch (NoSuchFileException _) {
-        // The watch of another command was first.
-      } catch (IOException e) {
-        throw ToolError.io("rename " + file + ", which a command made to change git's settings", e);
-      }
-    }
-    return made;
-  }
-
-  public List<Path> madeRedirects() {
-    return redirects.stream().filter(file -> Files.exists(file, NOFOLLOW_LINKS)).toList();
   }
 
   /** A link in place of its settings or hooks could be replaced, so such a one stays read-only. */
@@ -124,31 +106,39 @@ public record GitAccess(SortedMap<Path, Boolean> writable, List<Path> redirects)
                         : entry.resolveSibling(named.group(2).strip())));
   }
 
-  private void open(Path git) {
+  private boolean open(Path git) {
     Path hooks = git.resolve("hooks");
-    if (Files.isDirectory(hooks) || hooks.toFile().mkdir()) {
-      openAllButSettings(git, git);
+    if (!Files.isWritable(git) || !(Files.isDirectory(hooks) || hooks.toFile().mkdir())) {
+      return false;
     }
+    openAllButSettings(git, git);
+    writable.put(git.resolve("commondir"), false);
+    writable.put(git.resolve(KEPT), false);
+    opened.add(git);
+    return true;
   }
 
   private void openAllButSettings(Path git, Path main) {
-    boolean readsOwnSettings =
-        read(main.resolve("config")).toLowerCase(Locale.ROOT).contains("worktreeconfig");
-    writable.put(git, true);
-    for (String name : GUARDED) {
-      if (Files.exists(git.resolve(name))) {
-        writable.put(git.resolve(name), false);
-      } else if (name.equals("commondir") || (name.equals("config.worktree") && readsOwnSettings)) {
-        redirects.add(git.resolve(name));
+    Path ownSettings = git.resolve("config.worktree");
+    if (read(main.resolve("config")).toLowerCase(Locale.ROOT).contains("worktreeconfig")) {
+      try {
+        // Git would read it, and only a file that exists can be made read-only.
+        boolean _ = ownSettings.toFile().createNewFile();
+      } catch (IOException e) {
+        throw ToolError.io("make " + ownSettings, e);
       }
     }
+    writable.put(git, true);
+    GUARDED.stream()
+        .map(git::resolve)
+        .filter(Files::exists)
+        .forEach(path -> writable.put(path, false));
   }
 
   /** The main checkout's branch and index are not a worktree's to change. */
   private void openWorktree(PathPolicy policy, Path folder, Path entry) {
     Path main = requireNonNull(requireNonNull(folder.getParent()).getParent());
-    if (isRepository(main)) {
-      open(main);
+    if (isRepository(main) && open(main)) {
       Stream.of("HEAD", "index")
           .map(main::resolve)
           .filter(Files::exists)

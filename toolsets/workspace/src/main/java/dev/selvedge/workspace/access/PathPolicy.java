@@ -196,10 +196,15 @@ public final class PathPolicy {
 
   /** What commands may change of the repositories in and around the workspace. */
   public GitAccess gitAccess(boolean mayCommit) {
-    List<Path> found = writableRoots().stream().flatMap(top -> gitFolders(top).stream()).toList();
+    List<Path> found = gitFolders();
     boolean looksAbove = mayCommit && mode != SandboxMode.READ_ONLY && neighbours().isEmpty();
     return GitAccess.of(
         this, found, looksAbove ? enclosingRepository() : Optional.empty(), mayCommit);
+  }
+
+  /** Each {@code .git} and folder of worktrees that a command could reach. */
+  public List<Path> gitFolders() {
+    return writableRoots().stream().flatMap(top -> gitFolders(top).stream()).toList();
   }
 
   /** The workspace's own {@code .git}, or the nearest above it. One for the user's home is not. */

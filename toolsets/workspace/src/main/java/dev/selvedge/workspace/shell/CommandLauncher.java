@@ -11,7 +11,6 @@ import dev.selvedge.formats.text.ControlCodes;
 import dev.selvedge.formats.text.EnvironmentAllowlist;
 import dev.selvedge.io.process.Subprocess;
 import dev.selvedge.workspace.access.ChildEnvironment;
-import dev.selvedge.workspace.access.GitAccess;
 import dev.selvedge.workspace.access.ProgramFinder;
 import dev.selvedge.workspace.access.SandboxMode;
 import dev.selvedge.workspace.access.Workspace;
@@ -22,8 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a command in the sandbox, or outside it with consent. It never falls back silently. */
@@ -44,15 +41,6 @@ public record CommandLauncher(
           Integer.class,
           120,
           "Seconds that a command of the agent may take, unless it asks for more");
-
-  /**
-   * A command that names {@code .git}, or sweeps over files that may include it, could wreck the
-   * history by a slip. Git needs none of these to commit.
-   */
-  private static final Pattern MAY_HIT_GIT_FOLDER =
-      Pattern.compile(
-          "(?<!\\w)\\.git(?![\\w-])|\\s(-delete|-exec|-execdir)\\s?|\\b(xargs|rsync|rmtree|dotglob)\\b|\\b(rm|mv|chmod)\\s[^;&|\\n"
-              + "]*([\\s/]\\.[*?\\[]|\\$\\{?PWD\\b|\\$\\((pwd|ls))");
 
   /**
    * Something to run.
@@ -115,15 +103,11 @@ public record CommandLauncher(
     // A session of its own keeps the command from our terminal, and lets one signal end all of it.
     Optional<Path> setsid = ProgramFinder.find(context.environment(), "setsid", workspace.root());
     List<String> words = new ArrayList<>(setsid.map(Path::toString).stream().toList());
-    GitAccess git = new GitAccess(new TreeMap<>(), List.of());
+    Optional<GitGuard> git = Optional.empty();
     Optional<SandboxNetwork> network = Optional.empty();
     if (sandboxed) {
       Sandbox sandbox = sandboxes.forFolder(workspace.root());
-      git =
-          workspace
-              .boundary()
-              .gitAccess(
-                  !request.background() && !MAY_HIT_GIT_FOLDER.matcher(request.text()).find());
+      git = Optional.of(new GitGuard(request, workspace));
       PackageManagers.configure(
           variables, sandbox.cacheOf(workspace), workspace, context.environment());
       network = networks.of(workspace, sandbox);
@@ -134,19 +118,26 @@ public record CommandLauncher(
       }
       words.addAll(
           sandbox.prefix(
-              new Sandbox.Confinement(workspace, folder, git, network.isPresent()), variables));
+              new Sandbox.Confinement(workspace, folder, git.get().access, network.isPresent()),
+              variables));
     }
     words.addAll(program);
-    return children.start(
-        workspace,
-        Subprocess.of(words).variables(variables).in(folder),
-        new RunningCommand.Setup(
-            request.text(),
-            sandboxed,
-            setsid.isPresent(),
-            git,
-            network.map(_ -> networks.approvalsOf(workspace)),
-            EnvironmentAllowlist.secretValues(context.environment())));
+    try {
+      git.ifPresent(GitGuard::begin);
+      return children.start(
+          workspace,
+          Subprocess.of(words).variables(variables).in(folder),
+          new RunningCommand.Setup(
+              request.text(),
+              sandboxed,
+              setsid.isPresent(),
+              git,
+              network.map(_ -> networks.approvalsOf(workspace)),
+              EnvironmentAllowlist.secretValues(context.environment())));
+    } catch (ToolError e) {
+      git.ifPresent(guard -> guard.end(true));
+      throw e;
+    }
   }
 
   private String shell(Workspace workspace) {

@@ -51,11 +51,13 @@ record CommandStatus(
     String output = child.output().take();
     List<String> notes = new ArrayList<>(child.takeNotes());
     if (failed && child.isSandboxed()) {
-      if (CONFINED.matcher(output).find()) {
+      if (CONFINED.matcher(output).find() && child.isReadOnly()) {
+        notes.add("The workspace is read-only for commands, as it is in plan mode.");
+      } else if (CONFINED.matcher(output).find()) {
         notes.add(
             "The sandbox may be the cause: git's hooks and settings and all outside the workspace"
-                + " are read-only. So is .git for a background command, and for one that names it"
-                + " or sweeps over files, so run git by itself."
+                + " are read-only. So is .git for a background command, for one without git in it,"
+                + " and for one that names .git or sweeps over files, so run git by itself."
                 + LEAVING);
       } else if (OFFLINE.matcher(output).find()) {
         notes.add(

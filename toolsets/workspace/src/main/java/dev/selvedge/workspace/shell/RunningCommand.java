@@ -7,7 +7,6 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.process.ProcessTree;
 import dev.selvedge.io.process.Subprocess;
-import dev.selvedge.workspace.access.GitAccess;
 import dev.selvedge.workspace.network.HostApprovals;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -42,7 +41,7 @@ final class RunningCommand {
       String label,
       boolean sandboxed,
       boolean leadsGroup,
-      GitAccess git,
+      Optional<GitGuard> git,
       Optional<HostApprovals> hosts,
       List<String> secrets) {}
 
@@ -82,6 +81,10 @@ final class RunningCommand {
 
   boolean isSandboxed() {
     return setup.sandboxed();
+  }
+
+  boolean isReadOnly() {
+    return setup.git().filter(guard -> guard.boundary.writableRoots().isEmpty()).isPresent();
   }
 
   boolean hasProxy() {
@@ -202,30 +205,14 @@ final class RunningCommand {
 
   private void watch() {
     try {
-      while (!process.waitFor(POLL)) {
-        if (!setup.git().madeRedirects().isEmpty()) {
-          ProcessTree.kill(process);
-        }
-      }
+      process.waitFor();
       endLeftovers();
       reader.join(LAST_WORDS);
       errorReader.join(LAST_WORDS);
     } catch (IOException | InterruptedException _) {
       // The command itself has ended, and nothing more can be done about its leftovers.
     }
-    try {
-      setup
-          .git()
-          .disableRedirects()
-          .forEach(
-              file ->
-                  notes.add(
-                      "The command was ended, and "
-                          + file
-                          + " renamed, because that file changes git's settings. Tell the user."));
-    } catch (ToolError e) {
-      notes.add(e.getMessage() + " Tell the user.");
-    }
+    setup.git().ifPresent(guard -> notes.addAll(guard.end(detached.isDone())));
   }
 
   /** A process whose parent has gone is no descendant any more, but is still in the group. */

@@ -55,7 +55,7 @@ record Seatbelt() implements Sandbox {
                     profile,
                     (isWritable ? "allow" : "deny") + " file-write*",
                     List.of(path)));
-    rule(words, profile, "deny file-write*", confinement.git().redirects());
+
     rule(words, profile, "deny file-read-data file-write*", boundary.hidden());
     rule(words, profile, "allow file-read-data", boundary.shownInHome());
     rule(
