@@ -33,8 +33,12 @@ final class DraftMessage {
   }
 
   void type(int key) {
-    if (key != Screen.ENTER) {
+    if (key == Screen.NEW_LINE || key == '\t') {
+      text.append(key == '\t' ? '\t' : '\n');
+    } else if (key != Screen.ENTER) {
       Screen.edit(text, key);
+    } else if (line().endsWith("\\")) {
+      text.setCharAt(text.length() - 1, '\n');
     } else if (!isBlank()) {
       screen.print(Screen.CODE, "› " + text);
       reader.accept(takeLine());

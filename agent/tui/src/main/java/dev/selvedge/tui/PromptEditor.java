@@ -133,12 +133,19 @@ final class PromptEditor {
             Screen.line(Screen.CODE.bold(), "› ")));
   }
 
+  /** Has the next {@link #read} send what it is given. */
+  void pressEnter() {
+    reader.runMacro("\r");
+  }
+
   /** The next message; empty when the person wants to leave. */
   Optional<String> read(String begun) {
+    String text = begun;
     for (boolean warned = false; ; ) {
       try {
-        return Optional.of(reader.readLine(prompt(), null, (Character) null, warned ? "" : begun));
+        return Optional.of(reader.readLine(prompt(), null, (Character) null, text));
       } catch (UserInterruptException e) {
+        text = "";
         if (e.getPartialLine().isEmpty()) {
           if (warned) {
             return Optional.empty();

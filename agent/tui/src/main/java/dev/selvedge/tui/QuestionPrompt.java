@@ -61,7 +61,7 @@ record QuestionPrompt(Screen screen, DraftMessage draft) {
             }
             draft.type(key);
             break;
-          } else if (key >= 0) {
+          } else if (key >= 0 || key == Screen.NEW_LINE) {
             draft.type(key);
             mayName |= draft.isBlank();
             moved = false;

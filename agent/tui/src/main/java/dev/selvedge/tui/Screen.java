@@ -41,6 +41,9 @@ public final class Screen implements AutoCloseable {
   static final int PAGE_UP = -16;
   static final int PAGE_DOWN = -17;
 
+  /** Ctrl-J, Alt-Enter, or a line end in pasted text, none of which sends or answers anything. */
+  static final int NEW_LINE = -18;
+
   static final AttributedStyle PLAIN = AttributedStyle.DEFAULT;
   static final AttributedStyle STRONG = PLAIN.bold();
   static final AttributedStyle FAINT = PLAIN.faint();
@@ -55,9 +58,18 @@ public final class Screen implements AutoCloseable {
   private List<AttributedString> live = List.of();
   private boolean full;
   private long prints;
+  private boolean pasting;
+  private String typedEarly = "";
 
-  public Screen(boolean color) {
+  /** {@code prompted} says that the launcher has drawn a prompt, which this screen then erases. */
+  public Screen(boolean color, boolean prompted) {
     this(color, TerminalBuilder.builder().system(true).providers("jni,exec"));
+    String echoed = EarlyInput.read();
+    typedEarly = ControlCodes.strip(echoed);
+    if (prompted) {
+      int rows = EarlyInput.rows("› " + typedEarly, width());
+      terminal.writer().print("\r" + "\033[A".repeat(rows - 1) + "\033[J");
+    }
   }
 
   /** A screen that is not this process's terminal. */
@@ -67,6 +79,8 @@ public final class Screen implements AutoCloseable {
 
   private Screen(boolean color, TerminalBuilder builder) {
     this.color = color;
+    // JLine would give Ctrl-C as a signal besides the key, and one press would count as two.
+    System.setProperty(TerminalBuilder.PROP_SOFTWARE_SIGNALS, "false");
     try {
       terminal = builder.dumb(false).encoding(UTF_8).graphemeCluster(false).build();
     } catch (IOException | IllegalStateException e) {
@@ -79,6 +93,13 @@ public final class Screen implements AutoCloseable {
     Attributes raw = terminal.getAttributes();
     raw.setLocalFlag(Attributes.LocalFlag.ISIG, false);
     terminal.setAttributes(raw);
+  }
+
+  /** What was typed before this screen opened; only the first call gets it. */
+  String takeTypedEarly() {
+    String typed = typedEarly;
+    typedEarly = "";
+    return typed;
   }
 
   int width() {
@@ -189,7 +210,8 @@ public final class Screen implements AutoCloseable {
 
   private void draw(String printed, List<AttributedString> next) {
     prints += printed.isEmpty() ? 0 : 1;
-    StringBuilder output = new StringBuilder("\033[?2026h\r");
+    // JLine turns the marks around pasted text off after each line that it reads.
+    StringBuilder output = new StringBuilder("\033[?2004h\033[?2026h\r");
     if (live.size() > 1) {
       output.append("\033[").append(live.size() - 1).append('A');
     }
@@ -206,11 +228,17 @@ public final class Screen implements AutoCloseable {
   int key() {
     int key = read(60);
     if (key != ESCAPE) {
-      return key == '\n' ? ENTER : key == '\b' ? BACKSPACE : key;
+      if (pasting && key == ENTER && peek() == '\n') {
+        read(25);
+      }
+      return key == '\n' || (pasting && key == ENTER) ? NEW_LINE : key == '\b' ? BACKSPACE : key;
     }
     // What follows a lone Esc is the next key, and stays to be read.
     int next = peek();
-    if (next != '[' && next != 'O') {
+    if (next == ENTER) {
+      read(25);
+      return NEW_LINE;
+    } else if (next != '[' && next != 'O') {
       return ESCAPE;
     }
     read(25);
@@ -228,6 +256,11 @@ public final class Screen implements AutoCloseable {
       case "F", "4~", "8~" -> END;
       case "5~" -> PAGE_UP;
       case "6~" -> PAGE_DOWN;
+      case "13;2u" -> NEW_LINE;
+      case "200~", "201~" -> {
+        pasting = code.toString().equals("200~");
+        yield NOTHING;
+      }
       default -> NOTHING;
     };
   }
@@ -256,6 +289,8 @@ public final class Screen implements AutoCloseable {
   static void edit(StringBuilder text, int key) {
     if (key == BACKSPACE && !text.isEmpty()) {
       text.setLength(text.offsetByCodePoints(text.length(), -1));
+    } else if (key == NEW_LINE) {
+      text.append(' ');
     } else if (key >= ' ' && key != BACKSPACE) {
       text.append((char) key);
     }
@@ -265,6 +300,10 @@ public final class Screen implements AutoCloseable {
   public void close() {
     useFullScreen(false);
     show(List.of());
+    // It is still here if no conversation could be opened.
+    print(FAINT, takeTypedEarly());
+    terminal.writer().print("\033[?2004l");
+    terminal.flush();
     terminal.setAttributes(original);
     try {
       terminal.close();

@@ -25,9 +25,11 @@ import dev.selvedge.runtime.dispatch.ExceptionMapper;
 import dev.selvedge.runtime.dispatch.Result;
 import dev.selvedge.runtime.home.Home;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.StringJoiner;
 import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,7 @@ public final class TerminalChat {
   private final ConversationOptions opening;
   private final SlashCommands commands;
   private final List<String> commandsRun = new ArrayList<>();
+  private final Queue<String> queuedCommands = new ArrayDeque<>();
   private Conversation conversation;
   private TurnEvent.@Nullable Spent spent;
   private boolean leaving;
@@ -74,6 +77,7 @@ public final class TerminalChat {
               this::conversation,
               this::useMode);
       greet();
+      takeTypedEarly(composer);
       composer.onceShown(
           () -> {
             conversation.prepareModel();
@@ -82,6 +86,12 @@ public final class TerminalChat {
       while (!leaving) {
         conversation.takeNotices().forEach(notice -> screen.print(Screen.WARNING, notice));
         screen.print(List.of(status()));
+        String command = queuedCommands.poll();
+        if (command != null) {
+          screen.print(Screen.CODE, "› " + command);
+          take(command, List.of());
+          continue;
+        }
         composer
             .read(turnRunner.draft().takeAll())
             .ifPresentOrElse(text -> take(text, composer.imagesIn(text)), () -> leaving = true);
@@ -97,11 +107,43 @@ public final class TerminalChat {
     return agent.core();
   }
 
+  private void takeTypedEarly(PromptEditor composer) {
+    String typed = screen.takeTypedEarly();
+    if (EarlyInput.mayBeCut(typed)) {
+      screen.print(
+          Screen.WARNING,
+          "The terminal may have cut this long line while Selvedge loaded. Paste it again.");
+    }
+    if (!typed.isBlank()) {
+      turnRunner.draft().keep(typed.stripTrailing() + (typed.endsWith(" ") ? " " : ""));
+      if (EarlyInput.wasEntered(typed)) {
+        composer.pressEnter();
+      }
+    }
+  }
+
+  private static boolean isSlashCommand(String text) {
+    return text.strip().matches("(?s)/[\\w:-]+(\\s.*)?");
+  }
+
+  private static boolean isShellCommand(String text) {
+    return text.startsWith("!") && !text.substring(1).isBlank();
+  }
+
+  /** A command that is entered during a turn is no message for the model, and waits for the end. */
+  private void steer(String text) {
+    if (isSlashCommand(text) || isShellCommand(text)) {
+      queuedCommands.add(text);
+    } else {
+      conversation.steer(text);
+    }
+  }
+
   private void take(String text, List<Content> images) {
     try {
-      if (text.strip().matches("(?s)/[\\w:-]+(\\s.*)?")) {
+      if (isSlashCommand(text)) {
         commands.run(text.strip().substring(1), images);
-      } else if (text.startsWith("!") && !text.substring(1).isBlank()) {
+      } else if (isShellCommand(text)) {
         runCommand(text.substring(1).strip());
       } else if (!text.isBlank()) {
         say(attach(text).with(images));
@@ -167,7 +209,7 @@ public final class TerminalChat {
             .attend(
                 (listener, cancellation) ->
                     conversation.say(whole, listener.andThen(this::noteSpending), cancellation),
-                conversation::steer)
+                this::steer)
             .stop();
     screen.print(Screen.WARNING, stop.explanation());
     return stop;
@@ -175,6 +217,8 @@ public final class TerminalChat {
 
   private Optional<UserInput> after(TurnOutcome.Stop stop) {
     if (stop == TurnOutcome.Stop.CANCELLED) {
+      queuedCommands.forEach(turnRunner.draft()::keep);
+      queuedCommands.clear();
       return Optional.empty();
     }
     List<String> late = conversation.takeSteering();
@@ -199,6 +243,7 @@ public final class TerminalChat {
                     new Picker.Choice("review", "yes, and ask before each edit")))
             .orElse("no");
     if (answer.equals("yes") || answer.equals("review")) {
+      screen.print(Screen.FAINT, "The plan is approved.");
       useMode(answer.equals("yes") ? WorkspaceTools.Mode.EDIT : WorkspaceTools.Mode.REVIEW);
       return Optional.of(new UserInput("I approve the plan, and plan mode is off. Carry it out."));
     }

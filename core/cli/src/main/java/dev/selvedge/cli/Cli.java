@@ -72,7 +72,11 @@ public final class Cli {
     try {
       GlobalOptions options = GlobalOptions.takeFrom(arguments, environment);
       printer = new Printer(terminal, options.json().orElse(printer.json()));
-      return action.run(options, printer);
+      try {
+        return action.run(options, printer);
+      } finally {
+        terminal.leaveLaunchersPrompt();
+      }
     } catch (Invocation.CallFailed failed) {
       return printer.fail(failed.document());
     } catch (RemoteFailure failed) {

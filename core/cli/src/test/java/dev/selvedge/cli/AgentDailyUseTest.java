@@ -264,4 +264,25 @@ class AgentDailyUseTest {
           .contains("FIRST_MISSING", "SECOND_MISSING");
     }
   }
+
+  @Test
+  void whatIsTypedWhileItLoadsOrWorksArrivesWhole() throws InterruptedException {
+    models.reply(
+        MockModels.endless(), running("sleep 2", false), saying("First."), saying("Second."));
+    try (Tmux tmux = start()) {
+      tmux.await("›");
+      tmux.send("typed at once", "Enter").await("and so on");
+      assertThat(models.lastBody()).contains("\"typed at once");
+      tmux.send("half a thought", "Escape").await("cancelled");
+      tmux.await("─\n› half a thought");
+      assertThat(tmux.send("C-c").await("thought\n›")).doesNotContain("Ctrl-C again");
+      tmux.send("C-c").await("quits.\n›");
+      tmux.send("go", "Enter").await("Ctrl-C stops");
+      tmux.paste("def f():\n\treturn 1\n\nf()").send("M-Enter", "why?", "Enter", "/diff", "Enter");
+      tmux.await("Nothing has changed");
+      assertThat(models.lastBody())
+          .contains("def f():\\n\\treturn 1\\n\\nf()\\nwhy?")
+          .doesNotContain("/diff", "half a");
+    }
+  }
 }

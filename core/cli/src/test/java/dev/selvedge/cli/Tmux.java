@@ -38,6 +38,13 @@ final class Tmux implements AutoCloseable {
     return this;
   }
 
+  /** Pastes as a terminal does, between marks if the program has asked for them. */
+  Tmux paste(String text) {
+    run("set-buffer", text);
+    run("paste-buffer", "-p");
+    return this;
+  }
+
   /** Enters a line once the agent waits for one. */
   Tmux enter(String line) throws InterruptedException {
     awaitPrompt();

@@ -73,7 +73,8 @@ public record PromptCommands(Conversation conversation) {
                           Json.object().put("command", command),
                           listener,
                           cancellation)
-                      .text());
+                      .text()
+                      .replaceFirst("^\\[Exit code 0\\.]$", ""));
       return Optional.of(Attachments.ofWorkspace(conversation).addTo(new UserInput(text)));
     }
     ObjectNode skill = Json.object().put("skill", name);

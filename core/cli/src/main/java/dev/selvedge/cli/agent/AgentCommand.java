@@ -94,13 +94,16 @@ public final class AgentCommand implements Callable<Integer> {
     if (options.model == null
         && resume == null
         && invocation.core().settings().get(ModelSettings.DEFAULT).isBlank()) {
+      invocation.terminal().leaveLaunchersPrompt();
       invocation.call(
           ModelSetup.NAME,
           new ModelSetup.Input(AgentSetupCommand.askForModel(invocation), false, false));
     }
     // The database opens while the terminal does. If it cannot, the conversation says so.
     CompletableFuture<?> _ = CompletableFuture.runAsync(invocation.core()::database);
-    try (Screen screen = new Screen(invocation.terminal().colorsOutput())) {
+    try (Screen screen =
+        new Screen(
+            invocation.terminal().colorsOutput(), invocation.terminal().takeLaunchersPrompt())) {
       Optional<TerminalChat> next =
           Optional.of(
               new TerminalChat(agent, screen, new InProcessCommandLine(invocation), opening));

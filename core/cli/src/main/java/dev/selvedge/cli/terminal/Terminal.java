@@ -36,6 +36,9 @@ public record Terminal(
     boolean color) {
   private static final int USUAL_COLUMNS = 100;
 
+  /** Set while the prompt that the launcher drew for the agent is the last thing on the screen. */
+  private static final String PROMPTED = "selvedge.prompted";
+
   /** A standard stream. */
   public enum Channel {
     IN,
@@ -99,6 +102,19 @@ public record Terminal(
   public void discardTypeAhead() {
     if (in.equals(System.in) && attached.contains(Channel.IN) && TypeAhead.discard()) {
       err.println("What you typed before this question is not taken as its answer.");
+    }
+  }
+
+  /** Whether the launcher's prompt is there, for a caller that takes what was typed at it. */
+  public boolean takeLaunchersPrompt() {
+    return System.clearProperty(PROMPTED) != null;
+  }
+
+  /** Where the agent does not start after all, the shell must not run what was typed for it. */
+  public void leaveLaunchersPrompt() {
+    if (takeLaunchersPrompt()) {
+      TypeAhead.discard();
+      err.println();
     }
   }
 

@@ -67,6 +67,7 @@ public final class AgentPeersBench {
             new Contender("opencode", RealHost.OPENCODE, "Ask anything"));
     // Outside the checkout, whose instructions and settings the agents would otherwise read.
     Path folder = Files.createTempDirectory("bench");
+    Timings loaded = new Timings();
     try (HostAccount account = new HostAccount(folder)) {
       GitRepository project = new GitRepository(account.project());
       for (int step = 0; step < STEPS; step++) {
@@ -90,6 +91,11 @@ public final class AgentPeersBench {
                       folder.resolve("tmux")));
           takeTurn(account, counted);
         }
+        if (run > 0) {
+          // Our launcher draws the first prompt, and the status line comes when a message can go
+          // out.
+          loaded.add(untilPrompt(account.ownAgent(), "─\n›", folder.resolve("tmux")));
+        }
       }
     } finally {
       Folders.delete(folder);
@@ -109,6 +115,7 @@ public final class AgentPeersBench {
           Timings.format(each.steps().median()),
           Units.count(each.firstRequest().get(), "byte"));
     }
+    bench.row("Selvedge, fully loaded", Timings.format(loaded.median()), "", "", "");
   }
 
   /** The steps read a file and run a command in turn, and each must give that file's text. */
