@@ -5,6 +5,7 @@ import static java.lang.Double.isNaN;
 
 import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.DataKind;
+import dev.selvedge.market.store.PackedExtremes;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -70,7 +71,19 @@ public final class FeatureFrame {
   public Series column(Column column) {
     return columns.computeIfAbsent(
         column,
-        _ -> new Series(grid, universe.read(symbol, column, null, timeline(), grid.borrow())));
+        _ -> {
+          Series series =
+              new Series(grid, universe.read(symbol, column, null, timeline(), grid.borrow()));
+          if (column == Column.CLOSE && timeline().isEveryMinute()) {
+            universe.unbrokenCandles(symbol, origin(), grid.length).ifPresent(series::setPresent);
+          }
+          return series;
+        });
+  }
+
+  /** The highs or the lows of a grid of minutes, without unpacking them. */
+  public PackedExtremes extremes(Column column) {
+    return universe.extremes(symbol, column, origin(), Math.max(origin(), end()));
   }
 
   /** A column that the market's own files brought. */

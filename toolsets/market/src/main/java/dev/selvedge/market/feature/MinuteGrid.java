@@ -40,7 +40,7 @@ final class MinuteGrid {
 
   void giveBackAllBut(Stream<Series> kept) {
     Set<double[]> used = Collections.newSetFromMap(new IdentityHashMap<>());
-    kept.forEach(series -> used.add(series.values()));
+    kept.forEach(series -> used.add(series.stored()));
     borrowed.removeIf(array -> !used.contains(array) && spare.add(array));
   }
 }

@@ -16,7 +16,7 @@ final class PriceFeatures {
           "ret_" + span,
           Unit.CHANGE,
           "Close over the close " + span + " earlier, minus 1",
-          f -> f.close().change(FeatureRegistry.minutes(span)));
+          f -> f.close().returns(FeatureRegistry.minutes(span)));
     }
     for (String span : List.of("15m", "1h", "4h", "24h")) {
       int n = FeatureRegistry.minutes(span);

@@ -24,22 +24,47 @@ public final class Series {
 
   private final MinuteGrid grid;
   private final int origin;
-  private final double[] values;
+  private double @Nullable [] stored;
+  private @Nullable Returns returns;
   private @Nullable BitSet present;
 
-  Series(MinuteGrid grid, double[] values) {
+  Series(MinuteGrid grid, double @Nullable [] values) {
     this.grid = grid;
     this.origin = grid.origin;
-    this.values = values;
+    this.stored = values;
+  }
+
+  /** As {@link #change}, for the closes, which are positive and last as long as their frame. */
+  Series returns(int minutes) {
+    if (isOfBars()) {
+      return change(minutes);
+    }
+    Series series = new Series(grid, null);
+    series.returns = new Returns(values(), present(), minutes);
+    return series;
   }
 
   double[] values() {
-    return values;
+    if (stored == null) {
+      Returns lazy = requireNonNull(returns);
+      stored = new Series(grid, lazy.closes).change(lazy.span).values();
+    }
+    return stored;
+  }
+
+  /** Absent for returns that have not been needed as a whole. */
+  double @Nullable [] stored() {
+    return stored;
+  }
+
+  /** For a caller that knows, and spares a pass over the values. */
+  void setPresent(BitSet rows) {
+    present = rows;
   }
 
   public double at(int minute) {
     int row = grid.timeline.row(minute);
-    return row < 0 ? NaN : values[row];
+    return row < 0 ? NaN : returns != null ? returns.at(row) : values()[row];
   }
 
   private boolean isOfBars() {
@@ -48,14 +73,22 @@ public final class Series {
 
   /** The minutes with a value, counted from the grid's start. Nobody may change the set. */
   public BitSet present() {
-    if (present == null) {
+    if (present == null && returns != null) {
+      present = returns.present();
+    } else if (present == null) {
       between(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
     }
     return requireNonNull(present);
   }
 
-  /** The minutes whose value lies in a closed range. The same pass finds the present ones. */
-  public BitSet between(double low, double high) {
+  /** The minutes whose value lies in a closed range. It may leave out those not {@code wanted}. */
+  public BitSet between(double low, double high, BitSet wanted) {
+    return returns != null ? returns.between(low, high, wanted) : between(low, high);
+  }
+
+  /** The same pass finds the present minutes. */
+  BitSet between(double low, double high) {
+    double[] values = values();
     long[] inside = new long[(values.length + 63) / 64];
     long[] absent = new long[inside.length];
     for (int i = 0; i < values.length; i++) {
@@ -81,6 +114,7 @@ public final class Series {
   }
 
   Series map(DoubleUnaryOperator function) {
+    double[] values = values();
     double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
       out[i] = isNaN(values[i]) ? NaN : finite(function.applyAsDouble(values[i]));
@@ -89,20 +123,24 @@ public final class Series {
   }
 
   Series with(Series other, DoubleBinaryOperator function) {
+    double[] values = values();
+    double[] others = other.values();
     double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
       out[i] =
-          isNaN(values[i]) || isNaN(other.values[i])
+          isNaN(values[i]) || isNaN(others[i])
               ? NaN
-              : finite(function.applyAsDouble(values[i], other.values[i]));
+              : finite(function.applyAsDouble(values[i], others[i]));
     }
     return new Series(grid, out);
   }
 
   Series over(Series divisor) {
+    double[] values = values();
+    double[] others = divisor.values();
     double[] out = grid.borrow();
     for (int i = 0; i < out.length; i++) {
-      out[i] = finite(values[i] / divisor.values[i]);
+      out[i] = finite(values[i] / others[i]);
     }
     return new Series(grid, out);
   }
@@ -120,6 +158,7 @@ public final class Series {
   }
 
   Series lag(int minutes) {
+    double[] values = values();
     if (isOfBars()) {
       return new Series(grid, BarWindows.lag(grid.timeline, values, minutes, grid.borrow()));
     }
@@ -132,6 +171,7 @@ public final class Series {
 
   /** Exactly {@code now / then - 1}. */
   Series change(int minutes) {
+    double[] values = values();
     if (isOfBars()) {
       return with(lag(minutes), (now, then) -> now / then - 1);
     }
@@ -147,6 +187,7 @@ public final class Series {
   }
 
   private void changeFrom(double[] earlier, int start, int end) {
+    double[] values = values();
     for (int i = start; i < end; i++) {
       earlier[i] = finite(values[i] / earlier[i] - 1);
     }
@@ -154,6 +195,7 @@ public final class Series {
 
   /** Carries each value forward, for fewer than {@code minutes}. */
   Series held(int minutes) {
+    double[] values = values();
     double[] out = grid.borrow();
     int last = -1;
     for (int i = 0; i < out.length; i++) {
@@ -168,6 +210,7 @@ public final class Series {
    * head of the next, with blocks fixed to the clock: nothing is subtracted, so no error builds up.
    */
   public Series sum(int minutes) {
+    double[] values = values();
     if (isOfBars()) {
       return fold(minutes, Double::sum);
     }
@@ -195,11 +238,13 @@ public final class Series {
   }
 
   private Series fold(int minutes, DoubleBinaryOperator step) {
+    double[] values = values();
     return new Series(grid, BarWindows.fold(grid.timeline, values, minutes, step, grid.borrow()));
   }
 
   /** The highest of the last minutes, absent if any is. */
   public Series max(int minutes) {
+    double[] values = values();
     if (isOfBars()) {
       return fold(minutes, Math::max);
     }
@@ -230,6 +275,7 @@ public final class Series {
 
   /** The share of the span's earlier whole-hour readings that lie lower, with ties counted half. */
   Series rank(int span) {
+    double[] values = values();
     if (isOfBars()) {
       return new Series(
           grid, BarWindows.rank(grid.timeline, values, span, LEAST_SAMPLES, grid.borrow()));

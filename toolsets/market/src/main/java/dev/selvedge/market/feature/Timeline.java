@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.EpochMinutes;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -85,6 +86,15 @@ public final class Timeline {
     }
     int found = Arrays.binarySearch(ends, minute);
     return found < 0 ? -found - 1 : found;
+  }
+
+  /** How many UTC days some rows lie in. */
+  public int days(BitSet rows) {
+    int days = 0;
+    for (int row = rows.nextSetBit(0); row >= 0; days++) {
+      row = rows.nextSetBit(rowFrom((minute(row) / EpochMinutes.DAY + 1) * EpochMinutes.DAY));
+    }
+    return days;
   }
 
   /** Whether no bar is missing between two rows. */

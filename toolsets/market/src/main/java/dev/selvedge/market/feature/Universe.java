@@ -11,13 +11,16 @@ import dev.selvedge.market.store.Column;
 import dev.selvedge.market.store.DataKind;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.MarketDataStore;
+import dev.selvedge.market.store.PackedExtremes;
 import dev.selvedge.market.store.Partition;
 import dev.selvedge.market.store.Revision;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
@@ -162,6 +165,26 @@ public final class Universe {
     return timeline.isEveryMinute()
         ? requireNonNull(dataStore).read(months, column, timeline.minute(0), into)
         : requireNonNull(dataStore).readAt(months, column, timeline.ends(), into);
+  }
+
+  /** The rows of a grid that have candles, if no month lacks one between its first and its last. */
+  Optional<BitSet> unbrokenCandles(String symbol, int origin, int length) {
+    BitSet rows = new BitSet(length);
+    for (Partition month :
+        revision.partitions(symbol, DataKind.KLINES, origin, origin + length - 1)) {
+      if (month.rows() != month.last() - month.first() + 1) {
+        return Optional.empty();
+      }
+      rows.set(
+          Math.clamp(month.first() - origin, 0, length),
+          Math.clamp(month.last() + 1 - origin, 0, length));
+    }
+    return Optional.of(rows);
+  }
+
+  PackedExtremes extremes(String symbol, Column column, int first, int end) {
+    return requireNonNull(dataStore)
+        .extremes(revision.partitions(symbol, DataKind.KLINES, first, end), column, first, end);
   }
 
   synchronized CrossSectionalRanks crossRanks(String feature) {

@@ -28,27 +28,34 @@ public record Bootstrap(List<Double> rate, List<Double> lift) {
       String seed) {
     int span = Math.ceilDiv(horizon, EpochMinutes.DAY);
     Map<Integer, long[]> sums = new TreeMap<>();
-    for (int day : reference.anchorsByDay().keySet()) {
-      long[] block = sums.computeIfAbsent(day / span, _ -> new long[4]);
-      block[0] += matched.count(day, metric, rung);
-      block[1] += matched.count(day, metric, 0);
-      block[2] += reference.count(day, metric, rung);
-      block[3] += reference.count(day, metric, 0);
-    }
+    reference
+        .days()
+        .forEach(
+            day -> {
+              long[] block = sums.computeIfAbsent(day / span, _ -> new long[4]);
+              block[0] += matched.count(day, metric, rung);
+              block[1] += matched.count(day, metric, 0);
+              block[2] += reference.count(day, metric, rung);
+              block[3] += reference.count(day, metric, 0);
+            });
     long[][] blocks = sums.values().toArray(long[][]::new);
     if (Stream.of(blocks).filter(block -> block[1] > 0).count() < LEAST_BLOCKS) {
       return new Bootstrap(List.of(), List.of());
     }
-    long start = HexFormat.fromHexDigitsToLong(seed, 0, 16);
     double[] rates = new double[DRAWS];
     double[] lifts = new double[DRAWS];
+    draw(blocks, HexFormat.fromHexDigitsToLong(seed, 0, 16), rates, lifts);
+    return new Bootstrap(middle(rates), middle(lifts));
+  }
+
+  private static void draw(long[][] blocks, long seed, double[] rates, double[] lifts) {
+    long start = seed;
     for (int draw = 0; draw < DRAWS; draw++) {
       long[] total = new long[4];
       start = resample(blocks, start, total);
       rates[draw] = (double) total[0] / total[1];
       lifts[draw] = rates[draw] / ((double) total[2] / total[3]);
     }
-    return new Bootstrap(middle(rates), middle(lifts));
   }
 
   /**

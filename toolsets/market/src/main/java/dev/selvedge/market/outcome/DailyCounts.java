@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -80,6 +81,10 @@ public final class DailyCounts {
             sum[i] += sign * counts[i];
           }
         });
+  }
+
+  Set<Integer> days() {
+    return days.keySet();
   }
 
   public SortedMap<Integer, Integer> anchorsByDay() {

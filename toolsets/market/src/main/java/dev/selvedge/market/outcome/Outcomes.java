@@ -38,17 +38,26 @@ public final class Outcomes {
     this(
         horizons,
         frame.timeline(),
-        frame.values(Column.HIGH),
-        frame.values(Column.LOW),
+        extremes(frame, Column.HIGH),
+        extremes(frame, Column.LOW),
         frame.values(Column.CLOSE));
   }
 
   Outcomes(int origin, double[] high, double[] low, double[] close) {
-    this(OutcomeMetrics.HORIZONS, new Timeline(origin, close.length), high, low, close);
+    this(
+        OutcomeMetrics.HORIZONS,
+        new Timeline(origin, close.length),
+        new RangeExtremes(high, true),
+        new RangeExtremes(low, false),
+        close);
   }
 
   private Outcomes(
-      List<String> horizons, Timeline timeline, double[] high, double[] low, double[] close) {
+      List<String> horizons,
+      Timeline timeline,
+      RangeExtremes highs,
+      RangeExtremes lows,
+      double[] close) {
     this.horizons = horizons;
     spans = horizons.stream().mapToInt(FeatureRegistry::minutes).toArray();
     this.timeline = timeline;
@@ -61,8 +70,14 @@ public final class Outcomes {
                         : timeline.shifted(span))
             .toArray(int[][]::new);
     this.close = close;
-    highs = new RangeExtremes(high, true);
-    lows = new RangeExtremes(low, false);
+    this.highs = highs;
+    this.lows = lows;
+  }
+
+  private static RangeExtremes extremes(FeatureFrame frame, Column column) {
+    return frame.timeline().isEveryMinute()
+        ? new RangeExtremes(frame.extremes(column), frame.origin(), column == Column.HIGH)
+        : new RangeExtremes(frame.values(column), column == Column.HIGH);
   }
 
   boolean hasCandle(int minute) {

@@ -40,21 +40,21 @@ public record Clause(Feature feature, Operator operator, List<Double> operands, 
   /** Clears, for minutes counted from the frame's origin, where this is absent and where untrue. */
   public void narrow(FeatureFrame frame, BitSet eligible, BitSet holds) {
     Series series = frame.feature(feature);
-    holds.and(passing(series));
+    holds.and(passing(series, holds));
     eligible.and(series.present());
   }
 
-  private BitSet passing(Series series) {
+  private BitSet passing(Series series, BitSet wanted) {
     double given = operands.getFirst();
     return switch (operator) {
-      case GTE -> series.between(given, Double.MAX_VALUE);
-      case LTE -> series.between(-Double.MAX_VALUE, given);
-      case GT -> series.between(Math.nextUp(given), Double.MAX_VALUE);
-      case LT -> series.between(-Double.MAX_VALUE, Math.nextDown(given));
-      case BETWEEN -> series.between(given, operands.getLast());
+      case GTE -> series.between(given, Double.MAX_VALUE, wanted);
+      case LTE -> series.between(-Double.MAX_VALUE, given, wanted);
+      case GT -> series.between(Math.nextUp(given), Double.MAX_VALUE, wanted);
+      case LT -> series.between(-Double.MAX_VALUE, Math.nextDown(given), wanted);
+      case BETWEEN -> series.between(given, operands.getLast(), wanted);
       case EQ, IN, NEQ -> {
         BitSet equal = new BitSet();
-        operands.forEach(it -> equal.or(series.between(it, it)));
+        operands.forEach(it -> equal.or(series.between(it, it, wanted)));
         if (operator == Operator.NEQ) {
           equal.xor(series.present());
         }

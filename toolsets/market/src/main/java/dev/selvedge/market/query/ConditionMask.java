@@ -6,7 +6,6 @@ import dev.selvedge.market.store.EpochMinutes;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Where a condition can be told and where it holds, by the rows of a frame. A minute without a
@@ -64,7 +63,7 @@ public record ConditionMask(Timeline timeline, BitSet eligible, BitSet holds) {
   /** The occurrences in a period, as minutes since 1970. */
   public int[] anchors(Query.Rule rule, int from, int to) {
     BitSet candidates = during(holds, from, to);
-    IntStream.Builder kept = IntStream.builder();
+    BitSet kept = new BitSet();
     int i = candidates.nextSetBit(0);
     while (i >= 0) {
       boolean counts =
@@ -74,12 +73,12 @@ public record ConditionMask(Timeline timeline, BitSet eligible, BitSet holds) {
                   && !holds.get(i - 1)
                   && timeline.isUnbroken(i - 1, i));
       if (counts) {
-        kept.add(timeline.minute(i));
+        kept.set(i);
       }
       i =
           candidates.nextSetBit(
               counts ? timeline.rowFrom(timeline.minute(i) + rule.spacingMinutes()) : i + 1);
     }
-    return kept.build().toArray();
+    return kept.stream().map(timeline::minute).toArray();
   }
 }

@@ -155,6 +155,19 @@ public final class MarketDataStore implements AutoCloseable {
     return values;
   }
 
+  /** The highs or the lows of one-minute candles, from one minute to another. */
+  public PackedExtremes extremes(List<Partition> candles, Column column, int from, int to) {
+    PackedExtremes extremes = new PackedExtremes(column == Column.HIGH, from, to);
+    candles.forEach(
+        month ->
+            extremes.add(
+                month,
+                copies
+                    .find(copyOf(month, column))
+                    .orElseGet(() -> copyFromParquet(month, column))));
+    return extremes;
+  }
+
   /** The minutes at which candles end, in order. */
   public int[] barEnds(List<Partition> candles) {
     IntStream.Builder ends = IntStream.builder();

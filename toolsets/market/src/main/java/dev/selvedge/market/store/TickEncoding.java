@@ -24,6 +24,16 @@ final class TickEncoding {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle DOUBLES =
+      MethodHandles.byteArrayViewVarHandle(double[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  static final int FIRST_STEP = Short.BYTES;
+
   /** After this many short steps in a row, the next are unpacked together. */
   private static final int LEAST_RUN = 16;
 
@@ -76,45 +86,128 @@ final class TickEncoding {
    * passes over those outside the column.
    */
   static void unpack(byte[] bytes, int size, double[] column, int start) {
-    ByteBuffer packed = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    double scale = SCALES[bytes[0]];
-    long level = 0;
-    int shortSteps = 0;
-    int b = 2;
+    Cursor cursor = new Cursor(bytes, FIRST_STEP, 0);
     int at = start;
-    while (b < size && at < column.length) {
-      int word = wordAt(bytes, b);
-      shortSteps = word > EXACT ? shortSteps + 1 : 0;
+    int shortSteps = 0;
+    while (cursor.place < size && at < column.length) {
+      shortSteps = wordAt(bytes, cursor.place) > EXACT ? shortSteps + 1 : 0;
       if (shortSteps > LEAST_RUN && at >= 0) {
-        int most = Math.min(LONGEST_RUN, Math.min((size - b) / 2, column.length - at));
-        int run = 0;
-        for (; run < most && wordAt(bytes, b + 2 * run) > EXACT; run++) {
-          level += wordAt(bytes, b + 2 * run);
-          column[at + run] = (double) level;
-        }
-        divide(column, at, at + run, scale);
-        b += 2 * run;
-        at += run;
+        at +=
+            cursor.run(
+                column,
+                at,
+                Math.min(LONGEST_RUN, Math.min((size - cursor.place) / 2, column.length - at)));
         continue;
       }
-      b += 2;
-      double value = NaN;
-      if (word > EXACT) {
-        level += word;
-        value = level / scale;
-      } else if (word == LONG_STEP) {
-        level += packed.getInt(b);
-        value = level / scale;
-        b += Integer.BYTES;
-      } else if (word == EXACT) {
-        value = packed.getDouble(b);
-        level = Math.round(value * scale);
-        b += Double.BYTES;
-      }
+      double value = cursor.next();
       if (at >= 0) {
         column[at] = value;
       }
       at++;
+    }
+  }
+
+  /** A position in a packed column. */
+  static final class Cursor {
+    private final byte[] bytes;
+    private final double scale;
+    int place;
+    long level;
+
+    Cursor(byte[] bytes, int place, long level) {
+      this.bytes = bytes;
+      this.place = place;
+      this.level = level;
+      scale = SCALES[bytes[0]];
+    }
+
+    double next() {
+      int word = wordAt(bytes, place);
+      place += Short.BYTES;
+      if (word == ABSENT) {
+        return NaN;
+      }
+      if (word == EXACT) {
+        double value = (double) DOUBLES.get(bytes, place);
+        place += Double.BYTES;
+        level = Math.round(value * scale);
+        return value;
+      }
+      if (word == LONG_STEP) {
+        word = (int) INTS.get(bytes, place);
+        place += Integer.BYTES;
+      }
+      level += word;
+      return level / scale;
+    }
+
+    /** Unpacks the short steps that follow, and returns how many there were. */
+    int run(double[] column, int at, int most) {
+      long sum = level;
+      int start = place;
+      int run = 0;
+      for (; run < most && wordAt(bytes, start + 2 * run) > EXACT; run++) {
+        sum += wordAt(bytes, start + 2 * run);
+        column[at + run] = (double) sum;
+      }
+      level = sum;
+      place += 2 * run;
+      divide(column, at, at + run, scale);
+      return run;
+    }
+
+    /** Moves over some values, and returns the highest or lowest; NaN if all are absent. */
+    double extreme(int count, boolean highest) {
+      int sum = 0;
+      int most = Integer.MIN_VALUE;
+      int leastWord = 0;
+      int flip = highest ? 0 : -1;
+      for (int i = 0; i < count; i++) {
+        int word = wordAt(bytes, place + 2 * i);
+        leastWord = Math.min(leastWord, word);
+        sum += word;
+        most = Math.max(most, sum ^ flip);
+      }
+      if (leastWord <= EXACT) {
+        return extremeOfAny(count, highest);
+      }
+      double extreme = (level + (most ^ flip)) / scale;
+      level += sum;
+      place += 2 * count;
+      return extreme;
+    }
+
+    /** As {@link #extreme} of 16 values. Taking four words at once spares most bounds checks. */
+    double extremeOfBlock(boolean highest) {
+      int sum = 0;
+      int most = Integer.MIN_VALUE;
+      int leastWord = 0;
+      int flip = highest ? 0 : -1;
+      for (int i = 0; i < PackedExtremes.BLOCK; i += 4) {
+        long four = (long) LONGS.get(bytes, place + 2 * i);
+        for (int shift = 0; shift < Long.SIZE; shift += Short.SIZE) {
+          int word = (short) (four >> shift);
+          leastWord = Math.min(leastWord, word);
+          sum += word;
+          most = Math.max(most, sum ^ flip);
+        }
+      }
+      if (leastWord <= EXACT) {
+        return extremeOfAny(PackedExtremes.BLOCK, highest);
+      }
+      double extreme = (level + (most ^ flip)) / scale;
+      level += sum;
+      place += 2 * PackedExtremes.BLOCK;
+      return extreme;
+    }
+
+    private double extremeOfAny(int count, boolean highest) {
+      double extreme = NaN;
+      for (int i = 0; i < count; i++) {
+        double value = next();
+        extreme = isNaN(extreme) || (highest ? value > extreme : value < extreme) ? value : extreme;
+      }
+      return extreme;
     }
   }
 

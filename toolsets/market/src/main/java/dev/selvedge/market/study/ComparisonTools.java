@@ -18,6 +18,7 @@ import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryErrors.Code;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -146,8 +147,8 @@ public final class ComparisonTools {
     boolean hit = studyContext.get().isPaid(name);
     Tallies tallies =
         studyContext.get().metered(name, Tallies.class, call, () -> countCohort(query, call));
-    DailyCounts matches = Scanner.Computed.unpack(tallies.packed().getFirst());
-    DailyCounts others = Scanner.Computed.unpack(tallies.packed().getLast());
+    DailyCounts matches = unpack(tallies.packed().getFirst());
+    DailyCounts others = unpack(tallies.packed().getLast());
     long eligible = tallies.holding() + others.anchors();
     String etag = input.etag(name);
     SelectedOutcome selected = select(input, matches, others, query);
@@ -201,7 +202,7 @@ public final class ComparisonTools {
                 StudyContext.name(key), Tallies.class, call, () -> countStrata(query, split, call))
             .packed()
             .stream()
-            .map(Scanner.Computed::unpack)
+            .map(ComparisonTools::unpack)
             .toList();
     String etag = input.etag(StudyContext.name(key));
     Map<String, Group> groups = new LinkedHashMap<>();
@@ -256,7 +257,7 @@ public final class ComparisonTools {
                   return truth.during(truth.holds(), query.from(), query.to()).cardinality();
                 });
     return new Tallies(
-        Stream.of(matches, others).map(Scanner.Computed::pack).toList(),
+        Stream.of(matches, others).map(ComparisonTools::pack).toList(),
         holding.stream().mapToLong(it -> it).sum());
   }
 
@@ -291,7 +292,7 @@ public final class ComparisonTools {
               addReference(sums.getLast(), query, frame, outcomes);
               return frame.symbol();
             });
-    return new Tallies(sums.stream().map(Scanner.Computed::pack).toList(), 0);
+    return new Tallies(sums.stream().map(ComparisonTools::pack).toList(), 0);
   }
 
   private void addReference(DailyCounts tally, Query query, FeatureFrame frame, Outcomes outcomes) {
@@ -322,5 +323,13 @@ public final class ComparisonTools {
             StudyContext.name(
                 query.definition(), design, input.measure() == null ? "" : input.measure()),
             Map.of());
+  }
+
+  private static String pack(DailyCounts tally) {
+    return Base64.getEncoder().encodeToString(tally.bytes());
+  }
+
+  private static DailyCounts unpack(String packed) {
+    return DailyCounts.from(Base64.getDecoder().decode(packed));
   }
 }

@@ -15,12 +15,11 @@ record MeasureCounts(DailyCounts matched, DailyCounts reference) {
   static MeasureCounts of(
       StudyContext studyContext,
       Query query,
-      Scanner.Computed scan,
+      ComputedScan scan,
       OutcomeMeasure measure,
       Call call) {
     if (!measure.hasOwnHorizon()) {
-      return new MeasureCounts(
-          Scanner.Computed.unpack(scan.matched()), Scanner.Computed.unpack(scan.reference()));
+      return new MeasureCounts(scan.matched(), scan.reference());
     }
     MeasureCounts counts = new MeasureCounts(new DailyCounts(), new DailyCounts());
     studyContext.each(

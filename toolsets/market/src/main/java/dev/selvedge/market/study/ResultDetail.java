@@ -20,7 +20,7 @@ record ResultDetail(int rows, boolean fullRows, boolean fullOutcomes, boolean fu
   private static final int BUSIEST = 5;
 
   ScanResult apply(
-      Scanner.Computed computed,
+      ComputedScan computed,
       @Nullable OutcomeMeasure measure,
       Query query,
       StudyContext studyContext,

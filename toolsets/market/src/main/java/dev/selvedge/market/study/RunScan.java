@@ -148,7 +148,7 @@ public final class RunScan {
     String etag = StudyContext.name(page, trim, measure).substring(0, 32);
     boolean hit = studyContext.isPaid(study);
     // Further pages of a scan that was paid for are free.
-    Supplier<Scanner.Computed> compute =
+    Supplier<ComputedScan> compute =
         () ->
             studyContext.pay(study, call, () -> new Scanner(studyContext, query, cursor).run(call));
     ScanResult scan =
@@ -157,7 +157,7 @@ public final class RunScan {
             ScanResult.class,
             () ->
                 trim.apply(
-                    studyContext.cached(page, Scanner.Computed.class, compute),
+                    studyContext.cachedScan(page, compute),
                     input.measure(),
                     query,
                     studyContext,

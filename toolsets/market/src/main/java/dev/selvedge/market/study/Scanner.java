@@ -18,7 +18,6 @@ import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.EpochMinutes;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,22 +35,15 @@ import tools.jackson.databind.JsonNode;
 
 /** Runs one scan. Markets are worked on in parallel, and joined only in ways that ignore order. */
 final class Scanner {
-  /** A whole result, with the tallies by day from which any measure's intervals are drawn. */
-  record Computed(ScanResult scan, String matched, String reference) {
-    static String pack(DailyCounts tally) {
-      return Base64.getEncoder().encodeToString(tally.bytes());
-    }
-
-    static DailyCounts unpack(String packed) {
-      return DailyCounts.from(Base64.getDecoder().decode(packed));
-    }
-  }
-
   private record Line(ScanResult.Occurrence occurrence, Map<String, Double> outcomes) {}
 
   private static final int MOST_OCCURRENCES = 5_000_000;
   private static final List<String> EXTREMES =
       List.of("max_fwd_ret_30m", "min_fwd_ret_30m", "min_mae_1h", "max_mfe_24h", "max_mfe_7d");
+
+  private static final int[] WATCHED =
+      EXTREMES.stream().mapToInt(it -> OutcomeMetrics.NAMES.indexOf(it.substring(4))).toArray();
+  private static final int[] SIGNS = EXTREMES.stream().mapToInt(Scanner::sign).toArray();
 
   /** One market's share of the counts. */
   private static final class Market {
@@ -63,7 +54,7 @@ final class Scanner {
     int holding;
     int days;
     final Map<String, Integer> present = new HashMap<>();
-    final Map<String, ScanCursor> extremes = new HashMap<>();
+    final @Nullable ScanCursor[] extremes = new ScanCursor[EXTREMES.size()];
   }
 
   private final StudyContext studyContext;
@@ -80,7 +71,7 @@ final class Scanner {
     this.after = ScanCursor.after(cursor, query);
   }
 
-  Computed run(Call call) {
+  ComputedScan run(Call call) {
     List<Market> markets = studyContext.each(query, call, this::scan);
     long eligible = markets.stream().mapToLong(it -> it.eligible).sum();
     long buckets = studyContext.buckets(query);
@@ -151,7 +142,7 @@ final class Scanner {
                 .toList(),
             null,
             null);
-    return new Computed(scan, Computed.pack(matched), Computed.pack(reference));
+    return new ComputedScan(scan, matched.bytes(), reference.bytes());
   }
 
   /** Sorting and paging leave the intervals as they are. */
@@ -213,16 +204,7 @@ final class Scanner {
     BitSet eligible = truth.during(truth.eligible(), query.from(), query.to());
     market.eligible = eligible.cardinality();
     market.holding = truth.during(truth.holds(), query.from(), query.to()).cardinality();
-    for (int i = eligible.nextSetBit(0);
-        i >= 0;
-        i =
-            eligible.nextSetBit(
-                frame
-                    .timeline()
-                    .rowFrom(
-                        (frame.timeline().minute(i) / EpochMinutes.DAY + 1) * EpochMinutes.DAY))) {
-      market.days++;
-    }
+    market.days = frame.timeline().days(eligible);
     for (Clause clause : query.allClauses()) {
       BitSet present =
           truth.during(frame.feature(clause.feature()).present(), query.from(), query.to());
@@ -232,35 +214,42 @@ final class Scanner {
     studyContext
         .reference()
         .addTo(reference, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
-    for (ScanCursor place : rank(market, outcomes)) {
+    for (ScanCursor place : new Ranking(market, outcomes).first) {
       offer(place, () -> line(frame, outcomes, place.minute()));
     }
     return market;
   }
 
   /**
-   * Counts a market's outcomes, notes their extremes, and returns its first rows. An absent value
+   * Counts a market's outcomes, notes their extremes, and keeps its first rows. An absent value
    * sorts last.
    */
-  private Set<ScanCursor> rank(Market market, Outcomes outcomes) {
-    TreeSet<ScanCursor> first = new TreeSet<>();
-    int sorted = OutcomeMetrics.NAMES.indexOf(query.sort().replace("outcome.", ""));
-    int[] watched =
-        EXTREMES.stream().mapToInt(it -> OutcomeMetrics.NAMES.indexOf(it.substring(4))).toArray();
-    double[] least = new double[watched.length];
-    Arrays.fill(least, Double.POSITIVE_INFINITY);
-    double[] metrics = new double[OutcomeMetrics.COUNT];
-    market.returns = new double[market.anchors.length];
-    for (int i = 0; i < market.anchors.length; i++) {
-      int minute = market.anchors[i];
+  private final class Ranking {
+    final TreeSet<ScanCursor> first = new TreeSet<>();
+    private final Market market;
+    private final Outcomes outcomes;
+    private final int sorted = OutcomeMetrics.NAMES.indexOf(query.sort().replace("outcome.", ""));
+    private final double[] least = new double[WATCHED.length];
+    private final double[] metrics = new double[OutcomeMetrics.COUNT];
+
+    Ranking(Market market, Outcomes outcomes) {
+      this.market = market;
+      this.outcomes = outcomes;
+      Arrays.fill(least, Double.POSITIVE_INFINITY);
+      market.returns = new double[market.anchors.length];
+      for (int i = 0; i < market.anchors.length; i++) {
+        market.returns[i] = see(market.anchors[i]);
+      }
+    }
+
+    private double see(int minute) {
       outcomes.at(minute, metrics);
       matched.add(minute, metrics);
-      market.returns[i] = metrics[0];
-      for (int e = 0; e < watched.length; e++) {
-        double rank = sign(EXTREMES.get(e)) * metrics[watched[e]];
+      for (int e = 0; e < WATCHED.length; e++) {
+        double rank = SIGNS[e] * metrics[WATCHED[e]];
         if (rank < least[e]) {
           least[e] = rank;
-          market.extremes.put(EXTREMES.get(e), new ScanCursor(rank, minute, market.symbol));
+          market.extremes[e] = new ScanCursor(rank, minute, market.symbol);
         }
       }
       ScanCursor place =
@@ -268,15 +257,20 @@ final class Scanner {
               (sorted < 0 ? minute : metrics[sorted]) * (query.descending() ? -1 : 1),
               minute,
               market.symbol);
-      if (place.compareTo(after) > 0
-          && (first.size() <= query.limit() || place.compareTo(first.last()) < 0)) {
+      if (place.compareTo(after) > 0) {
+        keep(place);
+      }
+      return metrics[0];
+    }
+
+    private void keep(ScanCursor place) {
+      if (first.size() <= query.limit() || place.compareTo(first.last()) < 0) {
         first.add(place);
         if (first.size() > query.limit() + 1) {
           first.pollLast();
         }
       }
     }
-    return first;
   }
 
   private static int sign(String extreme) {
@@ -316,7 +310,7 @@ final class Scanner {
     List<ScanResult.Example> examples = new ArrayList<>();
     for (String name : EXTREMES) {
       markets.stream()
-          .flatMap(it -> Stream.ofNullable(it.extremes.get(name)))
+          .flatMap(it -> Stream.ofNullable(it.extremes[EXTREMES.indexOf(name)]))
           .min(Comparator.naturalOrder())
           .ifPresent(
               it ->

@@ -42,13 +42,13 @@ public final class StudyContext {
   private final MarketDataStore dataStore;
   private final BaselineOutcomes reference;
   private final DerivedCache results;
-  private final LruCache<Record> recent = new LruCache<>(32);
+  private final LruCache<Object> recent = new LruCache<>(32);
 
   public StudyContext(ToolsetContext context, MarketDataStore dataStore) {
     this.context = context;
     this.dataStore = dataStore;
     reference = new BaselineOutcomes(dataStore);
-    results = new DerivedCache(context.folder().resolve("cache/results-v4"));
+    results = new DerivedCache(context.folder().resolve("cache/results-v5"));
   }
 
   public MarketDataStore dataStore() {
@@ -139,18 +139,36 @@ public final class StudyContext {
   }
 
   public <T extends Record> T cached(String name, Class<T> type, Supplier<T> compute) {
-    Record kept = recent.get(name);
+    return cached(
+        name,
+        type,
+        compute,
+        it -> Json.compact(it).getBytes(UTF_8),
+        bytes -> Json.read(new String(bytes, UTF_8), type));
+  }
+
+  ComputedScan cachedScan(String name, Supplier<ComputedScan> compute) {
+    return cached(name, ComputedScan.class, compute, ComputedScan::bytes, ComputedScan::from);
+  }
+
+  private <T> T cached(
+      String name,
+      Class<T> type,
+      Supplier<T> compute,
+      Function<T, byte[]> write,
+      Function<byte[], T> read) {
+    Object kept = recent.get(name);
     if (kept != null) {
       return type.cast(kept);
     }
     T value =
         results
             .find(name)
-            .map(bytes -> Json.read(new String(bytes, UTF_8), type))
+            .map(read)
             .orElseGet(
                 () -> {
                   T made = compute.get();
-                  results.put(name, Json.compact(made).getBytes(UTF_8));
+                  results.put(name, write.apply(made));
                   results.trim(CACHE_BYTES);
                   return made;
                 });

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.selvedge.testkit.Property;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TickEncodingTest {
@@ -58,5 +59,49 @@ class TickEncodingTest {
               Arrays.copyOf(packed, packed.length + 64), packed.length, back, start);
           assertThat(back).isEqualTo(expected);
         });
+  }
+
+  @Test
+  void packedExtremesAreThoseOfThePrices() {
+    Property.check(
+        200,
+        random -> {
+          int rarity = 1 << random.nextInt(1, 9);
+          double[] prices = new double[640];
+          Arrays.setAll(
+              prices,
+              _ ->
+                  random.nextInt(rarity) > 0
+                      ? random.nextInt(900, 1_000) / 10.0
+                      : Property.oneOf(random, List.of(NaN, Math.PI, 1e6)));
+          boolean highest = random.nextBoolean();
+          PackedExtremes packed = new PackedExtremes(highest, random.nextInt(200), 600);
+          double[] kept = new double[prices.length];
+          Arrays.fill(kept, NaN);
+          for (int month : List.of(0, 320)) {
+            int first = month + random.nextInt(100);
+            int last = random.nextInt(first, month + 320);
+            System.arraycopy(prices, first, kept, first, last - first + 1);
+            packed.add(
+                new Partition(DataKind.KLINES, "a", "", "", 0, first, last, 1, null),
+                TickEncoding.pack(prices, first, last + 1));
+          }
+          for (int block = 0; block < packed.blocks(); block++) {
+            int from = 16 * block + random.nextInt(16);
+            int to = random.nextInt(from, 16 * block + 16);
+            int origin = packed.origin();
+            assertThat(List.of(packed.ofBlock(block), packed.within(from, to)))
+                .containsExactly(
+                    extreme(kept, origin + 16 * block, origin + 16 * block + 15, highest),
+                    extreme(kept, origin + from, origin + to, highest));
+          }
+        });
+  }
+
+  private static double extreme(double[] prices, int from, int to, boolean highest) {
+    return Arrays.stream(prices, from, to + 1)
+        .filter(it -> !Double.isNaN(it))
+        .reduce(highest ? Math::max : Math::min)
+        .orElse(NaN);
   }
 }
