@@ -81,7 +81,7 @@ class MarketPagesTest extends BrowserCase {
     find("[name='in.synthetic02']").click();
     setDate("from_date", "2025-01-02");
     setDate("to_date", "2025-01-11");
-    choose("horizon", "4h");
+    choose("horizon", "2h");
     assertFitsAPhone();
     press("JSON");
     assertThat(find("textarea").getText()).contains("feature.rsi_9", "-0.003", "synthetic02");
@@ -133,7 +133,7 @@ class MarketPagesTest extends BrowserCase {
     press("Compare");
     awaitText("Two studies side by side");
     assertThat(texts(".pair strong"))
-        .contains("finished 1% up after 4h", "finished 0.5% down after 1h");
+        .contains("finished 1% up after 2h", "finished 0.5% down after 1h");
     assertFitsAPhone();
 
     browser.get(study);

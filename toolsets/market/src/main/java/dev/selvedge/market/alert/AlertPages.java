@@ -86,6 +86,7 @@ public final class AlertPages {
                 "Market alerts",
                 "Where saved conditions began to hold in newly imported data. A recurrence predicts"
                     + " nothing."),
+            PageLinks.sections(),
             alerts.isEmpty()
                 ? Ui.empty(
                     "There is none yet. Save one from a study's page, or with ",

@@ -16,10 +16,12 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.TokenStreamContext;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * Reads the innermost lists or objects of JSON as a table's lines, without holding the file. CCXT,
- * freqtrade and Binance's API write lists; pandas writes objects, whose keys are the header.
+ * freqtrade and Binance's API write lists; pandas writes objects, whose keys are the header. Python
+ * writes NaN, which JSON lacks.
  */
 final class JsonRows {
   private static final int MOST_CELLS = 1_000;
@@ -30,7 +32,10 @@ final class JsonRows {
   static void read(InputStream stream, Csv.Reader reader) throws IOException {
     try (stream;
         JsonParser parser =
-            new JsonFactory().createParser(ObjectReadContext.empty(), Texts.reader(stream))) {
+            JsonFactory.builder()
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .build()
+                .createParser(ObjectReadContext.empty(), Texts.reader(stream))) {
       Map<String, String> cells = new LinkedHashMap<>();
       List<String> header = List.of();
       boolean innermost = false;

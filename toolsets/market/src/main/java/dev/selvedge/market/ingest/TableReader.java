@@ -1,5 +1,6 @@
 package dev.selvedge.market.ingest;
 
+import static java.lang.Double.isNaN;
 import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.Progress;
@@ -84,7 +85,7 @@ final class TableReader {
         || cells.getFirst().startsWith("```")) {
       return true;
     }
-    if (body == null && !startsBody(cells)) {
+    if (body == null && !startsBody(number, cells)) {
       lastRead = number;
       return true;
     }
@@ -118,11 +119,19 @@ final class TableReader {
   }
 
   /** Looks for the header, and says whether this line is data already. */
-  private boolean startsBody(List<String> cells) {
+  private boolean startsBody(long number, List<String> cells) {
     Header header = Header.of(cells, origin.name(), origin.hints().columns()).orElse(null);
     if (header == null) {
       if (++titles > MOST_TITLE_LINES) {
         throw unknown();
+      }
+      if (cells.stream().filter(it -> !isNaN(NumberParser.plain(it.strip()))).count() >= 4) {
+        findings.add(
+            ImportNotices.Sort.BAD_ROW,
+            origin.file(),
+            (int) number,
+            "Left out: it does not start with a time.");
+        return false;
       }
       lastTitle = titles == 1 || filled(cells) > filled(lastTitle) ? cells : lastTitle;
       return false;

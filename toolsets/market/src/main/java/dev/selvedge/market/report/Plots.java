@@ -39,6 +39,9 @@ import tools.jackson.databind.JsonNode;
  * that a chart fits any screen while its text keeps its size.
  */
 public final class Plots {
+  /** More would be too thin to see on a phone, so their closes are drawn as a line. */
+  private static final int MOST_CANDLES = 250;
+
   private static final String LINE = "#4f74c9";
   private static final String MARK = "#d9803a";
 
@@ -148,6 +151,11 @@ public final class Plots {
                     ? StudyTextFormatter.number(it)
                     : CanonicalJson.number(requireNonNull(OutcomeSummary.rounded(it))));
     double[] x = plot.mark(replay);
+    if (x.length > MOST_CANDLES) {
+      plot.line(
+          x, replay.minutes().stream().mapToDouble(it -> it.candle().getLast()).toArray(), false);
+      return tag("div.plot", plot.svg);
+    }
     double width = step(x) * 0.7;
     for (int i = 0; i < x.length; i++) {
       Replay.Minute bar = replay.minutes().get(i);
@@ -158,7 +166,7 @@ public final class Plots {
               "g",
               tag(
                   "title",
-                  StudyTextFormatter.time(bar.time())
+                  StudyTextFormatter.barEnd(bar.time(), replay.barMinutes())
                       + ": "
                       + CanonicalJson.number(bar.candle().getLast())),
               box(x[i] - width / 6, y[1], width / 3, y[2] - y[1], colour),
@@ -254,9 +262,9 @@ public final class Plots {
     int size = requireNonNullElse(replay.barMinutes(), 1);
     IntFunction<String> time =
         i ->
-            StudyTextFormatter.time(bars.get(i).time())
+            StudyTextFormatter.barEnd(bars.get(i).time(), size)
                 .substring(
-                    size == 1 ? 11 : size < EpochMinutes.DAY ? 5 : 0,
+                    size * reach < EpochMinutes.DAY / 2 ? 11 : size < EpochMinutes.DAY ? 5 : 0,
                     size < EpochMinutes.DAY ? 16 : 10);
     svg.add(
         box(49.9, TOP - 6, 0.2, height + 12, "gray").with("class", "moment"),

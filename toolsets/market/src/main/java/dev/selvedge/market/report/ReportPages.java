@@ -34,11 +34,8 @@ public final class ReportPages {
     return new PageResponse.Page(
         "Market reports",
         Html.group(
-            Ui.heading(
-                "Market reports",
-                "A report never changes. Back to the ",
-                Ui.link("/market", "workbench"),
-                "."),
+            Ui.heading("Market reports", "A report never changes."),
+            PageLinks.sections(),
             tag(
                 "div.stack.card",
                 Ui.table(

@@ -163,10 +163,12 @@ public final class SavedReportTools {
     JsonNode result = ((ObjectNode) Json.tree(scan)).without("meta");
     String sha256 = CanonicalJson.hash(result);
     String title = String.join("; ", ScanPage.definition(scan));
+    String known = context.nameOf(caller.id());
+    // Pages call the owner "You", which would mislead whoever is sent the report.
     String author =
-        context.nameOf(caller.id()).equals(caller.id())
-            ? caller.name()
-            : context.nameOf(caller.id());
+        caller.id().equals(Caller.OWNER)
+            ? Caller.OWNER
+            : known.equals(caller.id()) ? caller.name() : known;
     return context
         .database()
         .write(

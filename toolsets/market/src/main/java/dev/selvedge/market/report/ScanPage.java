@@ -91,7 +91,7 @@ public final class ScanPage {
         Ui.card(
             "The first occurrences",
             !first.isEmpty()
-                ? occurrences(first, horizon, link)
+                ? occurrences(first, horizon, counts, link)
                 : occurrences(
                     requireNonNull(scan.occurrences()).stream()
                         .map(
@@ -104,6 +104,7 @@ public final class ScanPage {
                                         .getOrDefault(it.id(), Map.of())))
                         .toList(),
                     shownHorizon(scan),
+                    counts,
                     linked ? link : null),
             linked
                 ? tag(
@@ -178,14 +179,20 @@ public final class ScanPage {
 
   /** With a link to a scan, each leads to its chart. */
   public static Html occurrences(
-      List<OccurrenceList.Entry> entries, String horizon, @Nullable String link) {
+      List<OccurrenceList.Entry> entries,
+      String horizon,
+      ScanResult.Counts counts,
+      @Nullable String link) {
     return tag(
         "div.stack",
         Ui.table(
             List.of("Occurrence (UTC)", "Readings", "After " + horizon, "Highest", "Lowest"),
             entries,
             it -> {
-              String name = it.symbol() + " " + StudyTextFormatter.time(it.anchorTime());
+              String name =
+                  it.symbol()
+                      + " "
+                      + StudyTextFormatter.barEnd(it.anchorTime(), counts.barMinutes());
               return List.of(
                   link == null
                       ? name

@@ -1,9 +1,11 @@
 package dev.selvedge.market.study;
 
+import static dev.selvedge.html.Html.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.html.Html;
+import dev.selvedge.html.Ui;
 import dev.selvedge.market.outcome.OutcomeMeasure;
 import dev.selvedge.market.query.CanonicalJson;
 import java.util.Base64;
@@ -39,5 +41,16 @@ public final class PageLinks {
 
   public static String moment(String symbol, String time) {
     return "/market/moments/" + Html.encode(symbol) + "/" + time;
+  }
+
+  /** Links to the parts of the workbench. */
+  public static Html sections() {
+    return tag(
+            "nav.chips",
+            Ui.link("/market", "New study"),
+            Ui.link(HISTORY, "History"),
+            Ui.link(REPORTS, "Reports"),
+            Ui.link(ALERTS, "Alerts"))
+        .with("aria-label", "Market");
   }
 }

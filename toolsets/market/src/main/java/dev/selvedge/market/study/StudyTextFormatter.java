@@ -5,10 +5,14 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.text.Units;
 import dev.selvedge.market.query.CanonicalJson;
+import dev.selvedge.market.store.EpochMinutes;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Conditions, readings and times as people read them. */
@@ -66,5 +70,13 @@ public final class StudyTextFormatter {
   /** The shortest form that a command takes. */
   public static String typedTime(String time) {
     return time.substring(0, 16) + "Z";
+  }
+
+  /** The end of a bar. A daily one that ends at midnight goes by the date that its file gave it. */
+  public static String barEnd(String time, @Nullable Integer barMinutes) {
+    int minute = EpochMinutes.floor(Instant.parse(time));
+    return Objects.equals(barMinutes, EpochMinutes.DAY) && minute % EpochMinutes.DAY == 0
+        ? EpochMinutes.date(minute / EpochMinutes.DAY - 1) + " close"
+        : time(time);
   }
 }

@@ -9,7 +9,6 @@ import dev.selvedge.api.web.PageResponse;
 import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import dev.selvedge.market.query.QueryErrors;
-import dev.selvedge.market.study.PageLinks;
 import dev.selvedge.market.study.RunMetadata;
 import java.math.BigDecimal;
 import java.util.List;
@@ -91,15 +90,5 @@ final class Controls {
             page < pages ? Ui.link(address + (page + 1), "Next") : null,
             page + 1 < pages ? Ui.link(address + pages, "Last") : null)
         .with("aria-label", "Pages");
-  }
-
-  static Html sections() {
-    return tag(
-            "nav.chips",
-            Ui.link("/market", "New study"),
-            Ui.link(PageLinks.HISTORY, "History"),
-            Ui.link(PageLinks.REPORTS, "Reports"),
-            Ui.link(PageLinks.ALERTS, "Alerts"))
-        .with("aria-label", "Market");
   }
 }

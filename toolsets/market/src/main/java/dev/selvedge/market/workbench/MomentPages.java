@@ -19,6 +19,7 @@ import dev.selvedge.market.moment.Replay;
 import dev.selvedge.market.report.Plots;
 import dev.selvedge.market.report.ReplayTools;
 import dev.selvedge.market.store.BarSize;
+import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.study.PageLinks;
 import dev.selvedge.market.study.PlainWords;
 import dev.selvedge.market.study.RunScan;
@@ -77,7 +78,7 @@ public final class MomentPages {
     }
     int bar =
         studyContext.get().dataStore().revision(revision).bars(visit.parameter("symbol")).minutes();
-    // Far enough to show the outcome, where that is few enough candles to tell apart.
+    // Far enough to show the outcome, up to what a replay holds.
     int reach =
         Math.clamp(
             visit
@@ -87,7 +88,7 @@ public final class MomentPages {
                     .orElse(0)
                 / bar,
             bar == 1 ? 2 * LEAST_REACH : LEAST_REACH,
-            240);
+            EpochMinutes.DAY);
     return visit.call(
         "get_market_replay",
         new Replay.Wanted(
@@ -126,8 +127,8 @@ public final class MomentPages {
                 "The "
                     + BarSize.label(requireNonNullElse(replay.barMinutes(), 1))
                     + " candle that ends at "
-                    + StudyTextFormatter.time(replay.at())
-                    + " UTC."
+                    + StudyTextFormatter.barEnd(replay.at(), replay.barMinutes())
+                    + " (UTC)."
                     + (replay.condition() == null ? "" : " Shaded: where the condition holds.")),
             Ui.card(
                 "Price",

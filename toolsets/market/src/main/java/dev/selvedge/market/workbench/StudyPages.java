@@ -147,7 +147,7 @@ public final class StudyPages {
                                 Ui.link(address + it + "&page=" + page, it)
                                     .with("aria-current", it.equals(horizon))))
                 .with("aria-label", "Horizon"),
-            tag("div.card", ScanPage.occurrences(listed.occurrences(), horizon, id)),
+            tag("div.card", ScanPage.occurrences(listed.occurrences(), horizon, scan.counts(), id)),
             Controls.pager(address + horizon + "&page=", page, listed.pages())));
   }
 
@@ -161,7 +161,7 @@ public final class StudyPages {
         "Market history",
         Html.group(
             Ui.heading("Your runs", "Tick two to see them side by side."),
-            Controls.sections(),
+            PageLinks.sections(),
             Ui.form(
                 visit,
                 PageLinks.HISTORY + "/compare",
@@ -213,7 +213,7 @@ public final class StudyPages {
             Ui.heading(
                 "Two studies side by side",
                 "What differs is in bold. Lifts whose intervals overlap may differ by luck."),
-            Controls.sections(),
+            PageLinks.sections(),
             tag(
                 "div.card.pair",
                 Ui.table(

@@ -187,10 +187,12 @@ public final class TradePages {
         Html.group(
             heading(test.query().population()),
             tag("p", TradeView.rules(test.query().rules())),
-            Ui.figures(
-                TradeView.figures(test).stream()
-                    .map(it -> Ui.figure(it.label(), it.value(), it.meaning()))
-                    .toArray(Html[]::new)),
+            tag(
+                "div.totals",
+                Ui.figures(
+                    TradeView.figures(test).stream()
+                        .map(it -> Ui.figure(it.label(), it.value(), it.meaning()))
+                        .toArray(Html[]::new))),
             Ui.card(
                 "Equity",
                 Plots.equity(EquityCurve.of(test.trades())),

@@ -124,7 +124,7 @@ public final class Workbench {
             Ui.heading(
                 "Market workbench",
                 "Count what followed a condition. Nothing is computed until you press Run."),
-            Controls.sections(),
+            PageLinks.sections(),
             current.symbols().isEmpty()
                 ? Ui.notice(
                     Tone.WARNING,
@@ -148,7 +148,7 @@ public final class Workbench {
                                 "After a 3% drop in a day, is it higher 3 days later?")
                             .with("value", visit.parameter("question"))
                             .flag("required", true),
-                        Ui.button(Tone.PLAIN, "Fill in")))),
+                        Ui.button(Tone.PLAIN, "Ask")))),
             Ui.card(
                 "Study",
                 Ui.form(

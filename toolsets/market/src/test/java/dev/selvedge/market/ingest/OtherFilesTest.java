@@ -335,4 +335,16 @@ class OtherFilesTest {
               .containsExactlyElementsOf(clocks);
         });
   }
+
+  @Test
+  void aBadFirstRowOrANanCostsOnlyItsRow() throws IOException {
+    JsonNode result =
+        take(
+            "abc.json",
+            "[[null,1,1,1,1,1],[1770000000,NaN,1,1,1,1],"
+                + HOURS.lines("[%s,%s,%s,%s,%s,%s]", Instant::toEpochMilli, ",")
+                + "]");
+    assertThat(result.path("rows").asInt()).isEqualTo(60);
+    assertThat(result.at("/finding_counts/bad_row").asInt()).isEqualTo(2);
+  }
 }
