@@ -301,4 +301,32 @@ class BarSizesTest {
       assertThat(desk.importFiles("BRK-B.csv").path("revision")).as(time).isEqualTo(revision);
     }
   }
+
+  @Test
+  void weekdaysSequencesAndHoldoutsGoByTradingDays() throws IOException {
+    Candles d = yahoo();
+    assertThat(
+            desk.scan("['feature.weekday_utc','eq',1]", "null")
+                .at("/counts/total_matching")
+                .asInt())
+        .isEqualTo(60);
+    JsonNode sequence =
+        json(
+            "{'where':{'all':[]},'sequence':{'steps':[{'all':[['feature.ret_24h','lt',0]]},{'all':[['feature.ret_24h','gt',0]]}],'within':'24h'}}");
+    assertThat(
+            desk.call("run_scan", json("{'document':?}", sequence))
+                .at("/counts/total_matching")
+                .asLong())
+        .isEqualTo(
+            IntStream.range(2, d.close.length)
+                .filter(i -> d.close[i - 1] < d.close[i - 2] && d.close[i] > d.close[i - 1])
+                .count());
+    assertThatThrownBy(
+            () ->
+                desk.call(
+                    "run_holdout",
+                    json(
+                        "{'document':{'where':{'all':[['times.anchor_time','lte','2000-05-01']]}},'measure':{'kind':'close','direction':'up','magnitude':0,'horizon':'20d'},'from':'2000-05-24','to':'2000-12-01'}")))
+        .hasMessageContaining("28d apart");
+  }
 }

@@ -63,6 +63,7 @@ class QuestionsTest {
           ALL is above its 20-day moving average and fell 3% in a week | the 5d return is at most -3% and the distance from SMA(20) on 1d bars is above 0%, on all | finished 1% up after 1h
           what happens to DOT in the next 2 hours after LTC drops 2% in an hour in January? | the 1h return of ltcusdt is at most -2%, on dotusdt from 2025-01-01 00:00 to 2025-02-01 | finished 1% up after 2h
           does DOT follow within a day when LTC rises 1% in an hour | the 1h return of ltcusdt is at least 1%, on dotusdt | reached 1% up within 24h
+          when LTC falls 3% in an hour does DOT follow | the 1h return of ltcusdt is at most -3%, on dotusdt | finished lower after 1h
           when LTC falls 2% in an hour does DOT follow LTC | the 1h return of ltcusdt is at most -2%, on dotusdt from | finished 2% down after 1h
           after a golden cross in ALL, a week later is it higher? | SMA(50)'s cross of SMA(200) is upward, on all from 2025-01-02 15:30 | finished higher after 5d
           open interest rose 5% in an hour and price broke support | asc_support_short_broken is 1 and oi_contract_change_1h is at least 5%, | finished 1% up after 1h
@@ -96,6 +97,7 @@ class QuestionsTest {
           after a 3% drop in 4 hours does it recover within a day | recover
           after a 3% drop in 4 hours does it bounce within a day | bounce within a day
           after a 3% drop in 4 hours does it rise 1% over the last 7 days | last 7 days
+          when LTC falls 5% in a day is ALL lower a week later | week
           funding above 0.01 | 0.01
           volume_usd_1h above 5% | %
           fell 2% in an hour in 2019 | in 2019

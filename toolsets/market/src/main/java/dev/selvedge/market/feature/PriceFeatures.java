@@ -87,7 +87,10 @@ final class PriceFeatures {
         "weekday_utc",
         Unit.COUNT,
         "UTC weekday, 1 for Monday to 7",
-        f -> f.close().byMinute(t -> (t / EpochMinutes.DAY + 3) % 7 + 1));
+        // A longer bar that ends at midnight is of the day before.
+        f ->
+            f.close()
+                .byMinute(t -> ((f.barMinutes() > 1 ? t - 1 : t) / EpochMinutes.DAY + 3) % 7 + 1));
     for (String base : List.of("ret_1h", "ret_24h", "realized_vol_1h", "volume_usd_24h")) {
       price.add(
           base + "_xrank",

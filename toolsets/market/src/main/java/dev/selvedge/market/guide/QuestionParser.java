@@ -12,6 +12,7 @@ import dev.selvedge.market.guide.Phrase.Span;
 import dev.selvedge.market.guide.Phrase.Tense;
 import dev.selvedge.market.guide.Reading.Item;
 import dev.selvedge.market.outcome.OutcomeMeasure;
+import dev.selvedge.market.outcome.ThresholdBuckets;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.sector.Sectors;
 import dev.selvedge.market.store.BarSize;
@@ -195,7 +196,10 @@ final class QuestionParser {
         items.get(index),
         new Move(
             lastMove.up(),
-            lastMove.size(),
+            // The word gives no size, so one that cannot be counted becomes any amount.
+            ThresholdBuckets.SIZES.contains(requireNonNullElse(lastMove.size(), 0.0))
+                ? lastMove.size()
+                : Double.valueOf(0),
             phraseAt(index + 1) instanceof Span span ? span : lastMove.span(),
             false));
   }
@@ -280,6 +284,18 @@ final class QuestionParser {
                   "Say in which market the outcome is, as in 'does DOT rise 1% in an hour'. To"
                       + " count several together, write 'on LTC and DOT'."));
     }
+    if (Stream.concat(named.stream(), outcomeMarkets.stream())
+            .map(revision::bars)
+            .distinct()
+            .count()
+        > 1) {
+      items.stream()
+          .filter(it -> reading.hasWord(it, "weeks?|bars?|candles?"))
+          .forEach(
+              it ->
+                  reading.reject(
+                      it, "Weeks and bars differ between these markets. Give days or hours."));
+    }
     if (crosses && setupMarkets.size() > 1) {
       setupMarkets.stream()
           .filter(Item::isPlace)
@@ -298,7 +314,10 @@ final class QuestionParser {
                 : "all markets with " + bars.label() + " bars; name any other")
             : scope.size() > 1 ? "the occurrences of these markets are counted together" : null);
     reading.assume(period == null ? "all imported dates" : null);
-    reading.assume(bars.closes() ? "days are trading days" : null);
+    reading.assume(
+        bars.closes() || scope.stream().anyMatch(it -> revision.bars(it).closes())
+            ? "days are trading days"
+            : null);
     // "When LTC falls, what does DOT do": a market that is named but bound to nothing would be
     // lost.
     Set<String> used = new TreeSet<>();

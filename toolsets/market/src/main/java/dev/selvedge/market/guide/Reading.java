@@ -36,6 +36,10 @@ final class Reading {
     assume("'" + words.between(item.first(), item.end()) + "' means " + meaning);
   }
 
+  boolean hasWord(Item item, String pattern) {
+    return words.between(item.first(), item.end()).matches("(?is).*\\b(" + pattern + ")\\b.*");
+  }
+
   void reject(Item item) {
     unread.set(item.first(), item.end());
   }

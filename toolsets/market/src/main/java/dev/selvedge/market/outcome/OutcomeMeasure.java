@@ -5,6 +5,7 @@ import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.query.QueryErrors.Code;
 import dev.selvedge.market.store.BarSize;
+import dev.selvedge.market.store.EpochMinutes;
 import java.math.BigDecimal;
 
 /** The outcome that a study is about. */
@@ -78,6 +79,12 @@ public record OutcomeMeasure(
 
   public int minutes() {
     return FeatureRegistry.minutes(horizon);
+  }
+
+  /** The horizon by the clock: trading days reach over weekends. */
+  public int clockMinutes(BarSize bars) {
+    int days = bars.closes() ? minutes() / EpochMinutes.DAY : 0;
+    return minutes() + 2 * Math.ceilDiv(days, 5) * EpochMinutes.DAY;
   }
 
   /** Whether its horizon is none of those that every study counts. */

@@ -1,5 +1,6 @@
 package dev.selvedge.market.outcome;
 
+import dev.selvedge.market.store.BarSize;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,17 +48,21 @@ public record SelectedOutcome(
   }
 
   public static SelectedOutcome of(
-      OutcomeMeasure measure, DailyCounts matched, DailyCounts reference, String seed) {
+      OutcomeMeasure measure,
+      DailyCounts matched,
+      DailyCounts reference,
+      BarSize bars,
+      String seed) {
     return new SelectedOutcome(
         "selected_outcome.v1",
         measure,
-        share(measure, matched, reference, seed),
-        share(measure.opposite(), matched, reference, seed),
-        share(measure, reference, new DailyCounts(), seed));
+        share(measure, matched, reference, bars, seed),
+        share(measure.opposite(), matched, reference, bars, seed),
+        share(measure, reference, new DailyCounts(), bars, seed));
   }
 
   private static Share share(
-      OutcomeMeasure measure, DailyCounts tally, DailyCounts reference, String seed) {
+      OutcomeMeasure measure, DailyCounts tally, DailyCounts reference, BarSize bars, String seed) {
     String metric = measure.metricName();
     long[] buckets = tally.buckets(measure.metric());
     long present = Arrays.stream(buckets).sum();
@@ -93,7 +98,7 @@ public record SelectedOutcome(
             tally.total(at, rung),
             present,
             (double) reference.total(at, rung) / reference.total(at, 0),
-            Bootstrap.of(tally, reference, at, measure.minutes(), rung, seed)),
+            Bootstrap.of(tally, reference, at, measure.clockMinutes(bars), rung, seed)),
         present,
         absent);
   }

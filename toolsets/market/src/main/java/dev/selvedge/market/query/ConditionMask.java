@@ -2,6 +2,7 @@ package dev.selvedge.market.query;
 
 import dev.selvedge.market.feature.FeatureFrame;
 import dev.selvedge.market.feature.Timeline;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.EpochMinutes;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,12 +32,21 @@ public record ConditionMask(Timeline timeline, BitSet eligible, BitSet holds) {
     int[] starts = new int[steps.size()];
     Arrays.fill(starts, -EpochMinutes.WEEK);
     BitSet completed = new BitSet();
+    BarSize bars = frame.timeline().bars();
+    int[] earliest =
+        bars.closes() && bars.divides(query.within())
+            ? frame.timeline().shifted(-query.within())
+            : new int[0];
     for (int i = 0; i < frame.timeline().length(); i++) {
       int minute = frame.timeline().minute(i);
       for (int s = steps.size() - 1; s >= 0; s--) {
         if (steps.get(s).holds.get(i)) {
           starts[s] = s == 0 ? minute : starts[s - 1];
-          if (s == steps.size() - 1 && minute - starts[s] <= query.within()) {
+          if (s == steps.size() - 1
+              && starts[s]
+                  >= (i < earliest.length && earliest[i] >= 0
+                      ? frame.timeline().minute(earliest[i])
+                      : minute - query.within())) {
             completed.set(i);
           }
         }

@@ -310,6 +310,7 @@ public final class ComparisonTools {
             input.measure().requireUsualHorizon().requireWholeBars(query.bars()),
             matched,
             reference,
+            query.bars(),
             Scanner.seed(query));
   }
 

@@ -72,7 +72,8 @@ record ResultDetail(int rows, boolean fullRows, boolean fullOutcomes, boolean fu
     if (measure != null) {
       MeasureCounts counts = MeasureCounts.of(studyContext, query, computed, measure, call);
       selected =
-          SelectedOutcome.of(measure, counts.matched(), counts.reference(), Scanner.seed(query));
+          SelectedOutcome.of(
+              measure, counts.matched(), counts.reference(), query.bars(), Scanner.seed(query));
       distribution = counts.distribution(measure);
     }
     return new ScanResult(

@@ -18,6 +18,7 @@ import dev.selvedge.market.outcome.SelectedOutcome;
 import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
+import dev.selvedge.market.store.BarSize;
 import dev.selvedge.market.store.EpochMinutes;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -208,13 +209,13 @@ public final class RunScan {
         "where",
         Query.document(Query.timeless(moved), List.of(), input.from(), input.to()).path("where"));
     Query later = studyContext.get().query(moved, frozen.revision().id());
-    int horizon = input.measure().requireOnLadder().minutes();
+    int horizon = input.measure().requireOnLadder().clockMinutes(frozen.bars());
     if (later.from() < frozen.to() + horizon && frozen.from() < later.to() + horizon) {
       throw QueryErrors.refusal(
           QueryErrors.Code.INVALID_VALUE,
           "from",
           "The periods must lie "
-              + input.measure().horizon()
+              + (frozen.bars().closes() ? BarSize.label(horizon) : input.measure().horizon())
               + " apart, or they share outcomes. The study's runs from "
               + EpochMinutes.text(frozen.from())
               + " to "
