@@ -1,5 +1,7 @@
 package dev.selvedge.apps;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.BuiltInSkill;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.Tool;
@@ -10,11 +12,14 @@ import dev.selvedge.api.web.Route;
 import dev.selvedge.apps.code.ContainerEngine;
 import dev.selvedge.apps.code.ReleaseFolders;
 import dev.selvedge.apps.code.Volumes;
+import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.run.Caddy;
 import dev.selvedge.apps.run.ManagedCaddy;
 import dev.selvedge.apps.run.NomadRunner;
 import dev.selvedge.apps.run.SupervisorControl;
+import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Applications;
+import dev.selvedge.apps.store.Code;
 import dev.selvedge.apps.tools.AppLifecycleTools;
 import dev.selvedge.apps.tools.AppPages;
 import dev.selvedge.apps.tools.ChangeTools;
@@ -102,6 +107,25 @@ public final class AppsToolset implements Toolset {
 
   @Override
   public List<Path> exportData(Consumer<String> warnings) {
+    for (Application application : applications.all()) {
+      Code code = application.release().code();
+      List<String> outside =
+          code == null
+                  && application.config().image() == null
+                  && application.config().runsOn() == AppConfig.RunsOn.LOCAL
+              ? List.of(
+                  requireNonNullElse(
+                      application.config().workingDir(), application.location().folder()))
+              : new ReleaseFolders(context, application.location().storage()).dataBeside(code);
+      if (!outside.isEmpty()) {
+        warnings.accept(
+            "What "
+                + application.config().name()
+                + " keeps in "
+                + String.join(", ", outside)
+                + " is not in it. Copy that yourself.");
+      }
+    }
     return new Volumes(context).export(warnings);
   }
 

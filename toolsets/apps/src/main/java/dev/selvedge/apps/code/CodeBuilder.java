@@ -132,7 +132,8 @@ public record CodeBuilder(
         Texts.head(
             Sha256.of(
                 tree.sha256()
-                    + Json.compact(List.of(config.build(), new TreeMap<>(config.volumes())))),
+                    + Json.compact(List.of(config.build(), new TreeMap<>(config.volumes())))
+                    + buildVariables(config)),
             ID_LENGTH);
     String label = commit == null ? id : id + " (commit " + Texts.head(commit, 12) + ")";
     String origin = commit == null ? root.toString() : null;
@@ -150,6 +151,16 @@ public record CodeBuilder(
                           .build(id, tree, folder -> build(config, folder), progress);
               return new Code(id, label, origin, Map.of(id, built), Map.of(), null);
             });
+  }
+
+  /** A build may write its variables into what it makes. */
+  private String buildVariables(AppConfig config) {
+    return config.build().isEmpty()
+        ? ""
+        : context
+            .secrets()
+            .fingerprint(
+                "build variables", Json.compact(new TreeMap<>(applications.variablesOf(config))));
   }
 
   private Predicate<String> leftOut(AppConfig config, AppConfig.Source source, Path root) {
@@ -194,17 +205,23 @@ public record CodeBuilder(
     String files = Folders.createPrivate(scratch.resolve("files")).toString();
     progress.report("Fetching the code", 0, 0);
     git.run("init", "--quiet", "--template=", files);
-    git.run(
-        "-C",
-        files,
-        "fetch",
-        "--quiet",
-        "--no-tags",
-        "--depth=1",
-        "--",
-        url,
-        requireNonNullElse(source.ref(), "HEAD"));
-    git.run("-C", files, "checkout", "--quiet", "--detach", "FETCH_HEAD");
+    String ref = requireNonNullElse(source.ref(), "HEAD");
+    if (ref.matches("\\p{XDigit}{7,39}")) {
+      // No server looks up a shortened commit, so it is sought in the whole history.
+      git.run("-C", files, "fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/remotes/*");
+      ref =
+          git.require(
+              "find " + ref + " in the repository",
+              "-C",
+              files,
+              "rev-parse",
+              "--verify",
+              ref + "^{commit}");
+    } else {
+      git.run("-C", files, "fetch", "--quiet", "--no-tags", "--depth=1", "--", url, ref);
+      ref = "FETCH_HEAD";
+    }
+    git.run("-C", files, "checkout", "--quiet", "--detach", ref);
     if (Files.exists(Path.of(files, ".gitmodules"))) {
       throw ToolError.invalid(
           "The repository has submodules, which are not fetched. Clone it with them, and give that"

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.apps.config.EnvFile;
 import dev.selvedge.apps.store.Code;
 import dev.selvedge.formats.file.Sha256;
 import dev.selvedge.formats.json.Json;
@@ -12,6 +13,8 @@ import dev.selvedge.formats.yaml.Yaml;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -72,11 +76,12 @@ final class ComposeBuilder {
     Map<String, ObjectNode> services = new TreeMap<>();
     stack
         .path("services")
-        .forEachEntry((name, service) -> services.put(name, (ObjectNode) service));
+        .forEachEntry((name, service) -> services.put(name, checked(name, service, stack)));
     if (services.isEmpty()) {
       throw ToolError.invalid(file + " has no service to run.");
     }
     services.values().forEach(this::fixMounts);
+    services.values().forEach(this::passVariables);
     nameResources(stack);
     Map<String, String> inputs = new TreeMap<>();
     services.forEach(
@@ -114,6 +119,7 @@ final class ComposeBuilder {
                         service
                             .put("image", images.get(name))
                             .remove(List.of("build", "pull_policy", "profiles", "extends")));
+                services.forEach((name, service) -> keepUnnamedVolumes(stack, name, service));
               }
               return new Code(
                   id,
@@ -126,6 +132,27 @@ final class ComposeBuilder {
                       routed.map(ComposeFields.Routed::service).orElse(null),
                       routed.map(ComposeFields.Routed::port).orElse(null)));
             });
+  }
+
+  /** podman-compose lets these through, and fails on them only as it starts. */
+  private static ObjectNode checked(String name, JsonNode service, ObjectNode stack) {
+    if (!service.has("image") && !service.has("build")) {
+      throw ToolError.invalid("The service " + name + " needs an image or a build.");
+    }
+    service
+        .path("depends_on")
+        .forEachEntry(
+            (other, how) -> {
+              if (!stack.path("services").has(other) && how.path("required").asBoolean(true)) {
+                throw ToolError.invalid(
+                    "The service "
+                        + name
+                        + " depends on "
+                        + other
+                        + ", which the file does not have, or has only in a profile that is off.");
+              }
+            });
+    return (ObjectNode) service;
   }
 
   /** Compose merges an override file only when it is given no file at all. */
@@ -187,6 +214,60 @@ final class ComposeBuilder {
                         + ". Give the service an image name."));
   }
 
+  /**
+   * podman-compose looks up a variable that has no value only as it starts, when the release is far
+   * from its .env.
+   */
+  private void passVariables(ObjectNode service) {
+    if (service.path("environment") instanceof ObjectNode variables
+        && variables.valueStream().anyMatch(JsonNode::isNull)) {
+      Map<String, String> known = new HashMap<>(EnvFile.read(folder.resolve(".env")));
+      known.putAll(builder.context().environment().variables());
+      known.putAll(builder.applications().variablesOf(config));
+      List.copyOf(variables.propertyNames()).stream()
+          .filter(
+              name -> engine.isPodman() && variables.path(name).isNull() && known.containsKey(name))
+          .forEach(name -> variables.put(name, known.get(name)));
+    }
+  }
+
+  /**
+   * Docker hands a volume with no name on to the container's successor. Podman would lose one that
+   * only the image declares, so there each gets the name that podman-compose gives to the others.
+   */
+  private void keepUnnamedVolumes(ObjectNode stack, String name, ObjectNode service) {
+    List<JsonNode> given = new ArrayList<>(service.path("volumes").valueStream().toList());
+    Set<String> mounted =
+        Stream.concat(
+                given.stream().map(ComposeFields::targetOf),
+                (service.path("tmpfs").isArray()
+                        ? service.path("tmpfs").valueStream()
+                        : Stream.of(service.path("tmpfs")))
+                    .map(each -> each.asString("").replaceFirst(":.*", "")))
+            .map(path -> Path.of(path).toString())
+            .collect(Collectors.toSet());
+    engine.volumesOf(service.path("image").asString()).stream()
+        .filter(path -> !mounted.contains(path) && !service.has("volumes_from"))
+        .forEach(path -> given.add(Json.tree(path)));
+    if (given.isEmpty()) {
+      return;
+    }
+    ArrayNode mounts = service.putArray("volumes");
+    for (JsonNode mount : given) {
+      if (engine.isPodman() && ComposeFields.isUnnamedVolume(mount)) {
+        String path = ComposeFields.targetOf(mount);
+        String volume = name + Volumes.nameFor(path);
+        stack
+            .withObjectProperty("volumes")
+            .putObject(volume)
+            .put("name", project + "_" + name + "_" + Sha256.of(path));
+        mounts.add(volume + ":" + path);
+      } else {
+        mounts.add(mount);
+      }
+    }
+  }
+
   private void fixMounts(ObjectNode service) {
     for (int i = 0; i < service.path("volumes").size(); i++) {
       ArrayNode mounts = service.withArrayProperty("volumes");
@@ -205,8 +286,11 @@ final class ComposeBuilder {
       ArrayNode files = service.putArray("env_file");
       for (JsonNode each : given.isArray() ? given : List.of(given)) {
         String path = each.path("path").asString(each.asString(""));
-        if (Files.exists(resolve(path)) || each.path("required").asBoolean(true)) {
+        if (Files.exists(resolve(path))) {
           files.add(place(path, true));
+        } else if (each.path("required").asBoolean(true)) {
+          throw ToolError.notFound(
+              "There is no env_file " + resolve(path) + ". Write it, or take it out.");
         }
       }
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.selvedge.api.ToolError;
 import dev.selvedge.apps.config.AppConfig;
+import dev.selvedge.formats.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +74,7 @@ public final class ComposeFields {
 
   /**
    * Has a service publish this port. Where sign-in guards it, that is on loopback alone, or it
-   * would be a way round.
+   * would be a way round. So are its other ports, unless they name an address.
    */
   public static void publish(ObjectNode service, int inner, boolean guarded) {
     List<JsonNode> given = service.path("ports").valueStream().toList();
@@ -82,13 +83,36 @@ public final class ComposeFields {
       read(port)
           .filter(each -> guarded && each.inner() == inner)
           .ifPresentOrElse(
-              each -> ports.add("127.0.0.1:" + each.outer() + ":" + inner), () -> ports.add(port));
+              each -> ports.add("127.0.0.1:" + each.outer() + ":" + inner),
+              () -> ports.add(guarded ? onLoopback(port) : port));
     }
     if (given.stream()
         .flatMap(port -> read(port).stream())
         .noneMatch(port -> port.inner() == inner)) {
       ports.add("127.0.0.1::" + inner);
     }
+  }
+
+  private static JsonNode onLoopback(JsonNode port) {
+    if (port instanceof ObjectNode fields) {
+      return fields.has("host_ip") ? fields : fields.put("host_ip", "127.0.0.1");
+    }
+    String text = port.asString("");
+    return text.matches(".*:.*:.*")
+        ? port
+        : Json.tree((text.contains(":") ? "127.0.0.1:" : "127.0.0.1::") + text);
+  }
+
+  static String targetOf(JsonNode mount) {
+    return mount.isObject()
+        ? mount.path("target").asString("")
+        : mount.asString("").replaceFirst("^[^:]*:(?=/)", "").replaceFirst(":.*", "");
+  }
+
+  public static boolean isUnnamedVolume(JsonNode mount) {
+    return mount.isObject()
+        ? mount.path("type").asString("").equals("volume") && !mount.has("source")
+        : !mount.asString("").contains(":");
   }
 
   /** Labels or variables, written as a mapping or as a list of NAME=VALUE. */

@@ -7,6 +7,7 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.formats.json.Json;
 import dev.selvedge.io.process.Subprocess;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -96,6 +97,18 @@ public record ContainerEngine(Path program, Map<String, String> variables) {
   Optional<String> idOf(String image) {
     return ask("image", "inspect", "--format={{.Id}}", image)
         .map(id -> id.replaceFirst("^sha256:", ""));
+  }
+
+  /** The folders in which an image says that it keeps data. */
+  public List<String> volumesOf(String image) {
+    return Json.parse(
+            ask("image", "inspect", "--format={{json .Config.Volumes}}", image).orElse("{}"),
+            "The engine's reply")
+        .propertyNames()
+        .stream()
+        .map(path -> Path.of(path).toString())
+        .sorted()
+        .toList();
   }
 
   /** Pulls it only if it is not here. */

@@ -70,7 +70,10 @@ public final class Programs {
         mask.apply(result.text() + result.errors())
             .replaceAll("(?m)^Traceback \\(most recent call last\\):\\n(?:  .*\\n)+", "");
     List<String> lines =
-        said.lines().filter(line -> !line.isBlank()).map(line -> Texts.shorten(line, 180)).toList();
+        said.lines()
+            .filter(line -> !line.isBlank() && !line.matches("\\p{XDigit}{64}"))
+            .map(line -> Texts.shorten(line, 400))
+            .toList();
     throw ToolError.conflict(
         "Could not "
             + doing

@@ -1,5 +1,7 @@
 package dev.selvedge.apps.code;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.Setting;
@@ -23,6 +25,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -84,6 +87,23 @@ public record ReleaseFolders(ToolsetContext context, String storage) {
                     : text);
   }
 
+  /** What a stack mounts writable from its project's folder, which no release or backup holds. */
+  public List<String> dataBeside(@Nullable Code code) {
+    return code == null || code.stack() == null
+        ? List.of()
+        : stackOf(code.stack())
+            .path("services")
+            .valueStream()
+            .flatMap(service -> service.path("volumes").valueStream())
+            .map(mount -> mount.path("source").asString(mount.asString("").replaceFirst(":.*", "")))
+            .filter(
+                source ->
+                    (source + "/").startsWith(code.origin() + "/")
+                        && !source.startsWith(folder("") + "/"))
+            .distinct()
+            .toList();
+  }
+
   /**
    * Builds where it will run, since tools write their own path into what they make. Returns the
    * result's hash.
@@ -132,6 +152,23 @@ public record ReleaseFolders(ToolsetContext context, String storage) {
     return next.volumes().keySet().stream()
             .anyMatch(volume -> !Files.exists(volumes().folder(storage, volume)))
         || mark(name).filter(mark -> !written(name, mark).find().isEmpty()).isPresent();
+  }
+
+  /** The files that differ between two snapshots, and that the application has written itself. */
+  public List<String> hiddenByData(@Nullable Code before, @Nullable Code after) {
+    if (before == null
+        || after == null
+        || !Code.isSnapshot(before)
+        || !Code.isSnapshot(after)
+        || before.id().equals(after.id())) {
+      return List.of();
+    }
+    return mark(before.id())
+        .map(
+            mark ->
+                written(before.id(), mark)
+                    .hiding(store().tree(requireNonNull(after.trees().get(after.id())))))
+        .orElse(List.of());
   }
 
   /**

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,42 @@ public record Volumes(ToolsetContext context) {
             storage,
             name,
             engineName);
+  }
+
+  /** Names a volume that nobody declared, after its folder in the container. */
+  public static String nameFor(String path) {
+    return "_" + path.replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", "");
+  }
+
+  /**
+   * Readies an image's volume, and returns its name in the engine. One that is declared late takes
+   * over what the image kept at its path.
+   */
+  public String prepareAt(ContainerEngine engine, String storage, String name, String path) {
+    String undeclared = nameFor(path);
+    Optional<Volume> known =
+        Stream.of(name, undeclared)
+            .flatMap(
+                each ->
+                    all().stream()
+                        .filter(
+                            volume ->
+                                volume.storage().equals(storage)
+                                    && volume.name().equals(each)
+                                    && volume.engineName() != null))
+            .findFirst();
+    String engineName = known.map(Volume::engineName).orElse(storage + "_" + name);
+    prepare(engine, storage, known.map(Volume::name).orElse(name), engineName);
+    if (known.filter(volume -> !volume.name().equals(name)).isPresent()) {
+      context
+          .database()
+          .update(
+              "UPDATE app_volume SET name = ? WHERE storage = ? AND name = ?",
+              name,
+              storage,
+              undeclared);
+    }
+    return engineName;
   }
 
   /**

@@ -24,6 +24,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,16 @@ record WrittenFiles(
 
   /** A runtime makes these again for whatever code it is given. */
   private static final Pattern DERIVED =
-      Pattern.compile("(.*/)?(__pycache__|node_modules/.+|\\.venv/.+)");
+      Pattern.compile(
+          "(.*/)?(__pycache__|node_modules/.+|\\.venv/.+|package-lock\\.json|pnpm-lock\\.yaml|(yarn|uv|poetry|Cargo|Gemfile)\\.lock)");
+
+  /**
+   * What a start script compiles. It is kept, but no later release gets it: a linked module could
+   * not find its neighbors, and would hide the new code.
+   */
+  private static final Pattern COMPILED =
+      Pattern.compile(
+          "(.*/)?(dist|build|\\.next|\\.nuxt|\\.output|\\.svelte-kit)/.+\\.([cm]?js|css|map|ts|tsbuildinfo)");
 
   record Index(List<String> paths) {}
 
@@ -96,7 +106,8 @@ record WrittenFiles(
       Set<String> index = index();
       for (String gone : links.stream().filter(path -> !exists(folder.resolve(path))).toList()) {
         linked.remove(gone);
-        if (index.remove(gone) && exists(shared().resolve(gone))) {
+        if ((index.remove(gone) || index.stream().anyMatch(each -> gone.startsWith(each + "/")))
+            && exists(shared().resolve(gone))) {
           setAside(shared().resolve(gone), gone);
         }
       }
@@ -145,10 +156,14 @@ record WrittenFiles(
   List<String> attach(Map<String, String> declared, @Nullable String origin) {
     Map<String, Path> targets = new TreeMap<>();
     try {
-      Set<String> index = index();
-      index.stream()
-          .filter(path -> exists(shared().resolve(path)))
-          .forEach(path -> targets.put(path, shared().resolve(path)));
+      Set<String> folders =
+          code.items().stream()
+              .filter(item -> item.sha256() == null && item.target() == null)
+              .map(FileTree.Item::path)
+              .collect(Collectors.toSet());
+      for (String path : index()) {
+        offer(path, folders, targets);
+      }
       for (Map.Entry<String, String> volume : declared.entrySet()) {
         String path = Path.of(volume.getValue()).normalize().toString();
         Path data = volumes.folder(storage, volume.getKey());
@@ -167,7 +182,9 @@ record WrittenFiles(
           merge(folder.resolve(path), target.getValue(), path);
         } else if (own.stream().anyMatch(each -> each.equals(path) || each.startsWith(path + "/"))
             || linked.stream().anyMatch(link -> path.startsWith(link + "/"))
-            || (links.contains(path) && target.getValue().startsWith(shared()))) {
+            || (target.getValue().startsWith(shared())
+                && (links.contains(path)
+                    || own.stream().anyMatch(each -> path.startsWith(each + "/"))))) {
           continue; // What this release wrote or deleted for itself is settled when it has stopped.
         }
         link(folder.resolve(path), target.getValue());
@@ -177,6 +194,45 @@ record WrittenFiles(
     } catch (IOException e) {
       throw ToolError.io("give " + folder + " its data", e);
     }
+  }
+
+  /** A folder that holds code too is linked entry by entry, so that both are there. */
+  private void offer(String path, Set<String> codeFolders, Map<String, Path> targets)
+      throws IOException {
+    Path data = shared().resolve(path);
+    if (Files.isDirectory(data, LinkOption.NOFOLLOW_LINKS)
+        && (codeFolders.contains(path) || holdsCompiled(path))) {
+      for (String name : requireNonNullElse(data.toFile().list(), new String[0])) {
+        offer(path + "/" + name, codeFolders, targets);
+      }
+    } else if (exists(data) && !COMPILED.matcher(path).matches()) {
+      targets.put(path, data);
+    }
+  }
+
+  private boolean holdsCompiled(String path) throws IOException {
+    if (!COMPILED.matcher(path + "/a.js").matches()) {
+      return false;
+    }
+    try (Stream<Path> all = Files.walk(shared().resolve(path))) {
+      return all.anyMatch(file -> COMPILED.matcher(shared().relativize(file).toString()).matches());
+    }
+  }
+
+  /**
+   * The files that are new or changed in the next code, and that its data will take the place of.
+   */
+  List<String> hiding(FileTree next) {
+    Set<FileTree.Item> same = Set.copyOf(code.items());
+    List<String> own = find();
+    return next.items().stream()
+        .filter(item -> item.sha256() != null && !same.contains(item))
+        .map(FileTree.Item::path)
+        .filter(
+            path ->
+                !COMPILED.matcher(path).matches()
+                    && (own.contains(path) || Files.isRegularFile(shared().resolve(path))))
+        .toList();
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.selvedge.apps.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.ToolError;
 import dev.selvedge.formats.json.Binder;
 import dev.selvedge.formats.json.Json;
@@ -8,6 +10,9 @@ import dev.selvedge.formats.yaml.Yaml;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -20,6 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record AppFile(List<AppConfig> applications, boolean keepsSettings) {
   private static final String EXTENSION = "x-selvedge";
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::?-([^}]*))?}");
 
   /**
    * A refusal names its line. {@code name} is the file's, and {@code folder} the one that it lies
@@ -51,16 +57,7 @@ public record AppFile(List<AppConfig> applications, boolean keepsSettings) {
           "A Compose file is read where it lies, with the files that it names. Give its path, on"
               + " the machine that is to run it.");
     }
-    ObjectNode config =
-        Json.object()
-            .put(
-                "name",
-                tree.path("name")
-                    .asString(
-                        String.valueOf(folder.getFileName())
-                            .replaceAll("[^\\w.-]", "")
-                            .replaceFirst("^[_.-]+", "")))
-            .put("compose", file);
+    ObjectNode config = Json.object().put("name", projectOf(tree, folder)).put("compose", file);
     try {
       return AppConfig.of(
           tree.has(EXTENSION) ? MergePatch.apply(config, tree.path(EXTENSION)) : config);
@@ -71,5 +68,25 @@ public record AppFile(List<AppConfig> applications, boolean keepsSettings) {
       }
       throw e;
     }
+  }
+
+  /** As Compose names it, so that the volumes that it made earlier are found. */
+  private static String projectOf(JsonNode tree, Path folder) {
+    Map<String, String> variables = EnvFile.read(folder.resolve(".env"));
+    String named =
+        VARIABLE
+            .matcher(tree.path("name").asString(""))
+            .replaceAll(
+                found ->
+                    Matcher.quoteReplacement(
+                        variables.getOrDefault(
+                            found.group(1), requireNonNullElse(found.group(2), ""))));
+    return variables.getOrDefault(
+        "COMPOSE_PROJECT_NAME",
+        named.isEmpty()
+            ? String.valueOf(folder.getFileName())
+                .replaceAll("[^\\w-]", "")
+                .replaceFirst("^[_-]+", "")
+            : named);
   }
 }

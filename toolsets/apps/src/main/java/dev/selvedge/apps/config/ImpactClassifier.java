@@ -72,6 +72,11 @@ public final class ImpactClassifier {
               key ->
                   !old.path(name).path(key).equals(now.path(name).path(key))
                       || (hidden && named.contains(key)))
+          .filter(
+              key ->
+                  Stream.of(old, now)
+                      .map(tree -> tree.path(name).path(key))
+                      .anyMatch(value -> value.isValueNode() || !value.isEmpty()))
           .forEach(
               key ->
                   changes.add(

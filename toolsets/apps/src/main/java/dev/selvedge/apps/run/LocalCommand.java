@@ -50,6 +50,12 @@ record LocalCommand(
     Environment own = context.environment();
     String storage = application.location().storage();
     Map<String, String> variables = new HashMap<>(Map.of("PATH", Programs.path(own)));
+    if (config.staticFolder() != null) {
+      variables.put("LC_ALL", "C.UTF-8"); // Java could not open a file whose name is not ASCII.
+    }
+    if (!config.whoMayEnter().isOpen()) {
+      variables.put("HOST", "127.0.0.1");
+    }
     variables.putAll(launch.variables());
     Optional.ofNullable(port).ifPresent(number -> variables.put("PORT", String.valueOf(number)));
     config
@@ -103,13 +109,19 @@ record LocalCommand(
                     + variable
                     + (engine.variables().containsKey(variable) ? "=" + value : "")));
     String storage = launch.application().location().storage();
-    config
-        .volumes()
-        .forEach(
-            (volume, path) -> {
-              new Volumes(context).prepare(engine, storage, volume, storage + "_" + volume);
-              arguments.add("--volume=" + storage + "_" + volume + ":" + path);
-            });
+    Code code = launch.application().release().code();
+    String image = requireNonNull(code == null ? config.image() : code.images().get(""));
+    // The engine would delete the image's own volumes with each container.
+    Map<String, String> volumes = new TreeMap<>();
+    engine.volumesOf(image).forEach(path -> volumes.put(path, Volumes.nameFor(path)));
+    config.volumes().forEach((volume, path) -> volumes.put(Path.of(path).toString(), volume));
+    volumes.forEach(
+        (path, volume) ->
+            arguments.add(
+                "--volume="
+                    + new Volumes(context).prepareAt(engine, storage, volume, path)
+                    + ":"
+                    + path));
     Optional.ofNullable(config.workingDir())
         .ifPresent(folder -> arguments.add("--workdir=" + folder));
     Optional.ofNullable(config.resources())
@@ -118,8 +130,7 @@ record LocalCommand(
     Optional.ofNullable(config.resources())
         .map(AppConfig.Resources::cpuMhz)
         .ifPresent(cpu -> arguments.add("--cpu-shares=" + Math.max(2, cpu)));
-    Code code = launch.application().release().code();
-    arguments.add(requireNonNull(code == null ? config.image() : code.images().get("")));
+    arguments.add(image);
     arguments.addAll(config.command());
     given.putAll(engine.variables());
     String client =

@@ -41,6 +41,10 @@ public record Code(
     return Optional.of(id).filter(trees::containsKey);
   }
 
+  public static boolean isSnapshot(@Nullable Code code) {
+    return code != null && code.folder().isPresent();
+  }
+
   /** Adds the change from one to the other, if they differ, to the changes of a document. */
   public static List<AppConfigChange> withChange(
       List<AppConfigChange> changes, @Nullable Code before, @Nullable Code after) {

@@ -39,7 +39,10 @@ public final class EnvValueRedactor {
       String quoted = Json.compact(value);
       Stream.concat(
               value.lines().map(String::strip),
-              Stream.of(quoted.substring(1, quoted.length() - 1), URLEncoder.encode(value, UTF_8)))
+              Stream.of(
+                  quoted.substring(1, quoted.length() - 1),
+                  URLEncoder.encode(value, UTF_8),
+                  passwordIn(value)))
           .filter(form -> form.length() >= SHORTEST_ALONE)
           .forEach(form -> replacements.put(form, AppConfig.HIDDEN));
       if (!value.isEmpty() && value.length() < SHORTEST_ALONE) {
@@ -62,6 +65,15 @@ public final class EnvValueRedactor {
         || value.matches(".*:.*@.*")
         || !parts.stream().allMatch(ORDINARY.asMatchPredicate())
         || (parts.size() > MOST_WORDS && !isPlace);
+  }
+
+  /**
+   * A driver may print a URL's password without the rest. One that is a plain word, such as
+   * postgres, stays.
+   */
+  private static String passwordIn(String value) {
+    String password = value.replaceFirst("(?s)^[\\w+]++://[^:/@]*+:([^@]++)@.*", "$1");
+    return ORDINARY.matcher(password).matches() ? "" : password;
   }
 
   /** Control codes go first, or one placed inside a value would keep it from being found. */

@@ -78,7 +78,7 @@ public record VolumeTools(ToolsetContext context, Applications applications) {
 
   private boolean has(Application application, String volume) {
     Code code = application.release().code();
-    return volume.equals(Volumes.WRITTEN)
+    return volume.startsWith("_")
         || application.config().volumes().containsKey(volume)
         || (code != null
             && code.stack() != null

@@ -30,6 +30,16 @@ class EnvValueRedactorTest {
   }
 
   @Test
+  void thePasswordOfAnAddressIsHiddenAloneUnlessItIsAWord() {
+    assertThat(
+            masked(
+                "postgres refused Tr0ub4dor",
+                "mysql://app:Tr0ub4dor@db/a",
+                "postgres://app:postgres@db/a"))
+        .isEqualTo("postgres refused <hidden>");
+  }
+
+  @Test
   void aShortValueIsHiddenOnlyAfterItsName() {
     assertThat(masked("1 worker, KEY=1", "1")).isEqualTo("1 worker, KEY=<hidden>");
     assertThat(masked("KEY= is empty", "")).isEqualTo("KEY= is empty");
