@@ -30,9 +30,14 @@ class ContainersTest {
       services:
         web:
           build: ./web
-          environment: {DB: "http://db:80", PRICE: "5$$", API_TOKEN: "${TOKEN}"}
-          ports: ["8080:80"]
+          environment: {DB: "http://db:80", PRICE: "5$$", API_TOKEN: "${TOKEN}", MAIL_PASS: }
+          env_file: web.env
+          ports: ["8080:80", "8443:443"]
           volumes: ["./conf/greeting:/etc/greeting:ro"]
+          depends_on: {migrate: {condition: service_completed_successfully}}
+        migrate:
+          image: localhost/tiny
+          command: sh -c 'echo migrating'
           depends_on: [db]
         db:
           image: localhost/tiny
@@ -114,13 +119,15 @@ class ContainersTest {
 
   private void deployAStack() throws Exception {
     write("shop/compose.yaml", COMPOSE);
-    write("shop/.env", "TOKEN=t0ps3cr3tvalue\n");
+    write("shop/.env", "TOKEN=t0ps3cr3tvalue\nMAIL_PASS=letmein\n");
+    write("shop/web.env", "SESSION_SECRET=swordfish\n");
     write("shop/conf/greeting", "Hello");
     write("shop/web/page", PAGE);
     String dockerfile =
         "FROM localhost/tiny\n"
             + "COPY page /www/cgi-bin/index.cgi\n"
-            + "CMD echo using $API_TOKEN; chmod +x /www/cgi-bin/*; %s httpd -f -h /www\n";
+            + "CMD echo using $API_TOKEN $MAIL_PASS $SESSION_SECRET; chmod +x /www/cgi-bin/*; %s"
+            + " httpd -f -h /www\n";
     write("shop/web/Dockerfile", dockerfile.formatted("exec"));
     cli("app", "create", "-f", "shop/compose.yaml").success();
 
@@ -135,14 +142,18 @@ class ContainersTest {
             + request("POST /.selvedge/sign-in", "", "secret=" + key)
                 .replaceFirst("(?s).*Set-Cookie: ([^;]+).*", "$1")
             + "\r\n";
-    assertThat(request("POST /", cookie + "X-Selvedge-User: forged\r\n", "row-1"))
+    assertThat(
+            request(
+                "POST /",
+                cookie + "X-Selvedge-User: forged\r\nX_Selvedge_User: forged\r\n",
+                "row-1"))
         .contains("Hello 5$ to visitor [] row-1");
     assertThat(request("GET /", "Authorization: Bearer " + key + "\r\n", ""))
         .contains("to visitor []");
     assertThat(shell("podman port shop_web_1"))
         .as("no way round the sign-in")
-        .contains("127.0.0.1:8080");
-    assertThat(cli("app", "logs", "shop").success()).contains("using <hidden>");
+        .contains("127.0.0.1:8080", "127.0.0.1:8443");
+    assertThat(cli("app", "logs", "shop").success()).contains("using <hidden> <hidden> <hidden>");
 
     Map<String, Long> answers;
     try (Load load = new Load(FRONT, "shop.test", 2, cookie)) {
@@ -153,6 +164,11 @@ class ContainersTest {
       Run broken = cli("app", "apply", "-f", "shop/compose.yaml");
       assertThat(broken.exit()).isEqualTo(5);
       assertThat(broken.out()).contains("left-pad: not found", "rolled back");
+      write("shop/web/Dockerfile", dockerfile.formatted("exec"));
+      write("shop/compose.yaml", COMPOSE.replace("echo migrating", "echo no tables; exit 7"));
+      assertThat(cli("app", "apply", "-f", "shop/compose.yaml").out())
+          .as("a broken migration")
+          .contains("no tables", "rolled back");
       answers = load.stop();
     }
     assertThat(answers)
@@ -160,14 +176,7 @@ class ContainersTest {
     assertThat(cli("app", "status", "shop", "--wait", "60").exit()).isEqualTo(5);
     assertThat(request("GET /", cookie, "")).contains("Welcome", "row-1");
 
-    write("shop/web/Dockerfile", dockerfile.formatted("exec"));
     write("shop/conf/greeting", "Welcome");
-    write("shop/compose.yaml", COMPOSE.replace("mkdir -p", "echo no tables; exit 7;"));
-    assertThat(cli("app", "apply", "-f", "shop/compose.yaml").out())
-        .as("a broken dependency")
-        .contains("no tables", "rolled back");
-    assertThat(request("GET /", cookie, "")).contains("Welcome", "row-1");
-
     cli("backup", "all.zip", "--volumes").success();
     cli("key", "revoke", "visitor").success();
     assertThat(request("GET /", cookie, "")).contains(" 401 ");
@@ -193,14 +202,19 @@ class ContainersTest {
         image: localhost/tiny
         command: [sh, -c, 'trap "" TERM; cat /version >>/data/index.html; httpd -f -p $PORT -h /data']
         port: 8081
-        volumes: {data: /data}
         stop_timeout: 1
         hostnames: [box.test]
         overlap: false
         access: {password: door}
         """);
+    String withVolume =
+        "tar -C image -c . | podman import -q --change 'VOLUME /data' - localhost/tiny";
+    shell(withVolume);
     cli("app", "create", "-f", "box/app.yaml").success();
-    shell("printf two >image/version; tar -C image -c . | podman import -q - localhost/tiny");
+    shell(
+        "printf two >image/version; "
+            + withVolume
+            + "; echo 'volumes: {data: /data}' >>box/app.yaml");
     cli("app", "apply", "-f", "box/app.yaml").success();
     cli("app", "rollback", "box").success();
     String basic = "GET / HTTP/1.0\r\nHost: box.test\r\nAuthorization: Basic %s\r\n\r\n";

@@ -34,6 +34,12 @@ record AutomaticRollback(Applications applications) {
     if (now.isEmpty() || good.isEmpty()) {
       return false;
     }
+    // Its data has been copied from its own folder, and going back there would part the two.
+    if (Code.isSnapshot(failed.release().code())
+        && good.get().code() == null
+        && failed.config().runsOn() == AppConfig.RunsOn.LOCAL) {
+      return false;
+    }
     AppConfig broken = applications.reveal(failed.id(), failed.release());
     AppConfig restored = applications.reveal(failed.id(), good.get()).keeping(broken, true);
     List<AppConfigChange> changes =
@@ -51,7 +57,11 @@ record AutomaticRollback(Applications applications) {
           now.get(),
           restored,
           good.get().code(),
-          good.get().launch(),
+          // A stack's ports move to loopback only with new containers.
+          restored.compose() != null
+                  && restored.whoMayEnter().isOpen() != good.get().config().whoMayEnter().isOpen()
+              ? failed.release().version() + 1
+              : good.get().launch(),
           Release.Kind.AUTOMATIC_ROLLBACK,
           "supervisor",
           changes);

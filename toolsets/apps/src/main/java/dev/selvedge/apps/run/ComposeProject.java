@@ -1,11 +1,15 @@
 package dev.selvedge.apps.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.apps.code.ContainerEngine;
 import dev.selvedge.apps.code.Programs;
+import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
+import dev.selvedge.formats.text.Units;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
@@ -14,10 +18,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +41,11 @@ import tools.jackson.databind.node.ObjectNode;
 record ComposeProject(Path folder, ContainerEngine engine) {
   private static final Duration TIME_TO_CHANGE = Duration.ofMinutes(10);
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
+
+  private static final Pattern STAMPED =
+      Pattern.compile(
+          "(?s)(2\\d{3}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?(?:Z|[+-]\\d\\d:\\d\\d))"
+              + " ?(.*)");
 
   /** {@code launch} is 0 while it is being changed, and once it is stopped. */
   record State(
@@ -49,6 +63,13 @@ record ComposeProject(Path folder, ContainerEngine engine) {
 
     String service() {
       return described.at("/Config/Labels/com.docker.compose.service").asString("");
+    }
+
+    /** Its service, with its number if there are several. */
+    String name() {
+      String number =
+          described.at("/Config/Labels/com.docker.compose.container-number").asString("1");
+      return number.equals("1") ? service() : service() + " " + number;
     }
 
     boolean isRunning() {
@@ -73,6 +94,10 @@ record ComposeProject(Path folder, ContainerEngine engine) {
 
     int exitStatus() {
       return described.at("/State/ExitCode").asInt(0);
+    }
+
+    String fault() {
+      return isRunning() ? " fails its own health check" : " exited with status " + exitStatus();
     }
 
     int restarts() {
@@ -111,7 +136,12 @@ record ComposeProject(Path folder, ContainerEngine engine) {
    */
   void write(ObjectNode stack, State state) {
     JsonNode text =
-        engine.isPodman() ? Json.mapStrings(stack, value -> value.replace("$", "$$")) : stack;
+        engine.isPodman()
+            ? Json.mapStrings(stack.deepCopy(), value -> value.replace("$", "$$"))
+            : stack;
+    if (isStaged(stack)) {
+      text.path("services").forEach(service -> ((ObjectNode) service).remove("depends_on"));
+    }
     AtomicFile.write(Folders.createPrivate(folder).resolve("compose.yaml"), Json.pretty(text));
     save(state);
   }
@@ -120,29 +150,126 @@ record ComposeProject(Path folder, ContainerEngine engine) {
     AtomicFile.write(folder.resolve("state.json"), Json.compact(state));
   }
 
-  void run(String doing, String... arguments) {
-    Programs.require(doing, compose(arguments), TIME_TO_CHANGE, Progress.NONE);
+  private static void run(String doing, Subprocess compose) {
+    Programs.require(doing, compose, TIME_TO_CHANGE, Progress.NONE);
   }
 
   /**
    * Stops any service that the file has lost, and brings up the rest. Asked to remove orphans,
    * podman-compose 1.6 would remove every other container too.
    */
-  void replace(Set<String> services, Duration grace, boolean everything) {
-    String seconds = String.valueOf(grace.toSeconds());
+  void replace(ObjectNode stack, Duration grace, boolean everything) {
     List<Container> orphans =
-        containers().stream().filter(each -> !services.contains(each.service())).toList();
-    orphans.forEach(each -> engine.ask("stop", "-t", seconds, each.id()));
+        containers().stream().filter(each -> !stack.path("services").has(each.service())).toList();
+    orphans.forEach(each -> engine.ask("stop", "-t", String.valueOf(grace.toSeconds()), each.id()));
     up(
+        stack,
         "bring the stack up",
-        everything
-            ? List.of("--timeout", seconds, "--force-recreate")
-            : List.of("--timeout", seconds));
+        Stream.concat(
+                timeout(grace).stream(), Stream.of("--force-recreate").filter(_ -> everything))
+            .toList());
     orphans.forEach(each -> engine.ask("rm", "--force", each.id()));
   }
 
+  /**
+   * Starts what a new release adds, such as a database, and runs its jobs, while the other services
+   * go on.
+   */
+  void prepare(ObjectNode stack) {
+    Set<String> jobs = new StartOrder(stack.path("services")).jobs();
+    containers().stream()
+        .filter(each -> jobs.contains(each.service()) && !each.isRunning())
+        .forEach(each -> engine.ask("rm", each.id()));
+    up(stack, "start the new services", List.of("--no-recreate"));
+  }
+
+  void stop(Duration grace) {
+    run("stop the stack", compose("stop").arguments(timeout(grace)));
+  }
+
+  /**
+   * The usual time is Compose's too, and leaving it unsaid lets a service have its own
+   * stop_grace_period.
+   */
+  private static List<String> timeout(Duration grace) {
+    return grace.equals(AppConfig.USUAL_TIME_TO_STOP)
+        ? List.of()
+        : List.of("--timeout", String.valueOf(grace.toSeconds()));
+  }
+
+  /**
+   * podman-compose 1.6 goes on after a job has failed, and Podman 4.3 neither waits for health nor
+   * starts a service whose job has ended. So there, a stack with conditions is brought up a stage
+   * at a time.
+   */
+  private boolean isStaged(ObjectNode stack) {
+    return engine.isPodman() && new StartOrder(stack.path("services")).hasConditions();
+  }
+
+  void up(ObjectNode stack, String doing, List<String> options) {
+    if (!isStaged(stack)) {
+      up(doing, options);
+      return;
+    }
+    StartOrder order = new StartOrder(stack.path("services"));
+    for (List<String> stage : order.stages()) {
+      up(doing, Stream.concat(options.stream(), stage.stream()).toList());
+      Instant begun = Elapsed.steadyNow();
+      while (containers().stream()
+          .filter(each -> stage.contains(each.service()))
+          .anyMatch(each -> isAwaited(each, order))) {
+        if (!Elapsed.isUnder(TIME_TO_CHANGE, begun, Elapsed.steadyNow())) {
+          throw ToolError.conflict(
+              "Waited "
+                  + Units.duration(TIME_TO_CHANGE)
+                  + " in vain for "
+                  + String.join(", ", stage)
+                  + ".");
+        }
+        Progress.NONE.pause("", Duration.ofSeconds(1));
+      }
+    }
+  }
+
+  private boolean isAwaited(Container container, StartOrder order) {
+    boolean isJob = order.jobs().contains(container.service());
+    if (!isJob && !order.awaitedHealthy().contains(container.service())) {
+      return false;
+    }
+    if (!container.isRunning() && !container.isDone()) {
+      throw failureOf(container);
+    }
+    // Without systemd, Podman runs a health check only when it is asked to.
+    if (isJob || !container.described().at("/Config/Healthcheck").has("Test")) {
+      return isJob && container.isRunning();
+    }
+    if (engine.ask("healthcheck", "run", container.id()).isPresent()) {
+      return false;
+    }
+    if (container.isUnhealthy()) {
+      throw failureOf(container);
+    }
+    Progress.NONE.pause(
+        "",
+        Collections.min(
+            List.of(
+                BETWEEN_LOOKS,
+                Duration.ofNanos(
+                    container.described().at("/Config/Healthcheck/Interval").asLong(0)))));
+    return true;
+  }
+
+  private ToolError failureOf(Container container) {
+    return ToolError.conflict(
+        "The service "
+            + container.service()
+            + container.fault()
+            + ":\n"
+            + logsOf(container, Diagnosis.LOG_LINES).strip());
+  }
+
   /** Gives up once a service has failed, since podman-compose would wait for it for ever. */
-  void up(String doing, List<String> options) {
+  private void up(String doing, List<String> options) {
     Set<String> earlier = containers().stream().map(Container::start).collect(Collectors.toSet());
     Progress watch =
         new Progress() {
@@ -158,13 +285,7 @@ record ComposeProject(Path folder, ContainerEngine engine) {
             }
             for (Container each : containers()) {
               if (each.hasFailedForGood() && !earlier.contains(each.start())) {
-                throw ToolError.conflict(
-                    "The service "
-                        + each.service()
-                        + " exited with status "
-                        + each.exitStatus()
-                        + ":\n"
-                        + logsOf(each, Diagnosis.LOG_LINES).strip());
+                throw failureOf(each);
               }
             }
             looked = Elapsed.steadyNow();
@@ -215,15 +336,48 @@ record ComposeProject(Path folder, ContainerEngine engine) {
         .text();
   }
 
+  /**
+   * Its last lines, or all since an earlier read. A log's end is the time of its last line, in
+   * microseconds.
+   */
+  Runner.Output outputOf(Container container, String stream, int lines, @Nullable Long after) {
+    long since = requireNonNullElse(after, 0L);
+    Subprocess logs =
+        after == null || since == 0
+            ? engine.command("logs", "--timestamps", "--tail=" + lines, container.id())
+            : engine.command(
+                "logs",
+                "--timestamps",
+                "--tail=10000",
+                "--since=" + Instant.EPOCH.plus(since, ChronoUnit.MICROS),
+                container.id());
+    StringBuilder text = new StringBuilder();
+    long end = since;
+    for (String line :
+        Programs.finish(logs.mergeErrors(), Duration.ofSeconds(30), Progress.NONE)
+            .text()
+            .lines()
+            .toList()) {
+      Matcher stamped = STAMPED.matcher(line);
+      if (stamped.matches()) {
+        long at =
+            ChronoUnit.MICROS.between(
+                Instant.EPOCH, OffsetDateTime.parse(stamped.group(1)).toInstant());
+        if (at > since) {
+          text.append(stamped.group(2)).append('\n');
+        }
+        end = Math.max(end, at);
+      } else if (after == null) {
+        text.append(line).append('\n');
+      }
+    }
+    return new Runner.Output(LocalRunner.DEVICE, stream, text.toString(), end);
+  }
+
   /** Removes its containers and networks, and no volume. */
   void remove(Duration grace) {
     if (state().isPresent()) {
-      run(
-          "remove the containers",
-          "down",
-          "--remove-orphans",
-          "--timeout",
-          String.valueOf(grace.toSeconds()));
+      run("remove the containers", compose("down", "--remove-orphans").arguments(timeout(grace)));
     }
     Folders.delete(folder);
   }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.selvedge.api.ErrorCode;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
+import dev.selvedge.apps.code.ComposeFields;
 import dev.selvedge.apps.code.ContainerEngine;
 import dev.selvedge.apps.code.ReleaseFolders;
 import dev.selvedge.apps.config.AppConfig;
@@ -35,6 +36,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -93,10 +95,7 @@ public final class ComposeRunner implements Runner {
                   !isUp
                       && application.release().story().kind() == Release.Kind.REDEPLOY
                       && changing.service() == null;
-              project.replace(
-                  Set.copyOf(stack.path("services").propertyNames()),
-                  application.config().timeToStop(),
-                  restartsAll);
+              project.replace(stack, application.config().timeToStop(), restartsAll);
               project.save(state(application, "", wanted, null));
             });
     tried.put(application.id(), new Tried(wanted, Elapsed.steadyNow(), problem));
@@ -106,12 +105,13 @@ public final class ComposeRunner implements Runner {
   @Override
   public boolean canOverlap(Application application) {
     Code.Stack stack = described(application);
-    return stack.service() != null
-        && !folders(application)
-            .stackOf(stack)
-            .path("services")
-            .path(stack.service())
-            .has("network_mode");
+    if (stack.service() == null) {
+      return false;
+    }
+    JsonNode service = folders(application).stackOf(stack).path("services").path(stack.service());
+    // A second project would get an empty volume in place of one that has no name.
+    return !service.has("network_mode")
+        && service.path("volumes").valueStream().noneMatch(ComposeFields::isUnnamedVolume);
   }
 
   @Override
@@ -126,13 +126,15 @@ public final class ComposeRunner implements Runner {
         standIn,
         () -> {
           standIn.remove(Duration.ZERO);
-          // What the new release adds, such as a database, must be there before it.
           ComposeProject.State running = main.state().orElseThrow();
           main.write(stack, running);
-          main.up("start the new services", List.of("--no-recreate"));
+          // If a job fails, the rollback must put the earlier one back at once.
+          seen.remove(main.folder());
+          tried.remove(application.id());
+          main.prepare(stack);
           file.reduceToStandIn(stack, SUFFIX);
           standIn.write(stack, state(application, SUFFIX, application.release().launch(), null));
-          standIn.up("start the new copy", List.of());
+          standIn.up(stack, "start the new copy", List.of());
         });
   }
 
@@ -153,8 +155,14 @@ public final class ComposeRunner implements Runner {
         throw e;
       }
       String said = new Applications(context).maskFor(application.id()).apply(e.getMessage());
+      List<String> lines = said.lines().toList();
       return Optional.of(
-          new ReleaseProblem(Diagnosis.isPortInUse(said) ? Cause.PORT_TAKEN : Cause.INVALID, said));
+          new ReleaseProblem(
+              Diagnosis.isPortInUse(said)
+                  ? Cause.PORT_TAKEN
+                  : said.startsWith("The service ") ? Cause.CRASH_LOOP : Cause.INVALID,
+              lines.getFirst().replaceFirst(":$", "."),
+              lines.subList(1, lines.size())));
     } finally {
       seen.remove(project.folder());
     }
@@ -208,7 +216,7 @@ public final class ComposeRunner implements Runner {
                       .findFirst();
               Optional<String> address =
                   all.stream()
-                      .filter(each -> each.service().equals(state.service()))
+                      .filter(each -> each.isRunning() && each.service().equals(state.service()))
                       .findFirst()
                       .flatMap(each -> each.address(requireNonNullElse(state.port(), 0)));
               Phase phase =
@@ -224,9 +232,7 @@ public final class ComposeRunner implements Runner {
                                   Cause.CRASH_LOOP,
                                   "The service "
                                       + each.service().replaceFirst(SUFFIX + "$", "")
-                                      + (each.isRunning()
-                                          ? " fails its own health check"
-                                          : " exited with status " + each.exitStatus())
+                                      + each.fault()
                                       + ". Its last log lines may say why.",
                                   new Applications(context)
                                       .maskFor(application.id())
@@ -319,7 +325,7 @@ public final class ComposeRunner implements Runner {
                             .anyMatch(ComposeProject.Container::isRunning));
     running.ifPresent(
         state -> {
-          project.run("stop the stack", "stop", "--timeout", String.valueOf(grace.toSeconds()));
+          project.stop(grace);
           project.save(
               new ComposeProject.State(
                   state.name(), 0, state.service(), state.port(), state.folders()));
@@ -336,12 +342,10 @@ public final class ComposeRunner implements Runner {
             project ->
                 project.containers().stream()
                     .map(
-                        each ->
-                            new Output(
-                                LocalRunner.DEVICE,
-                                each.service().endsWith(SUFFIX) ? STAND_IN : each.service(),
-                                project.logsOf(each, lines),
-                                null)))
+                        each -> {
+                          String stream = each.service().endsWith(SUFFIX) ? STAND_IN : each.name();
+                          return project.outputOf(each, stream, lines, after.get(stream));
+                        }))
         .toList();
   }
 

@@ -59,7 +59,10 @@ record Diagnosis(Applications applications, Application application, Runner runn
         Cause.UNHEALTHY,
         "Its health check does not pass: "
             + why.orElse("it does not stay up")
-            + ". Check that it listens on $PORT, and health.path.",
+            + (application.config().compose() == null
+                ? ". Check that it listens on $PORT, and health.path."
+                : ". Check that no service keeps restarting, that one listens at the published"
+                    + " port, and health.path."),
         lastLines(standIn));
   }
 

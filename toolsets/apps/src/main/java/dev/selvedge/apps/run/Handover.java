@@ -162,6 +162,10 @@ final class Handover {
                         each.phase() == Phase.RUNNING
                             && present.contains(requireNonNullElse(each.address(), ""))),
                 addresses(instances, each -> !each.standIn() && health.answers(each)),
+                // A stack has an address while its routed service runs, whatever has become of the
+                // others.
+                addresses(
+                    instances, each -> application.config().compose() != null && !each.standIn()),
                 // Between two copies Caddy keeps trying the address, unless a stranger has taken
                 // that.
                 present.stream()

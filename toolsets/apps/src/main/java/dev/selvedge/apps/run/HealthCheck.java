@@ -8,6 +8,7 @@ import dev.selvedge.io.http.Http;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,11 +31,11 @@ final class HealthCheck {
   private int failuresInARow;
 
   /** With no {@code path}, the port must accept a connection. */
-  void update(@Nullable String address, @Nullable String path) {
+  void update(@Nullable String address, @Nullable String path, boolean isContainer) {
     if (Elapsed.steadyNow().isBefore(nextProbe)) {
       return;
     }
-    failure = address == null ? Optional.empty() : probe(address, path);
+    failure = address == null ? Optional.empty() : probe(address, path, isContainer);
     everPassed |= failure.isEmpty();
     failuresInARow = failure.isEmpty() ? 0 : failuresInARow + 1;
     nextProbe = everPassed && isSettled() ? Elapsed.steadyNow().plus(INTERVAL) : Instant.EPOCH;
@@ -63,17 +64,20 @@ final class HealthCheck {
   }
 
   static boolean accepts(String address) {
-    return probe(address, null).isEmpty();
+    return probe(address, null, false).isEmpty();
   }
 
-  private static Optional<String> probe(String address, @Nullable String path) {
+  private static Optional<String> probe(
+      String address, @Nullable String path, boolean isContainer) {
     URI target = URI.create("http://" + address + requireNonNullElse(path, "/"));
     try {
       if (path == null) {
         try (Socket socket = new Socket()) {
           socket.connect(
               new InetSocketAddress(target.getHost(), target.getPort()), (int) TIMEOUT.toMillis());
-          return Optional.empty();
+          return isContainer && isClosedAtOnce(socket)
+              ? Optional.of("nothing in the container answers at " + address)
+              : Optional.empty();
         }
       }
       int status =
@@ -83,6 +87,16 @@ final class HealthCheck {
       return Optional.of("nothing answers at " + address);
     } catch (ToolError _) {
       return Optional.of("the check was interrupted");
+    }
+  }
+
+  /** Docker's proxy accepts every connection, and closes it if nothing listens in the container. */
+  private static boolean isClosedAtOnce(Socket socket) throws IOException {
+    socket.setSoTimeout(200);
+    try {
+      return socket.getInputStream().read() < 0;
+    } catch (SocketTimeoutException _) {
+      return false;
     }
   }
 }

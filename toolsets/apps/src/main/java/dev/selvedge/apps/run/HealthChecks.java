@@ -24,7 +24,8 @@ final class HealthChecks {
       // An earlier release need not have this one's path.
       check.update(
           instance.address(),
-          instance.current() && config.health() != null ? config.health().path() : null);
+          instance.current() && config.health() != null ? config.health().path() : null,
+          config.image() != null || config.compose() != null);
       if (check.hasHung() && instance.current() && !instance.standIn() && config.restartsAfter(1)) {
         hung.add(instance);
         checks.remove(instance.id());

@@ -4,9 +4,13 @@ import dev.selvedge.api.ToolError;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Ports on loopback. */
-final class Ports {
+public final class Ports {
   private Ports() {}
 
   static int free() {
@@ -23,5 +27,21 @@ final class Ports {
     } catch (IOException _) {
       return false;
     }
+  }
+
+  /** Whether something listens there on every address. Only Linux says. */
+  public static boolean isOpenToNetwork(int port) {
+    Pattern listening = Pattern.compile(" *\\d+: 0+:%04X 0+:0000 0A ".formatted(port));
+    for (String table : List.of("/proc/net/tcp", "/proc/net/tcp6")) {
+      try {
+        if (Files.readAllLines(Path.of(table)).stream()
+            .anyMatch(line -> listening.matcher(line).lookingAt())) {
+          return true;
+        }
+      } catch (IOException _) {
+        // There is no such table here.
+      }
+    }
+    return false;
   }
 }

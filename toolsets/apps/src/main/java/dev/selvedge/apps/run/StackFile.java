@@ -2,34 +2,39 @@ package dev.selvedge.apps.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.code.ComposeFields;
 import dev.selvedge.apps.code.ContainerEngine;
 import dev.selvedge.apps.code.ReleaseFolders;
 import dev.selvedge.apps.code.Volumes;
+import dev.selvedge.apps.config.EnvFile;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Applications;
 import dev.selvedge.apps.store.Code;
 import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The Compose file that a release is run from. */
 record StackFile(ToolsetContext context, Application application) {
+  private static final int LARGEST_SECRET = 64 << 10;
+
   /** Also readies the folders and volumes that it names. */
   ObjectNode whole() {
     Code.Stack described = described();
     ReleaseFolders folders = new ReleaseFolders(context, application.location().storage());
     folders.writeOut(requireNonNull(application.release().code()));
     ObjectNode stack = folders.stackOf(described);
-    Applications applications = new Applications(context);
-    stack
-        .path("services")
-        .forEach(
-            service ->
-                applications.rememberValues(
-                    application.id(), ComposeFields.pairs(service.path("environment"))));
+    rememberValues(stack);
     stack
         .path("volumes")
         .forEachEntry(
@@ -71,10 +76,45 @@ record StackFile(ToolsetContext context, Application application) {
       service.set("networks", Json.tree(List.copyOf(service.path("networks").propertyNames())));
     }
     stack.putObject("services").set(routed.service() + suffix, service);
-    for (String kind : List.of("volumes", "networks")) {
+    // podman-compose makes one only with the first container that has it, which may be this.
+    ContainerEngine engine = ContainerEngine.require(context);
+    for (String kind : List.of("volume", "network")) {
       stack
-          .path(kind)
+          .path(kind + "s")
+          .valueStream()
+          .filter(
+              resource -> engine.ask(kind, "inspect", resource.path("name").asString()).isPresent())
           .forEach(resource -> ((ObjectNode) resource).retain("name").put("external", true));
+    }
+  }
+
+  /** Notes whatever a service could print, so that its logs can hide the secrets among them. */
+  private void rememberValues(ObjectNode stack) {
+    List<Map<String, String>> all = new ArrayList<>();
+    Optional.ofNullable(requireNonNull(application.release().code()).origin())
+        .ifPresent(folder -> all.add(EnvFile.read(Path.of(folder, ".env"))));
+    for (JsonNode service : stack.path("services")) {
+      all.add(ComposeFields.pairs(service.path("environment")));
+      service.path("env_file").forEach(file -> all.add(EnvFile.read(Path.of(file.asString()))));
+    }
+    stack
+        .path("secrets")
+        .valueStream()
+        .map(secret -> Path.of(secret.path("file").asString("")))
+        .filter(
+            file ->
+                Files.isRegularFile(file)
+                    && Files.isReadable(file)
+                    && file.toFile().length() <= LARGEST_SECRET)
+        .forEach(file -> all.add(Map.of("SECRET", textOf(file))));
+    all.forEach(values -> new Applications(context).rememberValues(application.id(), values));
+  }
+
+  private static String textOf(Path file) {
+    try {
+      return Texts.decode(Files.readAllBytes(file)).strip();
+    } catch (IOException e) {
+      throw ToolError.io("read " + file, e);
     }
   }
 
