@@ -72,22 +72,29 @@ class ReleasesTest {
       Files.writeString(
           code.resolve("run.sh"),
           """
-          mkdir -p uploads; printf u >>uploads/a; printf s >>seeded.txt; { cat state; printf r; } 2>/dev/null >state.new; mv state.new state
+          mkdir -p dist; [ -e dist/main.js ] && echo stale >>dist/rows; echo compiled >dist/main.js; printf d >>dist/rows
+            mkdir -p uploads; printf u >>uploads/a; printf s >>seeded.txt; { cat state; printf r; } 2>/dev/null >state.new; mv state.new state
           trap 'printf e >>at-exit; exit' TERM
-          echo "v%d production ready, true: $(cat uploads/a) $(cat seeded.txt) $(cat state) $(cat at-exit 2>/dev/null)."
+          echo "v%d production ready, true: $(cat dist/rows) $(cat uploads/added 2>/dev/null)$(cat uploads/a) $(cat seeded.txt) $(cat state) $(cat at-exit 2>/dev/null)."
           sleep 600 & wait
           """
               .formatted(version));
-      assertThat(
-              apps.apply(
-                      code, document.formatted(version == 4 ? ", volumes: {files: uploads}" : ""))
-                  .shortfall())
-          .isEmpty();
+      if (version == 3) {
+        Files.writeString(Files.createDirectory(code.resolve("uploads")).resolve("added"), "+");
+        Files.writeString(code.resolve("seeded.txt"), "edited");
+      }
+      Result.Success applied =
+          apps.apply(code, document.formatted(version == 4 ? ", volumes: {files: uploads}" : ""));
+      assertThat(applied.shortfall()).isEmpty();
+      assertThat(applied.text().contains("seeded.txt have no effect")).isEqualTo(version == 3);
     }
-    assertThat(logs()).endsWith("v4 production ready, true: uuuu sssss rrrr eee.");
+    assertThat(logs())
+        .contains("v3 production ready, true: ddd +uuu ")
+        .endsWith("v4 production ready, true: dddd +uuuu sssss rrrr eee.");
     apps.call("rollback_application", "{'application': 'web'}");
-    assertThat(logs()).endsWith("v3 production ready, true: uuuuu ssssss rrrrr eeee.");
-    assertThat(code.toFile().list()).containsExactlyInAnyOrder("app.yaml", "run.sh", "seeded.txt");
+    assertThat(logs()).endsWith("v3 production ready, true: ddddd +uuuuu ssssss rrrrr eeee.");
+    assertThat(code.toFile().list())
+        .containsExactlyInAnyOrder("app.yaml", "run.sh", "seeded.txt", "uploads");
     eventually(
         () ->
             apps.core
@@ -119,7 +126,7 @@ class ReleasesTest {
     repository.write(
         "build.sh",
         "mkdir public public/empty; cp page.txt public/index.html; echo KEY=1 >public/.env");
-    repository.commit();
+    String commit = repository.commit();
     repository.write("page.txt", "Not committed");
     String document =
         "{name: web, source: {ref: main}, build: sh build.sh, static: public, hostnames:"
@@ -128,6 +135,18 @@ class ReleasesTest {
     assertThat(fetch(front, "web.test", "/")).isEqualTo("First");
     assertThat(List.of("/.env", "/empty/", "/../page.txt"))
         .allMatch(path -> fetch(front, "web.test", path).startsWith("Not found"));
+
+    assertThat(
+            apps.attempt(
+                    "preview_application_change",
+                    TestApps.json(
+                        "{'application': 'web', 'patch': {'env': {'API': 'other'}, 'source':"
+                            + " {'ref': '"
+                            + commit.substring(0, 8)
+                            + "'}}}"))
+                .text())
+        .as("the same commit, built with other variables")
+        .contains("code: ");
 
     repository.write("build.sh", "echo it broke; exit 3");
     repository.commit();
@@ -184,6 +203,14 @@ class ReleasesTest {
     assertThat(broken.structured().at("/outcome/note").asString())
         .contains("no release holds its earlier code");
     assertThat(code.resolve("data")).hasContent("mine");
+
+    Files.writeString(code.resolve("run.sh"), "cat data; sleep 600");
+    String snapshot = "{name: web, command: [sh, run.sh], source: .}";
+    assertThatThrownBy(() -> apps.apply(code, snapshot)).hasMessageContaining("app stop web");
+    apps.call("stop_application", "{'application': 'web'}");
+    apps.apply(code, snapshot);
+    assertThatThrownBy(() -> apps.apply(code, "{name: web, command: [sh, run.sh, ../x]}"))
+        .hasMessageContaining("without what it has written");
   }
 
   @Test
@@ -212,5 +239,28 @@ class ReleasesTest {
     String state = Files.readString(folder.resolve(".selvedge/apps/caddy/state.json"));
     int admin = Json.parse(state, "The state").path("admin_port").asInt();
     return fetch(admin, "127.0.0.1:" + admin, "/config/");
+  }
+
+  @Test
+  void aSupervisorFromBeforeAnUpgradeIsEndedBeforeAChange() throws Exception {
+    apps.create("{'name': 'old', 'command': ['sleep', '600']}");
+    Files.delete(folder.resolve(".selvedge/apps/supervisor.json"));
+    Path started = folder.resolve("started");
+    Path launcher = Files.writeString(folder.resolve("launcher"), "#!/bin/sh\necho >" + started);
+    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+    System.setProperty("selvedge.launcher", launcher.toString());
+    try {
+      apps.call(
+          "create_application",
+          "{'document': '{name: web, command: [x], replicas: 0}', 'no_wait': true}");
+    } finally {
+      System.clearProperty("selvedge.launcher");
+    }
+    eventually(() -> started, Files::exists);
+    assertThat(
+            apps.call("get_application_status", "{'application': 'old'}").path("state").asString())
+        .as("not checked by the next supervisor yet")
+        .isEqualTo("deploying");
+    assertThat(folder.resolve(".selvedge/apps/shut-down")).doesNotExist();
   }
 }

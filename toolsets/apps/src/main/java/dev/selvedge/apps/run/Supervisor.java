@@ -51,9 +51,7 @@ public final class Supervisor {
     runners.local().adopt();
     try (caddy;
         ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      for (long tick = 0;
-          !supervision.isShutDown() && Files.isDirectory(context.folder());
-          tick++) {
+      for (long tick = 0; !supervision.mustEnd() && Files.isDirectory(context.folder()); tick++) {
         boolean everything = tick % TICKS_WHEN_SETTLED == 0;
         guarded(this::follow);
         // Each application has its own thread, so one that is slow to answer holds up no other.

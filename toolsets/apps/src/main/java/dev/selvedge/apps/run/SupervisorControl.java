@@ -7,12 +7,15 @@ import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Applications;
 import dev.selvedge.apps.store.ReleaseStatus;
+import dev.selvedge.formats.json.Json;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.formats.time.Elapsed;
 import dev.selvedge.io.file.AtomicFile;
 import dev.selvedge.io.file.Folders;
 import dev.selvedge.io.file.ProcessLock;
 import dev.selvedge.io.process.Subprocess;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,6 +34,8 @@ public final class SupervisorControl {
 
   private static final Duration TIME_TO_START = Duration.ofSeconds(10);
 
+  record Holder(long pid, String build, Instant since) {}
+
   private final ToolsetContext context;
   private final Applications applications;
 
@@ -40,7 +45,65 @@ public final class SupervisorControl {
   }
 
   public boolean isShutDown() {
+    return mustEnd() && shutDownMark().toFile().length() == 0;
+  }
+
+  /**
+   * Every release's supervisor ends at the mark. One that holds text asks only that, and is no
+   * shutdown.
+   */
+  boolean mustEnd() {
     return Files.exists(shutDownMark());
+  }
+
+  /**
+   * Ends a supervisor that was started before an upgrade, since it would misread what this program
+   * writes. Its workloads keep running, and the next one adopts them.
+   */
+  public void endIfOutdated(Progress progress) {
+    if (command().isEmpty()
+        || isShutDown()
+        || !Files.isDirectory(context.folder())
+        || !isRunning()
+        || !isOutdated()) {
+      return;
+    }
+    AtomicFile.write(shutDownMark(), "to be replaced");
+    try (ProcessLock _ =
+        ProcessLock.acquire(
+            lockFile(), "Replacing the supervisor of an earlier release", progress)) {
+      List.of(context.folder().resolve("started"), shutDownMark()).forEach(Folders::delete);
+    }
+    ensureRunning();
+  }
+
+  /** One that started after this process is the newer of the two, whatever it runs. */
+  private boolean isOutdated() {
+    if (!Files.exists(holderFile())) {
+      return true;
+    }
+    Holder holder = Json.read(Texts.read(holderFile(), 1 << 16), Holder.class);
+    return ProcessHandle.of(holder.pid()).isEmpty()
+        || (!holder.build().equals(build())
+            && holder
+                .since()
+                .isBefore(ProcessHandle.current().info().startInstant().orElse(Instant.MAX)));
+  }
+
+  /** Each build lies in a folder of its own. */
+  static String build() {
+    return Path.of(
+            URI.create(
+                SupervisorControl.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toString()))
+        .toString();
+  }
+
+  private Path holderFile() {
+    return context.folder().resolve("supervisor.json");
   }
 
   /** Undoes a shutdown, as any change to an application does. */
@@ -63,6 +126,7 @@ public final class SupervisorControl {
       return;
     }
     AtomicFile.write(stamp, "");
+    forgetHealth();
     try {
       Subprocess.of(DetachedProcesses.shell(WATCHDOG, command()))
           .in(Path.of("/"))
@@ -75,6 +139,24 @@ public final class SupervisorControl {
     } catch (IOException e) {
       throw ToolError.io("start the supervisor", e);
     }
+  }
+
+  /** What the last supervisor saw says nothing after a restart of the machine, or a restore. */
+  private void forgetHealth() {
+    ProcessLock.tryAcquire(lockFile())
+        .ifPresent(
+            lock -> {
+              try (lock) {
+                applications.all().stream()
+                    .filter(application -> application.state() == Application.State.RUNNING)
+                    .forEach(
+                        application ->
+                            applications.observe(
+                                application.id(),
+                                new ReleaseStatus(
+                                    0, Application.State.DEPLOYING, List.of(), null, null)));
+              }
+            });
   }
 
   /** Empty when Selvedge runs inside another program, which then runs the supervisor itself. */
@@ -101,7 +183,13 @@ public final class SupervisorControl {
       Optional<ProcessLock> lock = ProcessLock.tryAcquire(lockFile());
       if (lock.isPresent()) {
         try (ProcessLock _ = lock.get()) {
+          AtomicFile.write(
+              holderFile(),
+              Json.compact(new Holder(ProcessHandle.current().pid(), build(), Instant.now())));
           Folders.delete(context.folder().resolve("started"));
+          if (!isShutDown() && mustEnd()) {
+            Folders.delete(shutDownMark());
+          }
           new Supervisor(context, applications, this).run(progress);
           return true;
         }

@@ -80,11 +80,7 @@ public final class AppLifecycleTools {
                 Document.class,
                 InspectTools.Details.class,
                 "Creates an application from its document, and starts it.")
-            .view(
-                details ->
-                    requireNonNull(details.created()).applied()
-                        ? details.created().view()
-                        : new View().line("The document is valid. Nothing was written."))
+            .view(AppLifecycleTools::created)
             .shortfall(details -> requireNonNull(details.created()).shortfall())
             .handler(documents::create),
         declare(
@@ -144,6 +140,16 @@ public final class AppLifecycleTools {
                     new Schema(
                         Schemas.input(AppConfig.class, _ -> true)
                             .put("additionalProperties", false))));
+  }
+
+  private static View created(InspectTools.Details details) {
+    ChangeResult result = requireNonNull(details.created());
+    if (result.applied()) {
+      return result.view();
+    }
+    View view = new View();
+    result.notices().forEach(notice -> view.line(View.Tone.WARNING.of(notice)));
+    return view.line("The document is valid. Nothing was written.");
   }
 
   record Schema(@Doc("JSON Schema 2020-12") ObjectNode schema) {}

@@ -16,6 +16,7 @@ import dev.selvedge.html.Html;
 import dev.selvedge.html.Ui;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The pages of applications, their releases and their logs. */
@@ -60,13 +61,16 @@ public final class AppPages {
         status.application(),
         Html.group(
             Ui.heading(
-                status.application(), badge(status.state()), " at version " + status.version()),
-            status.note() == null ? null : Ui.notice(View.Tone.WARNING, status.note()),
+                status.application(),
+                badge(status.state()),
+                " at version " + status.version(),
+                status.code() == null ? null : ", with code " + status.code()),
+            status.note() == null ? null : Ui.notice(View.Tone.WARNING, withCode(status.note())),
             problems.map(
                 problem ->
                     Ui.notice(
                         View.Tone.BAD,
-                        tag("p", problem.message()),
+                        tag("p", withCode(problem.message())),
                         problem.lastLogLines().isEmpty()
                             ? null
                             : tag("pre", String.join("\n", problem.lastLogLines())))),
@@ -86,19 +90,19 @@ public final class AppPages {
             Ui.card(
                 "Releases",
                 Ui.table(
-                    List.of("Version", "When", "By", "Kind", "Standing", "Changes"),
+                    List.of("Version", "Standing", "Kind", "When", "By", "Changes"),
                     visit
                         .call("get_application_history", named, InspectTools.History.class)
                         .releases(),
                     release ->
                         List.of(
                             release.version(),
-                            Ui.time(release.at()),
-                            release.by(),
-                            JsonShape.nameOf(release.kind()).replace('_', ' '),
                             Ui.badge(
                                 AppViews.toneOf(release.standing()),
                                 JsonShape.nameOf(release.standing())),
+                            JsonShape.nameOf(release.kind()).replace('_', ' '),
+                            Ui.time(release.at()),
+                            release.by(),
                             AppViews.changesOf(release)),
                     "")),
             Ui.card("Logs", logs(visit, named))));
@@ -123,5 +127,12 @@ public final class AppPages {
 
   private static Html badge(Application.State state) {
     return Ui.badge(AppViews.toneOf(state), JsonShape.nameOf(state));
+  }
+
+  private static Html withCode(String text) {
+    String[] parts = text.split("`", -1);
+    return Html.group(
+        IntStream.range(0, parts.length)
+            .mapToObj(i -> i % 2 == 0 ? Html.group(parts[i]) : tag("code", parts[i])));
   }
 }

@@ -9,6 +9,7 @@ import dev.selvedge.api.ToolError;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.code.CodeBuilder;
 import dev.selvedge.apps.code.ReleaseFolders;
+import dev.selvedge.apps.code.Volumes;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.config.AppConfigChange;
 import dev.selvedge.apps.config.AppConfigChange.Impact;
@@ -24,7 +25,9 @@ import dev.selvedge.formats.json.Field;
 import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.json.JsonShape;
 import dev.selvedge.formats.text.CredentialRedactor;
+import dev.selvedge.formats.text.Texts;
 import dev.selvedge.io.file.ProcessLock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -141,9 +144,10 @@ public final class ChangeValidator {
     // them to that version.
     Application shown = applications.get(name);
     Proposal first = proposeAt(shown, consent.version(), propose, call.caller());
-    List<String> notices = publicNotice(shown.config(), first.config());
+    List<String> notices = new ArrayList<>(publicNotice(shown.config(), first.config()));
     disruptive(first.changes())
         .ifPresent(paths -> confirm(paths, first.changes(), notices, consent.confirmed(), call));
+    prepareSupervisor(call);
     ChangeResult applied;
     try (ProcessLock _ =
         ProcessLock.acquire(
@@ -151,6 +155,8 @@ public final class ChangeValidator {
       Application built = applications.get(name);
       Code code =
           codeFor(built, proposeAt(built, consent.version(), propose, call.caller()), false, call);
+      DataGuard.check(built, first.config(), code);
+      notices.addAll(hiddenNotice(built, code));
       applied =
           applications.exclusively(
               () -> {
@@ -248,6 +254,21 @@ public final class ChangeValidator {
         .orElse(null);
   }
 
+  private List<String> hiddenNotice(Application application, @Nullable Code code) {
+    List<String> hidden =
+        new ReleaseFolders(context, application.location().storage())
+            .hiddenByData(application.release().code(), code);
+    return hidden.isEmpty()
+        ? List.of()
+        : List.of(
+            "Your changes to "
+                + Texts.shorten(String.join(", ", hidden), 300)
+                + " have no effect: the application has written there, and what it wrote is kept."
+                + " To use yours, stop it and copy them over those in the volume "
+                + Volumes.WRITTEN
+                + ".");
+  }
+
   static List<String> publicNotice(@Nullable AppConfig before, AppConfig after) {
     List<String> opened = ImpactClassifier.madePublic(before, after);
     return opened.isEmpty()
@@ -256,6 +277,10 @@ public final class ChangeValidator {
             "This makes "
                 + String.join(", ", opened)
                 + " public: whoever can reach Caddy gets in. `access` puts sign-in in front.");
+  }
+
+  void prepareSupervisor(Call call) {
+    supervision.endIfOutdated(call.progress());
   }
 
   void wakeSupervisor() {

@@ -150,6 +150,7 @@ record DocumentDeployer(ToolsetContext context, Applications applications, Chang
       return new ChangeResult(config.name(), 0, false, changes, notices, null);
     }
     call.auditBeforeActing(new AppLifecycleTools.Subject(config.name()));
+    editor.prepareSupervisor(call);
     try (ProcessLock _ =
         ProcessLock.acquire(
             ReleaseFolders.lockOf(context), "Waiting for another deploy", call.progress())) {
@@ -159,6 +160,15 @@ record DocumentDeployer(ToolsetContext context, Applications applications, Chang
           location(input, config, folder),
           code.orElse(null),
           call.caller().id() + " by " + JsonShape.nameOf(call.caller().surface()));
+      List<String> beside =
+          new ReleaseFolders(context, applications.get(config.name()).location().storage())
+              .dataBeside(code.orElse(null));
+      if (!beside.isEmpty()) {
+        notices.add(
+            "No release or backup holds what it mounts writable: "
+                + String.join(", ", beside)
+                + ". Mount code and settings with :ro, and a rollback brings them back.");
+      }
       if (!config.command().isEmpty()
           && config.image() == null
           && config.runsOn() == AppConfig.RunsOn.LOCAL) {

@@ -5,6 +5,7 @@ import dev.selvedge.api.Progress;
 import dev.selvedge.api.ToolsetContext;
 import dev.selvedge.apps.config.AppConfig;
 import dev.selvedge.apps.run.Caddy;
+import dev.selvedge.apps.run.Ports;
 import dev.selvedge.apps.run.SupervisorControl;
 import dev.selvedge.apps.store.Application;
 import dev.selvedge.apps.store.Application.State;
@@ -107,11 +108,14 @@ record StatusReader(
     if (supervision.isShutDown()) {
       return "The supervisor is shut down. Any change or redeploy starts it again.";
     }
+    if (application.stopped()) {
+      return "`selvedge app redeploy " + application.config().name() + "` starts it again.";
+    }
     boolean holdsNoCode =
         application.release().code() == null && application.config().image() == null;
     if (state == State.FAILED && holdsNoCode && application.release().version() > 1) {
-      return "It runs in its own folder, so no release holds its earlier code. `source: .` in its"
-          + " document makes each release hold it.";
+      return "It runs in its own folder, so no release holds its earlier code. Stop it, and give"
+          + " it `source: .`, to have each release hold it.";
     }
     if (lastFailure != null) {
       return "Version "
@@ -121,6 +125,24 @@ record StatusReader(
               ? "so did going back to the release before it."
               : "was rolled back automatically.");
     }
-    return application.current().map(ReleaseStatus::routing).orElse(null);
+    return unguardedPort(application)
+        .map(
+            port ->
+                "It listens on port "
+                    + port
+                    + " of every address, where `access` does not guard it. Have it listen on"
+                    + " $HOST, which is 127.0.0.1.")
+        .or(() -> application.current().map(ReleaseStatus::routing))
+        .orElse(null);
+  }
+
+  private static Optional<Integer> unguardedPort(Application application) {
+    AppConfig config = application.config();
+    return Optional.ofNullable(config.port())
+        .filter(
+            port ->
+                !config.whoMayEnter().isOpen()
+                    && config.runsOn() == AppConfig.RunsOn.LOCAL
+                    && Ports.isOpenToNetwork(port));
   }
 }
