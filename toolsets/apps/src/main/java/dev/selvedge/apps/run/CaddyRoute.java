@@ -49,6 +49,27 @@ final class CaddyRoute {
           Map.of("not", List.of(Map.of("remote_ip", Map.of("ranges", access.from())))),
           answer(403, "Your address may not reach this application."));
     }
+    // Only the gate says who a visitor is. Many frameworks read '_' in a header's name as '-'.
+    step(
+        steps,
+        null,
+        Json.object()
+            .put("handler", "headers")
+            .set(
+                "request",
+                Json.tree(
+                    Map.of(
+                        "delete",
+                        List.of(
+                            SignInGate.USER, SignInGate.ROLE, "X_Selvedge*", "X-Selvedge_*")))));
+    if (application.config().staticFolder() != null) {
+      step(
+          steps,
+          null,
+          Json.object()
+              .put("handler", "encode")
+              .set("encodings", Json.tree(Map.of("gzip", Map.of()))));
+    }
     if (access.needsSignIn()) {
       gate.ifPresentOrElse(
           address -> askGate(steps, address, application.id()),
