@@ -62,7 +62,9 @@ public record AppFile(List<AppConfig> applications, boolean keepsSettings) {
       return AppConfig.of(
           tree.has(EXTENSION) ? MergePatch.apply(config, tree.path(EXTENSION)) : config);
     } catch (ToolError e) {
-      if (e.details().orElse(null) instanceof Binder.Misfit misfit && tree.has(EXTENSION)) {
+      if (e.details().orElse(null) instanceof Binder.Misfit misfit
+          && tree.has(EXTENSION)
+          && (!misfit.field().equals("name") || tree.path(EXTENSION).has("name"))) {
         throw new ToolError(e.code(), e.getMessage(), e)
             .withDetails(new Binder.Misfit(EXTENSION + "." + misfit.field()));
       }

@@ -1,6 +1,7 @@
 package dev.selvedge.apps.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.selvedge.testkit.Property;
 import java.io.IOException;
@@ -46,6 +47,9 @@ class EnvFileTest {
                 .getFirst()
                 .name())
         .isEqualTo("blog-1");
+    assertThatThrownBy(
+            () -> AppFile.parse("name: a b\n" + text + "\nx-selvedge: {}", "compose.yaml", project))
+        .hasMessageContaining("line 1:");
     Files.writeString(project.resolve(".env"), "COMPOSE_PROJECT_NAME=shop");
     assertThat(AppFile.parse(text, "compose.yaml", project).applications().getFirst().name())
         .isEqualTo("shop");
