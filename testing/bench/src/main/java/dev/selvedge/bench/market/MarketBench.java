@@ -76,6 +76,12 @@ public final class MarketBench {
         }
         bench.row("Fresh scan to " + end + ", median of 7", Timings.format(scans.median()));
       }
+      // These share no reference with an earlier scan.
+      Timings apart = new Timings();
+      for (int i = 0; i < 7; i++) {
+        apart.add(time(core, fresh("2025-12-31T23:5" + i + ":00Z")));
+      }
+      bench.row("Fresh scan, each of another period, median of 7", Timings.format(apart.median()));
       Timings heavy = new Timings();
       for (int i = 0; i < 5; i++) {
         heavy.add(time(core, heavy(0.48 - i * 1e-6)));

@@ -1,16 +1,17 @@
 package dev.selvedge.market.feature;
 
 import static java.lang.Double.NaN;
+import static java.lang.Double.doubleToRawLongBits;
 
 import java.util.BitSet;
 
 /**
  * The returns of minute closes over one span, computed where they are read. A scan only compares
- * them with a threshold, which for nearly every minute needs no division.
+ * them with a threshold, and need not store them.
  */
 final class Returns {
-  /** Far more than rounding can move a return. */
-  private static final double MARGIN = 1e-9;
+  /** What stays in the processor's nearest cache between two passes. */
+  private static final int CHUNK = 512;
 
   final double[] closes;
   final int span;
@@ -39,41 +40,57 @@ final class Returns {
     return present;
   }
 
-  /** May leave out rows that are not {@code wanted}. */
+  /** Of the {@code wanted} rows, those whose return lies in a closed range. */
   BitSet between(double low, double high, BitSet wanted) {
-    BitSet inside = new BitSet(closes.length);
-    if (wanted.cardinality() < closes.length / 8) {
-      for (int row = wanted.nextSetBit(0); row >= 0; row = wanted.nextSetBit(row + 1)) {
-        test(row, low, high, inside);
-      }
-      return inside;
+    BitSet candidates = present();
+    candidates.and(wanted);
+    long[] words = candidates.toLongArray();
+    double[] now = new double[CHUNK];
+    double[] changes = new double[CHUNK];
+    for (int word = 0; word < words.length; word += CHUNK / Long.SIZE) {
+      keepInside(words, word, now, changes, low + 0.0, high + 0.0);
     }
-    // Of the two ends, the one nearer to 0 is taken to rule out more.
-    double sign = Math.abs(high) <= Math.abs(low) ? 1 : -1;
-    double end = sign > 0 ? high : low;
-    double factor = 1 + end + sign * MARGIN * (1 + Math.abs(end));
-    for (int row = next(span, sign, factor);
-        row < closes.length;
-        row = next(row + 1, sign, factor)) {
-      test(row, low, high, inside);
-    }
-    return inside;
+    return BitSet.valueOf(words);
   }
 
-  private void test(int row, double low, double high, BitSet inside) {
-    double change = at(row);
-    if (change >= low && change <= high) {
-      inside.set(row);
+  private void keepInside(
+      long[] words, int firstWord, double[] now, double[] changes, double low, double high) {
+    int start = firstWord * Long.SIZE;
+    int first = Math.max(start, span);
+    int count = Math.min(closes.length, start + CHUNK) - first;
+    if (count <= 0) {
+      return;
+    }
+    // A loop gets vector instructions only if it reads all its arrays at one index.
+    System.arraycopy(closes, first, now, first - start, count);
+    System.arraycopy(closes, first - span, changes, first - start, count);
+    divide(now, changes);
+    for (int word = firstWord;
+        word < Math.min(words.length, firstWord + CHUNK / Long.SIZE);
+        word++) {
+      words[word] &=
+          words[word] == 0 ? 0 : ~outside(changes, (word - firstWord) * Long.SIZE, low, high);
     }
   }
 
-  /** The next row that may lie on the near side of an end. */
-  private int next(int from, double sign, double factor) {
-    for (int row = from; row < closes.length; row++) {
-      if (sign * (closes[row] - factor * closes[row - span]) <= 0) {
-        return row;
-      }
+  private static void divide(double[] now, double[] earlier) {
+    for (int i = 0; i < CHUNK; i++) {
+      earlier[i] = now[i] / earlier[i] - 1;
     }
-    return closes.length;
+  }
+
+  /**
+   * A bit for each of 64 values, from the signs of its distances to the ends, which needs no
+   * branch.
+   */
+  private static long outside(double[] values, int from, double low, double high) {
+    long bits = 0;
+    for (int i = from; i < from + Long.SIZE; i++) {
+      bits =
+          (bits >>> 1)
+              | ((doubleToRawLongBits(values[i] - low) | doubleToRawLongBits(high - values[i]))
+                  & Long.MIN_VALUE);
+    }
+    return bits;
   }
 }

@@ -148,7 +148,11 @@ public final class MarketDataStore implements AutoCloseable {
               .find(copyOf(month, column), room)
               .orElseGet(() -> ByteBuffer.wrap(copyFromParquet(month, column)));
       room = packed.array();
-      TickEncoding.unpack(room, packed.limit(), values, month.first() - origin);
+      TickEncoding.unpack(
+          room,
+          packed.limit() - (isIndexed(month, column) ? PackedExtremes.indexBytes(month) : 0),
+          values,
+          month.first() - origin);
       filled = Math.clamp(month.last() + 1 - origin, filled, length);
     }
     Arrays.fill(values, filled, length, NaN);
@@ -221,6 +225,10 @@ public final class MarketDataStore implements AutoCloseable {
     return month.bars().minutes() > 1;
   }
 
+  private static boolean isIndexed(Partition month, Column column) {
+    return !isSparse(month) && (column == Column.HIGH || column == Column.LOW);
+  }
+
   private static byte[] listRows(Partition month, double[] values, int origin) {
     int[] present =
         IntStream.rangeClosed(month.first(), month.last())
@@ -239,6 +247,9 @@ public final class MarketDataStore implements AutoCloseable {
         isSparse(month)
             ? listRows(month, values, origin)
             : TickEncoding.pack(values, month.first() - origin, month.last() + 1 - origin);
+    if (isIndexed(month, column)) {
+      packed = PackedExtremes.withIndex(month, packed, column == Column.HIGH);
+    }
     copies.put(copyOf(month, column), packed);
     return packed;
   }
@@ -250,7 +261,10 @@ public final class MarketDataStore implements AutoCloseable {
   }
 
   private static String copyOf(Partition month, Column column) {
-    return month.hash() + "." + column.label() + (isSparse(month) ? ".rows" : "");
+    return month.hash()
+        + "."
+        + column.label()
+        + (isSparse(month) ? ".rows" : isIndexed(month, column) ? ".indexed" : "");
   }
 
   void trimCopies() {

@@ -29,9 +29,6 @@ final class TickEncoding {
   private static final VarHandle DOUBLES =
       MethodHandles.byteArrayViewVarHandle(double[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
   static final int FIRST_STEP = Short.BYTES;
 
   /** After this many short steps in a row, the next are unpacked together. */
@@ -174,30 +171,6 @@ final class TickEncoding {
       double extreme = (level + (most ^ flip)) / scale;
       level += sum;
       place += 2 * count;
-      return extreme;
-    }
-
-    /** As {@link #extreme} of 16 values. Taking four words at once spares most bounds checks. */
-    double extremeOfBlock(boolean highest) {
-      int sum = 0;
-      int most = Integer.MIN_VALUE;
-      int leastWord = 0;
-      int flip = highest ? 0 : -1;
-      for (int i = 0; i < PackedExtremes.BLOCK; i += 4) {
-        long four = (long) LONGS.get(bytes, place + 2 * i);
-        for (int shift = 0; shift < Long.SIZE; shift += Short.SIZE) {
-          int word = (short) (four >> shift);
-          leastWord = Math.min(leastWord, word);
-          sum += word;
-          most = Math.max(most, sum ^ flip);
-        }
-      }
-      if (leastWord <= EXACT) {
-        return extremeOfAny(PackedExtremes.BLOCK, highest);
-      }
-      double extreme = (level + (most ^ flip)) / scale;
-      level += sum;
-      place += 2 * PackedExtremes.BLOCK;
       return extreme;
     }
 

@@ -61,7 +61,9 @@ final class Scanner {
   private final Query query;
   private final ScanCursor after;
   private final DailyCounts matched = new DailyCounts();
-  private final DailyCounts reference = new DailyCounts();
+  private final String scope;
+  private final boolean hasReference;
+  private final DailyCounts reference;
   private final NavigableMap<ScanCursor, Line> lines = new TreeMap<>();
   private final AtomicLong found = new AtomicLong();
 
@@ -69,10 +71,15 @@ final class Scanner {
     this.studyContext = studyContext;
     this.query = query;
     this.after = ScanCursor.after(cursor, query);
+    scope = StudyContext.name(query.revision().id(), query.symbols(), query.from(), query.to());
+    DailyCounts known = studyContext.references.get(scope);
+    hasReference = known != null;
+    reference = known != null ? known : new DailyCounts();
   }
 
   ComputedScan run(Call call) {
     List<Market> markets = studyContext.each(query, call, this::scan);
+    studyContext.references.put(scope, reference);
     long eligible = markets.stream().mapToLong(it -> it.eligible).sum();
     long buckets = studyContext.buckets(query);
     long days =
@@ -211,9 +218,11 @@ final class Scanner {
       present.and(frame.close().present());
       market.present.put(clause.feature().id(), present.cardinality());
     }
-    studyContext
-        .reference()
-        .addTo(reference, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
+    if (!hasReference) {
+      studyContext
+          .reference()
+          .addTo(reference, query.revision(), frame.symbol(), outcomes, query.from(), query.to());
+    }
     for (ScanCursor place : new Ranking(market, outcomes).first) {
       offer(place, () -> line(frame, outcomes, place.minute()));
     }

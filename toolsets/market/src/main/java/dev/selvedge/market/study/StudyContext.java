@@ -12,6 +12,7 @@ import dev.selvedge.io.file.BestEffortWrite;
 import dev.selvedge.market.feature.FeatureFrame;
 import dev.selvedge.market.feature.Universe;
 import dev.selvedge.market.outcome.BaselineOutcomes;
+import dev.selvedge.market.outcome.DailyCounts;
 import dev.selvedge.market.query.CanonicalJson;
 import dev.selvedge.market.query.Query;
 import dev.selvedge.market.query.QueryErrors;
@@ -43,6 +44,9 @@ public final class StudyContext {
   private final BaselineOutcomes reference;
   private final DerivedCache results;
   private final LruCache<Object> recent = new LruCache<>(32);
+
+  /** By markets and period, which the variants of a study share. Nobody may change one. */
+  final LruCache<DailyCounts> references = new LruCache<>(4);
 
   public StudyContext(ToolsetContext context, MarketDataStore dataStore) {
     this.context = context;

@@ -10,14 +10,14 @@ import org.junit.jupiter.api.Test;
 
 class ReturnsTest {
   @Test
-  void comparingWithoutDividingFindsTheSameMinutes() {
+  void comparingWithoutStoringFindsTheSameMinutes() {
     Property.check(
         300,
         random -> {
           // Few prices, so that many returns lie exactly on a threshold.
           double[] closes =
               random
-                  .ints(400, 0, 9)
+                  .ints(1_300, 0, 9)
                   .mapToDouble(it -> it == 0 ? Double.NaN : (95 + it) / 10.0)
                   .toArray();
           Series close = new Series(new MinuteGrid(0, closes.length, new ArrayDeque<>()), closes);

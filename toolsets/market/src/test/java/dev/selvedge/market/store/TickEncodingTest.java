@@ -82,9 +82,11 @@ class TickEncodingTest {
             int first = month + random.nextInt(100);
             int last = random.nextInt(first, month + 320);
             System.arraycopy(prices, first, kept, first, last - first + 1);
+            Partition part = new Partition(DataKind.KLINES, "a", "", "", 0, first, last, 1, null);
             packed.add(
-                new Partition(DataKind.KLINES, "a", "", "", 0, first, last, 1, null),
-                TickEncoding.pack(prices, first, last + 1));
+                part,
+                PackedExtremes.withIndex(
+                    part, TickEncoding.pack(prices, first, last + 1), highest));
           }
           for (int block = 0; block < packed.blocks(); block++) {
             int from = 16 * block + random.nextInt(16);
