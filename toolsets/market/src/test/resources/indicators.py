@@ -35,4 +35,6 @@ readings = {
     "roc_37": talib.ROCP(close, 37),
     "volume_ratio_20": volume / np.concatenate([[np.nan], talib.SMA(volume.copy(), 20)[:-1]]),
 }
-print(json.dumps({name: [None if np.isnan(x) else x for x in row] for name, row in readings.items()}))
+print(
+    json.dumps({name: [None if np.isnan(x) else x for x in row] for name, row in readings.items()})
+)
