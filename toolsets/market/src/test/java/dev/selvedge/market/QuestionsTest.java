@@ -98,6 +98,8 @@ class QuestionsTest {
           after a 3% drop in 4 hours does it bounce within a day | bounce within a day
           after a 3% drop in 4 hours does it rise 1% over the last 7 days | last 7 days
           when LTC falls 5% in a day is ALL lower a week later | week
+          when overbought does it drop 1% in an hour, and when oversold? | when
+          if overbought does it drop 1% in an hour? If oversold? | If
           funding above 0.01 | 0.01
           volume_usd_1h above 5% | %
           fell 2% in an hour in 2019 | in 2019

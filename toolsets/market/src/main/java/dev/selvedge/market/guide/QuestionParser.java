@@ -97,6 +97,11 @@ final class QuestionParser {
       Item item = items.get(i);
       switch (item.phrase()) {
         case Marker.SETUP, Marker.AFTER -> {
+          if (inOutcome
+              && !setups.isEmpty()
+              && (item.isJoined() || reading.startsASentence(item))) {
+            reading.reject(item, "Ask one question at a time.");
+          }
           if (!inOutcome && !setups.isEmpty() && losesOrder(i)) {
             reading.reject(
                 item,

@@ -40,6 +40,10 @@ final class Reading {
     return words.between(item.first(), item.end()).matches("(?is).*\\b(" + pattern + ")\\b.*");
   }
 
+  boolean startsASentence(Item item) {
+    return item.first() > 0 && words.between(item.first() - 1, item.first()).matches("[?.;]");
+  }
+
   void reject(Item item) {
     unread.set(item.first(), item.end());
   }
