@@ -107,8 +107,10 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackage("dev.selvedge.cli..")
         .and()
-        // A program of its own.
+        // Programs of their own.
         .doNotHaveFullyQualifiedName(ROOT + "workspace.network.Relay")
+        .and()
+        .doNotHaveFullyQualifiedName(ROOT + "apps.run.StaticSite")
         .should()
         .accessField(System.class, "out")
         .orShould()

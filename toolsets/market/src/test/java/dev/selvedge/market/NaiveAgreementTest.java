@@ -229,4 +229,43 @@ class NaiveAgreementTest {
             "short time",
             "short funded");
   }
+
+  @Test
+  void aSizeOffTheLadderIsCountedExactly() {
+    Property.check(
+        6,
+        random -> {
+          Study study = Study.draw(random, false);
+          double size = (11 + random.nextInt(80)) / 2_000.0 + 0.0001;
+          JsonNode selected =
+              desk.call(
+                      "run_scan",
+                      json(
+                          "{'document':?,'measure':{'kind':'?','direction':'?','magnitude':?,'horizon':'?'}}",
+                          study.document(),
+                          random.nextBoolean() ? "close" : "touch",
+                          random.nextBoolean() ? "up" : "down",
+                          size,
+                          random.nextBoolean() ? "1h" : "4h"))
+                  .path("selected_outcome");
+          for (String part : List.of("matched", "opposite", "reference")) {
+            JsonNode share = selected.path(part);
+            double threshold = share.path("threshold").asDouble();
+            List<Double> values =
+                (part.equals("reference") ? study.minutes(_ -> true) : study.anchors())
+                    .stream()
+                        .map(t -> naive.outcomes(t).get(share.path("metric").asString()))
+                        .filter(Objects::nonNull)
+                        .toList();
+            assertThat(Math.abs(threshold)).isEqualTo(size);
+            assertThat(share.path("present").asInt()).isEqualTo(values.size());
+            assertThat(share.path("count").asLong(-1))
+                .as(part)
+                .isEqualTo(
+                    values.stream()
+                        .filter(it -> threshold > 0 ? it >= threshold : it <= threshold)
+                        .count());
+          }
+        });
+  }
 }

@@ -63,6 +63,8 @@ class QuestionsTest {
           ALL is above its 20-day moving average and fell 3% in a week | the 5d return is at most -3% and the distance from SMA(20) on 1d bars is above 0%, on all | finished 1% up after 1h
           what happens to DOT in the next 2 hours after LTC drops 2% in an hour in January? | the 1h return of ltcusdt is at most -2%, on dotusdt from 2025-01-01 00:00 to 2025-02-01 | finished 1% up after 2h
           does DOT follow within a day when LTC rises 1% in an hour | the 1h return of ltcusdt is at least 1%, on dotusdt | reached 1% up within 24h
+          when LTC falls 3% in an hour does DOT rise 1.5% in 6 hours | the 1h return of ltcusdt is at most -3%, on dotusdt | finished 1.5% up after 6h
+          when RSI drops below 30 on DOT, is it higher 2 hours later | RSI(14) is below 30, on dotusdt | finished higher after 2h
           when LTC falls 3% in an hour does DOT follow | the 1h return of ltcusdt is at most -3%, on dotusdt | finished lower after 1h
           when LTC falls 2% in an hour does DOT follow LTC | the 1h return of ltcusdt is at most -2%, on dotusdt from | finished 2% down after 1h
           after a golden cross in ALL, a week later is it higher? | SMA(50)'s cross of SMA(200) is upward, on all from 2025-01-02 15:30 | finished higher after 5d
@@ -85,7 +87,7 @@ class QuestionsTest {
           fell 1% in an hour or negative funding | or
           fell less than 1% in an hour with negative funding | less than
           volume rose 5% in an hour | volume
-          negative funding, does it rise 3% in a day | rise 3% in a day
+          negative funding, does it fall 300% in a day | fall 300% in a day
           negative funding, is it higher 20 days later | higher 20 days later
           when it falls 2% in an hour then rises 1% in 30 minutes, what happens next? | what happens
           when LTC and DOT fall 2% in an hour | LTC and DOT

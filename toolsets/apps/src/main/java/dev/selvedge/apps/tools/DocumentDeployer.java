@@ -124,8 +124,10 @@ record DocumentDeployer(ToolsetContext context, Applications applications, Chang
     return file;
   }
 
-  private static Optional<Path> folderOf(Document input, Call call) {
-    return Optional.ofNullable(input.folder()).filter(_ -> call.caller().local()).map(Path::of);
+  private Optional<Path> folderOf(Document input, Call call) {
+    return Optional.ofNullable(input.folder())
+        .filter(_ -> call.caller().local())
+        .map(context.environment()::resolve);
   }
 
   private static String fileName(Document input) {

@@ -1,16 +1,12 @@
 package dev.selvedge.market.guide;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.selvedge.market.guide.Phrase.Move;
 import dev.selvedge.market.guide.Phrase.Span;
 import dev.selvedge.market.guide.Phrase.Tense;
 import dev.selvedge.market.guide.Reading.Item;
 import dev.selvedge.market.outcome.OutcomeMeasure;
 import dev.selvedge.market.outcome.OutcomeMetrics;
-import dev.selvedge.market.outcome.ThresholdBuckets;
 import dev.selvedge.market.store.BarSize;
-import dev.selvedge.market.study.PlainWords;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a question's outcome, whose move and horizon may stand apart. */
@@ -77,12 +73,8 @@ final class AskedOutcome {
           move.item(),
           "Nearly every price moves a little on the way. Say how far, as in 'rise 1% within 4"
               + " hours'.");
-    } else if (size != 0 && !ThresholdBuckets.RUNGS.contains(given.up() ? size : -size)) {
-      reading.reject(
-          move.item(),
-          "An outcome's size is one of "
-              + ThresholdBuckets.SIZES.stream().map(PlainWords::percent).collect(joining(", "))
-              + ".");
+    } else if (!given.up() && size > 1) {
+      reading.reject(move.item(), "A price cannot fall by more than 100%.");
     }
     OutcomeMeasure measure =
         new OutcomeMeasure(

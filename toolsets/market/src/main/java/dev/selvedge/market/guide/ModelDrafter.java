@@ -12,7 +12,6 @@ import dev.selvedge.formats.json.Json;
 import dev.selvedge.formats.text.Texts;
 import dev.selvedge.market.feature.FeatureRegistry;
 import dev.selvedge.market.outcome.OutcomeMeasure;
-import dev.selvedge.market.outcome.ThresholdBuckets;
 import dev.selvedge.market.query.QueryErrors;
 import dev.selvedge.market.store.EpochMinutes;
 import dev.selvedge.market.store.Revision;
@@ -117,9 +116,7 @@ final class ModelDrafter {
   }
 
   private static String facts(Revision revision) {
-    return "Sizes of an outcome: 0, "
-        + ThresholdBuckets.SIZES
-        + "\nThe data runs from "
+    return "The data runs from "
         + EpochMinutes.text(revision.first())
         + " to "
         + EpochMinutes.text(revision.last())

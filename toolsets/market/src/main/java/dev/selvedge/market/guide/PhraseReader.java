@@ -255,12 +255,23 @@ final class PhraseReader {
     if (words.peek().matches("negative|positive")) {
       return known(new Condition(name, words.next().equals("negative") ? "lt" : "gt", 0, assumed));
     }
+    String moves =
+        words.take("goes above|gets above|rises above|climbs above")
+            ? "gt"
+            : words.take("goes below|gets below|drops below|falls below|dips below") ? "lt" : null;
+    if (moves != null) {
+      assumed =
+          (assumed == null ? "" : assumed + "; ")
+              + "any bar beyond that level counts, and not only the one that crosses it";
+    }
     String operator =
-        words.take(">=|at least")
-            ? "gte"
-            : words.take("<=|at most")
-                ? "lte"
-                : words.take(">|above|over") ? "gt" : words.take("<|below|under") ? "lt" : null;
+        moves != null
+            ? moves
+            : words.take(">=|at least")
+                ? "gte"
+                : words.take("<=|at most")
+                    ? "lte"
+                    : words.take(">|above|over") ? "gt" : words.take("<|below|under") ? "lt" : null;
     BigDecimal value = words.number();
     if (operator == null || value == null) {
       return null;

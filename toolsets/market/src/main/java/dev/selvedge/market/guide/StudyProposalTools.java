@@ -217,7 +217,7 @@ public final class StudyProposalTools {
             + " to "
             + StudyTextFormatter.time(EpochMinutes.text(query.to()))
             + " UTC: how often the price "
-            + measure.requireOnLadder().requireWholeBars(query.bars()).describe()
+            + measure.requireWholeBars(query.bars()).describe()
             + ".";
     return new Proposal(
         query.canonical(),

@@ -15,6 +15,8 @@ import java.util.TreeMap;
 
 /** For each UTC day: a number of anchors, and how many fell in each bucket of each metric. */
 public final class DailyCounts {
+  static final int SIZED = 3;
+  static final double MET = 0.01;
   private static final int ANCHORS = OutcomeMetrics.COUNT * ThresholdBuckets.BUCKETS;
 
   /** Where the counts of outcomes that are exactly 0 start. Their bucket has small rises too. */
@@ -30,6 +32,15 @@ public final class DailyCounts {
 
   /** Counts the outcomes of minutes that have candles. */
   public static DailyCounts of(Outcomes outcomes, int[] minutes) {
+    return of(outcomes, minutes, 0);
+  }
+
+  /**
+   * A {@code size} above 0 needs outcomes of one horizon. The next horizon's metrics then hold
+   * {@link #MET}, or its negative, for each move of at least that size, which the buckets alone
+   * could not tell.
+   */
+  public static DailyCounts of(Outcomes outcomes, int[] minutes, double size) {
     DailyCounts tally = new DailyCounts();
     double[] metrics = new double[OutcomeMetrics.COUNT];
     Arrays.fill(metrics, Double.NaN);
@@ -41,6 +52,9 @@ public final class DailyCounts {
         counts = tally.day(day);
       }
       outcomes.at(minute, metrics);
+      for (int m = 0; size > 0 && m < 3; m++) {
+        metrics[SIZED + m] = Math.abs(metrics[m]) < size ? 0 : MET * Math.signum(metrics[m]);
+      }
       count(metrics, counts);
     }
     return tally;

@@ -15,7 +15,9 @@ public record OutcomeMeasure(
                 + " way")
         Reading kind,
     @Doc("up or down") Direction direction,
-    @Doc("A rung of the ladder, as a fraction: 0.01 is 1%. 0 is any move that way")
+    @Doc(
+            "A fraction: 0.01 is 1%, and 0 any move that way. Only a scan takes one that is no rung"
+                + " of the ladder")
         double magnitude,
     @Doc("30m, 1h, 4h, 24h, 72h or 7d; a scan takes any other too, such as 2h or 20d")
         String horizon) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** One measure, read over all anchors beside its opposite and the reference. */
 public record SelectedOutcome(
     String schemaVersion, OutcomeMeasure measure, Share matched, Share opposite, Share reference) {
+  private static final String SCHEMA = "selected_outcome.v1";
 
   /**
    * A count with its denominator; intervals are 95%, by day blocks.
@@ -54,20 +55,41 @@ public record SelectedOutcome(
       BarSize bars,
       String seed) {
     return new SelectedOutcome(
-        "selected_outcome.v1",
+        SCHEMA,
         measure,
-        share(measure, matched, reference, bars, seed),
-        share(measure.opposite(), matched, reference, bars, seed),
-        share(measure, reference, new DailyCounts(), bars, seed));
+        share(measure, matched, reference, bars, seed, false),
+        share(measure.opposite(), matched, reference, bars, seed, false),
+        share(measure, reference, new DailyCounts(), bars, seed, false));
+  }
+
+  /** From tallies that {@link DailyCounts#of(Outcomes, int[], double)} made for its size. */
+  public static SelectedOutcome ofOwnSize(
+      OutcomeMeasure measure,
+      DailyCounts matched,
+      DailyCounts reference,
+      BarSize bars,
+      String seed) {
+    return new SelectedOutcome(
+        SCHEMA,
+        measure,
+        share(measure, matched, reference, bars, seed, true),
+        share(measure.opposite(), matched, reference, bars, seed, true),
+        share(measure, reference, new DailyCounts(), bars, seed, true));
   }
 
   private static Share share(
-      OutcomeMeasure measure, DailyCounts tally, DailyCounts reference, BarSize bars, String seed) {
+      OutcomeMeasure measure,
+      DailyCounts tally,
+      DailyCounts reference,
+      BarSize bars,
+      String seed,
+      boolean ownSize) {
     String metric = measure.metricName();
-    long[] buckets = tally.buckets(measure.metric());
+    int at = ownSize ? DailyCounts.SIZED + measure.metric() % 3 : measure.metric();
+    long[] buckets = tally.buckets(at);
     long present = Arrays.stream(buckets).sum();
     long absent = tally.anchors() - present;
-    if (!measure.onLadder()) {
+    if (!ownSize && !measure.onLadder()) {
       return new Share(
           metric,
           measure.operator(),
@@ -84,12 +106,13 @@ public record SelectedOutcome(
           "This size is no rung of the ladder in list_features, and is never rounded to one.");
     }
     double rung =
-        measure.magnitude() > 0
-            ? measure.threshold()
-            : measure.direction() == OutcomeMeasure.Direction.UP
-                ? ThresholdBuckets.ANY_RISE
-                : -ThresholdBuckets.ANY_RISE;
-    int at = measure.metric();
+        ownSize
+            ? Math.copySign(DailyCounts.MET, measure.threshold())
+            : measure.magnitude() > 0
+                ? measure.threshold()
+                : measure.direction() == OutcomeMeasure.Direction.UP
+                    ? ThresholdBuckets.ANY_RISE
+                    : -ThresholdBuckets.ANY_RISE;
     return Share.of(
         metric,
         OutcomeSummary.rung(

@@ -71,9 +71,7 @@ record ResultDetail(int rows, boolean fullRows, boolean fullOutcomes, boolean fu
         ScanResult.Distribution.of("fwd_ret_" + usual, summary, baseline);
     if (measure != null) {
       MeasureCounts counts = MeasureCounts.of(studyContext, query, computed, measure, call);
-      selected =
-          SelectedOutcome.of(
-              measure, counts.matched(), counts.reference(), query.bars(), Scanner.seed(query));
+      selected = counts.select(measure, query);
       distribution = counts.distribution(measure);
     }
     return new ScanResult(

@@ -209,7 +209,7 @@ public final class RunScan {
         "where",
         Query.document(Query.timeless(moved), List.of(), input.from(), input.to()).path("where"));
     Query later = studyContext.get().query(moved, frozen.revision().id());
-    int horizon = input.measure().requireOnLadder().clockMinutes(frozen.bars());
+    int horizon = input.measure().clockMinutes(frozen.bars());
     if (later.from() < frozen.to() + horizon && frozen.from() < later.to() + horizon) {
       throw QueryErrors.refusal(
           QueryErrors.Code.INVALID_VALUE,

@@ -205,7 +205,10 @@ public final class Workbench {
                 Controls.select(
                     "magnitude",
                     CanonicalJson.number(measure.magnitude()),
-                    Stream.concat(Stream.of(0.0), ThresholdBuckets.SIZES.stream())
+                    Stream.concat(
+                            Stream.of(0.0, 0.003, 0.015, 0.025, 0.03, 0.04, 0.075, 0.25),
+                            ThresholdBuckets.SIZES.stream())
+                        .sorted()
                         .map(CanonicalJson::number)
                         .toList(),
                     it ->
