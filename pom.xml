@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.selvedge</groupId>
   <artifactId>selvedge</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Selvedge</name>
   <description>Guarded reach for AI agents, self-hosted.</description>

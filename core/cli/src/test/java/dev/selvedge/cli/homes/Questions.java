@@ -14,6 +14,7 @@ final class Questions {
       default show_skill_policy /entries
       default show_skill_policy /waivers
       default list_issue_reports /
+      default list_skill_versions / {'skill':'own@darn'}
       default find_skill /candidates/0/skill {'query':'$TASK'}
       default use_skill / {'skill':'acme/crafts@knit'}
       default list_secrets /
@@ -25,6 +26,9 @@ final class Questions {
       default report_advisories /advisories/0
       default get_application / {'application':'web'}
       default get_application_history / {'application':'web'}
+      default get_application_history / {'application':'site'}
+      default rollback_application /changes {'application':'site','to':1,'dry_run':true}
+      default list_market_runs /
       default list_instruments / {'full':true}
       default get_report /
       default list_market_sectors /

@@ -64,7 +64,9 @@ final class SampleHome {
     try (Core core = open(environment)) {
       SampleHome home = new SampleHome(core);
       home.addSkills();
+      home.installSkills();
       home.addOutsideSystems(neighbour);
+      home.addSite();
       home.addMarket();
       home.addPlugins();
       home.converse();
@@ -97,6 +99,26 @@ final class SampleHome {
     call("deny_skills", "{'pattern':'acme/crafts@bake','reason':'No ovens.','author':'ops'}");
     call("waive_findings", "{'skill':'acme/crafts@tidy','reason':'A drill.','author':'ops'}");
     call("report_issue", "{'kind':'idea','message':'More on socks.'}");
+  }
+
+  /** Leaves a skill locked at a version that its source has moved on from. */
+  private void installSkills() {
+    write("own/darn/SKILL.md", skill("darn", "Darn a sock."));
+    call("add_skills", "{'sources':['./own'],'name':'own'}");
+    call("install_skills", "{'skills':['own@darn'],'host':['claude']}");
+    write("own/darn/SKILL.md", skill("darn", "Darn a sock or a sleeve."));
+    call("add_skills", "{'sources':['./own'],'name':'own'}");
+  }
+
+  /** Two releases, each with its own code. */
+  private void addSite() {
+    for (String page : List.of("First", "Second")) {
+      write("site/public/index.html", page);
+      call(
+          "replace_application",
+          "{'document':'{name: site, static: public, replicas: 0, hostnames: [site.test], access:"
+              + " team}','folder':'site'}");
+    }
   }
 
   private static String skill(String name, String description) {
