@@ -178,7 +178,11 @@ public final class ChangeTools {
                     ToolError.notFound(
                         "'"
                             + application.config().name()
-                            + "' has no such earlier release. `selvedge app history` lists them."));
+                            + (version != null
+                                ? "' has no version " + version + "."
+                                : "' has nothing to go back to: each earlier release either failed,"
+                                    + " or is the same as what runs now.")
+                            + " `selvedge app history` lists them."));
     Code code = chosen.code();
     if (code != null
         && !new ReleaseFolders(context, application.location().storage()).isKept(code)) {
