@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** One measure, read over all anchors beside its opposite and the reference. */
 public record SelectedOutcome(
     String schemaVersion, OutcomeMeasure measure, Share matched, Share opposite, Share reference) {
-  private static final String SCHEMA = "selected_outcome.v1";
 
   /**
    * A count with its denominator; intervals are 95%, by day blocks.
@@ -48,33 +47,25 @@ public record SelectedOutcome(
     }
   }
 
+  /**
+   * Reads a measure from tallies.
+   *
+   * @param ownSize whether {@link DailyCounts#of(Outcomes, int[], double)} made the tallies for
+   *     this measure's size
+   */
   public static SelectedOutcome of(
       OutcomeMeasure measure,
       DailyCounts matched,
       DailyCounts reference,
       BarSize bars,
-      String seed) {
+      String seed,
+      boolean ownSize) {
     return new SelectedOutcome(
-        SCHEMA,
+        "selected_outcome.v1",
         measure,
-        share(measure, matched, reference, bars, seed, false),
-        share(measure.opposite(), matched, reference, bars, seed, false),
-        share(measure, reference, new DailyCounts(), bars, seed, false));
-  }
-
-  /** From tallies that {@link DailyCounts#of(Outcomes, int[], double)} made for its size. */
-  public static SelectedOutcome ofOwnSize(
-      OutcomeMeasure measure,
-      DailyCounts matched,
-      DailyCounts reference,
-      BarSize bars,
-      String seed) {
-    return new SelectedOutcome(
-        SCHEMA,
-        measure,
-        share(measure, matched, reference, bars, seed, true),
-        share(measure.opposite(), matched, reference, bars, seed, true),
-        share(measure, reference, new DailyCounts(), bars, seed, true));
+        share(measure, matched, reference, bars, seed, ownSize),
+        share(measure.opposite(), matched, reference, bars, seed, ownSize),
+        share(measure, reference, new DailyCounts(), bars, seed, ownSize));
   }
 
   private static Share share(

@@ -311,7 +311,8 @@ public final class ComparisonTools {
             matched,
             reference,
             query.bars(),
-            Scanner.seed(query));
+            Scanner.seed(query),
+            false);
   }
 
   private RunMetadata meta(Input input, Call call, boolean hit, Query query, Object design) {

@@ -46,9 +46,8 @@ record MeasureCounts(DailyCounts matched, DailyCounts reference, int returns) {
   }
 
   SelectedOutcome select(OutcomeMeasure measure, Query query) {
-    return measure.onLadder()
-        ? SelectedOutcome.of(measure, matched, reference, query.bars(), Scanner.seed(query))
-        : SelectedOutcome.ofOwnSize(measure, matched, reference, query.bars(), Scanner.seed(query));
+    return SelectedOutcome.of(
+        measure, matched, reference, query.bars(), Scanner.seed(query), !measure.onLadder());
   }
 
   ScanResult.Distribution distribution(OutcomeMeasure measure) {
