@@ -81,6 +81,9 @@ final class JsonRows {
             header = List.copyOf(cells.keySet());
             reader.accept(0, header);
           }
+          if (keyed && !header.isEmpty() && cells.containsKey(header.getFirst())) {
+            refuseNewKeys(cells, header, number + 1);
+          }
           if (!reader.accept(
               ++number,
               keyed && !header.isEmpty()
@@ -98,5 +101,21 @@ final class JsonRows {
               + ". Export it again.",
           e);
     }
+  }
+
+  /** The first row's keys are the columns, so a value under another would be lost. */
+  private static void refuseNewKeys(Map<String, String> cells, List<String> header, long number) {
+    cells.forEach(
+        (key, value) -> {
+          if (!value.isEmpty() && !header.contains(key)) {
+            throw ToolError.invalid(
+                "Row "
+                    + number
+                    + " has '"
+                    + Texts.shorten(key, 40)
+                    + "', which the first row lacks. Give the first row every key, with null where"
+                    + " it has no value.");
+          }
+        });
   }
 }

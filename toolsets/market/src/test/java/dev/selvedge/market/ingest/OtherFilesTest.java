@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.selvedge.api.Caller;
 import dev.selvedge.api.ToolError;
 import dev.selvedge.market.Candles;
 import dev.selvedge.market.Desk;
@@ -346,5 +347,21 @@ class OtherFilesTest {
                 + "]");
     assertThat(result.path("rows").asInt()).isEqualTo(60);
     assertThat(result.at("/finding_counts/bad_row").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void aKeyThatOnlyLaterRowsHaveIsNotDroppedInSilence() throws IOException {
+    String rows =
+        "[{'time':'2026-02-12T00:00:00Z','open':1,'high':2,'low':1,'close':2%s},{'time':'2026-02-12T01:00:00Z','open':2,'high':2,'low':1,'close':1,'mood':3}]";
+    desk.write("abcusd.json", rows.formatted("").replace('\'', '"'));
+    assertThat(
+            desk.attempt(
+                    Caller.owner(), "import_market_data", Desk.json("{'paths':['abcusd.json']}"))
+                .text())
+        .contains("Row 2 has 'mood'");
+    take("abcusd.json", rows.formatted(",'mood':null").replace('\'', '"'));
+    assertThat(
+            desk.call("list_features", Desk.json("{'search':'mood'}")).path("features").toString())
+        .contains("mood");
   }
 }
